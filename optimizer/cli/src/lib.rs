@@ -1,0 +1,1 @@
+//! The command line of llathe, over a trait for the host.

@@ -1,0 +1,1 @@
+//! LLVM IR for llathe: data structures, editor, evaluator, verifier, reader and printer.

@@ -1,0 +1,1 @@
+//! Optimizes LLVM IR and compiles it to WebAssembly, with no LLVM inside.

@@ -1,0 +1,1 @@
+//! Analyses, passes and the pass manager of llathe.

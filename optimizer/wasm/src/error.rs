@@ -1,0 +1,44 @@
+//! Why a module could not be compiled, and where.
+
+use std::fmt;
+
+/// Something in the input that the code generator cannot express in WebAssembly.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Error {
+    /// What is wrong, without its place.
+    pub message: String,
+    /// The function at fault, if one is.
+    pub function: Option<String>,
+    /// The position that the reader recorded for the instruction at fault, if there is one.
+    pub position: Option<u32>,
+}
+
+impl Error {
+    pub(crate) fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), function: None, position: None }
+    }
+
+    /// Places the error at an instruction, unless it has a place already.
+    pub(crate) fn at(mut self, position: Option<u32>) -> Self {
+        self.position = self.position.or(position);
+        self
+    }
+
+    /// Names the function. The driver does this for every error that a body causes.
+    pub(crate) fn in_function(mut self, name: impl Into<String>) -> Self {
+        self.function.get_or_insert_with(|| name.into());
+        self
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(name) = &self.function {
+            write!(f, "in function @{name}: ")?;
+        }
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}

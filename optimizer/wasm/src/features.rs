@@ -1,0 +1,105 @@
+//! The WebAssembly extensions that generated code may use.
+
+bitflags::bitflags! {
+    /// A set of WebAssembly extensions.
+    ///
+    /// An engine accepts or rejects a module whole, so a module has one set: the union of what its functions ask for.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub struct Features: u32 {
+        /// Atomic instructions and shared memory.
+        const ATOMICS = 1 << 0;
+        /// Passive segments and table operations.
+        const BULK_MEMORY = 1 << 1;
+        /// `memory.copy` and `memory.fill`.
+        const BULK_MEMORY_OPT = 1 << 2;
+        /// A padded table index in `call_indirect`.
+        const CALL_INDIRECT_OVERLONG = 1 << 3;
+        /// Exceptions.
+        const EXCEPTION_HANDLING = 1 << 4;
+        /// Arithmetic in constant expressions.
+        const EXTENDED_CONST = 1 << 5;
+        /// Several results from a function or block.
+        const MULTIVALUE = 1 << 6;
+        /// Importing and exporting mutable globals.
+        const MUTABLE_GLOBALS = 1 << 7;
+        /// Saturating conversions from floating point to integer.
+        const NONTRAPPING_FPTOINT = 1 << 8;
+        /// Reference types and several tables.
+        const REFERENCE_TYPES = 1 << 9;
+        /// SIMD instructions whose results may depend on the engine.
+        const RELAXED_SIMD = 1 << 10;
+        /// Sign extension within an integer.
+        const SIGN_EXT = 1 << 11;
+        /// 128-bit vectors.
+        const SIMD128 = 1 << 12;
+        /// Tail calls.
+        const TAIL_CALL = 1 << 13;
+    }
+}
+
+/// Each extension under its name in `target-features`, in alphabetical order.
+const NAMES: [(&str, Features); 14] = [
+    ("atomics", Features::ATOMICS),
+    ("bulk-memory", Features::BULK_MEMORY),
+    ("bulk-memory-opt", Features::BULK_MEMORY_OPT),
+    ("call-indirect-overlong", Features::CALL_INDIRECT_OVERLONG),
+    ("exception-handling", Features::EXCEPTION_HANDLING),
+    ("extended-const", Features::EXTENDED_CONST),
+    ("multivalue", Features::MULTIVALUE),
+    ("mutable-globals", Features::MUTABLE_GLOBALS),
+    ("nontrapping-fptoint", Features::NONTRAPPING_FPTOINT),
+    ("reference-types", Features::REFERENCE_TYPES),
+    ("relaxed-simd", Features::RELAXED_SIMD),
+    ("sign-ext", Features::SIGN_EXT),
+    ("simd128", Features::SIMD128),
+    ("tail-call", Features::TAIL_CALL),
+];
+
+impl Features {
+    /// What every current engine has, and what clang and rustc assume unless told otherwise.
+    pub const GENERIC: Self = Self::BULK_MEMORY
+        .union(Self::BULK_MEMORY_OPT)
+        .union(Self::CALL_INDIRECT_OVERLONG)
+        .union(Self::MULTIVALUE)
+        .union(Self::MUTABLE_GLOBALS)
+        .union(Self::NONTRAPPING_FPTOINT)
+        .union(Self::REFERENCE_TYPES)
+        .union(Self::SIGN_EXT);
+
+    /// Whether vectors live in `v128` values.
+    pub fn simd128(self) -> bool {
+        self.contains(Self::SIMD128)
+    }
+
+    /// Applies a list such as `+simd128,-sign-ext`. Unknown names are ignored.
+    #[must_use]
+    pub fn with_list(mut self, list: &str) -> Self {
+        for item in list.split(',').map(str::trim) {
+            let Some((sign, name)) = item.split_at_checked(1) else { continue };
+            if let Some(&(_, feature)) = NAMES.iter().find(|&&(known, _)| known == name) {
+                self.set(feature, sign == "+");
+            }
+        }
+        for (larger, implied) in [
+            (Self::BULK_MEMORY, Self::BULK_MEMORY_OPT),
+            (Self::REFERENCE_TYPES, Self::CALL_INDIRECT_OVERLONG),
+            (Self::RELAXED_SIMD, Self::SIMD128),
+        ] {
+            if self.contains(larger) {
+                self.insert(implied);
+            }
+        }
+        self
+    }
+
+    /// The names of the extensions in the set, in alphabetical order.
+    pub fn names(self) -> impl Iterator<Item = &'static str> {
+        NAMES.into_iter().filter(move |&(_, feature)| self.contains(feature)).map(|(name, _)| name)
+    }
+}
+
+impl Default for Features {
+    fn default() -> Self {
+        Self::GENERIC
+    }
+}

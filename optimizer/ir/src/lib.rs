@@ -1,1 +1,23 @@
 //! LLVM IR for llathe: data structures, editor, evaluator, verifier, reader and printer.
+//!
+//! A [`Module`] is a [`Context`] (types, constants, attributes, metadata and globals) and one [`Body`] for each
+//! defined function. The context can be shared between threads while each of them edits its own body through an
+//! [`Editor`].
+
+mod context;
+mod executor;
+mod function;
+pub mod graph;
+mod instruction;
+mod keyword;
+mod module;
+mod numeric;
+mod value;
+
+pub use context::*;
+pub use executor::{Executor, Serial};
+pub use function::*;
+pub use instruction::*;
+pub use module::{Comdat, ComdatSelection, Module, SourcePos};
+pub use numeric::ApInt;
+pub use value::{Block, Global, Inst, Value, ValueKind};

@@ -1,0 +1,73 @@
+//! Everything that the functions of a module share.
+//!
+//! Types, constants, attributes, symbols and metadata are interned through `&self`, from any thread. Their ids
+//! depend on scheduling, so nothing may be ordered by them. Globals change only through `&mut self`.
+
+mod attributes;
+mod constants;
+mod data_layout;
+mod globals;
+mod interner;
+mod memory_effects;
+mod metadata;
+mod sizes;
+mod symbols;
+mod types;
+
+pub use attributes::{Attr, AttrKind, AttrList, AttrSet, AttrValue, Captures};
+pub use constants::{Const, ConstExpr, InlineAsm};
+pub use data_layout::{Align, DataLayout, DataLayoutError};
+pub use globals::*;
+pub use memory_effects::{MemoryEffects, MemoryLocation, ModRef};
+pub use metadata::{Attachments, DiKind, Location, Md, MdNode, MdOperand};
+pub use sizes::{GepOffset, StructLayout};
+pub use symbols::Symbol;
+pub use types::{FunctionType, StructBody, StructType, TargetType, Type, TypeKind, VectorType};
+
+use cranelift_entity::PrimaryMap;
+use rustc_hash::FxHashMap;
+
+use crate::{CallInfo, Global, Value};
+use interner::Interner;
+
+/// The types, constants, attributes, metadata and globals of one module, and its target.
+pub struct Context {
+    symbols: Interner<Box<[u8]>>,
+    types: Interner<types::TypeData>,
+    constants: Interner<constants::ConstData>,
+    attr_sets: Interner<attributes::AttrSetData>,
+    attr_lists: Interner<Box<[AttrSet]>>,
+    metadata: Interner<std::sync::OnceLock<metadata::MdEntry>>,
+    attachments: Interner<Box<[(Symbol, Md)]>>,
+    pub(crate) call_infos: Interner<CallInfo>,
+    globals: PrimaryMap<Global, Option<GlobalData>>,
+    global_names: FxHashMap<Symbol, Global>,
+    data_layout: DataLayout,
+    /// The `target triple`; empty if the module has none.
+    pub triple: String,
+}
+
+impl Default for Context {
+    fn default() -> Self {
+        let cx = Self {
+            symbols: Interner::default(),
+            types: Interner::default(),
+            constants: Interner::default(),
+            attr_sets: Interner::default(),
+            attr_lists: Interner::default(),
+            metadata: Interner::default(),
+            attachments: Interner::default(),
+            call_infos: Interner::default(),
+            globals: PrimaryMap::new(),
+            global_names: FxHashMap::default(),
+            data_layout: DataLayout::for_triple(""),
+            triple: String::new(),
+        };
+        cx.intern_known_symbols();
+        assert_eq!(cx.zero(Type::PTR), Value::NULL);
+        assert_eq!(cx.attr_set([]), AttrSet::EMPTY);
+        assert_eq!(cx.attr_list(AttrSet::EMPTY, AttrSet::EMPTY, []), AttrList::EMPTY);
+        assert_eq!(cx.intern_attachments(&[]), Attachments::NONE);
+        cx
+    }
+}

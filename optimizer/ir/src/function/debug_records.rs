@@ -1,0 +1,163 @@
+//! Debug records (`#dbg_value` and its like), which stand before an instruction without being instructions.
+//!
+//! They are no uses, so they never change what a pass does. Instead, a replaced value leaves a forwarding entry
+//! that a record follows when it is read, and a value that was erased without one reads as poison.
+
+use std::collections::LinkedList;
+use std::ops::Deref;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::{Body, Editor, FunctionRef};
+use crate::{Block, Inst, Md, Value};
+
+/// How many replacements of one value are followed before it counts as lost.
+const FORWARDING_LIMIT: usize = 256;
+
+/// Which record, with what only that kind has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DebugRecordKind {
+    /// `#dbg_value`
+    Value,
+    /// `#dbg_declare`
+    Declare,
+    /// `#dbg_declare_value`
+    DeclareValue,
+    /// `#dbg_assign`
+    Assign {
+        /// The `DIAssignID`.
+        id: Md,
+        /// The address that is assigned to.
+        address: Value,
+        /// The expression on that address.
+        address_expression: Md,
+    },
+    /// `#dbg_label`
+    Label,
+}
+
+/// A statement about a source variable or label.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct DebugRecord {
+    /// Which record.
+    pub kind: DebugRecordKind,
+    /// The values that describe the variable. A location written as `!{}` is a constant of type `metadata`.
+    pub values: SmallVec<[Value; 2]>,
+    /// Whether the values are written as a `!DIArgList`.
+    pub is_list: bool,
+    /// The `DILocalVariable` or `DILabel`.
+    pub variable: Md,
+    /// The `DIExpression`; a label has none.
+    pub expression: Option<Md>,
+    /// The `DILocation`.
+    pub loc: Md,
+}
+
+impl DebugRecord {
+    /// Replaces each value, the address of an assignment included.
+    pub fn map_values(&mut self, mut map: impl FnMut(Value) -> Value) {
+        self.values.iter_mut().for_each(|value| *value = map(*value));
+        if let DebugRecordKind::Assign { address, .. } = &mut self.kind {
+            *address = map(*address);
+        }
+    }
+}
+
+#[derive(Clone, Default)]
+pub(super) struct DebugRecords {
+    /// The records before each instruction. Those keyed by a block wait for the next instruction to be appended.
+    lists: FxHashMap<Value, LinkedList<DebugRecord>>,
+    forwarded: FxHashMap<Inst, Value>,
+}
+
+impl DebugRecords {
+    #[inline]
+    pub(super) fn is_empty(&self) -> bool {
+        self.lists.is_empty()
+    }
+
+    #[inline]
+    pub(super) fn forward(&mut self, old: Inst, new: Value) {
+        if !self.is_empty() {
+            self.forwarded.insert(old, new);
+        }
+    }
+
+    /// Moves the records of `from` to the front of those of `to`.
+    #[inline]
+    pub(super) fn hand_over(&mut self, from: Value, to: Value) {
+        if !self.is_empty()
+            && let Some(mut records) = self.lists.remove(&from)
+        {
+            let list = self.lists.entry(to).or_default();
+            records.append(list);
+            *list = records;
+        }
+    }
+
+    pub(super) fn discard(&mut self, block: Block) {
+        self.lists.remove(&block.into());
+    }
+
+    pub(super) fn map_values(&mut self, map: impl Fn(Value) -> Value) {
+        self.lists.values_mut().flatten().for_each(|record| record.map_values(&map));
+        self.forwarded.values_mut().for_each(|value| *value = map(*value));
+    }
+}
+
+impl Body {
+    /// Whether the body has any debug record.
+    #[inline]
+    pub fn has_debug_records(&self) -> bool {
+        !self.debug.is_empty()
+    }
+}
+
+impl<B: Deref<Target = Body>> FunctionRef<'_, B> {
+    /// The records that stand before `inst`, in order, with their values as they are now.
+    pub fn debug_records(&self, inst: Inst) -> impl Iterator<Item = DebugRecord> {
+        self.debug.lists.get(&inst.into()).into_iter().flatten().map(|record| self.resolve_record(record.clone()))
+    }
+
+    fn resolve_record(&self, mut record: DebugRecord) -> DebugRecord {
+        record.map_values(|value| {
+            let replacement = |value: &Value| self.debug.forwarded.get(&value.as_inst()?).copied();
+            let exists = |&value: &Value| match value.as_inst() {
+                Some(inst) => self.is_placed(inst),
+                None => true,
+            };
+            let current = std::iter::successors(Some(value), replacement).take(FORWARDING_LIMIT).find(exists);
+            current.unwrap_or_else(|| self.cx.poison(self.type_of(value)))
+        });
+        record
+    }
+}
+
+impl Editor<'_> {
+    /// Adds a record just before `inst`, which is no phi or exception pad.
+    pub fn add_debug_record(&mut self, inst: Inst, record: DebugRecord) {
+        self.body.debug.lists.entry(inst.into()).or_default().push_back(record);
+        self.body.edits += 1;
+    }
+
+    /// Adds a record at the end of an unfinished block. It will stand before the next instruction appended.
+    pub fn append_debug_record(&mut self, block: Block, record: DebugRecord) {
+        self.body.debug.lists.entry(block.into()).or_default().push_back(record);
+        self.body.edits += 1;
+    }
+
+    /// Removes and returns the records before `inst`.
+    pub fn take_debug_records(&mut self, inst: Inst) -> Vec<DebugRecord> {
+        let records = self.body.debug.lists.remove(&inst.into()).unwrap_or_default();
+        self.body.edits += u64::from(!records.is_empty());
+        records.into_iter().map(|record| self.resolve_record(record)).collect()
+    }
+
+    /// Removes every record.
+    pub fn clear_debug_records(&mut self) {
+        self.body.edits += u64::from(self.has_debug_records());
+        self.body.debug = DebugRecords::default();
+    }
+}

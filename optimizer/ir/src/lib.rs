@@ -13,6 +13,7 @@ mod keyword;
 mod module;
 mod numeric;
 mod value;
+pub mod verify;
 
 pub use context::*;
 pub use executor::{Executor, Serial};

@@ -1,1 +1,12 @@
 //! Analyses, passes and the pass manager of llathe.
+
+pub mod analysis;
+mod catalogue;
+mod manager;
+mod module;
+mod presets;
+mod scalar;
+mod utils;
+
+pub use manager::*;
+pub use presets::{OptLevel, Tuning};

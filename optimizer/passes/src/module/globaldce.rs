@@ -1,0 +1,48 @@
+//! Deletes the globals that nothing visible from outside can reach.
+//!
+//! The members of a comdat live and die together. Metadata keeps nothing alive. Linear in the size of the module.
+
+use cranelift_entity::EntitySet;
+use llathe_ir::{Global, Module, Symbol};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::analysis::references;
+use crate::{PassContext, PassResult};
+
+pub(crate) fn run(module: &mut Module, context: &mut PassContext<'_>) -> PassResult {
+    let live = live_globals(module, context);
+    let dead: Vec<Global> = module.cx.globals().map(|entry| entry.0).filter(|&id| !live.contains(id)).collect();
+    for &id in &dead {
+        module.remove_global(id);
+    }
+    if !dead.is_empty() {
+        let used: FxHashSet<Symbol> = module.cx.globals().filter_map(|(_, data)| data.comdat).collect();
+        module.comdats.retain(|comdat| used.contains(&comdat.name));
+    }
+    context.count("removed", dead.len());
+    Ok((!dead.is_empty()).into())
+}
+
+fn live_globals(module: &Module, context: &PassContext<'_>) -> EntitySet<Global> {
+    let cx = &module.cx;
+    let references = references::of_module(module, context.executor());
+    let mut comdats: FxHashMap<Symbol, Vec<Global>> = FxHashMap::default();
+    let mut work = Vec::new();
+    for (id, data) in cx.globals() {
+        if let Some(comdat) = data.comdat {
+            comdats.entry(comdat).or_default().push(id);
+        }
+        if !data.is_declaration() && !data.linkage.is_discardable() {
+            work.push(id);
+        }
+    }
+    let mut live = EntitySet::with_capacity(cx.global_id_bound());
+    while let Some(id) = work.pop() {
+        if live.insert(id) {
+            let references = &references[id.as_u32() as usize];
+            work.extend(references.calls.iter().chain(&references.others));
+            work.extend(cx.global(id).comdat.and_then(|comdat| comdats.remove(&comdat)).unwrap_or_default());
+        }
+    }
+    live
+}

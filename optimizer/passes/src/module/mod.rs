@@ -1,0 +1,4 @@
+//! Passes that look at more than one function.
+
+pub(crate) mod globaldce;
+pub(crate) mod internalize;

@@ -1,0 +1,77 @@
+//! The default pipelines, as pipeline text.
+
+use std::str::FromStr;
+
+/// How hard to optimize, and for what.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum OptLevel {
+    /// No optimization.
+    O0,
+    /// Quick optimization.
+    O1,
+    /// Fast code.
+    #[default]
+    O2,
+    /// Fast code, even if it is larger.
+    O3,
+    /// Small code that is still fast.
+    Os,
+    /// The smallest code.
+    Oz,
+}
+
+impl FromStr for OptLevel {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let levels = [Self::O0, Self::O1, Self::O2, Self::O3, Self::Os, Self::Oz];
+        let level = levels.into_iter().find(|level| format!("{level:?}") == text);
+        level.ok_or_else(|| format!("`{text}` is not one of O0, O1, O2, O3, Os and Oz"))
+    }
+}
+
+impl OptLevel {
+    /// The cost up to which a call is inlined, on LLVM's scale of 5 for an instruction.
+    pub(crate) fn inline_threshold(self) -> i32 {
+        match self {
+            Self::O0 | Self::Oz => 5,
+            Self::Os => 50,
+            Self::O1 => 100,
+            Self::O2 => 225,
+            Self::O3 => 275,
+        }
+    }
+}
+
+/// Options that adjust the passes of a pipeline.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Tuning {
+    /// The cost up to which a call is inlined, in place of the level's own.
+    pub inline_threshold: Option<i32>,
+    /// The names that `internalize` leaves visible. `*` stands for any run of characters.
+    pub public_symbols: Vec<String>,
+}
+
+/// Makes the front end's output small before the inliner measures it and counts its calls.
+const TIDY: &str = "sroa,instcombine,simplifycfg";
+
+/// What runs on each function once calls have been inlined into it.
+pub(crate) fn function_simplification(level: OptLevel) -> &'static str {
+    match level {
+        OptLevel::O0 => "",
+        OptLevel::O1 => "sroa,instcombine,simplifycfg,dce",
+        _ => "sroa,instcombine,simplifycfg,gvn,sccp,sroa,instcombine,simplifycfg,gvn,instcombine,simplifycfg,dce",
+    }
+}
+
+/// The text that `default<LEVEL>` stands for.
+pub(crate) fn module_pipeline(level: OptLevel, tuning: &Tuning) -> String {
+    if level == OptLevel::O0 {
+        return String::new();
+    }
+    let threshold = tuning.inline_threshold.unwrap_or(level.inline_threshold());
+    let simplify = function_simplification(level);
+    format!("globaldce,function({TIDY}),globaldce,cgscc(inline<threshold={threshold}>,function({simplify})),globaldce")
+}

@@ -1,0 +1,3 @@
+//! Passes over one function.
+
+pub(crate) mod dce;

@@ -5,7 +5,9 @@
 //! [`Editor`].
 
 mod context;
+pub mod eval;
 mod executor;
+pub mod fold;
 mod function;
 pub mod graph;
 mod instruction;

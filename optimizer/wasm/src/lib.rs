@@ -2,6 +2,8 @@
 
 mod error;
 mod features;
+mod legalize;
+mod runtime;
 mod types;
 
 pub use error::Error;

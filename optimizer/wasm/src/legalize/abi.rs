@@ -1,0 +1,108 @@
+//! Which WebAssembly values carry an argument or result.
+//!
+//! This is the C ABI of WebAssembly's tool conventions. For types that C does not have, it is what `llc` does, so that
+//! code from both compilers can call each other.
+
+use llathe_ir::{Context, FloatKind, Type};
+use smallvec::SmallVec;
+
+use super::shape::{self, Shape};
+use crate::{Error, Features, Signature, ValType};
+
+/// The legal types of the values that carry something.
+pub(super) type Carriers = SmallVec<[Type; 8]>;
+
+/// How a value crosses a call.
+#[derive(Clone, Copy)]
+pub(super) enum Passing {
+    /// As it is.
+    Direct,
+    /// As its registers, of which there are this many.
+    Registers(usize),
+    /// Converted to this type. Bits that a wider integer gains are unspecified, unless an attribute says otherwise.
+    As(Type),
+    /// As this many `i64`.
+    Limbs(u32),
+    /// Member by member or lane by lane, of which there are this many.
+    Elements(u32),
+}
+
+impl Passing {
+    pub fn of(cx: &Context, ty: Type, simd: bool) -> Self {
+        match Shape::of(cx, ty, simd) {
+            Shape::Legal => Self::Direct,
+            Shape::Wide(width) if width % 64 == 0 => Self::Limbs(width / 64),
+            Shape::Wide(width) => Self::As(Type::int(width.next_multiple_of(64))),
+            Shape::Soft(_) if ty.float_kind() == Some(FloatKind::BFloat) => Self::As(Type::FLOAT),
+            Shape::Soft(width) => Self::As(Type::int(width)),
+            Shape::Packed { lane_bits, len } if len.is_power_of_two() || (len, lane_bits) == (3, 32) => {
+                Self::Registers(shape::register_count(lane_bits, len))
+            }
+            Shape::Mask(len @ (2 | 4 | 8 | 16)) | Shape::Lanes(len @ (2 | 4 | 8 | 16))
+                if simd && cx.scalar_type(ty).int_width().is_some_and(|width| width < 128 / len) =>
+            {
+                Self::As(cx.vector_type(Type::int(128 / len), len))
+            }
+            Shape::Members(len) | Shape::Lanes(len) | Shape::Mask(len) | Shape::Packed { len, .. } => {
+                Self::Elements(len)
+            }
+        }
+    }
+}
+
+/// The one vector type of legal IR.
+pub(super) fn register_type(cx: &Context) -> Type {
+    cx.vector_type(Type::I64, 2)
+}
+
+/// The type of member or lane `index`.
+pub(super) fn element_type(cx: &Context, ty: Type, index: u32) -> Type {
+    cx.element_type(ty, index.into()).expect("the element exists")
+}
+
+/// The legal types of the values that carry a `ty`, in order.
+pub(super) fn carriers(cx: &Context, ty: Type, simd: bool) -> Carriers {
+    let repeat = |ty, count| Carriers::from_elem(ty, count);
+    match Passing::of(cx, ty, simd) {
+        Passing::Direct => repeat(ty, usize::from(ty != Type::VOID)),
+        Passing::Registers(count) => repeat(register_type(cx), count),
+        Passing::As(other) => carriers(cx, other, simd),
+        Passing::Limbs(count) => repeat(Type::I64, count as usize),
+        Passing::Elements(len) => (0..len).flat_map(|index| carriers(cx, element_type(cx, ty, index), simd)).collect(),
+    }
+}
+
+/// The WebAssembly type of a function. A result that needs several values goes through a pointer that comes first,
+/// and variadic arguments through a pointer that comes last. The type of a legal call gives the same signature as the
+/// type that it had before.
+pub(crate) fn signature(cx: &Context, function_type: Type, features: Features) -> Result<Signature, Error> {
+    let function = cx.signature(function_type);
+    let add = |ty: Type, list: &mut SmallVec<[ValType; 16]>| {
+        if !shape::is_legal(ty) {
+            shape::check(cx, ty).map_err(Error::new)?;
+            list.extend(carriers(cx, ty, features.simd128()).into_iter().map(value_type));
+        } else if ty != Type::VOID {
+            list.push(value_type(ty));
+        }
+        Ok(())
+    };
+    let mut signature = Signature::default();
+    add(function.result, &mut signature.results)?;
+    if signature.results.len() > 1 {
+        signature.results.clear();
+        signature.params.push(ValType::I32);
+    }
+    function.params.iter().try_for_each(|&ty| add(ty, &mut signature.params))?;
+    signature.params.extend(function.variadic.then_some(ValType::I32));
+    Ok(signature)
+}
+
+fn value_type(ty: Type) -> ValType {
+    match ty {
+        Type::FLOAT => ValType::F32,
+        Type::DOUBLE => ValType::F64,
+        _ if ty.is_vector() => ValType::V128,
+        _ if ty.int_width() > Some(32) => ValType::I64,
+        _ => ValType::I32,
+    }
+}

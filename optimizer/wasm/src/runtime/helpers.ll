@@ -1,0 +1,1 @@
+; Arithmetic helpers for finished modules.

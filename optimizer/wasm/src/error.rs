@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use llathe_ir::SourcePos;
+
 /// Something in the input that the code generator cannot express in WebAssembly.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -10,18 +12,20 @@ pub struct Error {
     pub message: String,
     /// The function at fault, if one is.
     pub function: Option<String>,
-    /// The position that the reader recorded for the instruction at fault, if there is one.
-    pub position: Option<u32>,
+    /// Where the instruction or global at fault was read, if it was.
+    pub position: SourcePos,
 }
 
 impl Error {
     pub(crate) fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), function: None, position: None }
+        Self { message: message.into(), function: None, position: SourcePos::NONE }
     }
 
     /// Places the error at an instruction, unless it has a place already.
-    pub(crate) fn at(mut self, position: Option<u32>) -> Self {
-        self.position = self.position.or(position);
+    pub(crate) fn at(mut self, position: SourcePos) -> Self {
+        if self.position == SourcePos::NONE {
+            self.position = position;
+        }
         self
     }
 

@@ -1,11 +1,47 @@
 //! The wasm32 code generator of llathe.
+//!
+//! [`compile`] takes each function through these stages, one folder each:
+//!
+//! 1. `legalize` rewrites the IR until it has only types and operations that WebAssembly has.
+//! 2. `select` picks instructions, still on SSA values.
+//! 3. `ssa` places those and orders them so that operands arrive on the stack.
+//! 4. `locals` leaves SSA form and packs the remaining values into locals.
+//! 5. `flow` expands switches, makes loops reducible and nests the blocks.
+//! 6. `code` encodes the result.
+//!
+//! `module` drives that and lowers the data, and `output` writes an object or a finished module.
 
+mod code;
 mod error;
 mod features;
+mod flow;
+mod graph;
 mod legalize;
+mod locals;
+mod module;
+mod options;
+mod output;
 mod runtime;
+mod select;
+mod ssa;
 mod types;
+
+use llathe_ir::{Executor, Module};
 
 pub use error::Error;
 pub use features::Features;
+pub use options::{Options, Output};
 pub use types::{Signature, ValType};
+
+/// Compiles a verified module to WebAssembly. The bytes are the same however `executor` schedules the work.
+///
+/// # Errors
+///
+/// If the module is for another target, or uses something that WebAssembly cannot express.
+pub fn compile(module: Module, options: &Options, executor: &dyn Executor) -> Result<Vec<u8>, Error> {
+    let lowered = module::lower(module, options, executor)?;
+    match options.output {
+        Output::Module => output::write_module(&lowered, options),
+        Output::Object => output::write_object(&lowered),
+    }
+}

@@ -1,0 +1,86 @@
+//! The ways in which control leaves a block.
+
+use super::{Op, opcode};
+
+/// The end of a block. Its operands are on the stack.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Exit {
+    Jump(u32),
+    /// Goes to the first target if the test holds, else to the second.
+    Branch(Test, [u32; 2]),
+    /// Goes to the target that the operand indexes, or to the last.
+    Table(Vec<u32>),
+    /// Stands for a tree of branches and tables until locals have been assigned.
+    Switch(Box<Cases>),
+    Return,
+    #[default]
+    Unreachable,
+}
+
+/// The cases of a switch.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Cases {
+    /// Whether the operand is an `i64`.
+    pub wide: bool,
+    /// The values in ascending order, sign-extended from the operand's type.
+    pub values: Vec<i64>,
+    /// A target for each value, and then the default.
+    pub targets: Vec<u32>,
+}
+
+impl Exit {
+    pub fn targets(&self) -> &[u32] {
+        match self {
+            Exit::Jump(target) => std::slice::from_ref(target),
+            Exit::Branch(_, targets) => targets,
+            Exit::Table(targets) => targets,
+            Exit::Switch(cases) => &cases.targets,
+            Exit::Return | Exit::Unreachable => &[],
+        }
+    }
+
+    pub fn targets_mut(&mut self) -> &mut [u32] {
+        match self {
+            Exit::Jump(target) => std::slice::from_mut(target),
+            Exit::Branch(_, targets) => targets,
+            Exit::Table(targets) => targets,
+            Exit::Switch(cases) => &mut cases.targets,
+            Exit::Return | Exit::Unreachable => &mut [],
+        }
+    }
+}
+
+/// The last step of a branch's condition, held back until the layout says which way round it is needed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Test {
+    /// The comparison of two operands. Without one, the test is that a single operand is not zero.
+    pub comparison: Option<u8>,
+    pub negated: bool,
+}
+
+impl Test {
+    pub const NONZERO: Self = Self { comparison: None, negated: false };
+
+    pub fn comparing(opcode: u8) -> Self {
+        Self { comparison: Some(opcode), negated: false }
+    }
+
+    pub fn negated_if(self, negate: bool) -> Self {
+        Self { negated: self.negated != negate, ..self }
+    }
+
+    /// Whether the test takes an `i32.eqz` that its opposite would not.
+    pub fn needs_eqz(self) -> bool {
+        self.negated && self.comparison.and_then(opcode::negated).is_none()
+    }
+
+    pub fn write(self, ops: &mut Vec<Op>) {
+        if let Some(comparison) = self.comparison {
+            let opposite = opcode::negated(comparison).filter(|_| self.negated);
+            ops.push(Op::Plain(opposite.unwrap_or(comparison)));
+        }
+        if self.needs_eqz() {
+            ops.push(Op::Plain(opcode::I32_EQZ));
+        }
+    }
+}

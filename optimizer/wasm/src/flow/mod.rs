@@ -1,0 +1,90 @@
+//! A function as a graph of straight-line stack code on locals, and the steps that turn it into structured code.
+
+mod constants;
+mod layout;
+mod reducible;
+mod renumber;
+mod simplify;
+mod structure;
+mod switch;
+mod tails;
+
+use crate::ValType;
+use crate::code::{Exit, Op};
+use crate::graph::{self, Groups, NONE, Nesting};
+
+#[derive(Clone, Default)]
+pub(crate) struct Block {
+    ops: Vec<Op>,
+    exit: Exit,
+    /// The type of a value that every predecessor leaves on the stack as it jumps here.
+    input: Option<ValType>,
+}
+
+impl Block {
+    pub fn new(ops: Vec<Op>, exit: Exit) -> Self {
+        Self { ops, exit, input: None }
+    }
+}
+
+/// The first block is the entry, which nothing branches to.
+pub(crate) struct Flow {
+    blocks: Vec<Block>,
+    /// The types of all locals, the parameters first.
+    locals: Vec<ValType>,
+    parameters: usize,
+    /// An `i32` and an `i64` local that hold a value only on its way through a switch or a dispatcher.
+    scratch: [Option<u32>; 2],
+}
+
+impl Flow {
+    pub fn new(blocks: Vec<Block>, locals: Vec<ValType>, parameters: usize) -> Self {
+        Self { blocks, locals, parameters, scratch: [None; 2] }
+    }
+
+    /// Returns the locals to declare and the instructions of the body.
+    pub fn finish(mut self, has_results: bool) -> (Vec<ValType>, Vec<Op>) {
+        switch::expand(&mut self);
+        simplify::skip_empty_blocks(&mut self);
+        let mut predecessors = self.sort();
+        let nesting = Nesting::new(&predecessors).unwrap_or_else(|| {
+            reducible::make_reducible(&mut self);
+            predecessors = self.sort();
+            Nesting::new(&predecessors).expect("every loop has been given one entry")
+        });
+        tails::pass_on_stack(&mut self, &predecessors);
+        constants::drop_known_writes(&mut self, &predecessors);
+        let order = layout::order(&self, &predecessors, &nesting);
+        let mut ops = structure::structure(&self, &order, &nesting, has_results);
+        simplify::tidy_locals(&mut ops, self.parameters, self.locals.len());
+        (renumber::renumber(&mut ops, &self.locals, self.parameters), ops)
+    }
+
+    fn add(&mut self, ops: Vec<Op>, exit: Exit) -> u32 {
+        self.blocks.push(Block::new(ops, exit));
+        self.blocks.len() as u32 - 1
+    }
+
+    fn targets(&self, block: u32) -> &[u32] {
+        self.blocks[block as usize].exit.targets()
+    }
+
+    fn scratch(&mut self, wide: bool) -> u32 {
+        *self.scratch[usize::from(wide)].get_or_insert_with(|| {
+            self.locals.push(if wide { ValType::I64 } else { ValType::I32 });
+            self.locals.len() as u32 - 1
+        })
+    }
+
+    /// Puts the blocks in reverse postorder, drops the unreachable ones, and returns the predecessors.
+    fn sort(&mut self) -> Groups {
+        let order = graph::reverse_postorder(self.blocks.len(), 0, |block| self.targets(block));
+        let mut numbers = vec![NONE; self.blocks.len()];
+        (0..).zip(&order).for_each(|(number, &block)| numbers[block as usize] = number);
+        self.blocks = order.iter().map(|&block| std::mem::take(&mut self.blocks[block as usize])).collect();
+        for target in self.blocks.iter_mut().flat_map(|block| block.exit.targets_mut()) {
+            *target = numbers[*target as usize];
+        }
+        graph::predecessors(self.blocks.iter().map(|block| block.exit.targets()))
+    }
+}

@@ -1,0 +1,77 @@
+//! Leaves SSA form: gives values locals, sharing them wherever that saves a copy or a local.
+//!
+//! Each phi has a second variable, its inbox, which predecessors write just before they leave and which the phi reads
+//! on entry (method I of Sreedhar et al., "Translating Out of Static Single Assignment Form"). So no edge is split.
+//! Variables whose ranges overlap only where they hold the same value are then merged, which removes nearly every copy
+//! (Boissinot et al., "Revisiting Out-of-SSA Translation").
+
+mod color;
+mod liveness;
+mod range;
+
+use crate::code::Op;
+use crate::flow::{self, Flow};
+use crate::graph::{Groups, Sets};
+use crate::ssa::{Function, Source, Stacked};
+use liveness::Variables;
+
+/// Turns stack code on values into stack code on locals.
+pub(crate) fn assign(function: &Function, parameters: usize, mut stacked: Stacked, predecessors: &Groups) -> Flow {
+    let mut variables = liveness::analyze(function, parameters, &stacked, predecessors);
+    let mut classes = coalesce(&mut variables, &stacked);
+    let (colors, locals) = color::color(&variables.list, parameters);
+    let local_of: Vec<u32> = (0..colors.len() as u32).map(|variable| colors[classes.find(variable) as usize]).collect();
+    let local = |value| local_of[variables.of(value) as usize];
+    let inbox = |phi| local_of[variables.inbox(phi) as usize];
+
+    stacked.ops.iter_mut().filter_map(Op::local_mut).for_each(|value| *value = local(*value));
+    let mut phis = stacked.phis.as_slice();
+    let mut blocks = Vec::with_capacity(stacked.blocks.len());
+    let mut targets = Vec::new();
+    for (index, block) in (0..).zip(stacked.blocks) {
+        let copies = &stacked.copies[block.copies];
+        let mut ops = Vec::with_capacity(block.ops.len() + 2 * copies.len());
+        let own = phis.split_off(..phis.iter().take_while(|&&(home, _)| home == index).count()).unwrap_or_default();
+        // Reading every source before writing any target makes the copies simultaneous.
+        for &(_, phi) in own.iter().filter(|&&(_, phi)| inbox(phi) != local(phi)) {
+            ops.push(Op::Get(inbox(phi)));
+            targets.push(Op::Set(local(phi)));
+        }
+        ops.extend(targets.drain(..).rev());
+        ops.extend_from_slice(&stacked.ops[block.ops]);
+        let from = |source| copies.iter().filter(move |copy| copy.source == source);
+        targets.extend(from(Source::Stack).map(|copy| Op::Set(inbox(copy.phi))));
+        for copy in from(Source::Local).filter(|copy| local(copy.value) != inbox(copy.phi)) {
+            ops.push(Op::Get(local(copy.value)));
+            targets.push(Op::Set(inbox(copy.phi)));
+        }
+        ops.extend(targets.drain(..).rev());
+        ops.extend(from(Source::Constant).flat_map(|copy| [function.inst(copy.value).op, Op::Set(inbox(copy.phi))]));
+        blocks.push(flow::Block::new(ops, block.exit));
+    }
+    Flow::new(blocks, locals, parameters)
+}
+
+/// Merges the two sides of each copy where it can. A merged variable is left with an empty range.
+fn coalesce(variables: &mut Variables, stacked: &Stacked) -> Sets {
+    let mut classes = Sets::new(variables.list.len());
+    let reads = stacked.phis.iter().map(|&(_, phi)| (phi, phi));
+    let writes = stacked.copies.iter().filter(|copy| copy.source == Source::Local).map(|copy| (copy.phi, copy.value));
+    // Merging is linear in the ranges, which only contrived webs of phis make long again and again.
+    let mut budget = 100_000 + 200 * (stacked.ops.len() + stacked.copies.len());
+    for (phi, value) in reads.chain(writes) {
+        let (a, b) = (classes.find(variables.inbox(phi)), classes.find(variables.of(value)));
+        // The lower number stands for both, so a parameter keeps its own.
+        let (low, high) = (a.min(b), a.max(b));
+        let Ok([kept, merged]) = variables.list.get_disjoint_mut([low as usize, high as usize]) else { continue };
+        let Some(left) = budget.checked_sub(kept.range.len().min(merged.range.len())) else { continue };
+        budget = left;
+        if !kept.range.conflicts_with(&merged.range) {
+            budget = budget.saturating_sub(kept.range.absorb(std::mem::take(&mut merged.range)) / 8);
+            kept.constants += merged.constants;
+            kept.takes_zero |= merged.takes_zero;
+            classes.attach(high, low);
+        }
+    }
+    classes
+}

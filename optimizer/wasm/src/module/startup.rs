@@ -1,0 +1,128 @@
+//! What runs before and after `main`: constructors, destructors, and the form of `main` that a C library calls.
+
+use llathe_ir::{Context, Module};
+
+use super::data::Linear;
+use super::symbols::list_entries;
+use super::{Declarations, Target, import};
+use crate::ValType::I32;
+use crate::code::{self, Op, SymbolId, opcode};
+use crate::output::{Binding, Content, Function, Lowered, Symbol};
+use crate::{Error, Output, Signature, ValType};
+
+pub(super) fn add(
+    module: &Module,
+    declarations: &Declarations,
+    output: Output,
+    lowered: &mut Lowered,
+) -> Result<(), Error> {
+    lowered.constructors = read_list(&module.cx, "llvm.global_ctors", declarations, lowered)?;
+    let destructors = read_list(&module.cx, "llvm.global_dtors", declarations, lowered)?;
+    match output {
+        Output::Object => {
+            for group in destructors.chunk_by(|a, b| a.0 == b.0) {
+                register_destructors(group, lowered);
+            }
+            lowered.constructors.sort_by_key(|&(priority, _)| priority);
+            wrap_main(lowered);
+        }
+        // Nothing tells a module that its host is done with it, so the host has to say so.
+        Output::Module if !destructors.is_empty() => {
+            let symbol = define("__wasm_call_dtors".into(), &[], &[], &calls_in_reverse(&destructors));
+            let id = lowered.add(symbol);
+            if let Content::Function(function) = &mut lowered.symbols[id as usize].content {
+                function.export_name = Some("__wasm_call_dtors".into());
+            }
+        }
+        Output::Module => {}
+    }
+    Ok(())
+}
+
+/// The functions of a list of constructors or destructors, by ascending priority.
+fn read_list(
+    cx: &Context,
+    name: &str,
+    declarations: &Declarations,
+    lowered: &mut Lowered,
+) -> Result<Vec<(u32, SymbolId)>, Error> {
+    let mut list = Vec::new();
+    for entry in list_entries(cx, name) {
+        let Some(function) = cx.element(entry, 1).filter(|&function| !cx.is_zero(function)) else { continue };
+        let priority = cx.element(entry, 0).and_then(|priority| cx.as_u64(priority)).unwrap_or_default() as u32;
+        let id = Linear::place_of(cx, function).map(|(id, _)| id);
+        let Some((id, Target::Function(signature))) = id.map(|id| (id, declarations.target(id))) else {
+            let pos = cx.find_global(name).map(|list| cx.global(list).pos).unwrap_or_default();
+            return Err(Error::new(format!("an entry of @{name} is not a function")).at(pos));
+        };
+        let mut id = id.as_u32();
+        if **signature != Signature::default() {
+            let name = format!(".L{}.without_arguments", lowered.symbol(id).name);
+            id = lowered.add(define(name, &[], &[], &call_with_zeros(id, signature)));
+        }
+        list.push((priority, id));
+    }
+    list.sort_by_key(|&(priority, _)| priority);
+    Ok(list)
+}
+
+fn call_with_zeros(callee: SymbolId, signature: &Signature) -> Vec<Op> {
+    let zero = |ty: &ValType| match ty {
+        ValType::I32 => Op::I32(0),
+        ValType::I64 => Op::I64(0),
+        ValType::F32 => Op::F32(0),
+        ValType::F64 => Op::F64(0),
+        ValType::V128 => Op::Plain(opcode::UNREACHABLE),
+    };
+    let drops = signature.results.iter().map(|_| Op::Plain(opcode::DROP));
+    signature.params.iter().map(zero).chain([Op::Call(callee)]).chain(drops).collect()
+}
+
+fn calls_in_reverse(destructors: &[(u32, SymbolId)]) -> Vec<Op> {
+    destructors.iter().rev().map(|&(_, id)| Op::Call(id)).collect()
+}
+
+/// A local function with this code.
+fn define(name: String, params: &[ValType], results: &[ValType], ops: &[Op]) -> Symbol {
+    let signature = Signature { params: params.into(), results: results.into() };
+    let function = Function { signature, body: Some(code::encode(&[], ops, &[])), ..Function::default() };
+    Symbol::new(name, Binding::Local, Content::Function(Box::new(function)))
+}
+
+fn find(lowered: &Lowered, name: &str) -> Option<SymbolId> {
+    lowered.symbols.iter().position(|symbol| symbol.name == name).map(|id| id as SymbolId)
+}
+
+/// Objects cannot list destructors, so a constructor of the same priority hands them to the C library.
+fn register_destructors(group: &[(u32, SymbolId)], lowered: &mut Lowered) {
+    let priority = group[0].0;
+    let run = lowered.add(define(format!(".Lrun_destructors.{priority}"), &[I32], &[], &calls_in_reverse(group)));
+    let at_exit = find(lowered, "__cxa_atexit").unwrap_or_else(|| {
+        lowered.add(import("__cxa_atexit".into(), Signature { params: [I32; 3][..].into(), results: [I32][..].into() }))
+    });
+    let handle = find(lowered, "__dso_handle").unwrap_or_else(|| {
+        lowered.add(Symbol { hidden: true, ..Symbol::new("__dso_handle".into(), Binding::Weak, Content::Data(None)) })
+    });
+    let register = [Op::FunctionPointer(run), Op::I32(0), Op::Address(handle, 0), Op::Call(at_exit)];
+    let trap_on_failure = [Op::If(None), Op::Plain(opcode::UNREACHABLE), Op::Plain(opcode::END)];
+    let name = format!(".Lregister_destructors.{priority}");
+    let constructor = lowered.add(define(name, &[], &[], &[&register[..], &trap_on_failure].concat()));
+    lowered.constructors.push((priority, constructor));
+}
+
+/// C libraries call `main` with two arguments, or `__original_main` with none.
+fn wrap_main(lowered: &mut Lowered) {
+    let takes_nothing = |&id: &SymbolId| {
+        let symbol = lowered.symbol(id);
+        let fits =
+            |function: &Function| function.signature.params.is_empty() && function.signature.results[..] == [I32];
+        symbol.binding != Binding::Local && symbol.function().is_some_and(fits) && symbol.is_defined()
+    };
+    let Some(main) = find(lowered, "main").filter(takes_nothing) else { return };
+    if find(lowered, "__original_main").is_none() {
+        let original = &mut lowered.symbols[main as usize];
+        let name = std::mem::replace(&mut original.name, "__original_main".into());
+        let (binding, hidden) = (original.binding, original.hidden);
+        lowered.add(Symbol { binding, hidden, ..define(name, &[I32, I32], &[I32], &[Op::Call(main)]) });
+    }
+}

@@ -1,0 +1,244 @@
+//! Writes a module that runs as it is.
+//!
+//! The stack comes first in memory, so that an overflow traps instead of reaching the data; then come the data and,
+//! from `__heap_base`, free memory. Only what the exports and constructors reach is kept. The bodies are already
+//! encoded, so walrus reads and validates them as a bare module, and the rest is built on that.
+
+use rustc_hash::FxHashSet;
+use walrus::ir::Value;
+use walrus::{ConstExpr, DataKind, ExportItem, FunctionBuilder, FunctionId, ModuleConfig, RawCustomSection};
+use wasm_encoder::{CodeSection, GlobalSection, ImportSection, MemorySection, TableSection};
+
+use super::memory::{self, Memory, Pieces};
+use super::sections::{self, Numbering};
+use super::{Binding, Content, Lowered, Symbol};
+use crate::code::{Fixup, FixupKind, SymbolId, opcode, signed_leb, unsigned_leb};
+use crate::graph::NONE;
+use crate::{Error, Options};
+
+/// The alignment of the stack pointer and of the heap.
+const STACK_ALIGN: u32 = 16;
+
+pub(crate) fn write_module(lowered: &Lowered, options: &Options) -> Result<Vec<u8>, Error> {
+    let exports = exports(lowered, options)?;
+    let exported: FxHashSet<SymbolId> = exports.iter().map(|&(_, id)| id).collect();
+    let in_named_section = |symbol: &Symbol| symbol.segment().and_then(memory::named_section).is_some();
+    let mut symbols = lowered.reachable(|id, symbol| exported.contains(&id) || in_named_section(symbol));
+    // A weak function that nothing defines has the null address, and calling it traps.
+    symbols.retain(|&id| !is_absent_function(lowered.symbol(id)));
+    let stack_top = options.stack_size.max(1).checked_next_multiple_of(STACK_ALIGN).ok_or_else(memory::too_large)?;
+    let memory = Memory::new(lowered, &symbols, stack_top)?;
+    let heap_base = memory.end.checked_next_multiple_of(STACK_ALIGN).ok_or_else(memory::too_large)?;
+    let mut writer = Writer { lowered, numbering: Numbering::new(lowered, &symbols), memory, stack_top, heap_base };
+    writer.define_missing_data(&symbols)?;
+
+    let mut config = ModuleConfig::new();
+    config.generate_producers_section(false);
+    let invalid = |error| Error::new(format!("the module is beyond what engines accept: {error:#}"));
+    let mut module = config.parse(&writer.bare_module()).map_err(invalid)?;
+    // Imports are read first, and every function in the order of its index.
+    let functions: Vec<FunctionId> = module.funcs.iter().map(walrus::Function::id).collect();
+    writer.add_names(&mut module, &functions);
+    writer.add_data(&mut module);
+    writer.add_exports(&mut module, &functions, &exports);
+    writer.add_start(&mut module, &functions);
+    writer.add_custom_sections(&mut module);
+    walrus::passes::gc::run(&mut module);
+    Ok(module.emit_wasm())
+}
+
+fn is_absent_function(symbol: &Symbol) -> bool {
+    let is_imported = |function: &super::Function| function.import_module.is_some() || function.import_name.is_some();
+    !symbol.is_defined() && symbol.binding == Binding::Weak && symbol.function().is_some_and(|f| !is_imported(f))
+}
+
+/// The names to export, with their symbols.
+fn exports<'a>(lowered: &'a Lowered, options: &'a Options) -> Result<Vec<(&'a str, SymbolId)>, Error> {
+    let mut missing: FxHashSet<&str> = options.exports.iter().map(String::as_str).collect();
+    let mut taken = FxHashSet::from_iter(["memory", "__heap_base"]);
+    missing.retain(|name| !taken.contains(name));
+    let mut exports = Vec::new();
+    for (id, symbol) in (0..).zip(&lowered.symbols).filter(|(_, symbol)| symbol.is_defined()) {
+        let export_name = symbol.function().and_then(|function| function.export_name.as_deref());
+        let name = export_name.unwrap_or(&symbol.name);
+        let is_asked_for = missing.remove(name) | missing.remove(symbol.name.as_str());
+        let is_function = lowered.symbol(lowered.resolve(id).0).function().is_some();
+        if is_asked_for || export_name.is_some() || options.exports.is_empty() && symbol.public && is_function {
+            if !taken.insert(name) {
+                return Err(Error::new(format!("the module would have two exports named `{name}`")));
+            }
+            exports.push((name, id));
+        }
+    }
+    match options.exports.iter().find(|name| missing.contains(name.as_str())) {
+        Some(name) => Err(Error::new(format!("cannot export `{name}`: the module does not define it"))),
+        None => Ok(exports),
+    }
+}
+
+struct Writer<'a> {
+    lowered: &'a Lowered,
+    numbering: Numbering<'a>,
+    memory: Memory,
+    stack_top: u32,
+    heap_base: u32,
+}
+
+impl Writer<'_> {
+    /// Gives addresses to the data symbols that a linker would define.
+    fn define_missing_data(&mut self, symbols: &[SymbolId]) -> Result<(), Error> {
+        for &id in symbols {
+            let symbol = self.lowered.symbol(id);
+            if !matches!(symbol.content, Content::Data(None)) {
+                continue;
+            }
+            let bounds = |prefix| self.memory.section_bounds(self.lowered, symbol.name.strip_prefix(prefix)?);
+            let address = match symbol.name.as_str() {
+                "__heap_base" => Some(self.heap_base),
+                "__heap_end" => Some(self.heap_base.wrapping_add(0xffff) & !0xffff),
+                "__data_end" => Some(self.memory.end),
+                "__global_base" | "__dso_handle" | "__stack_high" => Some(self.stack_top),
+                "__stack_low" => Some(0),
+                _ => bounds("__start_").map(|(start, _)| start).or(bounds("__stop_").map(|(_, end)| end)),
+            };
+            self.memory.addresses[id as usize] =
+                address.or((symbol.binding == Binding::Weak).then_some(0)).ok_or_else(|| {
+                    let name = &symbol.name;
+                    Error::new(format!(
+                        "@{name} is used but not defined; add the file that defines it, or make an object"
+                    ))
+                })?;
+        }
+        Ok(())
+    }
+
+    fn address(&self, id: SymbolId) -> u32 {
+        let (target, offset) = self.lowered.resolve(id);
+        self.memory.addresses[target as usize].wrapping_add(offset)
+    }
+
+    /// The number for a fixup that names a place in memory or in the table.
+    fn pointer(&self, fixup: &Fixup) -> u32 {
+        match fixup.kind {
+            FixupKind::Slot => self.numbering.slot(fixup.target),
+            _ => self.address(fixup.target).wrapping_add_signed(fixup.addend),
+        }
+    }
+
+    /// The code, and what it refers to by index.
+    fn bare_module(&self) -> Vec<u8> {
+        let numbering = &self.numbering;
+        let mut imports = ImportSection::new();
+        numbering.import_functions(&mut imports);
+        let stack_top = wasm_encoder::ConstExpr::i32_const(self.stack_top as i32);
+        let mut module = wasm_encoder::Module::new();
+        module.section(&numbering.type_section()).section(&imports).section(&numbering.function_section());
+        module.section(TableSection::new().table(sections::function_table(numbering.table.len() + 1)));
+        module.section(MemorySection::new().memory(sections::memory(self.heap_base.into())));
+        module.section(GlobalSection::new().global(sections::STACK_POINTER, &stack_top));
+        if !numbering.table.is_empty() {
+            module.section(&sections::element_section(&numbering.table));
+        }
+        module.section(&self.code());
+        module.finish()
+    }
+
+    fn code(&self) -> CodeSection {
+        let mut section = CodeSection::new();
+        let mut bytes = Vec::new();
+        for body in self.numbering.defined.iter().filter_map(|&id| self.lowered.symbol(id).body()) {
+            bytes.clear();
+            body.splice(&mut bytes, |bytes, fixup| match fixup.kind {
+                FixupKind::Function => match self.numbering.function(fixup.target) {
+                    NONE => bytes.last_mut().into_iter().for_each(|call| *call = opcode::UNREACHABLE),
+                    index => unsigned_leb(bytes, index),
+                },
+                FixupKind::Signature => {
+                    unsigned_leb(bytes, self.numbering.type_index(&body.signatures[fixup.target as usize]))
+                }
+                FixupKind::Table | FixupKind::StackPointer => bytes.push(0),
+                FixupKind::Offset => unsigned_leb(bytes, self.pointer(fixup)),
+                FixupKind::Slot | FixupKind::Address | FixupKind::Distance => {
+                    signed_leb(bytes, (self.pointer(fixup) as i32).into());
+                }
+            });
+            section.raw(&bytes);
+        }
+        section
+    }
+
+    fn add_names(&self, module: &mut walrus::Module, functions: &[FunctionId]) {
+        for (&function, &id) in functions.iter().zip(self.numbering.imported.iter().chain(&self.numbering.defined)) {
+            module.funcs.get_mut(function).name = Some(self.lowered.symbol(id).name.clone());
+        }
+        let stack_pointer = module.globals.iter().map(walrus::Global::id).next();
+        stack_pointer.inspect(|&global| module.globals.get_mut(global).name = Some("__stack_pointer".into()));
+    }
+
+    fn add_data(&self, module: &mut walrus::Module) {
+        let mut pieces = Pieces::default();
+        let mut bytes = Vec::new();
+        for (id, segment) in self.memory.placed.iter().filter_map(|&id| Some((id, self.lowered.symbol(id).segment()?)))
+        {
+            bytes.clone_from(&segment.bytes);
+            for fixup in &segment.fixups {
+                let origin = if fixup.kind == FixupKind::Distance { self.address(id) + fixup.offset } else { 0 };
+                let offset = fixup.offset as usize;
+                bytes.resize(bytes.len().max(offset + 4), 0);
+                bytes[offset..offset + 4].copy_from_slice(&self.pointer(fixup).wrapping_sub(origin).to_le_bytes());
+            }
+            pieces.add(self.address(id), &bytes);
+        }
+        let memory = only_memory(module);
+        for (address, bytes) in pieces.0 {
+            let data = module.data.add(DataKind::Active { memory, offset: constant(address) }, bytes);
+            module.memories.get_mut(memory).data_segments.insert(data);
+        }
+    }
+
+    fn add_exports(&self, module: &mut walrus::Module, functions: &[FunctionId], exports: &[(&str, SymbolId)]) {
+        let address = |module: &mut walrus::Module, address| {
+            ExportItem::Global(module.globals.add_local(walrus::ValType::I32, false, false, constant(address)))
+        };
+        module.exports.add("memory", only_memory(module));
+        for &(name, id) in exports {
+            let function = functions.get(self.numbering.function(id) as usize);
+            let item = function.map_or_else(|| address(module, self.address(id)), |&id| ExportItem::Function(id));
+            module.exports.add(name, item);
+        }
+        let heap_base = address(module, self.heap_base);
+        module.exports.add("__heap_base", heap_base);
+        // The host can only call a function pointer that it is given through the table.
+        let table = module.tables.iter().map(walrus::Table::id).next();
+        if let Some(table) = table.filter(|_| !self.numbering.table.is_empty()) {
+            module.exports.add("__indirect_function_table", table);
+        }
+    }
+
+    fn add_start(&self, module: &mut walrus::Module, functions: &[FunctionId]) {
+        if self.lowered.constructors.is_empty() {
+            return;
+        }
+        let mut builder = FunctionBuilder::new(&mut module.types, &[], &[]);
+        let mut body = builder.name("__wasm_call_ctors".into()).func_body();
+        for &(_, id) in &self.lowered.constructors {
+            functions.get(self.numbering.function(id) as usize).inspect(|&&function| _ = body.call(function));
+        }
+        module.start = Some(builder.finish(Vec::new(), &mut module.funcs));
+    }
+
+    fn add_custom_sections(&self, module: &mut walrus::Module) {
+        let features = ("target_features".into(), sections::target_features(self.lowered.features));
+        for (name, data) in self.lowered.custom_sections.iter().cloned().chain([features]) {
+            module.customs.add(RawCustomSection { name, data });
+        }
+    }
+}
+
+fn only_memory(module: &walrus::Module) -> walrus::MemoryId {
+    module.memories.iter().next().expect("the bare module has a memory").id()
+}
+
+fn constant(address: u32) -> ConstExpr {
+    ConstExpr::Value(Value::I32(address as i32))
+}

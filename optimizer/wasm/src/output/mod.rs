@@ -1,0 +1,155 @@
+//! A lowered module, and the two ways to write one: as an object for a linker, or finished.
+
+mod finished;
+mod linking;
+mod memory;
+mod object;
+mod sections;
+
+pub(crate) use finished::write_module;
+pub(crate) use object::write_object;
+
+use crate::code::{Body, Fixup, SymbolId};
+use crate::{Features, Signature};
+
+/// The module from which undefined functions are imported unless they say otherwise.
+const DEFAULT_IMPORT_MODULE: &str = "env";
+
+#[derive(Default)]
+pub(crate) struct Lowered {
+    pub symbols: Vec<Symbol>,
+    /// The functions to run at start, with their priorities, in the order in which to run them.
+    pub constructors: Vec<(u32, SymbolId)>,
+    pub comdats: Vec<String>,
+    pub custom_sections: Vec<(String, Vec<u8>)>,
+    pub features: Features,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Binding {
+    Local,
+    Global,
+    Weak,
+}
+
+pub(crate) struct Symbol {
+    pub name: String,
+    pub binding: Binding,
+    pub hidden: bool,
+    /// Whether it stays even if nothing refers to it.
+    pub retained: bool,
+    /// Whether a finished module exports it when it is not told what to export.
+    pub public: bool,
+    /// An index into the module's comdats.
+    pub comdat: Option<u32>,
+    pub content: Content,
+}
+
+pub(crate) enum Content {
+    Function(Box<Function>),
+    /// Data, which another module defines if it is absent.
+    Data(Option<Segment>),
+    /// Another name for a place in a function or segment that this module defines.
+    Alias {
+        target: SymbolId,
+        offset: u32,
+    },
+    /// A global of the IR that means nothing to WebAssembly.
+    Absent,
+}
+
+#[derive(Default)]
+pub(crate) struct Function {
+    pub signature: Signature,
+    pub body: Option<Body>,
+    pub import_module: Option<String>,
+    pub import_name: Option<String>,
+    pub export_name: Option<String>,
+}
+
+pub(crate) struct Segment {
+    /// The section, by which a linker groups segments.
+    pub section: String,
+    pub align_log2: u8,
+    pub size: u32,
+    /// The contents, without the zeros at their end.
+    pub bytes: Vec<u8>,
+    /// Each stands for four of the bytes.
+    pub fixups: Vec<Fixup>,
+    /// Whether it is one string whose address does not matter, which may share its bytes with another.
+    pub is_string: bool,
+}
+
+impl Symbol {
+    pub fn new(name: String, binding: Binding, content: Content) -> Self {
+        Self { name, binding, hidden: false, retained: false, public: false, comdat: None, content }
+    }
+
+    pub fn function(&self) -> Option<&Function> {
+        match &self.content {
+            Content::Function(function) => Some(function),
+            _ => None,
+        }
+    }
+
+    pub fn body(&self) -> Option<&Body> {
+        self.function()?.body.as_ref()
+    }
+
+    pub fn segment(&self) -> Option<&Segment> {
+        match &self.content {
+            Content::Data(segment) => segment.as_ref(),
+            _ => None,
+        }
+    }
+
+    pub fn is_defined(&self) -> bool {
+        self.body().is_some() || self.segment().is_some() || matches!(self.content, Content::Alias { .. })
+    }
+
+    fn fixups(&self) -> &[Fixup] {
+        let in_code = self.body().map(|body| body.fixups.as_slice());
+        in_code.or(self.segment().map(|segment| segment.fixups.as_slice())).unwrap_or_default()
+    }
+
+    /// The symbols that this one refers to.
+    fn references(&self) -> impl Iterator<Item = SymbolId> {
+        let aliased = if let Content::Alias { target, .. } = self.content { Some(target) } else { None };
+        self.fixups().iter().filter(|fixup| fixup.kind.names_symbol()).map(|fixup| fixup.target).chain(aliased)
+    }
+}
+
+impl Lowered {
+    pub fn symbol(&self, id: SymbolId) -> &Symbol {
+        &self.symbols[id as usize]
+    }
+
+    pub fn add(&mut self, symbol: Symbol) -> SymbolId {
+        self.symbols.push(symbol);
+        self.symbols.len() as SymbolId - 1
+    }
+
+    /// The symbol and offset that a symbol stands for, looking through an alias.
+    fn resolve(&self, id: SymbolId) -> (SymbolId, u32) {
+        match self.symbol(id).content {
+            Content::Alias { target, offset } => (target, offset),
+            _ => (id, 0),
+        }
+    }
+
+    /// The symbols that the roots, the constructors and whatever is retained or exported by name lead to, in order.
+    fn reachable(&self, is_root: impl Fn(SymbolId, &Symbol) -> bool) -> Vec<SymbolId> {
+        let must_stay = |symbol: &Symbol| symbol.retained || symbol.function().is_some_and(|f| f.export_name.is_some());
+        let roots = (0..).zip(&self.symbols).filter(|&(id, symbol)| must_stay(symbol) || is_root(id, symbol));
+        let mut work: Vec<SymbolId> =
+            roots.map(|(id, _)| id).chain(self.constructors.iter().map(|&(_, id)| id)).collect();
+        let mut reached = vec![false; self.symbols.len()];
+        while let Some(id) = work.pop() {
+            if !std::mem::replace(&mut reached[id as usize], true) {
+                work.extend(self.symbol(id).references());
+            }
+        }
+        let is_written = |&id: &SymbolId| reached[id as usize] && !matches!(self.symbol(id).content, Content::Absent);
+        (0..self.symbols.len() as SymbolId).filter(is_written).collect()
+    }
+}

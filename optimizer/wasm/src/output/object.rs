@@ -1,0 +1,184 @@
+//! Writes a relocatable object, as WebAssembly's tool conventions describe it in "Linking".
+//!
+//! Every number that the linker changes is five bytes long in code, and has an entry in a `reloc.*` section.
+
+use wasm_encoder::{Encode, ExportKind, ExportSection, ImportSection, ProducersField, ProducersSection, RawSection};
+
+use super::linking::SymbolIndices;
+use super::sections::{self, Numbering, custom_section};
+use super::{DEFAULT_IMPORT_MODULE, Lowered, memory};
+use crate::code::{Fixup, FixupKind, SymbolId, signed_leb, unsigned_leb};
+use crate::{Error, Features};
+
+const CODE_SECTION: u8 = 10;
+const DATA_SECTION: u8 = 11;
+/// The bytes of a padded number.
+const PADDED: usize = 5;
+
+pub(crate) fn write_object(lowered: &Lowered) -> Result<Vec<u8>, Error> {
+    let symbols = lowered.reachable(|_, symbol| symbol.is_defined());
+    let numbering = Numbering::new(lowered, &symbols);
+    let segments: Vec<SymbolId> =
+        symbols.iter().copied().filter(|&id| lowered.symbol(id).segment().is_some()).collect();
+    let (addresses, data_end) = memory::lay_out(lowered, segments.iter().copied(), 0)?;
+    let uses = |kind| symbols.iter().any(|&id| lowered.symbol(id).fixups().iter().any(|fixup| fixup.kind == kind));
+    let uses_stack = uses(FixupKind::StackPointer);
+    let uses_table = uses(FixupKind::Table) || !numbering.table.is_empty();
+    // A linker takes a table without a symbol for the function table of an object from before reference types.
+    let names_table = uses_table && lowered.features.contains(Features::CALL_INDIRECT_OVERLONG);
+    let indices = SymbolIndices::new(lowered, &symbols, uses_stack, names_table);
+    let writer = Writer { lowered, numbering: &numbering, indices: &indices, addresses };
+
+    let mut imports = ImportSection::new();
+    imports.import(DEFAULT_IMPORT_MODULE, "__linear_memory", sections::memory(data_end.into()));
+    numbering.import_functions(&mut imports);
+    if uses_stack {
+        imports.import(DEFAULT_IMPORT_MODULE, "__stack_pointer", sections::STACK_POINTER);
+    }
+    if uses_table {
+        let table = sections::function_table(numbering.table.len() + 1);
+        imports.import(DEFAULT_IMPORT_MODULE, "__indirect_function_table", table);
+    }
+    let mut module = wasm_encoder::Module::new();
+    module.section(&numbering.type_section()).section(&imports).section(&numbering.function_section());
+    module.section(&writer.exports()).section(&sections::element_section(&numbering.table));
+    let (code, data) = (writer.code(), writer.data(&segments));
+    module.section(&RawSection { id: CODE_SECTION, data: &code.bytes });
+    module.section(&RawSection { id: DATA_SECTION, data: &data.bytes });
+    for (name, contents) in &lowered.custom_sections {
+        module.section(&custom_section(name, contents));
+    }
+    module.section(&custom_section("linking", &indices.linking_section(&numbering, &segments)));
+    // Five sections come before the code.
+    module.section(&custom_section("reloc.CODE", &code.relocation_section(5)));
+    module.section(&custom_section("reloc.DATA", &data.relocation_section(6)));
+    let (producer, version) = sections::PRODUCER;
+    module.section(ProducersSection::new().field("processed-by", ProducersField::new().value(producer, version)));
+    module.section(&custom_section("target_features", &sections::target_features(lowered.features)));
+    Ok(module.finish())
+}
+
+/// The contents of a section, with its relocations.
+#[derive(Default)]
+struct Relocated {
+    bytes: Vec<u8>,
+    entries: Vec<u8>,
+    count: u32,
+}
+
+impl Relocated {
+    fn relocation_section(&self, section: u32) -> Vec<u8> {
+        let mut out = Vec::with_capacity(self.entries.len() + 2 * PADDED);
+        section.encode(&mut out);
+        self.count.encode(&mut out);
+        out.extend_from_slice(&self.entries);
+        out
+    }
+}
+
+/// A relocation's type, the symbol or type that it names, and the number to write until it is applied.
+struct Relocation {
+    code: u8,
+    index: u32,
+    value: u32,
+}
+
+impl Relocation {
+    fn write(&self, fixup: &Fixup, offset: usize, entries: &mut Vec<u8>) {
+        entries.push(self.code);
+        unsigned_leb(entries, offset as u32);
+        unsigned_leb(entries, self.index);
+        if matches!(fixup.kind, FixupKind::Address | FixupKind::Offset | FixupKind::Distance) {
+            signed_leb(entries, fixup.addend.into());
+        }
+    }
+}
+
+struct Writer<'a> {
+    lowered: &'a Lowered,
+    numbering: &'a Numbering<'a>,
+    indices: &'a SymbolIndices<'a>,
+    addresses: Vec<u32>,
+}
+
+impl Writer<'_> {
+    fn exports(&self) -> ExportSection {
+        let mut exports = ExportSection::new();
+        for &id in &self.numbering.defined {
+            if let Some(name) = self.lowered.symbol(id).function().and_then(|function| function.export_name.as_ref()) {
+                exports.export(name, ExportKind::Func, self.numbering.function(id));
+            }
+        }
+        exports
+    }
+
+    fn address(&self, fixup: &Fixup) -> u32 {
+        let (target, offset) = self.lowered.resolve(fixup.target);
+        let is_defined = self.lowered.symbol(target).is_defined();
+        if is_defined { (self.addresses[target as usize] + offset).wrapping_add_signed(fixup.addend) } else { 0 }
+    }
+
+    fn code(&self) -> Relocated {
+        let mut out = Relocated::default();
+        self.numbering.defined.len().encode(&mut out.bytes);
+        for body in self.numbering.defined.iter().filter_map(|&id| self.lowered.symbol(id).body()) {
+            let is_fixed = |fixup: &Fixup| fixup.kind == FixupKind::Table && self.indices.table.is_none();
+            let numbers: usize = body.fixups.iter().map(|fixup| if is_fixed(fixup) { 1 } else { PADDED }).sum();
+            (body.bytes.len() + numbers).encode(&mut out.bytes);
+            body.splice(&mut out.bytes, |bytes, fixup| {
+                if is_fixed(fixup) {
+                    return bytes.push(0);
+                }
+                let relocation = self.in_code(fixup, &body.signatures);
+                relocation.write(fixup, bytes.len(), &mut out.entries);
+                out.count += 1;
+                let is_signed = matches!(fixup.kind, FixupKind::Address | FixupKind::Slot);
+                let value = if is_signed { i64::from(relocation.value as i32) } else { relocation.value.into() };
+                bytes.extend((0..PADDED).map(|index| (value >> (7 * index)) as u8 & 0x7f | u8::from(index < 4) << 7));
+            });
+        }
+        out
+    }
+
+    fn in_code(&self, fixup: &Fixup, signatures: &[crate::Signature]) -> Relocation {
+        let symbolic = |code, value| Relocation { code, index: self.indices.of(fixup.target), value };
+        match fixup.kind {
+            FixupKind::Function => symbolic(0, self.numbering.function(fixup.target)),
+            FixupKind::Slot => symbolic(1, self.numbering.slot(fixup.target)),
+            FixupKind::Offset => symbolic(3, self.address(fixup)),
+            FixupKind::Address | FixupKind::Distance => symbolic(4, self.address(fixup)),
+            FixupKind::Signature => {
+                let index = self.numbering.type_index(&signatures[fixup.target as usize]);
+                Relocation { code: 6, index, value: index }
+            }
+            FixupKind::StackPointer => Relocation { code: 7, index: self.indices.stack_pointer.unwrap_or(0), value: 0 },
+            FixupKind::Table => Relocation { code: 20, index: self.indices.table.unwrap_or(0), value: 0 },
+        }
+    }
+
+    fn data(&self, segments: &[SymbolId]) -> Relocated {
+        let mut out = Relocated::default();
+        segments.len().encode(&mut out.bytes);
+        for (id, segment) in segments.iter().filter_map(|&id| Some((id, self.lowered.symbol(id).segment()?))) {
+            let address = self.addresses[id as usize];
+            out.bytes.push(0);
+            wasm_encoder::ConstExpr::i32_const(address as i32).encode(&mut out.bytes);
+            segment.size.encode(&mut out.bytes);
+            let start = out.bytes.len();
+            out.bytes.extend_from_slice(&segment.bytes);
+            out.bytes.resize(start + segment.size as usize, 0);
+            for fixup in &segment.fixups {
+                let (code, value) = match fixup.kind {
+                    FixupKind::Slot => (2, self.numbering.slot(fixup.target)),
+                    FixupKind::Distance => (23, self.address(fixup).wrapping_sub(address + fixup.offset)),
+                    _ => (5, self.address(fixup)),
+                };
+                let offset = start + fixup.offset as usize;
+                Relocation { code, index: self.indices.of(fixup.target), value }.write(fixup, offset, &mut out.entries);
+                out.count += 1;
+                out.bytes[offset..offset + 4].copy_from_slice(&value.to_le_bytes());
+            }
+        }
+        out
+    }
+}

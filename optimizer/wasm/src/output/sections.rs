@@ -1,0 +1,136 @@
+//! What both outputs need: numbers for functions, types and table slots, and the sections that list them.
+
+use std::borrow::Cow;
+
+use rustc_hash::FxHashMap;
+use wasm_encoder::{CustomSection, Encode, EntityType, FunctionSection, ImportSection, TypeSection};
+
+use super::{DEFAULT_IMPORT_MODULE, Lowered};
+use crate::code::{FixupKind, SymbolId};
+use crate::graph::NONE;
+use crate::{Features, Signature, ValType};
+
+/// The producer that both outputs name.
+pub(super) const PRODUCER: (&str, &str) = ("llathe", env!("CARGO_PKG_VERSION"));
+
+pub(super) struct Numbering<'a> {
+    lowered: &'a Lowered,
+    pub imported: Vec<SymbolId>,
+    pub defined: Vec<SymbolId>,
+    /// The functions whose address is taken, for the slots from 1 on. Slot 0 stays empty, so calling null traps.
+    pub table: Vec<u32>,
+    function_of: Vec<u32>,
+    slot_of: Vec<u32>,
+    types: Vec<&'a Signature>,
+    type_of: FxHashMap<&'a Signature, u32>,
+}
+
+impl<'a> Numbering<'a> {
+    /// Numbers the functions among `symbols`. Those left out get no index, and the null slot.
+    pub fn new(lowered: &'a Lowered, symbols: &[SymbolId]) -> Self {
+        let functions = symbols.iter().filter(|&&id| lowered.symbol(id).function().is_some());
+        let (defined, imported): (Vec<_>, Vec<_>) = functions.partition(|&&id| lowered.symbol(id).is_defined());
+        let mut function_of = vec![NONE; lowered.symbols.len()];
+        (0..).zip(imported.iter().chain(&defined)).for_each(|(index, &id)| function_of[id as usize] = index);
+        let slot_of = vec![0; imported.len() + defined.len()];
+        let (table, types, type_of) = Default::default();
+        let mut this = Self { lowered, imported, defined, table, function_of, slot_of, types, type_of };
+        for symbol in symbols.iter().map(|&id| lowered.symbol(id)) {
+            let indirect = symbol.body().into_iter().flat_map(|body| &body.signatures);
+            for signature in symbol.function().map(|function| &function.signature).into_iter().chain(indirect) {
+                this.type_of.entry(signature).or_insert_with(|| {
+                    this.types.push(signature);
+                    this.types.len() as u32 - 1
+                });
+            }
+            for fixup in symbol.fixups().iter().filter(|fixup| fixup.kind == FixupKind::Slot) {
+                let function = this.function(fixup.target);
+                if let Some(slot @ 0) = this.slot_of.get_mut(function as usize) {
+                    this.table.push(function);
+                    *slot = this.table.len() as u32;
+                }
+            }
+        }
+        this
+    }
+
+    /// The index of a function, or `NONE`.
+    pub fn function(&self, id: SymbolId) -> u32 {
+        self.function_of[self.lowered.resolve(id).0 as usize]
+    }
+
+    pub fn slot(&self, id: SymbolId) -> u32 {
+        self.slot_of.get(self.function(id) as usize).copied().unwrap_or(0)
+    }
+
+    pub fn type_index(&self, signature: &Signature) -> u32 {
+        self.type_of[signature]
+    }
+
+    pub fn type_section(&self) -> TypeSection {
+        let convert = |&ty: &ValType| match ty {
+            ValType::I32 => wasm_encoder::ValType::I32,
+            ValType::I64 => wasm_encoder::ValType::I64,
+            ValType::F32 => wasm_encoder::ValType::F32,
+            ValType::F64 => wasm_encoder::ValType::F64,
+            ValType::V128 => wasm_encoder::ValType::V128,
+        };
+        let mut section = TypeSection::new();
+        for signature in &self.types {
+            section.ty().function(signature.params.iter().map(convert), signature.results.iter().map(convert));
+        }
+        section
+    }
+
+    pub fn import_functions(&self, imports: &mut ImportSection) {
+        for symbol in self.imported.iter().map(|&id| self.lowered.symbol(id)) {
+            let Some(function) = symbol.function() else { continue };
+            let module = function.import_module.as_deref().unwrap_or(DEFAULT_IMPORT_MODULE);
+            let name = function.import_name.as_ref().unwrap_or(&symbol.name);
+            imports.import(module, name, EntityType::Function(self.type_index(&function.signature)));
+        }
+    }
+
+    pub fn function_section(&self) -> FunctionSection {
+        let mut section = FunctionSection::new();
+        for function in self.defined.iter().filter_map(|&id| self.lowered.symbol(id).function()) {
+            section.function(self.type_index(&function.signature));
+        }
+        section
+    }
+}
+
+pub(super) fn custom_section<'a>(name: &'a str, data: &'a [u8]) -> CustomSection<'a> {
+    CustomSection { name: Cow::Borrowed(name), data: Cow::Borrowed(data) }
+}
+
+/// The contents of the `target_features` section.
+pub(super) fn target_features(features: Features) -> Vec<u8> {
+    let mut data = Vec::new();
+    features.names().count().encode(&mut data);
+    for name in features.names() {
+        data.push(b'+');
+        name.encode(&mut data);
+    }
+    data
+}
+
+pub(super) fn function_table(slots: usize) -> wasm_encoder::TableType {
+    let element_type = wasm_encoder::RefType::FUNCREF;
+    wasm_encoder::TableType { element_type, table64: false, minimum: slots as u64, maximum: None, shared: false }
+}
+
+pub(super) fn memory(bytes: u64) -> wasm_encoder::MemoryType {
+    let minimum = bytes.div_ceil(1 << 16);
+    wasm_encoder::MemoryType { minimum, maximum: None, memory64: false, shared: false, page_size_log2: None }
+}
+
+pub(super) const STACK_POINTER: wasm_encoder::GlobalType =
+    wasm_encoder::GlobalType { val_type: wasm_encoder::ValType::I32, mutable: true, shared: false };
+
+/// The section that fills the table from slot 1.
+pub(super) fn element_section(functions: &[u32]) -> wasm_encoder::ElementSection {
+    let mut section = wasm_encoder::ElementSection::new();
+    section.active(None, &wasm_encoder::ConstExpr::i32_const(1), wasm_encoder::Elements::Functions(functions.into()));
+    section
+}

@@ -1,0 +1,111 @@
+//! `memcpy`, `memmove` and `memset`: a few loads and stores if the length is small, else one bulk instruction.
+
+use llathe_ir::{Align, AttrKind, Call, Intrinsic};
+use smallvec::SmallVec;
+
+use super::{Extension, Selector};
+use crate::code::{Op, opcode};
+use crate::ssa::{Kind, Val};
+use crate::{Features, ValType};
+
+/// Engines call a routine for a bulk instruction, which takes about as long as this many loads and stores.
+const MOST_PIECES: usize = 8;
+/// More pieces than this are clearly larger than the instruction.
+const MOST_PIECES_FOR_SIZE: usize = 2;
+
+fn piece_type(bytes: u32) -> ValType {
+    match bytes {
+        16 => ValType::V128,
+        8 => ValType::I64,
+        _ => ValType::I32,
+    }
+}
+
+impl Selector<'_> {
+    pub(super) fn select_bulk(&mut self, intrinsic: Intrinsic, call: Call) {
+        let length = self.cx.as_u64(call.args[2]);
+        match length.and_then(|length| self.pieces(length, call.is_volatile())) {
+            Some(pieces) if intrinsic.is_fill() => self.fill_pieces(call, &pieces),
+            Some(pieces) => self.copy_pieces(call, &pieces, intrinsic == Intrinsic::MemMove),
+            None => {
+                let operands = [self.get(call.args[0]).value, self.get(call.args[1]).value, self.count(call.args[2])];
+                self.bulk_instruction(intrinsic, operands, length.is_some());
+            }
+        }
+    }
+
+    fn bulk_instruction(&mut self, intrinsic: Intrinsic, operands: [Val; 3], is_nonempty: bool) {
+        let (op, name) = match intrinsic {
+            Intrinsic::MemMove => (Op::MemoryCopy, "memmove"),
+            _ if intrinsic.is_fill() => (Op::MemoryFill, "memset"),
+            _ => (Op::MemoryCopy, "memcpy"),
+        };
+        if !self.module.features.contains(Features::BULK_MEMORY_OPT) {
+            self.call_external(self.cx.symbol(name), &operands, Some(ValType::I32));
+        } else if is_nonempty {
+            self.emit(Kind::Write, op, None, &operands);
+        } else {
+            // The instruction traps on a pointer out of bounds even if the length is zero.
+            self.emit(Kind::Guarded, op, None, &[operands[2], operands[0], operands[1], operands[2]]);
+        }
+    }
+
+    /// The offset and size of each access, if there are few. The last may overlap the one before.
+    fn pieces(&self, length: u64, volatile: bool) -> Option<SmallVec<[(u32, u32); MOST_PIECES]>> {
+        let length = u32::try_from(length).ok()?;
+        let widest = if self.module.features.simd128() { 16 } else { 8 };
+        let for_size = self.f.has_attr(AttrKind::OptSize) || self.f.has_attr(AttrKind::MinSize);
+        let mut pieces = SmallVec::new();
+        let mut done = 0;
+        while done < length {
+            if pieces.len() == if for_size { MOST_PIECES_FOR_SIZE } else { MOST_PIECES } {
+                return None;
+            }
+            let left = length - done;
+            let covering = left.min(widest).next_power_of_two();
+            let size = if covering <= left || done > 0 && !volatile { covering } else { covering / 2 };
+            pieces.push((done.min(length - size), size));
+            done += size;
+        }
+        Some(pieces)
+    }
+
+    fn argument_place(&mut self, call: Call, index: usize) -> super::memory::Place {
+        let align = call.arg_attrs(index).into_iter().find_map(|set| self.cx.align_attr(set)).unwrap_or(Align::ONE);
+        self.place(call.args[index], align, call.is_volatile())
+    }
+
+    fn copy_pieces(&mut self, call: Call, pieces: &[(u32, u32)], may_overlap: bool) {
+        let (to, from) = (self.argument_place(call, 0), self.argument_place(call, 1));
+        for batch in pieces.chunks(if may_overlap { MOST_PIECES } else { 1 }) {
+            let load = |&(offset, size): &(u32, u32)| self.load(from, offset, size, piece_type(size), Extension::Zero);
+            let values: SmallVec<[Val; MOST_PIECES]> = batch.iter().map(load).collect();
+            // In this order each value can wait on the stack.
+            for (&(offset, size), &value) in batch.iter().zip(&values).rev() {
+                self.store(to, offset, size, value);
+            }
+        }
+    }
+
+    fn fill_pieces(&mut self, call: Call, pieces: &[(u32, u32)]) {
+        /// Multiplying by this repeats a byte.
+        const ONES: i64 = 0x0101_0101_0101_0101;
+        let to = self.argument_place(call, 0);
+        let byte = self.extended(call.args[1], Extension::Zero).value;
+        for &(offset, size) in pieces {
+            let wide = size == 8;
+            let value = match (self.as_number(byte), size) {
+                (Some(byte), 16) => self.vector([byte as u8; 16]),
+                (Some(byte), _) => self.number(Extension::Sign.apply(byte.wrapping_mul(ONES), 8 * size), wide),
+                (None, 16) => self.splat(byte, 0),
+                (None, 1) => byte,
+                (None, _) => {
+                    let byte = if wide { self.shared(opcode::I64_EXTEND_I32_U, ValType::I64, &[byte]) } else { byte };
+                    let ones = self.number(ONES, wide);
+                    self.shared(opcode::MUL.at(wide), piece_type(size), &[byte, ones])
+                }
+            };
+            self.store(to, offset, size, value);
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! Calls, and the intrinsics that are left after legalization.
+
+use llathe_ir::{Call, Const, Inst, Intrinsic, Symbol, Type};
+use smallvec::SmallVec;
+
+use super::{Extension, Selected, Selector, UpperBits, integer_type, value_type, width};
+use crate::code::{Op, SymbolId, opcode};
+use crate::module::Target;
+use crate::ssa::{Kind, Val};
+use crate::{Signature, ValType};
+
+impl Selector<'_> {
+    pub(super) fn select_call(&mut self, inst: Inst) -> Option<Selected> {
+        let f = self.f;
+        let (call, ty) = (f.call(inst)?, f.result_type(inst));
+        if let Some(intrinsic) = call.intrinsic() {
+            return self.select_intrinsic(intrinsic, call, ty);
+        }
+        let mut arguments: SmallVec<[Val; 8]> = SmallVec::new();
+        for (index, &argument) in call.args.iter().enumerate() {
+            let extension = self.stated_extension(f.type_of(argument), || call.arg_attrs(index));
+            arguments.push(self.maybe_extended(argument, extension).value);
+        }
+        let result = (ty != Type::VOID).then(|| value_type(ty));
+        let module = self.module;
+        let value = match self.cx.constant(call.callee) {
+            Some(Const::External(name)) => self.call_external(name, &arguments, result),
+            Some(Const::Global(id)) if let Target::Function(signature) = module.target(id) => {
+                self.call_directly(id.as_u32(), signature, &arguments, result)
+            }
+            _ => {
+                let signature = self.signature_of(&arguments, result);
+                let index = self.signatures.iter().rposition(|known| *known == signature).unwrap_or_else(|| {
+                    self.signatures.push(signature);
+                    self.signatures.len() - 1
+                });
+                arguments.push(self.get(call.callee).value);
+                self.emit(Kind::Write, Op::CallIndirect(index as u32), result, &arguments)
+            }
+        };
+        let extension = self.stated_extension(ty, || call.result_attrs());
+        result.map(|_| {
+            Selected::new(value, extension.map_or(UpperBits::UNKNOWN, |it| UpperBits::extended(it, width(ty))))
+        })
+    }
+
+    fn stated_extension(&self, ty: Type, sets: impl FnOnce() -> [llathe_ir::AttrSet; 2]) -> Option<Extension> {
+        if matches!(width(ty), 32 | 64) { None } else { Extension::stated(self.cx, &sets()) }
+    }
+
+    fn signature_of(&self, arguments: &[Val], result: Option<ValType>) -> Signature {
+        Signature {
+            params: arguments.iter().map(|&value| self.type_of(value)).collect(),
+            results: result.into_iter().collect(),
+        }
+    }
+
+    /// Calls a library function, which is the module's own if it has one of that name.
+    pub(super) fn call_external(&mut self, name: Symbol, arguments: &[Val], result: Option<ValType>) -> Val {
+        let module = self.module;
+        if let Some(id) = self.cx.global_by_symbol(name)
+            && let Target::Function(signature) = module.target(id)
+            && (!self.cx.global(id).linkage.is_local() || **signature == self.signature_of(arguments, result))
+        {
+            return self.call_directly(id.as_u32(), signature, arguments, result);
+        }
+        let index = self.externals.iter().position(|(known, _)| *known == name).unwrap_or_else(|| {
+            self.externals.push((name, self.signature_of(arguments, result)));
+            self.externals.len() - 1
+        });
+        let signature = self.externals[index].1.clone();
+        self.call_directly(module.first_external() + index as SymbolId, &signature, arguments, result)
+    }
+
+    /// A call whose type is not the callee's is undefined, but old C relies on it and it has to validate. So spare
+    /// arguments are left out, missing ones are zero, and the rest keep their bits where the sizes allow.
+    fn call_directly(
+        &mut self,
+        callee: SymbolId,
+        signature: &Signature,
+        arguments: &[Val],
+        result: Option<ValType>,
+    ) -> Val {
+        let adapt = |(index, &ty): (usize, &ValType)| match arguments.get(index) {
+            Some(&argument) => self.reinterpret(argument, ty),
+            None => self.zero(ty),
+        };
+        let arguments: SmallVec<[Val; 8]> = signature.params.iter().enumerate().map(adapt).collect();
+        let returned = signature.results.first().copied();
+        let value = self.emit(Kind::Write, Op::Call(callee), returned, &arguments);
+        match (result, returned) {
+            (Some(ty), Some(_)) => self.reinterpret(value, ty),
+            (Some(ty), None) => self.zero(ty),
+            (None, _) => value,
+        }
+    }
+
+    fn select_intrinsic(&mut self, intrinsic: Intrinsic, call: Call, ty: Type) -> Option<Selected> {
+        use Intrinsic::*;
+        let wide = matches!(ty, Type::I64 | Type::DOUBLE);
+        if let Some(opcode) = single_instruction(intrinsic) {
+            let operands = if ty.is_float() { call.args } else { &call.args[..1] };
+            let value = self.apply(opcode.at(wide), ty, operands).value;
+            return Some(Selected::new(value, if ty.is_int() { UpperBits::new(7, 8) } else { UpperBits::UNKNOWN }));
+        }
+        let value = match intrinsic {
+            _ if intrinsic.is_marker() => return None,
+            _ if intrinsic.is_transfer() || intrinsic.is_fill() => {
+                self.select_bulk(intrinsic, call);
+                return None;
+            }
+            FShl | FShr if call.args[0] == call.args[1] => {
+                let (value, amount) = (self.get(call.args[0]).value, self.get(call.args[2]).value);
+                let opcode = if intrinsic == FShl { opcode::ROTL } else { opcode::ROTR };
+                let amount = self.shift_amount(amount);
+                self.pure(opcode.at(wide), integer_type(wide), &[value, amount])
+            }
+            FpToSiSat | FpToUiSat => {
+                let value = self.get(call.args[0]).value;
+                self.saturate(value, intrinsic == FpToSiSat, wide)
+            }
+            WasmTruncSigned | WasmTruncUnsigned => {
+                let value = self.get(call.args[0]).value;
+                self.truncate(Kind::Write, value, intrinsic == WasmTruncSigned, wide)
+            }
+            StackSave => self.emit(Kind::Read, Op::GetStackPointer, Some(ValType::I32), &[]),
+            StackRestore => {
+                let saved = self.get(call.args[0]).value;
+                self.emit(Kind::Write, Op::SetStackPointer, None, &[saved])
+            }
+            FrameAddress => match self.frame.pointer.filter(|_| self.cx.is_zero(call.args[0])) {
+                Some(pointer) => pointer,
+                None => self.number(0, false),
+            },
+            Trap | DebugTrap | UbsanTrap => self.emit(Kind::Write, Op::Plain(opcode::UNREACHABLE), None, &[]),
+            WasmMemorySize if ty == Type::I32 => self.emit(Kind::Read, Op::MemorySize, Some(ValType::I32), &[]),
+            WasmMemoryGrow if ty == Type::I32 => {
+                let pages = self.get(call.args[1]).value;
+                self.emit(Kind::Write, Op::MemoryGrow, Some(ValType::I32), &[pages])
+            }
+            _ => self.fail(ty, format!("`llvm.{intrinsic}` cannot be compiled for wasm32 at this type")).value,
+        };
+        Some(Selected::plain(value))
+    }
+}
+
+fn single_instruction(intrinsic: Intrinsic) -> Option<opcode::Pair> {
+    Some(match intrinsic {
+        Intrinsic::Ctlz => opcode::CLZ,
+        Intrinsic::Cttz => opcode::CTZ,
+        Intrinsic::CtPop => opcode::POPCNT,
+        Intrinsic::Sqrt => opcode::F_SQRT,
+        Intrinsic::FAbs => opcode::F_ABS,
+        Intrinsic::Floor => opcode::F_FLOOR,
+        Intrinsic::Ceil => opcode::F_CEIL,
+        Intrinsic::Trunc => opcode::F_TRUNC,
+        Intrinsic::Rint | Intrinsic::NearbyInt | Intrinsic::RoundEven => opcode::F_NEAREST,
+        Intrinsic::CopySign => opcode::F_COPYSIGN,
+        Intrinsic::Minimum => opcode::F_MIN,
+        Intrinsic::Maximum => opcode::F_MAX,
+        _ => return None,
+    })
+}

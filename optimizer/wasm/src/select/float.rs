@@ -1,0 +1,85 @@
+//! Floating-point arithmetic and conversions.
+
+use llathe_ir::{BinOp, Flags, Type, Value};
+
+use super::{Extension, Selected, Selector, UpperBits, integer_type, value_type, width};
+use crate::code::{Op, opcode};
+use crate::ssa::{Kind, Val};
+use crate::{Features, ValType};
+
+impl Selector<'_> {
+    pub(super) fn select_float_binary(&mut self, op: BinOp, ty: Type, operands: &[Value]) -> Selected {
+        let opcode = match op {
+            BinOp::FAdd => opcode::F_ADD,
+            BinOp::FSub => opcode::F_SUB,
+            BinOp::FMul => opcode::F_MUL,
+            BinOp::FDiv => opcode::F_DIV,
+            _ => return self.fail(ty, "`frem` has no instruction in WebAssembly"),
+        };
+        self.apply(opcode.at(ty == Type::DOUBLE), ty, operands)
+    }
+
+    /// The same bits as another type. Where the sizes differ, the result is zero.
+    pub(super) fn reinterpret(&mut self, value: Val, to: ValType) -> Val {
+        let opcode = match (self.type_of(value), to) {
+            (from, to) if from == to => return value,
+            (ValType::F32, ValType::I32) => opcode::I32_REINTERPRET_F32,
+            (ValType::F64, ValType::I64) => opcode::I64_REINTERPRET_F64,
+            (ValType::I32, ValType::F32) => opcode::F32_REINTERPRET_I32,
+            (ValType::I64, ValType::F64) => opcode::F64_REINTERPRET_I64,
+            (ValType::I32 | ValType::I64, ValType::I32 | ValType::I64) => {
+                return self.to_register(value, to == ValType::I64, Extension::Zero);
+            }
+            _ => return self.zero(to),
+        };
+        self.pure(opcode, to, &[value])
+    }
+
+    pub(super) fn select_int_to_float(&mut self, signed: bool, flags: Flags, source: Value, ty: Type) -> Selected {
+        let source = self.extended(source, Extension::signed_if(signed));
+        let wide = self.is_wide(source.value);
+        // Machines convert signed numbers faster.
+        let is_small = source.upper.unsigned() < if wide { 64 } else { 32 };
+        let unsigned = !signed && !is_small && !flags.contains(Flags::NNEG);
+        let opcode = opcode::F_CONVERT.at(ty == Type::DOUBLE) + 2 * u8::from(wide) + u8::from(unsigned);
+        Selected::plain(self.pure(opcode, value_type(ty), &[source.value]))
+    }
+
+    /// A value out of range gives poison, so the conversion must not trap.
+    pub(super) fn select_float_to_int(&mut self, signed: bool, source: Value, ty: Type) -> Selected {
+        let width = width(ty);
+        let value = self.get(source).value;
+        let value = self.saturate(value, signed || !matches!(width, 32 | 64), width > 32);
+        Selected::new(value, UpperBits::UNKNOWN.promised(Extension::signed_if(signed), width))
+    }
+
+    /// Converts to the nearest integer of the type in the direction of zero, and NaN to zero.
+    pub(super) fn saturate(&mut self, value: Val, signed: bool, wide: bool) -> Val {
+        let (source, ty) = (self.type_of(value), integer_type(wide));
+        let double = source == ValType::F64;
+        if self.module.features.contains(Features::NONTRAPPING_FPTOINT) {
+            let number = 4 * u8::from(wide) + 2 * u8::from(double) + u8::from(!signed);
+            return self.emit(Kind::Pure, Op::TruncSat(number), Some(ty), &[value]);
+        }
+        let bits = if wide { 64 } else { 32 } - u32::from(signed);
+        let limit = (1u128 << bits) as f64;
+        let (low, high) = (self.float(if signed { -limit } else { 0.0 }, double), self.float(limit, double));
+        let mut test = |opcode: opcode::Pair, bound| self.pure(opcode.at(double), ValType::I32, &[value, bound]);
+        let (not_low, not_high) = (test(opcode::F_GE, low), test(opcode::F_LT, high));
+        let (too_low, too_high) = (test(opcode::F_LT, low), test(opcode::F_GE, high));
+        let fits = self.pure(opcode::AND.0, ValType::I32, &[not_low, not_high]);
+        let zero = self.zero(source);
+        let safe = self.pure(opcode::SELECT, source, &[value, zero, fits]);
+        let result = self.truncate(Kind::Pure, safe, signed, wide);
+        let most = Extension::Zero.apply(-1, bits);
+        let (least, most) = (self.number(if signed { !most } else { 0 }, wide), self.number(most, wide));
+        let result = self.pure(opcode::SELECT, ty, &[most, result, too_high]);
+        self.pure(opcode::SELECT, ty, &[least, result, too_low])
+    }
+
+    /// The conversion that traps on a value out of range.
+    pub(super) fn truncate(&mut self, kind: Kind, value: Val, signed: bool, wide: bool) -> Val {
+        let opcode = opcode::TRUNC_F.at(wide) + 2 * u8::from(self.type_of(value) == ValType::F64) + u8::from(!signed);
+        self.emit(kind, Op::Plain(opcode), Some(integer_type(wide)), &[value])
+    }
+}

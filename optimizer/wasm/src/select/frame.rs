@@ -1,0 +1,127 @@
+//! The frame on the shadow stack, which grows downward and keeps a 16-byte alignment.
+
+use cranelift_entity::EntityRef;
+use llathe_ir::{Align, Inst, Intrinsic, Op as IrOp, Type};
+
+use super::slots::{self, Slot};
+use super::{Address, Selected, Selector};
+use crate::ValType::I32;
+use crate::code::{Op, opcode};
+use crate::ssa::{Kind, Val};
+use crate::{Error, Features};
+
+const STACK_ALIGN: i64 = 16;
+
+#[derive(Default)]
+pub(super) struct Frame {
+    /// The lowest address of the fixed part, if the function uses the stack.
+    pub pointer: Option<Val>,
+    /// The stack pointer to put back on return, if it is moved.
+    saved: Option<Val>,
+}
+
+/// What a function does with the stack.
+#[derive(Default)]
+struct Needs {
+    slots: Vec<Slot>,
+    /// Whether it moves or reads the stack pointer beyond its fixed frame.
+    dynamic: bool,
+    calls: bool,
+}
+
+impl Selector<'_> {
+    fn stack_needs(&self) -> Needs {
+        let f = self.f;
+        let mut needs = Needs::default();
+        let has_bulk_memory = self.module.features.contains(Features::BULK_MEMORY_OPT);
+        for inst in self.cfg.reverse_postorder().iter().flat_map(|&block| f.block_insts(block)) {
+            match f.op(inst) {
+                IrOp::Alloca { align, .. } if f.is_static_alloca(inst) => {
+                    if !f.users(inst).all(|user| f.intrinsic(user).is_some_and(Intrinsic::is_lifetime_marker)) {
+                        // Distinct objects have distinct addresses, even empty ones.
+                        needs.slots.push(Slot {
+                            inst,
+                            size: f.alloca_size(inst).unwrap_or(u64::MAX).max(1),
+                            align,
+                            offset: 0,
+                        });
+                    }
+                }
+                IrOp::Alloca { .. } => needs.dynamic = true,
+                IrOp::Call(_) => match f.intrinsic(inst) {
+                    Some(Intrinsic::StackSave | Intrinsic::StackRestore | Intrinsic::FrameAddress) => {
+                        needs.dynamic = true
+                    }
+                    Some(intrinsic) => {
+                        needs.calls |= !has_bulk_memory && (intrinsic.is_transfer() || intrinsic.is_fill())
+                    }
+                    None => needs.calls = true,
+                },
+                _ => {}
+            }
+        }
+        needs
+    }
+
+    /// Lays out the fixed allocas and makes room for them.
+    pub(super) fn open_frame(&mut self) -> Result<(), Error> {
+        let Needs { mut slots, dynamic, calls } = self.stack_needs();
+        if slots.is_empty() && !dynamic {
+            return Ok(());
+        }
+        let size = slots::lay_out(self.f, self.cfg, &mut slots)
+            .and_then(|size| size.checked_next_multiple_of(STACK_ALIGN as u64));
+        let Some(size) = size.and_then(|size| i32::try_from(size).ok()) else {
+            let largest = slots.iter().max_by_key(|slot| slot.size).map(|slot| self.f.pos(slot.inst));
+            return Err(Error::new("the frame is larger than 2 GiB").at(largest.unwrap_or_default()));
+        };
+        let top = self.emit(Kind::Read, Op::GetStackPointer, Some(I32), &[]);
+        let lowered = self.add_number(top, (-size).into());
+        let align = slots.iter().map(|slot| slot.align).max().unwrap_or_default();
+        let pointer = if align.bytes() > STACK_ALIGN as u64 { self.align_down(lowered, align) } else { lowered };
+        self.frame.pointer = Some(pointer);
+        // Nothing interrupts a function, so one that calls none can use the memory below the stack pointer as it is.
+        if calls || dynamic {
+            self.emit(Kind::Write, Op::SetStackPointer, None, &[pointer]);
+            self.frame.saved = Some(top);
+        }
+        for slot in slots {
+            self.results[slot.inst.index()] =
+                self.at_address(Address { offset: slot.offset as u32, ..Address::plain(pointer) });
+        }
+        Ok(())
+    }
+
+    pub(super) fn close_frame(&mut self) {
+        if let Some(saved) = self.frame.saved {
+            self.emit(Kind::Write, Op::SetStackPointer, None, &[saved]);
+        }
+    }
+
+    fn align_down(&mut self, address: Val, align: Align) -> Val {
+        let mask = self.number(-(align.bytes() as i64).max(STACK_ALIGN), false);
+        self.pure(opcode::AND.0, I32, &[address, mask])
+    }
+
+    /// A fixed alloca has its address already; any other moves the stack pointer.
+    pub(super) fn select_alloca(&mut self, inst: Inst, allocated: Type, align: Align) -> Option<Selected> {
+        if self.f.is_static_alloca(inst) {
+            return None;
+        }
+        let Some(each) = self.cx.alloc_size(allocated) else {
+            return Some(self.fail(Type::PTR, "the type of this `alloca` has no fixed size"));
+        };
+        let mut size = self.count(self.f.operand(inst, 0));
+        if let Some(count) = self.as_number(size) {
+            size = self.number(count.wrapping_mul(each as i64), false);
+        } else if each != 1 {
+            let each = self.number(each as i64, false);
+            size = self.pure(opcode::MUL.0, I32, &[size, each]);
+        }
+        let top = self.emit(Kind::Read, Op::GetStackPointer, Some(I32), &[]);
+        let lowered = self.pure(opcode::SUB.0, I32, &[top, size]);
+        let pointer = self.align_down(lowered, align);
+        self.emit(Kind::Write, Op::SetStackPointer, None, &[pointer]);
+        Some(Selected::plain(pointer))
+    }
+}

@@ -1,0 +1,255 @@
+//! Instruction selection: turns a legal body into WebAssembly instructions on SSA values.
+//!
+//! One pass in reverse postorder. Each value of the IR is selected at once, with what is known about its upper bits
+//! and about its form as an address. A user that can absorb it looks through it, and what then goes unused is dropped
+//! by the next stage.
+
+mod address;
+mod bulk;
+mod call;
+mod compare;
+mod constant;
+mod control;
+mod float;
+mod frame;
+mod integer;
+mod memory;
+mod slots;
+mod upper_bits;
+
+use cranelift_entity::EntityRef;
+use llathe_ir::graph::Cfg;
+use llathe_ir::{CastOp, Context, Flags, Function, Inst, Op as IrOp, Symbol, Type, Value, ValueKind};
+
+use crate::code::{Op, opcode};
+use crate::graph::NONE;
+use crate::legalize::Legalized;
+use crate::module::Declarations;
+use crate::ssa::{self, Kind, Val};
+use crate::{Error, Signature, ValType};
+use address::Address;
+use frame::Frame;
+use upper_bits::{Extension, UpperBits};
+
+/// A selected function, and what it names beside the module's own symbols.
+pub(crate) struct Selection {
+    pub function: ssa::Function,
+    /// The types of indirect calls.
+    pub signatures: Vec<Signature>,
+    /// Library functions, whose symbols follow those of the module.
+    pub externals: Vec<(Symbol, Signature)>,
+}
+
+/// A value of the IR, selected.
+#[derive(Clone, Copy)]
+struct Selected {
+    value: Val,
+    upper: UpperBits,
+    /// The same value as a sum that does not wrap.
+    address: Address,
+}
+
+impl Selected {
+    fn new(value: Val, upper: UpperBits) -> Self {
+        Self { value, upper, address: Address::plain(value) }
+    }
+
+    fn plain(value: Val) -> Self {
+        Self::new(value, UpperBits::UNKNOWN)
+    }
+}
+
+/// An instruction or a constant expression.
+#[derive(Clone, Copy)]
+struct Operation<'a> {
+    op: IrOp,
+    flags: Flags,
+    ty: Type,
+    operands: &'a [Value],
+}
+
+struct Selector<'a> {
+    f: Function<'a>,
+    cx: &'a Context,
+    cfg: &'a Cfg,
+    module: &'a Declarations,
+    legalized: &'a Legalized,
+    out: ssa::Function,
+    signatures: Vec<Signature>,
+    externals: Vec<(Symbol, Signature)>,
+    parameters: Vec<Selected>,
+    results: Vec<Selected>,
+    frame: Frame,
+    /// The position of the block being selected.
+    block: u32,
+    /// How deep in a constant expression selection is.
+    nesting: u32,
+    /// The first thing that could not be selected. Selection goes on with a stand-in to the end of the instruction.
+    error: Option<Error>,
+}
+
+pub(crate) fn select(f: Function, legalized: &Legalized, module: &Declarations) -> Result<Selection, Error> {
+    let cfg = Cfg::new(&f);
+    let mut selector = Selector {
+        f,
+        cx: f.cx,
+        cfg: &cfg,
+        module,
+        legalized,
+        out: ssa::Function::with_capacity(2 * f.inst_count(), cfg.reverse_postorder().len()),
+        signatures: Vec::new(),
+        externals: Vec::new(),
+        parameters: Vec::new(),
+        results: vec![Selected::plain(NONE); f.inst_id_bound()],
+        frame: Frame::default(),
+        block: 0,
+        nesting: 0,
+        error: None,
+    };
+    selector.select_parameters();
+    let edges = selector.declare_phis();
+    selector.open_frame()?;
+    for (position, &block) in (0..).zip(cfg.reverse_postorder()) {
+        selector.block = position;
+        for inst in f.block_insts(block) {
+            if f.op(inst).is_terminator() {
+                selector.select_copies(&edges);
+                selector.select_terminator(inst);
+            } else if let Some(result) = selector.select_inst(inst) {
+                selector.results[inst.index()] = result;
+            }
+            if let Some(error) = selector.error {
+                return Err(error.at(f.pos(inst)));
+            }
+        }
+    }
+    Ok(Selection { function: selector.out, signatures: selector.signatures, externals: selector.externals })
+}
+
+/// The WebAssembly type that holds a legal type.
+fn value_type(ty: Type) -> ValType {
+    match ty {
+        Type::FLOAT => ValType::F32,
+        Type::DOUBLE => ValType::F64,
+        _ if ty.is_vector() => ValType::V128,
+        _ => integer_type(width(ty) > 32),
+    }
+}
+
+fn integer_type(wide: bool) -> ValType {
+    if wide { ValType::I64 } else { ValType::I32 }
+}
+
+/// The bits of an integer or pointer.
+fn width(ty: Type) -> u32 {
+    ty.int_width().unwrap_or(32)
+}
+
+impl Selector<'_> {
+    fn select_inst(&mut self, inst: Inst) -> Option<Selected> {
+        let f = self.f;
+        let (op, ty, operands) = (f.op(inst), f.result_type(inst), f.body().operands(inst));
+        match op {
+            IrOp::Phi => self.select_phi(inst),
+            IrOp::Alloca { allocated, align, .. } => self.select_alloca(inst, allocated, align),
+            IrOp::Load(access) => Some(self.select_load(inst, access)),
+            IrOp::Store(access) => {
+                self.select_store(operands[0], operands[1], access);
+                None
+            }
+            IrOp::Call(_) => self.select_call(inst),
+            _ => Some(self.select_operation(Operation { op, flags: f.flags(inst), ty, operands })),
+        }
+    }
+
+    fn select_operation(&mut self, operation: Operation) -> Selected {
+        let Operation { op, flags, ty, operands } = operation;
+        match op {
+            IrOp::Binary(op) if op.is_float() => self.select_float_binary(op, ty, operands),
+            IrOp::Binary(op) => self.select_binary(op, operation),
+            IrOp::FNeg => self.apply(opcode::F_NEG.at(ty == Type::DOUBLE), ty, operands),
+            IrOp::Cast(op) => self.select_cast(op, flags, operands[0], ty),
+            IrOp::ICmp(predicate) => self.select_icmp(predicate, operands[0], operands[1]),
+            IrOp::FCmp(predicate) => self.select_fcmp(predicate, flags, operands[0], operands[1]),
+            IrOp::Select => self.select_select(operands[0], operands[1], operands[2]),
+            IrOp::Gep(source) => self.select_gep(source, flags, operands),
+            IrOp::Freeze => {
+                let frozen = self.get(operands[0]);
+                Selected::new(frozen.value, frozen.upper.despite_poison())
+            }
+            IrOp::Target { opcode, immediate } => {
+                let mut bytes = Vec::new();
+                self.legalized.encode(opcode, immediate, &mut bytes);
+                let op = self.out.raw_op(&bytes);
+                let operands = self.values(operands);
+                Selected::plain(self.emit(Kind::Pure, op, Some(value_type(ty)), &operands))
+            }
+            _ => self.fail(ty, format!("`{}` cannot be compiled for wasm32", op.keyword())),
+        }
+    }
+
+    fn select_cast(&mut self, op: CastOp, flags: Flags, source: Value, ty: Type) -> Selected {
+        match op {
+            CastOp::FpTrunc => self.apply(opcode::F32_DEMOTE_F64, ty, &[source]),
+            CastOp::FpExt => self.apply(opcode::F64_PROMOTE_F32, ty, &[source]),
+            CastOp::FpToSi | CastOp::FpToUi => self.select_float_to_int(op == CastOp::FpToSi, source, ty),
+            CastOp::SiToFp | CastOp::UiToFp => self.select_int_to_float(op == CastOp::SiToFp, flags, source, ty),
+            CastOp::BitCast => {
+                let source = self.get(source);
+                let value = self.reinterpret(source.value, value_type(ty));
+                if value == source.value { source } else { Selected::plain(value) }
+            }
+            _ => self.select_resize(op == CastOp::SExt, flags, source, ty),
+        }
+    }
+
+    /// The selected form of any operand.
+    fn get(&mut self, value: Value) -> Selected {
+        match value.kind() {
+            ValueKind::Inst(inst) => self.results[inst.index()],
+            ValueKind::Param(index) => self.parameters[index as usize],
+            _ => self.select_constant(value),
+        }
+    }
+
+    fn values(&mut self, operands: &[Value]) -> smallvec::SmallVec<[Val; 4]> {
+        operands.iter().map(|&operand| self.get(operand).value).collect()
+    }
+
+    fn fail(&mut self, ty: Type, message: impl Into<String>) -> Selected {
+        self.error.get_or_insert_with(|| Error::new(message));
+        Selected::plain(self.zero(value_type(ty)))
+    }
+
+    fn emit(&mut self, kind: Kind, op: Op, ty: Option<ValType>, operands: &[Val]) -> Val {
+        self.out.add(self.block, kind, op, ty, operands)
+    }
+
+    fn pure(&mut self, opcode: u8, ty: ValType, operands: &[Val]) -> Val {
+        self.emit(Kind::Pure, Op::Plain(opcode), Some(ty), operands)
+    }
+
+    /// Like `pure`, for helper instructions that several instructions of the IR may ask for.
+    fn shared(&mut self, opcode: u8, ty: ValType, operands: &[Val]) -> Val {
+        self.out.share(Kind::Pure, Op::Plain(opcode), ty, operands)
+    }
+
+    /// One instruction on the operands as they are.
+    fn apply(&mut self, opcode: u8, ty: Type, operands: &[Value]) -> Selected {
+        let operands = self.values(operands);
+        Selected::plain(self.pure(opcode, value_type(ty), &operands))
+    }
+
+    fn type_of(&self, value: Val) -> ValType {
+        self.out.inst(value).ty.expect("an operand has a type")
+    }
+
+    fn is_wide(&self, value: Val) -> bool {
+        self.type_of(value) == ValType::I64
+    }
+
+    /// The operands of `value`, if it is this instruction.
+    fn operands_if(&self, value: Val, opcode: u8) -> Option<&[Val]> {
+        (self.out.inst(value).op == Op::Plain(opcode)).then(|| self.out.operands(value))
+    }
+}

@@ -2,9 +2,11 @@
 
 use llathe_ir::{Editor, Module, verify};
 
-use crate::module::{globaldce, internalize};
-use crate::scalar::dce;
-use crate::{Outcome, Pass, PassContext, PassInfo, PassKind, PassResult, PipelineError, Registry};
+use crate::module::{globaldce, inline, internalize};
+use crate::scalar::{dce, gvn, mem2reg, simplifycfg, sroa};
+use crate::{
+    OptLevel, Outcome, Parameters, Pass, PassContext, PassInfo, PassKind, PassResult, PipelineError, Registry,
+};
 
 /// A function pass that cannot fail, takes no parameters and gains nothing from running twice in a row.
 struct Plain {
@@ -15,40 +17,115 @@ struct Plain {
     ignored: &'static [&'static str],
 }
 
-const PLAIN: &[Plain] = &[Plain {
-    name: "dce",
-    description: "Removes unused instructions that have no effect",
-    run: dce::run,
-    ignored: &[],
-}];
+const PLAIN: &[Plain] = &[
+    Plain {
+        name: "mem2reg",
+        description: "Promotes allocas that are only loaded and stored to SSA values",
+        run: mem2reg::run,
+        ignored: &[],
+    },
+    Plain {
+        name: "sroa",
+        description: "Splits allocas of aggregates, and their memcpys, into SSA values",
+        run: sroa::run,
+        ignored: &["modify-cfg", "preserve-cfg"],
+    },
+    Plain {
+        name: "simplifycfg",
+        description: "Merges, removes and bypasses blocks, and turns small branches into selects",
+        run: simplifycfg::run,
+        ignored: &[
+            "bonus-inst-threshold",
+            "forward-switch-cond",
+            "switch-range-to-icmp",
+            "switch-to-arithmetic",
+            "switch-to-lookup",
+            "keep-loops",
+            "hoist-common-insts",
+            "hoist-loads-stores-with-cond-faulting",
+            "sink-common-insts",
+            "speculate-blocks",
+            "simplify-cond-branch",
+            "speculate-unpredictables",
+        ],
+    },
+    Plain {
+        name: "gvn",
+        description: "Removes repeated computations and loads whose value is known",
+        run: gvn::run,
+        ignored: &["pre", "load-pre", "split-backedge-load-pre", "memdep", "memoryssa"],
+    },
+    Plain { name: "dce", description: "Removes unused instructions that have no effect", run: dce::run, ignored: &[] },
+];
+
+/// A pass that is made from its parameters.
+struct Configured {
+    name: &'static str,
+    kind: PassKind,
+    description: &'static str,
+    make: fn(&mut Parameters<'_>) -> Result<Pass, PipelineError>,
+}
+
+const CONFIGURED: &[Configured] = &[
+    Configured {
+        name: "inline",
+        kind: PassKind::CallGraph,
+        description: "Replaces calls with the callee's body where that costs little",
+        make: make_inline,
+    },
+    Configured {
+        name: "globaldce",
+        kind: PassKind::Module,
+        description: "Deletes globals that nothing public can reach",
+        make: |_| Ok(Pass::module(globaldce::run)),
+    },
+    Configured {
+        name: "internalize",
+        kind: PassKind::Module,
+        description: "Makes every definition internal but those listed as public",
+        make: make_internalize,
+    },
+    Configured {
+        name: "verify",
+        kind: PassKind::Module,
+        description: "Checks that the IR is well formed",
+        make: |_| Ok(Pass::module(verify_module)),
+    },
+];
 
 pub(crate) fn register(registry: &mut Registry) -> Result<(), PipelineError> {
-    let module = |name, description| PassInfo::new(name, PassKind::Module, description);
-    registry.register(module("verify", "Checks that the IR is well formed"), |_| Ok(Pass::module(verify_module)))?;
     for plain in PLAIN {
-        registry.register(
-            PassInfo::new(plain.name, PassKind::Function, plain.description).idempotent(),
-            |parameters| {
-                parameters.ignore(plain.ignored);
-                Ok(Pass::function(|ed: &mut Editor<'_>, context: &mut PassContext<'_>| {
-                    let before = ed.edit_count();
-                    (plain.run)(ed, context);
-                    Ok((ed.edit_count() != before).into())
-                }))
-            },
-        )?;
+        let info = PassInfo::new(plain.name, PassKind::Function, plain.description).idempotent();
+        registry.register(info, |parameters| Ok(plain.make(parameters)))?;
     }
-    registry.register(module("globaldce", "Deletes globals that nothing public can reach"), |_| {
-        Ok(Pass::module(globaldce::run))
-    })?;
-    registry.register(
-        module("internalize", "Makes every definition internal but those listed as public"),
-        |parameters| {
-            let public =
-                parameters.values("preserve-gv").into_iter().chain(parameters.tuning.public_symbols.iter().cloned());
-            Ok(Pass::module(internalize::Internalize::new(public)))
-        },
-    )
+    for pass in CONFIGURED {
+        registry.register(PassInfo::new(pass.name, pass.kind, pass.description), pass.make)?;
+    }
+    Ok(())
+}
+
+impl Plain {
+    fn make(&'static self, parameters: &mut Parameters<'_>) -> Pass {
+        parameters.ignore(self.ignored);
+        Pass::function(|ed: &mut Editor<'_>, context: &mut PassContext<'_>| {
+            let before = ed.edit_count();
+            (self.run)(ed, context);
+            Ok((ed.edit_count() != before).into())
+        })
+    }
+}
+
+fn make_inline(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineError> {
+    let threshold = parameters.value("threshold")?.or(parameters.tuning.inline_threshold);
+    Ok(Pass::call_graph(inline::Inline {
+        threshold: threshold.unwrap_or(OptLevel::O2.inline_threshold()),
+        only_mandatory: parameters.flag("only-mandatory").unwrap_or(false),
+    }))
+}
+
+fn make_internalize(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineError> {
+    let public = parameters.values("preserve-gv").into_iter().chain(parameters.tuning.public_symbols.iter().cloned());
+    Ok(Pass::module(internalize::Internalize::new(public)))
 }
 
 fn verify_module(module: &mut Module, context: &mut PassContext<'_>) -> PassResult {

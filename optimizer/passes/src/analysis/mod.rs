@@ -1,7 +1,11 @@
 //! Facts about functions and modules that passes build on.
 
+pub(crate) mod address;
+pub(crate) mod alias;
 mod call_graph;
+pub(crate) mod frontiers;
 mod graphs;
+pub(crate) mod memory_states;
 pub(crate) mod references;
 
 pub use call_graph::CallGraph;

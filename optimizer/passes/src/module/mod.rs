@@ -1,4 +1,5 @@
 //! Passes that look at more than one function.
 
 pub(crate) mod globaldce;
+pub(crate) mod inline;
 pub(crate) mod internalize;

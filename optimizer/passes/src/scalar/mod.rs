@@ -1,3 +1,7 @@
 //! Passes over one function.
 
 pub(crate) mod dce;
+pub(crate) mod gvn;
+pub(crate) mod mem2reg;
+pub(crate) mod simplifycfg;
+pub(crate) mod sroa;

@@ -1,1 +1,6 @@
 //! Edits that several passes share.
+
+pub(crate) mod branches;
+pub(crate) mod bytes;
+pub(crate) mod promote;
+pub(crate) mod speculate;

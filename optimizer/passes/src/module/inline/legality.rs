@@ -1,0 +1,136 @@
+//! Which calls may be inlined without changing what the program does.
+
+use llathe_ir::{Attr, AttrKind, AttrSet, Context, Function, Inst, Intrinsic, Op, Symbol};
+
+use super::Refusal;
+
+/// Attributes that caller and callee must agree on.
+const SHARED: [AttrKind; 8] = [
+    AttrKind::StrictFp,
+    AttrKind::SanitizeAddress,
+    AttrKind::SanitizeHwAddress,
+    AttrKind::SanitizeMemory,
+    AttrKind::SanitizeMemTag,
+    AttrKind::SanitizeThread,
+    AttrKind::SafeStack,
+    AttrKind::ShadowCallStack,
+];
+/// Attributes that the callee's code relies on, so that the caller must have them too.
+const INHERITED: [AttrKind; 2] = [AttrKind::NullPointerIsValid, AttrKind::NoImplicitFloat];
+/// Beginnings of string attributes of the same kind.
+const INHERITED_KEYS: [&str; 2] = ["no-builtin", "denormal-fp-math"];
+/// Beginnings of the intrinsics whose meaning depends on the function that calls them.
+const FRAME_INTRINSICS: [&str; 10] = [
+    "llvm.localescape",
+    "llvm.icall.branch.funnel",
+    "llvm.experimental.convergence",
+    "llvm.experimental.deoptimize",
+    "llvm.experimental.guard",
+    "llvm.coro.",
+    "llvm.gcroot",
+    "llvm.returnaddress",
+    "llvm.addressofreturnaddress",
+    "llvm.stackprotector",
+];
+
+fn refuse_if(condition: bool, reason: &'static str) -> Result<(), Refusal> {
+    if condition { Err(Refusal::Because(reason)) } else { Ok(()) }
+}
+
+/// Checks all that does not depend on the callee's instructions.
+pub(super) fn check_call(caller: Function<'_>, inst: Inst, callee: Function<'_>) -> Result<(), Refusal> {
+    let cx = caller.cx;
+    let call = caller.call(inst).expect("it is a call");
+    let [ours, theirs] = [caller, callee].map(|f| f.global().as_function().expect("it is a function"));
+    let [site, _] = call.function_attrs();
+    let is_overridden = cx.has_attr(site, AttrKind::AlwaysInline) && !cx.has_attr(site, AttrKind::NoInline);
+    refuse_if(call.has_attr(AttrKind::NoInline) && !is_overridden, "it is marked noinline")?;
+    refuse_if(callee.global().linkage.is_interposable(), "the linker may replace it")?;
+    let is_special = [AttrKind::Naked, AttrKind::PresplitCoroutine, AttrKind::ReturnsTwice]
+        .iter()
+        .any(|&kind| callee.has_attr(kind));
+    refuse_if(is_special || theirs.prologue.is_some(), "it manages its own frame")?;
+    refuse_if(!callee.labels().is_empty(), "the address of one of its blocks is taken")?;
+    refuse_if(call.info.convention != theirs.convention, "the call has another calling convention")?;
+    refuse_if(call.is_must_tail() || !call.info.bundles.is_empty(), "the call is musttail or has operand bundles")?;
+    let passing = [AttrKind::InAlloca, AttrKind::Preallocated, AttrKind::SwiftError];
+    for index in 0..call.args.len() {
+        refuse_if(
+            passing.iter().any(|&kind| call.arg_has_attr(index, kind)),
+            "an argument is passed in a special way",
+        )?;
+        let can_copy = |(ty, _)| {
+            cx.alloc_size(ty).is_some()
+                && caller.type_of(call.args[index]).address_space() == Some(cx.data_layout().alloca_space)
+        };
+        refuse_if(!call.by_value(index).is_none_or(can_copy), "a byval argument cannot be copied")?;
+    }
+    refuse_if(theirs.gc.is_some() && theirs.gc != ours.gc, "it uses another garbage collector")?;
+    if let Op::Invoke(_) = caller.op(inst) {
+        let unwind = caller.block_operand(inst, caller.operands(inst).len() - 1);
+        refuse_if(
+            !matches!(caller.op(caller.first_non_phi(unwind)), Op::LandingPad { .. }),
+            "the call unwinds to a funclet",
+        )?;
+    }
+    let [ours, theirs] = [ours, theirs].map(|info| cx.function_attrs(info.attrs));
+    refuse_if(
+        ours != theirs && !are_compatible(cx, ours, theirs),
+        "its attributes or target features differ from the caller's",
+    )
+}
+
+fn are_compatible(cx: &Context, caller: AttrSet, callee: AttrSet) -> bool {
+    let is_met = |attr: &Attr| match *attr {
+        Attr::Keyword(kind, _) => !INHERITED.contains(&kind) || cx.has_attr(caller, kind),
+        Attr::String(key, value) if cx.string_attr(caller, key) == Some(value) => true,
+        Attr::String(Symbol::TARGET_FEATURES, wanted) => {
+            let available = cx.bytes(cx.string_attr(caller, Symbol::TARGET_FEATURES).unwrap_or_default());
+            let mut enabled = cx.bytes(wanted).split(|&byte| byte == b',').filter(|feature| feature.starts_with(b"+"));
+            enabled.all(|feature| available.split(|&byte| byte == b',').any(|other| other == feature))
+        }
+        Attr::String(Symbol::TARGET_CPU, cpu) => matches!(cx.bytes(cpu), b"generic" | b"x86-64" | b"mvp"),
+        Attr::String(key, _) => !INHERITED_KEYS.iter().any(|prefix| cx.bytes(key).starts_with(prefix.as_bytes())),
+    };
+    SHARED.iter().all(|&kind| cx.has_attr(caller, kind) == cx.has_attr(callee, kind))
+        && cx.attrs(callee).iter().all(is_met)
+}
+
+/// Checks one live instruction of the callee.
+pub(super) fn check_inst(
+    caller: Function<'_>,
+    callee: Function<'_>,
+    inst: Inst,
+    is_forced: bool,
+) -> Result<(), Refusal> {
+    let personality = |f: Function<'_>| f.global().as_function().and_then(|info| info.personality);
+    match callee.op(inst) {
+        Op::Alloca { .. } => {
+            refuse_if(!is_forced && !callee.is_static_alloca(inst), "it allocates a variable amount of stack")
+        }
+        Op::LandingPad { .. } | Op::Resume => {
+            refuse_if(personality(caller) != personality(callee), "it has another personality")
+        }
+        Op::IndirectBr | Op::CallBr(_) => Err(Refusal::Because("it has an indirect branch")),
+        op if op.is_pad() => Err(Refusal::Because("it has exception funclets")),
+        Op::Call(_) | Op::Invoke(_) => {
+            let call = callee.call(inst).expect("it is a call");
+            if let Some(intrinsic) = call.intrinsic() {
+                return refuse_if(
+                    matches!(intrinsic, Intrinsic::VaStart | Intrinsic::FrameAddress),
+                    "it looks at its own frame",
+                );
+            }
+            let name = call.function().map_or(&[][..], |id| callee.cx.bytes(callee.cx.global(id).name()));
+            let is_bound =
+                name.starts_with(b"llvm.") && FRAME_INTRINSICS.iter().any(|prefix| name.starts_with(prefix.as_bytes()));
+            refuse_if(is_bound || call.has_attr(AttrKind::ReturnsTwice), "it looks at its own frame")?;
+            refuse_if(call.function() == Some(callee.id), "it is recursive")?;
+            refuse_if(
+                call.is_must_tail() || call.has_attr(AttrKind::NoDuplicate),
+                "it makes a musttail or noduplicate call",
+            )
+        }
+        _ => Ok(()),
+    }
+}

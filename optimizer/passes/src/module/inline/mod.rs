@@ -1,0 +1,139 @@
+//! Replaces calls with the bodies of their callees, callees first.
+//!
+//! `legality` says which calls may be inlined, `cost` walks the callee under the call's constant arguments and
+//! stops at the threshold, and `splice` copies the blocks that the walk found live. `metadata` keeps debug
+//! locations and `noalias` scopes valid in the copy. Growth is bounded for each caller.
+
+mod cost;
+mod legality;
+mod metadata;
+mod splice;
+mod unwinding;
+
+use llathe_ir::{AttrKind, Call, Editor, Function, Inst, Op};
+
+use crate::{CallGraphPass, Callees, PassContext, PassResult, RemarkKind};
+
+/// The thresholds for a callee marked `inlinehint`, a cold one, and callers marked `optsize` and `minsize`.
+const HINTED: i32 = 325;
+const COLD: i32 = 45;
+const SMALL: i32 = 50;
+const SMALLEST: i32 = 5;
+/// The threshold for the only call of a function, which then goes away.
+const SOLE_CALL: i32 = 15_000;
+/// A chain of sole calls is cut after this many, so that no instruction is copied more often.
+const MAX_SOLE_CHAIN: u32 = 16;
+/// Calls that inlining has brought in are followed this deep.
+const MAX_DEPTH: u32 = 6;
+/// A caller may grow to this many instructions plus a multiple of its own size; `alwaysinline` may go further.
+const SIZE_ALLOWANCE: usize = 20_000;
+const GROWTH: usize = 8;
+const FORCED_SIZE_LIMIT: usize = 500_000;
+
+pub(crate) struct Inline {
+    /// The cost up to which a call is inlined, at 5 for an instruction.
+    pub threshold: i32,
+    /// Whether only `alwaysinline` calls are.
+    pub only_mandatory: bool,
+}
+
+impl CallGraphPass for Inline {
+    fn run(&self, ed: &mut Editor<'_>, callees: Callees<'_>, context: &mut PassContext<'_>) -> PassResult {
+        let before = ed.edit_count();
+        let size_limit = SIZE_ALLOWANCE + GROWTH * ed.inst_count();
+        // Last call first: splitting a block moves only what follows the call.
+        let mut work: Vec<(Inst, u32)> =
+            ed.insts().filter(|&inst| is_direct_call(ed.view(), inst)).map(|inst| (inst, 0)).collect();
+        while let Some((inst, depth)) = work.pop() {
+            let f = ed.view();
+            let call = f.call(inst).expect("only calls are queued");
+            let Some(id) = call.function().filter(|&id| !f.cx.global(id).is_declaration()) else { continue };
+            let is_forced = call.has_attr(AttrKind::AlwaysInline);
+            let decision = callees
+                .function(id)
+                .ok_or(Refusal::Because("it is in a cycle of calls with the caller"))
+                .and_then(|callee| {
+                    legality::check_call(f, inst, callee)?;
+                    if f.inst_count() > if is_forced { FORCED_SIZE_LIMIT } else { size_limit } {
+                        return Err(Refusal::Because("the caller has grown too large"));
+                    }
+                    let is_sole = depth == 0 && callees.graph().sole_caller(id) == Some(f.id);
+                    let threshold = match is_forced {
+                        true => i32::MAX,
+                        false if self.only_mandatory => return Err(Refusal::Because("it is not marked alwaysinline")),
+                        false if is_sole && !callees.graph().sole_caller_depth(id).is_multiple_of(MAX_SOLE_CHAIN) => {
+                            SOLE_CALL
+                        }
+                        false => self.threshold_for(f, inst, call),
+                    };
+                    Ok((callee, cost::plan(f, inst, callee, threshold)?))
+                });
+            let names = || (f.cx.global_name(id), f.cx.global_name(f.id));
+            match decision {
+                Ok((callee, plan)) => {
+                    context.count("inlined", 1);
+                    context.remark(RemarkKind::Passed, "Inlined", f, inst, || {
+                        let why = if is_forced {
+                            "it is marked alwaysinline".into()
+                        } else {
+                            format!("cost {}, threshold {}", plan.cost, plan.threshold)
+                        };
+                        format!("'{}' inlined into '{}': {why}", names().0, names().1)
+                    });
+                    let improved = splice::inline(ed, inst, callee, plan);
+                    work.extend(improved.into_iter().filter(|_| depth < MAX_DEPTH).map(|inst| (inst, depth + 1)));
+                }
+                Err(refusal) => context.remark(RemarkKind::Missed, refusal.name(), f, inst, || {
+                    format!("'{}' not inlined into '{}': {refusal}", names().0, names().1)
+                }),
+            }
+        }
+        Ok((ed.edit_count() != before).into())
+    }
+}
+
+impl Inline {
+    fn threshold_for(&self, caller: Function<'_>, inst: Inst, call: Call<'_>) -> i32 {
+        let after = if let Op::Invoke(_) = caller.op(inst) {
+            caller.successors(caller.block_of(inst)).next().and_then(|normal| caller.first_inst(normal))
+        } else {
+            caller.next_inst(inst)
+        };
+        if after.is_some_and(|next| caller.op(next) == Op::Unreachable) {
+            // It runs at most once, so only a smaller caller is a gain.
+            self.threshold.min(0)
+        } else if caller.has_attr(AttrKind::MinSize) {
+            self.threshold.min(SMALLEST)
+        } else if caller.has_attr(AttrKind::OptSize) {
+            self.threshold.min(SMALL)
+        } else if call.has_attr(AttrKind::Cold) {
+            self.threshold.min(COLD)
+        } else if call.has_attr(AttrKind::InlineHint) && self.threshold > SMALL {
+            self.threshold.max(HINTED)
+        } else {
+            self.threshold
+        }
+    }
+}
+
+fn is_direct_call(f: Function<'_>, inst: Inst) -> bool {
+    matches!(f.op(inst), Op::Call(_) | Op::Invoke(_)) && f.operand(inst, 0).as_global().is_some()
+}
+
+/// Why a call stays.
+#[derive(Debug, thiserror::Error)]
+enum Refusal {
+    #[error("{0}")]
+    Because(&'static str),
+    #[error("its cost is above the threshold of {0}")]
+    TooCostly(i32),
+}
+
+impl Refusal {
+    fn name(&self) -> &'static str {
+        match self {
+            Self::Because(_) => "NeverInline",
+            Self::TooCostly(_) => "TooCostly",
+        }
+    }
+}

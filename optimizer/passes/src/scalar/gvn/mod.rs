@@ -1,0 +1,155 @@
+//! Global value numbering: replaces an instruction by an equal value that is already there.
+//!
+//! One walk over the dominator tree simplifies each instruction, applies what dominating branches have shown
+//! (`facts`), merges equal expressions (`expressions`), and forwards stores and loads to later loads through the
+//! alias analysis (`loads`). A second step merges the values that reach a load on different edges (`joins`).
+//! Keeps the CFG. Each query about memory has a budget, so the cost is linear.
+
+mod expressions;
+mod facts;
+mod joins;
+mod loads;
+
+use llathe_ir::graph::{Cfg, DomTree};
+use llathe_ir::{Block, Editor, Effects, Inst, Intrinsic, Op, Value};
+
+use crate::analysis::memory_states::State;
+fn simplify(f: llathe_ir::Function<'_>, inst: Inst) -> Option<Value> {
+    let all_constant = f.op(inst) != Op::Phi && f.operands(inst).iter().all(|value| value.is_const());
+    all_constant
+        .then(|| llathe_ir::fold::operation(f.cx, f.op(inst), f.flags(inst), f.result_type(inst), f.operands(inst)))?
+}
+use crate::{PassContext, RemarkKind};
+use expressions::Expressions;
+use facts::Facts;
+use loads::{Lookup, Memory};
+
+pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
+    let (cfg, tree) = (context.analysis::<Cfg>(ed.view()), context.analysis::<DomTree>(ed.view()));
+    let mut gvn = Gvn {
+        context,
+        tree: &tree,
+        expressions: Expressions::new(&tree, ed.inst_count()),
+        facts: Facts::new(&tree),
+        memory: Memory::new(ed.view(), &cfg, &tree),
+        at_joins: Vec::new(),
+        orphans: Vec::new(),
+    };
+    for &block in tree.preorder() {
+        gvn.visit_block(ed, block);
+    }
+    for (load, join) in std::mem::take(&mut gvn.at_joins) {
+        if let Some(value) = joins::merge(ed, &mut gvn.memory, load, join) {
+            gvn.replace_load(ed, load, value);
+        }
+    }
+    gvn.orphans.into_iter().for_each(|inst| ed.erase_if_dead(inst));
+}
+
+struct Gvn<'g, 'c> {
+    context: &'g mut PassContext<'c>,
+    tree: &'g DomTree,
+    expressions: Expressions<'g>,
+    facts: Facts<'g>,
+    memory: Memory<'g>,
+    /// The loads that nothing writes to since the start of a join, with that block.
+    at_joins: Vec<(Inst, Block)>,
+    /// Instructions that may have lost their last use. The tables may name them until the end.
+    orphans: Vec<Inst>,
+}
+
+impl Gvn<'_, '_> {
+    fn visit_block(&mut self, ed: &mut Editor<'_>, block: Block) {
+        self.facts.enter(ed.view(), block);
+        let mut state = self.memory.states.at_start(block);
+        let mut cursor = ed.first_inst(block);
+        while let Some(inst) = cursor {
+            cursor = ed.next_inst(inst);
+            let before = state;
+            state = self.memory.states.after(inst, before);
+            self.facts.apply(ed, inst, block);
+            match ed.op(inst) {
+                Op::Load(access) if access.is_plain() => self.visit_load(ed, inst, before),
+                Op::Store(access) if access.is_plain() => self.visit_store(ed, inst, before, state),
+                _ if ed.intrinsic(inst) == Some(Intrinsic::Assume) => {
+                    self.facts.learn(ed.view(), ed.operand(inst, 1), Value::TRUE, block);
+                }
+                _ => self.visit_expression(ed, inst, block, before),
+            }
+        }
+    }
+
+    fn visit_expression(&mut self, ed: &mut Editor<'_>, inst: Inst, block: Block, state: State) {
+        let effects = ed.effects(inst);
+        let is_phi = ed.op(inst) == Op::Phi;
+        if !is_phi && !(effects - Effects::READS).can_merge() {
+            return;
+        }
+        let simpler = simplify(ed.view(), inst).filter(|&value| {
+            value != inst.into() && effects.can_drop() && self.tree.value_dominates(ed.view(), value, inst)
+        });
+        if let Some(value) = simpler.or_else(|| self.decided_comparison(ed, inst, block)) {
+            self.context.count("simplified", 1);
+            return self.replace(ed, inst, value);
+        }
+        let state = effects.contains(Effects::READS).then_some(state);
+        if let Some(leader) = self.expressions.find_or_add(ed.view(), inst, state) {
+            ed.intersect_promises(leader, inst);
+            self.context.count("merged", 1);
+            self.replace(ed, inst, leader.into());
+        }
+    }
+
+    /// The result of a comparison whose opposite has a known result.
+    fn decided_comparison(&self, ed: &Editor<'_>, inst: Inst, block: Block) -> Option<Value> {
+        let opposite = self.expressions.find_opposite(ed.view(), inst)?;
+        self.facts.value_of(opposite.into(), block).map(|known| (known == Value::FALSE).into())
+    }
+
+    fn visit_load(&mut self, ed: &mut Editor<'_>, load: Inst, state: State) {
+        if let Some(value) = simplify(ed.view(), load).filter(|value| value.is_const()) {
+            return self.replace_load(ed, load, value);
+        }
+        match self.memory.look_up(ed.view(), load, state) {
+            Lookup::Found(source) => {
+                let value = source.materialize(ed, load, load);
+                return self.replace_load(ed, load, value);
+            }
+            Lookup::Join(block) => self.at_joins.push((load, block)),
+            Lookup::Clobbered(write) => {
+                let f = ed.view();
+                self.context.remark(RemarkKind::Missed, "LoadClobbered", f, load, || {
+                    format!(
+                        "load stays: the same address was accessed before, but a {} since may write it",
+                        f.op(write).keyword()
+                    )
+                });
+            }
+            Lookup::Unknown => {}
+        }
+        self.memory.record(ed.view(), load, state);
+    }
+
+    fn visit_store(&mut self, ed: &mut Editor<'_>, store: Inst, before: State, after: State) {
+        if self.memory.already_holds(ed.view(), store, before) {
+            self.context.count("stores", 1);
+            self.orphans.extend(ed.operand_insts(store));
+            ed.erase(store);
+        } else {
+            self.memory.record(ed.view(), store, after);
+        }
+    }
+
+    fn replace_load(&mut self, ed: &mut Editor<'_>, load: Inst, value: Value) {
+        self.context.count("loads", 1);
+        self.context.remark(RemarkKind::Passed, "LoadElim", ed.view(), load, || {
+            "load removed: its value is already known".into()
+        });
+        self.replace(ed, load, value);
+    }
+
+    fn replace(&mut self, ed: &mut Editor<'_>, inst: Inst, value: Value) {
+        self.orphans.extend(ed.operand_insts(inst));
+        ed.replace(inst, value);
+    }
+}

@@ -1,0 +1,118 @@
+//! Rules that turn a terminator into a simpler one.
+
+use llathe_ir::{AttrKind, BinOp, Block, Const, Editor, Function, Inst, IntPredicate, Op, Symbol, Value};
+
+use super::has_few_phi_edges;
+use crate::utils::branches::{target_for, value_on_edge};
+
+pub(super) fn fold(ed: &mut Editor<'_>, block: Block) -> bool {
+    let terminator = ed.terminator(block);
+    let op = ed.op(terminator);
+    if matches!(op, Op::CondBr | Op::Switch | Op::IndirectBr) {
+        if ed.cx.is_undef_or_poison(ed.operand(terminator, 0)) {
+            ed.cut_block_at(terminator);
+            return true;
+        }
+        if let Some(target) = only_target(ed.view(), block, terminator) {
+            ed.fold_to_branch(block, target);
+            return true;
+        }
+    }
+    match op {
+        Op::Switch => drop_default_cases(ed, block, terminator) || switch_to_branch(ed, block, terminator),
+        Op::Invoke(_)
+            if ed.call(terminator).is_some_and(|call| call.has_attr(AttrKind::NoUnwind))
+                && !catches_faults(ed.view()) =>
+        {
+            ed.invoke_to_call(terminator);
+            true
+        }
+        _ => false,
+    }
+}
+
+/// Windows' structured exceptions also catch hardware faults, which `nounwind` says nothing about.
+fn catches_faults(f: Function<'_>) -> bool {
+    let personality = f.global().as_function().and_then(|info| info.personality?.as_global());
+    personality.is_some_and(|id| {
+        matches!(&*f.cx.global_name(id), "__C_specific_handler" | "_except_handler3" | "_except_handler4")
+    })
+}
+
+/// The block that a branch always goes to.
+fn only_target(f: Function<'_>, block: Block, terminator: Inst) -> Option<Block> {
+    let mut targets = f.successors(block);
+    let first = targets.next()?;
+    if targets.all(|target| target == first) {
+        return Some(first);
+    }
+    let selector = f.operand(terminator, 0);
+    match f.cx.constant(selector) {
+        Some(Const::BlockAddress(function, label)) if function == f.id => {
+            f.labelled(label).filter(|&target| f.successors(block).any(|listed| listed == target))
+        }
+        Some(_) => target_for(f, terminator, selector),
+        None => target_for(f, terminator, decided_by_predecessor(f, block, selector)?),
+    }
+}
+
+/// The value that `selector` must have for the only edge into `block` to be taken.
+fn decided_by_predecessor(f: Function<'_>, block: Block, selector: Value) -> Option<Value> {
+    let edge = f.uses(block).next().filter(|edge| f.has_one_use(block) && f.block_of(edge.user) != block)?;
+    value_on_edge(f, edge.user, edge.index, selector)
+}
+
+/// Removes the cases of a switch that `is_removed` picks by target.
+pub(super) fn remove_cases(
+    ed: &mut Editor<'_>,
+    block: Block,
+    switch: Inst,
+    is_removed: impl Fn(Function<'_>, Block) -> bool,
+) -> bool {
+    let before = ed.operands(switch).len();
+    for index in (2..before).step_by(2).rev() {
+        let target = ed.block_operand(switch, index + 1);
+        if is_removed(ed.view(), target) && has_few_phi_edges(ed.view(), target) {
+            ed.remove_incoming_edge(target, block);
+            ed.swap_remove_pair(switch, index);
+            ed.set_attachment(switch, Symbol::PROF, None);
+        }
+    }
+    ed.operands(switch).len() != before
+}
+
+fn drop_default_cases(ed: &mut Editor<'_>, block: Block, switch: Inst) -> bool {
+    let default = ed.block_operand(switch, 1);
+    remove_cases(ed, block, switch, |_, target| target == default)
+}
+
+/// A switch whose cases are one run of numbers with one target is a range check.
+fn switch_to_branch(ed: &mut Editor<'_>, block: Block, switch: Inst) -> bool {
+    let Some((low, count, target)) = single_run(ed.view(), switch) else { return false };
+    let (cx, selector, default) = (ed.cx, ed.operand(switch, 0), ed.operand(switch, 1));
+    let mut b = ed.before(switch);
+    let condition = if count == 1 {
+        b.icmp(IntPredicate::Eq, selector, b.ed.operand(switch, 2))
+    } else {
+        let offset = if low == 0 { selector } else { b.binary_imm(BinOp::Add, selector, low.wrapping_neg()) };
+        b.icmp(IntPredicate::Ule, offset, cx.int(b.ed.type_of(selector), count as i64 - 1))
+    };
+    (1..count).for_each(|_| ed.remove_incoming_edge(target, block));
+    ed.rewrite(switch, Op::CondBr, &[condition, target.into(), default]);
+    ed.set_attachment(switch, Symbol::PROF, None);
+    true
+}
+
+fn single_run(f: Function<'_>, switch: Inst) -> Option<(i64, usize, Block)> {
+    let (count, (_, target)) = (f.cases(switch).len(), f.cases(switch).next()?);
+    if count == 1 {
+        return Some((0, 1, target));
+    }
+    let (mut low, mut high) = (i64::MAX, i64::MIN);
+    for (case, to) in f.cases(switch) {
+        let case = f.cx.as_i64(case).filter(|_| to == target)?;
+        (low, high) = (low.min(case), high.max(case));
+    }
+    let is_run = high.abs_diff(low) == count as u64 - 1 && low != i64::MIN;
+    (is_run && has_few_phi_edges(f, target)).then_some((low, count, target))
+}

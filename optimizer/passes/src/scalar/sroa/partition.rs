@@ -1,0 +1,179 @@
+//! Cuts the bytes of an alloca into pieces, and decides where each piece lives.
+//!
+//! Every write covers whole pieces. So no piece is ever merged with part of its old value, which would let poison
+//! in one field spread to its neighbour.
+
+use std::ops::Range;
+
+use llathe_ir::{Context, Function, Inst, Op, Type, Value};
+
+use super::slices::{Slice, Touch, Uses};
+use crate::utils::bytes::{has_plain_bytes, int_of_bytes};
+
+/// Bytes that are only copied become an integer up to this size.
+const MAX_COPIED_SCALAR: u64 = 8;
+/// The rewritten accesses may outnumber the original ones by this factor, beyond a fixed allowance.
+const GROWTH: usize = 8;
+const ALLOWANCE: usize = 256;
+
+/// Where the bytes of a piece live.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Storage {
+    /// Nowhere: they are never read, or never written.
+    None,
+    /// Nowhere: all that is ever written is this constant byte.
+    Filled(Value),
+    /// In a value of this type.
+    Scalar(Type),
+    /// In a smaller alloca that is only copied and filled.
+    Memory,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Piece {
+    pub start: u64,
+    pub end: u64,
+    pub storage: Storage,
+    pub alloca: Option<Inst>,
+}
+
+/// The indices of the pieces that a slice touches.
+pub(super) fn touched(pieces: &[Piece], slice: &Slice) -> Range<usize> {
+    pieces.partition_point(|piece| piece.end <= slice.start)..pieces.partition_point(|piece| piece.start < slice.end)
+}
+
+/// What the slices do to one piece.
+#[derive(Clone, Copy, Default)]
+struct Usage {
+    read: bool,
+    /// What the writes so far amount to: `Filled`, or `Memory` for anything else.
+    written: Option<Storage>,
+    /// Whether a load or store touches it.
+    accessed: bool,
+    /// The best type among the loads and stores of exactly these bytes.
+    ty: Option<Type>,
+}
+
+/// The pieces of an alloca in order, unless splitting is impossible or gains nothing.
+pub(super) fn cut(f: Function<'_>, alloca: Inst, uses: &Uses) -> Option<Vec<Piece>> {
+    let cx = f.cx;
+    let new_piece = |pair: &[u64]| Piece { start: pair[0], end: pair[1], storage: Storage::None, alloca: None };
+    let pieces: Vec<Piece> = boundaries(&uses.slices).windows(2).map(new_piece).collect();
+    let mut usages = vec![Usage::default(); pieces.len()];
+    let mut budget = GROWTH * uses.slices.len() + ALLOWANCE;
+    for slice in &uses.slices {
+        let range = touched(&pieces, slice);
+        budget = budget.checked_sub(range.len())?;
+        range.for_each(|index| usages[index].note(cx, slice, &pieces[index]));
+    }
+    let Op::Alloca { allocated, .. } = f.op(alloca) else { return None };
+    let mut placed = Vec::with_capacity(pieces.len());
+    for (piece, usage) in pieces.into_iter().zip(usages) {
+        place(cx, allocated, piece, usage, &mut placed);
+    }
+    let is_whole =
+        |piece: &Piece| piece.storage == Storage::Memory && Some(piece.end - piece.start) == f.alloca_size(alloca);
+    let possible = uses.slices.iter().all(|slice| can_convert(cx, slice, &placed[touched(&placed, slice)]));
+    (possible && !placed.iter().any(is_whole)).then_some(placed)
+}
+
+/// The sorted offsets at which pieces meet.
+fn boundaries(slices: &[Slice]) -> Vec<u64> {
+    let mut events: Vec<(u64, bool, Touch)> =
+        slices.iter().flat_map(|slice| [(slice.start, true, slice.touch), (slice.end, false, slice.touch)]).collect();
+    events.sort_unstable_by_key(|event| event.0);
+    let (mut open_stores, mut open_copies) = (0, 0);
+    let mut cuts = Vec::new();
+    for group in events.chunk_by(|a, b| a.0 == b.0) {
+        // A load of part of a stored value extracts it. Copied bytes are better read one field at a time.
+        let only_loads = group.iter().all(|event| matches!(event.2, Touch::Load(_)));
+        if !(only_loads && open_stores > 0 && open_copies == 0) {
+            cuts.push(group[0].0);
+        }
+        for &(_, starts, touch) in group {
+            let step = if starts { 1 } else { -1 };
+            match touch {
+                Touch::Store(_) => open_stores += step,
+                Touch::CopyIn => open_copies += step,
+                _ => {}
+            }
+        }
+    }
+    cuts
+}
+
+impl Usage {
+    fn note(&mut self, cx: &Context, slice: &Slice, piece: &Piece) {
+        match slice.touch {
+            Touch::Load(_) | Touch::CopyOut => self.read = true,
+            Touch::Fill(byte)
+                if cx.as_u64(byte).is_some() && self.written.is_none_or(|old| old == Storage::Filled(byte)) =>
+            {
+                self.written = Some(Storage::Filled(byte));
+            }
+            _ => self.written = Some(Storage::Memory),
+        }
+        if let Touch::Load(ty) | Touch::Store(ty) = slice.touch {
+            self.accessed = true;
+            // A type must hold every bit of the others, and a pointer would lose its provenance in an integer.
+            let rank = |ty: Type| (cx.size_in_bits(ty), ty.is_ptr(), ty.is_vector(), ty.is_float());
+            if (slice.start, slice.end) == (piece.start, piece.end) && self.ty.is_none_or(|old| rank(ty) > rank(old)) {
+                self.ty = Some(ty);
+            }
+        }
+    }
+}
+
+fn place(cx: &Context, allocated: Type, mut piece: Piece, usage: Usage, placed: &mut Vec<Piece>) {
+    let size = piece.end - piece.start;
+    let holds_all_bits = |ty: &Type| cx.size_in_bits(*ty) == Some(8 * size);
+    piece.storage = match usage.written.filter(|_| usage.read) {
+        None => Storage::None,
+        Some(filled @ Storage::Filled(_)) => filled,
+        _ if usage.accessed && size <= u64::from(Type::MAX_INT_WIDTH / 8) => {
+            Storage::Scalar(usage.ty.filter(holds_all_bits).unwrap_or(int_of_bytes(size)))
+        }
+        _ if size > MAX_COPIED_SCALAR => Storage::Memory,
+        _ => {
+            // Targets have no loads of three, five, six or seven bytes.
+            while piece.start < piece.end {
+                let fitting = 1 << (piece.end - piece.start).ilog2();
+                let len =
+                    if size.is_power_of_two() { size } else { fitting.min(1 << (piece.start | 8).trailing_zeros()) };
+                let ty = declared_scalar(cx, allocated, piece.start, len).unwrap_or(int_of_bytes(len));
+                placed.push(Piece { end: piece.start + len, storage: Storage::Scalar(ty), ..piece });
+                piece.start += len;
+            }
+            return;
+        }
+    };
+    placed.push(piece);
+}
+
+/// The pointer or floating-point field of `ty` that is exactly the `len` bytes at `offset`.
+fn declared_scalar(cx: &Context, mut ty: Type, mut offset: u64, len: u64) -> Option<Type> {
+    while ty.is_aggregate() {
+        let index = match cx.struct_layout(ty) {
+            Some(layout) => layout.field_at(offset)? as u64,
+            None => offset.checked_div(cx.alloc_size(cx.element_type(ty, 0)?)?)?,
+        };
+        let (field, start) = cx.element_offset(ty, index)?;
+        (ty, offset) = (field, offset - start);
+    }
+    ((ty.is_ptr() || ty.is_float()) && offset == 0 && cx.store_size(ty) == Some(len)).then_some(ty)
+}
+
+/// Whether the bytes of a slice can be moved to and from its pieces.
+fn can_convert(cx: &Context, slice: &Slice, pieces: &[Piece]) -> bool {
+    let is_plain = |piece: &Piece| !matches!(piece.storage, Storage::Scalar(ty) if !has_plain_bytes(cx, ty));
+    match (slice.touch, pieces) {
+        (Touch::Load(ty) | Touch::Store(ty), [only])
+            if [Storage::None, Storage::Scalar(ty)].contains(&only.storage) =>
+        {
+            true
+        }
+        (Touch::Load(ty) | Touch::Store(ty), _) => has_plain_bytes(cx, ty) && pieces.iter().all(is_plain),
+        (Touch::Fill(byte), _) => cx.is_zero(byte) || pieces.iter().all(is_plain),
+        (Touch::CopyIn | Touch::CopyOut, _) => true,
+    }
+}

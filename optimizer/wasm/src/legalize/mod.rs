@@ -4,9 +4,28 @@
 //! for any `v128`. Vectors occur only in loads, stores, phis, selects on a scalar, calls, returns and
 //! [`Op::Target`](llathe_ir::Op::Target) instructions. Parameters, arguments and results are those of the WebAssembly
 //! function, and the only intrinsics left are those that [`scan`] lists.
+//!
+//! One scan finds the illegal instructions, and only those are visited. Each is replaced by simpler operations, which
+//! are themselves lowered as they are emitted. So a rule may use any operation on any type that is a step closer to
+//! legal, and one rule serves `i7`, `i256` and `<8 x i32>` alike.
 
 mod abi;
+mod aggregates;
+mod assembly;
+mod build;
+mod calls;
+mod control;
+mod driver;
+mod intrinsics;
+mod lowering;
+mod memory;
+mod named;
+mod parts;
+mod scalar;
+mod scan;
 mod shape;
+mod simd;
+mod vectors;
 
 use llathe_ir::{AttrSet, Context, Editor, Function, Value};
 
@@ -31,16 +50,7 @@ impl Legalized {
     /// Appends the bytes of an `Op::Target`. The upper bits of its narrow integer operands do not matter, and its
     /// result is never a narrow integer.
     pub fn encode(&self, opcode: u16, immediate: u32, out: &mut Vec<u8>) {
-        out.push(0xfd);
-        match opcode {
-            ..0x80 => out.push(opcode as u8),
-            _ => out.extend([opcode as u8 | 0x80, (opcode >> 7) as u8]),
-        }
-        match opcode {
-            0x0d => out.extend(self.shuffles[immediate as usize]),
-            0x15..=0x22 => out.push(immediate as u8),
-            _ => {}
-        }
+        simd::opcode::encode(opcode, immediate, &self.shuffles, out);
     }
 }
 
@@ -52,6 +62,16 @@ pub(crate) fn vector_bits(cx: &Context, constant: Value) -> u128 {
 
 /// Makes a body legal. After an error the body is of no further use.
 pub(crate) fn function(ed: &mut Editor<'_>, features: Features) -> Result<Legalized, Error> {
-    signature(ed.cx, ed.global().value_type, features)?;
-    Ok(Legalized::default())
+    let mut illegal = scan::illegal_insts(ed.view());
+    if illegal.is_empty() && scan::is_legal_function_type(ed.cx, ed.global().value_type) {
+        return Ok(Legalized::default());
+    }
+    signature(ed.cx, ed.global().value_type, features).map_err(|error| error.at(ed.global().pos))?;
+    if control::remove_unwinding(ed, &illegal) {
+        illegal = scan::illegal_insts(ed.view());
+    }
+    if aggregates::copy_as_memory(ed, &illegal) {
+        illegal.retain(|&inst| ed.is_placed(inst));
+    }
+    lowering::Lowering::new(ed, features).run(&illegal)
 }

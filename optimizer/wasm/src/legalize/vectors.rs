@@ -1,0 +1,228 @@
+//! Vectors of any shape: their lanes, shuffles, bitcasts and reductions, and the fallback to one operation per lane.
+
+use llathe_ir::{Align, BinOp, Flags, IntPredicate, Intrinsic, Op, Type, Value};
+
+use super::abi::element_type;
+use super::lowering::{Lowering, Values};
+use super::parts::Split;
+use super::shape::Shape;
+
+/// Above this many lanes, one that a variable picks is reached through memory and not through a select for each.
+const MAX_SELECTED_LANES: u32 = 4;
+
+impl Lowering<'_, '_> {
+    /// The number of lanes or members.
+    pub fn len(&self, ty: Type) -> u32 {
+        self.cx.element_count(ty).unwrap_or(1) as u32
+    }
+
+    /// The integer type with as many bits as all of a scalar or vector.
+    pub fn whole_type(&self, ty: Type) -> Type {
+        Type::int(self.width(ty) * self.len(ty))
+    }
+
+    pub fn lane(&self, vector: Value, index: u32) -> Value {
+        let ty = self.type_of(vector);
+        let known = self.cx.element(vector, index.into()).or_else(|| self.splat_source(vector));
+        known.unwrap_or_else(|| match self.shape(ty) {
+            Shape::Packed { .. } | Shape::Mask(_) => self.register_lane(vector, index),
+            _ => self.part(vector, index as usize),
+        })
+    }
+
+    /// The lanes of a vector or the members of an aggregate.
+    pub fn elements(&self, value: Value) -> Values {
+        (0..self.len(self.type_of(value))).map(|index| self.lane(value, index)).collect()
+    }
+
+    /// The vector or aggregate with these elements.
+    pub fn with_elements(&self, ty: Type, elements: &[Value]) -> Value {
+        match self.shape(ty) {
+            _ if elements.iter().all(|element| element.is_const()) => self.cx.aggregate(ty, elements),
+            Shape::Packed { .. } | Shape::Mask(_) => self.join_split(ty, self.split_from_lanes(ty, elements)),
+            _ => self.join(ty, elements.iter().copied()),
+        }
+    }
+
+    /// The vector with `scalar` in every lane.
+    pub fn splat(&self, ty: Type, scalar: Value) -> Value {
+        if scalar.is_const() {
+            return self.cx.splat(ty, scalar);
+        }
+        let vector = self.with_elements(ty, &Values::from_elem(scalar, self.len(ty) as usize));
+        self.join_split(ty, Split { splat: Some(scalar), ..self.split(vector) })
+    }
+
+    /// The scalar that is known to be in every lane.
+    pub fn splat_source(&self, vector: Value) -> Option<Value> {
+        self.cx.splat_value(vector).or_else(|| self.splits.borrow().get(&vector)?.splat)
+    }
+
+    /// Applies a scalar operation to each lane. Scalar operands go to every lane, and a result may be a struct of vectors.
+    pub fn lanewise(&self, ty: Type, operands: &[Value], operation: impl Fn(Type, &[Value]) -> Value) -> Value {
+        let cx = self.cx;
+        let fields = cx.as_struct(ty).map(|data| data.fields());
+        let lane_type = fields.map_or(cx.scalar_type(ty), |fields| {
+            cx.struct_type(&fields.iter().map(|&field| cx.scalar_type(field)).collect::<Vec<_>>(), false)
+        });
+        let result = |index| {
+            let pick = |&value: &Value| if self.type_of(value).is_vector() { self.lane(value, index) } else { value };
+            operation(lane_type, &operands.iter().map(pick).collect::<Values>())
+        };
+        let results: Values = (0..self.len(fields.map_or(ty, |fields| fields[0]))).map(result).collect();
+        let Some(fields) = fields else { return self.with_elements(ty, &results) };
+        let column = |index| results.iter().map(|&result| self.part(result, index)).collect::<Values>();
+        self.join(ty, fields.iter().enumerate().map(|(index, &field)| self.with_elements(field, &column(index))))
+    }
+
+    pub fn extract_element(&self, vector: Value, index: Value) -> Value {
+        let ty = self.type_of(vector);
+        let (element, len) = (self.cx.scalar_type(ty), self.len(ty));
+        if let Some(index) = self.cx.as_int(index) {
+            let index = index.to_u64().filter(|&index| index < len.into());
+            return index.map_or_else(|| self.cx.poison(element), |index| self.lane(vector, index as u32));
+        }
+        let index = self.with_width(index, 32, false);
+        if let Some((_, address)) = self.spill(vector, index) {
+            return self.load(element, address, Align::ONE);
+        }
+        let pick =
+            |rest, at: u32| self.select(self.test(IntPredicate::Eq, index, at.into()), self.lane(vector, at), rest);
+        (1..len).fold(self.lane(vector, 0), pick)
+    }
+
+    pub fn insert_element(&self, vector: Value, value: Value, index: Value) -> Value {
+        let ty = self.type_of(vector);
+        let (shape, len) = (self.shape(ty), self.len(ty));
+        if let Some(index) = self.cx.as_int(index) {
+            let Some(index) = index.to_u64().filter(|&index| index < len.into()) else { return self.cx.poison(ty) };
+            if let Shape::Lanes(_) = shape {
+                let mut lanes = self.parts(vector);
+                lanes[index as usize] = value;
+                return self.join(ty, lanes);
+            }
+            let is_first = self.cx.is_undef_or_poison(vector);
+            return if is_first { self.splat(ty, value) } else { self.replace_lane(vector, value, index as u32) };
+        }
+        let index = self.with_width(index, 32, false);
+        if let Some((slot, address)) = self.spill(vector, index) {
+            self.store(value, address, Align::ONE);
+            return self.load(ty, slot, Align::covering(16));
+        }
+        let pick = |at: u32| self.select(self.test(IntPredicate::Eq, index, at.into()), value, self.lane(vector, at));
+        self.with_elements(ty, &(0..len).map(pick).collect::<Values>())
+    }
+
+    /// Stores a long vector in scratch memory. Gives its address and that of a lane, which stays in bounds.
+    fn spill(&self, vector: Value, index: Value) -> Option<(Value, Value)> {
+        let ty = self.type_of(vector);
+        let Shape::Packed { lane_bits, len } = self.shape(ty) else { return None };
+        let (room, align) =
+            (Some(len).filter(|&len| len > MAX_SELECTED_LANES)?.next_power_of_two(), Align::covering(16));
+        let slot = self.scratch((room * lane_bits / 8).into(), align);
+        self.store(vector, slot, align);
+        let index = self.binary_with(BinOp::And, index, room - 1);
+        Some((slot, self.emit(Op::Gep(Type::int(lane_bits)), Type::PTR, &[slot, index])))
+    }
+
+    pub fn lower_shuffle(&self, ty: Type, first: Value, second: Value, mask: Value) -> Value {
+        let index = |at: u32| self.cx.as_u64(self.cx.element(mask, at.into())?).map(|index| index as u32);
+        self.shuffle(first, second, &(0..self.len(ty)).map(index).collect::<Vec<_>>())
+    }
+
+    /// The lanes of two vectors at these positions; `None` for one that does not matter.
+    pub fn shuffle(&self, first: Value, second: Value, positions: &[Option<u32>]) -> Value {
+        let source = self.type_of(first);
+        let (element, len) = (self.cx.scalar_type(source), self.len(source));
+        let ty = self.cx.vector_type(element, positions.len() as u32);
+        let locate = |position: &Option<u32>| {
+            let found = position.map(|position| (if position < len { first } else { second }, position % len));
+            found.filter(|&(vector, _)| !self.cx.is_undef_or_poison(vector))
+        };
+        let lanes: Vec<Option<(Value, u32)>> = positions.iter().map(locate).collect();
+        let mut scalars = lanes.iter().flatten().map(|&(vector, _)| self.splat_source(vector));
+        if let Some(Some(scalar)) = scalars.next()
+            && scalars.all(|other| other == Some(scalar))
+        {
+            return self.splat(ty, scalar);
+        }
+        if let Shape::Lanes(_) = self.shape(ty) {
+            let scalar = |lane: &Option<(Value, u32)>| {
+                lane.map_or(self.cx.poison(element), |(vector, at)| self.lane(vector, at))
+            };
+            return self.join(ty, lanes.iter().map(scalar));
+        }
+        self.shuffle_registers(ty, [first, second], &lanes)
+    }
+
+    /// The lanes of a vector at these positions.
+    pub fn pick_lanes(&self, vector: Value, positions: impl Iterator<Item = u32>) -> Value {
+        self.shuffle(vector, vector, &positions.map(Some).collect::<Vec<_>>())
+    }
+
+    pub fn lower_bitcast(&self, value: Value, to: Type) -> Value {
+        let from = self.type_of(value);
+        match (self.shape(from), self.shape(to)) {
+            _ if from == to => value,
+            _ if self.cx.scalar_type(from).is_ptr() => self.with_elements_of(value, to),
+            (Shape::Packed { .. }, Shape::Packed { .. }) => self.join(to, self.parts(value)),
+            (Shape::Soft(_), _) => self.bitcast(self.part(value, 0), to),
+            (_, Shape::Soft(width)) => self.join(to, [self.bitcast(value, Type::int(width))]),
+            (Shape::Packed { .. }, _) if to.is_int() => self.registers_to_int(value, to),
+            (_, Shape::Packed { .. }) if from.is_int() => self.int_to_registers(value, to),
+            (Shape::Mask(_), _) if to.is_int() => self.mask_to_int(value),
+            (Shape::Lanes(_), _) if to.is_int() => {
+                self.concatenate(&self.parts(value).into_iter().map(|lane| self.bits_of(lane)).collect::<Values>())
+            }
+            (_, Shape::Lanes(len) | Shape::Mask(len)) if from.is_int() => {
+                let (element, width) = (element_type(self.cx, to, 0), self.width(to));
+                let lane = |index| self.with_bits(element, self.slice(value, index * width, width));
+                self.with_elements(to, &(0..len).map(lane).collect::<Values>())
+            }
+            _ => self.bitcast(self.bitcast(value, self.whole_type(from)), to),
+        }
+    }
+
+    /// Converts between a pointer and a vector of one.
+    fn with_elements_of(&self, value: Value, to: Type) -> Value {
+        if to.is_vector() { self.splat(to, value) } else { self.lane(value, 0) }
+    }
+
+    /// Lowers a `vector.reduce` intrinsic.
+    pub fn reduce(&self, id: Intrinsic, args: &[Value]) -> Option<Value> {
+        use Intrinsic::*;
+        let operator = |op| Box::new(move |a, b| self.binary(op, a, b)) as Box<dyn Fn(Value, Value) -> Value>;
+        let function = |id| Box::new(move |a, b| self.compute(id, &[a, b])) as Box<dyn Fn(Value, Value) -> Value>;
+        let combine = match id {
+            ReduceAdd => operator(BinOp::Add),
+            ReduceMul => operator(BinOp::Mul),
+            ReduceAnd => operator(BinOp::And),
+            ReduceOr => operator(BinOp::Or),
+            ReduceXor => operator(BinOp::Xor),
+            ReduceFAdd => operator(BinOp::FAdd),
+            ReduceFMul => operator(BinOp::FMul),
+            ReduceSMax => function(SMax),
+            ReduceSMin => function(SMin),
+            ReduceUMax => function(UMax),
+            ReduceUMin => function(UMin),
+            ReduceFMax => function(MaxNum),
+            ReduceFMin => function(MinNum),
+            ReduceFMaximum => function(Maximum),
+            ReduceFMinimum => function(Minimum),
+            _ => return None,
+        };
+        let (&(mut vector), start) = args.split_last()?;
+        if let Shape::Mask(_) = self.shape(self.type_of(vector)) {
+            return Some(self.reduce_mask(id, vector));
+        }
+        // A floating-point sum or product goes in order, unless it may be reassociated.
+        let is_ordered = !start.is_empty() && !self.flags.get().contains(Flags::REASSOC);
+        while let Shape::Packed { len, .. } = self.shape(self.type_of(vector))
+            && !is_ordered
+            && len % 2 == 0
+        {
+            vector = combine(self.pick_lanes(vector, 0..len / 2), self.pick_lanes(vector, len / 2..len));
+        }
+        start.iter().copied().chain(self.elements(vector)).reduce(combine)
+    }
+}

@@ -1,1 +1,0 @@
-; Arithmetic helpers for finished modules.

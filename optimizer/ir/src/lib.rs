@@ -14,6 +14,7 @@ mod instruction;
 mod keyword;
 mod module;
 mod numeric;
+pub mod text;
 mod value;
 pub mod verify;
 

@@ -3,11 +3,13 @@
 mod call;
 mod effects;
 mod intrinsic;
+mod mangling;
 mod operators;
 
 pub use call::{Call, CallInfo, CallInfoId, CallingConvention, TailKind};
 pub use effects::Effects;
 pub use intrinsic::Intrinsic;
+pub(crate) use mangling::{intrinsic_stem, mangle_type};
 pub use operators::*;
 
 use crate::{Align, Symbol, Type};

@@ -1,0 +1,16 @@
+//! IR as text: the reader takes what LLVM 14 to 22 and their front ends write, and the printer writes LLVM 22's.
+//!
+//! ```
+//! use llathe_ir::Module;
+//!
+//! let module: Module = "define i32 @first(i32* %p) { %x = load i32, i32* %p  ret i32 %x }".parse()?;
+//! assert!(module.to_string().contains("%x = load i32, ptr %p, align 4"));
+//! # Ok::<(), llathe_ir::text::ParseError>(())
+//! ```
+
+mod read;
+mod spelling;
+mod write;
+
+pub use read::{MAX_NESTING, ParseError, ReadOptions, parse};
+pub use write::{constant_to_string, function_to_string, inst_to_string, print, type_to_string, value_to_string};

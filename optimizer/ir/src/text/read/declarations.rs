@@ -1,0 +1,237 @@
+//! The steps that make names known: the target, comdats, named types and the ids of globals.
+
+use rustc_hash::FxHashMap;
+
+use super::cursor::Cursor;
+use super::globals::blank_global;
+use super::module::{GlobalItem, ModuleReader};
+use super::names::{Counter, Name};
+use super::parser::{GlobalEntry, Parser};
+use super::skim::{Item, ItemKind};
+use super::upgrade::Callee;
+use super::{MAX_NESTING, Parsed, error_at};
+use crate::{Comdat, ComdatSelection, Context, DataLayout, GlobalData, Symbol, Type, TypeKind};
+
+impl<'a> ModuleReader<'a> {
+    fn cursor_at(&self, pos: u32) -> Cursor<'a> {
+        Cursor { source: self.source, pos: pos as usize }
+    }
+
+    /// `source_filename = …`, `target … = …` or `module asm …`.
+    pub fn read_header(&mut self, item: &Item) -> Parsed<()> {
+        let (key, at, text) = self.parser().item(item, |parser| {
+            let key = match parser.word() {
+                b"module" => parser.expect_word("asm").map(|()| "asm")?,
+                b"target" if parser.eat_word("triple") => "triple",
+                b"target" if parser.eat_word("datalayout") => "datalayout",
+                b"target" => return parser.expected("`triple` or `datalayout`"),
+                _ => "source_filename",
+            };
+            if key != "asm" {
+                parser.expect(b'=')?;
+            }
+            Ok((key, parser.pos, parser.string()?))
+        })?;
+        let module = &mut self.module;
+        match key {
+            "asm" => module.assembly.push(module.cx.symbol(text)),
+            "triple" => module.cx.triple = String::from_utf8_lossy(&text).into(),
+            "datalayout" => match DataLayout::parse(&String::from_utf8_lossy(&text)) {
+                Ok(layout) => module.cx.set_data_layout(layout),
+                Err(error) => return error_at(at, error.to_string()),
+            },
+            _ => module.source_filename = Some(module.cx.symbol(text)),
+        }
+        Ok(())
+    }
+
+    /// `$name = comdat any`
+    pub fn read_comdat(&mut self, item: &Item) -> Parsed<()> {
+        let comdat = self.parser().item(item, |parser| {
+            let name = parser.comdat_name()?;
+            parser.expect(b'=')?;
+            parser.expect_word("comdat")?;
+            Ok(Comdat { name, selection: parser.keyword("a selection such as `any`", ComdatSelection::from_keyword)? })
+        })?;
+        if !self.scope.comdats.insert(comdat.name) {
+            let name = self.module.cx.text(comdat.name);
+            return error_at(item.start as usize, format!("the comdat `${name}` is defined twice"));
+        }
+        self.module.comdats.push(comdat);
+        Ok(())
+    }
+
+    /// Reads all named types. Fails if one nests too deeply for anything else to be read safely.
+    pub fn read_types(&mut self, items: &[Item]) -> Parsed<()> {
+        let items: Vec<&Item> = items.iter().filter(|item| item.kind == ItemKind::Type).collect();
+        self.scope.types.reset(4 * items.len());
+        let mut named = Vec::new();
+        for item in items {
+            let declared = self.declare_type(item);
+            named.extend(self.errors.check(declared));
+        }
+        // Other names for a type go first, because structs may use them. They cannot refer forwards to each other.
+        named.sort_by_key(|named| named.ty.is_some());
+        for named in &mut named {
+            let defined = self.define_type(named);
+            self.errors.check(defined);
+        }
+        named.sort_by_key(|named| named.item.start);
+        let mut depths = FxHashMap::default();
+        for NamedType { item, name, ty, .. } in named {
+            if let Some(Err(problem)) = ty.map(|ty| type_depth(&self.module.cx, ty, MAX_NESTING, &mut depths)) {
+                return error_at(item.start as usize, format!("the type `%{name}` {problem}"));
+            }
+        }
+        Ok(())
+    }
+
+    fn declare_type(&mut self, item: &Item) -> Parsed<NamedType<'a>> {
+        let mut parser = self.parser();
+        parser.pos = item.start as usize;
+        let name = parser.name()?;
+        parser.expect(b'=')?;
+        parser.expect_word("type")?;
+        let (content, cx) = (parser.pos, &self.module.cx);
+        let ty = (parser.at_word("opaque") || parser.at_struct()).then(|| cx.named_struct_type(cx.symbol(name.text())));
+        if let Some(ty) = ty {
+            self.name_type(item, &name, ty)?;
+        }
+        Ok(NamedType { item: *item, name, content, ty })
+    }
+
+    fn name_type(&mut self, item: &Item, name: &Name<'a>, ty: Type) -> Parsed<()> {
+        if self.scope.types.get(name).is_some() {
+            return error_at(item.start as usize, format!("the type `%{name}` is defined twice"));
+        }
+        self.scope.types.insert(name.clone(), ty);
+        Ok(())
+    }
+
+    fn define_type(&mut self, named: &mut NamedType<'a>) -> Parsed<()> {
+        let ty = self.parser().item(&named.item, |parser| {
+            parser.pos = named.content;
+            let Some(ty) = named.ty else { return parser.any_type() };
+            if !parser.eat_word("opaque") {
+                parser.cx.set_struct_body(ty, parser.struct_body()?);
+            }
+            Ok(ty)
+        })?;
+        if named.ty.replace(ty).is_none() { self.name_type(&named.item, &named.name, ty) } else { Ok(()) }
+    }
+
+    /// Gives each global its id and address space. Lists the items that are left to read, in the order of the text.
+    pub fn declare_globals(&mut self, items: &[Item]) -> Vec<GlobalItem> {
+        let is_global =
+            |item: &&Item| matches!(item.kind, ItemKind::Data | ItemKind::Declaration | ItemKind::Definition);
+        self.scope.globals.reset(4 * items.iter().filter(is_global).count());
+        let (mut counter, mut declared, mut outdated) = (Counter::default(), Vec::new(), Vec::new());
+        for item in items.iter().filter(is_global) {
+            match self.name_global(item, &mut counter) {
+                Ok(global) if global.is_outdated => outdated.push(global),
+                Ok(global) => declared.push(self.add_global(global)),
+                Err(error) => self.errors.merge(error.into()),
+            }
+        }
+        // As in LLVM, an upgraded declaration goes last.
+        declared.extend(outdated.into_iter().map(|global| self.add_global(global)));
+        declared.sort_by_key(|global| global.item.start);
+        declared
+    }
+
+    /// Reads a global's header before other globals are known. Errors are left for the real reading to find.
+    fn probe(&self, item: &Item, name: Symbol) -> Parsed<GlobalData> {
+        let mut parser = Parser::new(self.source, &self.module.cx, &self.scope);
+        (parser.pos, parser.is_probing) = (item.start as usize, true);
+        if item.kind == ItemKind::Data { parser.data_global(name) } else { Ok(parser.function_header(name)?.0) }
+    }
+
+    fn name_global(&mut self, item: &Item, counter: &mut Counter) -> Parsed<NamedGlobal<'a>> {
+        let (at, cx) = (item.name as usize, &self.module.cx);
+        if item.kind != ItemKind::Data && item.name == 0 {
+            return self.probe(item, Symbol::EMPTY).and_then(|_| error_at(item.start as usize, "this has no name"));
+        }
+        let name = counter.assign(Some(self.cursor_at(item.name).name()?), at)?;
+        if self.scope.globals.get(&name).is_some() {
+            return error_at(at, format!("`@{name}` is defined or declared twice"));
+        }
+        let mut data = blank_global(cx.symbol(name.text()), item.start as usize);
+        data.address_space = if item.kind == ItemKind::Data { 0 } else { cx.data_layout().program_space };
+        let is_intrinsic = item.kind == ItemKind::Declaration && name.text().starts_with(b"llvm.");
+        let (mut intrinsic, mut is_outdated) = (None, false);
+        if (is_intrinsic || item.may_state_space)
+            && let Ok(GlobalData { address_space, value_type, .. }) = self.probe(item, data.name())
+        {
+            if is_intrinsic {
+                let callee = Callee::new(name.text(), cx.signature(value_type).params.len());
+                let (new_name, new_type) = callee.upgraded(cx, name.text(), value_type);
+                is_outdated = new_name != name.text() || new_type != value_type;
+                intrinsic = Some((callee, value_type));
+                data = blank_global(cx.symbol(new_name), item.start as usize);
+            }
+            data.address_space = address_space;
+        }
+        let entry = GlobalEntry { id: None, pointer_type: data.pointer_type(), intrinsic };
+        self.scope.globals.insert(name.clone(), entry);
+        Ok(NamedGlobal { item: *item, name, data, entry, is_outdated })
+    }
+
+    fn add_global(&mut self, NamedGlobal { item, name, data, mut entry, .. }: NamedGlobal<'a>) -> GlobalItem {
+        let callee = entry.intrinsic.map(|(callee, _)| callee);
+        let mut global = GlobalItem { item, id: None, change: callee.and_then(|callee| callee.change) };
+        if callee.is_none_or(|callee| callee.debug.is_none()) {
+            // Several old declarations may upgrade to one, which the first of them then stands for.
+            let added = self.module.cx.add_global(data);
+            (global.id, entry.id) = (added.ok(), Some(added.unwrap_or_else(|existing| existing)));
+            self.scope.globals.insert(name, entry);
+        }
+        global
+    }
+}
+
+struct NamedType<'a> {
+    item: Item,
+    name: Name<'a>,
+    /// Where the text after `type` starts.
+    content: usize,
+    /// Known from the start for a struct, and once it is read for another name of a type.
+    ty: Option<Type>,
+}
+
+struct NamedGlobal<'a> {
+    item: Item,
+    name: Name<'a>,
+    data: GlobalData,
+    entry: GlobalEntry,
+    is_outdated: bool,
+}
+
+/// How many levels `ty` has, if that is at most `room`. A type that is being measured has `None` in `depths`.
+fn type_depth(
+    cx: &Context,
+    ty: Type,
+    room: usize,
+    depths: &mut FxHashMap<Type, Option<usize>>,
+) -> Result<usize, String> {
+    let (first, others): (Type, &[Type]) = match cx.type_kind(ty) {
+        TypeKind::Array { element, .. } => (element, &[]),
+        TypeKind::Vector(shape) => (shape.element, &[]),
+        TypeKind::Struct(data) => (Type::VOID, data.fields()),
+        TypeKind::Function(signature) => (signature.result, &signature.params),
+        TypeKind::Target(data) => (Type::VOID, &data.types),
+        _ => return Ok(0),
+    };
+    match depths.get(&ty) {
+        Some(None) => return Err("contains itself, or a type that does".to_owned()),
+        Some(&Some(depth)) if depth <= room => return Ok(depth),
+        None if room > 0 => {}
+        _ => return Err(format!("is nested more than {MAX_NESTING} levels deep")),
+    }
+    depths.insert(ty, None);
+    let mut depth = 0;
+    for &part in others.iter().chain([&first]) {
+        depth = depth.max(1 + type_depth(cx, part, room - 1, depths)?);
+    }
+    depths.insert(ty, Some(depth));
+    Ok(depth)
+}

@@ -1,0 +1,80 @@
+//! The printer.
+//!
+//! A first walk lists what each function uses. That fixes the numbers of metadata and attribute groups and the names
+//! of struct types, and then the functions are printed in parallel.
+
+mod attributes;
+mod constants;
+mod globals;
+mod instructions;
+mod locals;
+mod metadata;
+mod module;
+mod numbering;
+mod printer;
+mod uses;
+
+use std::fmt;
+
+use instructions::BodyPrinter;
+use numbering::Numbering;
+use printer::Printer;
+use uses::Used;
+
+use crate::{Context, Executor, Function, Inst, Module, Serial, Type, Value};
+
+/// The text of a module. It is ASCII, and the same for any executor.
+pub fn print(module: &Module, executor: &dyn Executor) -> Vec<u8> {
+    module::print(module, executor)
+}
+
+impl fmt::Display for Module {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&String::from_utf8_lossy(&print(self, &Serial)))
+    }
+}
+
+impl fmt::Display for Function<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&function_to_string(*self))
+    }
+}
+
+/// Prints a piece of a module, numbered as if nothing but `used` were there.
+fn excerpt(cx: &Context, used: impl IntoIterator<Item = Used>, print: impl FnOnce(&mut Printer)) -> String {
+    let mut numbering = Numbering::new(cx);
+    used.into_iter().for_each(|used| numbering.add(used));
+    numbering.name_structs();
+    let mut printer = Printer::new(&numbering);
+    print(&mut printer);
+    String::from_utf8_lossy(&printer.out).into_owned()
+}
+
+/// The definition of one function. Its metadata and attribute groups are numbered from 0, and not shown.
+pub fn function_to_string(function: Function<'_>) -> String {
+    let used = uses::of_global(function.cx, function.global()).into_iter().chain(uses::of_body(function));
+    excerpt(function.cx, used, |printer| printer.definition(function))
+}
+
+/// One instruction, for a message. This takes time in proportion to the size of the function.
+pub fn inst_to_string(function: Function<'_>, inst: Inst) -> String {
+    excerpt(function.cx, uses::of_inst(function, inst), |printer| BodyPrinter::new(printer, function).instruction(inst))
+}
+
+/// A value as an operand without its type, such as `%sum` or `7`. This too is linear in the size of the function.
+pub fn value_to_string(function: Function<'_>, value: Value) -> String {
+    if value.is_const() {
+        return constant_to_string(function.cx, value);
+    }
+    excerpt(function.cx, [], |printer| BodyPrinter::new(printer, function).value(value))
+}
+
+/// A constant without its type, such as `@main` or `null`.
+pub fn constant_to_string(cx: &Context, value: Value) -> String {
+    excerpt(cx, [Used::Constant(value)], |printer| printer.constant(value))
+}
+
+/// A type, such as `[4 x i32]`.
+pub fn type_to_string(cx: &Context, ty: Type) -> String {
+    excerpt(cx, [Used::Type(ty)], |printer| printer.ty(ty))
+}

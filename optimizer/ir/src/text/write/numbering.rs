@@ -1,0 +1,203 @@
+//! The numbers and names that hold across a module's text. All follow first use, never an interned id.
+
+use std::sync::OnceLock;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::uses::Used;
+use crate::{
+    Attr, AttrSet, AttrValue, Const, Context, Global, GlobalData, GlobalKind, Intrinsic, Md, MdNode, MdOperand, Op,
+    Symbol, Type, TypeKind, Value,
+};
+
+/// What is printed for a struct type or local value: its number if it has no name, else 0 or a suffix.
+pub(super) type Tag = u32;
+
+pub(super) struct Numbering<'m> {
+    pub cx: &'m Context,
+    seen: FxHashSet<Used>,
+    /// The struct types that have a definition.
+    pub structs: Vec<Type>,
+    pub struct_tags: FxHashMap<Type, Tag>,
+    pub groups: Vec<AttrSet>,
+    pub group_numbers: FxHashMap<AttrSet, u32>,
+    pub nodes: Vec<Md>,
+    pub node_numbers: FxHashMap<Md, u32>,
+    pub intrinsics: Vec<(Intrinsic, Type)>,
+    pub intrinsic_names: FxHashMap<(Intrinsic, Type), Vec<u8>>,
+    /// The text of each block that a `blockaddress` can name. `None` in an excerpt, which has no other bodies.
+    pub labels: Option<FxHashMap<(Global, Symbol), Vec<u8>>>,
+    unnamed_globals: OnceLock<FxHashMap<Global, u32>>,
+}
+
+/// Variables print first, then aliases, ifuncs and functions.
+pub(super) fn section_of(data: &GlobalData) -> u8 {
+    match data.kind {
+        GlobalKind::Variable(_) => 0,
+        GlobalKind::Alias(_) => 1,
+        GlobalKind::IFunc(_) => 2,
+        GlobalKind::Function(_) => 3,
+    }
+}
+
+pub(super) fn globals_in_print_order(cx: &Context) -> Vec<(Global, &GlobalData)> {
+    let mut globals: Vec<_> = cx.globals().collect();
+    globals.sort_by_key(|(_, data)| section_of(data));
+    globals
+}
+
+/// Whether a constant names a global that has been deleted, as only metadata and debug records can.
+pub(super) fn is_dangling(cx: &Context, value: Value) -> bool {
+    cx.named_global(value).is_some_and(|id| !cx.has_global(id))
+        || cx.const_operands(value).iter().any(|&part| is_dangling(cx, part))
+}
+
+/// Tags things in order. The first with a name keeps it, and later ones get a suffix that makes a name nothing has.
+pub(super) fn unique_tags<'n>(names: impl Iterator<Item = &'n [u8]> + Clone) -> impl Iterator<Item = Tag> {
+    let mut is_claimed: FxHashMap<&[u8], bool> =
+        names.clone().filter(|name| !name.is_empty()).map(|name| (name, false)).collect();
+    let (mut numbers, mut suffixes) = (0.., 1..);
+    names.map(move |name| {
+        if name.is_empty() {
+            return numbers.next().unwrap_or_default();
+        } else if is_claimed.insert(name, true) == Some(false) {
+            return 0;
+        }
+        let is_free = |suffix: &Tag| !is_claimed.contains_key(&[name, format!(".{suffix}").as_bytes()].concat()[..]);
+        suffixes.find(is_free).unwrap_or_default()
+    })
+}
+
+impl<'m> Numbering<'m> {
+    pub fn new(cx: &'m Context) -> Self {
+        Self {
+            cx,
+            seen: FxHashSet::default(),
+            structs: Vec::new(),
+            struct_tags: FxHashMap::default(),
+            groups: Vec::new(),
+            group_numbers: FxHashMap::default(),
+            nodes: Vec::new(),
+            node_numbers: FxHashMap::default(),
+            intrinsics: Vec::new(),
+            intrinsic_names: FxHashMap::default(),
+            labels: None,
+            unnamed_globals: OnceLock::new(),
+        }
+    }
+
+    /// Takes in `used` and all that it refers to.
+    pub fn add(&mut self, used: Used) {
+        let cx = self.cx;
+        match used {
+            Used::Node(node) => self.add_nodes(node),
+            Used::Type(ty) if ty.is_scalar() => {}
+            Used::Constant(value) if value.as_interned().is_none() => {}
+            _ if !self.seen.insert(used) => {}
+            Used::Type(ty) => self.add_type_parts(ty),
+            Used::Constant(value) => self.add_constant_parts(value),
+            Used::Attachments(list) => cx.attachment_list(list).iter().for_each(|entry| self.add_nodes(entry.1)),
+            Used::Group(AttrSet::EMPTY) => {}
+            Used::Group(set) => {
+                self.group_numbers.insert(set, self.groups.len() as u32);
+                self.groups.push(set);
+                self.add_attr_types(set);
+            }
+            Used::Attrs(list) => {
+                self.add(Used::Group(cx.function_attrs(list)));
+                self.add_attr_types(cx.result_attrs(list));
+                cx.all_param_attrs(list).iter().for_each(|&set| self.add_attr_types(set));
+            }
+            Used::Intrinsic(intrinsic, ty) => {
+                self.intrinsics.push((intrinsic, ty));
+                self.intrinsic_names.insert((intrinsic, ty), intrinsic.mangled_name(cx, ty));
+            }
+        }
+    }
+
+    fn add_types(&mut self, types: &[Type]) {
+        types.iter().for_each(|&ty| self.add(Used::Type(ty)));
+    }
+
+    fn add_attr_types(&mut self, set: AttrSet) {
+        for attr in self.cx.attrs(set) {
+            if let Attr::Keyword(_, AttrValue::Type(ty)) = *attr {
+                self.add_types(&[ty]);
+            }
+        }
+    }
+
+    fn add_type_parts(&mut self, ty: Type) {
+        match self.cx.type_kind(ty) {
+            TypeKind::Array { element, .. } => self.add_types(&[element]),
+            TypeKind::Vector(shape) => self.add_types(&[shape.element]),
+            TypeKind::Struct(data) => {
+                self.structs.extend(data.name.map(|_| ty));
+                self.add_types(data.fields());
+            }
+            TypeKind::Function(signature) => {
+                self.add_types(&[signature.result]);
+                self.add_types(&signature.params);
+            }
+            TypeKind::Target(data) => self.add_types(&data.types),
+            _ => {}
+        }
+    }
+
+    fn add_constant_parts(&mut self, value: Value) {
+        let cx = self.cx;
+        self.add_types(&[cx.const_type(value)]);
+        match cx.constant(value) {
+            Some(Const::Expr(expr)) => {
+                if let Op::Gep(source) = expr.op {
+                    self.add_types(&[source]);
+                }
+            }
+            Some(Const::Metadata(MdOperand::Node(node))) => self.add_nodes(node),
+            _ => {}
+        }
+        cx.const_operands(value).iter().for_each(|&part| self.add(Used::Constant(part)));
+    }
+
+    /// Numbers the nodes that `root` reaches, in preorder. Expressions print in place and get no number.
+    fn add_nodes(&mut self, root: Md) {
+        let mut stack: smallvec::SmallVec<[MdOperand; 16]> = smallvec::smallvec![MdOperand::Node(root)];
+        while let Some(operand) = stack.pop() {
+            let node = match operand {
+                MdOperand::Node(node) if !self.node_numbers.contains_key(&node) => node,
+                MdOperand::Value(value) => {
+                    self.add(Used::Constant(value));
+                    continue;
+                }
+                _ => continue,
+            };
+            match self.cx.md(node) {
+                MdNode::Expression(_) => continue,
+                MdNode::Tuple(elements) => stack.extend(elements.iter().rev().copied()),
+                MdNode::Location(location) => {
+                    stack.extend(location.inlined_at.into_iter().chain([location.scope]).map(MdOperand::Node));
+                }
+                MdNode::Record(_, fields) => stack.extend(fields.iter().rev().map(|field| field.1)),
+            }
+            self.node_numbers.insert(node, self.nodes.len() as u32);
+            self.nodes.push(node);
+        }
+    }
+
+    /// Once all types have been added, puts the numbered ones first and makes the names of the others unique.
+    pub fn name_structs(&mut self) {
+        let cx = self.cx;
+        let name = |&ty: &Type| cx.bytes(cx.as_struct(ty).and_then(|data| data.name).unwrap_or_default());
+        self.structs.sort_by_key(|ty| !name(ty).is_empty());
+        self.struct_tags = self.structs.iter().copied().zip(unique_tags(self.structs.iter().map(name))).collect();
+    }
+
+    /// The number of a global that has no name.
+    pub fn global_number(&self, id: Global) -> u32 {
+        let number = || {
+            let unnamed = globals_in_print_order(self.cx).into_iter().filter(|(_, data)| data.name() == Symbol::EMPTY);
+            unnamed.map(|(id, _)| id).zip(0..).collect()
+        };
+        self.unnamed_globals.get_or_init(number)[&id]
+    }
+}

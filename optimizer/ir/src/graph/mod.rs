@@ -2,6 +2,8 @@
 
 mod cfg;
 mod dominators;
+mod post_dominators;
 
 pub use cfg::Cfg;
 pub use dominators::DomTree;
+pub use post_dominators::PostDomTree;

@@ -1,7 +1,7 @@
 //! The IR's own graph analyses, as cached analyses.
 
 use llathe_ir::Function;
-use llathe_ir::graph::{Cfg, DomTree};
+use llathe_ir::graph::{Cfg, DomTree, PostDomTree};
 
 use crate::{Analyses, Analysis, Dependence};
 
@@ -18,5 +18,13 @@ impl Analysis for DomTree {
 
     fn compute(f: Function<'_>, analyses: &mut Analyses) -> Self {
         Self::new(&analyses.get(f))
+    }
+}
+
+impl Analysis for PostDomTree {
+    const DEPENDS_ON: Dependence = Dependence::Graph;
+
+    fn compute(f: Function<'_>, analyses: &mut Analyses) -> Self {
+        Self::new(&f, &analyses.get(f))
     }
 }

@@ -5,7 +5,9 @@ pub(crate) mod alias;
 mod call_graph;
 pub(crate) mod frontiers;
 mod graphs;
+mod loops;
 pub(crate) mod memory_states;
 pub(crate) mod references;
 
 pub use call_graph::CallGraph;
+pub use loops::{Loop, LoopForest};

@@ -3,7 +3,7 @@
 //! The members of a comdat live and die together. Metadata keeps nothing alive. Linear in the size of the module.
 
 use cranelift_entity::EntitySet;
-use llathe_ir::{Global, Module, Symbol};
+use llathe_ir::{Global, Intrinsic, Module, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::references;
@@ -37,11 +37,21 @@ fn live_globals(module: &Module, context: &PassContext<'_>) -> EntitySet<Global>
         }
     }
     let mut live = EntitySet::with_capacity(cx.global_id_bound());
+    let mut intrinsics = FxHashSet::default();
     while let Some(id) = work.pop() {
         if live.insert(id) {
             let references = &references[id.as_u32() as usize];
             work.extend(references.calls.iter().chain(&references.others));
             work.extend(cx.global(id).comdat.and_then(|comdat| comdats.remove(&comdat)).unwrap_or_default());
+            intrinsics.extend(references.intrinsics.iter().copied());
+        }
+    }
+    // Calls name an intrinsic itself, not its declaration.
+    for (id, data) in cx.globals().filter(|(_, data)| data.is_declaration()) {
+        if Intrinsic::from_name(cx.bytes(data.name()))
+            .is_some_and(|found| intrinsics.contains(&(found, data.value_type)))
+        {
+            live.insert(id);
         }
     }
     live

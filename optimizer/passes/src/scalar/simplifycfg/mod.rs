@@ -1,7 +1,7 @@
 //! Simplifies the control-flow graph.
 //!
 //! Each round deletes unreachable blocks, applies the local rules to every block in reverse postorder, and then
-//! threads edges past branches whose outcome they decide. Rounds repeat while they change the graph, up to a limit.
+//! threads edges past branches whose outcome they decide. Rounds repeat while they change something, up to a limit.
 
 mod blocks;
 mod common_code;
@@ -23,7 +23,7 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
     let blocks_before = ed.blocks().count();
     undefined::cut_dead_ends(ed);
     for round in 1..=MAX_ROUNDS {
-        let before = ed.graph_edit_count();
+        let before = ed.edit_count();
         let cfg = delete_unreachable_blocks(ed, context);
         for &block in cfg.reverse_postorder() {
             while ed.has_block(block) && simplify_block(ed, &cfg, block) {}
@@ -31,7 +31,7 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
         if round < MAX_ROUNDS {
             threading::run(ed, context);
         }
-        if ed.graph_edit_count() == before {
+        if ed.edit_count() == before {
             break;
         }
     }

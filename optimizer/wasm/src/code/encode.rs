@@ -120,8 +120,8 @@ impl Body {
                     None => self.indexed(align_log2, offset),
                 }
             }
-            Op::Call(symbol) => self.fixed_up(0x10, FixupKind::Function, symbol, 0),
-            Op::CallIndirect(signature) => {
+            Op::Call(symbol, _) => self.fixed_up(0x10, FixupKind::Function, symbol, 0),
+            Op::CallIndirect(signature, _) => {
                 self.fixed_up(0x11, FixupKind::Signature, signature, 0);
                 self.fixup(FixupKind::Table, 0, 0);
             }
@@ -131,7 +131,7 @@ impl Body {
             Op::MemoryFill => self.bytes.extend([0xfc, 11, 0]),
             Op::MemorySize => self.bytes.extend([0x3f, 0]),
             Op::MemoryGrow => self.bytes.extend([0x40, 0]),
-            Op::Raw { start, len } => self.bytes.extend_from_slice(&raw[start as usize..][..len as usize]),
+            Op::Raw { start, len, .. } => self.bytes.extend_from_slice(&raw[start as usize..][..len as usize]),
             Op::Block(result) => self.bytes.extend([0x02, type_code(result)]),
             Op::Loop => self.bytes.extend([0x03, type_code(None)]),
             Op::If(result) => self.bytes.extend([0x04, type_code(result)]),

@@ -12,6 +12,19 @@ use crate::ValType;
 /// An index into the symbols of the module.
 pub(crate) type SymbolId = u32;
 
+/// How many values an instruction takes from the stack, and how many it leaves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Arity {
+    pub pops: u16,
+    pub pushes: u16,
+}
+
+impl Arity {
+    pub fn new(pops: usize, pushes: usize) -> Self {
+        Self { pops: pops as u16, pushes: pushes as u16 }
+    }
+}
+
 /// One WebAssembly instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Op {
@@ -39,9 +52,9 @@ pub(crate) enum Op {
         offset: u32,
         symbol: Option<SymbolId>,
     },
-    Call(SymbolId),
+    Call(SymbolId, Arity),
     /// A call through the table, with an index into the body's signatures.
-    CallIndirect(u32),
+    CallIndirect(u32, Arity),
     GetStackPointer,
     SetStackPointer,
     MemoryCopy,
@@ -52,6 +65,7 @@ pub(crate) enum Op {
     Raw {
         start: u32,
         len: u32,
+        arity: Arity,
     },
     Block(Option<ValType>),
     Loop,
@@ -72,6 +86,38 @@ impl Op {
     /// Whether this pushes what a fresh local holds.
     pub fn is_zero(self) -> bool {
         matches!(self, Op::I32(0) | Op::I64(0) | Op::F32(0) | Op::F64(0))
+    }
+
+    /// What this does to the stack, leaving aside what a branch or the end of a scope carries.
+    pub fn arity(self) -> Arity {
+        let (pops, pushes) = match self {
+            Op::Call(_, arity) | Op::CallIndirect(_, arity) | Op::Raw { arity, .. } => return arity,
+            Op::Plain(code) => opcode::arity(code),
+            Op::Get(_) | Op::Take(_) | Op::GetStackPointer | Op::MemorySize => (0, 1),
+            Op::I32(_) | Op::I64(_) | Op::F32(_) | Op::F64(_) | Op::Address(..) | Op::FunctionPointer(_) => (0, 1),
+            Op::Set(_) | Op::SetStackPointer | Op::If(_) | Op::BrIf(_) | Op::BrTable(_) => (1, 0),
+            Op::Access { opcode: opcode::V128_STORE | opcode::I32_STORE.., .. } => (2, 0),
+            Op::Tee(_) | Op::TruncSat(_) | Op::Access { .. } | Op::MemoryGrow => (1, 1),
+            Op::MemoryCopy | Op::MemoryFill => (3, 0),
+            Op::Block(_) | Op::Loop | Op::Br(_) | Op::Label(_) => (0, 0),
+        };
+        Arity { pops, pushes }
+    }
+
+    /// About how many bytes this takes once it is linked.
+    pub fn size(self) -> u32 {
+        match self {
+            Op::Plain(_) | Op::Label(_) => 1,
+            Op::I32(number) => 1 + signed_leb_len(number.into()),
+            Op::I64(number) => 1 + signed_leb_len(number),
+            Op::F32(_) | Op::Address(..) => 5,
+            Op::F64(_) => 9,
+            Op::Access { symbol: Some(_), .. } => 6,
+            Op::Access { .. } | Op::Call(..) | Op::CallIndirect(..) | Op::FunctionPointer(_) | Op::MemoryFill => 3,
+            Op::MemoryCopy => 4,
+            Op::Raw { len, .. } => len,
+            _ => 2,
+        }
     }
 
     /// The local that this reads or writes.

@@ -104,6 +104,22 @@ pub fn is_comparison(opcode: u8) -> bool {
     (EQ.0..=F_GE.1).contains(&opcode) && opcode != I64_EQZ
 }
 
+pub fn is_trapping_conversion(opcode: u8) -> bool {
+    [TRUNC_F.0, TRUNC_F.1].into_iter().any(|first| (first..first + 4).contains(&opcode))
+}
+
+/// How many values an instruction of one byte takes from the stack, and how many it leaves.
+pub fn arity(opcode: u8) -> (u16, u16) {
+    let within = |first: Pair, last: Pair| (first.0..=last.0).contains(&opcode) || (first.1..=last.1).contains(&opcode);
+    match opcode {
+        DROP => (1, 0),
+        SELECT => (3, 1),
+        ..I32_EQZ => (0, 0),
+        _ if is_comparison(opcode) || within(ADD, ROTR) || within(F_ADD, F_COPYSIGN) => (2, 1),
+        _ => (1, 1),
+    }
+}
+
 /// A map between opcodes that is its own inverse.
 type Involution = [u8; 256];
 

@@ -1,5 +1,6 @@
 //! A function as a graph of straight-line stack code on locals, and the steps that turn it into structured code.
 
+mod conditions;
 mod constants;
 mod layout;
 mod reducible;
@@ -10,7 +11,7 @@ mod switch;
 mod tails;
 
 use crate::ValType;
-use crate::code::{Exit, Op};
+use crate::code::{Exit, Op, opcode};
 use crate::graph::{self, Groups, NONE, Nesting};
 
 #[derive(Clone, Default)]
@@ -25,6 +26,17 @@ impl Block {
     pub fn new(ops: Vec<Op>, exit: Exit) -> Self {
         Self { ops, exit, input: None }
     }
+}
+
+/// Where the instructions begin that leave the last `values` values on the stack or, for none, the last statement.
+fn start_of_last(ops: &[Op], mut values: u32) -> Option<usize> {
+    let mut guards = 0;
+    ops.iter().rposition(|&op| {
+        let arity = op.arity();
+        values = values + u32::from(arity.pops) - u32::from(arity.pushes);
+        guards += i32::from(op == Op::Plain(opcode::END)) - i32::from(op == Op::If(None));
+        values == 0 && guards == 0
+    })
 }
 
 /// The first block is the entry, which nothing branches to.
@@ -46,7 +58,12 @@ impl Flow {
     pub fn finish(mut self, has_results: bool) -> (Vec<ValType>, Vec<Op>) {
         switch::expand(&mut self);
         simplify::skip_empty_blocks(&mut self);
+        conditions::split(&mut self);
         let mut predecessors = self.sort();
+        if tails::merge(&mut self, has_results) {
+            simplify::skip_empty_blocks(&mut self);
+            predecessors = self.sort();
+        }
         let nesting = Nesting::new(&predecessors).unwrap_or_else(|| {
             reducible::make_reducible(&mut self);
             predecessors = self.sort();

@@ -7,7 +7,7 @@ use crate::Error;
 use crate::code::{Fixup, FixupKind};
 
 /// How deeply constant expressions may nest.
-pub(crate) const MAX_EXPRESSION_DEPTH: u32 = 200;
+pub(crate) const MAX_EXPRESSION_DEPTH: u32 = llathe_ir::text::MAX_NESTING as u32;
 
 /// A constant of the form `plus - minus + number`, which is all that a linker can work out.
 #[derive(Clone, Copy, Default)]

@@ -2,6 +2,7 @@
 
 mod data;
 mod declarations;
+mod helpers;
 mod startup;
 mod symbols;
 
@@ -15,7 +16,7 @@ use crate::code::{self, Body, Exit, SymbolId};
 use crate::graph::{self, Nesting};
 use crate::output::{Binding, Content, Function, Lowered, Symbol};
 use crate::select::{Selection, select};
-use crate::{Error, Options, Signature, legalize, locals, ssa};
+use crate::{Error, Options, Output, Signature, legalize, locals, ssa};
 
 /// The most locals, parameters included, that engines accept in a function.
 const MOST_LOCALS: usize = 50_000;
@@ -56,6 +57,9 @@ pub(crate) fn lower(mut module: Module, options: &Options, executor: &dyn Execut
         if let Content::Function(function) = &mut lowered.symbols[id.as_u32() as usize].content {
             function.body = Some(body);
         }
+    }
+    if options.output == Output::Module {
+        helpers::supply(&mut lowered)?;
     }
     startup::add(&module, &declarations, options.output, &mut lowered)?;
     Ok(lowered)

@@ -6,7 +6,7 @@ use super::data::Linear;
 use super::symbols::list_entries;
 use super::{Declarations, Target, import};
 use crate::ValType::I32;
-use crate::code::{self, Op, SymbolId, opcode};
+use crate::code::{self, Arity, Op, SymbolId, opcode};
 use crate::output::{Binding, Content, Function, Lowered, Symbol};
 use crate::{Error, Output, Signature, ValType};
 
@@ -75,11 +75,17 @@ fn call_with_zeros(callee: SymbolId, signature: &Signature) -> Vec<Op> {
         ValType::V128 => Op::Plain(opcode::UNREACHABLE),
     };
     let drops = signature.results.iter().map(|_| Op::Plain(opcode::DROP));
-    signature.params.iter().map(zero).chain([Op::Call(callee)]).chain(drops).collect()
+    signature
+        .params
+        .iter()
+        .map(zero)
+        .chain([Op::Call(callee, Arity::new(signature.params.len(), signature.results.len()))])
+        .chain(drops)
+        .collect()
 }
 
 fn calls_in_reverse(destructors: &[(u32, SymbolId)]) -> Vec<Op> {
-    destructors.iter().rev().map(|&(_, id)| Op::Call(id)).collect()
+    destructors.iter().rev().map(|&(_, id)| Op::Call(id, Arity::new(0, 0))).collect()
 }
 
 /// A local function with this code.
@@ -103,7 +109,7 @@ fn register_destructors(group: &[(u32, SymbolId)], lowered: &mut Lowered) {
     let handle = find(lowered, "__dso_handle").unwrap_or_else(|| {
         lowered.add(Symbol { hidden: true, ..Symbol::new("__dso_handle".into(), Binding::Weak, Content::Data(None)) })
     });
-    let register = [Op::FunctionPointer(run), Op::I32(0), Op::Address(handle, 0), Op::Call(at_exit)];
+    let register = [Op::FunctionPointer(run), Op::I32(0), Op::Address(handle, 0), Op::Call(at_exit, Arity::new(3, 1))];
     let trap_on_failure = [Op::If(None), Op::Plain(opcode::UNREACHABLE), Op::Plain(opcode::END)];
     let name = format!(".Lregister_destructors.{priority}");
     let constructor = lowered.add(define(name, &[], &[], &[&register[..], &trap_on_failure].concat()));
@@ -123,6 +129,10 @@ fn wrap_main(lowered: &mut Lowered) {
         let original = &mut lowered.symbols[main as usize];
         let name = std::mem::replace(&mut original.name, "__original_main".into());
         let (binding, hidden) = (original.binding, original.hidden);
-        lowered.add(Symbol { binding, hidden, ..define(name, &[I32, I32], &[I32], &[Op::Call(main)]) });
+        lowered.add(Symbol {
+            binding,
+            hidden,
+            ..define(name, &[I32, I32], &[I32], &[Op::Call(main, Arity::new(0, 1))])
+        });
     }
 }

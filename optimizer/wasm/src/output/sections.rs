@@ -131,6 +131,12 @@ pub(super) const STACK_POINTER: wasm_encoder::GlobalType =
 /// The section that fills the table from slot 1.
 pub(super) fn element_section(functions: &[u32]) -> wasm_encoder::ElementSection {
     let mut section = wasm_encoder::ElementSection::new();
-    section.active(None, &wasm_encoder::ConstExpr::i32_const(1), wasm_encoder::Elements::Functions(functions.into()));
+    if !functions.is_empty() {
+        section.active(
+            None,
+            &wasm_encoder::ConstExpr::i32_const(1),
+            wasm_encoder::Elements::Functions(functions.into()),
+        );
+    }
     section
 }

@@ -4,7 +4,7 @@ use llathe_ir::{Call, Const, Inst, Intrinsic, Symbol, Type};
 use smallvec::SmallVec;
 
 use super::{Extension, Selected, Selector, UpperBits, integer_type, value_type, width};
-use crate::code::{Op, SymbolId, opcode};
+use crate::code::{Arity, Op, SymbolId, opcode};
 use crate::module::Target;
 use crate::ssa::{Kind, Val};
 use crate::{Signature, ValType};
@@ -35,7 +35,8 @@ impl Selector<'_> {
                     self.signatures.len() - 1
                 });
                 arguments.push(self.get(call.callee).value);
-                self.emit(Kind::Write, Op::CallIndirect(index as u32), result, &arguments)
+                let arity = Arity::new(arguments.len(), result.iter().len());
+                self.emit(Kind::Write, Op::CallIndirect(index as u32, arity), result, &arguments)
             }
         };
         let extension = self.stated_extension(ty, || call.result_attrs());
@@ -87,7 +88,12 @@ impl Selector<'_> {
         };
         let arguments: SmallVec<[Val; 8]> = signature.params.iter().enumerate().map(adapt).collect();
         let returned = signature.results.first().copied();
-        let value = self.emit(Kind::Write, Op::Call(callee), returned, &arguments);
+        let value = self.emit(
+            Kind::Write,
+            Op::Call(callee, Arity::new(arguments.len(), signature.results.len())),
+            returned,
+            &arguments,
+        );
         match (result, returned) {
             (Some(ty), Some(_)) => self.reinterpret(value, ty),
             (Some(ty), None) => self.zero(ty),

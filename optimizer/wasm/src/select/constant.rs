@@ -58,7 +58,7 @@ impl Selector<'_> {
         // Bytes are the slowest lanes to fill, so zeros and ones use a wider one.
         let is_short = |&log2: &u8| log2 != 2 || matches!(bytes[0], 0 | 0xff) && repeats(&0);
         let Some(log2) = [2, 0, 1].into_iter().filter(is_short).chain([2, 3]).find(repeats) else {
-            let op = self.out.raw_op(&[&[SIMD_PREFIX, V128_CONST], &bytes[..]].concat());
+            let op = self.out.raw_op(&[&[SIMD_PREFIX, V128_CONST], &bytes[..]].concat(), 0);
             return self.constant(op, ValType::V128);
         };
         let lane = self.number(Extension::Sign.apply(u128::from_le_bytes(bytes) as i64, 8 << log2), log2 == 3);
@@ -67,7 +67,7 @@ impl Selector<'_> {
 
     /// A vector with an integer of `1 << log2` bytes in every lane.
     pub(super) fn splat(&mut self, lane: Val, log2: u8) -> Val {
-        let op = self.out.raw_op(&[SIMD_PREFIX, I8X16_SPLAT + log2]);
+        let op = self.out.raw_op(&[SIMD_PREFIX, I8X16_SPLAT + log2], 1);
         self.out.share(Kind::Pure, op, ValType::V128, &[lane])
     }
 

@@ -180,7 +180,7 @@ impl Selector<'_> {
             IrOp::Target { opcode, immediate } => {
                 let mut bytes = Vec::new();
                 self.legalized.encode(opcode, immediate, &mut bytes);
-                let op = self.out.raw_op(&bytes);
+                let op = self.out.raw_op(&bytes, operands.len());
                 let operands = self.values(operands);
                 Selected::plain(self.emit(Kind::Pure, op, Some(value_type(ty)), &operands))
             }

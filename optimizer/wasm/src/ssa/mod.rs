@@ -14,7 +14,7 @@ pub(crate) use place::place;
 pub(crate) use stackify::{Source, Stacked, stackify};
 
 use crate::ValType;
-use crate::code::{Exit, Op};
+use crate::code::{Arity, Exit, Op};
 
 /// An instruction, and the value that it gives.
 pub(crate) type Val = u32;
@@ -135,12 +135,12 @@ impl Function {
         value
     }
 
-    /// The instruction with this encoding.
-    pub fn raw_op(&mut self, bytes: &[u8]) -> Op {
+    /// The instruction with this encoding, which gives one value.
+    pub fn raw_op(&mut self, bytes: &[u8], operands: usize) -> Op {
         if let Some(&op) = self.raw_ops.get(bytes) {
             return op;
         }
-        let op = Op::Raw { start: self.raw.len() as u32, len: bytes.len() as u32 };
+        let op = Op::Raw { start: self.raw.len() as u32, len: bytes.len() as u32, arity: Arity::new(operands, 1) };
         self.raw.extend_from_slice(bytes);
         self.raw_ops.insert(bytes.into(), op);
         op

@@ -4,7 +4,6 @@
 //! written out at each use, unless keeping it in a local takes fewer bytes.
 
 use super::{Function, Kind, Val};
-use crate::code::{Op, signed_leb_len};
 use crate::graph::{Groups, NONE, Nesting};
 
 /// In place of a block: the value is computed again at each use.
@@ -123,14 +122,8 @@ impl Placer<'_> {
     fn is_worth_a_local(&self, value: Val, uses: u32) -> bool {
         /// The bytes of a `local.get` or `local.set`.
         const ACCESS: u32 = 2;
-        let size = match self.function.inst(value).op {
-            Op::I32(number) => 1 + signed_leb_len(number.into()),
-            Op::I64(number) => 1 + signed_leb_len(number),
-            Op::F64(_) => 9,
-            Op::Raw { len, .. } => len,
-            Op::FunctionPointer(_) => 3,
-            _ => 5,
-        };
+        let size = |value| self.function.inst(value).op.size();
+        let size = size(value) + self.function.operands(value).iter().map(|&operand| size(operand)).sum::<u32>();
         // Saving one byte a use is not worth the risk of pushing other locals past the short indices.
         size > ACCESS + 1 && size + ACCESS + uses.saturating_mul(ACCESS) < uses.saturating_mul(size)
     }

@@ -1,0 +1,11 @@
+//! Tests that compile IR and run the result under Node.
+
+mod calls;
+mod control;
+mod data;
+mod generated;
+mod harness;
+mod integers;
+mod memory;
+mod objects;
+mod refusals;

@@ -4,8 +4,10 @@ pub mod analysis;
 mod catalogue;
 mod manager;
 mod module;
+mod pattern;
 mod presets;
 mod scalar;
+mod simplify;
 mod utils;
 
 pub use manager::*;

@@ -7,6 +7,7 @@ pub(crate) mod frontiers;
 mod graphs;
 mod loops;
 pub(crate) mod memory_states;
+pub(crate) mod known_bits;
 pub(crate) mod references;
 
 pub use call_graph::CallGraph;

@@ -3,7 +3,7 @@
 use llathe_ir::{Editor, Module, verify};
 
 use crate::module::{globaldce, inline, internalize};
-use crate::scalar::{dce, gvn, mem2reg, simplifycfg, sroa};
+use crate::scalar::{dce, gvn, instcombine, mem2reg, sccp, simplifycfg, sroa};
 use crate::{
     OptLevel, Outcome, Parameters, Pass, PassContext, PassInfo, PassKind, PassResult, PipelineError, Registry,
 };
@@ -48,6 +48,18 @@ const PLAIN: &[Plain] = &[
             "simplify-cond-branch",
             "speculate-unpredictables",
         ],
+    },
+    Plain {
+        name: "instcombine",
+        description: "Rewrites short patterns of instructions into fewer or more canonical ones",
+        run: instcombine::run,
+        ignored: &["verify-fixpoint", "max-iterations", "use-loop-info"],
+    },
+    Plain {
+        name: "sccp",
+        description: "Propagates constants along the branches that can be taken, and removes the others",
+        run: sccp::run,
+        ignored: &[],
     },
     Plain {
         name: "gvn",

@@ -5,9 +5,9 @@ pub(crate) mod alias;
 mod call_graph;
 pub(crate) mod frontiers;
 mod graphs;
+pub(crate) mod known_bits;
 mod loops;
 pub(crate) mod memory_states;
-pub(crate) mod known_bits;
 pub(crate) mod references;
 
 pub use call_graph::CallGraph;

@@ -1,0 +1,73 @@
+//! Rules for loads, stores, `memcpy`, `memmove` and `memset`.
+
+use llathe_ir::{Align, CastOp, Intrinsic, Op, Symbol, Type, Value};
+
+use super::Rewriter;
+use crate::pattern::{Match, Node, require};
+
+/// Whether memory can be accessed as either type alike. Lanes of less than a byte have no agreed layout.
+fn is_byte_sized(r: &Rewriter, ty: Type) -> bool {
+    let lane = r.cx.scalar_type(ty);
+    (lane.is_int() || lane.is_float())
+        && r.cx.size_in_bits(lane).is_some_and(|bits| bits % 8 == 0 && bits.is_power_of_two())
+}
+
+/// The metadata that says where an access goes, not what its value is.
+fn location_metadata(r: &Rewriter, n: &Node) -> llathe_ir::Attachments {
+    let kinds = [Symbol::TBAA, Symbol::ALIAS_SCOPE, Symbol::NOALIAS];
+    r.cx.map_attachments(r.attachments(n.inst), |kind, node| kinds.contains(&kind).then_some(node))
+}
+
+/// `bitcast(load p)` => a load of the new type
+pub(super) fn load_as_cast_type(r: &mut Rewriter, n: &Node) -> Option<Value> {
+    let load = r.single_use(n.a).filter(|load| matches!(load.op, Op::Load(access) if access.is_plain()))?;
+    require(n.op == Op::Cast(CastOp::BitCast) && is_byte_sized(r, load.ty) && is_byte_sized(r, n.ty))?;
+    let metadata = location_metadata(r, &load);
+    let new = r.before(load.inst).emit(load.op, n.ty, load.flags, &[load.a]);
+    r.set_attachments(new, metadata);
+    Some(new.into())
+}
+
+/// `store(bitcast x, p)` => `store(x, p)`
+pub(super) fn store_of_cast(r: &mut Rewriter, n: &Node) -> Option<Value> {
+    let source =
+        r.match_cast(n.a, CastOp::BitCast).filter(|_| matches!(n.op, Op::Store(access) if access.is_plain()))?;
+    require(is_byte_sized(r, r.type_of(source)) && is_byte_sized(r, r.type_of(n.a)))?;
+    Some(r.update(n.op, n.flags, &[source, n.b]))
+}
+
+/// A store of poison or `undef`, or of what was just loaded from there => nothing
+pub(super) fn useless_store(r: &mut Rewriter, n: &Node) -> Option<Value> {
+    let is_plain = |op| matches!(op, Op::Load(access) | Op::Store(access) if access.is_plain());
+    let reloads = || {
+        r.prev_inst(n.inst).is_some_and(|load| n.a == load.into() && is_plain(r.op(load)) && r.operand(load, 0) == n.b)
+    };
+    (is_plain(n.op) && (r.cx.is_undef_or_poison(n.a) || reloads())).then(|| r.remove())
+}
+
+fn bulk_operation(r: &Rewriter, n: &Node) -> Option<Intrinsic> {
+    let id = n.intrinsic.filter(|id| id.is_transfer() || id.is_fill())?;
+    (!r.call(n.inst)?.is_volatile()).then_some(id)
+}
+
+/// A copy or fill of no bytes, a copy onto itself, a fill with `undef` => nothing
+pub(super) fn empty_bulk_operation(r: &mut Rewriter, n: &Node) -> Option<Value> {
+    let id = bulk_operation(r, n)?;
+    (r.cx.is_zero(n.c) || n.a == n.b || id.is_fill() && r.cx.is_undef_or_poison(n.b)).then(|| r.remove())
+}
+
+/// A copy or constant fill of 1, 2, 4 or 8 bytes => a load and a store of an integer
+pub(super) fn small_bulk_operation(r: &mut Rewriter, n: &Node) -> Option<Value> {
+    let id = bulk_operation(r, n)?;
+    let ty = Type::int(8 * r.cx.as_u64(n.c).filter(|len| matches!(len, 1 | 2 | 4 | 8))? as u32);
+    let call = r.call(n.inst)?;
+    let [to, from] = [0, 1].map(|index| r.cx.align_attr(call.arg_attrs(index)[0]).unwrap_or(Align::ONE));
+    let metadata = location_metadata(r, n);
+    let value =
+        if id.is_fill() { r.int(ty, r.imm(n.b)? * (u128::MAX / 0xff)) } else { r.before(n.inst).load(ty, n.b, from) };
+    let store = r.before(n.inst).store(value, n.a, to);
+    for access in value.as_inst().into_iter().chain([store]) {
+        r.set_attachments(access, metadata);
+    }
+    Some(r.remove())
+}

@@ -12,6 +12,7 @@ mod function;
 pub mod graph;
 mod instruction;
 mod keyword;
+pub mod link;
 mod module;
 mod numeric;
 pub mod text;

@@ -8,11 +8,13 @@ mod editor;
 mod names;
 mod order;
 mod queries;
+mod relocate;
 mod uses;
 
 pub use body::Body;
 pub use builder::Builder;
 pub use debug_records::{DebugRecord, DebugRecordKind};
+pub(crate) use relocate::Relocation;
 pub use uses::Use;
 
 use std::ops::Deref;

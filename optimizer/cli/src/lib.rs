@@ -1,1 +1,51 @@
 //! The command line of llathe, over a trait for the host.
+//!
+//! [`run`] is the whole program. It reaches files, standard streams and threads only through a [`Host`], so the
+//! native binary and a build for WebAssembly behave alike.
+
+mod arguments;
+mod commands;
+mod diagnostic;
+mod host;
+mod input;
+
+use std::ffi::OsString;
+
+pub use host::{Host, Stream};
+
+use arguments::Command;
+use diagnostic::Diagnostic;
+
+/// How a run ended. The discriminant is the exit code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Status {
+    /// The command did its work.
+    Success = 0,
+    /// The input is bad, or a file could not be read or written.
+    Failure = 1,
+    /// The command line is wrong.
+    Usage = 2,
+}
+
+/// Runs one command line, whose first word is the program's name.
+pub fn run(words: impl IntoIterator<Item = OsString>, host: &dyn Host) -> Status {
+    let result = match arguments::parse(words) {
+        Ok(Command::Opt(arguments)) => commands::opt(&arguments, host),
+        Ok(Command::Compile(arguments)) => commands::compile(&arguments, host),
+        Ok(Command::Passes) => commands::passes(host),
+        Err(message) => return show_usage(&message, host),
+    };
+    result.map_or_else(|diagnostic| diagnostic.report(host), |()| Status::Success)
+}
+
+/// Shows what clap has to say, which may be the help or version that was asked for.
+fn show_usage(message: &clap::Error, host: &dyn Host) -> Status {
+    let (stream, status) =
+        if message.use_stderr() { (Stream::Error, Status::Usage) } else { (Stream::Output, Status::Success) };
+    let styled = message.render();
+    let text = if host.wants_color(stream) { styled.ansi().to_string() } else { styled.to_string() };
+    // There is nowhere left to report a stream that does not take the text.
+    let _ = host.write_stream(stream, text.as_bytes());
+    status
+}

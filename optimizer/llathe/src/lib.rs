@@ -1,1 +1,44 @@
 //! Optimizes LLVM IR and compiles it to WebAssembly, with no LLVM inside.
+//!
+//! The steps are to [`parse`](text::parse) and [`verify`] a [`Module`], run a [`Pipeline`] on it, and then
+//! [`print`](text::print) or [`compile`](wasm::compile) it:
+//!
+//! ```
+//! use llathe::{Pipeline, RunOptions, Serial, text, verify, wasm};
+//!
+//! let source = "
+//!     define i32 @twice(i32 %x) {
+//!       %unused = mul i32 %x, %x
+//!       %sum = add i32 %x, %x
+//!       ret i32 %sum
+//!     }";
+//! let mut module = text::parse(source.as_bytes(), &Default::default(), &Serial)?;
+//! verify::module(&module, &Serial)?;
+//!
+//! let report = Pipeline::parse("default<O2>")?.run(&mut module, &RunOptions::default(), &Serial)?;
+//! assert!(report.changed);
+//!
+//! let bytes = wasm::compile(module, &wasm::Options::default(), &Serial)?;
+//! assert!(bytes.starts_with(b"\0asm"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! The library uses no files, clocks or threads of its own, so it also builds for `wasm32-unknown-unknown`. To work
+//! on several functions at once, pass your own [`Executor`] in place of [`Serial`]; the results are the same.
+//!
+//! The default feature `cli` builds the `llathe` command. With `default-features = false`, none of the crates that
+//! only the command needs are built.
+
+pub use llathe_ir::{Executor, Module, Serial, link, text, verify};
+pub use llathe_passes::{OptLevel, Pipeline, PipelineError, Report, RunError, RunOptions};
+
+/// The IR itself: types, constants, instructions, and the editor and builder that change them.
+pub use llathe_ir as ir;
+
+/// Building pipelines by hand, and writing passes and analyses.
+pub use llathe_passes as passes;
+
+/// The code generator for wasm32.
+pub mod wasm {
+    pub use llathe_wasm::{Error, Options, Output, compile};
+}

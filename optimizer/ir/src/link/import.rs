@@ -48,7 +48,8 @@ impl Importer<'_> {
 
     #[inline]
     fn known_type(&self, ty: Type) -> Option<Type> {
-        let is_in_handle = ty.is_scalar() || matches!(ty, Type::VOID | Type::LABEL | Type::METADATA | Type::TOKEN | Type::X86_AMX);
+        let is_in_handle =
+            ty.is_scalar() || matches!(ty, Type::VOID | Type::LABEL | Type::METADATA | Type::TOKEN | Type::X86_AMX);
         if is_in_handle { Some(ty) } else { self.done.types.get(&ty).copied() }
     }
 
@@ -61,7 +62,8 @@ impl Importer<'_> {
                 _ if self.known_type(ty).is_some() => drop(stack.pop()),
                 Some(parts) => {
                     let imported = self.build_type(ty, &parts);
-                    let offsets = |cx: &Context, ty| cx.struct_layout(ty).map(|layout| (layout.size, layout.offsets.clone()));
+                    let offsets =
+                        |cx: &Context, ty| cx.struct_layout(ty).map(|layout| (layout.size, layout.offsets.clone()));
                     self.done.layout_changed |= offsets(self.from, ty) != offsets(self.to, imported);
                     self.done.types.insert(ty, imported);
                 }
@@ -77,9 +79,11 @@ impl Importer<'_> {
             TypeKind::Array { len, .. } => self.to.array_type(parts[0], len),
             TypeKind::Struct(data) => self.build_struct(data, parts),
             TypeKind::Function(signature) => self.to.function_type(parts[0], &parts[1..], signature.variadic),
-            TypeKind::Target(data) => {
-                self.to.target_type(TargetType { name: self.symbol(data.name), types: parts.into(), ints: data.ints.clone() })
-            }
+            TypeKind::Target(data) => self.to.target_type(TargetType {
+                name: self.symbol(data.name),
+                types: parts.into(),
+                ints: data.ints.clone(),
+            }),
             _ => ty,
         }
     }
@@ -91,7 +95,8 @@ impl Importer<'_> {
         let Structs { by_shape, names } = &mut *self.structs;
         let count = by_shape.len();
         *by_shape.entry((name, body.clone())).or_insert_with(|| {
-            let numbered = (count..).map(|number| to.symbol([to.bytes(name), format!(".{number}").as_bytes()].concat()));
+            let numbered =
+                (count..).map(|number| to.symbol([to.bytes(name), format!(".{number}").as_bytes()].concat()));
             let mut candidates = [name].into_iter().chain(numbered);
             let unique = candidates.find(|&candidate| candidate == Symbol::EMPTY || names.insert(candidate));
             let ty = to.named_struct_type(unique.unwrap_or(name));
@@ -136,7 +141,8 @@ impl Importer<'_> {
     pub(super) fn build_constant(&mut self, value: Value, parts: &[Value]) -> Value {
         let (from, to, plan) = (self.from, self.to, self.plan);
         let ty = self.ty(from.const_type(value));
-        let through = |id: Global, make: fn(&Context, Global) -> Value| plan.targets[id].map_or(Value::NULL, |id| make(to, id));
+        let through =
+            |id: Global, make: fn(&Context, Global) -> Value| plan.targets[id].map_or(Value::NULL, |id| make(to, id));
         match from.constant(value) {
             Some(Const::Int(int)) => to.ap_int(int),
             Some(Const::Float(bits)) => to.float(ty, bits),
@@ -147,7 +153,9 @@ impl Importer<'_> {
             Some(Const::Bytes(bytes)) => to.byte_array(bytes),
             Some(Const::Splat(_)) => to.splat(ty, parts[0]),
             Some(Const::External(name)) => to.external(&from.text(name)),
-            Some(Const::Expr(expr)) => to.const_expr(ty, ConstExpr { op: self.op(expr.op), operands: parts.into(), ..*expr }),
+            Some(Const::Expr(expr)) => {
+                to.const_expr(ty, ConstExpr { op: self.op(expr.op), operands: parts.into(), ..*expr })
+            }
             Some(Const::BlockAddress(id, label)) => {
                 let home = plan.targets[id].filter(|_| plan.chosen.contains(&id)).or(plan.copies.get(&id).copied());
                 // Only the body that was dropped could have jumped there.
@@ -156,9 +164,11 @@ impl Importer<'_> {
             Some(Const::DsoLocalEquivalent(id)) => through(id, Context::dso_local_equivalent),
             Some(Const::NoCfi(id)) => through(id, Context::no_cfi),
             Some(Const::PtrAuth(_)) => to.ptr_auth(parts),
-            Some(Const::Asm(asm)) => {
-                to.inline_asm(InlineAsm { template: self.symbol(asm.template), constraints: self.symbol(asm.constraints), ..asm })
-            }
+            Some(Const::Asm(asm)) => to.inline_asm(InlineAsm {
+                template: self.symbol(asm.template),
+                constraints: self.symbol(asm.constraints),
+                ..asm
+            }),
             Some(Const::Metadata(operand)) => to.metadata_value(self.md_operand(operand)),
             Some(Const::Global(_) | Const::Intrinsic(_)) | None => self.value(value),
         }

@@ -39,11 +39,14 @@ impl Importer<'_> {
 
     fn node_content(&mut self, node: &MdNode) -> MdNode {
         match node {
-            MdNode::Tuple(elements) => MdNode::Tuple(elements.iter().map(|&element| self.md_operand(element)).collect()),
-            MdNode::Expression(words) => MdNode::Expression(words.iter().map(|&word| self.md_operand(word)).collect()),
-            MdNode::Record(kind, fields) => {
-                MdNode::Record(*kind, fields.iter().map(|&(name, value)| (self.symbol(name), self.md_operand(value))).collect())
+            MdNode::Tuple(elements) => {
+                MdNode::Tuple(elements.iter().map(|&element| self.md_operand(element)).collect())
             }
+            MdNode::Expression(words) => MdNode::Expression(words.iter().map(|&word| self.md_operand(word)).collect()),
+            MdNode::Record(kind, fields) => MdNode::Record(
+                *kind,
+                fields.iter().map(|&(name, value)| (self.symbol(name), self.md_operand(value))).collect(),
+            ),
             &MdNode::Location(location) => MdNode::Location(Location {
                 scope: self.md(location.scope),
                 inlined_at: location.inlined_at.map(|site| self.md(site)),
@@ -83,7 +86,9 @@ impl Importer<'_> {
 
 fn for_each_child(node: &MdNode, visit: impl FnMut(Md)) {
     match node {
-        MdNode::Tuple(operands) | MdNode::Expression(operands) => operands.iter().filter_map(|it| it.as_node()).for_each(visit),
+        MdNode::Tuple(operands) | MdNode::Expression(operands) => {
+            operands.iter().filter_map(|it| it.as_node()).for_each(visit)
+        }
         MdNode::Record(_, fields) => fields.iter().filter_map(|field| field.1.as_node()).for_each(visit),
         MdNode::Location(location) => location.inlined_at.into_iter().chain([location.scope]).for_each(visit),
     }
@@ -126,7 +131,8 @@ pub(super) fn merge_flags(cx: &Context, held: Md, new: Md) -> Option<Md> {
         (behaviour::APPEND | behaviour::APPEND_UNIQUE, _) => {
             let mut seen = FxHashSet::default();
             let all = elements(first).iter().chain(elements(second)).copied();
-            let list = cx.intern_md(MdNode::Tuple(all.filter(|&it| seen.insert(it) || ours == behaviour::APPEND).collect()));
+            let list =
+                cx.intern_md(MdNode::Tuple(all.filter(|&it| seen.insert(it) || ours == behaviour::APPEND).collect()));
             Some(cx.intern_md(MdNode::Tuple([cx.md_tuple(held)[0], name, MdOperand::Node(list)].into())))
         }
         _ => Some(held),

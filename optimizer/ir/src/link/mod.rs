@@ -7,6 +7,8 @@
 mod import;
 mod metadata;
 mod resolve;
+#[cfg(test)]
+mod tests;
 mod transfer;
 
 use crate::{Context, Module, SourcePos, Type};
@@ -83,7 +85,8 @@ fn choose_target(linked: &mut Context, inputs: &[Module]) -> Result<(), LinkErro
     let stating = |states: fn(&Context) -> bool| inputs.iter().map(|input| &input.cx).find(|cx| states(cx));
     let with_triple = stating(|cx| !cx.triple.is_empty()).unwrap_or(&inputs[0].cx);
     linked.triple.clone_from(&with_triple.triple);
-    linked.set_data_layout(stating(|cx| cx.data_layout().text().is_some()).unwrap_or(with_triple).data_layout().clone());
+    linked
+        .set_data_layout(stating(|cx| cx.data_layout().text().is_some()).unwrap_or(with_triple).data_layout().clone());
 
     let basics = |cx: &Context| {
         let layout = cx.data_layout();

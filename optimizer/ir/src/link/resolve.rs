@@ -7,7 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{LinkError, LinkErrorKind, shifted};
 use crate::{
-    Comdat, ComdatSelection, Context, Global, GlobalData, GlobalKind, Linkage, Module, SourcePos, Symbol, Type, Visibility,
+    Comdat, ComdatSelection, Context, Global, GlobalData, GlobalKind, Linkage, Module, SourcePos, Symbol, Type,
+    Visibility,
 };
 
 /// What becomes of the globals of one input.
@@ -63,7 +64,9 @@ pub(super) fn resolve(inputs: &[Module], starts: &[usize], linked: &mut Module) 
             let name = cx.bytes(data.name());
             let (target, is_chosen) = match (is_public(data), best.entry(name)) {
                 (false, _) => (names.add_private(&mut linked.cx, name, data), true),
-                (true, Entry::Vacant(entry)) => (entry.insert((add_placeholder(&mut linked.cx, name, data), claim)).0, true),
+                (true, Entry::Vacant(entry)) => {
+                    (entry.insert((add_placeholder(&mut linked.cx, name, data), claim)).0, true)
+                }
                 (true, Entry::Occupied(entry)) => {
                     let (target, held) = entry.into_mut();
                     check_compatible(cx, *held, claim)?;
@@ -197,14 +200,21 @@ fn choose_comdats(inputs: &[Module], plans: &mut [Plan], linked: &mut Module) ->
             let wins = match (theirs.selection, comdat.selection) {
                 (ComdatSelection::NoDeduplicate, ComdatSelection::NoDeduplicate) => continue,
                 (ComdatSelection::Any, ComdatSelection::Any) => false,
-                (ComdatSelection::Any | ComdatSelection::Largest, ComdatSelection::Any | ComdatSelection::Largest) => ours > their_size,
+                (ComdatSelection::Any | ComdatSelection::Largest, ComdatSelection::Any | ComdatSelection::Largest) => {
+                    ours > their_size
+                }
                 (first, second) if first == second && ours == their_size => false,
                 _ => {
-                    let message = format!("two groups of the comdat `${}` differ in kind or size", module.cx.text(comdat.name));
+                    let message =
+                        format!("two groups of the comdat `${}` differ in kind or size", module.cx.text(comdat.name));
                     return Err(LinkError::new(LinkErrorKind::Symbol, input, message));
                 }
             };
-            let (loser, lost) = if wins { (std::mem::replace(holder, input), std::mem::replace(theirs, comdat)) } else { (input, comdat) };
+            let (loser, lost) = if wins {
+                (std::mem::replace(holder, input), std::mem::replace(theirs, comdat))
+            } else {
+                (input, comdat)
+            };
             plans[loser].lost_comdats.insert(lost.name);
         }
     }

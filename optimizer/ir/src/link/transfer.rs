@@ -8,8 +8,8 @@ use super::resolve::{Plan, aliasee, is_outvoted};
 use super::{LinkError, LinkErrorKind, shifted};
 use crate::function::Relocation;
 use crate::{
-    Attachments, Body, Context, Editor, FunctionInfo, Global, GlobalData, GlobalKind, Linkage, Md, MdOperand, Module, Op,
-    SourcePos, Symbol, Type, TypeKind, Value, VariableInfo, Visibility,
+    Attachments, Body, Context, Editor, FunctionInfo, Global, GlobalData, GlobalKind, Linkage, Md, MdOperand, Module,
+    Op, SourcePos, Symbol, Type, TypeKind, Value, VariableInfo, Visibility,
 };
 
 pub(super) struct Merger {
@@ -46,14 +46,17 @@ impl Merger {
         let (from, to) = (&input.cx, &self.linked.cx);
         let importer = Importer { from, to, plan, structs: &mut self.structs, done: Imported::default() };
         let mut mover = Mover { importer, start };
-        let arrivals: Vec<_> = moves.into_iter().zip(bodies).map(|((id, target), body)| mover.global(id, target, body)).collect();
+        let arrivals: Vec<_> =
+            moves.into_iter().zip(bodies).map(|((id, target), body)| mover.global(id, target, body)).collect();
 
         let mut importer = mover.importer;
         let lists = input.named_metadata.iter();
-        let lists: Vec<(Symbol, Vec<Md>)> =
-            lists.map(|(name, nodes)| (importer.symbol(*name), nodes.iter().map(|&node| importer.md(node)).collect())).collect();
+        let lists: Vec<(Symbol, Vec<Md>)> = lists
+            .map(|(name, nodes)| (importer.symbol(*name), nodes.iter().map(|&node| importer.md(node)).collect()))
+            .collect();
         self.linked.assembly.extend(input.assembly.iter().map(|&line| importer.symbol(line)));
-        self.linked.source_filename = self.linked.source_filename.or(input.source_filename.map(|name| importer.symbol(name)));
+        self.linked.source_filename =
+            self.linked.source_filename.or(input.source_filename.map(|name| importer.symbol(name)));
         if importer.done.layout_changed {
             let message = "this module's data layout puts the fields of a struct elsewhere than another's does";
             return Err(LinkError::new(LinkErrorKind::DataLayout, index, message.into()));
@@ -133,14 +136,17 @@ impl Mover<'_> {
         data.value_type = self.ty(old.value_type);
         data.attachments = self.attachments(old.attachments);
         data.pos = self.pos(old.pos);
-        (data.linkage, data.dll_storage, data.dso_local, data.thread_local) = (old.linkage, old.dll_storage, old.dso_local, old.thread_local);
+        (data.linkage, data.dll_storage, data.dso_local, data.thread_local) =
+            (old.linkage, old.dll_storage, old.dso_local, old.thread_local);
         let comdat = old.comdat.filter(|comdat| !plan.lost_comdats.contains(comdat));
-        [data.section, data.partition, data.comdat] = [old.section, old.partition, comdat].map(|name| name.map(|name| self.symbol(name)));
+        [data.section, data.partition, data.comdat] =
+            [old.section, old.partition, comdat].map(|name| name.map(|name| self.symbol(name)));
         // Another module may count on more alignment, but stating one must not take away what the type implies.
         let implied = old.as_variable().map(|_| old.align.unwrap_or_else(|| from.preferred_align(old.value_type)));
         data.align = if implied.is_some() && merged.align > implied { merged.align } else { old.align };
         if plan.copies.contains_key(&id) {
-            (data.linkage, data.visibility, data.dll_storage, data.comdat) = (Linkage::Internal, Visibility::Default, None, None);
+            (data.linkage, data.visibility, data.dll_storage, data.comdat) =
+                (Linkage::Internal, Visibility::Default, None, None);
         }
         if let Some(body) = &mut body {
             self.body(id, target, body);
@@ -153,8 +159,8 @@ impl Mover<'_> {
         let importer = &mut self.importer;
         match &importer.from.global(id).kind {
             GlobalKind::Function(info) => {
-                let [prefix, prologue, personality] =
-                    [info.prefix, info.prologue, info.personality].map(|value| value.map(|value| importer.value(value)));
+                let [prefix, prologue, personality] = [info.prefix, info.prologue, info.personality]
+                    .map(|value| value.map(|value| importer.value(value)));
                 let (attrs, gc) = (importer.attr_list(info.attrs), info.gc.map(|name| importer.symbol(name)));
                 GlobalKind::Function(FunctionInfo { attrs, gc, prefix, prologue, personality, ..*info })
             }
@@ -173,8 +179,11 @@ impl Mover<'_> {
     /// The target of an alias, rebuilt on the private copy of its base if that lost its name.
     fn alias_target(&mut self, alias: Global, target: Value) -> Value {
         let Importer { from, plan, .. } = self.importer;
-        let Some(&copy) = aliasee(from, alias).and_then(|base| plan.copies.get(&base)) else { return self.value(target) };
-        let layers: Vec<Value> = std::iter::successors(Some(target), |&value| from.const_operands(value).first().copied()).collect();
+        let Some(&copy) = aliasee(from, alias).and_then(|base| plan.copies.get(&base)) else {
+            return self.value(target);
+        };
+        let layers: Vec<Value> =
+            std::iter::successors(Some(target), |&value| from.const_operands(value).first().copied()).collect();
         layers.iter().rev().skip(1).fold(copy.into(), |base, &layer| {
             let rest = from.const_operands(layer)[1..].iter().map(|&part| self.value(part));
             let parts: Vec<Value> = [base].into_iter().chain(rest).collect();
@@ -189,9 +198,15 @@ impl Mover<'_> {
         let has_keys = matches!(from.bytes(array.name()), b"llvm.global_ctors" | b"llvm.global_dtors");
         let is_wanted = |&entry: &Value| {
             let key = from.element(entry, 2).and_then(Value::as_global).filter(|_| has_keys);
-            key.is_none_or(|key| from.global(key).is_declaration() || plan.chosen.contains(&key) && !is_outvoted(from, key, plan))
+            key.is_none_or(|key| {
+                from.global(key).is_declaration() || plan.chosen.contains(&key) && !is_outvoted(from, key, plan)
+            })
         };
-        (0..).map_while(|index| from.element(initializer, index)).filter(is_wanted).map(|entry| self.value(entry)).collect()
+        (0..)
+            .map_while(|index| from.element(initializer, index))
+            .filter(is_wanted)
+            .map(|entry| self.value(entry))
+            .collect()
     }
 
     fn body(&mut self, id: Global, target: Global, body: &mut Body) {

@@ -17,8 +17,12 @@ const EXCLUSIVE_ON_VALUES: [&[AttrKind]; 7] = [
 ];
 
 /// Groups of which one function or call has at most one.
-const EXCLUSIVE_ON_FUNCTIONS: [&[AttrKind]; 4] =
-    [&[NoInline, AlwaysInline], &[OptNone, OptSize, OptDebug], &[OptNone, MinSize, OptDebug], &[SanitizeRealtime, SanitizeRealtimeBlocking]];
+const EXCLUSIVE_ON_FUNCTIONS: [&[AttrKind]; 4] = [
+    &[NoInline, AlwaysInline],
+    &[OptNone, OptSize, OptDebug],
+    &[OptNone, MinSize, OptDebug],
+    &[SanitizeRealtime, SanitizeRealtimeBlocking],
+];
 
 /// What at most one parameter of a function has.
 const ON_ONE_PARAMETER: [AttrKind; 6] = [Nest, Returned, Sret, SwiftSelf, SwiftAsync, SwiftError];
@@ -26,7 +30,18 @@ const ON_ONE_PARAMETER: [AttrKind; 6] = [Nest, Returned, Sret, SwiftSelf, SwiftA
 fn suits_result(kind: AttrKind) -> bool {
     matches!(
         kind,
-        Align | Dereferenceable | DereferenceableOrNull | InReg | NoAlias | NoExt | NoFpClass | NonNull | NoUndef | Range | SignExt | ZeroExt
+        Align
+            | Dereferenceable
+            | DereferenceableOrNull
+            | InReg
+            | NoAlias
+            | NoExt
+            | NoFpClass
+            | NonNull
+            | NoUndef
+            | Range
+            | SignExt
+            | ZeroExt
     )
 }
 
@@ -43,7 +58,10 @@ fn suits_function(kind: AttrKind) -> bool {
 fn needs_pointer(kind: AttrKind) -> bool {
     needs_sized_pointee(kind)
         || matches!(kind, AllocPtr | Captures | DeadOnReturn | DeadOnUnwind | Dereferenceable | DereferenceableOrNull)
-        || matches!(kind, ElementType | Initializes | Nest | NoAlias | NonNull | ReadNone | ReadOnly | SwiftError | Writable)
+        || matches!(
+            kind,
+            ElementType | Initializes | Nest | NoAlias | NonNull | ReadNone | ReadOnly | SwiftError | Writable
+        )
 }
 
 fn needs_sized_pointee(kind: AttrKind) -> bool {
@@ -92,13 +110,18 @@ impl<'a> Checker<'a> {
             require!(suits(kind), "`{kind}` cannot stand on {role}");
             require!(self.suits_type(kind, value, ty), "this `{kind}` does not suit {role} of type {}", self.show(ty));
             match value {
-                AttrValue::Type(pointee) if needs_sized_pointee(kind) => drop(self.sized_type(pointee, kind.keyword())?),
+                AttrValue::Type(pointee) if needs_sized_pointee(kind) => {
+                    drop(self.sized_type(pointee, kind.keyword())?)
+                }
                 _ if needs_sized_pointee(kind) => refuse!("`{kind}` needs a type"),
                 AttrValue::Int(bytes) if matches!(kind, Align | AlignStack) => {
                     require!(crate::Align::new(bytes).is_some(), "`{kind}` must be a power of two up to 2^32");
                 }
                 AttrValue::Range(low, high) => {
-                    require!(low != high || self.cx.is_zero(low), "the bounds of `range` can only be equal if both are 0");
+                    require!(
+                        low != high || self.cx.is_zero(low),
+                        "the bounds of `range` can only be equal if both are 0"
+                    );
                 }
                 _ => {}
             }
@@ -138,7 +161,10 @@ impl<'a> Checker<'a> {
             require!(holders(kind).nth(1).is_none(), "only one parameter can be `{kind}`");
         }
         require!(holders(Sret).all(|index| index < 2), "only the first or second parameter can be `sret`");
-        require!(holders(InAlloca).all(|index| index + 1 >= signature.params.len()), "only the last parameter can be `inalloca`");
+        require!(
+            holders(InAlloca).all(|index| index + 1 >= signature.params.len()),
+            "only the last parameter can be `inalloca`"
+        );
         if let Some(&ty) = holders(Returned).next().and_then(|index| signature.params.get(index)) {
             let bits = |ty: Type| cx.size_in_bits(ty).filter(|_| ty.is_vector());
             let fits = ty == signature.result || bits(ty).is_some() && bits(ty) == bits(signature.result);

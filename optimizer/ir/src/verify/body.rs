@@ -227,7 +227,8 @@ impl BodyChecker<'_, '_, '_> {
         }
         let results = |block| f.body().block_insts(block).filter(move |&inst| f.result_type(inst) != Type::VOID);
         let locals = f.blocks().flat_map(|block| [block.into()].into_iter().chain(results(block).map(Value::from)));
-        let number = f.params().chain(locals).filter(|&local| f.name(local).is_empty()).position(|local| local == value);
+        let number =
+            f.params().chain(locals).filter(|&local| f.name(local).is_empty()).position(|local| local == value);
         number.map_or_else(|| "an unnamed value".to_owned(), |number| format!("`%{number}`"))
     }
 }

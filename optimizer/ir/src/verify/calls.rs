@@ -5,8 +5,8 @@ use super::operations::Operation;
 use super::types::is_value_type;
 use super::{Check, intrinsics, is_declared_intrinsic};
 use crate::{
-    AttrKind, AttrList, Call, CallInfoId, CallingConvention, CastOp, Const, Context, FunctionType, InlineAsm, Inst, Intrinsic, Op,
-    Type, Value,
+    AttrKind, AttrList, Call, CallInfoId, CallingConvention, CastOp, Const, Context, FunctionType, InlineAsm, Inst,
+    Intrinsic, Op, Type, Value,
 };
 
 /// Bundles that a call may have only one of, with the number of operands where that is fixed.
@@ -67,7 +67,11 @@ impl BodyChecker<'_, '_, '_> {
             );
         }
         for (index, &ty) in types.iter().enumerate().skip(wanted) {
-            require!(is_value_type(ty) || ty == Type::METADATA, "an argument cannot have type {}", self.shared.show(ty));
+            require!(
+                is_value_type(ty) || ty == Type::METADATA,
+                "an argument cannot have type {}",
+                self.shared.show(ty)
+            );
             self.shared.parameter_attrs(cx.param_attrs(call.info.attrs, index), ty)?;
         }
         let attributed = cx.all_param_attrs(call.info.attrs).len();
@@ -85,7 +89,10 @@ impl BodyChecker<'_, '_, '_> {
             }
             Some(Const::Global(id)) if cx.global(id).is_declaration() && is_declared_intrinsic(cx, id) => {
                 let name = cx.global_name(id);
-                require!(call.function().is_some(), "`@{name}` is an intrinsic, so it must be called with its own type");
+                require!(
+                    call.function().is_some(),
+                    "`@{name}` is an intrinsic, so it must be called with its own type"
+                );
                 for (index, &arg) in call.args.iter().enumerate() {
                     let is_number = cx.as_int(arg).is_some() || cx.as_float(arg).is_some();
                     let fits = is_number || !call.arg_has_attr(index, AttrKind::ImmArg);
@@ -169,11 +176,14 @@ impl BodyChecker<'_, '_, '_> {
         require!(convention == Some(call.info.convention), "a `musttail` call needs its caller's calling convention");
         let (ours, theirs) = (cx.signature(f.global().value_type), cx.signature(call.info.function_type));
         let any_parameters = TAIL_CONVENTIONS.contains(&call.info.convention) && !ours.variadic;
-        let same_parameters = ours.params == theirs.params && same_abi(cx, cx.global_attrs(f.id), call.info.attrs, ours.params.len());
+        let same_parameters =
+            ours.params == theirs.params && same_abi(cx, cx.global_attrs(f.id), call.info.attrs, ours.params.len());
         require!(
             ours.result == theirs.result
                 && ours.variadic == theirs.variadic
-                && (same_parameters || any_parameters || call.function().is_some_and(|id| is_declared_intrinsic(cx, id))),
+                && (same_parameters
+                    || any_parameters
+                    || call.function().is_some_and(|id| is_declared_intrinsic(cx, id))),
             "a `musttail` call needs its caller's signature, with each parameter passed in the same way"
         );
         Ok(())

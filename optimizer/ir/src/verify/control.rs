@@ -47,7 +47,9 @@ impl BodyChecker<'_, '_, '_> {
             let name = op.keyword();
             match operand.as_block() {
                 Some(_) if !is_target => refuse!("operand {} of `{name}` cannot be a label", index + 1),
-                Some(target) => require!(self.f.has_block(target), "`{name}` names a block that is not in the function"),
+                Some(target) => {
+                    require!(self.f.has_block(target), "`{name}` names a block that is not in the function")
+                }
                 None => require!(!is_target, "operand {} of `{name}` must be a label", index + 1),
             }
         }
@@ -61,14 +63,17 @@ impl BodyChecker<'_, '_, '_> {
             (Op::Br, _) | (Op::Unreachable, []) => {}
             (Op::CondBr, &[condition, ..]) => self.shared.expect(op, "condition", condition, Type::I1)?,
             (Op::Ret, [] | [_]) => {
-                let (found, wanted) = (*it.types.first().unwrap_or(&Type::VOID), f.cx.signature(f.global().value_type).result);
+                let (found, wanted) =
+                    (*it.types.first().unwrap_or(&Type::VOID), f.cx.signature(f.global().value_type).result);
                 let (shown_found, shown_wanted) = (self.shared.show(found), self.shared.show(wanted));
                 require!(found == wanted, "`ret` gives {shown_found}, but the function returns {shown_wanted}");
             }
             (Op::Switch, _) => self.switch(it)?,
             (Op::IndirectBr, &[address, ..]) => self.shared.expect_kind(op, address, address.is_ptr(), "a pointer")?,
             (Op::Resume, &[exception]) => self.exception(op, exception)?,
-            (Op::CatchRet, _) => require!(self.op_of(it.operands[0]) == Some(Op::CatchPad), "`catchret` must leave a `catchpad`"),
+            (Op::CatchRet, _) => {
+                require!(self.op_of(it.operands[0]) == Some(Op::CatchPad), "`catchret` must leave a `catchpad`")
+            }
             (Op::CleanupRet, _) => {
                 require!(self.op_of(it.operands[0]) == Some(Op::CleanupPad), "`cleanupret` must leave a `cleanuppad`");
             }
@@ -103,13 +108,23 @@ impl BodyChecker<'_, '_, '_> {
             require!(target != f.entry(), "nothing may branch to the entry block");
             let pad = self.pads[target].expand();
             if last_unwinds && index + 1 == operands.len() {
-                let Some(pad) = pad else { refuse!("{} is unwound to, so it must start with an exception pad", self.name(target)) };
+                let Some(pad) = pad else {
+                    refuse!("{} is unwound to, so it must start with an exception pad", self.name(target))
+                };
                 self.unwind_edge(terminator, pad)?;
             } else if matches!(op, Op::CatchSwitch { .. }) {
                 let is_own = |pad| f.op(pad) == Op::CatchPad && f.operands(pad).first() == Some(&terminator.into());
-                require!(pad.is_some_and(is_own), "{} must start with a `catchpad` of this `catchswitch`", self.name(target));
+                require!(
+                    pad.is_some_and(is_own),
+                    "{} must start with a `catchpad` of this `catchswitch`",
+                    self.name(target)
+                );
             } else {
-                require!(pad.is_none(), "{} starts with an exception pad, so only unwinding may enter it", self.name(target));
+                require!(
+                    pad.is_none(),
+                    "{} starts with an exception pad, so only unwinding may enter it",
+                    self.name(target)
+                );
             }
         }
         Ok(())
@@ -140,7 +155,9 @@ impl BodyChecker<'_, '_, '_> {
             if within == parent(&pad) {
                 break;
             }
-            let Some(outer) = within else { refuse!("unwinding to {} would also enter its parent pad", self.name(pad)) };
+            let Some(outer) = within else {
+                refuse!("unwinding to {} would also enter its parent pad", self.name(pad))
+            };
             within = parent(&outer);
         }
         Ok(())
@@ -201,7 +218,10 @@ impl BodyChecker<'_, '_, '_> {
             require!(is_switch, "a `catchpad` must be within a `catchswitch`");
         } else {
             let is_none = it.types[0] == Type::TOKEN && cx.is_zero(parent);
-            require!(is_none || self.is_funclet(parent), "a `{name}` must be within `none`, a `catchpad` or a `cleanuppad`");
+            require!(
+                is_none || self.is_funclet(parent),
+                "a `{name}` must be within `none`, a `catchpad` or a `cleanuppad`"
+            );
         }
         self.shared.expect(it.op, "result", it.result, Type::TOKEN)
     }

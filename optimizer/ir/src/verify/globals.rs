@@ -5,8 +5,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::types::is_storable;
 use super::{Check, Checker, Fault, VerifyError};
 use crate::{
-    AttrKind, CallingConvention, CastOp, Const, DllStorage, FunctionInfo, GlobalData, GlobalKind, Linkage, MdOperand, Module, Op,
-    SourcePos, Symbol, Type, TypeKind, Value, VariableInfo, Visibility,
+    AttrKind, CallingConvention, CastOp, Const, DllStorage, FunctionInfo, GlobalData, GlobalKind, Linkage, MdOperand,
+    Module, Op, SourcePos, Symbol, Type, TypeKind, Value, VariableInfo, Visibility,
 };
 
 /// The constants met while following aliases, and whether each has been followed to its end.
@@ -86,9 +86,15 @@ impl Checker<'_> {
                 refuse!("only an intrinsic can have an `{kind}` parameter");
             }
         }
-        require!(signature.result == Type::VOID || !on_parameter(AttrKind::Sret), "a function with `sret` must return `void`");
+        require!(
+            signature.result == Type::VOID || !on_parameter(AttrKind::Sret),
+            "a function with `sret` must return `void`"
+        );
         require!(!on_function(AttrKind::Builtin), "only a call can be `builtin`");
-        require!(on_function(AttrKind::NoInline) || !on_function(AttrKind::OptNone), "`optnone` needs `noinline` beside it");
+        require!(
+            on_function(AttrKind::NoInline) || !on_function(AttrKind::OptNone),
+            "`optnone` needs `noinline` beside it"
+        );
         require!(data.unnamed_addr.is_some() || !on_function(AttrKind::JumpTable), "`jumptable` needs `unnamed_addr`");
         let is_fixed = matches!(info.convention, CallingConvention::FAST | CallingConvention::COLD);
         require!(!(is_fixed && signature.variadic), "a `fastcc` or `coldcc` function cannot be variadic");
@@ -99,7 +105,11 @@ impl Checker<'_> {
     fn variable(&mut self, data: &GlobalData, info: &VariableInfo) -> Check {
         let (cx, ty) = (self.cx, data.value_type);
         let facts = self.ty(ty)?;
-        require!(is_storable(ty) && ty != Type::X86_AMX && !facts.scalable, "a variable cannot have type {}", self.show(ty));
+        require!(
+            is_storable(ty) && ty != Type::X86_AMX && !facts.scalable,
+            "a variable cannot have type {}",
+            self.show(ty)
+        );
         let is_array = matches!(cx.type_kind(ty), TypeKind::Array { .. });
         require!(is_array || data.linkage != Linkage::Appending, "an `appending` variable must be an array");
         let Some(initializer) = info.initializer else { return Ok(()) };
@@ -162,7 +172,10 @@ impl Checker<'_> {
         while let Some((value, is_finished)) = stack.pop() {
             if let Some(id) = value.as_global().filter(|_| value != alias && !is_finished) {
                 let (data, name) = (cx.global(id), cx.global_name(id));
-                require!(is_copy || is_emitted(data), "an alias needs a definition, and `@{name}` is defined elsewhere");
+                require!(
+                    is_copy || is_emitted(data),
+                    "an alias needs a definition, and `@{name}` is defined elsewhere"
+                );
                 let is_replaceable = matches!(data.kind, GlobalKind::Alias(_)) && data.linkage.is_interposable();
                 require!(!is_replaceable, "an alias cannot go through `@{name}`, which the linker may replace");
             }
@@ -184,11 +197,12 @@ impl Checker<'_> {
 
     fn resolver(&self, resolver: Value) -> Check {
         let cx = self.cx;
-        let fits = self.without_casts(resolver).as_global().map(|id| cx.global(id)).is_some_and(|data| match data.kind {
-            GlobalKind::Function(_) => is_emitted(data) && cx.signature(data.value_type).result.is_ptr(),
-            GlobalKind::Alias(_) => true,
-            _ => false,
-        });
+        let fits =
+            self.without_casts(resolver).as_global().map(|id| cx.global(id)).is_some_and(|data| match data.kind {
+                GlobalKind::Function(_) => is_emitted(data) && cx.signature(data.value_type).result.is_ptr(),
+                GlobalKind::Alias(_) => true,
+                _ => false,
+            });
         require!(fits, "the resolver of an `ifunc` must be a defined function that returns a pointer");
         Ok(())
     }
@@ -228,7 +242,9 @@ fn linkage(data: &GlobalData) -> Check {
             let is_foreign = !is_emitted(data) && !data.dso_local && data.visibility == Visibility::Default;
             require!(is_foreign, "what is `dllimport` must be defined elsewhere, visible, and not `dso_local`");
         }
-        Some(DllStorage::Export) => require!(data.visibility != Visibility::Hidden, "what is `dllexport` cannot be `hidden`"),
+        Some(DllStorage::Export) => {
+            require!(data.visibility != Visibility::Hidden, "what is `dllexport` cannot be `hidden`")
+        }
         None => {}
     }
     Ok(())

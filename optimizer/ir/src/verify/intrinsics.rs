@@ -93,7 +93,10 @@ impl Types<'_> {
     /// Whether `wide` has half as many integer lanes as `narrow`, each twice as wide.
     fn pairs_up(self, narrow: Type, wide: Type) -> bool {
         let doubled = lanes(self.cx, wide).and_then(|(len, scalable)| Some((len.checked_mul(2)?, scalable)));
-        doubled.is_some() && doubled == lanes(self.cx, narrow) && self.int(narrow) && self.width(wide) == 2 * self.width(narrow)
+        doubled.is_some()
+            && doubled == lanes(self.cx, narrow)
+            && self.int(narrow)
+            && self.width(wide) == 2 * self.width(narrow)
     }
 
     /// Whether the intrinsic can have this result and these parameters, and its form for a message.
@@ -111,7 +114,10 @@ impl Types<'_> {
         let (i8x16, i16x8) = (|| cx.vector_type(Type::I8, 16), || cx.vector_type(Type::I16, 8));
         match intrinsic {
             Abs | Ctlz | Cttz => (self.int(result) && is(result, &[result, i1]), "INT (INT, i1)"),
-            BSwap => (self.int(result) && self.width(result).is_multiple_of(16) && uniform(1), "INT (INT), of 2, 4, 6, … bytes"),
+            BSwap => (
+                self.int(result) && self.width(result).is_multiple_of(16) && uniform(1),
+                "INT (INT), of 2, 4, 6, … bytes",
+            ),
             BitReverse | CtPop => (self.int(result) && uniform(1), "INT (INT)"),
             SMax | SMin | UMax | UMin | SAddSat | UAddSat | SSubSat | USubSat | SShlSat | UShlSat | Expect
             | WasmAvgrUnsigned => (self.int(result) && uniform(2), "INT (INT, INT)"),
@@ -125,7 +131,10 @@ impl Types<'_> {
                 (self.int(first) && is_pair && params == [first, first], "{ INT, i1 } (INT, INT)")
             }
             SCmp | UCmp => (
-                self.int(first) && params == [first, first] && self.width(result) >= 2 && self.same_lanes(first, result),
+                self.int(first)
+                    && params == [first, first]
+                    && self.width(result) >= 2
+                    && self.same_lanes(first, result),
                 "iN (INT, INT), with N at least 2 and as many lanes",
             ),
 
@@ -146,7 +155,9 @@ impl Types<'_> {
 
             ReduceAdd | ReduceMul | ReduceAnd | ReduceOr | ReduceXor | ReduceSMax | ReduceSMin | ReduceUMax
             | ReduceUMin => (result.is_int() && reduces(), "INT (<N x INT>)"),
-            ReduceFMax | ReduceFMin | ReduceFMaximum | ReduceFMinimum => (result.is_float() && reduces(), "FLOAT (<N x FLOAT>)"),
+            ReduceFMax | ReduceFMin | ReduceFMaximum | ReduceFMinimum => {
+                (result.is_float() && reduces(), "FLOAT (<N x FLOAT>)")
+            }
             ReduceFAdd | ReduceFMul => (
                 result.is_float() && second.is_vector() && is(cx.scalar_type(second), &[result, second]),
                 "FLOAT (FLOAT, <N x FLOAT>)",
@@ -154,7 +165,8 @@ impl Types<'_> {
 
             PtrMask => {
                 let pointer = cx.scalar_type(result);
-                let fits = pointer.is_ptr() && is(result, &[result, cx.with_scalar_type(result, cx.index_type(pointer))]);
+                let fits =
+                    pointer.is_ptr() && is(result, &[result, cx.with_scalar_type(result, cx.index_type(pointer))]);
                 (fits, "ptr (ptr, INT), with INT as wide as an index")
             }
             ThreadLocalAddress => (result.is_ptr() && uniform(1), "ptr (ptr)"),

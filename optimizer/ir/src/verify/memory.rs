@@ -42,7 +42,10 @@ impl Checker<'_> {
                 self.expect(op, "new value", new, expected)?;
                 self.expect_kind(op, new, new.is_int() || new.is_ptr(), "an integer or pointer")?;
                 self.update(op, access, pointer, new)?;
-                require!(![Unordered, Release, AcqRel].contains(&failure), "`cmpxchg` cannot be `{failure}` on failure");
+                require!(
+                    ![Unordered, Release, AcqRel].contains(&failure),
+                    "`cmpxchg` cannot be `{failure}` on failure"
+                );
                 self.cx.struct_type(&[new, Type::I1], false)
             }
             (Op::AtomicRmw(kind, access), &[pointer, value]) => {

@@ -33,11 +33,15 @@ impl Checker<'_> {
         for &(kind, node) in cx.attachment_list(f.attachments(inst)) {
             let fits = match kind {
                 Symbol::TBAA => {
-                    is_load || is_call || matches!(op, Op::Store(_) | Op::AtomicRmw(..) | Op::CmpXchg { .. } | Op::VaArg)
+                    is_load
+                        || is_call
+                        || matches!(op, Op::Store(_) | Op::AtomicRmw(..) | Op::CmpXchg { .. } | Op::VaArg)
                 }
                 Symbol::RANGE => (is_load || is_call) && cx.scalar_type(ty).is_int(),
                 Symbol::NONNULL | Symbol::ALIGN => is_load && ty.is_ptr(),
-                _ if cx.bytes(kind).starts_with(b"dereferenceable") => ty.is_ptr() && (is_load || op == Op::Cast(CastOp::IntToPtr)),
+                _ if cx.bytes(kind).starts_with(b"dereferenceable") => {
+                    ty.is_ptr() && (is_load || op == Op::Cast(CastOp::IntToPtr))
+                }
                 _ => true,
             };
             require!(fits, "`!{}` does not suit a `{}` of type {}", cx.text(kind), op.keyword(), self.show(ty));
@@ -69,13 +73,18 @@ impl Checker<'_> {
         let distances = pairs.as_flattened().iter().map(|bound| bound.overflowing_sub(&pairs[0][0], false).0);
         let is_separate = distances.is_sorted_by(|first, second| first.ucmp(second).is_lt());
         let is_ordered = pairs.is_sorted_by(|first, second| first[0].scmp(&second[0]).is_lt());
-        require!(is_separate && is_ordered, "the intervals in `!range` must be in order, and neither overlap nor touch");
+        require!(
+            is_separate && is_ordered,
+            "the intervals in `!range` must be in order, and neither overlap nor touch"
+        );
         Ok(())
     }
 
     fn branch_weights(&self, f: Function<'_>, inst: Inst, node: Md) -> Check {
         let cx = self.cx;
-        let [MdOperand::String(kind), rest @ ..] = cx.md_tuple(node) else { refuse!("`!prof` must start with a string") };
+        let [MdOperand::String(kind), rest @ ..] = cx.md_tuple(node) else {
+            refuse!("`!prof` must start with a string")
+        };
         if cx.bytes(*kind) != b"branch_weights" {
             return Ok(());
         }
@@ -97,7 +106,8 @@ impl Checker<'_> {
         match self.cx.md_tuple(tag) {
             [MdOperand::String(_), ..] => self.alias_type(tag),
             [MdOperand::Node(base), MdOperand::Node(access), numbers @ ..]
-                if (1..=3).contains(&numbers.len()) && numbers.iter().all(|number| self.int_operand(number).is_some()) =>
+                if (1..=3).contains(&numbers.len())
+                    && numbers.iter().all(|number| self.int_operand(number).is_some()) =>
             {
                 self.alias_type(*base).and_then(|()| self.alias_type(*access))
             }
@@ -138,7 +148,10 @@ impl Checker<'_> {
             _ => false,
         };
         let fits = matches!(cx.md(list), MdNode::Tuple(scopes) if scopes.iter().all(is_scope));
-        require!(fits, "each alias scope must be `!{{identity, domain}}`, where an identity is a string or the node itself");
+        require!(
+            fits,
+            "each alias scope must be `!{{identity, domain}}`, where an identity is a string or the node itself"
+        );
         Ok(())
     }
 

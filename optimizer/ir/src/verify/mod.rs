@@ -29,6 +29,8 @@ mod intrinsics;
 mod memory;
 mod metadata;
 mod operations;
+#[cfg(test)]
+mod tests;
 mod types;
 
 use std::fmt;

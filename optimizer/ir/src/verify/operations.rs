@@ -25,7 +25,13 @@ impl Checker<'_> {
     #[inline]
     pub(super) fn expect(&self, op: Op, role: &str, found: Type, wanted: Type) -> Check {
         let name = || op.keyword();
-        require!(found == wanted, "the {role} of `{}` has type {}, not {}", name(), self.show(found), self.show(wanted));
+        require!(
+            found == wanted,
+            "the {role} of `{}` has type {}, not {}",
+            name(),
+            self.show(found),
+            self.show(wanted)
+        );
         Ok(())
     }
 
@@ -176,13 +182,16 @@ impl Checker<'_> {
 
     fn shuffle(&self, input: Type, mask: Value) -> Check<Type> {
         let cx = self.cx;
-        let Some(shape) = cx.as_vector(input) else { refuse!("`shufflevector` needs vectors, not {}", self.show(input)) };
+        let Some(shape) = cx.as_vector(input) else {
+            refuse!("`shufflevector` needs vectors, not {}", self.show(input))
+        };
         let mask_shape = mask.is_const().then(|| cx.as_vector(cx.const_type(mask))).flatten();
         let Some(mask_shape) = mask_shape.filter(|it| it.element == Type::I32 && it.scalable == shape.scalable) else {
             refuse!("the mask of `shufflevector` must be a constant vector of `i32`, scalable if the operands are");
         };
         let count = 2 * u64::from(shape.len);
-        let picks_a_lane = |&lane: &Value| cx.is_undef_or_poison(lane) || cx.as_u64(lane).is_some_and(|lane| lane < count);
+        let picks_a_lane =
+            |&lane: &Value| cx.is_undef_or_poison(lane) || cx.as_u64(lane).is_some_and(|lane| lane < count);
         match cx.constant(mask) {
             Some(Const::Zero | Const::Undef | Const::Poison) => {}
             _ if shape.scalable => refuse!("the mask of a scalable `shufflevector` must be zero or poison"),

@@ -80,7 +80,8 @@ impl<'a> Checker<'a> {
     fn new_type(&mut self, ty: Type, level: u16) -> Check<TypeFacts> {
         Ok(match self.cx.type_kind(ty) {
             TypeKind::Vector(shape) => {
-                let is_lane = shape.element.is_scalar() || matches!(self.cx.type_kind(shape.element), TypeKind::Target(_));
+                let is_lane =
+                    shape.element.is_scalar() || matches!(self.cx.type_kind(shape.element), TypeKind::Target(_));
                 require!(is_lane, "a vector cannot hold {}", self.show(shape.element));
                 require!(shape.len > 0, "a vector needs at least one lane");
                 TypeFacts { scalable: shape.scalable, ..TypeFacts::SIZED }
@@ -157,7 +158,9 @@ impl fmt::Display for Brief<'_> {
             TypeKind::Struct(data) => match data.name.map(|name| self.cx.text(name)).filter(|name| !name.is_empty()) {
                 Some(name) => write!(f, "%{name}"),
                 None if data.body().is_none() => f.write_str("opaque"),
-                None if data.body().is_some_and(|body| body.packed) => write!(f, "<{{ {} }}>", self.list(data.fields())),
+                None if data.body().is_some_and(|body| body.packed) => {
+                    write!(f, "<{{ {} }}>", self.list(data.fields()))
+                }
                 None => write!(f, "{{ {} }}", self.list(data.fields())),
             },
             TypeKind::Function(signature) => {

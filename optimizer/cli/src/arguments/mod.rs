@@ -1,0 +1,131 @@
+//! The commands and their arguments. The comments on them are the text of `--help`.
+
+mod pipeline;
+mod spelling;
+
+use std::ffi::OsString;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::{Args, Parser};
+
+pub(crate) use pipeline::PipelineArguments;
+
+/// Optimizes LLVM IR and compiles it to WebAssembly
+#[derive(Parser)]
+#[command(name = "llathe", bin_name = "llathe", version, propagate_version = true, args_override_self = true)]
+#[command(after_help = "\
+Every option can be written with one dash, as LLVM's are, or with two.
+Exit codes: 0 for success, 1 for bad input, 2 for a wrong command line.")]
+pub(crate) enum Command {
+    /// Optimize IR and print it, in place of LLVM's `opt`
+    #[command(after_help = "\
+With no pipeline, the input is verified and printed.
+
+Examples:
+  llathe opt -O2 -S in.ll -o out.ll
+  llathe opt -passes='sroa,instcombine,simplifycfg' < in.ll
+  llathe opt -disable-output in.ll")]
+    Opt(OptArguments),
+
+    /// Optimize IR and compile it to a WebAssembly module or object
+    #[command(after_help = "\
+The default pipeline is -O2. -O picks only the passes over the IR: the code
+generator is always at full quality.
+
+Examples:
+  llathe compile main.ll util.ll --export main -o app.wasm
+  llathe compile -Os -c lib.ll -o lib.o")]
+    Compile(CompileArguments),
+
+    /// List the passes that a pipeline can name
+    Passes,
+}
+
+#[derive(Args)]
+pub(crate) struct OptArguments {
+    /// The IR text to read; `-` is standard input
+    #[arg(value_name = "IN.ll", default_value = "-")]
+    pub input: PathBuf,
+
+    /// Where to write the IR; `-` is standard output
+    #[arg(short, long, value_name = "OUT.ll", default_value = "-")]
+    pub output: PathBuf,
+
+    /// Write text. Accepted for LLVM's sake: the output is always text
+    #[arg(short = 'S')]
+    _text: bool,
+
+    /// Write no IR
+    #[arg(long)]
+    pub disable_output: bool,
+
+    /// How many threads to use; the output does not depend on it [default: one for each core]
+    #[arg(long, value_name = "N")]
+    pub threads: Option<NonZeroUsize>,
+
+    #[command(flatten)]
+    pub pipeline: PipelineArguments,
+}
+
+#[derive(Args)]
+pub(crate) struct CompileArguments {
+    /// The IR text to read; `-` is standard input. Several files are linked into one
+    #[arg(value_name = "IN.ll", required = true)]
+    pub inputs: Vec<PathBuf>,
+
+    /// Where to write the WebAssembly; `-` is standard output
+    #[arg(short, long, value_name = "OUT")]
+    pub output: PathBuf,
+
+    /// Write a relocatable object for wasm-ld, not a finished module
+    #[arg(short = 'c')]
+    pub object: bool,
+
+    /// Export this function or variable; may repeat [default: every function with external linkage]
+    #[arg(long = "export", value_name = "NAME", conflicts_with = "object")]
+    pub exports: Vec<String>,
+
+    /// The size of a finished module's stack, such as 65536, 64K or 8M [default: 1M]
+    #[arg(long, value_name = "BYTES", value_parser = byte_count, conflicts_with = "object")]
+    pub stack_size: Option<u32>,
+
+    /// How many threads to use; the output does not depend on it [default: one for each core]
+    #[arg(long, value_name = "N")]
+    pub threads: Option<NonZeroUsize>,
+
+    #[command(flatten)]
+    pub pipeline: PipelineArguments,
+}
+
+pub(crate) fn parse(words: impl IntoIterator<Item = OsString>) -> Result<Command, clap::Error> {
+    Command::try_parse_from(spelling::normalize(words))
+}
+
+fn byte_count(text: &str) -> Result<u32, &'static str> {
+    let (digits, suffix) = text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
+    let unit = match suffix {
+        "" => Some(1),
+        "K" | "k" | "KiB" => Some(1 << 10),
+        "M" | "m" | "MiB" => Some(1 << 20),
+        _ => None,
+    };
+    let bytes = digits.parse::<u32>().ok().zip(unit).and_then(|(count, unit)| count.checked_mul(unit));
+    bytes.ok_or("expected a number of bytes below 4 GiB, which may end in K or M")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_arguments_are_consistent() {
+        <Command as clap::CommandFactory>::command().debug_assert();
+    }
+
+    #[test]
+    fn sizes_take_a_unit() {
+        assert_eq!(["65536", "64K", "8M"].map(byte_count), [Ok(65536), Ok(65536), Ok(8 << 20)]);
+        assert!(["", "K", "1G", "4096M", "-1"].iter().all(|text| byte_count(text).is_err()));
+    }
+}

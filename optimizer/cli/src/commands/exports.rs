@@ -1,0 +1,99 @@
+//! Tells the optimizer that a finished module is the whole program: only its exports are seen from outside.
+
+use std::collections::HashSet;
+
+use llathe_ir::{Executor, Global, GlobalData, Linkage, Module};
+use llathe_passes::{PipelineBuilder, Registry, RunOptions, Tuning};
+
+use crate::Diagnostic;
+
+/// What the code generator may call although the IR does not, with the suffixes `f` and `l` too. If the module
+/// defines one of these, that definition has to outlive the optimizer.
+const LIBRARY_CALLS: &[&str] = &[
+    "acos",
+    "asin",
+    "atan",
+    "atan2",
+    "ceil",
+    "cos",
+    "cosh",
+    "exp",
+    "exp10",
+    "exp2",
+    "floor",
+    "fma",
+    "fmax",
+    "fmaximum",
+    "fmaximum_num",
+    "fmin",
+    "fminimum",
+    "fminimum_num",
+    "fmod",
+    "frexp",
+    "ldexp",
+    "llrint",
+    "llround",
+    "log",
+    "log10",
+    "log2",
+    "lrint",
+    "lround",
+    "memcpy",
+    "memmove",
+    "memset",
+    "modf",
+    "nearbyint",
+    "pow",
+    "rint",
+    "round",
+    "roundeven",
+    "sin",
+    "sincos",
+    "sinh",
+    "sqrt",
+    "tan",
+    "tanh",
+    "trunc",
+];
+
+/// Gives internal linkage to all that the module will not export, so that what is unused can go and the rest can be
+/// specialized. No linker comes after this, so a weak definition is also the final one.
+pub(super) fn close_module(module: &mut Module, exports: &[String], executor: &dyn Executor) -> Result<(), Diagnostic> {
+    let cx = &mut module.cx;
+    let named: HashSet<Global> = exports.iter().filter_map(|name| cx.find_global(name)).collect();
+    let is_exported = |id, data: &GlobalData| match exports {
+        [] => data.as_variable().is_none() && !data.linkage.is_discardable(),
+        _ => named.contains(&id),
+    };
+    let (mut exported, mut tuning) = (Vec::new(), Tuning::default());
+    for (id, data) in cx.globals().filter(|(_, data)| is_final_definition(data)) {
+        let name = cx.global_name(id);
+        // Data in a named section is found through the section, not by its name.
+        let is_in_section = data.as_variable().is_some() && data.section.is_some();
+        if is_exported(id, data) {
+            exported.push(id);
+        } else if !is_in_section && !is_library_call(&name) {
+            continue;
+        }
+        // A name that is not UTF-8 can only be matched by a pattern.
+        tuning.public_symbols.push(name.replace(char::REPLACEMENT_CHARACTER, "*"));
+    }
+    for id in exported {
+        cx.global_mut(id).linkage = Linkage::External;
+    }
+    let registry = Registry::default();
+    let mut builder = PipelineBuilder::new("internalize", &registry, tuning);
+    builder.append("internalize").map_err(Diagnostic::failure)?;
+    builder.finalize().run(module, &RunOptions::default(), executor).map(drop).map_err(Diagnostic::failure)
+}
+
+fn is_final_definition(data: &GlobalData) -> bool {
+    !data.is_declaration() && !matches!(data.linkage, Linkage::AvailableExternally | Linkage::Appending)
+}
+
+fn is_library_call(name: &str) -> bool {
+    // compiler-rt's routines name the machine modes that they work on: `__multi3`, `__extendsftf2`, `__floatsitf`.
+    let is_helper = name.starts_with("__") && ["ti", "tf", "hf", "bf", "powi"].iter().any(|mode| name.contains(mode));
+    is_helper
+        || [Some(name), name.strip_suffix(['f', 'l'])].into_iter().flatten().any(|name| LIBRARY_CALLS.contains(&name))
+}

@@ -1,0 +1,171 @@
+//! Errors and notes as the user sees them: a message, `file:line:column` and the line itself.
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+
+use crate::{Host, Status, Stream};
+
+/// How many bytes of a line are shown before and after the place. One line of IR can run to megabytes.
+const CONTEXT: usize = 60;
+/// How many characters of a message are shown; it may quote a name of any length.
+const LONGEST_MESSAGE: usize = 2000;
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
+/// A place in an input, with the text around it.
+pub(crate) struct Place {
+    file: String,
+    excerpt: Option<Excerpt>,
+}
+
+struct Excerpt {
+    line: usize,
+    /// Counted in characters, from 1.
+    column: usize,
+    text: String,
+    /// The bytes of `text` to underline.
+    span: std::ops::Range<usize>,
+}
+
+impl Place {
+    /// A file as a whole.
+    pub(crate) fn file(file: &str) -> Self {
+        Self { file: file.to_owned(), excerpt: None }
+    }
+
+    /// Byte `offset` of `source`, which need not be UTF-8.
+    pub(crate) fn new(file: &str, source: &[u8], offset: usize) -> Self {
+        // An error at the very end belongs to the last line that has anything on it.
+        let offset = if offset < source.len() { offset } else { source.trim_ascii_end().len() };
+        let (before, after) = source.split_at(offset);
+        let before = before.strip_prefix(BYTE_ORDER_MARK).unwrap_or(before);
+        let line = before.iter().filter(|&&byte| byte == b'\n').count() + 1;
+        let before = String::from_utf8_lossy(before.rsplit(|&byte| byte == b'\n').next().unwrap_or_default());
+        let after = String::from_utf8_lossy(after.split(|byte| b"\r\n".contains(byte)).next().unwrap_or_default());
+
+        let start = before.ceil_char_boundary(before.len().saturating_sub(CONTEXT));
+        let shown_after = &after[..after.floor_char_boundary(2 * CONTEXT - (before.len() - start))];
+        let ellipsis = |is_cut| if is_cut { "..." } else { "" };
+        let lead = format!("{}{}", ellipsis(start > 0), &before[start..]);
+        let word =
+            shown_after.find(|c: char| c.is_whitespace() || ",()[]{}<>".contains(c)).unwrap_or(shown_after.len());
+        let excerpt = Excerpt {
+            line,
+            column: before.chars().count() + 1,
+            text: format!("{lead}{shown_after}{}", ellipsis(shown_after.len() < after.len())),
+            span: lead.len()..lead.len() + word,
+        };
+        Self { excerpt: Some(excerpt), ..Self::file(file) }
+    }
+
+    fn add_to<'a>(&'a self, group: Group<'a>) -> Group<'a> {
+        let origin = Origin::path(&self.file);
+        let Some(excerpt) = &self.excerpt else { return group.element(origin) };
+        let snippet = Snippet::source(&excerpt.text).line_start(excerpt.line);
+        group
+            .element(origin.line(excerpt.line).char_column(excerpt.column))
+            .element(snippet.annotation(AnnotationKind::Primary.span(excerpt.span.clone())))
+    }
+}
+
+/// Why a command failed.
+pub(crate) struct Diagnostic(Box<Parts>);
+
+struct Parts {
+    status: Status,
+    message: String,
+    place: Option<Place>,
+    related: Option<(&'static str, Place)>,
+    help: Option<&'static str>,
+}
+
+impl Diagnostic {
+    /// Bad input, or a file that cannot be read or written.
+    pub(crate) fn failure(message: impl ToString) -> Self {
+        let mut message = message.to_string();
+        if let Some((end, _)) = message.char_indices().nth(LONGEST_MESSAGE) {
+            message.replace_range(end.., "...");
+        }
+        Self(Box::new(Parts { status: Status::Failure, message, place: None, related: None, help: None }))
+    }
+
+    /// A wrong command line.
+    pub(crate) fn usage(message: impl ToString) -> Self {
+        let mut diagnostic = Self::failure(message);
+        diagnostic.0.status = Status::Usage;
+        diagnostic
+    }
+
+    pub(crate) fn at(mut self, place: Option<Place>) -> Self {
+        self.0.place = place;
+        self
+    }
+
+    /// Shows a second place, under its own title.
+    pub(crate) fn related(mut self, title: &'static str, place: Option<Place>) -> Self {
+        self.0.related = place.map(|place| (title, place));
+        self
+    }
+
+    pub(crate) fn help(mut self, help: &'static str) -> Self {
+        self.0.help = Some(help);
+        self
+    }
+
+    /// Writes the error to standard error, and gives the status to exit with.
+    pub(crate) fn report(&self, host: &dyn Host) -> Status {
+        let parts = &*self.0;
+        let error = parts
+            .place
+            .iter()
+            .fold(Group::with_title(Level::ERROR.primary_title(&parts.message)), |group, place| place.add_to(group));
+        let mut groups = vec![error.elements(parts.help.map(|help| Level::HELP.message(help)))];
+        groups.extend(
+            parts
+                .related
+                .iter()
+                .map(|(title, place)| place.add_to(Group::with_title(Level::NOTE.primary_title(*title)))),
+        );
+        show(&groups, host);
+        parts.status
+    }
+}
+
+/// Tells the user something that does not stop the command.
+pub(crate) fn note(message: &str, help: &str, host: &dyn Host) {
+    show(&[Level::NOTE.primary_title(message).element(Level::HELP.message(help))], host);
+}
+
+fn show(groups: &[Group<'_>], host: &dyn Host) {
+    let renderer = if host.wants_color(Stream::Error) { Renderer::styled() } else { Renderer::plain() };
+    // There is nowhere left to report a failure of standard error itself.
+    let _ = host.write_stream(Stream::Error, format!("{}\n", renderer.render(groups)).as_bytes());
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn excerpt(source: &[u8], offset: usize) -> (usize, usize, String) {
+        let excerpt = Place::new("x.ll", source, offset).excerpt.unwrap();
+        (excerpt.line, excerpt.column, excerpt.text[excerpt.span].to_owned())
+    }
+
+    #[test]
+    fn columns_count_characters_after_the_byte_order_mark() {
+        assert_eq!(excerpt("\u{feff}é bad, x".as_bytes(), 6), (1, 3, "bad".into()));
+        assert_eq!(excerpt(b"one\r\n\xff bad\r\n", 7), (2, 3, "bad".into()));
+    }
+
+    #[test]
+    fn the_end_of_the_text_is_on_its_last_line() {
+        assert_eq!(excerpt(b"a\nbc\n\n", 6), (2, 3, String::new()));
+        assert_eq!(excerpt(b"", 0), (1, 1, String::new()));
+    }
+
+    #[test]
+    fn a_long_line_is_cut_around_the_place() {
+        let line = format!("{0} bad {0}", "é".repeat(100_000));
+        let cut = Place::new("x.ll", line.as_bytes(), 200_001).excerpt.unwrap();
+        assert_eq!((cut.column, &cut.text[cut.span.clone()]), (100_002, "bad"));
+        assert!(cut.text.len() < 3 * CONTEXT && cut.text.starts_with("...") && cut.text.ends_with("..."));
+    }
+}

@@ -1,0 +1,19 @@
+//! The `llathe` command: the command line of `llathe-cli`, on this system's files and threads.
+
+mod host;
+mod threads;
+
+use std::process::ExitCode;
+
+/// Most of the time goes to building small things on many threads, which the system's allocator is slower at.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> ExitCode {
+    let run = || ExitCode::from(llathe_cli::run(std::env::args_os(), &host::Native) as u8);
+    // The main thread's stack is as small as 1 MiB on some systems.
+    match std::thread::Builder::new().name("llathe".into()).stack_size(threads::STACK_SIZE).spawn(run) {
+        Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+        Err(_) => run(),
+    }
+}

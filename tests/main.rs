@@ -1,0 +1,8 @@
+//! End-to-end tests. They drive the real binary, and run what it writes in Node.
+
+mod arguments;
+mod compile;
+mod errors;
+mod files;
+mod linking;
+mod support;

@@ -10,6 +10,8 @@
 
 mod read;
 mod spelling;
+#[cfg(test)]
+mod tests;
 mod write;
 
 pub use read::{MAX_NESTING, ParseError, ReadOptions, parse};

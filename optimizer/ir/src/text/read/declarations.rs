@@ -12,6 +12,8 @@ use super::upgrade::Callee;
 use super::{MAX_NESTING, Parsed, error_at};
 use crate::{Comdat, ComdatSelection, Context, DataLayout, GlobalData, Symbol, Type, TypeKind};
 
+const MAX_ALIAS_PARTS: usize = 1024;
+
 impl<'a> ModuleReader<'a> {
     fn cursor_at(&self, pos: u32) -> Cursor<'a> {
         Cursor { source: self.source, pos: pos as usize }
@@ -117,7 +119,17 @@ impl<'a> ModuleReader<'a> {
             }
             Ok(ty)
         })?;
-        if named.ty.replace(ty).is_none() { self.name_type(&named.item, &named.name, ty) } else { Ok(()) }
+        if named.ty.replace(ty).is_some() {
+            return Ok(());
+        }
+        // Such a name is written out wherever it is printed, so names made of names could grow without bound.
+        if remaining_parts(&self.module.cx, ty, MAX_ALIAS_PARTS).is_none() {
+            return error_at(
+                named.content,
+                format!("a named type that is no struct can have {MAX_ALIAS_PARTS} parts at most"),
+            );
+        }
+        self.name_type(&named.item, &named.name, ty)
     }
 
     /// Gives each global its id and address space. Lists the items that are left to read, in the order of the text.
@@ -213,14 +225,9 @@ fn type_depth(
     room: usize,
     depths: &mut FxHashMap<Type, Option<usize>>,
 ) -> Result<usize, String> {
-    let (first, others): (Type, &[Type]) = match cx.type_kind(ty) {
-        TypeKind::Array { element, .. } => (element, &[]),
-        TypeKind::Vector(shape) => (shape.element, &[]),
-        TypeKind::Struct(data) => (Type::VOID, data.fields()),
-        TypeKind::Function(signature) => (signature.result, &signature.params),
-        TypeKind::Target(data) => (Type::VOID, &data.types),
-        _ => return Ok(0),
-    };
+    if ty.is_scalar() {
+        return Ok(0);
+    }
     match depths.get(&ty) {
         Some(None) => return Err("contains itself, or a type that does".to_owned()),
         Some(&Some(depth)) if depth <= room => return Ok(depth),
@@ -229,9 +236,29 @@ fn type_depth(
     }
     depths.insert(ty, None);
     let mut depth = 0;
-    for &part in others.iter().chain([&first]) {
+    for part in parts(cx, ty) {
         depth = depth.max(1 + type_depth(cx, part, room - 1, depths)?);
     }
     depths.insert(ty, Some(depth));
     Ok(depth)
+}
+
+/// What is left of `budget` after counting `ty` and its parts, without looking into named structs.
+fn remaining_parts(cx: &Context, ty: Type, budget: usize) -> Option<usize> {
+    let is_named = cx.as_struct(ty).is_some_and(|data| data.name.is_some());
+    parts(cx, ty)
+        .filter(|_| !is_named)
+        .try_fold(budget.checked_sub(1)?, |budget, part| remaining_parts(cx, part, budget))
+}
+
+fn parts(cx: &Context, ty: Type) -> impl Iterator<Item = Type> {
+    let (first, others): (_, &[Type]) = match cx.type_kind(ty) {
+        TypeKind::Array { element, .. } => (Some(element), &[]),
+        TypeKind::Vector(shape) => (Some(shape.element), &[]),
+        TypeKind::Struct(data) => (None, data.fields()),
+        TypeKind::Function(signature) => (Some(signature.result), &signature.params),
+        TypeKind::Target(data) => (None, &data.types),
+        _ => (None, &[]),
+    };
+    first.into_iter().chain(others.iter().copied())
 }

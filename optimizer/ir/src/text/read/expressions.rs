@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut};
 use super::Parsed;
 use super::parser::Parser;
 use super::typing::{OperandReader, Operands, shared_operation};
-use crate::{BinOp, CastOp, ConstExpr, Op, Type, Value};
+use crate::{BinOp, CastOp, ConstExpr, Context, Op, Type, Value, fold};
 
 struct ExpressionReader<'p, 'a, 'm> {
     parser: &'p mut Parser<'a, 'm>,
@@ -52,6 +52,14 @@ pub(super) fn is_retired(op: Op) -> bool {
     )
 }
 
+/// `zext (ptrtoint p)` is `ptrtoint p` at the wider type, if the inner one drops no bits.
+fn widened_address(cx: &Context, op: Op, ty: Type, source: Value) -> Option<Value> {
+    let inner =
+        cx.as_expr(source).filter(|inner| (op, inner.op) == (Op::Cast(CastOp::ZExt), Op::Cast(CastOp::PtrToInt)))?;
+    let bits = |value| cx.size_in_bits(cx.const_type(value));
+    (bits(source)? >= bits(inner.operands[0])?).then(|| cx.const_expr(ty, inner.clone()))
+}
+
 impl Parser<'_, '_> {
     pub fn expression(&mut self) -> Parsed<Value> {
         let (at, cx) = (self.pos, self.cx);
@@ -68,6 +76,11 @@ impl Parser<'_, '_> {
             return Ok(operands[0]);
         }
         if is_retired(op) {
+            if let Some(value) =
+                fold::operation(cx, op, flags, ty, &operands).or_else(|| widened_address(cx, op, ty, operands[0]))
+            {
+                return Ok(value);
+            }
             self.retired_expression.get_or_insert(at);
         }
         Ok(cx.const_expr(ty, ConstExpr { op, flags, operands: operands[..].into(), in_range }))

@@ -5,8 +5,6 @@
 
 use std::sync::OnceLock;
 
-use memchr::memchr3;
-
 use super::cursor::Cursor;
 use super::module::{FirstError, ModuleReader};
 use super::names::Name;
@@ -124,12 +122,14 @@ impl ModuleReader<'_> {
 /// Moves past the next `!N` outside strings and comments.
 fn next_reference(cursor: &mut Cursor) -> Option<u32> {
     loop {
-        cursor.pos += memchr3(b'!', b'"', b';', cursor.rest())?;
+        cursor.pos += cursor.rest().iter().position(|byte| matches!(byte, b'!' | b'"' | b';' | b'/'))?;
         match cursor.rest() {
             [b'!', b'0'..=b'9', ..] => return cursor.number_at(1).ok(),
-            [b'!', ..] => cursor.pos += 1,
+
+            [b'/', b'*', rest @ ..] => cursor.pos += memchr::memmem::find(rest, b"*/")? + 4,
             [b'"', rest @ ..] => cursor.pos += memchr::memchr(b'"', rest)? + 2,
-            _ => cursor.advance(0),
+            [b';', ..] => cursor.advance(0),
+            _ => cursor.pos += 1,
         }
     }
 }

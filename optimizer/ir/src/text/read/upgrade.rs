@@ -1,5 +1,7 @@
 //! What a name that starts with `llvm.` means, and how the signatures of intrinsics have changed.
 
+use std::borrow::Cow;
+
 use crate::{Context, Intrinsic, Type, intrinsic_stem};
 
 /// The intrinsics that debug records have replaced.
@@ -76,7 +78,7 @@ impl Callee {
             (b"objectsize", 2 | 3) => Some(Change::PadWithFalse(4)),
             _ => None,
         };
-        Self { known: Intrinsic::from_name(name), debug: debug_call(name), change }
+        Self { known: Intrinsic::from_name(&renamed(name)), debug: debug_call(name), change }
     }
 
     /// The name and type that a declaration has in LLVM 22.
@@ -84,10 +86,29 @@ impl Callee {
         let function_type = self.change.map_or(function_type, |change| change.apply_to_type(cx, function_type));
         let name = match self.known {
             Some(intrinsic) => intrinsic.mangled_name(cx, function_type),
-            None => without_pointee_types(name),
+            None => without_pointee_types(&renamed(name)),
         };
         (name, function_type)
     }
+}
+
+/// Replaces a stem that LLVM no longer uses.
+fn renamed(name: &[u8]) -> Cow<'_, [u8]> {
+    let stem = intrinsic_stem(name).unwrap_or_default();
+    let new: &[u8] = match stem {
+        b"flt.rounds" => b"get.rounding",
+        b"wasm.sub.sat.signed" => b"ssub.sat",
+        b"wasm.sub.sat.unsigned" => b"usub.sat",
+        b"wasm.laneselect" => b"wasm.relaxed.laneselect",
+        b"experimental.stepvector"
+        | b"experimental.vector.insert"
+        | b"experimental.vector.extract"
+        | b"experimental.vector.reverse"
+        | b"experimental.vector.interleave2"
+        | b"experimental.vector.deinterleave2" => &stem["experimental.".len()..],
+        _ => return name.into(),
+    };
+    [b"llvm.", new, &name["llvm.".len() + stem.len()..]].concat().into()
 }
 
 /// Turns suffixes such as `p0i8` and `v4p0f32` into `p0` and `v4p0`.

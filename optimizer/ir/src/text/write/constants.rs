@@ -70,9 +70,10 @@ impl Printer<'_> {
 
     fn block_address(&mut self, function: Global, label: Symbol, ty: Type) -> &mut Self {
         let (cx, numbering) = (self.cx, self.numbering);
-        let block = match &numbering.labels {
-            Some(labels) => labels.get(&(function, label)).map(Vec::as_slice),
-            None => cx.bytes(label).split(|&byte| byte == 0).next(),
+        let block = if numbering.is_excerpt {
+            cx.bytes(label).split(|&byte| byte == 0).next()
+        } else {
+            numbering.labels.get(&(function, label)).map(Vec::as_slice)
         };
         match block {
             Some(block) => self.text("blockaddress(").global_name(function).text(", %").text(block),

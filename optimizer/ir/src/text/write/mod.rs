@@ -42,7 +42,7 @@ impl fmt::Display for Function<'_> {
 
 /// Prints a piece of a module, numbered as if nothing but `used` were there.
 fn excerpt(cx: &Context, used: impl IntoIterator<Item = Used>, print: impl FnOnce(&mut Printer)) -> String {
-    let mut numbering = Numbering::new(cx);
+    let mut numbering = Numbering::new(cx, true);
     used.into_iter().for_each(|used| numbering.add(used));
     numbering.name_structs();
     let mut printer = Printer::new(&numbering);

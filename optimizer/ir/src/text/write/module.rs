@@ -73,7 +73,7 @@ fn split_into_jobs<'g, 'm>(module: &Module, functions: &'g Globals<'m>) -> Vec<&
 
 fn number<'m>(module: &'m Module, data: &Globals, jobs: &[&Globals], executor: &dyn Executor) -> Numbering<'m> {
     let cx = &module.cx;
-    let mut numbering = Numbering::new(cx);
+    let mut numbering = Numbering::new(cx, false);
     let of_function = |&(id, data): &(Global, &GlobalData)| {
         uses::of_global(cx, data).into_iter().chain(module.function(id).map(uses::of_body).unwrap_or_default())
     };
@@ -87,8 +87,8 @@ fn number<'m>(module: &'m Module, data: &Globals, jobs: &[&Globals], executor: &
     in_order.for_each(|used| numbering.add(used));
     numbering.name_structs();
 
-    let labels = module.definitions().flat_map(|function| label_texts(&numbering, function)).collect();
-    numbering.labels = Some(labels);
+    numbering.labels = module.definitions().flat_map(|function| label_texts(&numbering, function)).collect();
+
     numbering
 }
 

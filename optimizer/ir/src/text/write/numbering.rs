@@ -15,6 +15,8 @@ pub(super) type Tag = u32;
 
 pub(super) struct Numbering<'m> {
     pub cx: &'m Context,
+    /// Whether only a piece of the module is printed, without definitions of types or the bodies of other functions.
+    pub is_excerpt: bool,
     seen: FxHashSet<Used>,
     /// The struct types that have a definition.
     pub structs: Vec<Type>,
@@ -25,8 +27,8 @@ pub(super) struct Numbering<'m> {
     pub node_numbers: FxHashMap<Md, u32>,
     pub intrinsics: Vec<(Intrinsic, Type)>,
     pub intrinsic_names: FxHashMap<(Intrinsic, Type), Vec<u8>>,
-    /// The text of each block that a `blockaddress` can name. `None` in an excerpt, which has no other bodies.
-    pub labels: Option<FxHashMap<(Global, Symbol), Vec<u8>>>,
+    /// The text of each block that a `blockaddress` can name.
+    pub labels: FxHashMap<(Global, Symbol), Vec<u8>>,
     unnamed_globals: OnceLock<FxHashMap<Global, u32>>,
 }
 
@@ -69,9 +71,10 @@ pub(super) fn unique_tags<'n>(names: impl Iterator<Item = &'n [u8]> + Clone) -> 
 }
 
 impl<'m> Numbering<'m> {
-    pub fn new(cx: &'m Context) -> Self {
+    pub fn new(cx: &'m Context, is_excerpt: bool) -> Self {
         Self {
             cx,
+            is_excerpt,
             seen: FxHashSet::default(),
             structs: Vec::new(),
             struct_tags: FxHashMap::default(),
@@ -81,7 +84,7 @@ impl<'m> Numbering<'m> {
             node_numbers: FxHashMap::default(),
             intrinsics: Vec::new(),
             intrinsic_names: FxHashMap::default(),
-            labels: None,
+            labels: FxHashMap::default(),
             unnamed_globals: OnceLock::new(),
         }
     }
@@ -133,7 +136,9 @@ impl<'m> Numbering<'m> {
             TypeKind::Vector(shape) => self.add_types(&[shape.element]),
             TypeKind::Struct(data) => {
                 self.structs.extend(data.name.map(|_| ty));
-                self.add_types(data.fields());
+                if data.name.is_none() || !self.is_excerpt {
+                    self.add_types(data.fields());
+                }
             }
             TypeKind::Function(signature) => {
                 self.add_types(&[signature.result]);

@@ -202,7 +202,10 @@ impl<'a> BodyParser<'_, 'a, '_> {
                     pointers.iter().for_each(|&pointer| key.args[pointer].1 = cx.with_attr(key.args[pointer].1, attr));
                 }
             }
-            Change::PadWithFalse(_) => {}
+            Change::PadWithFalse(_) => {
+                key.tail = None;
+                key.args.iter_mut().for_each(|arg| arg.1 = AttrSet::EMPTY);
+            }
         }
         change.apply(&mut values, Value::FALSE);
         change.apply(&mut key.args, (Type::I1, AttrSet::EMPTY));
@@ -213,9 +216,10 @@ impl<'a> BodyParser<'_, 'a, '_> {
     fn arguments(&mut self) -> Parsed<()> {
         self.scratch.call.args.clear();
         self.expect(b'(')?;
+        // A `musttail` call passes on the variadic arguments of its caller.
+        let (at, forwards) = (self.pos, self.signature.variadic && self.scratch.call.tail == Some(TailKind::MustTail));
         while self.parser.list_continues(b')', self.operands.len() == 1)? {
-            // A `musttail` call passes on the variadic arguments of its caller.
-            if self.scratch.call.tail == Some(TailKind::MustTail) && self.eat_ellipsis() {
+            if forwards && self.eat_ellipsis() {
                 return self.expect(b')');
             }
             let ty = self.value_type()?;
@@ -224,7 +228,11 @@ impl<'a> BodyParser<'_, 'a, '_> {
             self.operands.push(value);
             self.scratch.call.args.push((ty, attrs));
         }
-        Ok(())
+        if forwards {
+            error_at(at, "the arguments of a `musttail` call in a variadic function end with `...`")
+        } else {
+            Ok(())
+        }
     }
 
     /// A value, which may be metadata.

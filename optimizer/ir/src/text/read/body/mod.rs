@@ -54,7 +54,7 @@ struct BodyParser<'p, 'a, 'm> {
     parser: &'p mut Parser<'a, 'm>,
     editor: Editor<'p>,
     scratch: &'p mut BodyScratch<'a>,
-    result_type: Type,
+    signature: &'p FunctionType,
     counter: Counter,
     /// How many names are used but not defined yet.
     undefined: usize,
@@ -123,7 +123,7 @@ impl<'a> Parser<'a, '_> {
             editor: Editor::new(self.cx, id, &mut body),
             parser: self,
             scratch,
-            result_type: signature.result,
+            signature,
             counter: Counter::default(),
             undefined: 0,
             blocks: BlockNames::default(),
@@ -217,6 +217,7 @@ impl<'a> BodyParser<'_, 'a, '_> {
         self.keep_name(value, &name);
         match self.scratch.locals.insert(name.clone(), Local { value, ty, is_defined: true }) {
             None => Ok(()),
+            Some(_) if ty == Type::LABEL => error_at(at, format!("`%{name}` is already a label")),
             Some(earlier) => {
                 self.settle_forward_use(at, &name, earlier, ty)?;
                 self.editor.replace_all_uses(earlier.value, value);

@@ -46,8 +46,8 @@ impl BodyParser<'_, '_, '_> {
     pub(super) fn ret(&mut self) -> Parsed<Op> {
         let at = self.pos;
         let ty = self.any_type()?;
-        if ty != self.result_type {
-            let wanted = crate::text::type_to_string(self.cx, self.result_type);
+        if ty != self.signature.result {
+            let wanted = crate::text::type_to_string(self.cx, self.signature.result);
             return self.unfit_type(at, ty, &format!("the function's result type `{wanted}`"));
         }
         if ty != Type::VOID {

@@ -1,0 +1,92 @@
+//! Checks every rule of `instcombine` and `simplify` against the evaluator, exhaustively at small widths.
+//!
+//! `patterns.txt` lists code for each rule, in the notation that its header explains. Every variant of a pattern (each
+//! choice, constant and subset of its flags) is combined, verified, and run beside the original on every input, poison
+//! included. The result must refine the original. A rule that fires on none of its patterns fails the test.
+
+mod facts;
+mod machine;
+mod variants;
+
+use std::collections::BTreeSet;
+
+use llathe_ir::graph::Cfg;
+use llathe_ir::{Editor, Function, text, verify};
+
+use super::worklist::combine;
+use machine::{Datum, Machine};
+use variants::Pattern;
+
+/// Each rule with one of its patterns.
+fn patterns() -> impl Iterator<Item = (&'static str, &'static str)> {
+    let mut rule = "";
+    include_str!("patterns.txt").lines().filter(|line| !line.is_empty() && !line.starts_with('#')).filter_map(
+        move |line| {
+            let code = line.strip_prefix("  ");
+            if code.is_none() {
+                rule = line;
+            }
+            Some((rule, code?))
+        },
+    )
+}
+
+#[test]
+fn every_rule_has_a_pattern() {
+    let tables = [super::RULES, crate::simplify::RULES, &super::control::TIDYING_RULES, &["fold_constants"]];
+    let rules: BTreeSet<_> = tables.concat().into_iter().collect();
+    let checked: BTreeSet<_> = patterns().map(|(rule, _)| rule).collect();
+    assert_eq!(rules.symmetric_difference(&checked).collect::<Vec<_>>(), Vec::<&&str>::new());
+}
+
+#[test]
+fn every_rule_fires_and_refines_its_source() {
+    let failures: Vec<String> =
+        patterns().filter_map(|(rule, code)| Some(format!("{rule}: {code}\n{}", check(rule, code).err()?))).collect();
+    assert!(failures.is_empty(), "{}", failures.join("\n\n"));
+}
+
+fn check(rule: &str, code: &str) -> Result<(), String> {
+    let mut fired = false;
+    for code in variants::expand(code) {
+        let pattern = Pattern::parse(&code)?;
+        pattern.for_each_variant(|source| {
+            let mut body = source.body().clone();
+            let mut ed = Editor::new(source.cx, source.id, &mut body);
+            let mut rules = Vec::new();
+            let finished = combine(&mut ed, &Cfg::new(&source), &mut |name| rules.push(name));
+            if rules.is_empty() {
+                return Ok(());
+            }
+            fired |= rules.contains(&rule);
+            let target = ed.view();
+            let outcome = match verify::function(target) {
+                _ if !finished => Err("the rules loop".to_string()),
+                Ok(()) => refines(&pattern, source, target),
+                Err(error) => Err(error.to_string()),
+            };
+            let [source, target] = [source, target].map(|f| move || text::function_to_string(f));
+            outcome.map_err(|problem| {
+                format!("{problem}, after {:?}\n{}{}", &rules[..rules.len().min(8)], source(), target())
+            })
+        })?;
+    }
+    if fired { Ok(()) } else { Err("the rule never fires".to_string()) }
+}
+
+/// Whatever `target` does for some choice of its undefined values, `source` must allow for some choice of its own.
+fn refines(pattern: &Pattern, source: Function<'_>, target: Function<'_>) -> Result<(), String> {
+    pattern.for_each_input(|args: &[Datum]| {
+        for choice in pattern.choices() {
+            let found = Machine::run(target, args, choice);
+            let allows = |choice| {
+                Machine::run(source, args, choice)
+                    .is_none_or(|ours| found.as_ref().is_some_and(|found| found.refines(&ours)))
+            };
+            if !pattern.choices().any(allows) {
+                return Err(format!("on {args:?} it gives {found:?}, not {:?}", Machine::run(source, args, 0)));
+            }
+        }
+        Ok(())
+    })
+}

@@ -16,8 +16,10 @@ pub mod link;
 mod module;
 mod numeric;
 pub mod text;
+pub mod transform;
 mod value;
 pub mod verify;
+pub mod visit;
 
 pub use context::*;
 pub use executor::{Executor, Serial};

@@ -155,6 +155,11 @@ impl Editor<'_> {
         records.into_iter().map(|record| self.resolve_record(record)).collect()
     }
 
+    /// Removes and returns the records before `inst`, still naming values that may yet be replaced.
+    pub(crate) fn take_unresolved_debug_records(&mut self, inst: Inst) -> LinkedList<DebugRecord> {
+        self.body.debug.lists.remove(&inst.into()).unwrap_or_default()
+    }
+
     /// Removes every record.
     pub fn clear_debug_records(&mut self) {
         self.body.edits += u64::from(self.has_debug_records());

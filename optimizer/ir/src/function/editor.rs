@@ -269,6 +269,12 @@ impl Editor<'_> {
         }
     }
 
+    /// Takes over an edited copy of the body, whose change counters go on from this one's.
+    pub(crate) fn replace_body(&mut self, edited: super::Body) {
+        debug_assert!(edited.edits > self.body.edits);
+        *self.body = edited;
+    }
+
     /// Adds a parameter at the end. The caller makes the function's type and calls agree.
     pub fn add_param(&mut self, ty: Type) -> Value {
         self.body.params.push(ParamData { ty, first_use: None.into() });

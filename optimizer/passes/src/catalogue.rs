@@ -98,6 +98,30 @@ const CONFIGURED: &[Configured] = &[
         make: make_internalize,
     },
     Configured {
+        name: "replace-calls",
+        kind: PassKind::Module,
+        description: "Makes every call of the function `from` call `to`",
+        make: crate::module::replace_calls::make,
+    },
+    Configured {
+        name: "copy-propagation",
+        kind: PassKind::Function,
+        description: "Uses the original in place of a copy made through a stack slot, a phi or an aggregate",
+        make: |_| Ok(Pass::function(crate::scalar::copy_propagation::run)),
+    },
+    Configured {
+        name: "flag-elimination",
+        kind: PassKind::Function,
+        description: "Branches directly where a flag is set, in place of testing it afterwards",
+        make: |_| Ok(Pass::function(crate::scalar::flag_elimination::run)),
+    },
+    Configured {
+        name: "refprune",
+        kind: PassKind::Function,
+        description: "Removes calls of Numba's NRT_incref and NRT_decref that cancel out",
+        make: crate::refprune::make,
+    },
+    Configured {
         name: "verify",
         kind: PassKind::Module,
         description: "Checks that the IR is well formed",

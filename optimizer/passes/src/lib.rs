@@ -6,9 +6,11 @@ mod manager;
 mod module;
 mod pattern;
 mod presets;
+mod refprune;
 mod scalar;
 mod simplify;
 mod utils;
 
 pub use manager::*;
 pub use presets::{OptLevel, Tuning};
+pub use refprune::{RefPrune, RefPruneStats, RefPruneSubpasses};

@@ -18,6 +18,8 @@ pub enum PipelineError {
     UnknownPass { name: String, suggestion: Option<String> },
     #[error("`{parameter}` is not a valid parameter of `{pass}`")]
     BadParameter { pass: String, parameter: String },
+    #[error("`{pass}` needs the parameter `{parameter}`, as in `{pass}<{parameter}=…>`")]
+    MissingParameter { pass: String, parameter: String },
     #[error("`{0}` is not an adaptor, so it cannot hold other passes")]
     NotAnAdaptor(String),
     #[error("a pass named `{0}` is already registered")]

@@ -28,6 +28,12 @@ impl Parameters<'_> {
         text[name.len() + 1..].parse().map(Some).map_err(|_| self.invalid(text))
     }
 
+    /// The value of `name=value`, which must be given.
+    pub fn required<T: FromStr>(&mut self, name: &str) -> Result<T, PipelineError> {
+        let value = self.value(name)?;
+        value.ok_or_else(|| PipelineError::MissingParameter { pass: self.pass.to_owned(), parameter: name.to_owned() })
+    }
+
     /// Every value of a parameter that may repeat.
     pub fn values(&mut self, name: &str) -> Vec<String> {
         let has_name = |text: &mut &str| text.split_once('=').is_some_and(|pair| pair.0 == name);

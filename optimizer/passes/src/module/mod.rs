@@ -3,3 +3,4 @@
 pub(crate) mod globaldce;
 pub(crate) mod inline;
 pub(crate) mod internalize;
+pub(crate) mod replace_calls;

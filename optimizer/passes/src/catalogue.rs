@@ -1,7 +1,9 @@
 //! The table of built-in passes.
 
+use llathe_ir::graph::{DomTree, PostDomTree};
 use llathe_ir::{Editor, Module, verify};
 
+use crate::analysis::LoopForest;
 use crate::module::{globaldce, inline, internalize};
 use crate::scalar::{dce, gvn, instcombine, mem2reg, sccp, simplifycfg, sroa};
 use crate::{
@@ -121,22 +123,29 @@ const CONFIGURED: &[Configured] = &[
         description: "Removes calls of Numba's NRT_incref and NRT_decref that cancel out",
         make: crate::refprune::make,
     },
-    Configured {
-        name: "verify",
-        kind: PassKind::Module,
-        description: "Checks that the IR is well formed",
-        make: |_| Ok(Pass::module(verify_module)),
-    },
 ];
 
+/// The passes above that leave blocks and edges alone.
+const KEEP_CFG: &[&str] = &["dce", "mem2reg", "globaldce", "internalize"];
+
 pub(crate) fn register(registry: &mut Registry) -> Result<(), PipelineError> {
+    let declare = |name, kind, description| {
+        let info = PassInfo::new(name, kind, description);
+        if KEEP_CFG.contains(&name) { info.keeps_cfg() } else { info }
+    };
     for plain in PLAIN {
-        let info = PassInfo::new(plain.name, PassKind::Function, plain.description).idempotent();
+        let info = declare(plain.name, PassKind::Function, plain.description).idempotent();
         registry.register(info, |parameters| Ok(plain.make(parameters)))?;
     }
     for pass in CONFIGURED {
-        registry.register(PassInfo::new(pass.name, pass.kind, pass.description), pass.make)?;
+        registry.register(declare(pass.name, pass.kind, pass.description), pass.make)?;
     }
+    let info = PassInfo::new("verify", PassKind::Module, "Checks that the IR is well formed").analysis_only();
+    registry.register(info, |parameters| Ok(make_verify(parameters)))?;
+    registry.register_analysis::<DomTree>("domtree", "Finds the blocks that lie on every path to each block")?;
+    registry
+        .register_analysis::<PostDomTree>("postdomtree", "Finds the blocks that lie on every path from each block")?;
+    registry.register_analysis::<LoopForest>("loops", "Finds the natural loops and how they nest")?;
     Ok(())
 }
 
@@ -162,6 +171,10 @@ fn make_inline(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineError> {
 fn make_internalize(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineError> {
     let public = parameters.values("preserve-gv").into_iter().chain(parameters.tuning.public_symbols.iter().cloned());
     Ok(Pass::module(internalize::Internalize::new(public)))
+}
+
+fn make_verify(parameters: &Parameters<'_>) -> Pass {
+    if parameters.is_nested() { Pass::inspection(|f, _| Ok(verify::function(f)?)) } else { Pass::module(verify_module) }
 }
 
 fn verify_module(module: &mut Module, context: &mut PassContext<'_>) -> PassResult {

@@ -12,5 +12,5 @@ mod simplify;
 mod utils;
 
 pub use manager::*;
-pub use presets::{OptLevel, Tuning};
+pub use presets::OptLevel;
 pub use refprune::{RefPrune, RefPruneStats, RefPruneSubpasses};

@@ -2,6 +2,8 @@
 
 use std::str::FromStr;
 
+use crate::Tuning;
+
 /// How hard to optimize, and for what.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -42,16 +44,6 @@ impl OptLevel {
             Self::O3 => 275,
         }
     }
-}
-
-/// Options that adjust the passes of a pipeline.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Tuning {
-    /// The cost up to which a call is inlined, in place of the level's own.
-    pub inline_threshold: Option<i32>,
-    /// The names that `internalize` leaves visible. `*` stands for any run of characters.
-    pub public_symbols: Vec<String>,
 }
 
 /// Makes the front end's output small before the inliner measures it and counts its calls.

@@ -60,7 +60,7 @@ impl PipelineArguments {
             PipelineError::UnknownPass { .. } => Diagnostic::usage(error).help("`llathe passes` lists them all"),
             _ => Diagnostic::usage(error),
         })?;
-        Ok(builder.finalize())
+        builder.finalize().map_err(Diagnostic::usage)
     }
 
     pub(crate) fn run_options(&self) -> RunOptions {

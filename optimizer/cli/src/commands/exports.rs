@@ -84,7 +84,8 @@ pub(super) fn close_module(module: &mut Module, exports: &[String], executor: &d
     let registry = Registry::default();
     let mut builder = PipelineBuilder::new("internalize", &registry, tuning);
     builder.append("internalize").map_err(Diagnostic::failure)?;
-    builder.finalize().run(module, &RunOptions::default(), executor).map(drop).map_err(Diagnostic::failure)
+    let pipeline = builder.finalize().map_err(Diagnostic::failure)?;
+    pipeline.run(module, &RunOptions::default(), executor).map(drop).map_err(Diagnostic::failure)
 }
 
 fn is_final_definition(data: &GlobalData) -> bool {

@@ -4,6 +4,7 @@
 //! depend on scheduling, so nothing may be ordered by them. Globals change only through `&mut self`.
 
 mod attributes;
+mod checkpoint;
 mod constants;
 mod data_layout;
 mod globals;
@@ -15,6 +16,7 @@ mod symbols;
 mod types;
 
 pub use attributes::{Attr, AttrKind, AttrList, AttrSet, AttrValue, Captures};
+pub use checkpoint::Checkpoint;
 pub use constants::{Const, ConstExpr, InlineAsm};
 pub use data_layout::{Align, DataLayout, DataLayoutError};
 pub use globals::*;

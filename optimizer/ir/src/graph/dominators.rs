@@ -29,6 +29,14 @@ pub struct DomTree {
     preorder: Vec<Block>,
 }
 
+/// Trees are equal when each block has the same parent in both.
+impl PartialEq for DomTree {
+    fn eq(&self, other: &Self) -> bool {
+        let agree = |&block: &Block| other.is_reachable(block) && self.parent(block) == other.parent(block);
+        self.preorder.len() == other.preorder.len() && self.preorder.iter().all(agree)
+    }
+}
+
 impl DomTree {
     /// The dominator tree of a graph.
     pub fn new(cfg: &Cfg) -> Self {

@@ -1,6 +1,6 @@
 //! Results computed from one function, cached until the editor's change counters say that they are stale.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::sync::Arc;
 
 use llathe_ir::Function;
@@ -15,11 +15,24 @@ pub enum Dependence {
     Body,
 }
 
-impl Dependence {
-    fn stamp(self, f: Function<'_>) -> u64 {
-        match self {
-            Self::Graph => f.graph_edit_count(),
-            Self::Body => f.edit_count(),
+/// Identifies one state of a function's body.
+#[derive(Clone, Copy)]
+pub(super) struct Version {
+    /// Tells a body from one that a module pass has put in its place.
+    address: usize,
+    edits: u64,
+    graph_edits: u64,
+}
+
+impl Version {
+    pub(super) fn of(f: Function<'_>) -> Self {
+        Self { address: std::ptr::from_ref(f.body()).addr(), edits: f.edit_count(), graph_edits: f.graph_edit_count() }
+    }
+
+    fn stamp(self, dependence: Dependence) -> (usize, u64) {
+        match dependence {
+            Dependence::Graph => (self.address, self.graph_edits),
+            Dependence::Body => (self.address, self.edits),
         }
     }
 }
@@ -33,9 +46,31 @@ pub trait Analysis: Any + Send + Sync {
     fn compute(f: Function<'_>, analyses: &mut Analyses) -> Self;
 }
 
+pub(super) type AnyResult = Arc<dyn Any + Send + Sync>;
+
+/// A registered analysis, without its type.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct AnalysisKey {
+    pub id: TypeId,
+    pub fetch: fn(Function<'_>, &mut Analyses) -> AnyResult,
+    pub are_equal: fn(&AnyResult, &AnyResult) -> bool,
+}
+
+impl AnalysisKey {
+    pub(super) fn of<A: Analysis + PartialEq>() -> Self {
+        Self {
+            id: TypeId::of::<A>(),
+            fetch: |f, analyses| analyses.get::<A>(f),
+            are_equal: |first, second| first.downcast_ref::<A>() == second.downcast_ref::<A>(),
+        }
+    }
+}
+
 struct Entry {
-    stamp: u64,
-    result: Arc<dyn Any + Send + Sync>,
+    id: TypeId,
+    dependence: Dependence,
+    stamp: (usize, u64),
+    result: AnyResult,
 }
 
 /// The cached results for one function.
@@ -47,15 +82,28 @@ pub struct Analyses {
 impl Analyses {
     /// The result for `f` as it is now. It is a snapshot, which stays readable while `f` is edited.
     pub fn get<A: Analysis>(&mut self, f: Function<'_>) -> Arc<A> {
-        let stamp = A::DEPENDS_ON.stamp(f);
-        if let Some(index) = self.entries.iter().position(|entry| entry.result.is::<A>()) {
+        let stamp = Version::of(f).stamp(A::DEPENDS_ON);
+        if let Some(index) = self.entries.iter().position(|entry| entry.id == TypeId::of::<A>()) {
             if self.entries[index].stamp == stamp {
                 return self.entries[index].result.clone().downcast().expect("the type was just checked");
             }
             self.entries.swap_remove(index);
         }
         let result = Arc::new(A::compute(f, self));
-        self.entries.push(Entry { stamp, result: result.clone() });
+        self.entries.push(Entry { id: TypeId::of::<A>(), dependence: A::DEPENDS_ON, stamp, result: result.clone() });
         result
+    }
+
+    /// Carries the results that are `preserved` and held for the version `before` over to the version `now`.
+    pub(super) fn carry_over(&mut self, preserved: impl Fn(TypeId) -> bool, before: Version, now: Version) {
+        for entry in &mut self.entries {
+            if preserved(entry.id) && entry.stamp == before.stamp(entry.dependence) {
+                entry.stamp = now.stamp(entry.dependence);
+            }
+        }
+    }
+
+    pub(super) fn retain(&mut self, keep: impl Fn(TypeId) -> bool) {
+        self.entries.retain(|entry| keep(entry.id));
     }
 }

@@ -4,23 +4,39 @@ use std::sync::Arc;
 
 use llathe_ir::{Executor, Function, Global, Inst, Module};
 
-use super::log::{Log, source_location};
-use super::{Analyses, Analysis, PassInfo, Remark, RemarkKind, RunOptions};
+use super::run::{FunctionState, Log};
+use super::{Analyses, Analysis, Printout, Remark, RemarkKind, RunOptions, SourceLocation, Step};
 use crate::analysis::CallGraph;
+
+/// The cached analyses that a pass can reach.
+pub(super) enum Cache<'a> {
+    One(Global, &'a mut Analyses),
+    /// Those of every function, by id.
+    All(&'a mut [FunctionState]),
+}
 
 /// A running pass's access to analyses, statistics and remarks.
 pub struct PassContext<'a> {
-    pub(super) info: &'a PassInfo,
+    pub(super) step: &'a Step,
     pub(super) options: &'a RunOptions,
     pub(super) executor: &'a dyn Executor,
-    pub(super) analyses: &'a mut Analyses,
+    pub(super) cache: Cache<'a>,
     pub(super) log: &'a mut Log,
 }
 
 impl<'a> PassContext<'a> {
-    /// An analysis of the function that the pass is running on.
+    /// An analysis of `f`. It is cached if `f` is the function that the pass is running on, or the pass is running on
+    /// the module.
     pub fn analysis<A: Analysis>(&mut self, f: Function<'_>) -> Arc<A> {
-        self.analyses.get(f)
+        self.with_analyses(f.id, |analyses| analyses.get(f))
+    }
+
+    pub(super) fn with_analyses<T>(&mut self, id: Global, work: impl FnOnce(&mut Analyses) -> T) -> T {
+        let cached = match &mut self.cache {
+            Cache::One(own, analyses) => (*own == id).then_some(&mut **analyses),
+            Cache::All(states) => states.get_mut(id.as_u32() as usize).map(|state| &mut state.analyses),
+        };
+        work(cached.unwrap_or(&mut Analyses::default()))
     }
 
     /// The threads that a module pass may use.
@@ -28,12 +44,32 @@ impl<'a> PassContext<'a> {
         self.executor
     }
 
+    /// The step of the pipeline that is running.
+    pub fn step(&self) -> &'a Step {
+        self.step
+    }
+
+    /// Ends the pipeline early, with success, once this pass returns.
+    ///
+    /// If the pass is running on a function, no further pass runs on that function. The others still get the rest of
+    /// the enclosing `function(…)` or `cgscc(…)`, so that the result does not depend on threads. Every pass that was
+    /// initialized is finalized.
+    pub fn complete_pipeline(&mut self) {
+        self.log.completed_by.get_or_insert(self.step.position);
+    }
+
     /// Adds to one of the pass's counters.
     #[inline]
     pub fn count(&mut self, counter: &str, amount: usize) {
         if self.options.statistics && amount > 0 {
-            self.log.statistics.add(format!("{}.{counter}", self.info.name), amount as u64);
+            self.log.statistics.increase(format!("{}.{counter}", self.step.name()), amount as u64);
         }
+    }
+
+    /// Whether someone listens to this pass's remarks.
+    #[inline]
+    pub fn wants_remarks(&self) -> bool {
+        self.options.remarks && self.options.remark_filter.as_ref().is_none_or(|only| only.matches(self.step.name()))
     }
 
     /// Makes a remark about `inst`. `message` is called only if someone listens.
@@ -46,16 +82,27 @@ impl<'a> PassContext<'a> {
         inst: Inst,
         message: impl FnOnce() -> String,
     ) {
-        if self.options.remarks {
+        if self.wants_remarks() {
             self.log.remarks.push(Remark {
                 kind,
-                pass: self.info.name.to_string(),
+                pass: self.step.name().to_owned(),
                 name,
                 function: f.cx.global_name(f.id).into_owned(),
-                location: source_location(f, inst),
+                location: SourceLocation::of(f, inst),
                 message: message(),
             });
         }
+    }
+
+    /// Hands the host text to show. It arrives in [`Report::printouts`](super::Report::printouts), in an order that
+    /// does not depend on threads.
+    pub fn print(&mut self, text: impl Into<String>) {
+        self.log.printouts.push(Printout { file: None, text: text.into() });
+    }
+
+    /// Hands the host text to save under a file name.
+    pub fn print_to_file(&mut self, file: impl Into<String>, text: impl Into<String>) {
+        self.log.printouts.push(Printout { file: Some(file.into()), text: text.into() });
     }
 }
 

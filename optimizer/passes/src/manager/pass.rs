@@ -1,10 +1,12 @@
-//! The kinds of pass, and what a pass declares about itself.
+//! The kinds of pass, and the three stages of each.
 
-use std::borrow::Cow;
+use llathe_ir::{Editor, Function, Module};
+use serde::Serialize;
 
-use llathe_ir::{Editor, Module};
-
-use super::{Callees, PassContext};
+use super::analyses::AnalysisKey;
+use super::bodies::{BodyPass, EachFunction, EachLoop, WithCallees};
+use super::{Callees, PassContext, PassKind};
+use crate::analysis::Loop;
 
 /// What a pass says that it did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +30,18 @@ pub type PassError = Box<dyn std::error::Error + Send + Sync>;
 /// The result of one stage of a pass.
 pub type PassResult = Result<Outcome, PassError>;
 
+/// One of the three stages of a pass.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Stage {
+    /// Once, on the module, before the pass runs. See [`Pass::on_initialize`].
+    Initialize,
+    /// The work itself, on the module or on each function.
+    Run,
+    /// Once, on the module, after the pass has run. See [`Pass::on_finalize`].
+    Finalize,
+}
+
 /// A pass over the whole module.
 pub trait ModulePass {
     /// Runs the pass.
@@ -46,6 +60,22 @@ pub trait CallGraphPass {
     fn run(&self, ed: &mut Editor<'_>, callees: Callees<'_>, context: &mut PassContext<'_>) -> PassResult;
 }
 
+/// A pass over each loop, inner loops first.
+///
+/// It is shown the loops that the function had when it began, each as it is by then; one whose header no longer heads
+/// a loop is left out. The loops are found anew after each change to the graph, so a pass that reshapes most loops of
+/// a large function is faster as a [`FunctionPass`].
+pub trait LoopPass {
+    /// Runs the pass on one loop.
+    fn run(&self, ed: &mut Editor<'_>, target: Loop<'_>, context: &mut PassContext<'_>) -> PassResult;
+}
+
+/// A pass that turns the module into another form, which becomes [`Report::lowered`](super::Report::lowered).
+pub trait LoweringPass {
+    /// Lowers the module. It may use the module up, and leave an empty one with [`std::mem::take`].
+    fn run(&self, module: &mut Module, context: &mut PassContext<'_>) -> Result<Vec<u8>, PassError>;
+}
+
 impl<F: Fn(&mut Module, &mut PassContext<'_>) -> PassResult> ModulePass for F {
     fn run(&self, module: &mut Module, context: &mut PassContext<'_>) -> PassResult {
         self(module, context)
@@ -58,81 +88,144 @@ impl<F: Fn(&mut Editor<'_>, &mut PassContext<'_>) -> PassResult> FunctionPass fo
     }
 }
 
+impl<F: Fn(&mut Editor<'_>, Callees<'_>, &mut PassContext<'_>) -> PassResult> CallGraphPass for F {
+    fn run(&self, ed: &mut Editor<'_>, callees: Callees<'_>, context: &mut PassContext<'_>) -> PassResult {
+        self(ed, callees, context)
+    }
+}
+
+impl<F: Fn(&mut Editor<'_>, Loop<'_>, &mut PassContext<'_>) -> PassResult> LoopPass for F {
+    fn run(&self, ed: &mut Editor<'_>, target: Loop<'_>, context: &mut PassContext<'_>) -> PassResult {
+        self(ed, target, context)
+    }
+}
+
+impl<F: Fn(&mut Module, &mut PassContext<'_>) -> Result<Vec<u8>, PassError>> LoweringPass for F {
+    fn run(&self, module: &mut Module, context: &mut PassContext<'_>) -> Result<Vec<u8>, PassError> {
+        self(module, context)
+    }
+}
+
 /// A pass of any kind, ready to run.
-pub struct Pass(pub(super) Runner);
+///
+/// A pass over functions or loops runs on several functions at once if it is `Sync`. One that is not is made with a
+/// `serial_` constructor, and runs on the calling thread, as do the passes in the same `function(…)` or `cgscc(…)`.
+pub struct Pass {
+    pub(super) kind: PassKind,
+    pub(super) runner: Runner,
+    initialize: Option<Box<dyn ModulePass>>,
+    finalize: Option<Box<dyn ModulePass>>,
+}
 
 pub(super) enum Runner {
     Module(Box<dyn ModulePass>),
-    Body(BodyPass),
-}
-
-/// A pass that edits one body at a time, and so can run on several at once.
-pub(super) enum BodyPass {
-    Function(Box<dyn FunctionPass + Sync>),
-    CallGraph(Box<dyn CallGraphPass + Sync>),
+    Parallel(Box<dyn BodyPass + Sync>),
+    Serial(Box<dyn BodyPass>),
 }
 
 impl Pass {
+    fn new(kind: PassKind, runner: Runner) -> Self {
+        Self { kind, runner, initialize: None, finalize: None }
+    }
+
     /// A module pass.
     pub fn module(pass: impl ModulePass + 'static) -> Self {
-        Self(Runner::Module(Box::new(pass)))
+        Self::new(PassKind::Module, Runner::Module(Box::new(pass)))
     }
 
     /// A function pass.
     pub fn function(pass: impl FunctionPass + Sync + 'static) -> Self {
-        Self(Runner::Body(BodyPass::Function(Box::new(pass))))
+        Self::new(PassKind::Function, Runner::Parallel(Box::new(EachFunction(pass))))
+    }
+
+    /// A function pass that stays on the calling thread.
+    pub fn serial_function(pass: impl FunctionPass + 'static) -> Self {
+        Self::new(PassKind::Function, Runner::Serial(Box::new(EachFunction(pass))))
     }
 
     /// A call-graph pass.
     pub fn call_graph(pass: impl CallGraphPass + Sync + 'static) -> Self {
-        Self(Runner::Body(BodyPass::CallGraph(Box::new(pass))))
+        Self::new(PassKind::CallGraph, Runner::Parallel(Box::new(WithCallees(pass))))
     }
-}
 
-/// What a pass runs on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum PassKind {
-    /// The whole module.
-    Module,
-    /// Each function, callees first.
-    CallGraph,
-    /// Each function.
-    Function,
-}
+    /// A call-graph pass that stays on the calling thread.
+    pub fn serial_call_graph(pass: impl CallGraphPass + 'static) -> Self {
+        Self::new(PassKind::CallGraph, Runner::Serial(Box::new(WithCallees(pass))))
+    }
 
-impl std::fmt::Display for PassKind {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.pad(match self {
-            Self::Module => "module",
-            Self::CallGraph => "cgscc",
-            Self::Function => "function",
+    /// A loop pass.
+    pub fn loops(pass: impl LoopPass + Sync + 'static) -> Self {
+        Self::new(PassKind::Loop, Runner::Parallel(Box::new(EachLoop(pass))))
+    }
+
+    /// A loop pass that stays on the calling thread.
+    pub fn serial_loops(pass: impl LoopPass + 'static) -> Self {
+        Self::new(PassKind::Loop, Runner::Serial(Box::new(EachLoop(pass))))
+    }
+
+    /// A pass that reads each function and cannot change it: a check or a printer.
+    pub fn inspection(
+        inspect: impl Fn(Function<'_>, &mut PassContext<'_>) -> Result<(), PassError> + Sync + 'static,
+    ) -> Self {
+        let pass = move |ed: &mut Editor<'_>, context: &mut PassContext<'_>| {
+            inspect(ed.view(), context).map(|()| Outcome::Unchanged)
+        };
+        Self { kind: PassKind::Analysis, ..Self::function(pass) }
+    }
+
+    /// A lowering pass.
+    pub fn lowering(pass: impl LoweringPass + 'static) -> Self {
+        let pass = move |module: &mut Module, context: &mut PassContext<'_>| {
+            context.log.lowered = Some(pass.run(module, context)?);
+            Ok(Outcome::Changed)
+        };
+        Self { kind: PassKind::Lowering, ..Self::module(pass) }
+    }
+
+    /// Gives the pass a first stage, which may edit the module: to declare a function that it will call, say.
+    ///
+    /// All passes of one `function(…)` or `cgscc(…)` are initialized, in order, before any of them runs.
+    pub fn on_initialize(self, stage: impl Fn(&mut Module, &mut PassContext<'_>) -> PassResult + 'static) -> Self {
+        Self { initialize: Some(Box::new(stage)), ..self }
+    }
+
+    /// Gives the pass a last stage, which runs when every function is done. It does not run after a failure.
+    pub fn on_finalize(self, stage: impl Fn(&mut Module, &mut PassContext<'_>) -> PassResult + 'static) -> Self {
+        Self { finalize: Some(Box::new(stage)), ..self }
+    }
+
+    /// Computes an analysis, which stays in the cache.
+    pub(super) fn require(key: AnalysisKey) -> Self {
+        Self::inspection(move |f, context| {
+            context.with_analyses(f.id, |analyses| (key.fetch)(f, analyses));
+            Ok(())
         })
     }
-}
 
-/// What a pass declares about itself.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct PassInfo {
-    /// Its name in pipeline text.
-    pub name: Cow<'static, str>,
-    /// What it runs on.
-    pub kind: PassKind,
-    /// One line on what it does.
-    pub description: Cow<'static, str>,
-    /// Whether running it again on a function that it last left as it is now would gain nothing.
-    pub idempotent: bool,
-}
-
-impl PassInfo {
-    /// A pass that promises nothing.
-    pub fn new(name: impl Into<Cow<'static, str>>, kind: PassKind, description: impl Into<Cow<'static, str>>) -> Self {
-        Self { name: name.into(), kind, description: description.into(), idempotent: false }
+    /// Drops an analysis from the cache, or all of them.
+    pub(super) fn invalidate(key: Option<AnalysisKey>) -> Self {
+        Self::inspection(move |f, context| {
+            context.with_analyses(f.id, |analyses| analyses.retain(|id| key.is_some_and(|key| key.id != id)));
+            Ok(())
+        })
     }
 
-    /// Lets the manager skip the pass on a function that has not changed since the pass last ran on it.
-    pub fn idempotent(self) -> Self {
-        Self { idempotent: true, ..self }
+    /// What the pass does to the module in a stage, if anything.
+    pub(super) fn on_module(&self, stage: Stage) -> Option<&dyn ModulePass> {
+        match (stage, &self.runner) {
+            (Stage::Initialize, _) => self.initialize.as_deref(),
+            (Stage::Run, Runner::Module(pass)) => Some(&**pass),
+            (Stage::Run, _) => None,
+            (Stage::Finalize, _) => self.finalize.as_deref(),
+        }
+    }
+
+    /// What the pass does to each body, if anything.
+    pub(super) fn on_body(&self) -> Option<&dyn BodyPass> {
+        match &self.runner {
+            Runner::Module(_) => None,
+            Runner::Parallel(pass) => Some(&**pass),
+            Runner::Serial(pass) => Some(&**pass),
+        }
     }
 }

@@ -1,136 +1,200 @@
-//! Putting passes in order. A [`PipelineBuilder`] can be edited; the [`Pipeline`] that it finalizes to can run.
+//! A finalized pipeline: its steps, how they are grouped, and the text that they print as.
 
+use std::any::TypeId;
+use std::fmt;
 use std::sync::Arc;
 
-use super::pass::{BodyPass, Runner};
-use super::syntax::{self, Element};
-use super::{ModulePass, PassInfo, Registry};
-use crate::{OptLevel, Tuning, presets};
+use super::analyses::AnalysisKey;
+use super::{Pass, PassId, PassInfo, PassKind, PipelineBuilder, PipelineError, Registry, Tuning};
 
-/// Why a pass could not be registered, or a pipeline not built.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "each case is described by its message")]
-pub enum PipelineError {
-    #[error("expected {expected} at column {column} of the pipeline")]
-    Syntax { column: usize, expected: &'static str },
-    #[error("there is no pass named `{name}`{}", suggestion.as_ref().map(|name| format!("; did you mean `{name}`?")).unwrap_or_default())]
-    UnknownPass { name: String, suggestion: Option<String> },
-    #[error("`{parameter}` is not a valid parameter of `{pass}`")]
-    BadParameter { pass: String, parameter: String },
-    #[error("`{pass}` needs the parameter `{parameter}`, as in `{pass}<{parameter}=…>`")]
-    MissingParameter { pass: String, parameter: String },
-    #[error("`{0}` is not an adaptor, so it cannot hold other passes")]
-    NotAnAdaptor(String),
-    #[error("a pass named `{0}` is already registered")]
-    DuplicateName(String),
+/// One place where a pipeline runs a pass.
+#[derive(Debug)]
+pub struct Step {
+    pub(super) position: usize,
+    pub(super) id: Option<PassId>,
+    pub(super) info: Arc<PassInfo>,
+    /// The kind of the pass that was made, which for `function(verify)` is not the registered one.
+    pub(super) kind: PassKind,
+    pub(super) text: String,
+    pub(super) description: Option<Arc<str>>,
+    /// The number of the bottom-up walk that it is part of.
+    pub(super) walk: Option<usize>,
+    /// The position of the first step with the same pass and parameters.
+    pub(super) twin: usize,
+    pub(super) preserved: Vec<(String, AnalysisKey)>,
 }
 
-pub(super) struct Step<P> {
-    pub info: Arc<PassInfo>,
-    pub pass: P,
-}
-
-/// A part of a pipeline that ends before the next begins.
-pub(super) enum Stage {
-    Module(Step<Box<dyn ModulePass>>),
-    /// Steps that all run on one function before they run on the next; callees first, if `bottom_up`.
-    Bodies {
-        bottom_up: bool,
-        steps: Vec<Step<BodyPass>>,
-    },
-}
-
-/// A pipeline that is being put together.
-pub struct PipelineBuilder<'r> {
-    name: String,
-    registry: &'r Registry,
-    tuning: Tuning,
-    stages: Vec<Stage>,
-}
-
-/// Where in the nest of adaptors an element stands.
-#[derive(Clone, Copy, PartialEq)]
-enum Nest {
-    Outside,
-    CallGraph,
-}
-
-impl<'r> PipelineBuilder<'r> {
-    /// An empty pipeline, whose passes come from `registry`.
-    pub fn new(name: impl Into<String>, registry: &'r Registry, tuning: Tuning) -> Self {
-        Self { name: name.into(), registry, tuning, stages: Vec::new() }
+impl Step {
+    /// Its position in the pipeline, from 0.
+    pub fn position(&self) -> usize {
+        self.position
     }
 
-    /// Appends the passes of `text`, in LLVM's syntax. A pass named without its adaptor gets it.
-    pub fn append(&mut self, text: &str) -> Result<&mut Self, PipelineError> {
-        self.append_elements(&syntax::parse(text)?, Nest::Outside)?;
-        Ok(self)
+    /// The name of its pass.
+    pub fn name(&self) -> &str {
+        &self.info.name
     }
 
-    /// Ends the editing.
-    pub fn finalize(mut self) -> Pipeline {
-        self.stages.retain(|stage| !matches!(stage, Stage::Bodies { steps, .. } if steps.is_empty()));
-        Pipeline { name: self.name, stages: self.stages }
+    /// The number of its pass, if that came from the registry.
+    pub fn id(&self) -> Option<PassId> {
+        self.id
     }
 
-    fn append_elements(&mut self, elements: &[Element<'_>], nest: Nest) -> Result<(), PipelineError> {
-        for element in elements {
-            match (element.name, &element.nested) {
-                ("cgscc" | "devirt", Some(nested)) => {
-                    if nest == Nest::Outside {
-                        self.stages.push(Stage::Bodies { bottom_up: true, steps: Vec::new() });
-                    }
-                    self.append_elements(nested, Nest::CallGraph)?;
-                }
-                ("module" | "function" | "loop" | "loop-mssa", Some(nested)) => self.append_elements(nested, nest)?,
-                (name, Some(_)) => return Err(PipelineError::NotAnAdaptor(name.to_owned())),
-                ("default", None) => {
-                    let bad = |_| PipelineError::BadParameter {
-                        pass: "default".into(),
-                        parameter: element.parameters.into(),
-                    };
-                    let level: OptLevel = element.parameters.parse().map_err(bad)?;
-                    self.append(&presets::module_pipeline(level, &self.tuning))?;
-                }
-                (_, None) => self.append_pass(element, nest)?,
-            }
+    /// What its pass declares.
+    pub fn info(&self) -> &PassInfo {
+        &self.info
+    }
+
+    /// The name with its parameters, as in pipeline text.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The description that it was added with.
+    pub fn description(&self) -> Option<&str> {
+        self.description.as_deref()
+    }
+
+    pub(super) fn preserves(&self, analysis: TypeId) -> bool {
+        self.preserved.iter().any(|entry| entry.1.id == analysis)
+    }
+
+    pub(super) fn is_mandatory(&self) -> bool {
+        self.info.mandatory || matches!(self.kind, PassKind::Analysis | PassKind::Lowering)
+    }
+
+    pub(super) fn is_on_module(&self) -> bool {
+        matches!(self.kind, PassKind::Module | PassKind::Lowering)
+    }
+}
+
+/// A step with its pass. They are apart because threads share the step even if they cannot share the pass.
+pub(super) struct Scheduled {
+    pub step: Step,
+    pub pass: Pass,
+}
+
+impl Scheduled {
+    pub(super) fn new(id: Option<PassId>, info: Arc<PassInfo>, text: String, pass: Pass) -> Self {
+        let (kind, preserved) = (pass.kind, Vec::new());
+        Self {
+            step: Step { position: 0, id, info, kind, text, description: None, walk: None, twin: 0, preserved },
+            pass,
         }
-        Ok(())
-    }
-
-    fn append_pass(&mut self, element: &Element<'_>, nest: Nest) -> Result<(), PipelineError> {
-        let (info, pass) = self.registry.make(element.name, element.parameters, &self.tuning)?;
-        match pass.0 {
-            Runner::Module(pass) => self.stages.push(Stage::Module(Step { info, pass })),
-            Runner::Body(pass) => {
-                let inside = nest == Nest::CallGraph;
-                let wants_order = inside || matches!(pass, BodyPass::CallGraph(_));
-                let step = Step { info, pass };
-                match self.stages.last_mut() {
-                    Some(Stage::Bodies { bottom_up, steps }) if *bottom_up == inside && inside == wants_order => {
-                        steps.push(step)
-                    }
-                    _ => self.stages.push(Stage::Bodies { bottom_up: wants_order, steps: vec![step] }),
-                }
-            }
-        }
-        Ok(())
     }
 }
 
-/// Passes in order, ready to run on any number of modules.
+/// Passes in order, ready to run on any number of modules. This is the module pass manager.
+///
+/// It displays as pipeline text, with presets and requirements spelled out. Only [`PipelineBuilder::finalize`] makes
+/// one, so a pipeline that is being edited cannot run:
+///
+/// ```compile_fail,E0599
+/// # use llathe_passes::*;
+/// let registry = Registry::default();
+/// let builder = PipelineBuilder::new("draft", &registry, Tuning::default());
+/// builder.run(&mut llathe_ir::Module::default(), &RunOptions::default(), &llathe_ir::Serial);
+/// ```
 pub struct Pipeline {
     pub(super) name: String,
-    pub(super) stages: Vec<Stage>,
+    pub(super) tuning: Tuning,
+    pub(super) scheduled: Vec<Scheduled>,
 }
 
 impl Pipeline {
     /// The pipeline that `text` describes, of built-in passes with default tuning.
+    ///
+    /// # Errors
+    ///
+    /// As for [`PipelineBuilder::append`] and [`PipelineBuilder::finalize`].
     pub fn parse(text: &str) -> Result<Self, PipelineError> {
-        let registry = Registry::default();
-        let mut builder = PipelineBuilder::new(text, &registry, Tuning::default());
+        Self::parse_with(text, &Registry::default())
+    }
+
+    /// Like [`parse`](Self::parse), with the passes of `registry`.
+    ///
+    /// # Errors
+    ///
+    /// As for [`parse`](Self::parse).
+    pub fn parse_with(text: &str, registry: &Registry) -> Result<Self, PipelineError> {
+        let mut builder = PipelineBuilder::new(text, registry, Tuning::default());
         builder.append(text)?;
-        Ok(builder.finalize())
+        builder.finalize()
+    }
+
+    /// Its name, which failures quote.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Its steps, with those that were added to meet requirements.
+    pub fn steps(&self) -> impl DoubleEndedIterator<Item = &Step> + ExactSizeIterator {
+        self.scheduled.iter().map(|scheduled| &scheduled.step)
+    }
+
+    /// Opens the pipeline for editing. It has to be finalized again.
+    pub fn edit(self, registry: &Registry) -> PipelineBuilder<'_> {
+        PipelineBuilder { registry, draft: self }
+    }
+
+    /// The parts that each end before the next begins: a step on the module, or steps that all run on one function
+    /// before they run on the next.
+    pub(super) fn groups(&self) -> impl Iterator<Item = &[Scheduled]> {
+        self.scheduled.chunk_by(|a, b| !a.step.is_on_module() && !b.step.is_on_module() && a.step.walk == b.step.walk)
+    }
+}
+
+impl fmt::Display for Pipeline {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let groups = self.groups().map(|group| {
+            let runs = group.chunk_by(|a, b| a.step.kind.is_per_function() == b.step.kind.is_per_function());
+            adapted("cgscc", group[0].step.walk.is_some(), runs.map(function_text))
+        });
+        f.write_str(&adapted("module", false, groups))
+    }
+}
+
+fn function_text(steps: &[Scheduled]) -> String {
+    let is_loop = |scheduled: &Scheduled| scheduled.step.info.kind == PassKind::Loop;
+    let loop_text = |run: &[Scheduled]| adapted("loop", is_loop(&run[0]), run.iter().map(|it| it.step.text.clone()));
+    let runs = steps.chunk_by(|a, b| is_loop(a) == is_loop(b));
+    adapted("function", steps[0].step.kind.is_per_function(), runs.map(loop_text))
+}
+
+fn adapted(adaptor: &str, is_needed: bool, parts: impl Iterator<Item = String>) -> String {
+    let list = parts.collect::<Vec<_>>().join(",");
+    if is_needed { format!("{adaptor}({list})") } else { list }
+}
+
+impl fmt::Debug for Pipeline {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Pipeline").field("name", &self.name).field("text", &self.to_string()).finish()
+    }
+}
+
+/// A pipeline of function, loop and analysis passes only, which can therefore run on single functions.
+#[derive(Debug)]
+pub struct FunctionPipeline(pub(super) Pipeline);
+
+impl TryFrom<Pipeline> for FunctionPipeline {
+    type Error = PipelineError;
+
+    fn try_from(pipeline: Pipeline) -> Result<Self, PipelineError> {
+        let misfit = pipeline.steps().find(|step| !step.kind.is_per_function()).map(|step| step.name().to_owned());
+        misfit.map_or(Ok(Self(pipeline)), |pass| Err(PipelineError::BadNesting { pass, adaptor: "function" }))
+    }
+}
+
+impl From<FunctionPipeline> for Pipeline {
+    fn from(pipeline: FunctionPipeline) -> Self {
+        pipeline.0
+    }
+}
+
+impl std::ops::Deref for FunctionPipeline {
+    type Target = Pipeline;
+
+    fn deref(&self) -> &Pipeline {
+        &self.0
     }
 }

@@ -12,6 +12,21 @@ pub(super) struct Element<'t> {
     pub nested: Option<Vec<Element<'t>>>,
 }
 
+impl Element<'_> {
+    /// The name with its parameters.
+    pub(super) fn spelling(&self) -> String {
+        if self.parameters.is_empty() { self.name.to_owned() } else { format!("{}<{}>", self.name, self.parameters) }
+    }
+}
+
+/// Whether pipeline text can name a pass so.
+pub(super) fn is_pass_name(name: &str) -> bool {
+    const RESERVED: &[&str] =
+        &["module", "cgscc", "devirt", "function", "loop", "loop-mssa", "default", "require", "invalidate", "all"];
+    let is_it = |only: &Element<'_>| only.spelling() == name && !RESERVED.contains(&only.name);
+    parse(name).is_ok_and(|elements| matches!(&elements[..], [only] if is_it(only)))
+}
+
 pub(super) fn parse(text: &str) -> Result<Vec<Element<'_>>, PipelineError> {
     let mut reader = Reader { text, rest: text };
     let elements = reader.list(0)?;

@@ -1,0 +1,36 @@
+use crate::support::optimize;
+
+const SUM: &str = "
+    define internal i32 @twice(i32 %x) {
+      %slot = alloca i32
+      store i32 %x, ptr %slot
+      %v = load i32, ptr %slot
+      %r = add i32 %v, %v
+      ret i32 %r
+    }
+    define i32 @f() ATTRIBUTES {
+      %r = call i32 @twice(i32 21)
+      ret i32 %r
+    }";
+
+#[test]
+fn every_level_but_zero_optimizes() {
+    let text = SUM.replace("ATTRIBUTES", "");
+    for level in ["O1", "O2", "O3", "Os", "Oz"] {
+        optimize(&format!("default<{level}>"), &text).has("ret i32 42").lacks("@twice");
+    }
+    optimize("default<O0>", &text).has("alloca");
+}
+
+#[test]
+fn optnone_is_honoured() {
+    optimize("default<O2>", &SUM.replace("ATTRIBUTES", "noinline optnone")).function("f").has("call i32 @twice");
+}
+
+#[test]
+fn adaptors_may_be_left_out() {
+    let text = SUM.replace("ATTRIBUTES", "");
+    let nested = optimize("module(function(sroa),cgscc(inline),function(instcombine<no-verify-fixpoint>),globaldce)", &text);
+    assert_eq!(optimize("sroa, inline, instcombine, globaldce", &text).text(), nested.text());
+    nested.has("ret i32 42");
+}

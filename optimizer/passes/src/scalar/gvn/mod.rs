@@ -14,11 +14,7 @@ use llathe_ir::graph::{Cfg, DomTree};
 use llathe_ir::{Block, Editor, Effects, Inst, Intrinsic, Op, Value};
 
 use crate::analysis::memory_states::State;
-fn simplify(f: llathe_ir::Function<'_>, inst: Inst) -> Option<Value> {
-    let all_constant = f.op(inst) != Op::Phi && f.operands(inst).iter().all(|value| value.is_const());
-    all_constant
-        .then(|| llathe_ir::fold::operation(f.cx, f.op(inst), f.flags(inst), f.result_type(inst), f.operands(inst)))?
-}
+use crate::simplify::simplify;
 use crate::{PassContext, RemarkKind};
 use expressions::Expressions;
 use facts::Facts;

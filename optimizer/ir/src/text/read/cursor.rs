@@ -8,6 +8,25 @@ use super::names::Name;
 use super::{Parsed, error_at};
 use crate::text::spelling::is_name_byte;
 
+/// What a byte may start between tokens.
+#[derive(Clone, Copy)]
+enum Gap {
+    None,
+    Space,
+    Comment,
+}
+
+static GAPS: [Gap; 256] = {
+    let mut gaps = [Gap::None; 256];
+    (gaps[b';' as usize], gaps[b'/' as usize]) = (Gap::Comment, Gap::Comment);
+    let mut byte = 0;
+    while byte <= b' ' as usize {
+        gaps[byte] = Gap::Space;
+        byte += 1;
+    }
+    gaps
+};
+
 #[derive(Clone, Copy)]
 pub(super) struct Cursor<'a> {
     pub source: &'a [u8],
@@ -42,15 +61,26 @@ impl<'a> Cursor<'a> {
     pub fn advance(&mut self, len: usize) {
         let mut pos = self.pos + len;
         while let Some(&byte) = self.source.get(pos) {
-            if byte > b' ' {
-                if byte == b';' || byte == b'/' {
+            match GAPS[usize::from(byte)] {
+                Gap::None => break,
+                Gap::Space => pos += 1,
+                Gap::Comment => {
                     pos = skip_comments(self.source, pos);
+                    break;
                 }
-                break;
             }
-            pos += 1;
         }
         self.pos = pos;
+    }
+
+    /// Moves past `text`, which is several tokens as LLVM spaces them, if exactly that is next. This is only a shortcut.
+    #[inline(always)]
+    pub fn eat_exactly<const N: usize>(&mut self, text: &[u8; N]) -> bool {
+        let found = self.source.get(self.pos..self.pos + N) == Some(text);
+        if found {
+            self.advance(N);
+        }
+        found
     }
 
     #[inline(always)]
@@ -154,6 +184,35 @@ impl<'a> Cursor<'a> {
     /// The value and length of the digits `ahead` bytes from here. The value is right for up to 19 digits.
     #[inline(always)]
     pub fn digits_at(&self, ahead: usize) -> (u64, usize) {
+        self.short_digits_at(ahead).unwrap_or_else(|| self.long_digits_at(ahead))
+    }
+
+    /// Up to seven digits, read as one word without a branch for each.
+    #[inline(always)]
+    fn short_digits_at(&self, ahead: usize) -> Option<(u64, usize)> {
+        const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
+        let start = self.pos + ahead;
+        let digits = u64::from_le_bytes(self.source.get(start..start + 8)?.try_into().ok()?) ^ (0x30 * EACH_BYTE);
+        // A carry can only leave a byte that is no digit, so it never reaches one that counts.
+        let others = (digits.wrapping_add(0x76 * EACH_BYTE) | digits) & (0x80 * EACH_BYTE);
+        let len = others.trailing_zeros() / 8;
+        if len == 0 || len == 8 {
+            return None;
+        }
+        let digits = digits << (64 - 8 * len);
+        let pairs = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
+        let quads = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
+        Some((quads.wrapping_mul(10_000 << 32 | 1) >> 32, len as usize))
+    }
+
+    /// The number after the sigil that is next, if it is short, and the length of both.
+    #[inline(always)]
+    pub fn peek_short_number(&self) -> Option<(u32, usize)> {
+        self.short_digits_at(1).map(|(number, digits)| (number as u32, 1 + digits))
+    }
+
+    #[inline(never)]
+    fn long_digits_at(&self, ahead: usize) -> (u64, usize) {
         let (mut value, mut len) = (0u64, 0);
         while let digit @ 0..=9 = self.peek_at(ahead + len).wrapping_sub(b'0') {
             value = value.wrapping_mul(10).wrapping_add(digit.into());
@@ -310,6 +369,7 @@ impl<'a> Cursor<'a> {
 }
 
 /// The first place from `pos` that is no space or comment. A block comment that is never closed is not skipped.
+#[inline(never)]
 pub(super) fn skip_comments(source: &[u8], mut pos: usize) -> usize {
     loop {
         pos += match &source[pos..] {

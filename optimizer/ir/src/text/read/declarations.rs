@@ -1,6 +1,6 @@
 //! The steps that make names known: the target, comdats, named types and the ids of globals.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cursor::Cursor;
 use super::globals::blank_global;
@@ -8,9 +8,12 @@ use super::module::{GlobalItem, ModuleReader};
 use super::names::{Counter, Name};
 use super::parser::{GlobalEntry, Parser};
 use super::skim::{Item, ItemKind};
-use super::upgrade::Callee;
+use super::upgrade::{Callee, Change};
 use super::{MAX_NESTING, Parsed, error_at};
-use crate::{Comdat, ComdatSelection, Context, DataLayout, GlobalData, Symbol, Type, TypeKind};
+use crate::{
+    Comdat, ComdatSelection, Context, DataLayout, FunctionInfo, Global, GlobalData, GlobalKind, Intrinsic, Symbol,
+    Type, TypeKind,
+};
 
 const MAX_ALIAS_PARTS: usize = 1024;
 
@@ -106,7 +109,7 @@ impl<'a> ModuleReader<'a> {
         if self.scope.types.get(name).is_some() {
             return error_at(item.start as usize, format!("the type `%{name}` is defined twice"));
         }
-        self.scope.types.insert(name.clone(), ty);
+        self.scope.types.insert(name, ty);
         Ok(())
     }
 
@@ -184,20 +187,51 @@ impl<'a> ModuleReader<'a> {
             data.address_space = address_space;
         }
         let entry = GlobalEntry { id: None, pointer_type: data.pointer_type(), intrinsic };
-        self.scope.globals.insert(name.clone(), entry);
+        self.scope.globals.insert(&name, entry);
         Ok(NamedGlobal { item: *item, name, data, entry, is_outdated })
     }
 
     fn add_global(&mut self, NamedGlobal { item, name, data, mut entry, .. }: NamedGlobal<'a>) -> GlobalItem {
         let callee = entry.intrinsic.map(|(callee, _)| callee);
         let mut global = GlobalItem { item, id: None, change: callee.and_then(|callee| callee.change) };
-        if callee.is_none_or(|callee| callee.debug.is_none()) {
+        if let Some((Callee { known: Some(marker), change: Some(Change::DropSize), .. }, old_type)) = entry.intrinsic {
+            global.id = self.add_old_marker(marker, old_type, data);
+        } else if callee.is_none_or(|callee| callee.debug.is_none()) {
             // Several old declarations may upgrade to one, which the first of them then stands for.
             let added = self.module.cx.add_global(data);
             (global.id, entry.id) = (added.ok(), Some(added.unwrap_or_else(|existing| existing)));
-            self.scope.globals.insert(name, entry);
+            self.scope.globals.insert(&name, entry);
         }
         global
+    }
+
+    /// LLVM 22 turns the declaration of a lifetime marker that has a size into an unused one that takes only the size,
+    /// and declares the real one if a call is left. Doing the same keeps the two readers' modules equal.
+    fn add_old_marker(&mut self, marker: Intrinsic, old_type: Type, data: GlobalData) -> Option<Global> {
+        let cx = &mut self.module.cx;
+        let size_only = cx.function_type(Type::VOID, &cx.signature(old_type).params[..1], false);
+        let name = cx.symbol(marker.mangled_name(cx, size_only));
+        _ = cx.add_global(GlobalData::new(name, size_only, GlobalKind::Function(FunctionInfo::default())));
+        let id = cx.add_global(data).ok()?;
+        self.old_markers.push((marker, id));
+        Some(id)
+    }
+
+    /// Removes the declarations from [`add_old_marker`](Self::add_old_marker) that nothing calls.
+    pub fn drop_uncalled_markers(&mut self) {
+        if self.old_markers.is_empty() {
+            return;
+        }
+        let mut called = FxHashSet::default();
+        for function in self.module.definitions() {
+            let calls = function.insts().filter_map(|inst| function.call(inst));
+            called.extend(calls.filter_map(|call| Some((call.intrinsic()?, call.info.function_type))));
+        }
+        for (marker, id) in std::mem::take(&mut self.old_markers) {
+            if !called.contains(&(marker, self.module.cx.global(id).value_type)) {
+                self.module.remove_global(id);
+            }
+        }
     }
 }
 

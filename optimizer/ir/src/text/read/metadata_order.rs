@@ -5,6 +5,8 @@
 
 use std::sync::OnceLock;
 
+use memchr::{memchr, memchr2, memmem};
+
 use super::cursor::Cursor;
 use super::module::{FirstError, ModuleReader};
 use super::names::Name;
@@ -21,6 +23,7 @@ struct Definition {
     /// Where the content starts.
     content: usize,
     distinct: bool,
+    may_have_comment: bool,
     /// The length of the longest chain of references from here to nodes without an id.
     layer: u32,
     visited: bool,
@@ -30,8 +33,10 @@ struct Definition {
 impl ModuleReader<'_> {
     pub fn read_metadata(&mut self, items: &[Item], executor: &dyn Executor) {
         let items = items.iter().filter(|item| item.kind == ItemKind::Metadata);
-        self.scope.node_indices.reset(4 * items.clone().count());
-        let mut definitions = Vec::new();
+        let count = items.clone().count();
+        self.scope.node_indices.reset(self.source.len() / 4);
+        let mut definitions = Vec::with_capacity(count);
+        self.scope.nodes.reserve(count);
         for item in items {
             let definition = self.number_node(item);
             definitions.extend(self.errors.check(definition));
@@ -76,15 +81,26 @@ impl ModuleReader<'_> {
         if self.scope.node_indices.get_number(number).is_some() {
             return error_at(item.start as usize, format!("the metadata `!{number}` is defined twice"));
         }
-        self.scope.node_indices.insert(Name::Number(number), self.scope.nodes.len() as u32);
-        self.scope.nodes.push(if self.scope.options.discard_debug_info && cursor.at_debug_node() {
+        self.scope.node_indices.insert(&Name::Number(number), self.scope.nodes.len() as u32);
+        let is_discarded = self.scope.options.discard_debug_info && cursor.at_debug_node();
+        self.scope.nodes.push(if is_discarded {
             None.into()
         } else if distinct {
             Some(self.module.cx.reserve_md()).into()
         } else {
             OnceLock::new()
         });
-        Ok(Definition { item: *item, content: cursor.pos, distinct, layer: 0, visited: false, finished: false })
+        let may_have_comment =
+            !is_discarded && memchr2(b';', b'/', &self.source[item.start as usize..item.end as usize]).is_some();
+        Ok(Definition {
+            item: *item,
+            content: cursor.pos,
+            distinct,
+            may_have_comment,
+            layer: 0,
+            visited: false,
+            finished: false,
+        })
     }
 
     /// A depth-first walk over the references between nodes. A node that is met again while it is open closes a cycle.
@@ -98,10 +114,13 @@ impl ModuleReader<'_> {
             definitions[root].visited = true;
             stack.push((root, definitions[root].content));
             while let Some((user, resume)) = stack.pop() {
-                let mut cursor = Cursor { source: &self.source[..definitions[user].item.end as usize], pos: resume };
+                let source = &self.source[..definitions[user].item.end as usize];
+                let mut cursor = Cursor { source, pos: resume.min(source.len()) };
                 definitions[user].finished = loop {
                     let before = cursor.pos;
-                    let Some(number) = next_reference(&mut cursor) else { break true };
+                    let Some(number) = next_reference(&mut cursor, definitions[user].may_have_comment) else {
+                        break true;
+                    };
                     let index = self.scope.node_indices.get_number(number).map(|index| index as usize);
                     let Some(used) = index.filter(|&index| nodes[index].get().is_none()) else { continue };
                     if definitions[used].finished {
@@ -120,14 +139,18 @@ impl ModuleReader<'_> {
 }
 
 /// Moves past the next `!N` outside strings and comments.
-fn next_reference(cursor: &mut Cursor) -> Option<u32> {
+fn next_reference(cursor: &mut Cursor, may_have_comment: bool) -> Option<u32> {
     loop {
-        cursor.pos += cursor.rest().iter().position(|byte| matches!(byte, b'!' | b'"' | b';' | b'/'))?;
+        cursor.pos += if may_have_comment {
+            cursor.rest().iter().position(|byte| matches!(byte, b'!' | b'"' | b';' | b'/'))?
+        } else {
+            memchr2(b'!', b'"', cursor.rest())?
+        };
         match cursor.rest() {
             [b'!', b'0'..=b'9', ..] => return cursor.number_at(1).ok(),
 
-            [b'/', b'*', rest @ ..] => cursor.pos += memchr::memmem::find(rest, b"*/")? + 4,
-            [b'"', rest @ ..] => cursor.pos += memchr::memchr(b'"', rest)? + 2,
+            [b'/', b'*', rest @ ..] => cursor.pos += memmem::find(rest, b"*/")? + 4,
+            [b'"', rest @ ..] => cursor.pos += memchr(b'"', rest)? + 2,
             [b';', ..] => cursor.advance(0),
             _ => cursor.pos += 1,
         }

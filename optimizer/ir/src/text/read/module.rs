@@ -12,8 +12,8 @@ use super::skim::{Item, ItemKind, skim};
 use super::upgrade::Change;
 use super::{ParseError, Parsed, ReadOptions, error_at};
 use crate::{
-    AttrSet, DataLayout, Executor, FunctionInfo, Global, GlobalData, GlobalKind, Module, SourcePos, Symbol, Type,
-    mangle_type,
+    AttrSet, DataLayout, Executor, FunctionInfo, Global, GlobalData, GlobalKind, Intrinsic, Module, SourcePos, Symbol,
+    Type, mangle_type,
 };
 
 /// How much text is worth a job of its own.
@@ -58,6 +58,8 @@ pub(super) struct ModuleReader<'a> {
     pub scope: Scope<'a>,
     pub errors: FirstError,
     pub block_references: Vec<BlockReference<'a>>,
+    /// The declarations of lifetime markers that were upgraded.
+    pub old_markers: Vec<(Intrinsic, Global)>,
 }
 
 pub(super) fn read(source: &[u8], options: ReadOptions, executor: &dyn Executor) -> Parsed<Module> {
@@ -67,6 +69,7 @@ pub(super) fn read(source: &[u8], options: ReadOptions, executor: &dyn Executor)
         scope: Scope { options, ..Scope::default() },
         errors: FirstError::default(),
         block_references: Vec::new(),
+        old_markers: Vec::new(),
     };
     let result = reader.read_items(&skim(source), executor);
     reader.errors.check(result);
@@ -97,6 +100,7 @@ impl<'a> ModuleReader<'a> {
         let mut named_metadata = FxHashMap::default();
         self.each(items, ItemKind::NamedMetadata, |reader, item| reader.read_named_metadata(item, &mut named_metadata));
         self.read_globals(&globals, executor);
+        self.drop_uncalled_markers();
         Ok(())
     }
 
@@ -192,9 +196,7 @@ impl<'a> ModuleReader<'a> {
             (data.address_space, data.pos) = (cx.data_layout().program_space, pos);
             match cx.add_global(data) {
                 // Which types an unknown intrinsic overloads cannot be told, so a second overload names them all.
-                Err(other)
-                    if cx.global(other).value_type != function_type && crate::Intrinsic::from_name(&name).is_none() =>
-                {
+                Err(other) if cx.global(other).value_type != function_type && Intrinsic::from_name(&name).is_none() => {
                     name.push(b'.');
                     mangle_type(cx, function_type, &mut name);
                 }

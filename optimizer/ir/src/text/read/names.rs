@@ -82,6 +82,12 @@ impl<'a, T: Copy> NameTable<'a, T> {
         self.named.shrink_to(dense_limit.max(1024));
     }
 
+    /// The entry of a number, unless it is one of the rare large ones.
+    #[inline(always)]
+    pub fn get_dense(&self, number: u32) -> Option<T> {
+        *self.dense.get(number as usize)?
+    }
+
     #[inline(always)]
     pub fn get_number(&self, number: u32) -> Option<T> {
         match self.dense.get(number as usize) {
@@ -101,8 +107,8 @@ impl<'a, T: Copy> NameTable<'a, T> {
 
     /// Sets an entry and gives the one that it replaces.
     #[inline(always)]
-    pub fn insert(&mut self, name: Name<'a>, value: T) -> Option<T> {
-        match name {
+    pub fn insert(&mut self, name: &Name<'a>, value: T) -> Option<T> {
+        match *name {
             Name::Number(number) if (number as usize) < self.dense_limit => {
                 let index = number as usize;
                 if index >= self.dense.len() {
@@ -111,7 +117,7 @@ impl<'a, T: Copy> NameTable<'a, T> {
                 self.dense[index].replace(value)
             }
             Name::Number(number) => self.sparse.insert(number, value),
-            Name::Text(text) => self.named.insert(text, value),
+            Name::Text(ref text) => self.named.insert(text.clone(), value),
         }
     }
 }

@@ -18,7 +18,7 @@ use crate::{Attachments, AttrSet, CallInfoId, Context, Global, Md, Symbol, Type}
 /// What a global's name stands for.
 #[derive(Clone, Copy)]
 pub(super) struct GlobalEntry {
-    /// `None` for a debug intrinsic, whose calls become records.
+    /// `None` for an old intrinsic whose declaration does not stay.
     pub id: Option<Global>,
     pub pointer_type: Type,
     /// How to call a function named `llvm.*`, and the type that it is declared with.

@@ -101,6 +101,8 @@ impl Skimmer<'_> {
         let (start, sigil, first) = (self.cursor.pos, self.cursor.peek(), self.cursor.peek_at(1));
         if first == b'"' {
             self.skip_string(1);
+        } else if let Some((_, len)) = self.cursor.peek_short_number() {
+            self.cursor.advance(len);
         } else {
             let name = self.cursor.rest()[1..].iter().take_while(|&&byte| is_name_byte(byte) || byte == b'\\');
             self.cursor.advance(1 + name.count());

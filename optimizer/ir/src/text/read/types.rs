@@ -9,8 +9,21 @@ use crate::{Context, FloatKind, StructBody, TargetType, Type, VectorType};
 
 impl Parser<'_, '_> {
     /// Any type, `void` included.
-    #[inline]
+    #[inline(always)]
     pub fn any_type(&mut self) -> Parsed<Type> {
+        let (ty, len) = match self.rest().first_chunk() {
+            Some([b'p', b't', b'r', b' ', b'%' | b'@']) => (Type::PTR, 4),
+            Some([b'p', b't', b'r', b',', _]) => (Type::PTR, 3),
+            Some([b'i', b'3', b'2', b' ', b'%' | b'0'..=b'9']) => (Type::I32, 4),
+            Some([b'i', b'3', b'2', b',', _]) => (Type::I32, 3),
+            _ => return self.other_type(),
+        };
+        self.pos += len;
+        Ok(ty)
+    }
+
+    #[inline(never)]
+    fn other_type(&mut self) -> Parsed<Type> {
         let start = self.pos;
         let (ty, len) = match self.rest() {
             [b'p', b't', b'r', b' ' | b',', ..] => (Type::PTR, 3),

@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::parser::Parser;
 use super::{Parsed, error_at};
+use crate::text::spelling::{FLAGS, lookup};
 use crate::text::type_to_string;
 use crate::{BinOp, CastOp, Context, Flags, FloatPredicate, IntPredicate, Op, Type, TypeKind, Value, VectorType};
 
@@ -73,18 +74,26 @@ impl Parser<'_, '_> {
     /// Any of the flags in `allowed`.
     #[inline(always)]
     pub fn flags(&mut self, allowed: Flags) -> Flags {
-        let at_common_type = matches!(self.rest(), [b'i', b'0'..=b'9', ..] | [b'p' | b'v' | b'%' | b'<' | b'[', ..]);
-        if at_common_type { Flags::empty() } else { self.flag_words(allowed) }
+        if self.at_common_type() { Flags::empty() } else { self.flag_words(allowed) }
+    }
+
+    /// Whether what is next is plainly no flag.
+    #[inline(always)]
+    fn at_common_type(&self) -> bool {
+        matches!(self.rest(), [b'i', b'0'..=b'9', ..] | [b'p' | b'v' | b'%' | b'<' | b'[', ..])
     }
 
     fn flag_words(&mut self, allowed: Flags) -> Flags {
         let mut flags = Flags::empty();
-        let meaning = |word: &[u8]| crate::text::spelling::lookup(&crate::text::spelling::FLAGS, word);
-        while let Some(flag) = self.eat_keyword(|word| meaning(word).filter(|&flag| allowed.contains(flag))) {
-            flags |= flag;
-            if matches!(self.rest(), [b'i', b'0'..=b'9', ..] | [b'p', ..]) {
+        let meaning = |word: &[u8]| lookup(&FLAGS, word).filter(|&flag| allowed.contains(flag));
+        while !self.at_common_type() {
+            flags |= if allowed.contains(Flags::INBOUNDS) && self.eat_exactly(b"inbounds ") {
+                Flags::INBOUNDS | Flags::NUSW
+            } else if let Some(flag) = self.eat_keyword(meaning) {
+                flag
+            } else {
                 break;
-            }
+            };
         }
         flags
     }

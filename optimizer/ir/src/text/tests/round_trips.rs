@@ -180,3 +180,16 @@ fn places_point_at_globals_and_instructions() {
     assert_eq!(function.global().pos.offset(), text.find("define"));
     assert_eq!(module.source_len, text.len());
 }
+
+#[test]
+fn numbers_of_every_length() {
+    let around = |power: i64| [power - 1, power, power + 1, power / 7 * 6, -power];
+    let numbers = (0..19).flat_map(|digits| around(10i64.pow(digits))).chain((0..10_000).map(|n| n * 10_001));
+    for number in numbers {
+        let text = format!("@g = global i64 {number}, align 8\n");
+        let module = read(&text);
+        let initializer = module.cx.globals().find_map(|(_, data)| data.definitive_initializer());
+        assert_eq!(module.cx.as_i64(initializer.unwrap()), Some(number));
+        assert_eq!(module.to_string(), text);
+    }
+}

@@ -65,6 +65,7 @@ fn old_signatures_of_intrinsics() {
            %1 = call <2 x i8> @llvm.masked.load.v2i8.p0(ptr align 2 null, <2 x i1> %m, <2 x i8> undef)
            ret void
          }
+         declare void @llvm.lifetime.start.i64(i64)
          declare void @llvm.lifetime.start.p0(ptr captures(none))
          declare <2 x i8> @llvm.masked.load.v2i8.p0(ptr, <2 x i1>, <2 x i8>)",
     );

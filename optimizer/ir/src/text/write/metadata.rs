@@ -8,8 +8,8 @@ use crate::{Attachments, DiKind, Location, Md, MdNode, MdOperand, Symbol};
 impl Printer<'_> {
     /// `!N`, or an expression in place.
     pub fn node(&mut self, node: Md) {
-        match self.numbering.node_numbers.get(&node) {
-            Some(&number) => _ = self.text("!").number(number),
+        match self.numbering.node_number(node) {
+            Some(number) => _ = self.text("!").number(number),
             None => self.node_content(node),
         }
     }

@@ -52,7 +52,7 @@ fn excerpt(cx: &Context, used: impl IntoIterator<Item = Used>, print: impl FnOnc
 
 /// The definition of one function. Its metadata and attribute groups are numbered from 0, and not shown.
 pub fn function_to_string(function: Function<'_>) -> String {
-    let used = uses::of_global(function.cx, function.global()).into_iter().chain(uses::of_body(function));
+    let used = uses::of_global(function.global()).into_iter().chain(uses::of_body(function));
     excerpt(function.cx, used, |printer| printer.definition(function))
 }
 

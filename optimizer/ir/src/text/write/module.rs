@@ -75,11 +75,11 @@ fn number<'m>(module: &'m Module, data: &Globals, jobs: &[&Globals], executor: &
     let cx = &module.cx;
     let mut numbering = Numbering::new(cx, false);
     let of_function = |&(id, data): &(Global, &GlobalData)| {
-        uses::of_global(cx, data).into_iter().chain(module.function(id).map(uses::of_body).unwrap_or_default())
+        uses::of_global(data).into_iter().chain(module.function(id).map(uses::of_body).unwrap_or_default())
     };
     let in_functions = executor.map(jobs, |job| job.iter().flat_map(of_function).collect::<Vec<_>>());
 
-    let in_data = data.iter().flat_map(|(_, data)| uses::of_global(cx, data));
+    let in_data = data.iter().flat_map(|(_, data)| uses::of_global(data));
     let named_nodes = module.named_metadata.iter().flat_map(|(_, nodes)| nodes).copied().map(Used::Node);
     let function_groups =
         jobs.iter().copied().flatten().map(|&(id, _)| Used::Group(cx.function_attrs(cx.global_attrs(id))));

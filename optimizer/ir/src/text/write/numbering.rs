@@ -24,7 +24,8 @@ pub(super) struct Numbering<'m> {
     pub groups: Vec<AttrSet>,
     pub group_numbers: FxHashMap<AttrSet, u32>,
     pub nodes: Vec<Md>,
-    pub node_numbers: FxHashMap<Md, u32>,
+    /// One more than the number of each node, by its index; 0 or absent if it has none.
+    node_numbers: Vec<u32>,
     pub intrinsics: Vec<(Intrinsic, Type)>,
     pub intrinsic_names: FxHashMap<(Intrinsic, Type), Vec<u8>>,
     /// The text of each block that a `blockaddress` can name.
@@ -81,7 +82,7 @@ impl<'m> Numbering<'m> {
             groups: Vec::new(),
             group_numbers: FxHashMap::default(),
             nodes: Vec::new(),
-            node_numbers: FxHashMap::default(),
+            node_numbers: Vec::new(),
             intrinsics: Vec::new(),
             intrinsic_names: FxHashMap::default(),
             labels: FxHashMap::default(),
@@ -169,7 +170,7 @@ impl<'m> Numbering<'m> {
         let mut stack: smallvec::SmallVec<[MdOperand; 16]> = smallvec::smallvec![MdOperand::Node(root)];
         while let Some(operand) = stack.pop() {
             let node = match operand {
-                MdOperand::Node(node) if !self.node_numbers.contains_key(&node) => node,
+                MdOperand::Node(node) if self.node_number(node).is_none() => node,
                 MdOperand::Value(value) => {
                     self.add(Used::Constant(value));
                     continue;
@@ -184,9 +185,17 @@ impl<'m> Numbering<'m> {
                 }
                 MdNode::Record(_, fields) => stack.extend(fields.iter().rev().map(|field| field.1)),
             }
-            self.node_numbers.insert(node, self.nodes.len() as u32);
+            if self.node_numbers.len() <= node.index() {
+                self.node_numbers.resize(self.cx.metadata_count().max(node.index() + 1), 0);
+            }
             self.nodes.push(node);
+            self.node_numbers[node.index()] = self.nodes.len() as u32;
         }
+    }
+
+    #[inline]
+    pub fn node_number(&self, node: Md) -> Option<u32> {
+        self.node_numbers.get(node.index())?.checked_sub(1)
     }
 
     /// Once all types have been added, puts the numbered ones first and makes the names of the others unique.

@@ -34,15 +34,26 @@ impl<'m> Printer<'m> {
         self
     }
 
+    #[inline]
     pub fn number(&mut self, number: impl Into<u64>) -> &mut Self {
-        let (mut number, mut digits, mut start) = (number.into(), [0; 20], 20);
-        while start == digits.len() || number != 0 {
-            start -= 1;
-            digits[start] = b'0' + (number % 10) as u8;
-            number /= 10;
+        match number.into() {
+            digit @ 0..10 => self.out.push(b'0' + digit as u8),
+            short @ ..100_000_000 => self.short_number(short),
+            long => _ = self.display(long),
         }
-        digits[start..].iter().for_each(|&digit| self.out.push(digit));
         self
+    }
+
+    /// Splits a number of two to eight digits into the bytes of one word: halves, then quarters, then digits.
+    fn short_number(&mut self, number: u64) {
+        let halves = (number / 10_000) | (number % 10_000) << 32;
+        let hundreds = ((halves * 10_486) >> 20) & 0x7f_0000_007f;
+        let quarters = hundreds | (halves - 100 * hundreds) << 16;
+        let tens = ((quarters * 103) >> 10) & 0x000f_000f_000f_000f;
+        let digits = tens | (quarters - 10 * tens) << 8;
+        let zeros = digits.trailing_zeros() / 8;
+        self.out.extend_from_slice(&((digits | 0x3030_3030_3030_3030) >> (8 * zeros)).to_le_bytes());
+        self.out.truncate(self.out.len() - zeros as usize);
     }
 
     /// The items with commas between them.

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use crate::{
-    Attachments, AttrList, AttrSet, Context, DebugRecordKind, Function, GlobalData, GlobalKind, Inst, Intrinsic, Md,
-    Op, Type, Value,
+    Attachments, AttrList, AttrSet, DebugRecordKind, Function, GlobalData, GlobalKind, Inst, Intrinsic, Md, Op, Type,
+    Value,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -19,11 +19,11 @@ pub(super) enum Used {
     Intrinsic(Intrinsic, Type),
 }
 
-pub(super) fn of_global(cx: &Context, data: &GlobalData) -> Vec<Used> {
+pub(super) fn of_global(data: &GlobalData) -> Vec<Used> {
     let attrs = match &data.kind {
         GlobalKind::Function(info) => Used::Attrs(info.attrs),
         GlobalKind::Variable(info) => Used::Group(info.attrs),
-        _ => Used::Group(cx.function_attrs(AttrList::EMPTY)),
+        _ => Used::Group(AttrSet::EMPTY),
     };
     let fixed = [Used::Type(data.value_type), attrs, Used::Attachments(data.attachments)];
     fixed.into_iter().chain(data.operands().map(Used::Constant)).collect()
@@ -84,9 +84,8 @@ impl UseList {
                 self.add(Used::Intrinsic(intrinsic, info.function_type));
             }
         }
-        if let Some(loc) = function.loc(inst) {
-            self.add(Used::Node(loc));
-        }
+        // Most locations come once, so looking for repeats would cost more than it saves.
+        self.order.extend(function.loc(inst).map(Used::Node));
         if function.attachments(inst) != Attachments::NONE {
             self.add(Used::Attachments(function.attachments(inst)));
         }

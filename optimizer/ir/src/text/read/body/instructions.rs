@@ -5,12 +5,12 @@ use crate::text::read::typing::{OperandReader, shared_operation};
 use crate::text::read::{Parsed, error_at};
 use crate::{Block, Flags, Op, TailKind, Type};
 
-impl BodyParser<'_, '_, '_> {
+impl<'a> BodyParser<'_, 'a, '_> {
     /// Reads the operands and flags, and gives the operation and its type; `None` if it has become a debug record.
     #[inline(always)]
     pub(super) fn instruction(&mut self, block: Block) -> Parsed<Option<(Op, Type)>> {
         let at = self.pos;
-        let word = self.word();
+        let word = self.opcode();
         let void = |op| (op, Type::VOID);
         Ok(Some(match word {
             b"load" => self.load()?,
@@ -27,12 +27,30 @@ impl BodyParser<'_, '_, '_> {
         }))
     }
 
+    /// The next word. The commonest are matched whole, which is faster than finding where they end.
+    #[inline(always)]
+    fn opcode(&mut self) -> &'a [u8] {
+        if self.eat_exactly(b"load ") {
+            b"load"
+        } else if self.eat_exactly(b"store ") {
+            b"store"
+        } else if self.eat_exactly(b"br ") {
+            b"br"
+        } else if self.eat_exactly(b"call ") {
+            b"call"
+        } else if self.eat_exactly(b"getelementptr ") {
+            b"getelementptr"
+        } else {
+            self.word()
+        }
+    }
+
     #[inline(never)]
     fn shared_instruction(&mut self, mut op: Op) -> Parsed<(Op, Type)> {
         let at = self.pos;
         (op, self.flags) = self.modifiers(op)?;
         let ty = self.operation(&mut op)?;
-        if op == Op::Select {
+        if matches!(op, Op::Select) {
             self.check_fast_math(at, self.flags, ty)?;
         }
         Ok((op, ty))

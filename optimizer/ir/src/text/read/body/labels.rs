@@ -81,7 +81,7 @@ impl BodyParser<'_, '_, '_> {
         self.keep_name(block.into(), &name);
         let kept = if let Name::Number(number) = name { BlockName::Number(number) } else { BlockName::At(at as u32) };
         self.blocks.0.push((kept, block));
-        self.scratch.locals.insert(name, Local { value: block.into(), ty: Type::LABEL, is_defined: true });
+        self.scratch.locals.insert(&name, Local { value: block.into(), ty: Type::LABEL, is_defined: true });
         Ok(block)
     }
 }

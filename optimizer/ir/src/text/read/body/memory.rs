@@ -37,12 +37,11 @@ impl BodyParser<'_, '_, '_> {
 
     #[inline(always)]
     fn stated_alignment(&mut self) -> Parsed<Option<Align>> {
-        if let [b',', b' ', b'a', b'l', b'i', b'g', b'n', b' ', ..] = self.rest() {
-            self.advance(8);
-        } else if self.eat_comma() {
+        if !self.eat_exactly(b", align ") {
+            if !self.eat_comma() {
+                return Ok(None);
+            }
             self.expect_word("align")?;
-        } else {
-            return Ok(None);
         }
         self.alignment().map(Some)
     }
@@ -66,15 +65,21 @@ impl BodyParser<'_, '_, '_> {
     /// The pointer of a load or store and what follows it. An atomic one has an ordering that it cannot use.
     #[inline(always)]
     fn access(&mut self, ty: Type, unusable: Option<AtomicOrdering>, volatile: bool) -> Parsed<Access> {
-        let pointer = self.next_operand()?;
-        self.require_pointer(pointer)?;
+        let at = self.pos;
+        if self.rest().starts_with(b", ptr %") {
+            self.pos += ", ptr ".len();
+            self.untyped_operand(Type::PTR)?;
+        } else {
+            let pointer = self.next_operand()?;
+            self.require_pointer(pointer)?;
+        }
         let (scope, ordering) = match unusable {
             Some(unusable) => (self.sync_scope()?, Some(self.ordering(&[unusable, AtomicOrdering::AcqRel])?)),
             None => (Symbol::EMPTY, None),
         };
         let align = match self.stated_alignment()? {
             Some(align) => align,
-            None if ordering.is_some() => return error_at(pointer.at(), "an atomic load or store must state `align`"),
+            None if ordering.is_some() => return error_at(at, "an atomic load or store must state `align`"),
             None => self.cx.abi_align(ty),
         };
         Ok(Access { align, volatile, ordering, scope })

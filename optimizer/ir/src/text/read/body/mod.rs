@@ -91,13 +91,14 @@ impl<'a, 'm> OperandReader<'a, 'm> for BodyParser<'_, 'a, 'm> {
         if self.peek() != b'%' {
             return self.constant(ty);
         }
-        let at = self.pos;
-        let name = self.name()?;
-        match self.scratch.locals.get(&name) {
-            Some(local) if local.ty == ty => Ok(local.value),
-            Some(local) => self.conflicting_types(at, &name, local.ty, ty),
-            None => Ok(self.forward_use(at, name, ty)),
+        if let Some((number, len)) = self.peek_short_number()
+            && let Some(local) = self.scratch.locals.get_dense(number)
+            && local.ty == ty
+        {
+            self.advance(len);
+            return Ok(local.value);
         }
+        self.local(ty)
     }
 
     #[inline(always)]
@@ -168,7 +169,7 @@ impl<'a> BodyParser<'_, 'a, '_> {
     fn statement(&mut self, block: Block) -> Parsed<bool> {
         let at = self.pos;
         let name = match self.peek() {
-            b'%' => Some(self.name().and_then(|name| self.expect(b'=').map(|()| name))?),
+            b'%' => Some(self.result_name()?),
             b'#' => return self.debug_record(block).map(|()| false),
             _ => None,
         };
@@ -192,6 +193,21 @@ impl<'a> BodyParser<'_, 'a, '_> {
         Ok(op.is_terminator())
     }
 
+    /// `%name =`
+    #[inline(always)]
+    fn result_name(&mut self) -> Parsed<Name<'a>> {
+        if let Some((number, len)) = self.peek_short_number()
+            && self.rest()[len..].starts_with(b" = ")
+        {
+            self.advance(len + 3);
+            return Ok(Name::Number(number));
+        }
+        let name = self.name()?;
+        self.expect(b'=')?;
+        Ok(name)
+    }
+
+    #[inline(never)]
     fn attach_metadata(&mut self, inst: Inst) -> Parsed<()> {
         let mut list = AttachmentList::new();
         while self.eat(b',') {
@@ -215,15 +231,20 @@ impl<'a> BodyParser<'_, 'a, '_> {
     fn define(&mut self, stated: Option<Name<'a>>, at: usize, value: Value, ty: Type) -> Parsed<()> {
         let name = self.counter.assign(stated, at)?;
         self.keep_name(value, &name);
-        match self.scratch.locals.insert(name.clone(), Local { value, ty, is_defined: true }) {
+        match self.scratch.locals.insert(&name, Local { value, ty, is_defined: true }) {
             None => Ok(()),
-            Some(_) if ty == Type::LABEL => error_at(at, format!("`%{name}` is already a label")),
-            Some(earlier) => {
-                self.settle_forward_use(at, &name, earlier, ty)?;
-                self.editor.replace_all_uses(earlier.value, value);
-                Ok(())
-            }
+            Some(earlier) => self.replace_forward_use(at, &name, earlier, value, ty),
         }
+    }
+
+    #[inline(never)]
+    fn replace_forward_use(&mut self, at: usize, name: &Name, earlier: Local, value: Value, ty: Type) -> Parsed<()> {
+        if ty == Type::LABEL {
+            return error_at(at, format!("`%{name}` is already a label"));
+        }
+        self.settle_forward_use(at, name, earlier, ty)?;
+        self.editor.replace_all_uses(earlier.value, value);
+        Ok(())
     }
 
     #[inline(always)]
@@ -247,12 +268,22 @@ impl<'a> BodyParser<'_, 'a, '_> {
     }
 
     #[inline(never)]
+    fn local(&mut self, ty: Type) -> Parsed<Value> {
+        let at = self.pos;
+        let name = self.name()?;
+        match self.scratch.locals.get(&name) {
+            Some(local) if local.ty == ty => Ok(local.value),
+            Some(local) => self.conflicting_types(at, &name, local.ty, ty),
+            None => Ok(self.forward_use(at, name, ty)),
+        }
+    }
+
     fn forward_use(&mut self, at: usize, name: Name<'a>, ty: Type) -> Value {
         let value = match ty {
             Type::LABEL => self.editor.create_block().into(),
             _ => self.editor.create(Op::Freeze, ty, &[]).into(),
         };
-        self.scratch.locals.insert(name, Local { value, ty, is_defined: false });
+        self.scratch.locals.insert(&name, Local { value, ty, is_defined: false });
         self.scratch.forward_uses.push(at);
         self.undefined += 1;
         value

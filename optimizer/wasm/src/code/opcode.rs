@@ -104,10 +104,6 @@ pub fn is_comparison(opcode: u8) -> bool {
     (EQ.0..=F_GE.1).contains(&opcode) && opcode != I64_EQZ
 }
 
-pub fn is_trapping_conversion(opcode: u8) -> bool {
-    [TRUNC_F.0, TRUNC_F.1].into_iter().any(|first| (first..first + 4).contains(&opcode))
-}
-
 /// How many values an instruction of one byte takes from the stack, and how many it leaves.
 pub fn arity(opcode: u8) -> (u16, u16) {
     let within = |first: Pair, last: Pair| (first.0..=last.0).contains(&opcode) || (first.1..=last.1).contains(&opcode);

@@ -1,6 +1,5 @@
 //! A function as a graph of straight-line stack code on locals, and the steps that turn it into structured code.
 
-mod conditions;
 mod constants;
 mod layout;
 mod reducible;
@@ -58,7 +57,6 @@ impl Flow {
     pub fn finish(mut self, has_results: bool) -> (Vec<ValType>, Vec<Op>) {
         switch::expand(&mut self);
         simplify::skip_empty_blocks(&mut self);
-        conditions::split(&mut self);
         let mut predecessors = self.sort();
         if tails::merge(&mut self, has_results) {
             simplify::skip_empty_blocks(&mut self);

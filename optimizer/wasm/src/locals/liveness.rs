@@ -166,7 +166,7 @@ impl Walker<'_> {
         variable.range.extend_to(self.starts[variable.block as usize + 1]);
         if self.walk(variable.block) {
             let value = variable.range.segments()[0].value;
-            self.live_in.sort_unstable();
+            self.sort_live_in(variable.block);
             for &block in &self.live_in {
                 let (start, end) = (self.starts[block as usize], self.live_until[block as usize]);
                 variable.range.push(Segment { start, end, value });
@@ -175,6 +175,16 @@ impl Walker<'_> {
             variable.range.extend_to(self.starts[self.cycle_ends[last_block as usize] as usize + 1]);
         }
         self.live_in.drain(..).for_each(|block| self.live_until[block as usize] = 0);
+    }
+
+    /// The marked blocks all come after `home`, usually close together, so reading the marks in order beats sorting.
+    fn sort_live_in(&mut self, home: u32) {
+        let last = self.live_in.iter().copied().max().unwrap_or(home);
+        if (last - home) as usize > 8 * self.live_in.len() {
+            return self.live_in.sort_unstable();
+        }
+        self.live_in.clear();
+        self.live_in.extend((home + 1..last + 1).filter(|&block| self.live_until[block as usize] != 0));
     }
 
     fn mark(&mut self, block: u32, end: u32) {

@@ -15,7 +15,7 @@ pub(crate) use declarations::{Declarations, Target};
 use crate::code::{self, Body, Exit, SymbolId};
 use crate::graph::{self, Nesting};
 use crate::output::{Binding, Content, Function, Lowered, Symbol};
-use crate::select::{Selection, select};
+use crate::select::{Selection, select, split_conditions};
 use crate::{Error, Options, Output, Signature, legalize, locals, ssa};
 
 /// The most locals, parameters included, that engines accept in a function.
@@ -72,6 +72,7 @@ fn import(name: String, signature: Signature) -> Symbol {
 
 fn lower_function(mut ed: Editor, declarations: &Declarations) -> Result<LoweredBody, Error> {
     let legalized = legalize::function(&mut ed, declarations.features)?;
+    split_conditions(&mut ed);
     let Selection { function, signatures, externals } = select(ed.view(), &legalized, declarations)?;
     let has_results =
         matches!(declarations.target(ed.id), Target::Function(signature) if !signature.results.is_empty());

@@ -16,7 +16,28 @@ impl Selector<'_> {
             BinOp::FDiv => opcode::F_DIV,
             _ => return self.fail(ty, "`frem` has no instruction in WebAssembly"),
         };
-        self.apply(opcode.at(ty == Type::DOUBLE), ty, operands)
+        let double = ty == Type::DOUBLE;
+        let (a, b) = (self.get(operands[0]).value, self.get(operands[1]).value);
+        if op == BinOp::FAdd {
+            for (kept, term, operand) in [(a, b, operands[1]), (b, a, operands[0])] {
+                if self.f.has_one_use(operand)
+                    && let Some(positive) = self.without_negation(term, double)
+                {
+                    return Selected::plain(self.pure(opcode::F_SUB.at(double), value_type(ty), &[kept, positive]));
+                }
+            }
+        }
+        Selected::plain(self.pure(opcode.at(double), value_type(ty), &[a, b]))
+    }
+
+    /// The negation of `-x` or of `-x * y`, which is how `llvm.fmuladd` says to subtract. Rounding ignores signs.
+    fn without_negation(&mut self, value: Val, double: bool) -> Option<Val> {
+        let positive = |value| Some(self.operands_if(value, opcode::F_NEG.at(double))?[0]);
+        let factors = match self.operands_if(value, opcode::F_MUL.at(double)) {
+            Some(&[x, y]) => positive(x).map(|x| [x, y]).or_else(|| Some([x, positive(y)?]))?,
+            _ => return positive(value),
+        };
+        Some(self.pure(opcode::F_MUL.at(double), self.type_of(value), &factors))
     }
 
     /// The same bits as another type. Where the sizes differ, the result is zero.

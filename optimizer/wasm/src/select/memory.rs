@@ -60,8 +60,7 @@ impl Selector<'_> {
         self.emit(if place.volatile { Kind::Write } else { Kind::Read }, op, Some(ty), &[base])
     }
 
-    /// Stores the low `bytes` bytes, a power of two, of a value.
-    pub(super) fn store(&mut self, place: Place, offset: u32, bytes: u32, value: Val) {
+    pub(super) fn store_as_it_is(&mut self, place: Place, offset: u32, bytes: u32, value: Val) -> Val {
         let opcode = match (self.type_of(value), bytes) {
             (ValType::I32, 1 | 2) => opcode::I32_STORE8 + bytes.ilog2() as u8,
             (ValType::I64, 1 | 2 | 4) => opcode::I64_STORE8 + bytes.ilog2() as u8,
@@ -69,7 +68,7 @@ impl Selector<'_> {
             (ty, _) => opcode::I32_STORE + ty as u8,
         };
         let (base, op) = self.access(opcode, place, offset, bytes);
-        self.emit(Kind::Write, op, None, &[base, value]);
+        self.emit(Kind::Write, op, None, &[base, value])
     }
 
     pub(super) fn select_load(&mut self, inst: Inst, access: Access) -> Selected {

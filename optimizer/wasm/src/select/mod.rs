@@ -8,6 +8,7 @@ mod address;
 mod bulk;
 mod call;
 mod compare;
+mod conditions;
 mod constant;
 mod control;
 mod float;
@@ -15,6 +16,7 @@ mod frame;
 mod integer;
 mod memory;
 mod slots;
+mod stores;
 mod upper_bits;
 
 use cranelift_entity::EntityRef;
@@ -28,7 +30,9 @@ use crate::module::Declarations;
 use crate::ssa::{self, Kind, Val};
 use crate::{Error, Signature, ValType};
 use address::Address;
+pub(crate) use conditions::split_conditions;
 use frame::Frame;
+use stores::RecentStores;
 use upper_bits::{Extension, UpperBits};
 
 /// A selected function, and what it names beside the module's own symbols.
@@ -80,6 +84,7 @@ struct Selector<'a> {
     parameters: Vec<Selected>,
     results: Vec<Selected>,
     frame: Frame,
+    recent_stores: RecentStores,
     /// The position of the block being selected.
     block: u32,
     /// How deep in a constant expression selection is.
@@ -102,6 +107,7 @@ pub(crate) fn select(f: Function, legalized: &Legalized, module: &Declarations) 
         parameters: Vec::new(),
         results: vec![Selected::plain(NONE); f.inst_id_bound()],
         frame: Frame::default(),
+        recent_stores: RecentStores::default(),
         block: 0,
         nesting: 0,
         error: None,
@@ -111,6 +117,7 @@ pub(crate) fn select(f: Function, legalized: &Legalized, module: &Declarations) 
     selector.open_frame()?;
     for (position, &block) in (0..).zip(cfg.reverse_postorder()) {
         selector.block = position;
+        selector.recent_stores.clear();
         for inst in f.block_insts(block) {
             if f.op(inst).is_terminator() {
                 selector.select_copies(&edges);
@@ -222,6 +229,9 @@ impl Selector<'_> {
     }
 
     fn emit(&mut self, kind: Kind, op: Op, ty: Option<ValType>, operands: &[Val]) -> Val {
+        if kind != Kind::Pure {
+            self.recent_stores.clear();
+        }
         self.out.add(self.block, kind, op, ty, operands)
     }
 

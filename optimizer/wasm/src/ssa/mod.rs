@@ -115,6 +115,12 @@ impl Function {
         self.insts.len() as Val - 1
     }
 
+    /// Takes back a store.
+    pub fn cancel(&mut self, store: Val) {
+        // Nothing uses it, so as a pure instruction it is not needed.
+        self.insts[store as usize].kind = Kind::Pure;
+    }
+
     /// Adds a parameter or a phi.
     pub fn add_input(&mut self, home: u32, kind: Kind, ty: ValType) -> Val {
         self.add(home, kind, Op::Get(self.insts.len() as Val), Some(ty), &[])

@@ -175,3 +175,35 @@ fn a_function_that_never_returns_validates() {
         }";
     check(ir, &[("stop()", "trap")]);
 }
+
+#[test]
+fn joined_conditions_become_branches_that_feed_the_same_phis() {
+    let wasm = module(
+        "define i32 @f(i32 %a, i32 %b, i32 %c) {
+        entry:
+          %x = icmp eq i32 %a, 1
+          %y = icmp eq i32 %b, 1
+          %z = icmp eq i32 %c, 1
+          %both = select i1 %y, i1 %z, i1 false
+          %any = or i1 %x, %both
+          br i1 %any, label %done, label %other
+        other:
+          %sum = add i32 %a, %b
+          br label %done
+        done:
+          %r = phi i32 [-1, %entry], [%sum, %other]
+          ret i32 %r
+        }",
+    );
+    assert!(!instructions(&wasm).iter().any(|name| name == "I32And" || name == "I32Or"));
+    check_wasm(&wasm, &[("f(1, 0, 0)", -1), ("f(0, 1, 1)", -1), ("f(5, 1, 0)", 6), ("f(5, 2, 1)", 7)]);
+}
+
+#[test]
+fn equal_endings_are_written_once() {
+    let arm = |n| format!("c{n}:\ncall void @note(i32 {n})\ncall void @note(i32 1000000)\nret i32 %x\n");
+    let ir = "declare void @note(i32)\ndefine i32 @f(i32 %x) {\nswitch i32 %x, label %c0 [i32 1, label %c1 i32 2, label %c2]\n";
+    let wasm = module(&format!("{ir}{}{}{}}}", arm(0), arm(1), arm(2)));
+    assert_eq!(instructions(&wasm).iter().filter(|name| *name == "Call").count(), 4);
+    check_wasm(&wasm, &[("f(2)", "2"), ("calls", "note(2),note(1000000)")]);
+}

@@ -104,3 +104,17 @@ fn every_float_comparison_treats_nan_as_its_name_says() {
     }
     check(&ir, &cases);
 }
+
+#[test]
+fn adding_a_negated_product_subtracts() {
+    let wasm = module(
+        "define double @f(double %a, double %b, double %c) {
+          %minus = fneg double %b
+          %product = fmul double %a, %minus
+          %r = fadd double %product, %c
+          ret double %r
+        }",
+    );
+    assert!(!instructions(&wasm).contains(&"F64Neg".to_owned()));
+    crate::harness::check_wasm(&wasm, &[("f(2, 3, 10)", "4"), ("1 / f(0, 1, -0)", "-Infinity")]);
+}

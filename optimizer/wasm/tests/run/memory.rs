@@ -170,3 +170,26 @@ fn memory_grows_and_a_stack_overflow_traps() {
         }";
     check(ir, &[("grow()", "3"), ("deep()", "trap")]);
 }
+
+#[test]
+fn neighbouring_constant_stores_are_joined_unless_something_looks_in_between() {
+    let ir = |between: &str| {
+        format!(
+            "define i32 @f(ptr %p, ptr %q) {{
+              %p1 = getelementptr inbounds i8, ptr %p, i32 1
+              %p2 = getelementptr inbounds i8, ptr %p, i32 2
+              store i8 -2, ptr %p1
+              {between}
+              store i16 -3, ptr %p2
+              store i8 4, ptr %p
+              %r = load i32, ptr %p
+              ret i32 %r
+            }}"
+        )
+    };
+    assert_eq!(instructions(&module(&ir(""))).iter().filter(|name| name.contains("Store")).count(), 1);
+    check(&ir(""), &[("f(16, 17)", 0xfffd_fe04_u32 as i32)]);
+    for between in ["store i8 9, ptr %q", "store i16 2304, ptr %p"] {
+        check(&ir(between), &[("f(16, 17)", 0xfffd_0904_u32 as i32)]);
+    }
+}

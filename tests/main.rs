@@ -4,5 +4,6 @@ mod arguments;
 mod compile;
 mod errors;
 mod files;
+mod framework;
 mod linking;
 mod support;

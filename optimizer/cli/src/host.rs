@@ -5,6 +5,7 @@ use std::num::NonZeroUsize;
 use std::path::Path;
 
 use llathe_ir::{Executor, Module, Serial};
+use llathe_passes::Timers;
 
 /// A standard stream that is written to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,6 +49,11 @@ pub trait Host {
     /// An executor with this many threads, or one for each core.
     fn executor(&self, _threads: Option<NonZeroUsize>) -> Box<dyn Executor> {
         Box::new(Serial)
+    }
+
+    /// Timers on the system's clock, if it has one.
+    fn timers(&self) -> Option<Timers> {
+        None
     }
 
     /// Takes a module that the command is done with. A process that is about to exit need not free it.

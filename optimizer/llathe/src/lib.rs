@@ -29,8 +29,14 @@
 //! The default feature `cli` builds the `llathe` command. With `default-features = false`, none of the crates that
 //! only the command needs are built.
 
+#![deny(missing_docs)]
+
+pub mod wasm;
+
 pub use llathe_ir::{Executor, Module, Serial, link, text, verify};
-pub use llathe_passes::{OptLevel, Pipeline, PipelineError, Report, RunError, RunOptions};
+pub use llathe_passes::{
+    OptLevel, PassBuilder, Pipeline, PipelineError, Registry, Report, RunError, RunOptions, Tuning,
+};
 
 /// The IR itself: types, constants, instructions, and the editor and builder that change them.
 pub use llathe_ir as ir;
@@ -38,7 +44,7 @@ pub use llathe_ir as ir;
 /// Building pipelines by hand, and writing passes and analyses.
 pub use llathe_passes as passes;
 
-/// The code generator for wasm32.
-pub mod wasm {
-    pub use llathe_wasm::{Error, Options, Output, compile};
-}
+/// Runs the examples of the guide to writing a pass.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/writing-a-pass.md")]
+struct WritingAPass;

@@ -1,6 +1,7 @@
 //! The commands and their arguments. The comments on them are the text of `--help`.
 
 mod pipeline;
+mod reports;
 mod spelling;
 
 use std::ffi::OsString;
@@ -10,6 +11,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser};
 
 pub(crate) use pipeline::PipelineArguments;
+pub(crate) use reports::{MeasureArguments, RemarkArguments, RemarkFormat};
 
 /// Optimizes LLVM IR and compiles it to WebAssembly
 #[derive(Parser)]

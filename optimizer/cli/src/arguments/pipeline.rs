@@ -1,11 +1,17 @@
 //! The arguments that choose and tune the passes, which every command that optimizes shares.
 
-use std::path::PathBuf;
-
 use clap::Args;
-use llathe_passes::{OptLevel, Pipeline, PipelineBuilder, PipelineError, Registry, RunOptions, Tuning};
+use llathe_ir::Module;
+use llathe_passes::{
+    LibraryInfo, OptLevel, Pass, PassContext, PassInfo, PassKind, Pipeline, PipelineBuilder, PipelineError, Registry,
+    RunOptions, Tuning,
+};
 
-use crate::Diagnostic;
+use super::reports::{MeasureArguments, PrintArguments, RemarkArguments};
+use crate::{Diagnostic, Host};
+
+/// The name of the lowering pass that ends the pipeline of `compile`.
+const CODEGEN: &str = "wasm-codegen";
 
 #[derive(Args)]
 #[command(next_help_heading = "Pipeline")]
@@ -26,6 +32,34 @@ pub(crate) struct PipelineArguments {
     #[arg(long, value_name = "COST", allow_negative_numbers = true)]
     inline_threshold: Option<i32>,
 
+    /// Allow or forbid unrolling loops; no pass does so yet
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    #[arg(value_parser = clap::builder::BoolishValueParser::new(), hide_possible_values = true)]
+    unroll_loops: Option<bool>,
+
+    /// Allow or forbid vectorizing loops; no pass does so yet
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    #[arg(value_parser = clap::builder::BoolishValueParser::new(), hide_possible_values = true)]
+    vectorize_loops: Option<bool>,
+
+    /// Allow or forbid interleaving vectorized loops; no pass does so yet
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    #[arg(value_parser = clap::builder::BoolishValueParser::new(), hide_possible_values = true)]
+    interleave_loops: Option<bool>,
+
+    /// Allow or forbid vectorizing straight-line code; no pass does so yet
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    #[arg(value_parser = clap::builder::BoolishValueParser::new(), hide_possible_values = true)]
+    vectorize_slp: Option<bool>,
+
+    /// The same as --unroll-loops=false
+    #[arg(long, conflicts_with = "unroll_loops")]
+    disable_loop_unrolling: bool,
+
+    /// Tell passes that the target has no C library; no pass asks yet
+    #[arg(long)]
+    disable_simplify_libcalls: bool,
+
     /// The names that the `internalize` pass leaves visible; `*` stands for any characters
     #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
     internalize_public_api_list: Vec<String>,
@@ -34,41 +68,83 @@ pub(crate) struct PipelineArguments {
     #[arg(long)]
     verify_each: bool,
 
-    /// Report what the passes counted
+    /// Verify after every pass, and check what each pass says that it changed and preserved
     #[arg(long)]
-    pub stats: bool,
+    enforce: bool,
 
-    /// Write the counts as one JSON object
-    #[arg(long)]
-    pub stats_json: bool,
+    #[command(flatten)]
+    pub printing: PrintArguments,
 
-    /// Write the counts to this file, not to standard error
-    #[arg(long, value_name = "FILE")]
-    pub info_output_file: Option<PathBuf>,
+    #[command(flatten)]
+    pub measures: MeasureArguments,
+
+    #[command(flatten)]
+    pub remarks: RemarkArguments,
 }
 
 impl PipelineArguments {
-    /// The pipeline that was asked for, or else that of the level `default`.
-    pub(crate) fn build(&self, default: OptLevel) -> Result<Pipeline, Diagnostic> {
-        let text = self.passes.clone().unwrap_or_else(|| format!("default<{:?}>", self.level.unwrap_or(default)));
-        let mut tuning = Tuning::default();
-        tuning.inline_threshold = self.inline_threshold;
-        tuning.public_symbols.clone_from(&self.internalize_public_api_list);
-        let registry = Registry::default();
-        let mut builder = PipelineBuilder::new(&text, &registry, tuning);
-        builder.append(&text).map_err(|error| match error {
+    /// The pipeline that was asked for, or else that of the level `default`. With `codegen`, it ends in WebAssembly.
+    pub(crate) fn build(
+        &self,
+        default: OptLevel,
+        codegen: Option<llathe_wasm::Options>,
+    ) -> Result<Pipeline, Diagnostic> {
+        self.try_build(default, codegen).map_err(|error| match error {
             PipelineError::UnknownPass { .. } => Diagnostic::usage(error).help("`llathe passes` lists them all"),
             _ => Diagnostic::usage(error),
-        })?;
-        builder.finalize().map_err(Diagnostic::usage)
+        })
     }
 
-    pub(crate) fn run_options(&self) -> RunOptions {
+    fn try_build(&self, default: OptLevel, codegen: Option<llathe_wasm::Options>) -> Result<Pipeline, PipelineError> {
+        let text = self.passes.clone().unwrap_or_else(|| format!("default<{:?}>", self.level.unwrap_or(default)));
+        let mut registry = Registry::default();
+        let must_lower = codegen.is_some();
+        if let Some(options) = codegen {
+            let info = PassInfo::new(CODEGEN, PassKind::Lowering, "Compiles the module to WebAssembly");
+            registry.register(info.trusted(), move |_| Ok(codegen_pass(options.clone())))?;
+        }
+        self.printing.check_names(&registry)?;
+        let mut builder = PipelineBuilder::new(&text, &registry, self.tuning());
+        builder.append(&text)?;
+        if must_lower && !builder.steps().any(|step| step.name() == CODEGEN) {
+            builder.append(CODEGEN)?;
+        }
+        builder.finalize()
+    }
+
+    fn tuning(&self) -> Tuning {
+        let mut tuning = Tuning::default();
+        tuning.inline_threshold = self.inline_threshold;
+        tuning.loop_unrolling = self.unroll_loops.or(self.disable_loop_unrolling.then_some(false));
+        tuning.loop_vectorization = self.vectorize_loops;
+        tuning.loop_interleaving = self.interleave_loops;
+        tuning.slp_vectorization = self.vectorize_slp;
+        tuning.library = self.disable_simplify_libcalls.then(LibraryInfo::none);
+        tuning.public_symbols.clone_from(&self.internalize_public_api_list);
+        tuning
+    }
+
+    pub(crate) fn run_options(&self, host: &dyn Host) -> Result<RunOptions, Diagnostic> {
         let mut options = RunOptions::default();
         options.verify_each = self.verify_each;
-        options.statistics = self.stats;
-        options
+        options.enforce = self.enforce;
+        options.statistics = self.measures.stats;
+        options.remarks = self.remarks.are_wanted();
+        options.trace = self.measures.trace.is_some();
+        if options.trace || self.measures.time_passes {
+            let timers =
+                host.timers().ok_or_else(|| Diagnostic::usage("there is no clock here to time passes with"))?;
+            timers.set_enabled(true);
+            options.timers = Some(timers);
+        }
+        Ok(options)
     }
+}
+
+fn codegen_pass(options: llathe_wasm::Options) -> Pass {
+    Pass::lowering(move |module: &mut Module, context: &mut PassContext<'_>| {
+        Ok(llathe_wasm::compile(std::mem::take(module), &options, context.executor())?)
+    })
 }
 
 fn level(text: &str) -> Result<OptLevel, String> {

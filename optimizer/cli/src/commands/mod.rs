@@ -2,13 +2,13 @@
 
 mod exports;
 mod optimize;
+mod reports;
 
-use std::fmt::Write;
 use std::io::ErrorKind;
 use std::path::Path;
 
 use llathe_ir::text;
-use llathe_passes::{OptLevel, Registry};
+use llathe_passes::{OptLevel, Pipeline, Registry, RunError};
 use llathe_wasm::Output;
 
 use crate::arguments::{CompileArguments, OptArguments};
@@ -16,10 +16,13 @@ use crate::input::{self, Detail};
 use crate::{Diagnostic, Host, Stream};
 
 pub(crate) fn opt(arguments: &OptArguments, host: &dyn Host) -> Result<(), Diagnostic> {
-    let pipeline = arguments.pipeline.build(OptLevel::O0)?;
+    let pipeline = arguments.pipeline.build(OptLevel::O0, None)?;
+    if arguments.pipeline.printing.print_pipeline_passes {
+        return print_pipeline(&pipeline, host);
+    }
     let executor = &*host.executor(arguments.threads);
     let (mut module, _) = input::load(std::slice::from_ref(&arguments.input), Detail::Everything, host, executor)?;
-    optimize::run(&mut module, &pipeline, &arguments.pipeline, host, executor)?;
+    optimize::run(&mut module, &pipeline, &arguments.pipeline, host, executor, Diagnostic::failure)?;
     if !arguments.disable_output {
         write(&arguments.output, text::print(&module, executor).as_ref(), host)?;
     }
@@ -32,37 +35,41 @@ pub(crate) fn compile(arguments: &CompileArguments, host: &dyn Host) -> Result<(
         return Err(Diagnostic::usage("WebAssembly is binary, and standard output is a terminal")
             .help("name a file with `-o`, or redirect the output"));
     }
-    let pipeline = arguments.pipeline.build(OptLevel::O2)?;
-    let executor = &*host.executor(arguments.threads);
-    let (mut module, sources) = input::load(&arguments.inputs, Detail::CodeOnly, host, executor)?;
-    if !arguments.object {
-        exports::close_module(&mut module, &arguments.exports, executor)?;
-    }
-    optimize::run(&mut module, &pipeline, &arguments.pipeline, host, executor)?;
-
     let mut options = llathe_wasm::Options::default();
     options.output = if arguments.object { Output::Object } else { Output::Module };
     options.exports.clone_from(&arguments.exports);
     options.stack_size = arguments.stack_size.unwrap_or(options.stack_size);
+    let pipeline = arguments.pipeline.build(OptLevel::O2, Some(options))?;
+    if arguments.pipeline.printing.print_pipeline_passes {
+        return print_pipeline(&pipeline, host);
+    }
+    let executor = &*host.executor(arguments.threads);
+    // Remarks take their places from debug information.
+    let detail = if arguments.pipeline.remarks.are_wanted() { Detail::Everything } else { Detail::CodeOnly };
+    let (mut module, sources) = input::load(&arguments.inputs, detail, host, executor)?;
+    if !arguments.object {
+        exports::close_module(&mut module, &arguments.exports, executor)?;
+    }
     let triple =
         (!module.cx.triple.is_empty() && !module.cx.triple.starts_with("wasm32")).then_some(input::TRIPLE_LINE);
-    let wasm = llathe_wasm::compile(module, &options, executor).map_err(|error| {
+    let explain = |failure: RunError| {
+        let Some(error) = failure.cause.downcast_ref::<llathe_wasm::Error>() else {
+            return Diagnostic::failure(failure);
+        };
         let place = sources.place(error.position, host).or_else(|| sources.line_starting(0, triple?, host));
-        Diagnostic::failure(&error).at(place)
-    })?;
+        Diagnostic::failure(error).at(place)
+    };
+    let report = optimize::run(&mut module, &pipeline, &arguments.pipeline, host, executor, explain)?;
+    let wasm = report.lowered.ok_or_else(|| Diagnostic::failure("a pass ended the pipeline before code generation"))?;
     write(&arguments.output, &wasm, host)
 }
 
 pub(crate) fn passes(host: &dyn Host) -> Result<(), Diagnostic> {
-    let registry = Registry::default();
-    let mut passes: Vec<_> = registry.passes().collect();
-    passes.sort_by_key(|info| &info.name);
-    let width = passes.iter().map(|info| info.name.len()).max().unwrap_or(0);
-    let mut table = String::new();
-    for info in passes {
-        let _ = writeln!(table, "{:width$}  {:8}  {}", info.name, info.kind, info.description);
-    }
-    write(Path::new("-"), table.as_bytes(), host)
+    write(Path::new("-"), Registry::default().to_string().as_bytes(), host)
+}
+
+fn print_pipeline(pipeline: &Pipeline, host: &dyn Host) -> Result<(), Diagnostic> {
+    write(Path::new("-"), format!("{pipeline}\n").as_bytes(), host)
 }
 
 /// Writes a file, or standard output for `-`.

@@ -1,37 +1,41 @@
 //! Runs the pipeline of a command, and tells the user what it reported.
 
 use llathe_ir::{AttrKind, Executor, Global, GlobalKind, Module};
-use llathe_passes::{Pipeline, Statistics};
+use llathe_passes::{IrPrinter, Listener, OptBisect, Pipeline, Report, RunError};
 
+use super::reports;
 use crate::arguments::PipelineArguments;
-use crate::{Diagnostic, Host, Stream, diagnostic};
+use crate::{Diagnostic, Host, diagnostic};
 
+/// `explain` words a failure of a pass.
 pub(super) fn run(
     module: &mut Module,
     pipeline: &Pipeline,
     arguments: &PipelineArguments,
     host: &dyn Host,
     executor: &dyn Executor,
-) -> Result<(), Diagnostic> {
+    explain: impl FnOnce(RunError) -> Diagnostic,
+) -> Result<Report, Diagnostic> {
     if arguments.ignore_optnone {
         remove_optnone(module);
     }
-    let report = pipeline.run(module, &arguments.run_options(), executor).map_err(Diagnostic::failure)?;
-    if report.skipped_optnone && (!report.changed || module.definitions().all(|f| f.has_attr(AttrKind::OptNone))) {
+    let all_are_optnone = module.definitions().all(|f| f.has_attr(AttrKind::OptNone));
+    let show = |text: &str| reports::show(text, host);
+    let mut bisect = arguments.printing.opt_bisect_limit.map(|limit| OptBisect::new(limit.try_into().ok(), show));
+    let mut printer = arguments.printing.options().map(|options| IrPrinter::new(options, show));
+    let mut listeners: Vec<&mut dyn Listener> = Vec::new();
+    listeners.extend(bisect.as_mut().map(|bisect| bisect as &mut dyn Listener));
+    listeners.extend(printer.as_mut().map(|printer| printer as &mut dyn Listener));
+    let report = pipeline.run_with(module, &arguments.run_options(host)?, executor, &mut listeners).map_err(explain)?;
+    if report.skipped_optnone && (!report.changed || all_are_optnone) {
         diagnostic::note(
             "nothing was optimized: functions that are marked `optnone`, as clang's are at -O0, are left alone",
             "pass `--ignore-optnone`, or make the IR with `clang -O2 -Xclang -disable-llvm-passes`",
             host,
         );
     }
-    if arguments.stats {
-        let text = if arguments.stats_json { as_json(&report.statistics) } else { as_table(&report.statistics) };
-        match &arguments.info_output_file {
-            Some(path) => super::write(path, text.as_bytes(), host)?,
-            None => drop(host.write_stream(Stream::Error, text.as_bytes())),
-        }
-    }
-    Ok(())
+    reports::deliver(&report, arguments, host)?;
+    Ok(report)
 }
 
 /// Removes `optnone`, and the `noinline` that has to stand beside it.
@@ -46,14 +50,4 @@ fn remove_optnone(module: &mut Module) {
             info.attrs = list;
         }
     }
-}
-
-fn as_table(statistics: &Statistics) -> String {
-    statistics.iter().map(|(name, count)| format!("{count:10} {name}\n")).collect()
-}
-
-/// The names of the built-in counters are plain ASCII, which Rust and JSON quote alike.
-fn as_json(statistics: &Statistics) -> String {
-    let members: Vec<String> = statistics.iter().map(|(name, count)| format!("\n  {name:?}: {count}")).collect();
-    format!("{{{}\n}}\n", members.join(","))
 }

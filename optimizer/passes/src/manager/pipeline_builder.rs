@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::pipeline::Scheduled;
 use super::syntax::{self, Element};
-use super::{Pass, PassInfo, PassKind, Pipeline, PipelineError, Registry, Tuning, requirements};
+use super::{Pass, PassInfo, PassKind, Pipeline, PipelineError, Registry, Step, Tuning, requirements};
 use crate::presets;
 
 /// A pipeline that is being put together. An edit that fails changes nothing.
@@ -17,6 +17,11 @@ impl<'r> PipelineBuilder<'r> {
     /// An empty pipeline, whose passes come from `registry`.
     pub fn new(name: impl Into<String>, registry: &'r Registry, tuning: Tuning) -> Self {
         Self { registry, draft: Pipeline { name: name.into(), tuning, scheduled: Vec::new() } }
+    }
+
+    /// The steps so far. They get their positions when the pipeline is finalized.
+    pub fn steps(&self) -> impl Iterator<Item = &Step> {
+        self.draft.steps()
     }
 
     /// Appends the passes of `text`, in LLVM's syntax. A pass named without its adaptor gets it.

@@ -5,9 +5,11 @@ use std::num::NonZeroUsize;
 use std::path::Path;
 use std::{env, fs};
 
+use llathe::passes::Timers;
 use llathe::{Executor, Module};
 use llathe_cli::{Host, Stream};
 
+use crate::clock::Stopwatch;
 use crate::threads::Threads;
 
 pub struct Native;
@@ -60,6 +62,10 @@ impl Host for Native {
 
     fn executor(&self, threads: Option<NonZeroUsize>) -> Box<dyn Executor> {
         Box::new(Threads::new(threads))
+    }
+
+    fn timers(&self) -> Option<Timers> {
+        Some(Timers::new(Stopwatch::start()))
     }
 
     fn discard(&self, module: Module) {

@@ -14,7 +14,7 @@ pub(crate) use definedness::{is_non_zero, is_poison_only_with, is_well_defined};
 pub(crate) use range::Range;
 
 use llathe_ir::{
-    Align, AttrKind, AttrSet, AttrValue, BinOp, CastOp, Flags, Function, Inst, Intrinsic, Op, Symbol, Value,
+    Align, ApInt, AttrKind, AttrSet, AttrValue, BinOp, CastOp, Flags, Function, Inst, Intrinsic, Op, Symbol, Value,
 };
 
 use crate::pattern::{Match, Node};
@@ -46,6 +46,25 @@ pub(crate) fn sign_bits(f: Function<'_>, value: Value) -> u32 {
     let (min, max) = range.bounds(true);
     let bits = |biased: u128| KnownBits::constant(range.width, biased ^ 1 << (range.width - 1)).sign_bits();
     bits(min).min(bits(max))
+}
+
+/// The least and the greatest value that an integer may have, read as `signed` says.
+pub(crate) fn range_extremes(f: Function<'_>, value: Value, signed: bool) -> Option<[ApInt; 2]> {
+    let range = range(f, value)?;
+    let (min, max) = range.bounds(signed);
+    Some([min, max].map(|bound| ApInt::from_u128(range.width, bound ^ (u128::from(signed) << (range.width - 1)))))
+}
+
+/// Whether an `add`, `sub`, `mul` or `shl` is known not to wrap. Each is most extreme at its operands' extremes.
+pub(crate) fn never_overflows(f: Function<'_>, op: BinOp, signed: bool, lhs: Value, rhs: Value) -> bool {
+    let overflows = |a: &ApInt, b: &ApInt| match op {
+        BinOp::Add => a.overflowing_add(b, signed).1,
+        BinOp::Sub => a.overflowing_sub(b, signed).1,
+        BinOp::Mul => a.overflowing_mul(b, signed).1,
+        _ => b.to_shift_amount().is_none_or(|amount| a.overflowing_shl(amount, signed).1),
+    };
+    let extremes = range_extremes(f, lhs, signed).zip(range_extremes(f, rhs, signed && op != BinOp::Shl));
+    extremes.is_some_and(|(lhs, rhs)| !lhs.iter().any(|a| rhs.iter().any(|b| overflows(a, b))))
 }
 
 fn bits_of(f: Function<'_>, value: Value, width: u32, depth: u32) -> KnownBits {

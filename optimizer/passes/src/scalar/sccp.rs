@@ -3,6 +3,11 @@
 //! Values are assumed constant and blocks unreachable until shown otherwise, which finds constants that flow around
 //! loops. Each field of a small struct has its own state. A state only falls, and a phi is updated one entry at a time,
 //! so the cost is linear. Constants then replace their instructions, decided branches fold and dead blocks go.
+//! Last, `promises` adds the flags that ranges justify.
+
+pub(super) mod promises;
+#[cfg(test)]
+mod tests;
 
 use llathe_ir::{BinOp, Block, Editor, Function, Inst, Op, Type, Use, Value, fold};
 use smallvec::SmallVec;
@@ -32,6 +37,7 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
     if !dead.iter().copied().all(is_stub) {
         ed.delete_blocks(&dead);
     }
+    promises::strengthen(ed);
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -14,7 +14,6 @@ use llathe_ir::{BinOp::*, Function, Inst, Op, Value, fold};
 use crate::pattern::{Fired, Node, rule_table};
 
 /// A value that can replace every use of `inst`, which is then dead.
-#[allow(dead_code)]
 pub(crate) fn simplify(f: Function<'_>, inst: Inst) -> Option<Value> {
     simplify_node(f, &Node::new(&f, inst)).map(|(value, _)| value)
 }

@@ -1,6 +1,6 @@
 //! Rules for instructions that choose among values: `select` and `phi`.
 
-use llathe_ir::{Function, IntPredicate, Value};
+use llathe_ir::{AttrKind, Function, IntPredicate, Value};
 
 use crate::analysis::known_bits::is_well_defined;
 use crate::pattern::{Match, Node, require};
@@ -29,13 +29,16 @@ pub(super) fn select_of_bools(f: Function<'_>, n: &Node) -> Option<Value> {
     ((n.b == n.a || f.is_all_ones(n.b)) && (n.c == n.a || f.cx.is_zero(n.c))).then_some(n.a)
 }
 
-/// `x == y ? x : y` => `y`, for integers; equal pointers may differ in provenance
+/// `x == y ? x : y` => `y`
+///
+/// Equal pointers may differ in provenance, so only null, which has none, can be replaced by the other.
 pub(super) fn select_of_equals(f: Function<'_>, n: &Node) -> Option<Value> {
-    match f.node(n.a)?.predicate_on(n.b, n.c).filter(|_| f.width(n.b).is_some())? {
-        IntPredicate::Eq => Some(n.c),
-        IntPredicate::Ne => Some(n.b),
-        _ => None,
-    }
+    let (dropped, kept) = match f.node(n.a)?.predicate_on(n.b, n.c)? {
+        IntPredicate::Eq => (n.b, n.c),
+        IntPredicate::Ne => (n.c, n.b),
+        _ => return None,
+    };
+    (f.width(kept).is_some() || dropped == Value::NULL && !f.has_attr(AttrKind::NullPointerIsValid)).then_some(kept)
 }
 
 /// `phi(x, x, itself, poison)` => `x`

@@ -48,7 +48,8 @@ pub(super) fn offset_last(r: &mut Rewriter, n: &Node) -> Option<Value> {
     let (root, constant, inner_flags) = constant_gep(r, n.a).filter(|_| r.has_one_use(n.a))?;
     let (_, offset, _) = gep(r, n.value())?;
     let &[(index, _)] = &offset.scaled[..] else { return None };
-    require(offset.constant == 0 && constant > 0 && (n.flags & inner_flags).contains(INBOUNDS))?;
+    let is_only_step = r.operands(n.inst)[1..].iter().all(|&other| other == index || r.cx.is_zero(other));
+    require(is_only_step && constant > 0 && (n.flags & inner_flags).contains(INBOUNDS))?;
     require(r.type_of(index) == r.cx.index_type(n.ty) && (n.has(Flags::NUW) || is_non_negative(r.view(), index)))?;
     let mut operands = r.operands(n.inst).to_vec();
     operands[0] = root;

@@ -1,9 +1,9 @@
 //! Rules for intrinsics that do not touch memory.
 
-use llathe_ir::{ApInt, AttrKind, BinOp, Flags, IntPredicate, Intrinsic, Value};
+use llathe_ir::{AttrKind, BinOp, Flags, IntPredicate, Intrinsic, Value};
 
 use super::Rewriter;
-use crate::analysis::known_bits::{is_non_zero, range};
+use crate::analysis::known_bits::{is_non_zero, never_overflows};
 use crate::pattern::{Match, Node, no_wrap, require};
 
 /// `assume(true)`, `donothing()`, a lifetime marker on no object => nothing
@@ -55,7 +55,7 @@ pub(super) fn count_of_non_zero(r: &mut Rewriter, n: &Node) -> Option<Value> {
 pub(super) fn unchecked_arithmetic(r: &mut Rewriter, n: &Node) -> Option<Value> {
     let call = r.node(n.a)?;
     let (op, signed) = call.intrinsic?.checked_operator()?;
-    let (safe, alone) = (never_overflows(r, op, signed, &call).is_some(), r.has_one_use(n.a));
+    let (safe, alone) = (never_overflows(r.view(), op, signed, call.a, call.b), r.has_one_use(n.a));
     if r.cx.is_zero(n.b) {
         let flags = if safe { no_wrap(signed) } else { Flags::empty() };
         return (safe || alone).then(|| r.binary_with(op, flags, call.a, call.b));
@@ -72,20 +72,4 @@ pub(super) fn unchecked_arithmetic(r: &mut Rewriter, n: &Node) -> Option<Value> 
             Some(r.icmp(IntPredicate::Ugt, call.a, greatest))
         }
     }
-}
-
-/// Sums, differences and products are greatest and least at the corners of their operands' ranges.
-fn never_overflows(r: &Rewriter, op: BinOp, signed: bool, call: &Node) -> Option<()> {
-    let extremes = |value| {
-        let range = range(r.view(), value)?;
-        let (min, max) = range.bounds(signed);
-        Some([min, max].map(|bound| ApInt::from_u128(range.width, bound ^ u128::from(signed) << (range.width - 1))))
-    };
-    let (lhs, rhs) = (extremes(call.a)?, extremes(call.b)?);
-    let overflows = |a: &ApInt, b: &ApInt| match op {
-        BinOp::Add => a.overflowing_add(b, signed).1,
-        BinOp::Sub => a.overflowing_sub(b, signed).1,
-        _ => a.overflowing_mul(b, signed).1,
-    };
-    require(!lhs.iter().any(|a| rhs.iter().any(|b| overflows(a, b))))
 }

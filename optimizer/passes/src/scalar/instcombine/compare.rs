@@ -97,6 +97,20 @@ pub(super) fn compare_of_bits(r: &mut Rewriter, n: &Node) -> Option<Value> {
     Some(r.icmp(predicate, masked, n.b))
 }
 
+/// `trunc(x >> C) <s 0`, `x >>s y <s 0` => `x <s 0`, when the sign of `x` is what is tested; the same for `>s -1`
+pub(super) fn compare_of_sign(r: &mut Rewriter, n: &Node) -> Option<Value> {
+    let predicate = n.predicate()?;
+    require(predicate == Slt && r.cx.is_zero(n.b) || predicate == Sgt && r.is_all_ones(n.b))?;
+    let x = match r.match_cast(n.a, CastOp::Trunc) {
+        Some(wide) => {
+            let shift = r.node(wide).filter(|shift| shift.is(LShr) || shift.is(AShr))?;
+            (r.shift_amount(shift.b)? + r.width(n.a)? == r.width(wide)?).then_some(shift.a)?
+        }
+        None => r.binary_node(n.a, AShr)?.a,
+    };
+    Some(r.icmp_imm(predicate, x, if predicate == Slt { 0 } else { u128::MAX }))
+}
+
 /// `x + y < x + z` => `y < z` and `x + y < x` => `y < 0`, for an equality or when nothing wraps
 pub(super) fn compare_of_shared_term(r: &mut Rewriter, n: &Node) -> Option<Value> {
     let predicate = n.predicate().filter(|_| !n.b.is_const())?;

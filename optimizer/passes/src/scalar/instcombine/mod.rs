@@ -91,8 +91,8 @@ rule_table! {
     Op::ICmp(_) => [
         compare::strict_comparison, compare::compare_of_extensions, compare::compare_of_offset,
         compare::equality_of_invertible, compare::compare_of_bits, compare::compare_of_shared_term,
-        compare::compare_of_three_way, address::compare_of_pointer_casts, address::compare_of_offsets,
-        select::fold_into_select, phi::fold_into_phi, conditions::dominating_condition,
+        compare::compare_of_sign, compare::compare_of_three_way, address::compare_of_pointer_casts,
+        address::compare_of_offsets, select::fold_into_select, phi::fold_into_phi, conditions::dominating_condition,
     ],
     Op::FCmp(_) => [casts::narrow_float],
     Op::Select => [

@@ -8,7 +8,7 @@ use super::{Rewriter, apply, control};
 use crate::pattern::Node;
 use crate::simplify::simplify_node;
 
-/// Real code needs under three visits for each instruction. The limit keeps the cost linear on any code.
+/// Far more than real code needs. The limit bounds the number of visits on any code.
 const VISITS_PER_INST: usize = 32;
 
 /// Rewrites until no rule applies, telling `fired` each rule's name. Returns false if it had to stop early.

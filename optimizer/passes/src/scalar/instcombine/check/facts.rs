@@ -42,3 +42,23 @@ fn facts_hold_for_every_value() {
         outcome.unwrap_or_else(|problem| panic!("{problem}"));
     }
 }
+
+#[test]
+fn flags_that_ranges_justify_change_nothing() {
+    let code = "%a = $(and|srem) i3 %x, %C; %b = and i3 %y, $(1|3|5); \
+        %r = $(add i3 %a, %b|sub i3 %a, %b|mul i3 %a, %b|shl i3 %a, %b|trunc i3 %a to i2|zext i3 %a to i5|\
+        getelementptr nusw i16, ptr %p, i3 %a)";
+    let mut strengthened = 0;
+    for code in expand(code) {
+        let pattern = Pattern::parse(&code).unwrap();
+        let outcome = pattern.for_each_variant(|source| {
+            let mut body = source.body().clone();
+            let mut ed = llathe_ir::Editor::new(source.cx, source.id, &mut body);
+            crate::scalar::sccp::promises::strengthen(&mut ed);
+            strengthened += ed.edit_count() - source.edit_count();
+            super::refines(&pattern, source, ed.view())
+        });
+        outcome.unwrap_or_else(|problem| panic!("{code}: {problem}"));
+    }
+    assert!(strengthened > 0);
+}

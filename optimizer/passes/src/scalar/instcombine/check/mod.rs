@@ -46,6 +46,19 @@ fn every_rule_fires_and_refines_its_source() {
     assert!(failures.is_empty(), "{}", failures.join("\n\n"));
 }
 
+#[test]
+fn wrong_rewrites_are_caught() {
+    let is_accepted = |source, target| {
+        let [source, target] = [source, target].map(|code| Pattern::parse(code).unwrap());
+        refines(&source, source.function(), target.function()).is_ok()
+    };
+    assert!(is_accepted("%r = add nsw i3 %x, %x", "%r = shl i3 %x, 1"));
+    assert!(!is_accepted("%r = add i3 %x, %x", "%r = shl nsw i3 %x, 1"), "a new flag");
+    assert!(!is_accepted("%r = sdiv i3 %x, 2", "%r = ashr i3 %x, 1"), "another value");
+    assert!(!is_accepted("%r = select i1 %c, i1 %d, i1 false", "%r = and i1 %c, %d"), "more poison");
+    assert!(!is_accepted("%r = sub i3 0, %x", "%r = sdiv i3 %x, -1"), "undefined behaviour");
+}
+
 fn check(rule: &str, code: &str) -> Result<(), String> {
     let mut fired = false;
     for code in variants::expand(code) {

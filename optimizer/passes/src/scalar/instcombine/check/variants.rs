@@ -93,6 +93,10 @@ impl Pattern {
         })
     }
 
+    pub(super) fn function(&self) -> Function<'_> {
+        self.module.function(self.id).expect("the function has a body")
+    }
+
     /// The values that an `undef` or a frozen poison is tried with.
     pub(super) fn choices(&self) -> std::ops::Range<u64> {
         0..if self.is_nondeterministic { 8 } else { 1 }
@@ -102,7 +106,7 @@ impl Pattern {
         &self,
         mut visit: impl FnMut(Function<'_>) -> Result<(), String>,
     ) -> Result<(), String> {
-        let f = self.module.function(self.id).expect("the function has a body");
+        let f = self.function();
         let flagged: Vec<Inst> = f.insts().filter(|&inst| !f.flags(inst).is_empty()).collect();
         let flags: Vec<Vec<Flags>> = flagged.iter().map(|&inst| subsets(f.flags(inst))).collect();
         let values: Vec<Vec<Value>> = self.constants.iter().map(|(_, values)| values.clone()).collect();
@@ -159,8 +163,7 @@ fn for_each_tuple<T: Clone, E>(lists: &[Vec<T>], mut visit: impl FnMut(&[T]) -> 
 /// Every value of a type of up to five bits, and edge values of a wider one.
 fn samples(ty: Type) -> Vec<Scalar> {
     if let Some(kind) = ty.float_kind() {
-        let values =
-            [0.0, -0.0, 1.0, -0.1, 0.25, 3.0, 1e-44, 16777215.0, 1.7014118346046923e38, f64::INFINITY, f64::NAN];
+        let values = [0.0, -0.0, 1.0, -0.1, 0.25, 3.0, 1e-44, 16777215.0, 2f64.powi(127), f64::INFINITY, f64::NAN];
         return values.map(|value| Scalar::Float(Float::from_f64(kind, value).expect("the kind is supported"))).into();
     }
     let values: Vec<i64> = match ty.int_width() {

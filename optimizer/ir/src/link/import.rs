@@ -59,7 +59,7 @@ impl Importer<'_> {
         while let Some(&ty) = stack.last() {
             let parts = type_parts(self.from, ty);
             match parts.iter().map(|&part| self.known_type(part)).collect::<Option<Vec<Type>>>() {
-                _ if self.known_type(ty).is_some() => drop(stack.pop()),
+                _ if self.known_type(ty).is_some() => _ = stack.pop(),
                 Some(parts) => {
                     let imported = self.build_type(ty, &parts);
                     let offsets =
@@ -126,7 +126,7 @@ impl Importer<'_> {
         while let Some(&value) = stack.last() {
             let parts = self.from.const_operands(value);
             match parts.iter().map(|&part| self.known_value(part)).collect::<Option<Vec<Value>>>() {
-                _ if self.known_value(value).is_some() => drop(stack.pop()),
+                _ if self.known_value(value).is_some() => _ = stack.pop(),
                 Some(parts) => {
                     let imported = self.build_constant(value, &parts);
                     self.done.constants.insert(value, imported);

@@ -21,8 +21,8 @@ impl Importer<'_> {
                 let content = self.node_content(from.md(node));
                 match self.done.nodes.get(&node) {
                     Some(&reserved) => to.define_md(reserved, content, from.is_distinct(node)),
-                    None if from.is_distinct(node) => drop(self.done.nodes.insert(node, to.distinct_md(content))),
-                    None => drop(self.done.nodes.insert(node, to.intern_md(content))),
+                    None if from.is_distinct(node) => _ = self.done.nodes.insert(node, to.distinct_md(content)),
+                    None => _ = self.done.nodes.insert(node, to.intern_md(content)),
                 }
             } else if self.done.nodes.contains_key(&node) {
                 continue;

@@ -1,8 +1,8 @@
 //! Attributes: where each may stand, which types it suits, and which exclude each other.
 
-use super::types::holds_floats;
 use super::{Check, Checker};
 use crate::AttrKind::{self, *};
+use crate::instruction::holds_floats;
 use crate::{Attr, AttrList, AttrSet, AttrValue, FunctionType, Type};
 
 /// Groups of which one parameter or result has at most one.
@@ -111,8 +111,9 @@ impl<'a> Checker<'a> {
             require!(self.suits_type(kind, value, ty), "this `{kind}` does not suit {role} of type {}", self.show(ty));
             match value {
                 AttrValue::Type(pointee) if needs_sized_pointee(kind) => {
-                    drop(self.sized_type(pointee, kind.keyword())?)
+                    self.sized_type(pointee, kind.keyword())?;
                 }
+                AttrValue::Type(ty) => _ = self.ty(ty)?,
                 _ if needs_sized_pointee(kind) => refuse!("`{kind}` needs a type"),
                 AttrValue::Int(bytes) if matches!(kind, Align | AlignStack) => {
                     require!(crate::Align::new(bytes).is_some(), "`{kind}` must be a power of two up to 2^32");
@@ -160,7 +161,8 @@ impl<'a> Checker<'a> {
         for kind in ON_ONE_PARAMETER {
             require!(holders(kind).nth(1).is_none(), "only one parameter can be `{kind}`");
         }
-        require!(holders(Sret).all(|index| index < 2), "only the first or second parameter can be `sret`");
+        let is_early_or_variadic = |index| index < 2 || index >= signature.params.len();
+        require!(holders(Sret).all(is_early_or_variadic), "only the first or second parameter can be `sret`");
         require!(
             holders(InAlloca).all(|index| index + 1 >= signature.params.len()),
             "only the last parameter can be `inalloca`"

@@ -94,7 +94,7 @@ impl BodyChecker<'_, '_, '_> {
                     "`@{name}` is an intrinsic, so it must be called with its own type"
                 );
                 for (index, &arg) in call.args.iter().enumerate() {
-                    let is_number = cx.as_int(arg).is_some() || cx.as_float(arg).is_some();
+                    let is_number = cx.as_int(arg).is_some() || cx.as_float(arg).is_some() || cx.as_expr(arg).is_some();
                     let fits = is_number || !call.arg_has_attr(index, AttrKind::ImmArg);
                     require!(fits, "argument {} of `@{name}` must be a constant number", index + 1);
                 }

@@ -181,7 +181,7 @@ impl Checker<'_> {
             }
             match followed.get(&value) {
                 Some(false) if !is_finished => refuse!("following this alias leads in a circle"),
-                Some(_) => drop(followed.insert(value, true)),
+                Some(_) => _ = followed.insert(value, true),
                 None => {
                     followed.insert(value, false);
                     stack.push((value, true));

@@ -1,8 +1,8 @@
 //! The operations that only compute a value, which instructions and constant expressions share, and their flags.
 
-use super::types::holds_floats;
 use super::{Check, Checker};
-use crate::{BinOp, CastOp, Const, Context, Flags, Op, Type, TypeKind, Value, VectorType};
+use crate::instruction::{allowed_flags, holds_floats};
+use crate::{CastOp, Const, Context, Flags, Op, Type, TypeKind, Value, VectorType};
 
 /// An instruction or constant expression whose operands exist and have well-formed types.
 #[derive(Clone, Copy)]
@@ -48,19 +48,9 @@ impl Checker<'_> {
             return Ok(());
         }
         let allowed = match op {
-            Op::Binary(BinOp::Add | BinOp::Sub | BinOp::Mul | BinOp::Shl) | Op::Cast(CastOp::Trunc) => {
-                Flags::NUW | Flags::NSW
-            }
-            Op::Binary(BinOp::UDiv | BinOp::SDiv | BinOp::LShr | BinOp::AShr) => Flags::EXACT,
-            Op::Binary(BinOp::Or) => Flags::DISJOINT,
-            Op::Binary(op) if op.is_float() => Flags::FAST,
-            Op::Cast(CastOp::ZExt | CastOp::UiToFp) => Flags::NNEG,
-            Op::ICmp(_) => Flags::SAMESIGN,
-            Op::Gep(_) => Flags::INBOUNDS | Flags::NUSW | Flags::NUW,
-            Op::FNeg | Op::FCmp(_) | Op::Cast(CastOp::FpTrunc | CastOp::FpExt) => Flags::FAST,
-            Op::Phi | Op::Select | Op::Call(_) if holds_floats(self.cx, result) => Flags::FAST,
+            Op::Phi | Op::Select | Op::Call(_) if !holds_floats(self.cx, result) => Flags::empty(),
             Op::Target { .. } => Flags::all(),
-            _ => Flags::empty(),
+            _ => allowed_flags(op),
         };
         if let Some((name, _)) = (flags - allowed).iter_names().next() {
             refuse!("this `{}` cannot have the flag `{}`", op.keyword(), name.to_lowercase());

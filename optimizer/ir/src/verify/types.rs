@@ -8,6 +8,10 @@ use crate::{Context, Type, TypeKind};
 /// Sizes and layouts are computed by recursion, so nesting is bounded here. A struct that holds itself exceeds it.
 const DEEPEST_NESTING: u16 = 1024;
 
+/// How the names of the `target` types start that their targets give a layout. Any other has no size.
+const SIZED_TARGET_TYPES: [&[u8]; 6] =
+    [b"spirv.", b"dx.", b"aarch64.svcount", b"riscv.vector.tuple", b"amdgcn.named.barrier", b"llvm.test."];
+
 /// What is known of a well-formed type.
 #[derive(Clone, Copy)]
 pub(super) struct TypeFacts {
@@ -32,20 +36,6 @@ pub(super) fn is_storable(ty: Type) -> bool {
 #[inline]
 pub(super) fn is_value_type(ty: Type) -> bool {
     !matches!(ty, Type::VOID | Type::LABEL | Type::METADATA) && !ty.is_function()
-}
-
-/// Whether fast-math flags and `nofpclass` mean something for this type.
-pub(super) fn holds_floats(cx: &Context, mut ty: Type) -> bool {
-    loop {
-        match cx.type_kind(ty) {
-            TypeKind::Array { element, .. } => ty = element,
-            TypeKind::Struct(data) => {
-                let Some(&first) = data.fields().first() else { return false };
-                return cx.scalar_type(first).is_float() && data.fields().iter().all(|&field| field == first);
-            }
-            _ => return cx.scalar_type(ty).is_float(),
-        }
-    }
 }
 
 impl<'a> Checker<'a> {
@@ -101,6 +91,13 @@ impl<'a> Checker<'a> {
                 TypeFacts::UNSIZED
             }
             TypeKind::Void | TypeKind::Label | TypeKind::Metadata | TypeKind::Token => TypeFacts::UNSIZED,
+            TypeKind::Target(data) => {
+                let name = self.cx.bytes(data.name);
+                TypeFacts {
+                    sized: SIZED_TARGET_TYPES.iter().any(|prefix| name.starts_with(prefix)),
+                    ..TypeFacts::SIZED
+                }
+            }
             _ => TypeFacts::SIZED,
         })
     }

@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::parser::Parser;
 use super::{Parsed, error_at};
+use crate::instruction::{allowed_flags, holds_floats};
 use crate::text::spelling::{FLAGS, lookup};
 use crate::text::type_to_string;
 use crate::{BinOp, CastOp, Context, Flags, FloatPredicate, IntPredicate, Op, Type, TypeKind, Value, VectorType};
@@ -50,24 +51,6 @@ pub(super) fn shared_operation(word: &[u8]) -> Option<Op> {
         b"shufflevector" => Op::ShuffleVector,
         _ => BinOp::from_keyword(word).map(Op::Binary).or_else(|| CastOp::from_keyword(word).map(Op::Cast))?,
     })
-}
-
-/// The flags that an operation may have.
-#[inline(always)]
-fn allowed_flags(op: Op) -> Flags {
-    match op {
-        Op::Binary(BinOp::Add | BinOp::Sub | BinOp::Mul | BinOp::Shl) | Op::Cast(CastOp::Trunc) => {
-            Flags::NUW | Flags::NSW
-        }
-        Op::Binary(BinOp::UDiv | BinOp::SDiv | BinOp::LShr | BinOp::AShr) => Flags::EXACT,
-        Op::Binary(BinOp::Or) => Flags::DISJOINT,
-        Op::Binary(op) if op.is_float() => Flags::FAST,
-        Op::Cast(CastOp::ZExt | CastOp::UiToFp) => Flags::NNEG,
-        Op::Cast(CastOp::FpTrunc | CastOp::FpExt) | Op::FNeg | Op::FCmp(_) | Op::Select => Flags::FAST,
-        Op::ICmp(_) => Flags::SAMESIGN,
-        Op::Gep(_) => Flags::INBOUNDS | Flags::NUSW | Flags::NUW,
-        _ => Flags::empty(),
-    }
 }
 
 impl Parser<'_, '_> {
@@ -119,14 +102,6 @@ impl Parser<'_, '_> {
     pub fn check_fast_math(&self, at: usize, flags: Flags, ty: Type) -> Parsed<()> {
         let fits = !flags.intersects(Flags::FAST) || holds_floats(self.cx, ty);
         self.require(fits, at, ty, "a floating-point result, because of the fast-math flags,")
-    }
-}
-
-fn holds_floats(cx: &Context, ty: Type) -> bool {
-    match cx.type_kind(ty) {
-        TypeKind::Array { element, .. } => holds_floats(cx, element),
-        TypeKind::Struct(data) => data.fields().first().is_some_and(|&first| cx.scalar_type(first).is_float()),
-        _ => cx.scalar_type(ty).is_float(),
     }
 }
 

@@ -18,8 +18,6 @@ pub(crate) struct Place {
 
 struct Excerpt {
     line: usize,
-    /// Counted in characters, from 1.
-    column: usize,
     text: String,
     /// The bytes of `text` to underline.
     span: std::ops::Range<usize>,
@@ -43,26 +41,18 @@ impl Place {
 
         let start = before.ceil_char_boundary(before.len().saturating_sub(CONTEXT));
         let shown_after = &after[..after.floor_char_boundary(2 * CONTEXT - (before.len() - start))];
-        let ellipsis = |is_cut| if is_cut { "..." } else { "" };
-        let lead = format!("{}{}", ellipsis(start > 0), &before[start..]);
-        let word =
-            shown_after.find(|c: char| c.is_whitespace() || ",()[]{}<>".contains(c)).unwrap_or(shown_after.len());
-        let excerpt = Excerpt {
-            line,
-            column: before.chars().count() + 1,
-            text: format!("{lead}{shown_after}{}", ellipsis(shown_after.len() < after.len())),
-            span: lead.len()..lead.len() + word,
-        };
-        Self { excerpt: Some(excerpt), ..Self::file(file) }
+        // The renderer counts the column in this text, so what is cut off leaves blanks, which it then elides.
+        let lead = " ".repeat(before[..start].chars().count()) + &before[start..];
+        let ends_word = |c: char| c.is_whitespace() || ",()[]{}<>".contains(c);
+        let span = lead.len()..lead.len() + shown_after.find(ends_word).unwrap_or(shown_after.len());
+        let text = lead + shown_after + if shown_after.len() < after.len() { "..." } else { "" };
+        Self { excerpt: Some(Excerpt { line, text, span }), ..Self::file(file) }
     }
 
     fn add_to<'a>(&'a self, group: Group<'a>) -> Group<'a> {
-        let origin = Origin::path(&self.file);
-        let Some(excerpt) = &self.excerpt else { return group.element(origin) };
-        let snippet = Snippet::source(&excerpt.text).line_start(excerpt.line);
-        group
-            .element(origin.line(excerpt.line).char_column(excerpt.column))
-            .element(snippet.annotation(AnnotationKind::Primary.span(excerpt.span.clone())))
+        let Some(Excerpt { line, text, span }) = &self.excerpt else { return group.element(Origin::path(&self.file)) };
+        let snippet = Snippet::source(text).path(&self.file).line_start(*line);
+        group.element(snippet.annotation(AnnotationKind::Primary.span(span.clone())))
     }
 }
 
@@ -144,28 +134,33 @@ fn show(groups: &[Group<'_>], host: &dyn Host) {
 mod tests {
     use super::*;
 
-    fn excerpt(source: &[u8], offset: usize) -> (usize, usize, String) {
-        let excerpt = Place::new("x.ll", source, offset).excerpt.unwrap();
-        (excerpt.line, excerpt.column, excerpt.text[excerpt.span].to_owned())
+    fn render(source: &[u8], offset: usize) -> String {
+        let place = Place::new("x.ll", source, offset);
+        Renderer::plain().render(&[place.add_to(Group::with_title(Level::ERROR.primary_title("wrong")))])
     }
 
     #[test]
     fn columns_count_characters_after_the_byte_order_mark() {
-        assert_eq!(excerpt("\u{feff}é bad, x".as_bytes(), 6), (1, 3, "bad".into()));
-        assert_eq!(excerpt(b"one\r\n\xff bad\r\n", 7), (2, 3, "bad".into()));
+        let shown = render("\u{feff}é bad, x".as_bytes(), 6);
+        assert_eq!(shown, "error: wrong\n --> x.ll:1:3\n  |\n1 | é bad, x\n  |   ^^^");
+        assert!(render(b"one\r\n\xff bad\r\n", 7).contains("x.ll:2:3"));
     }
 
     #[test]
     fn the_end_of_the_text_is_on_its_last_line() {
-        assert_eq!(excerpt(b"a\nbc\n\n", 6), (2, 3, String::new()));
-        assert_eq!(excerpt(b"", 0), (1, 1, String::new()));
+        assert!(render(b"a\nbc\n\n", 6).contains("x.ll:2:3"));
+        assert!(render(b"", 0).contains("x.ll:1:1"));
     }
 
     #[test]
     fn a_long_line_is_cut_around_the_place() {
-        let line = format!("{0} bad {0}", "é".repeat(100_000));
-        let cut = Place::new("x.ll", line.as_bytes(), 200_001).excerpt.unwrap();
-        assert_eq!((cut.column, &cut.text[cut.span.clone()]), (100_002, "bad"));
-        assert!(cut.text.len() < 3 * CONTEXT && cut.text.starts_with("...") && cut.text.ends_with("..."));
+        let shown = render(format!("{0} bad {0}", "é".repeat(100_000)).as_bytes(), 200_001);
+        assert!(shown.len() < 600 && shown.contains("x.ll:1:100002") && shown.contains("é bad é"), "{shown}");
+    }
+
+    #[test]
+    fn any_offset_in_any_bytes_can_be_shown() {
+        let source = ["\u{feff}\t倍 é\r\n\n\x1b\0\r".as_bytes(), &[0xe5; 70], "倍\t".repeat(70).as_bytes()].concat();
+        (0..=source.len() + 1).for_each(|offset| assert!(render(&source, offset).contains("x.ll:")));
     }
 }

@@ -9,52 +9,10 @@ use crate::Diagnostic;
 
 /// What the code generator may call although the IR does not, with the suffixes `f` and `l` too. If the module
 /// defines one of these, that definition has to outlive the optimizer.
-const LIBRARY_CALLS: &[&str] = &[
-    "acos",
-    "asin",
-    "atan",
-    "atan2",
-    "ceil",
-    "cos",
-    "cosh",
-    "exp",
-    "exp10",
-    "exp2",
-    "floor",
-    "fma",
-    "fmax",
-    "fmaximum",
-    "fmaximum_num",
-    "fmin",
-    "fminimum",
-    "fminimum_num",
-    "fmod",
-    "frexp",
-    "ldexp",
-    "llrint",
-    "llround",
-    "log",
-    "log10",
-    "log2",
-    "lrint",
-    "lround",
-    "memcpy",
-    "memmove",
-    "memset",
-    "modf",
-    "nearbyint",
-    "pow",
-    "rint",
-    "round",
-    "roundeven",
-    "sin",
-    "sincos",
-    "sinh",
-    "sqrt",
-    "tan",
-    "tanh",
-    "trunc",
-];
+const LIBRARY_CALLS: &str = "\
+    acos asin atan atan2 ceil cos cosh exp exp10 exp2 floor fma fmax fmaximum fmaximum_num fmin fminimum \
+    fminimum_num fmod frexp ldexp llrint llround log log10 log2 lrint lround memcpy memmove memset modf nearbyint \
+    pow rint round roundeven sin sincos sinh sqrt tan tanh trunc __cxa_atexit __dso_handle";
 
 /// Gives internal linkage to all that the module will not export, so that what is unused can go and the rest can be
 /// specialized. No linker comes after this, so a weak definition is also the final one.
@@ -96,5 +54,8 @@ fn is_library_call(name: &str) -> bool {
     // compiler-rt's routines name the machine modes that they work on: `__multi3`, `__extendsftf2`, `__floatsitf`.
     let is_helper = name.starts_with("__") && ["ti", "tf", "hf", "bf", "powi"].iter().any(|mode| name.contains(mode));
     is_helper
-        || [Some(name), name.strip_suffix(['f', 'l'])].into_iter().flatten().any(|name| LIBRARY_CALLS.contains(&name))
+        || [Some(name), name.strip_suffix(['f', 'l'])]
+            .into_iter()
+            .flatten()
+            .any(|name| LIBRARY_CALLS.split(' ').any(|call| call == name))
 }

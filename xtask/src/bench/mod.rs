@@ -1,0 +1,119 @@
+//! The benchmark: llathe beside LLVM 22 on the same IR, in one run.
+//!
+//! Both compile each program's unoptimized IR to an object. The objects are linked alike and run in Node, and their
+//! outputs must be equal. The two take turns, so that a busy machine slows both, and the best of each figure counts.
+
+mod llvm;
+mod programs;
+mod report;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use pico_args::Arguments;
+
+use crate::process::{Run, cargo, command};
+use crate::{root, tools};
+use llvm::Llvm;
+use programs::{PROGRAMS, Program};
+use report::{Figures, Report};
+
+const HELP: &str = "\
+Usage: cargo xtask bench [OPTION...] [PROGRAM...]
+
+Options:
+  --level LEVEL   The level for both compilers: O1, O2 (the default), O3, Os or Oz
+  --repeat N      Compile and run each program N times and take the best [default: 3]
+  --threads N     Pass this to llathe
+  --llathe PATH   Measure this binary instead of building one
+
+LLVM 22 is looked for in $LLVM_BIN, then where Debian puts it.
+Programs:";
+
+struct Bench {
+    llathe: PathBuf,
+    llvm: Llvm,
+    level: String,
+    repeat: usize,
+    threads: Option<usize>,
+}
+
+pub fn run(mut arguments: Arguments) -> Result<()> {
+    let names = PROGRAMS.iter().map(|program| program.name).collect::<Vec<_>>().join(" ");
+    if arguments.contains(["-h", "--help"]) {
+        println!("{HELP} {names}");
+        return Ok(());
+    }
+    let level: String = arguments.opt_value_from_str("--level")?.unwrap_or_else(|| "O2".into());
+    let repeat = arguments.opt_value_from_str("--repeat")?.unwrap_or(3).max(1);
+    let threads = arguments.opt_value_from_str("--threads")?;
+    let llathe: Option<PathBuf> = arguments.opt_value_from_str("--llathe")?;
+    let find = |name| {
+        let program = PROGRAMS.iter().find(|program| name == program.name);
+        program.with_context(|| format!("{name:?} is no option and none of the programs: {names}"))
+    };
+    let mut chosen: Vec<&Program> = arguments.finish().into_iter().map(find).collect::<Result<_>>()?;
+    if chosen.is_empty() {
+        chosen.extend(PROGRAMS);
+    }
+
+    tools::NODE.provide()?;
+    let llathe = llathe.map_or_else(build_llathe, |path| Ok(std::path::absolute(path)?))?;
+    let bench = Bench { llathe, llvm: Llvm::provide()?, level: format!("-{level}"), repeat, threads };
+    let modules: Vec<PathBuf> = chosen.iter().map(|program| program.provide_ir(&bench.llvm)).collect::<Result<_>>()?;
+    let mut report = Report::start();
+    for (program, ir) in chosen.iter().zip(&modules) {
+        let [ours, theirs] = bench.compare(ir).with_context(|| format!("while measuring {}", program.name))?;
+        report.add(program.name, ours, theirs);
+    }
+    report.finish();
+    Ok(())
+}
+
+fn build_llathe() -> Result<PathBuf> {
+    let target = root().join("target");
+    cargo().args(["build", "--release", "--package=llathe", "--target-dir"]).arg(&target).run()?;
+    Ok(target.join("release/llathe"))
+}
+
+impl Bench {
+    /// The figures of llathe and of LLVM on one module.
+    fn compare(&self, ir: &Path) -> Result<[Figures; 2]> {
+        let mut llathe = command(&self.llathe);
+        llathe.arg("compile").args(self.threads.map(|count| format!("--threads={count}")));
+        let objects = ["llathe.o", "llvm.o"].map(|name| ir.with_file_name(name));
+        let mut compilers = [llathe, self.llvm.clang()];
+        for (compiler, object) in compilers.iter_mut().zip(&objects) {
+            compiler.args([&self.level, "-c"]).arg(ir).arg("-o").arg(object);
+        }
+        let mut best = [Figures::WORST; 2];
+        for _ in 0..self.repeat {
+            let mut outputs = Vec::new();
+            for ((compiler, object), best) in compilers.iter_mut().zip(&objects).zip(&mut best) {
+                let cost = compiler.measure()?;
+                let module = self.llvm.link(object)?;
+                let (output, seconds) = run_module(&module)?;
+                best.improve(Figures::new(cost, seconds, fs::metadata(&module)?.len()));
+                outputs.push(output);
+            }
+            ensure!(!outputs[1].is_empty(), "the program printed nothing");
+            ensure!(
+                outputs[0] == outputs[1],
+                "llathe's build printed\n{}\nbut LLVM's printed\n{}",
+                outputs[0],
+                outputs[1]
+            );
+        }
+        Ok(best)
+    }
+}
+
+/// What a WASI program prints, and the seconds that it ran for.
+fn run_module(module: &Path) -> Result<(String, f64)> {
+    // The engine's optimizing compiler does all its work up front. Node 20's WASI crashes with fast API calls.
+    let flags = ["--no-warnings", "--no-liftoff", "--no-wasm-lazy-compilation", "--no-turbo-fast-api-calls"];
+    let (output, errors) = command("node").args(flags).arg("xtask/src/bench/run.mjs").arg(module).read()?;
+    let seconds = errors.lines().last().and_then(|line| line.parse().ok());
+    Ok((output, seconds.with_context(|| format!("Node gave no time: {errors}"))?))
+}

@@ -1,0 +1,144 @@
+//! Finds the tools that the chores need, and installs those that are missing.
+//!
+//! conda-forge comes first, as it installs under `target/tools` and changes nothing else.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::{Duration, Instant};
+use std::{env, fs, thread};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use crate::process::{Run, cargo, command, search_path};
+use crate::root;
+
+pub const WASM_TARGET: &str = "wasm32-unknown-unknown";
+
+/// Where rustup's server cannot be reached, it can take minutes to say so.
+const RUSTUP_TIME_LIMIT: Duration = Duration::from_secs(60);
+
+/// A program, and its package in each place that has one.
+pub struct Tool {
+    program: &'static str,
+    least_version: u32,
+    conda: &'static str,
+    debian: &'static str,
+    homebrew: &'static str,
+}
+
+pub const NODE: Tool = Tool { program: "node", least_version: 18, conda: "nodejs", debian: "nodejs", homebrew: "node" };
+pub const NPM: Tool = Tool { program: "npm", least_version: 7, debian: "npm", ..NODE };
+pub const WASM_LD: Tool = Tool { program: "wasm-ld", least_version: 14, conda: "lld", debian: "lld", homebrew: "lld" };
+
+impl Tool {
+    /// Makes sure that [`command`] finds the program.
+    pub fn provide(&self) -> Result<()> {
+        let Self { program, least_version, .. } = self;
+        let is_present = || major_version(program).is_some_and(|version| version >= *least_version);
+        if is_present() {
+            return Ok(());
+        }
+        eprintln!("xtask: `{program}` {least_version} or later is missing; installing it");
+        let installers: [&dyn Fn() -> Result<()>; 3] = [
+            &|| install_from_conda(&tools_folder().join(self.conda), &[self.conda]),
+            &|| install_from_debian(&[self.debian]),
+            &|| command("brew").args(["install", self.homebrew]).run(),
+        ];
+        for install in installers {
+            match install() {
+                Ok(()) if is_present() => return Ok(()),
+                Ok(()) => eprintln!("xtask: that version is too old"),
+                Err(error) => eprintln!("xtask: {error}"),
+            }
+        }
+        bail!("could not install `{program}`; put version {least_version} or later on PATH and run this again")
+    }
+}
+
+/// The first number in what a program prints for `--version`.
+pub fn major_version(program: impl AsRef<Path>) -> Option<u32> {
+    let (text, _) = command(program.as_ref()).arg("--version").read().ok()?;
+    text.split(|c: char| !c.is_ascii_digit()).find(|digits| !digits.is_empty())?.parse().ok()
+}
+
+fn tools_folder() -> PathBuf {
+    root().join("target/tools")
+}
+
+/// The folders of the programs that were installed under `target/tools`.
+pub fn installed_folders() -> Vec<PathBuf> {
+    [NODE, WASM_LD].iter().map(|tool| tools_folder().join(tool.conda).join("bin")).filter(|bin| bin.is_dir()).collect()
+}
+
+fn install_from_conda(prefix: &Path, packages: &[&str]) -> Result<()> {
+    let manager = ["micromamba", "mamba", "conda"].into_iter().find(|manager| major_version(manager).is_some());
+    let manager = manager.context("there is no micromamba, mamba or conda")?;
+    eprintln!("xtask: installing {} from conda-forge in {}", packages.join(", "), prefix.display());
+    command(manager)
+        .args(["create", "--quiet", "--yes", "--channel", "conda-forge", "--prefix"])
+        .arg(prefix)
+        .args(packages)
+        .run()
+}
+
+pub fn install_from_debian(packages: &[&str]) -> Result<()> {
+    ensure!(major_version("apt-get").is_some(), "there is no apt-get");
+    eprintln!("xtask: installing {} with apt-get", packages.join(", "));
+    let is_root = command("id").arg("-u").read()?.0.trim() == "0";
+    let apt_get = || {
+        let mut apt_get = command(if is_root { "apt-get" } else { "sudo" });
+        apt_get.args((!is_root).then_some("apt-get")).env("DEBIAN_FRONTEND", "noninteractive");
+        apt_get
+    };
+    apt_get().args(["-q", "update"]).run()?;
+    apt_get().args(["-q", "install", "--yes"]).args(packages).run()
+}
+
+fn library_folder(target: &[&str]) -> Option<PathBuf> {
+    Some(command("rustc").args(["--print", "target-libdir"]).args(target).read().ok()?.0.trim().into())
+}
+
+/// Whether the Rust toolchain brings its own linker, which is also a `wasm-ld`.
+pub fn has_rust_lld() -> bool {
+    let name = format!("bin/rust-lld{}", env::consts::EXE_SUFFIX);
+    library_folder(&[]).is_some_and(|lib| lib.with_file_name(name).is_file())
+}
+
+/// A `cargo` whose toolchain has the standard library for wasm32.
+pub fn cargo_for_wasm() -> Result<Command> {
+    let is_present = || library_folder(&["--target", WASM_TARGET]).is_some_and(|lib| fs::read_dir(lib).is_ok());
+    if is_present() {
+        return Ok(cargo());
+    }
+    let prefix = tools_folder().join("rust");
+    if !prefix.join("lib/rustlib").join(WASM_TARGET).is_dir() {
+        eprintln!("xtask: the standard library for {WASM_TARGET} is missing; installing it");
+        match add_target_with_rustup() {
+            Ok(()) if is_present() => return Ok(cargo()),
+            Ok(()) => {}
+            Err(error) => eprintln!("xtask: {error}"),
+        }
+        install_from_conda(&prefix, &["rust=1.96.0", "rust-std-wasm32-unknown-unknown=1.96.0"])
+            .with_context(|| format!("could not install the standard library for {WASM_TARGET}"))?;
+    }
+    let bin = prefix.join("bin");
+    let mut cargo = command(bin.join("cargo"));
+    cargo
+        .env("RUSTC", bin.join("rustc"))
+        .env("CARGO_TARGET_DIR", prefix.join("target"))
+        .env("PATH", search_path(vec![bin]));
+    Ok(cargo)
+}
+
+fn add_target_with_rustup() -> Result<()> {
+    let mut rustup = command("rustup").args(["target", "add", WASM_TARGET]).spawn().context("there is no rustup")?;
+    let start = Instant::now();
+    while rustup.try_wait()?.is_none() {
+        if start.elapsed() > RUSTUP_TIME_LIMIT {
+            rustup.kill()?;
+        }
+        thread::sleep(Duration::from_millis(100));
+    }
+    ensure!(rustup.wait()?.success(), "rustup could not add the target");
+    Ok(())
+}

@@ -47,7 +47,6 @@ fn blocks_phis_and_dominance() {
                 "two different values",
             ),
             ("br label %a  a: %u = add i32 1, 1  %v = phi i32 [1, %entry]  ret i32 %v", "only phis"),
-            ("switch i32 %x, label %a [i32 1, label %a  i32 1, label %a]  a: ret i32 0", "two cases for 1"),
         ],
         in_function,
     );
@@ -185,7 +184,8 @@ fn after_edit(module: &Module, edit: impl FnOnce(&mut Editor<'_>, &[Inst])) -> R
 #[test]
 fn faults_that_only_editing_can_make() {
     type Edit = fn(&mut Editor<'_>, &[Inst]);
-    let cases: [(Edit, &str); 7] = [
+    let cases: [(Edit, &str); 8] = [
+        (|ed, insts| ed.push_operands(insts[8], &[ed.operand(insts[8], 2), ed.operand(insts[8], 3)]), "two cases"),
         (|ed, insts| ed.detach(insts[0]), "in no block"),
         (|ed, insts| ed.erase(insts[13]), "does not end in a terminator"),
         (|ed, insts| ed.set_result_type(insts[3], Type::I8), "result of `extractvalue`"),

@@ -52,13 +52,14 @@ fn help_and_version_go_to_standard_output() {
 }
 
 #[test]
-fn every_listed_pass_runs() {
+fn every_listed_pass_runs_or_asks_for_its_parameters() {
     let folder = Folder::with(&[("in.ll", TWICE)]);
     let list = folder.llathe("passes").quiet();
     let names: Vec<&str> = list.lines().filter_map(|line| line.split(' ').next()).collect();
     assert!(names.contains(&"sroa") && names.contains(&"inline"), "{list}");
     for name in names {
-        assert!(folder.llathe(&format!("opt -passes={name} in.ll")).quiet().contains("@twice"), "{name}");
+        let ended = folder.llathe(&format!("opt -passes={name} in.ll"));
+        assert!(ended.out.contains("@twice") || ended.errors.contains("needs the parameter"), "{name}: {ended:?}");
     }
 }
 

@@ -3,6 +3,8 @@
 //! A node is made after those that it names, so that equal nodes of different inputs become one. Alias analysis
 //! needs that: it only compares TBAA types that have the same root.
 
+use std::collections::hash_map::Entry;
+
 use rustc_hash::FxHashSet;
 
 use super::import::Importer;
@@ -24,14 +26,14 @@ impl Importer<'_> {
                     None if from.is_distinct(node) => _ = self.done.nodes.insert(node, to.distinct_md(content)),
                     None => _ = self.done.nodes.insert(node, to.intern_md(content)),
                 }
-            } else if self.done.nodes.contains_key(&node) {
-                continue;
-            } else if open.insert(node) {
-                stack.push((node, true));
-                for_each_child(from.md(node), |child| stack.push((child, false)));
-            } else {
-                // The node is on a cycle, so it needs its id before its content.
-                self.done.nodes.insert(node, to.reserve_md());
+            } else if let Entry::Vacant(entry) = self.done.nodes.entry(node) {
+                if open.insert(node) {
+                    stack.push((node, true));
+                    for_each_child(from.md(node), |child| stack.push((child, false)));
+                } else {
+                    // The node is on a cycle, so it needs its id before its content.
+                    entry.insert(to.reserve_md());
+                }
             }
         }
         self.done.nodes[&root]

@@ -39,6 +39,18 @@ fn attributes_and_linkage_overrule_cost() {
 }
 
 #[test]
+fn a_callee_does_not_take_on_its_callers_assumptions() {
+    for (caller, callee) in [
+        (r#""no-nans-fp-math"="true""#, ""),
+        (r#""min-legal-vector-width"="0""#, r#""min-legal-vector-width"="512""#),
+        ("", "null_pointer_is_valid"),
+    ] {
+        let text = format!("define void @g() {callee} {{ ret void }} define void @f() {caller} {{ call void @g() ret void }}");
+        optimize("inline", &text).function("f").has("call");
+    }
+}
+
+#[test]
 fn recursion_ends() {
     let text = "
         define void @a() alwaysinline { call void @b() ret void }

@@ -90,10 +90,23 @@ fn are_compatible(cx: &Context, caller: AttrSet, callee: AttrSet) -> bool {
             enabled.all(|feature| available.split(|&byte| byte == b',').any(|other| other == feature))
         }
         Attr::String(Symbol::TARGET_CPU, cpu) => matches!(cx.bytes(cpu), b"generic" | b"x86-64" | b"mvp"),
+        // On x86 it decides how wide vectors are passed.
+        Attr::String(key, wanted) if cx.bytes(key) == b"min-legal-vector-width" => {
+            let bits = |value| cx.text(value).parse::<u32>().ok();
+            cx.string_attr(caller, key).is_none_or(|available| bits(wanted) <= bits(available))
+        }
         Attr::String(key, _) => !INHERITED_KEYS.iter().any(|prefix| cx.bytes(key).starts_with(prefix.as_bytes())),
+    };
+    // The caller's licence to assume no NaNs, and the like, would extend to the callee's code.
+    let is_allowed = |attr: &Attr| match *attr {
+        Attr::String(key, value) if cx.bytes(key).ends_with(b"-fp-math") && cx.bytes(value) == b"true" => {
+            cx.string_attr(callee, key) == Some(value)
+        }
+        _ => true,
     };
     SHARED.iter().all(|&kind| cx.has_attr(caller, kind) == cx.has_attr(callee, kind))
         && cx.attrs(callee).iter().all(is_met)
+        && cx.attrs(caller).iter().all(is_allowed)
 }
 
 /// Checks one live instruction of the callee.

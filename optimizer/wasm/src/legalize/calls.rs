@@ -166,7 +166,9 @@ impl Lowering<'_, '_> {
             passed.extend(carriers.into_iter().map(|carrier| (carrier, extension)));
         }
         if let Some(args) = variadic {
-            passed.push((self.variadic_buffer(args, &mut used), AttrSet::EMPTY));
+            // A `musttail` call hands on the variadic arguments of its caller.
+            let inherited = self.variadic_pointer.get().filter(|_| tail == Some(TailKind::MustTail));
+            passed.push((inherited.unwrap_or_else(|| self.variadic_buffer(args, &mut used)), AttrSet::EMPTY));
         }
 
         let result = if let [only] = results[..] { only } else { Type::VOID };

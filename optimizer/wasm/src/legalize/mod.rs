@@ -31,6 +31,7 @@ use llathe_ir::{AttrSet, Context, Editor, Function, Value};
 
 use crate::{Error, Features};
 pub(crate) use abi::signature;
+pub(crate) use simd::opcode::{extending_load, splatting_load};
 
 /// What instruction selection needs to know about a legal body, beside the body.
 #[derive(Default)]

@@ -35,7 +35,7 @@ impl Selector<'_> {
     }
 
     /// The base and the instruction for an access of `bytes` bytes at `offset` into the place.
-    fn access(&mut self, opcode: u8, place: Place, offset: u32, bytes: u32) -> (Val, Op) {
+    pub(super) fn access(&mut self, opcode: u8, place: Place, offset: u32, bytes: u32) -> (Val, Op) {
         let mut address = place
             .address
             .plus(offset.into())
@@ -74,6 +74,9 @@ impl Selector<'_> {
     pub(super) fn select_load(&mut self, inst: Inst, access: Access) -> Selected {
         let ty = self.f.result_type(inst);
         let place = self.place(self.f.operand(inst, 0), access.align, !access.is_plain());
+        if let Some(vector) = self.select_vector_load(inst, place) {
+            return vector;
+        }
         if !ty.is_int() {
             let ty = value_type(ty);
             return Selected::plain(self.load(place, 0, size_of(ty), ty, Extension::Zero));

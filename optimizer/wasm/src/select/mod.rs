@@ -18,6 +18,7 @@ mod memory;
 mod slots;
 mod stores;
 mod upper_bits;
+mod vector_loads;
 
 use cranelift_entity::EntityRef;
 use llathe_ir::graph::Cfg;
@@ -165,6 +166,8 @@ impl Selector<'_> {
                 None
             }
             IrOp::Call(_) => self.select_call(inst),
+            // A load has done its work.
+            IrOp::Target { .. } if self.results[inst.index()].value != NONE => None,
             _ => Some(self.select_operation(Operation { op, flags: f.flags(inst), ty, operands })),
         }
     }

@@ -82,7 +82,7 @@ impl Lowering<'_, '_> {
         if self.width(ty) >= 32 {
             return self.simd_with(opcode, index, ty, &[register]);
         }
-        self.resize(self.simd_with(opcode, index, Type::I32, &[register]), ty, false)
+        self.exact_low_bits(self.simd_with(opcode, index, Type::I32, &[register]), self.width(ty))
     }
 
     /// The width of the lanes in the registers of a packed vector or mask.

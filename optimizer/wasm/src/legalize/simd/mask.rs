@@ -141,7 +141,11 @@ impl Lowering<'_, '_> {
                 .filter(|(found, _, operands)| *found == opcode::LT_S.of(bits) && self.cx.is_zero(operands[1]));
             let register = tested.map_or(register, |(_, _, operands)| operands[0]);
             let word = self.simd_with(opcode::BITMASK.of(bits), 0, Type::I32, &[register]);
-            self.with_width(word, count.min(len - start), false)
+            if len - start < count {
+                self.with_width(word, len - start, false)
+            } else {
+                self.exact_low_bits(word, count)
+            }
         };
         self.concatenate(&split.parts.into_iter().zip((0..).step_by(count as usize)).map(piece).collect::<Values>())
     }

@@ -11,7 +11,7 @@ mod memory;
 pub(super) mod opcode;
 mod shuffle;
 
-use llathe_ir::{BinOp, CastOp, Op, Type, Value};
+use llathe_ir::{BinOp, CastOp, Flags, Op, Type, Value};
 
 use super::lowering::{Lowering, Values};
 use super::shape::Shape;
@@ -24,6 +24,11 @@ impl Lowering<'_, '_> {
 
     fn simd_with(&self, opcode: u16, immediate: u32, ty: Type, operands: &[Value]) -> Value {
         self.emit_legal(Op::Target { opcode, immediate }, ty, operands)
+    }
+
+    /// Truncates the result of an instruction that leaves the bits above `width` clear, and says so.
+    fn exact_low_bits(&self, word: Value, width: u32) -> Value {
+        self.ed().before(self.point.get()).emit(Op::Cast(CastOp::Trunc), Type::int(width), Flags::NUW, &[word]).into()
     }
 
     /// The opcode, immediate and operands of the SIMD instruction that gave a register.

@@ -143,3 +143,17 @@ pub(in crate::legalize) fn encode(opcode: u16, immediate: u32, shuffles: &[[u8; 
         out.push(immediate as u8);
     }
 }
+
+/// The load that does the work of this instruction too, if it is a splat, and the bytes that it reads.
+pub(crate) fn splatting_load(opcode: u16) -> Option<(u8, u32)> {
+    const LOAD8_SPLAT: u8 = 0x07;
+    let log = (0..4).find(|&log| [SPLAT, F_SPLAT].iter().any(|family| family.at(8u32 << log) == Some(opcode)))?;
+    Some((LOAD8_SPLAT + log, 1 << log))
+}
+
+/// The load of eight bytes that does the work of this instruction too, if it extends the low half of a register.
+pub(crate) fn extending_load(opcode: u16) -> Option<u8> {
+    const LOAD8X8_S: u8 = 0x01;
+    let mut forms = [16, 32, 64].into_iter().flat_map(|bits| [EXTEND.of(bits), EXTEND.of(bits) + 2]);
+    Some(LOAD8X8_S + forms.position(|form| form == opcode)? as u8)
+}

@@ -6,6 +6,7 @@ mod data;
 mod generated;
 mod harness;
 mod integers;
+mod legalize;
 mod memory;
 mod objects;
 mod refusals;

@@ -172,7 +172,9 @@ impl Lowering<'_, '_> {
             (_, Shape::Packed { .. }) if from.is_int() => self.int_to_registers(value, to),
             (Shape::Mask(_), _) if to.is_int() => self.mask_to_int(value),
             (Shape::Lanes(_), _) if to.is_int() => {
-                self.concatenate(&self.parts(value).into_iter().map(|lane| self.bits_of(lane)).collect::<Values>())
+                // A poison lane may have stray upper bits, which must not reach its neighbours.
+                let bits = |lane| self.bits_of(self.emit(Op::Freeze, self.type_of(lane), &[lane]));
+                self.concatenate(&self.parts(value).into_iter().map(bits).collect::<Values>())
             }
             (_, Shape::Lanes(len) | Shape::Mask(len)) if from.is_int() => {
                 let (element, width) = (element_type(self.cx, to, 0), self.width(to));

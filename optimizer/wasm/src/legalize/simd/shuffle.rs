@@ -82,7 +82,8 @@ fn complete(positions: &[Option<u32>], count: u32, range: u32) -> Vec<u32> {
     let (first, second) = (at(0).unwrap_or(0), at(1));
     let stride = second.map_or(0, |second| second.wrapping_sub(first));
     let stepped = |index: u32| first.wrapping_add(index.wrapping_mul(stride)) % range;
-    let interleaved = |index: u32| (if index % 2 == 0 { first } else { second.unwrap_or(0) } + index / 2) % range;
+    let interleaved =
+        |index: u32| (if index.is_multiple_of(2) { first } else { second.unwrap_or(0) } + index / 2) % range;
     let guess: &dyn Fn(u32) -> u32 = match () {
         () if fits(&stepped) => &stepped,
         () if fits(&interleaved) => &interleaved,

@@ -70,7 +70,7 @@ impl Cases {
         self.add_to("i8", "scmp ucmp", "%r = call $R @llvm.$0($T %a, $T %b)");
         self.add("ctlz cttz abs", "%r = call $T @llvm.$0($T %a, i1 false)");
         self.add(
-            if bits % 16 == 0 { "ctpop bitreverse bswap" } else { "ctpop bitreverse" },
+            if bits.is_multiple_of(16) { "ctpop bitreverse bswap" } else { "ctpop bitreverse" },
             "%r = call $T @llvm.$0($T %a)",
         );
         self.add("fshl fshr", "%r = call $T @llvm.$0($T %a, $T %b, $T %c)");
@@ -171,7 +171,7 @@ impl Cases {
         self.add("insertelement", &format!("{index}; %r = $0 $T %a, $S %e, i16 %i"));
         self.add("select", &format!("{random}; %t = trunc i16 %y to i1; %r = $0 i1 %t, $T %a, $T %b"));
         self.add("bitcast", &format!("%w = $0 $T %a to i{whole}; %x = add i{whole} %w, 1; %r = $0 i{whole} %x to $T"));
-        for width in [1, 8, 32].into_iter().filter(|width| whole % width == 0 && whole / width <= 64) {
+        for width in [1, 8, 32].into_iter().filter(|&width| whole.is_multiple_of(width) && whole / width <= 64) {
             self.add_typed(format!("<{} x i{width}>", whole / width), "%r = bitcast $T %a to $R");
         }
         let reduce = |cases: &mut Self, words: &str, args| {

@@ -187,6 +187,8 @@ impl Scan<'_> {
         let f = self.f;
         let is_computed_pointer = |value: Value| !value.is_const() && self.may_hold_pointer(value);
         match (f.op(inst), f.operands(inst)) {
+            // Numba's functions return a status.
+            (Op::Ret, &[value]) if f.type_of(value).is_int() => f.match_cast(value, CastOp::PtrToInt).is_some(),
             (Op::Store(_), &[value, _]) | (Op::Ret, &[value]) => is_computed_pointer(value),
             _ => f.intrinsic(inst).is_some_and(|intrinsic| intrinsic.is_transfer()),
         }

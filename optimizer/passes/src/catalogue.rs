@@ -126,7 +126,8 @@ const CONFIGURED: &[Configured] = &[
 ];
 
 /// The passes above that leave blocks and edges alone.
-const KEEP_CFG: &[&str] = &["dce", "mem2reg", "globaldce", "internalize"];
+const KEEP_CFG: &[&str] =
+    &["dce", "mem2reg", "globaldce", "internalize", "replace-calls", "copy-propagation", "refprune"];
 
 pub(crate) fn register(registry: &mut Registry) -> Result<(), PipelineError> {
     let declare = |name, kind, description| {

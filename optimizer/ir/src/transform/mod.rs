@@ -35,6 +35,8 @@
 mod error;
 mod patch;
 mod rebuilder;
+#[cfg(test)]
+mod tests;
 
 pub use error::TransformError;
 pub use rebuilder::Rebuilder;

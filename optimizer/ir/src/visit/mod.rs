@@ -22,6 +22,8 @@
 //! ```
 
 mod replace_calls;
+#[cfg(test)]
+mod tests;
 
 pub use replace_calls::{CallSite, ReplaceCallsError, replace_calls};
 

@@ -1,9 +1,15 @@
 //! Passes tested as text in, text out.
 
 mod globals;
+mod graphs;
 mod gvn;
 mod inline;
+mod machine;
 mod pipelines;
+mod random;
+mod rebuilding;
+mod refprune;
+mod refprune_runs;
 mod simplifycfg;
 mod sroa;
 mod support;

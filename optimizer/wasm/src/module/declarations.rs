@@ -8,7 +8,7 @@ use crate::code::SymbolId;
 use crate::{Error, Features, Signature, legalize};
 
 /// The most parameters that engines accept.
-const MOST_PARAMETERS: usize = 1000;
+pub(crate) const MOST_PARAMETERS: usize = 1000;
 
 /// What the address of a global is.
 #[derive(Clone)]

@@ -10,7 +10,7 @@ use llathe_ir::{Editor, Executor, Global, Module, Symbol as Name};
 use rustc_hash::FxHashMap;
 
 pub(crate) use data::MAX_EXPRESSION_DEPTH;
-pub(crate) use declarations::{Declarations, Target};
+pub(crate) use declarations::{Declarations, MOST_PARAMETERS, Target};
 
 use crate::code::{self, Body, Exit, SymbolId};
 use crate::graph::{self, Nesting};

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::{Extension, Selected, Selector, UpperBits, integer_type, value_type, width};
 use crate::code::{Arity, Op, SymbolId, opcode};
-use crate::module::Target;
+use crate::module::{MOST_PARAMETERS, Target};
 use crate::ssa::{Kind, Val};
 use crate::{Signature, ValType};
 
@@ -15,6 +15,9 @@ impl Selector<'_> {
         let (call, ty) = (f.call(inst)?, f.result_type(inst));
         if let Some(intrinsic) = call.intrinsic() {
             return self.select_intrinsic(intrinsic, call, ty);
+        }
+        if call.args.len() > MOST_PARAMETERS {
+            return Some(self.fail(ty, format!("a call has more than {MOST_PARAMETERS} arguments")));
         }
         let mut arguments: SmallVec<[Val; 8]> = SmallVec::new();
         for (index, &argument) in call.args.iter().enumerate() {

@@ -4,7 +4,7 @@
 //! one starts while the other may be alive. One that has no start is alive throughout.
 
 use llathe_ir::graph::Cfg;
-use llathe_ir::{Align, Function, Inst, Intrinsic};
+use llathe_ir::{Align, Function, Inst, Intrinsic, Op};
 use rustc_hash::FxHashMap;
 
 /// A set of the allocas that may share. The largest are chosen, which have the most to gain.
@@ -56,6 +56,17 @@ pub(super) fn lay_out(f: Function, cfg: &Cfg, slots: &mut [Slot]) -> Option<u64>
 
 /// For each alloca, those that may be alive when it starts.
 fn conflicts(f: Function, cfg: &Cfg, allocas: impl Iterator<Item = Inst>) -> Option<Vec<Set>> {
+    // A start that reaches its alloca through another pointer could belong to any of them.
+    let is_indirect_start = |inst: Inst| {
+        f.intrinsic(inst) == Some(Intrinsic::LifetimeStart)
+            && f.operands(inst)
+                .last()
+                .and_then(|&pointer| f.def(pointer))
+                .is_some_and(|(op, _)| !matches!(op, Op::Alloca { .. }))
+    };
+    if f.insts().any(is_indirect_start) {
+        return None;
+    }
     let members: FxHashMap<Inst, usize> = allocas.zip(0..).collect();
     let order = cfg.reverse_postorder();
     let marker = |inst: Inst| {

@@ -146,7 +146,7 @@ impl Stackifier<'_> {
 
     fn count_use(&mut self, value: Val) {
         match self.placement.block[value as usize] {
-            // Only a frame address has operands, and those have none that are repeated.
+            // Only a frame address has operands: the frame pointer and a constant.
             REPEATED => self.function.operands(value).iter().for_each(|&operand| self.count_use(operand)),
             block if block == self.block => self.unwritten_uses[value as usize] += 1,
             _ => {}

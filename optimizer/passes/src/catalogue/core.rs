@@ -1,23 +1,15 @@
-//! The table of built-in passes.
+//! The passes that every default pipeline is built on, and those for Numba and mypyc.
 
 use llathe_ir::graph::{DomTree, PostDomTree};
-use llathe_ir::{Editor, Module, verify};
+use llathe_ir::{Module, verify};
 
+use super::{Configured, Plain, register_tables};
 use crate::analysis::LoopForest;
 use crate::module::{globaldce, inline, internalize};
 use crate::scalar::{dce, gvn, instcombine, mem2reg, sccp, simplifycfg, sroa};
 use crate::{
     OptLevel, Outcome, Parameters, Pass, PassContext, PassInfo, PassKind, PassResult, PipelineError, Registry,
 };
-
-/// A function pass that cannot fail, takes no parameters and gains nothing from running twice in a row.
-struct Plain {
-    name: &'static str,
-    description: &'static str,
-    run: fn(&mut Editor<'_>, &mut PassContext<'_>),
-    /// Parameters of LLVM's pass of this name, which are accepted so that its pipelines run.
-    ignored: &'static [&'static str],
-}
 
 const PLAIN: &[Plain] = &[
     Plain {
@@ -72,14 +64,6 @@ const PLAIN: &[Plain] = &[
     Plain { name: "dce", description: "Removes unused instructions that have no effect", run: dce::run, ignored: &[] },
 ];
 
-/// A pass that is made from its parameters.
-struct Configured {
-    name: &'static str,
-    kind: PassKind,
-    description: &'static str,
-    make: fn(&mut Parameters<'_>) -> Result<Pass, PipelineError>,
-}
-
 const CONFIGURED: &[Configured] = &[
     Configured {
         name: "inline",
@@ -129,18 +113,8 @@ const CONFIGURED: &[Configured] = &[
 const KEEP_CFG: &[&str] =
     &["dce", "mem2reg", "globaldce", "internalize", "replace-calls", "copy-propagation", "refprune"];
 
-pub(crate) fn register(registry: &mut Registry) -> Result<(), PipelineError> {
-    let declare = |name, kind, description| {
-        let info = PassInfo::new(name, kind, description);
-        if KEEP_CFG.contains(&name) { info.keeps_cfg() } else { info }
-    };
-    for plain in PLAIN {
-        let info = declare(plain.name, PassKind::Function, plain.description).idempotent();
-        registry.register(info, |parameters| Ok(plain.make(parameters)))?;
-    }
-    for pass in CONFIGURED {
-        registry.register(declare(pass.name, pass.kind, pass.description), pass.make)?;
-    }
+pub(super) fn register(registry: &mut Registry) -> Result<(), PipelineError> {
+    register_tables(registry, PLAIN, CONFIGURED, KEEP_CFG)?;
     let info = PassInfo::new("verify", PassKind::Module, "Checks that the IR is well formed").analysis_only();
     registry.register(info, |parameters| Ok(make_verify(parameters)))?;
     registry.register_analysis::<DomTree>("domtree", "Finds the blocks that lie on every path to each block")?;
@@ -148,17 +122,6 @@ pub(crate) fn register(registry: &mut Registry) -> Result<(), PipelineError> {
         .register_analysis::<PostDomTree>("postdomtree", "Finds the blocks that lie on every path from each block")?;
     registry.register_analysis::<LoopForest>("loops", "Finds the natural loops and how they nest")?;
     Ok(())
-}
-
-impl Plain {
-    fn make(&'static self, parameters: &mut Parameters<'_>) -> Pass {
-        parameters.ignore(self.ignored);
-        Pass::function(|ed: &mut Editor<'_>, context: &mut PassContext<'_>| {
-            let before = ed.edit_count();
-            (self.run)(ed, context);
-            Ok((ed.edit_count() != before).into())
-        })
-    }
 }
 
 fn make_inline(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineError> {

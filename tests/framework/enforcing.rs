@@ -96,6 +96,23 @@ fn invalid_ir_and_misuse_of_the_editor_are_always_undone() {
 }
 
 #[test]
+fn a_use_of_a_removed_instruction_and_a_body_without_blocks_are_undone() {
+    let edits: [Edit; 3] = [
+        |ed| ed.detach(ed.prev_inst(ed.terminator(ed.entry())).unwrap()),
+        |ed| {
+            let first = ed.first_inst(ed.entry()).unwrap();
+            ed.erase(first);
+            ed.set_operand(ed.terminator(ed.entry()), 0, first);
+        },
+        |ed| ed.delete_blocks(&[ed.entry()]),
+    ];
+    for edit in edits {
+        assert!(unenforced(|info| info, edit, Outcome::Changed).is_some());
+        assert!(enforced(|info| info.breaks_ssa().keeps_cfg().preserves("loops"), edit, Outcome::Changed).is_some());
+    }
+}
+
+#[test]
 fn verify_each_also_checks_trusted_passes() {
     let pass = |ed: &mut Editor<'_>, _: &mut PassContext<'_>| -> PassResult {
         drop_terminator(ed);

@@ -24,6 +24,16 @@ fn a_function_pass_manager_runs_on_one_function_between_initialize_and_finalize(
 }
 
 #[test]
+fn a_function_pass_manager_reports_the_work_done_before_a_failure() {
+    let registry = registry_with(function_info("fussy"), || Pass::inspection(|_, _| Err("no luck".into())));
+    let pipeline = FunctionPipeline::try_from(Pipeline::parse_with("dce,fussy", &registry).unwrap()).unwrap();
+    let (mut module, options) = (module(CALLS), RunOptions::default());
+    let leaf = module.cx.find_global("leaf").unwrap();
+    let mut manager = pipeline.initialize(&mut module, &options, &Serial).unwrap();
+    assert!(manager.run(leaf).is_err() && manager.finalize().unwrap().changed);
+}
+
+#[test]
 fn levels_are_validated() {
     let level = |speed, size| Tuning::new(speed, size).map(|tuning| tuning.level);
     assert_eq!([level(3, 0), level(2, 1), level(2, 2)], [OptLevel::O3, OptLevel::Os, OptLevel::Oz].map(Ok));

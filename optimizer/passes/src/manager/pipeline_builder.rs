@@ -85,6 +85,7 @@ impl<'r> PipelineBuilder<'r> {
         for (position, Scheduled { step, .. }) in scheduled.iter_mut().enumerate() {
             step.position = position;
             step.twin = *twins.entry((Arc::as_ptr(&step.info), step.text.clone())).or_insert(position);
+            // One that was required, or appended without text, walks by itself.
             if step.kind == PassKind::CallGraph {
                 step.walk.get_or_insert(usize::MAX - position);
             }
@@ -144,6 +145,10 @@ struct Expansion<'r> {
 }
 
 impl Expansion<'_> {
+    fn new_walk(&self) -> usize {
+        self.next_walk + self.steps.len()
+    }
+
     fn elements(&mut self, elements: &[Element<'_>], nest: Nest, tuning: &Tuning) -> Result<(), PipelineError> {
         elements.iter().try_for_each(|element| self.element(element, nest, tuning))
     }
@@ -156,7 +161,7 @@ impl Expansion<'_> {
             }
             (name @ ("cgscc" | "devirt"), Some(nested)) => {
                 nest.admit(name, PassKind::CallGraph)?;
-                let walk = nest.walk.or(Some(self.next_walk + self.steps.len()));
+                let walk = nest.walk.or(Some(self.new_walk()));
                 self.elements(nested, Nest { walk, ..nest }, tuning)
             }
             ("function" | "loop" | "loop-mssa", Some(nested)) => {
@@ -172,7 +177,8 @@ impl Expansion<'_> {
             (_, None) => {
                 let mut scheduled = self.pass(element, nest, tuning)?;
                 nest.admit(element.name, scheduled.step.kind)?;
-                scheduled.join(nest.walk);
+                let own_walk = (scheduled.step.kind == PassKind::CallGraph).then_some(self.new_walk());
+                scheduled.join(nest.walk.or(own_walk));
                 self.steps.push(scheduled);
                 Ok(())
             }

@@ -29,7 +29,8 @@ fn gvn(body: &str) -> Output {
 
 /// Whether 7, stored to `pointer`, is still known to be there after `between`.
 fn survives(pointer: &str, between: &str) -> bool {
-    let body = format!("%a = alloca i32\nstore i32 7, ptr {pointer}\n{between}\n%r = load i32, ptr {pointer}\nret i32 %r");
+    let body =
+        format!("%a = alloca i32\nstore i32 7, ptr {pointer}\n{between}\n%r = load i32, ptr {pointer}\nret i32 %r");
     gvn(&body).text().contains("ret i32 7")
 }
 

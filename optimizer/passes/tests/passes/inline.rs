@@ -45,7 +45,8 @@ fn a_callee_does_not_take_on_its_callers_assumptions() {
         (r#""min-legal-vector-width"="0""#, r#""min-legal-vector-width"="512""#),
         ("", "null_pointer_is_valid"),
     ] {
-        let text = format!("define void @g() {callee} {{ ret void }} define void @f() {caller} {{ call void @g() ret void }}");
+        let text =
+            format!("define void @g() {callee} {{ ret void }} define void @f() {caller} {{ call void @g() ret void }}");
         optimize("inline", &text).function("f").has("call");
     }
 }
@@ -138,7 +139,8 @@ fn each_copy_gets_scopes_of_its_own() {
         !2 = !{!1}";
     let out = optimize("inline", text);
     let copies = out.function("f");
-    let lists: std::collections::BTreeSet<&str> = copies.text().split("!alias.scope ").skip(1).filter_map(|rest| rest.lines().next()).collect();
+    let lists: std::collections::BTreeSet<&str> =
+        copies.text().split("!alias.scope ").skip(1).filter_map(|rest| rest.lines().next()).collect();
     assert_eq!(lists.len(), 3, "{}", out.text());
 }
 

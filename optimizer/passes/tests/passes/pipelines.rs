@@ -30,7 +30,8 @@ fn optnone_is_honoured() {
 #[test]
 fn adaptors_may_be_left_out() {
     let text = SUM.replace("ATTRIBUTES", "");
-    let nested = optimize("module(function(sroa),cgscc(inline),function(instcombine<no-verify-fixpoint>),globaldce)", &text);
+    let nested =
+        optimize("module(function(sroa),cgscc(inline),function(instcombine<no-verify-fixpoint>),globaldce)", &text);
     assert_eq!(optimize("sroa, inline, instcombine, globaldce", &text).text(), nested.text());
     nested.has("ret i32 42");
 }

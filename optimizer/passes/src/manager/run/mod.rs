@@ -185,20 +185,20 @@ impl<'a> Run<'a> {
     ) -> Result<bool, RunError> {
         let is_optnone = module.cx.function_has_attr(id, AttrKind::OptNone);
         let mut log = Log::default();
-        for Scheduled { step, pass } in steps {
+        let result = steps.iter().try_for_each(|Scheduled { step, pass }| {
             if !log.admits(step, is_optnone) || !self.announce(module, step, Stage::Run, Some(id)) {
-                continue;
+                return Ok(());
             }
             let pass = pass.on_body().expect("a step on the module is a group of its own");
             let mut job = self.take_job(module, id);
             let callees = graph.map(|graph| Callees { module, graph, level: graph.level(id) });
             let result = self.shared.body_stage(&module.cx, &mut job, (step, pass), callees, &mut log);
             self.return_job(module, job);
-            self.conclude(module, step, Stage::Run, Some(id), result)?;
-        }
+            self.conclude(module, step, Stage::Run, Some(id), result)
+        });
         let changed = log.changed;
         self.log.append(log);
-        Ok(changed)
+        result.map(|()| changed)
     }
 
     fn take_job(&mut self, module: &mut Module, id: Global) -> Job {

@@ -1,4 +1,10 @@
 import js from "@eslint/js";
 import globals from "globals";
+import typescript from "typescript-eslint";
 
-export default [{ ignores: ["**/target/", "dist/"] }, js.configs.recommended, { languageOptions: { globals: globals.node } }];
+export default [
+  { ignores: ["**/target/", "dist/"] },
+  js.configs.recommended,
+  ...typescript.configs.strict.map((config) => ({ ...config, files: ["**/*.ts", "**/*.mts"] })),
+  { languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+];

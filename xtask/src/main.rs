@@ -1,8 +1,10 @@
 //! The project's chores. Each installs the tools that it lacks, and says so.
 
 mod bench;
+mod package;
 mod process;
 mod tools;
+mod wasm;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -18,8 +20,10 @@ Usage: cargo xtask COMMAND
 Commands:
   test [ARGUMENT...]   Run every test; the arguments go to `cargo test`
   bench [PROGRAM...]   Measure llathe beside LLVM 22; see `cargo xtask bench --help`
-  eslint               Check the JavaScript
-  build-wasm           Build the libraries for wasm32-unknown-unknown";
+  package [--dev]      Write the npm package to dist/; --dev is quick to build, but large and slow
+  test-package [--dev] [NAME...]
+                       Build the npm package, install it, and run the files of tests/package
+  eslint               Check the JavaScript and TypeScript";
 
 fn main() -> ExitCode {
     let Err(error) = run(Arguments::from_env()) else { return ExitCode::SUCCESS };
@@ -32,7 +36,8 @@ fn run(mut arguments: Arguments) -> Result<()> {
         Some("test") => test(arguments),
         Some("bench") => bench::run(arguments),
         Some("eslint") => eslint(),
-        Some("build-wasm") => build_wasm(),
+        Some("package") => package::run(arguments),
+        Some("test-package") => package::test(arguments),
         None | Some("help") => {
             println!("{HELP}");
             Ok(())
@@ -55,13 +60,6 @@ fn test(arguments: Arguments) -> Result<()> {
 }
 
 fn eslint() -> Result<()> {
-    tools::NODE.provide()?;
-    tools::NPM.provide()?;
-    process::command("npm").args(["install", "--no-package-lock", "--no-audit", "--no-fund"]).run()?;
-    process::command("npm").args(["exec", "--no", "--", "eslint", "--max-warnings=0", "."]).run()
-}
-
-fn build_wasm() -> Result<()> {
-    let packages = ["--package=llathe", "--package=llathe-cli"];
-    tools::cargo_for_wasm()?.args(["build", "--lib", "--target", tools::WASM_TARGET]).args(packages).run()
+    tools::provide_node_modules()?;
+    tools::npm_exec("eslint").args(["--max-warnings=0", "."]).run()
 }

@@ -26,7 +26,7 @@ pub struct Tool {
     homebrew: &'static str,
 }
 
-pub const NODE: Tool = Tool { program: "node", least_version: 18, conda: "nodejs", debian: "nodejs", homebrew: "node" };
+pub const NODE: Tool = Tool { program: "node", least_version: 20, conda: "nodejs", debian: "nodejs", homebrew: "node" };
 pub const NPM: Tool = Tool { program: "npm", least_version: 7, debian: "npm", ..NODE };
 pub const WASM_LD: Tool = Tool { program: "wasm-ld", least_version: 14, conda: "lld", debian: "lld", homebrew: "lld" };
 
@@ -53,6 +53,41 @@ impl Tool {
         }
         bail!("could not install `{program}`; put version {least_version} or later on PATH and run this again")
     }
+}
+
+/// Installs the tools that the top `package.json` lists, unless that has been done since it last changed.
+pub fn provide_node_modules() -> Result<()> {
+    NODE.provide()?;
+    NPM.provide()?;
+    let (wanted, stamp) = (fs::read(root().join("package.json"))?, root().join("node_modules/.installed.json"));
+    if fs::read(&stamp).ok().as_ref() != Some(&wanted) {
+        eprintln!("xtask: installing the tools of package.json in node_modules");
+        command("npm").args(["install", "--no-package-lock", "--no-audit", "--no-fund"]).run()?;
+        fs::write(stamp, wanted)?;
+    }
+    Ok(())
+}
+
+/// A program that [`provide_node_modules`] installed.
+pub fn npm_exec(program: &str) -> Command {
+    let mut npm = command("npm");
+    npm.args(["exec", "--no", "--", program]);
+    npm
+}
+
+/// The path of Chromium or Chrome: the one in `CHROMIUM`, or on `PATH`, or else Debian's.
+pub fn provide_chromium() -> Result<PathBuf> {
+    let find = || {
+        let folders: Vec<_> = env::split_paths(&env::var_os("PATH")?).collect();
+        let paths = |name| folders.iter().map(move |folder| folder.join(name));
+        ["chromium", "chromium-browser", "google-chrome"].into_iter().flat_map(paths).find(|path| path.is_file())
+    };
+    if let Some(path) = env::var_os("CHROMIUM").map(PathBuf::from).or_else(find) {
+        return Ok(path);
+    }
+    eprintln!("xtask: Chromium is missing; installing it");
+    install_from_debian(&["chromium"]).context("could not install Chromium; set CHROMIUM to the path of one")?;
+    find().context("Chromium was installed, but is not on PATH")
 }
 
 /// The first number in what a program prints for `--version`.

@@ -57,7 +57,7 @@ impl Place {
 }
 
 /// Why a command failed.
-pub(crate) struct Diagnostic(Box<Parts>);
+pub struct Diagnostic(Box<Parts>);
 
 struct Parts {
     status: Status,
@@ -100,8 +100,29 @@ impl Diagnostic {
         self
     }
 
+    /// What is wrong, without its place.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// What the user could do about it.
+    pub fn advice(&self) -> Option<&str> {
+        self.0.help
+    }
+
+    /// The input at fault.
+    pub fn file(&self) -> Option<&str> {
+        self.0.place.as_ref().map(|place| &*place.file)
+    }
+
+    /// The line and the column in characters, both from 1.
+    pub fn line_and_column(&self) -> Option<(usize, usize)> {
+        let Excerpt { line, text, span } = self.0.place.as_ref()?.excerpt.as_ref()?;
+        Some((*line, text[..span.start].chars().count() + 1))
+    }
+
     /// Writes the error to standard error, and gives the status to exit with.
-    pub(crate) fn report(&self, host: &dyn Host) -> Status {
+    pub fn report(&self, host: &dyn Host) -> Status {
         let parts = &*self.0;
         let error = parts
             .place

@@ -16,7 +16,7 @@ const FLAGS_LINE: &str = "!llvm.module.flags";
 
 /// How much of the text a command needs.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Detail {
+pub enum Detail {
     Everything,
     /// Neither the names of local values nor debug information.
     CodeOnly,
@@ -30,7 +30,7 @@ struct Source {
 }
 
 /// The inputs of a module, in order.
-pub(crate) struct Sources(Vec<Source>);
+pub struct Sources(Vec<Source>);
 
 pub(crate) fn is_standard_stream(path: &Path) -> bool {
     path.as_os_str() == "-"
@@ -41,7 +41,7 @@ fn display_name(path: &Path) -> Cow<'_, str> {
 }
 
 /// Reads, verifies and links the files.
-pub(crate) fn load(
+pub fn load(
     paths: &[PathBuf],
     detail: Detail,
     host: &dyn Host,

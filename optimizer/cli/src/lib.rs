@@ -6,6 +6,8 @@
 mod arguments;
 mod commands;
 mod diagnostic;
+#[doc(hidden)]
+pub mod driver;
 mod host;
 mod input;
 

@@ -1,17 +1,10 @@
 //! The arguments that choose and tune the passes, which every command that optimizes shares.
 
 use clap::Args;
-use llathe_ir::Module;
-use llathe_passes::{
-    LibraryInfo, OptLevel, Pass, PassContext, PassInfo, PassKind, Pipeline, PipelineBuilder, PipelineError, Registry,
-    RunOptions, Tuning,
-};
+use llathe_passes::{LibraryInfo, OptLevel, Pipeline, PipelineError, RunOptions, Tuning};
 
 use super::reports::{MeasureArguments, PrintArguments, RemarkArguments};
-use crate::{Diagnostic, Host};
-
-/// The name of the lowering pass that ends the pipeline of `compile`.
-const CODEGEN: &str = "wasm-codegen";
+use crate::{Diagnostic, Host, driver};
 
 #[derive(Args)]
 #[command(next_help_heading = "Pipeline")]
@@ -97,19 +90,9 @@ impl PipelineArguments {
 
     fn try_build(&self, default: OptLevel, codegen: Option<llathe_wasm::Options>) -> Result<Pipeline, PipelineError> {
         let text = self.passes.clone().unwrap_or_else(|| format!("default<{:?}>", self.level.unwrap_or(default)));
-        let mut registry = Registry::default();
-        let must_lower = codegen.is_some();
-        if let Some(options) = codegen {
-            let info = PassInfo::new(CODEGEN, PassKind::Lowering, "Compiles the module to WebAssembly");
-            registry.register(info.trusted(), move |_| Ok(codegen_pass(options.clone())))?;
-        }
+        let registry = driver::registry(codegen)?;
         self.printing.check_names(&registry)?;
-        let mut builder = PipelineBuilder::new(&text, &registry, self.tuning());
-        builder.append(&text)?;
-        if must_lower && !builder.steps().any(|step| step.name() == CODEGEN) {
-            builder.append(CODEGEN)?;
-        }
-        builder.finalize()
+        driver::pipeline(&text, &registry, self.tuning())
     }
 
     fn tuning(&self) -> Tuning {
@@ -139,12 +122,6 @@ impl PipelineArguments {
         }
         Ok(options)
     }
-}
-
-fn codegen_pass(options: llathe_wasm::Options) -> Pass {
-    Pass::lowering(move |module: &mut Module, context: &mut PassContext<'_>| {
-        Ok(llathe_wasm::compile(std::mem::take(module), &options, context.executor())?)
-    })
 }
 
 fn level(text: &str) -> Result<OptLevel, String> {

@@ -1,6 +1,5 @@
 //! What each command does. Nothing is written until all else has succeeded.
 
-mod exports;
 mod optimize;
 mod reports;
 
@@ -8,12 +7,12 @@ use std::io::ErrorKind;
 use std::path::Path;
 
 use llathe_ir::text;
-use llathe_passes::{OptLevel, Pipeline, Registry, RunError};
+use llathe_passes::{OptLevel, Pipeline, Registry};
 use llathe_wasm::Output;
 
 use crate::arguments::{CompileArguments, OptArguments};
 use crate::input::{self, Detail};
-use crate::{Diagnostic, Host, Stream};
+use crate::{Diagnostic, Host, Stream, driver};
 
 pub(crate) fn opt(arguments: &OptArguments, host: &dyn Host) -> Result<(), Diagnostic> {
     let pipeline = arguments.pipeline.build(OptLevel::O0, None)?;
@@ -39,26 +38,15 @@ pub(crate) fn compile(arguments: &CompileArguments, host: &dyn Host) -> Result<(
     options.output = if arguments.object { Output::Object } else { Output::Module };
     options.exports.clone_from(&arguments.exports);
     options.stack_size = arguments.stack_size.unwrap_or(options.stack_size);
-    let pipeline = arguments.pipeline.build(OptLevel::O2, Some(options))?;
+    let pipeline = arguments.pipeline.build(OptLevel::O2, Some(options.clone()))?;
     if arguments.pipeline.printing.print_pipeline_passes {
         return print_pipeline(&pipeline, host);
     }
     let executor = &*host.executor(arguments.threads);
     // Remarks take their places from debug information.
     let detail = if arguments.pipeline.remarks.are_wanted() { Detail::Everything } else { Detail::CodeOnly };
-    let (mut module, sources) = input::load(&arguments.inputs, detail, host, executor)?;
-    if !arguments.object {
-        exports::close_module(&mut module, &arguments.exports, executor)?;
-    }
-    let triple =
-        (!module.cx.triple.is_empty() && !module.cx.triple.starts_with("wasm32")).then_some(input::TRIPLE_LINE);
-    let explain = |failure: RunError| {
-        let Some(error) = failure.cause.downcast_ref::<llathe_wasm::Error>() else {
-            return Diagnostic::failure(failure);
-        };
-        let place = sources.place(error.position, host).or_else(|| sources.line_starting(0, triple?, host));
-        Diagnostic::failure(error).at(place)
-    };
+    let (mut module, sources) = driver::load_for_wasm(&arguments.inputs, detail, &options, host, executor)?;
+    let explain = driver::explainer(&module, &sources, host);
     let report = optimize::run(&mut module, &pipeline, &arguments.pipeline, host, executor, explain)?;
     let wasm = report.lowered.ok_or_else(|| Diagnostic::failure("a pass ended the pipeline before code generation"))?;
     write(&arguments.output, &wasm, host)

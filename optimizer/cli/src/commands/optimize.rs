@@ -1,11 +1,11 @@
 //! Runs the pipeline of a command, and tells the user what it reported.
 
-use llathe_ir::{AttrKind, Executor, Global, GlobalKind, Module};
+use llathe_ir::{AttrKind, Executor, Module};
 use llathe_passes::{IrPrinter, Listener, OptBisect, Pipeline, Report, RunError};
 
 use super::reports;
 use crate::arguments::PipelineArguments;
-use crate::{Diagnostic, Host, diagnostic};
+use crate::{Diagnostic, Host, diagnostic, driver};
 
 /// `explain` words a failure of a pass.
 pub(super) fn run(
@@ -17,7 +17,7 @@ pub(super) fn run(
     explain: impl FnOnce(RunError) -> Diagnostic,
 ) -> Result<Report, Diagnostic> {
     if arguments.ignore_optnone {
-        remove_optnone(module);
+        driver::remove_optnone(module);
     }
     let all_are_optnone = module.definitions().all(|f| f.has_attr(AttrKind::OptNone));
     let show = |text: &str| reports::show(text, host);
@@ -36,18 +36,4 @@ pub(super) fn run(
     }
     reports::deliver(&report, arguments, host)?;
     Ok(report)
-}
-
-/// Removes `optnone`, and the `noinline` that has to stand beside it.
-fn remove_optnone(module: &mut Module) {
-    let marked: Vec<Global> = module.definitions().filter(|f| f.has_attr(AttrKind::OptNone)).map(|f| f.id).collect();
-    let cx = &mut module.cx;
-    for id in marked {
-        let list = cx.global_attrs(id);
-        let set = cx.without_attrs(cx.function_attrs(list), &[AttrKind::OptNone, AttrKind::NoInline]);
-        let list = cx.with_function_attrs(list, set);
-        if let GlobalKind::Function(info) = &mut cx.global_mut(id).kind {
-            info.attrs = list;
-        }
-    }
 }

@@ -309,6 +309,13 @@ impl Context {
         Type::tagged(STRUCT, self.types.push(TypeData::Struct(data)))
     }
 
+    /// The struct types with this name, which linked modules may share. Linear in the number of types.
+    pub(crate) fn structs_named(&self, name: Symbol) -> Vec<Type> {
+        let has_name =
+            |&index: &u32| matches!(self.types.get(index), TypeData::Struct(data) if data.name == Some(name));
+        (0..self.types.len() as u32).filter(has_name).map(|index| Type::tagged(STRUCT, index)).collect()
+    }
+
     /// Gives an opaque struct its fields, which must not contain the struct itself. Sizes of types that contain it
     /// must not have been asked for yet. Returns false, and changes nothing, if it is no opaque struct.
     pub fn set_struct_body(&self, ty: Type, body: StructBody) -> bool {

@@ -89,6 +89,7 @@ impl<'a> PassContext<'a> {
                 name,
                 function: f.cx.global_name(f.id).into_owned(),
                 location: SourceLocation::of(f, inst),
+                position: f.pos(inst),
                 message: message(),
             });
         }

@@ -55,6 +55,16 @@ impl Step {
         self.description.as_deref()
     }
 
+    /// Whether it is part of a walk over the call graph, as inside `cgscc(…)`.
+    pub fn walks_call_graph(&self) -> bool {
+        self.walk.is_some()
+    }
+
+    /// Whether it and the step after it both run on one function before either runs on the next.
+    pub fn is_grouped_with(&self, next: &Self) -> bool {
+        !self.is_on_module() && !next.is_on_module() && self.walk == next.walk
+    }
+
     pub(super) fn preserves(&self, analysis: TypeId) -> bool {
         self.preserved.iter().any(|entry| entry.1.id == analysis)
     }
@@ -140,7 +150,7 @@ impl Pipeline {
     /// The parts that each end before the next begins: a step on the module, or steps that all run on one function
     /// before they run on the next.
     pub(super) fn groups(&self) -> impl Iterator<Item = &[Scheduled]> {
-        self.scheduled.chunk_by(|a, b| !a.step.is_on_module() && !b.step.is_on_module() && a.step.walk == b.step.walk)
+        self.scheduled.chunk_by(|a, b| a.step.is_grouped_with(&b.step))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 use std::str::FromStr;
 
-use llathe_ir::{Function, Inst, MdOperand, Symbol};
+use llathe_ir::{Function, Inst, MdOperand, SourcePos, Symbol};
 use serde::Serialize;
 
 /// Whether a remark reports a success, a missed chance or a finding.
@@ -54,6 +54,9 @@ pub struct Remark {
     pub function: String,
     /// Its place in the source, if there is debug information.
     pub location: Option<SourceLocation>,
+    /// Where its instruction was read.
+    #[serde(skip)]
+    pub position: SourcePos,
     /// What it says.
     pub message: String,
 }
@@ -61,7 +64,7 @@ pub struct Remark {
 impl Remark {
     /// The remark as a document in LLVM's YAML format. A file of remarks is these one after another.
     pub fn to_yaml(&self) -> String {
-        let Self { kind, pass, name, function, location, message } = self;
+        let Self { kind, pass, name, function, location, message, .. } = self;
         let location = location.as_ref().map_or_else(String::new, |SourceLocation { file, line, column }| {
             format!("DebugLoc:        {{ File: {}, Line: {line}, Column: {column} }}\n", Scalar(file))
         });

@@ -11,6 +11,7 @@ mod cursor;
 mod declarations;
 mod expressions;
 mod floats;
+mod fragment;
 mod globals;
 mod metadata;
 mod metadata_order;
@@ -21,6 +22,8 @@ mod skim;
 mod types;
 mod typing;
 mod upgrade;
+
+pub use fragment::{parse_constant, parse_instruction, parse_type};
 
 use crate::{Executor, Module, Serial, SourcePos};
 

@@ -21,7 +21,7 @@ use numbering::Numbering;
 use printer::Printer;
 use uses::Used;
 
-use crate::{Context, Executor, Function, Inst, Module, Serial, Type, Value};
+use crate::{Context, Executor, Flags, Function, Inst, Module, Serial, Type, Value};
 
 /// The text of a module. It is ASCII, and the same for any executor.
 pub fn print(module: &Module, executor: &dyn Executor) -> Vec<u8> {
@@ -72,6 +72,11 @@ pub fn value_to_string(function: Function<'_>, value: Value) -> String {
 /// A constant without its type, such as `@main` or `null`.
 pub fn constant_to_string(cx: &Context, value: Value) -> String {
     excerpt(cx, [Used::Constant(value)], |printer| printer.constant(value))
+}
+
+/// The flags of an instruction, such as `nuw nsw`.
+pub fn flags_to_string(cx: &Context, flags: Flags) -> String {
+    excerpt(cx, [], |printer| _ = printer.flags(flags)).trim_start().to_owned()
 }
 
 /// A type, such as `[4 x i32]`.

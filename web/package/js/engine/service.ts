@@ -1,0 +1,119 @@
+// Does the work of the package's functions, on whichever thread it is on. Arguments and results are plain data.
+import type * as types from "../bindings.js";
+import type { Input } from "../sources.js";
+import { Cache } from "./cache.js";
+import { Engine, type ProgressHandler, type Reply } from "./engine.js";
+
+/** An instance's memory never shrinks, so one that has grown past this is given up after its call. */
+const KEPT_MEMORY = 256 << 20;
+/** How many characters of snapshots, and how many instructions of histories, are kept of all traces together. */
+const SNAPSHOT_BUDGET = 16 << 20;
+const HISTORY_BUDGET = 200_000;
+
+export interface Job {
+  inputs: Input[];
+  options: types.PipelineOptions;
+}
+
+/** One function of one trace, at a step that changed it. */
+export interface FunctionJob extends Job {
+  trace: number;
+  symbol: number;
+  step: number;
+}
+
+export class Service {
+  readonly #wasm: WebAssembly.Module;
+  readonly #snapshots = new Cache<types.Snapshot>(SNAPSHOT_BUDGET);
+  readonly #histories = new Cache<types.History>(HISTORY_BUDGET);
+  #idle: Engine | undefined;
+
+  constructor(wasm: WebAssembly.Module) {
+    this.#wasm = wasm;
+  }
+
+  verify(inputs: Input[], onProgress?: ProgressHandler): undefined {
+    this.#call({ verify: {} }, inputs, onProgress);
+  }
+
+  optimize({ inputs, options }: Job, onProgress?: ProgressHandler): types.Report & { ir: string } {
+    const { value, output } = this.#call<types.Report>({ optimize: { options } }, inputs, onProgress);
+    return { ir: text(output), ...value };
+  }
+
+  compile({ inputs, options, code }: Job & { code: types.CodeOptions }, onProgress?: ProgressHandler) {
+    const { value, output } = this.#call<types.Report>({ compile: { options, code } }, inputs, onProgress);
+    return { wasm: output, ...value };
+  }
+
+  listPasses(): types.PassInfo[] {
+    return this.#call<types.PassInfo[]>({ listPasses: {} }, []).value;
+  }
+
+  expandPipeline(expandPipeline: { passes: string; tuning: types.Tuning }): types.ExpandedPipeline {
+    return this.#call<types.ExpandedPipeline>({ expandPipeline }, []).value;
+  }
+
+  inspect(wasm: Uint8Array): types.WasmContents {
+    return this.#call<types.WasmContents>({ inspect: {} }, [{ name: "", text: wasm }]).value;
+  }
+
+  trace({ inputs, options }: Job, onProgress?: ProgressHandler): types.Recording & { ir: string } {
+    const { value, output } = this.#call<types.Recording>({ trace: { options } }, inputs, onProgress);
+    return { ir: text(output), ...value };
+  }
+
+  traceModule({ inputs, options, step }: Job & { step: number }, onProgress?: ProgressHandler): string {
+    return text(this.#call({ traceModule: { options, step } }, inputs, onProgress).output);
+  }
+
+  snapshot(job: FunctionJob, onProgress?: ProgressHandler): types.Snapshot | undefined {
+    const cached = this.#snapshots.get(key(job, job.step));
+    return structuredClone(cached ?? this.#follow(job, onProgress).versions.findLast((it) => it.step === job.step)?.snapshot);
+  }
+
+  history(job: FunctionJob, onProgress?: ProgressHandler): types.History {
+    return structuredClone(this.#histories.get(key(job)) ?? this.#follow(job, onProgress).history);
+  }
+
+  #follow(job: FunctionJob, onProgress?: ProgressHandler): types.Followed {
+    const { inputs, options, symbol, step } = job;
+    const { value } = this.#call<types.Followed>({ traceFunction: { options, symbol, step } }, inputs, onProgress);
+    const { history, versions } = value;
+    this.#histories.set(key(job), history, history.instructions.length + history.times.length);
+    for (const { step, snapshot } of versions) this.#snapshots.set(key(job, step), snapshot, snapshot.text.length + 500);
+    return value;
+  }
+
+  #call<T>(request: types.Request, inputs: Input[], onProgress?: ProgressHandler): Reply<T> {
+    const engine = this.#idle ?? new Engine(this.#wasm);
+    this.#idle = undefined;
+    try {
+      return engine.call<T>(request, inputs, onProgress);
+    } finally {
+      if (!engine.isBroken && engine.memorySize <= KEPT_MEMORY) this.#idle = engine;
+    }
+  }
+}
+
+export type Method = keyof Service;
+export type Argument<M extends Method> = Parameters<Service[M]>[0];
+export type Result<M extends Method> = Awaited<ReturnType<Service[M]>>;
+
+export async function serve<M extends Method>(
+  service: Service,
+  method: M,
+  argument: Argument<M>,
+  onProgress?: ProgressHandler,
+): Promise<Result<M>> {
+  const work = service[method] as (argument: Argument<M>, onProgress?: ProgressHandler) => Result<M> | Promise<Result<M>>;
+  return work.call(service, argument, onProgress);
+}
+
+function key({ trace, symbol }: FunctionJob, step?: number): string {
+  return [trace, symbol, step].join();
+}
+
+function text(bytes: Uint8Array): string {
+  return new TextDecoder().decode(bytes);
+}

@@ -1,0 +1,61 @@
+// The entry point that works on the calling thread.
+import { type Api, createApi } from "./api.js";
+import type { ProgressHandler } from "./engine/engine.js";
+import { loadWasm } from "./engine/load.js";
+import { serve, Service } from "./engine/service.js";
+
+export * from "./common.js";
+export { Module } from "./objects/module.js";
+export {
+  FunctionPassManager,
+  ModulePassManager,
+  PassBuilder,
+  PassManager,
+  type FunctionPass,
+  type Level,
+  type ModulePass,
+  type Pass,
+  type PassContext,
+  type RunOptions,
+} from "./objects/passes.js";
+export {
+  Block,
+  Builder,
+  Constant,
+  GlobalValue,
+  Instruction,
+  IrFunction,
+  LocalValue,
+  Parameter,
+  Value,
+} from "./objects/values.js";
+export { CallVisitor, Visitor } from "./objects/visitors.js";
+
+let service: Service | undefined;
+
+const api = createApi(async (method, argument, { signal, onProgress } = {}) => {
+  signal?.throwIfAborted();
+  const wasm = await loadWasm();
+  signal?.throwIfAborted();
+  // While this thread works, only the handler itself can abort.
+  const watch: ProgressHandler = (progress) => {
+    onProgress?.(progress);
+    signal?.throwIfAborted();
+  };
+  return serve((service ??= new Service(wasm)), method, argument, onProgress && watch);
+});
+
+/** Runs a pipeline of passes, and gives the IR. */
+export const optimize: Api["optimize"] = api.optimize;
+/** Runs a pipeline of passes, and gives WebAssembly. */
+export const compile: Api["compile"] = api.compile;
+/** Rejects unless the sources are valid IR that can be linked. */
+export const verify: Api["verify"] = api.verify;
+/** The passes that pipeline text can name. */
+export const listPasses: Api["listPasses"] = api.listPasses;
+/** Spells out the presets and requirements of pipeline text. */
+export const expandPipeline: Api["expandPipeline"] = api.expandPipeline;
+/** Lists the sections, functions, exports and imports of WebAssembly, with their sizes. */
+export const inspect: Api["inspect"] = api.inspect;
+/** Like `optimize`, and tells what each step did. */
+export const trace: Api["trace"] = api.trace;

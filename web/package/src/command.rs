@@ -1,0 +1,98 @@
+//! The `llathe` command, on the files and streams that Node hands in.
+
+use std::io;
+use std::path::Path;
+
+use llathe_cli::{Host, Stream};
+use llathe_ir::Module;
+use llathe_passes::Timers;
+use wasm_bindgen::prelude::wasm_bindgen;
+
+#[wasm_bindgen]
+extern "C" {
+    /// Files and standard streams, which are given by their descriptors.
+    pub type System;
+
+    type SystemError;
+
+    #[wasm_bindgen(method, catch, js_name = readFile)]
+    fn read(this: &System, path: &str) -> Result<Vec<u8>, SystemError>;
+
+    #[wasm_bindgen(method, catch, js_name = writeFile)]
+    fn write(this: &System, path: &str, bytes: &[u8]) -> Result<(), SystemError>;
+
+    #[wasm_bindgen(method, catch, js_name = readInput)]
+    fn read_all(this: &System) -> Result<Vec<u8>, SystemError>;
+
+    #[wasm_bindgen(method, catch, js_name = writeStream)]
+    fn write_to(this: &System, descriptor: u8, bytes: &[u8]) -> Result<(), SystemError>;
+
+    #[wasm_bindgen(method, js_name = isTerminal)]
+    fn is_tty(this: &System, descriptor: u8) -> bool;
+
+    #[wasm_bindgen(method, getter, js_name = allowsColor)]
+    fn allows_color(this: &System) -> bool;
+
+    #[wasm_bindgen(method)]
+    fn describe(this: &System, error: &SystemError) -> String;
+
+    #[wasm_bindgen(method, getter)]
+    fn code(this: &SystemError) -> Option<String>;
+}
+
+/// Runs a command line, whose first word is the program's name, and gives the exit code.
+#[wasm_bindgen(js_name = runCommand)]
+pub fn run_command(words: Vec<String>, system: &System) -> u8 {
+    llathe_cli::run(words.into_iter().map(Into::into), system) as u8
+}
+
+fn descriptor(stream: Stream) -> u8 {
+    match stream {
+        Stream::Output => 1,
+        Stream::Error => 2,
+    }
+}
+
+impl System {
+    fn error(&self, error: &SystemError) -> io::Error {
+        let is_broken_pipe = error.code().is_some_and(|code| code == "EPIPE");
+        io::Error::new(
+            if is_broken_pipe { io::ErrorKind::BrokenPipe } else { io::ErrorKind::Other },
+            self.describe(error),
+        )
+    }
+}
+
+impl Host for System {
+    fn read_file(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.read(&path.to_string_lossy()).map_err(|error| self.error(&error))
+    }
+
+    fn write_file(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
+        self.write(&path.to_string_lossy(), bytes).map_err(|error| self.error(&error))
+    }
+
+    fn read_input(&self) -> io::Result<Vec<u8>> {
+        self.read_all().map_err(|error| self.error(&error))
+    }
+
+    fn write_stream(&self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
+        self.write_to(descriptor(stream), bytes).map_err(|error| self.error(&error))
+    }
+
+    fn is_terminal(&self, stream: Stream) -> bool {
+        self.is_tty(descriptor(stream))
+    }
+
+    fn wants_color(&self, stream: Stream) -> bool {
+        self.is_terminal(stream) && self.allows_color()
+    }
+
+    fn timers(&self) -> Option<Timers> {
+        Some(crate::channel::timers())
+    }
+
+    fn discard(&self, module: Module) {
+        std::mem::forget(module);
+    }
+}

@@ -1,0 +1,114 @@
+//! Reads the inputs of a call and runs a pipeline on them, with the steps that the command line takes.
+
+use llathe_cli::driver::{self, Detail};
+use llathe_ir::{Module, Serial, text};
+use llathe_passes::{Event, Listener, PassKind, Pipeline, RunError};
+
+use crate::channel::{Channel, Phase, ProgressListener};
+use crate::failure::Failure;
+use crate::inputs::Inputs;
+use crate::options::{CodeOptions, PipelineOptions};
+use crate::report::{Report, instruction_count};
+
+pub(crate) struct Job<'a> {
+    pub inputs: &'a Inputs,
+    pub options: PipelineOptions,
+    pub channel: &'a Channel,
+}
+
+impl Job<'_> {
+    /// Hands over the optimized text.
+    pub(crate) fn optimize(&self) -> Result<Report, Failure> {
+        let pipeline = self.pipeline(None)?;
+        let mut module = self.load()?;
+        let report = self.run_and_report(&pipeline, &mut module, None)?;
+        self.print(&module);
+        Ok(report)
+    }
+
+    /// Hands over the WebAssembly.
+    pub(crate) fn compile(&self, code: &CodeOptions) -> Result<Report, Failure> {
+        let (inputs, code) = (self.inputs, llathe_wasm::Options::try_from(code)?);
+        let pipeline = self.pipeline(Some(code.clone()))?;
+        self.channel.begin(Phase::Read);
+        // Remarks take their places from debug information.
+        let detail = if self.options.remarks { Detail::Everything } else { Detail::CodeOnly };
+        let (mut module, sources) = driver::load_for_wasm(&inputs.paths, detail, &code, inputs, &Serial)
+            .map_err(|diagnostic| inputs.failure(&diagnostic))?;
+        self.prepare(&mut module);
+        let explain = driver::explainer(&module, &sources, inputs);
+        let (before, mut lowered) = (instruction_count(&module), LoweredCount(0));
+        let mut report = self.run(&pipeline, &mut module, Some(&mut lowered)).map_err(|error| {
+            let Some(cause) = error.cause.downcast_ref::<llathe_wasm::Error>() else { return error.into() };
+            let function = cause.function.clone();
+            let mut failure = inputs.failure(&explain(error));
+            failure.0.function = function;
+            failure
+        })?;
+        let wasm = report.lowered.take().ok_or_else(|| Failure::usage("a pass ended the pipeline early"))?;
+        self.channel.output(&wasm);
+        Ok(Report::new(report, [before, lowered.0], &|position| inputs.line(position)))
+    }
+
+    pub(crate) fn pipeline(&self, code: Option<llathe_wasm::Options>) -> Result<Pipeline, Failure> {
+        let tuning = (&self.options.tuning).into();
+        Ok(driver::pipeline(self.options.pipeline_text(), &driver::registry(code)?, tuning)?)
+    }
+
+    /// Reads, verifies and links the inputs.
+    pub(crate) fn load(&self) -> Result<Module, Failure> {
+        self.channel.begin(Phase::Read);
+        let loaded = driver::load(&self.inputs.paths, Detail::Everything, self.inputs, &Serial);
+        let (mut module, _) = loaded.map_err(|diagnostic| self.inputs.failure(&diagnostic))?;
+        self.prepare(&mut module);
+        Ok(module)
+    }
+
+    fn prepare(&self, module: &mut Module) {
+        if self.options.ignore_optnone {
+            driver::remove_optnone(module);
+        }
+    }
+
+    pub(crate) fn run(
+        &self,
+        pipeline: &Pipeline,
+        module: &mut Module,
+        listener: Option<&mut dyn Listener>,
+    ) -> Result<llathe_passes::Report, RunError> {
+        let mut progress = ProgressListener::new(self.channel, pipeline.steps().len());
+        let mut listeners: Vec<&mut dyn Listener> = listener.into_iter().map(|listener| listener as _).collect();
+        if self.channel.wants_progress() {
+            listeners.insert(0, &mut progress);
+        }
+        pipeline.run_with(module, &self.options.run_options(), &Serial, &mut listeners)
+    }
+
+    pub(crate) fn run_and_report(
+        &self,
+        pipeline: &Pipeline,
+        module: &mut Module,
+        listener: Option<&mut dyn Listener>,
+    ) -> Result<Report, Failure> {
+        let before = instruction_count(module);
+        let report = self.run(pipeline, module, listener)?;
+        Ok(Report::new(report, [before, instruction_count(module)], &|position| self.inputs.line(position)))
+    }
+
+    /// Hands over the text of a module.
+    pub(crate) fn print(&self, module: &Module) {
+        self.channel.begin(Phase::Print);
+        self.channel.output(&text::print(module, &Serial));
+    }
+}
+
+/// Counts the instructions that reach the code generator, which uses the module up.
+struct LoweredCount(usize);
+
+impl Listener for LoweredCount {
+    fn start(&mut self, event: &Event<'_>) {
+        if event.step.info().kind == PassKind::Lowering {
+            self.0 = instruction_count(event.module);
+        }
+    }
+}

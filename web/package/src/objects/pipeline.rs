@@ -1,0 +1,144 @@
+//! Builds and runs the pipeline of a pass manager, whose passes may be written in JavaScript.
+
+use llathe_cli::driver;
+use llathe_ir::{Editor, Global, Module, Serial};
+use llathe_passes::{
+    FunctionPipeline, Pass, PassBuilder, PassContext, PassInfo, PassKind, PassResult, Pipeline, Stage, Tuning,
+};
+use serde::Deserialize;
+use tsify::Tsify;
+use wasm_bindgen::prelude::wasm_bindgen;
+
+use super::Session;
+use super::handles::{Constants, Handle, Subject};
+use crate::encode;
+use crate::failure::{ErrorKind, Failure};
+use crate::options::PipelineOptions;
+use crate::report::{Report, instruction_count};
+
+#[wasm_bindgen]
+extern "C" {
+    /// The passes in JavaScript of one run.
+    #[derive(Clone)]
+    pub type Scripts;
+
+    /// Runs a stage of a pass, which does its operations through `operate`. Gives what it threw, if anything.
+    #[wasm_bindgen(method)]
+    fn run(
+        this: &Scripts,
+        index: usize,
+        stage: &str,
+        function: Option<u32>,
+        operate: &mut dyn FnMut(String) -> String,
+    ) -> Option<String>;
+}
+
+#[derive(Deserialize, Tsify)]
+pub(super) struct PipelinePlan {
+    /// As in `default<O2>`.
+    level: String,
+    /// Pipeline text, each with the pass that it follows unless it comes last. `null` is the level's own pipeline.
+    parts: Vec<(Option<String>, Option<String>)>,
+    scripts: Vec<ScriptInfo>,
+    /// The function to run on, for a function pass manager.
+    function: Option<Handle>,
+    options: PipelineOptions,
+}
+
+#[derive(Clone, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+struct ScriptInfo {
+    name: String,
+    on_module: bool,
+    initialize: bool,
+    finalize: bool,
+    requires: Vec<String>,
+}
+
+impl PipelinePlan {
+    pub(super) fn run(&self, module: &mut Module, scripts: &Scripts) -> Result<Report, Failure> {
+        let (pipeline, options) = (self.build(module, scripts)?, self.options.run_options());
+        if self.options.ignore_optnone {
+            driver::remove_optnone(module);
+        }
+        let before = instruction_count(module);
+        let report = match self.function {
+            None => pipeline.run(module, &options, &Serial)?,
+            Some(function) => {
+                let pipeline = FunctionPipeline::try_from(pipeline)?;
+                let mut manager = pipeline.initialize(module, &options, &Serial)?;
+                manager.run(function.owner())?;
+                manager.finalize()?
+            }
+        };
+        Ok(Report::new(report, [before, instruction_count(module)], &|_| None))
+    }
+
+    fn build(&self, module: &Module, scripts: &Scripts) -> Result<Pipeline, Failure> {
+        let mut tuning = Tuning::from(&self.options.tuning);
+        tuning.level = self.level.parse().map_err(|message| Failure::new(ErrorKind::Usage, message))?;
+        let mut builder = PassBuilder::new(&module.cx.triple, tuning);
+        for (index, script) in self.scripts.iter().enumerate() {
+            let kind = if script.on_module { PassKind::Module } else { PassKind::Function };
+            let info = PassInfo::new(script.name.clone(), kind, "A pass in JavaScript");
+            let info = script.requires.iter().cloned().fold(info, PassInfo::requires);
+            let (script, scripts) = (script.clone(), scripts.clone());
+            builder.registry_mut().register(info, move |_| Ok(script.pass(index, &scripts)))?;
+        }
+        let standard = match self.function {
+            Some(_) => builder.function_pipeline()?.to_string(),
+            None => format!("default<{}>", self.level),
+        };
+        let texts: Vec<&str> = self.parts.iter().map(|(text, _)| text.as_deref().unwrap_or(&standard)).collect();
+        let mut draft = builder.pipeline(texts.join(","));
+        for (text, (_, anchor)) in texts.into_iter().zip(&self.parts) {
+            match anchor {
+                Some(anchor) => draft.insert_after(anchor, text)?,
+                None => draft.append(text)?,
+            };
+        }
+        Ok(draft.finalize()?)
+    }
+}
+
+impl ScriptInfo {
+    /// The pass is not trusted, so the manager verifies its work, and undoes it after a failure.
+    fn pass(&self, index: usize, scripts: &Scripts) -> Pass {
+        let on_module = |stage| {
+            let scripts = scripts.clone();
+            move |module: &mut Module, context: &mut PassContext<'_>| {
+                run_script(&scripts, index, stage, Subject::Module(module), context)
+            }
+        };
+        let scripts = scripts.clone();
+        let on_function = move |ed: &mut Editor<'_>, context: &mut PassContext<'_>| {
+            run_script(&scripts, index, Stage::Run, Subject::Function(ed), context)
+        };
+        let pass =
+            if self.on_module { Pass::module(on_module(Stage::Run)) } else { Pass::serial_function(on_function) };
+        let pass = if self.initialize { pass.on_initialize(on_module(Stage::Initialize)) } else { pass };
+        if self.finalize { pass.on_finalize(on_module(Stage::Finalize)) } else { pass }
+    }
+}
+
+fn run_script(
+    scripts: &Scripts,
+    index: usize,
+    stage: Stage,
+    subject: Subject<'_, '_>,
+    context: &mut PassContext<'_>,
+) -> PassResult {
+    let function: Option<Global> = if let Subject::Function(ed) = &subject { Some(ed.id) } else { None };
+    let stage = match stage {
+        Stage::Initialize => "initialize",
+        Stage::Run => "run",
+        Stage::Finalize => "finalize",
+    };
+    let (mut constants, mut is_edited) = (Constants::default(), false);
+    let mut session = Session { subject, constants: &mut constants, is_edited: &mut is_edited };
+    let operate = &mut |operation: String| encode(session.operate(&operation, Some(context)));
+    match scripts.run(index, stage, function.map(Global::as_u32), operate) {
+        Some(thrown) => Err(thrown.into()),
+        None => Ok(is_edited.into()),
+    }
+}

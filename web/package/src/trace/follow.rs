@@ -1,0 +1,163 @@
+//! Runs a traced pipeline again, to see the versions of one function and where its instructions come from.
+
+use std::collections::VecDeque;
+
+use llathe_ir::{Function, Global, text};
+use llathe_passes::{Event, Listener, Outcome, PassError};
+use serde::Serialize;
+use tsify::Tsify;
+
+use super::snapshot::Snapshot;
+use super::{INPUT, fingerprint};
+use crate::channel::now;
+use crate::failure::Failure;
+use crate::inputs::Inputs;
+use crate::job::Job;
+
+/// How many bytes of text are kept of the versions before the wanted one, and again of those after it.
+const BUDGET: usize = 4 << 20;
+
+#[derive(Serialize, Tsify)]
+pub(crate) struct Followed {
+    history: History,
+    /// The wanted version, and as many of its neighbours as the budget allows.
+    versions: Vec<Version>,
+}
+
+/// What a pipeline did to one function.
+#[derive(Serialize, Tsify)]
+struct History {
+    /// The milliseconds that each step spent on this function.
+    times: Vec<f64>,
+    /// Every instruction that it has at the end of some step.
+    instructions: Vec<Provenance>,
+}
+
+/// Where an instruction came from, and where it went.
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+struct Provenance {
+    id: u32,
+    /// The step that made it, unless it is in the input.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    created_by: Option<i32>,
+    /// The step that removed it, unless it is in the output.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    removed_by: Option<i32>,
+    /// The line of the input that has it, or the instruction that it was made for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<usize>,
+}
+
+/// A function from `step` until its next change.
+#[derive(Serialize, Tsify)]
+struct Version {
+    step: i32,
+    snapshot: Snapshot,
+}
+
+/// Follows the function that is the global `symbol`. Its version at step `wanted` is among those that are kept.
+pub(crate) fn follow(job: &Job<'_>, symbol: u32, wanted: i32) -> Result<Followed, Failure> {
+    let pipeline = job.pipeline(None)?;
+    let mut module = job.load()?;
+    let mut follower = Follower {
+        inputs: job.inputs,
+        id: Global::from_u32(symbol),
+        wanted,
+        last: None,
+        step: INPUT,
+        started: 0.0,
+        times: vec![0.0; pipeline.steps().len()],
+        instructions: Vec::new(),
+        versions: VecDeque::new(),
+        bytes_before: 0,
+        bytes_after: 0,
+    };
+    follower.look_at(module.function(follower.id), INPUT);
+    job.run(&pipeline, &mut module, Some(&mut follower))?;
+    let Follower { times, instructions, versions, .. } = follower;
+    let instructions = instructions.into_iter().flatten().collect();
+    Ok(Followed { history: History { times, instructions }, versions: versions.into() })
+}
+
+struct Follower<'a> {
+    inputs: &'a Inputs,
+    id: Global,
+    wanted: i32,
+    /// The fingerprint of the latest version, and the step that made it.
+    last: Option<u64>,
+    step: i32,
+    started: f64,
+    times: Vec<f64>,
+    /// By id.
+    instructions: Vec<Option<Provenance>>,
+    versions: VecDeque<Version>,
+    bytes_before: usize,
+    bytes_after: usize,
+}
+
+impl Follower<'_> {
+    fn look_at(&mut self, function: Option<Function<'_>>, step: i32) {
+        let printed = function.map(|f| (f, text::function_to_string(f)));
+        let now = printed.as_ref().map(|(f, text)| fingerprint(*f, text));
+        if std::mem::replace(&mut self.last, now) == now {
+            return;
+        }
+        self.step = self.step.max(step);
+        let step = self.step;
+        for known in self.instructions.iter_mut().flatten() {
+            let is_there = function.is_some_and(|f| f.is_placed(llathe_ir::Inst::from_u32(known.id)));
+            known.removed_by = if is_there { None } else { known.removed_by.or(Some(step)) };
+        }
+        let Some((f, text)) = printed else { return };
+        self.instructions.resize_with(self.instructions.len().max(f.inst_id_bound()), || None);
+        for inst in f.insts() {
+            self.instructions[inst.as_u32() as usize].get_or_insert_with(|| Provenance {
+                id: inst.as_u32(),
+                created_by: (step != INPUT).then_some(step),
+                removed_by: None,
+                line: self.inputs.line(f.pos(inst)),
+            });
+        }
+        self.keep(f, text);
+    }
+
+    fn keep(&mut self, f: Function<'_>, text: String) {
+        if self.step > self.wanted {
+            self.bytes_after += text.len();
+            if self.bytes_after > BUDGET {
+                return;
+            }
+        } else {
+            while self.bytes_before > BUDGET
+                && let Some(oldest) = self.versions.pop_front()
+            {
+                self.bytes_before -= oldest.snapshot.text.len();
+            }
+            self.bytes_before += text.len();
+        }
+        self.versions.push_back(Version { step: self.step, snapshot: Snapshot::new(f, text) });
+    }
+
+    fn is_subject(&self, event: &Event<'_>) -> bool {
+        event.function.is_some_and(|f| f.id == self.id)
+    }
+}
+
+impl Listener for Follower<'_> {
+    fn start(&mut self, event: &Event<'_>) {
+        if self.is_subject(event) {
+            self.started = now();
+        }
+    }
+
+    fn end(&mut self, event: &Event<'_>, outcome: Outcome) -> Result<(), PassError> {
+        if self.is_subject(event) {
+            self.times[event.step.position()] += now() - self.started;
+        }
+        if outcome == Outcome::Changed && (self.is_subject(event) || event.function.is_none()) {
+            self.look_at(event.module.function(self.id), event.step.position() as i32);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,48 @@
+//! Runs a traced pipeline again, to print the whole module at one step.
+//!
+//! Within a group there is no such moment, as one function goes through all its steps before the next begins. So the
+//! group is run to its end, and each function is then put back to what it was after the step.
+
+use llathe_ir::{Body, Global};
+use llathe_passes::{Event, Listener};
+use rustc_hash::FxHashSet;
+
+use crate::failure::Failure;
+use crate::job::Job;
+use crate::passes;
+
+/// Hands over the text.
+pub(crate) fn print_module(job: &Job<'_>, step: i32) -> Result<(), Failure> {
+    let pipeline = job.pipeline(None)?;
+    let mut module = job.load()?;
+    if let Ok(step) = usize::try_from(step) {
+        let steps = passes::steps(&pipeline);
+        let group = steps.get(step).ok_or_else(|| Failure::usage("the pipeline has no such step"))?.group;
+        let end = steps.partition_point(|it| it.group <= group);
+        let mut stop = Stop { step, end, saved: FxHashSet::default(), bodies: Vec::new() };
+        job.run(&pipeline, &mut module, Some(&mut stop))?;
+        stop.bodies.into_iter().for_each(|(id, body)| module.set_body(id, Box::new(body)));
+    }
+    job.print(&module);
+    Ok(())
+}
+
+struct Stop {
+    step: usize,
+    /// The first step after the group.
+    end: usize,
+    saved: FxHashSet<Global>,
+    bodies: Vec<(Global, Body)>,
+}
+
+impl Listener for Stop {
+    fn allow(&mut self, event: &Event<'_>) -> bool {
+        event.step.position() < self.end
+    }
+
+    fn start(&mut self, event: &Event<'_>) {
+        if let Some(f) = event.function.filter(|f| event.step.position() > self.step && self.saved.insert(f.id)) {
+            self.bodies.push((f.id, f.body().clone()));
+        }
+    }
+}

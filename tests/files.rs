@@ -62,3 +62,11 @@ fn replacing_a_file_keeps_its_links_and_permissions() {
     assert_eq!(folder.read("real"), folder.read("new"));
     assert_eq!((mode("real"), mode("new")), (0o640, mode("in.ll")));
 }
+
+#[test]
+fn an_empty_file_that_is_held_open_gets_the_output() {
+    let folder = Folder::with(&[("in.ll", TWICE), ("counts.json", "")]);
+    let held = std::fs::File::open(folder.path("counts.json")).unwrap();
+    folder.llathe("opt -passes=dce -stats -stats-json -info-output-file=counts.json -disable-output in.ll").quiet();
+    assert!(std::io::read_to_string(held).unwrap().contains("dce."));
+}

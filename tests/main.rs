@@ -3,7 +3,9 @@
 mod arguments;
 mod compile;
 mod errors;
+mod execution;
 mod files;
 mod framework;
+mod fuzz;
 mod linking;
 mod support;

@@ -64,6 +64,7 @@ struct Parts {
     message: String,
     place: Option<Place>,
     related: Option<(&'static str, Place)>,
+    note: Option<String>,
     help: Option<&'static str>,
 }
 
@@ -74,14 +75,22 @@ impl Diagnostic {
         if let Some((end, _)) = message.char_indices().nth(LONGEST_MESSAGE) {
             message.replace_range(end.., "...");
         }
-        Self(Box::new(Parts { status: Status::Failure, message, place: None, related: None, help: None }))
+        Self(Box::new(Parts { status: Status::Failure, message, place: None, related: None, note: None, help: None }))
     }
 
     /// A wrong command line.
     pub(crate) fn usage(message: impl ToString) -> Self {
-        let mut diagnostic = Self::failure(message);
-        diagnostic.0.status = Status::Usage;
-        diagnostic
+        Self::failure(message).with_status(Status::Usage)
+    }
+
+    pub(crate) fn with_status(mut self, status: Status) -> Self {
+        self.0.status = status;
+        self
+    }
+
+    pub(crate) fn note(mut self, note: String) -> Self {
+        self.0.note = (!note.is_empty()).then_some(note);
+        self
     }
 
     pub(crate) fn at(mut self, place: Option<Place>) -> Self {
@@ -128,6 +137,7 @@ impl Diagnostic {
             .place
             .iter()
             .fold(Group::with_title(Level::ERROR.primary_title(&parts.message)), |group, place| place.add_to(group));
+        let error = error.elements(parts.note.as_ref().map(|note| Level::NOTE.message(note)));
         let mut groups = vec![error.elements(parts.help.map(|help| Level::HELP.message(help)))];
         groups.extend(
             parts

@@ -2,18 +2,24 @@
 
 use std::io;
 use std::num::NonZeroUsize;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use llathe_interpreter::{Console, Stop, StopKind, Stream};
 use llathe_ir::{Executor, Module, Serial};
 use llathe_passes::Timers;
 
-/// A standard stream that is written to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stream {
-    /// Standard output.
-    Output,
-    /// Standard error.
-    Error,
+/// How a compiled program is to be started.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Launch<'a> {
+    /// The export to call, which gives the exit code.
+    pub entry: &'a str,
+    /// The arguments after the program's name.
+    pub words: &'a [String],
+    /// The folders that it may reach.
+    pub folders: &'a [PathBuf],
+    /// The size of a pointer in its memory.
+    pub pointer_bytes: u8,
 }
 
 /// Files, standard streams and threads.
@@ -54,6 +60,16 @@ pub trait Host {
     /// Timers on the system's clock, if it has one.
     fn timers(&self) -> Option<Timers> {
         None
+    }
+
+    /// The streams of a program that is interpreted, with the files in these folders.
+    fn console(&self, _folders: &[PathBuf]) -> io::Result<Box<dyn Console>> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    /// Runs a finished module with the C library, and gives its exit code.
+    fn execute(&self, _wasm: &[u8], _launch: &Launch<'_>) -> Result<i32, Stop> {
+        Err(Stop::new(StopKind::Engine, "there is no engine here to run WebAssembly"))
     }
 
     /// Takes a module that the command is done with. A process that is about to exit need not free it.

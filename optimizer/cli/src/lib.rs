@@ -13,7 +13,8 @@ mod input;
 
 use std::ffi::OsString;
 
-pub use host::{Host, Stream};
+pub use host::{Host, Launch};
+pub use llathe_interpreter::Stream;
 
 use arguments::Command;
 use diagnostic::Diagnostic;
@@ -28,17 +29,25 @@ pub enum Status {
     Failure = 1,
     /// The command line is wrong.
     Usage = 2,
+    /// `check` has found a counterexample.
+    Counterexample = 3,
+    /// A program that was run has trapped, or has undefined behaviour.
+    Aborted = 134,
 }
 
-/// Runs one command line, whose first word is the program's name.
-pub fn run(words: impl IntoIterator<Item = OsString>, host: &dyn Host) -> Status {
+/// Runs one command line, whose first word is the program's name. The exit code is a [`Status`], or that of the
+/// program that was run.
+pub fn run(words: impl IntoIterator<Item = OsString>, host: &dyn Host) -> u8 {
+    let done = |()| Status::Success as u8;
     let result = match arguments::parse(words) {
-        Ok(Command::Opt(arguments)) => commands::opt(&arguments, host),
-        Ok(Command::Compile(arguments)) => commands::compile(&arguments, host),
-        Ok(Command::Passes) => commands::passes(host),
-        Err(message) => return show_usage(&message, host),
+        Ok(Command::Opt(arguments)) => commands::opt(&arguments, host).map(done),
+        Ok(Command::Compile(arguments)) => commands::compile(&arguments, host).map(done),
+        Ok(Command::Run(arguments)) => commands::run(&arguments, host),
+        Ok(Command::Check(arguments)) => commands::check(&arguments, host),
+        Ok(Command::Passes) => commands::passes(host).map(done),
+        Err(message) => return show_usage(&message, host) as u8,
     };
-    result.map_or_else(|diagnostic| diagnostic.report(host), |()| Status::Success)
+    result.unwrap_or_else(|diagnostic| diagnostic.report(host) as u8)
 }
 
 /// Shows what clap has to say, which may be the help or version that was asked for.

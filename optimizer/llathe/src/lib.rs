@@ -44,6 +44,9 @@ pub use llathe_ir as ir;
 /// Building pipelines by hand, and writing passes and analyses.
 pub use llathe_passes as passes;
 
+/// Interpreting IR, and testing that a pass kept a function's meaning.
+pub use llathe_interpreter as interpreter;
+
 /// Runs the examples of the guide to writing a pass.
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/writing-a-pass.md")]

@@ -1,5 +1,6 @@
 //! The commands and their arguments. The comments on them are the text of `--help`.
 
+mod execution;
 mod pipeline;
 mod reports;
 mod spelling;
@@ -10,6 +11,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser};
 
+pub(crate) use execution::{CheckArguments, RunArguments};
 pub(crate) use pipeline::PipelineArguments;
 pub(crate) use reports::{MeasureArguments, RemarkArguments, RemarkFormat};
 
@@ -39,6 +41,29 @@ Examples:
   llathe compile main.ll util.ll --export main -o app.wasm
   llathe compile -Os -c lib.ll -o lib.o")]
     Compile(CompileArguments),
+
+    /// Compile IR and run it, or interpret it
+    #[command(after_help = "\
+The program has the common part of the C library, and WASI when it is compiled.
+The default pipeline is -O2, or none with --interpret. The exit code is the
+program's own, or 134 after a trap or undefined behaviour.
+
+Examples:
+  llathe run hello.ll
+  llathe run primes.ll --invoke count_primes -- 1000
+  llathe run --interpret buggy.ll")]
+    Run(RunArguments),
+
+    /// Test that passes keep each function's meaning
+    #[command(after_help = "\
+This is testing, not proof. With no pipeline and no --against, @tgt is compared
+with @src. The exit code is 3 if a counterexample is found.
+
+Examples:
+  llathe check -O2 in.ll
+  llathe check before.ll --against after.ll
+  llathe check rewrite.ll")]
+    Check(CheckArguments),
 
     /// List the passes that a pipeline can name
     Passes,

@@ -76,6 +76,10 @@ pub(crate) struct PipelineArguments {
 }
 
 impl PipelineArguments {
+    pub(crate) fn is_given(&self) -> bool {
+        self.level.is_some() || self.passes.is_some()
+    }
+
     /// The pipeline that was asked for, or else that of the level `default`. With `codegen`, it ends in WebAssembly.
     pub(crate) fn build(
         &self,

@@ -1,7 +1,9 @@
 //! What each command does. Nothing is written until all else has succeeded.
 
+mod check;
 mod optimize;
 mod reports;
+mod run;
 
 use std::io::ErrorKind;
 use std::path::Path;
@@ -9,6 +11,9 @@ use std::path::Path;
 use llathe_ir::text;
 use llathe_passes::{OptLevel, Pipeline, Registry};
 use llathe_wasm::Output;
+
+pub(crate) use check::check;
+pub(crate) use run::run;
 
 use crate::arguments::{CompileArguments, OptArguments};
 use crate::input::{self, Detail};
@@ -21,7 +26,7 @@ pub(crate) fn opt(arguments: &OptArguments, host: &dyn Host) -> Result<(), Diagn
     }
     let executor = &*host.executor(arguments.threads);
     let (mut module, _) = input::load(std::slice::from_ref(&arguments.input), Detail::Everything, host, executor)?;
-    optimize::run(&mut module, &pipeline, &arguments.pipeline, host, executor, Diagnostic::failure)?;
+    optimize::run(&mut module, &pipeline, &arguments.pipeline, host, executor, None, Diagnostic::failure)?;
     if !arguments.disable_output {
         write(&arguments.output, text::print(&module, executor).as_ref(), host)?;
     }
@@ -45,9 +50,10 @@ pub(crate) fn compile(arguments: &CompileArguments, host: &dyn Host) -> Result<(
     let executor = &*host.executor(arguments.threads);
     // Remarks take their places from debug information.
     let detail = if arguments.pipeline.remarks.are_wanted() { Detail::Everything } else { Detail::CodeOnly };
-    let (mut module, sources) = driver::load_for_wasm(&arguments.inputs, detail, &options, host, executor)?;
+    let (mut module, sources) = input::load(&arguments.inputs, detail, host, executor)?;
+    driver::prepare_for_wasm(&mut module, &options, executor)?;
     let explain = driver::explainer(&module, &sources, host);
-    let report = optimize::run(&mut module, &pipeline, &arguments.pipeline, host, executor, explain)?;
+    let report = optimize::run(&mut module, &pipeline, &arguments.pipeline, host, executor, None, explain)?;
     let wasm = report.lowered.ok_or_else(|| Diagnostic::failure("a pass ended the pipeline before code generation"))?;
     write(&arguments.output, &wasm, host)
 }

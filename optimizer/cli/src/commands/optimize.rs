@@ -14,6 +14,7 @@ pub(super) fn run(
     arguments: &PipelineArguments,
     host: &dyn Host,
     executor: &dyn Executor,
+    listener: Option<&mut dyn Listener>,
     explain: impl FnOnce(RunError) -> Diagnostic,
 ) -> Result<Report, Diagnostic> {
     if arguments.ignore_optnone {
@@ -26,6 +27,7 @@ pub(super) fn run(
     let mut listeners: Vec<&mut dyn Listener> = Vec::new();
     listeners.extend(bisect.as_mut().map(|bisect| bisect as &mut dyn Listener));
     listeners.extend(printer.as_mut().map(|printer| printer as &mut dyn Listener));
+    listeners.extend(listener.map(|listener| listener as &mut dyn Listener));
     let report = pipeline.run_with(module, &arguments.run_options(host)?, executor, &mut listeners).map_err(explain)?;
     if report.skipped_optnone && (!report.changed || all_are_optnone) {
         diagnostic::note(

@@ -3,8 +3,8 @@
 
 mod exports;
 
-use std::path::PathBuf;
-
+use llathe_interpreter::check::{self, Checker};
+use llathe_interpreter::{Entry, EntryError, library};
 use llathe_ir::{AttrKind, Executor, Global, GlobalKind, Module};
 use llathe_passes::{
     Pass, PassContext, PassInfo, PassKind, Pipeline, PipelineBuilder, PipelineError, Registry, RunError, Tuning,
@@ -14,6 +14,9 @@ use llathe_wasm::Output;
 pub use crate::diagnostic::Diagnostic;
 pub use crate::input::{Detail, Sources, load};
 use crate::{Host, input};
+
+/// How many inputs `check` tries by default on two functions or files.
+pub const PAIR_INPUTS: u32 = 2000;
 
 /// The name of the lowering pass that ends the pipeline of `compile`.
 const CODEGEN: &str = "wasm-codegen";
@@ -44,19 +47,43 @@ pub fn pipeline(text: &str, registry: &Registry, tuning: Tuning) -> Result<Pipel
     builder.finalize()
 }
 
-/// Like [`load`], and readies the module for a pipeline that ends in the code generator with these options.
-pub fn load_for_wasm(
-    paths: &[PathBuf],
-    detail: Detail,
+/// Readies a module for a pipeline that ends in the code generator with these options.
+pub fn prepare_for_wasm(
+    module: &mut Module,
     options: &llathe_wasm::Options,
-    host: &dyn Host,
     executor: &dyn Executor,
-) -> Result<(Module, Sources), Diagnostic> {
-    let (mut module, sources) = load(paths, detail, host, executor)?;
-    if options.output != Output::Object {
-        exports::close_module(&mut module, &options.exports, executor)?;
+) -> Result<(), Diagnostic> {
+    if options.output == Output::Module {
+        library::define_variables(module);
+        exports::close_module(module, &options.exports, executor)?;
     }
-    Ok((module, sources))
+    Ok(())
+}
+
+/// The options for a program that is compiled to be run at once.
+pub fn program_options() -> llathe_wasm::Options {
+    let mut options = llathe_wasm::Options::default();
+    (options.exports, options.stack_size) = (vec![Entry::NAME.into()], 8 << 20);
+    options
+}
+
+/// Adds the function that starts a program at `main`, or else at the invoked function.
+pub fn add_entry(module: &mut Module, invoke: Option<&str>, words: &[String]) -> Result<Entry, EntryError> {
+    match invoke {
+        Some(name) => Entry::invoke(module, name, words),
+        None => Entry::main(module, words),
+    }
+}
+
+/// The size of a pointer in the module's memory.
+pub fn pointer_bytes(module: &Module) -> u8 {
+    (module.cx.data_layout().pointer_bits(0) / 8) as u8
+}
+
+/// What a checker has found in a run with this result. A counterexample is no error.
+pub fn checked<E>(checker: Checker, result: Result<(), E>) -> Result<check::Report, E> {
+    let report = checker.into_report();
+    if report.counterexamples.is_empty() { result.map(|()| report) } else { Ok(report) }
 }
 
 /// Words the failure of a pipeline that is about to run on `module`, with its place if the code generator gave one.

@@ -10,5 +10,7 @@ mod loops;
 pub(crate) mod memory_states;
 pub(crate) mod references;
 
+#[doc(hidden)]
+pub use alias::metadata_separates;
 pub use call_graph::CallGraph;
 pub use loops::{Loop, LoopForest};

@@ -28,6 +28,8 @@ pub use context::{Callees, PassContext};
 pub use error::{PipelineError, RunError, Violation};
 pub use info::{PassId, PassInfo, PassKind};
 pub use library::LibraryInfo;
+#[doc(hidden)]
+pub use listeners::unified_diff;
 pub use listeners::{ChangeStyle, Event, IrPrinter, Listener, OptBisect, PrintOptions, Selection};
 pub use pass::{
     CallGraphPass, FunctionPass, LoopPass, LoweringPass, ModulePass, Outcome, Pass, PassError, PassResult, Stage,

@@ -64,6 +64,16 @@ pub(crate) fn extract(b: &mut Builder<'_, '_>, value: Value, offset: u64, ty: Ty
     if !from.is_ptr() && !ty.is_ptr() && cx.size_in_bits(from) == cx.size_in_bits(ty) {
         return b.cast(CastOp::BitCast, value, ty);
     }
+    // Through an integer, poison in one lane would reach the others.
+    if let Some(lane) = cx.as_vector(from).map(|vector| size_of(cx, vector.element))
+        && let Some(first) = lane_at(cx, from, offset, lane).filter(|_| size.is_multiple_of(lane))
+        && !ty.is_ptr()
+        && cx.size_in_bits(ty) == Some(8 * size)
+    {
+        let lanes: Vec<_> = (first..).take((size / lane) as usize).map(Some).collect();
+        let part = b.shuffle(value, cx.poison(from), &lanes);
+        return b.cast(CastOp::BitCast, part, ty);
+    }
     let mut bits = to_int(b, value);
     if let shift @ 1.. = shift_of(cx, offset, size, total) {
         bits = b.binary_imm(BinOp::LShr, bits, shift);

@@ -1,4 +1,5 @@
 // The host for the modules that the tests run. See `run` in harness.rs.
+/* exported instantiate, show */
 const calls = [];
 
 function provide({ module, name, kind }) {

@@ -2,14 +2,16 @@
 
 use std::io::{self, IsTerminal, Read, Write};
 use std::num::NonZeroUsize;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{env, fs};
 
+use llathe::interpreter::{Console, Stop};
 use llathe::passes::Timers;
 use llathe::{Executor, Module};
-use llathe_cli::{Host, Stream};
+use llathe_cli::{Host, Launch, Stream};
 
 use crate::clock::Stopwatch;
+use crate::console::Terminal;
 use crate::threads::Threads;
 
 pub struct Native;
@@ -22,6 +24,10 @@ impl Host for Native {
     fn write_file(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
         match fs::symlink_metadata(path) {
             Err(_) => replace(path, bytes, None),
+            // Whoever made an empty file may hold it open to read the result, and it has nothing to lose.
+            Ok(found) if found.is_file() && found.len() == 0 => {
+                fs::write(path, bytes).inspect_err(|_| _ = fs::write(path, ""))
+            }
             // The file behind a link is replaced, and the link stays.
             Ok(_) if is_plain_file(path) => {
                 replace(&fs::canonicalize(path)?, bytes, Some(fs::metadata(path)?.permissions()))
@@ -66,6 +72,14 @@ impl Host for Native {
 
     fn timers(&self) -> Option<Timers> {
         Some(Timers::new(Stopwatch::start()))
+    }
+
+    fn console(&self, folders: &[PathBuf]) -> io::Result<Box<dyn Console>> {
+        Ok(Box::new(Terminal::new(folders)?))
+    }
+
+    fn execute(&self, wasm: &[u8], launch: &Launch<'_>) -> Result<i32, Stop> {
+        crate::engine::execute(wasm, launch)
     }
 
     fn discard(&self, module: Module) {

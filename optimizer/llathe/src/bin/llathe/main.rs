@@ -1,6 +1,8 @@
 //! The `llathe` command: the command line of `llathe-cli`, on this system's files and threads.
 
 mod clock;
+mod console;
+mod engine;
 mod host;
 mod threads;
 
@@ -11,7 +13,7 @@ use std::process::ExitCode;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
-    let run = || ExitCode::from(llathe_cli::run(std::env::args_os(), &host::Native) as u8);
+    let run = || ExitCode::from(llathe_cli::run(std::env::args_os(), &host::Native));
     // The main thread's stack is as small as 1 MiB on some systems.
     match std::thread::Builder::new().name("llathe".into()).stack_size(threads::STACK_SIZE).spawn(run) {
         Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),

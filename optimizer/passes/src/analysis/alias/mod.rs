@@ -158,3 +158,8 @@ fn offsets_overlap(first: &Location, second: &Location) -> Option<bool> {
     let phase = (second.address.offset.constant - first.address.offset.constant).rem_euclid(stride as i64) as u64;
     (phase >= first_size && stride - phase >= second_size).then_some(false)
 }
+
+/// Whether the metadata of two accesses says that they touch different memory.
+pub fn metadata_separates(cx: &llathe_ir::Context, first: Attachments, second: Attachments) -> bool {
+    tags::scopes_exclude(cx, first, second) || !TypeTags::default().may_alias(cx, first, second)
+}

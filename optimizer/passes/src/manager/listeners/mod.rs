@@ -6,7 +6,7 @@ mod printer;
 use llathe_ir::{Function, Module};
 
 pub use bisect::OptBisect;
-pub use printer::{ChangeStyle, IrPrinter, PrintOptions, Selection};
+pub use printer::{ChangeStyle, IrPrinter, PrintOptions, Selection, unified_diff};
 
 use super::{Outcome, PassError, Stage, Step};
 

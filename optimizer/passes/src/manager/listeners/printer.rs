@@ -119,7 +119,7 @@ impl<W: FnMut(&str)> Listener for IrPrinter<W> {
         let after = after.unwrap_or_default();
         match style.filter(|_| before != after) {
             Some(ChangeStyle::Full) if !is_selected => self.dump("IR changed by", event, &after),
-            Some(ChangeStyle::Diff) => self.dump("Changes by", event, &diff(&before, &after)),
+            Some(ChangeStyle::Diff) => self.dump("Changes by", event, &unified_diff(&before, &after)),
             _ => {}
         }
         Ok(())
@@ -130,7 +130,8 @@ impl<W: FnMut(&str)> Listener for IrPrinter<W> {
 /// stretch between the common start and end is shown as replaced.
 const MAX_LINE_PAIRS: usize = 1 << 30;
 
-fn diff(before: &str, after: &str) -> String {
+/// The changes from one text to another, as a unified diff.
+pub fn unified_diff(before: &str, after: &str) -> String {
     let (old, new): (Vec<_>, Vec<_>) = (before.lines().collect(), after.lines().collect());
     let start = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
     let end = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(a, b)| a == b).count();

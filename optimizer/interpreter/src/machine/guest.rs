@@ -1,0 +1,192 @@
+//! The machine as the C library sees it.
+
+use std::rc::Rc;
+
+use llathe_ir::{ApInt, FloatKind, Function, Inst, ModRef, Type};
+
+use super::{Ending, Machine, Mode};
+use crate::library::{Console, Datum, Guest, Pointer, Routine, Target};
+use crate::memory::{Cell, Fill, Kind, Object, State};
+use crate::stop::{Result, Stop, StopKind};
+use crate::value::{Class, Provenance, Shape, Val, Word};
+use crate::world::Wish;
+
+/// How deeply calls from the library back into the program may nest, as those use the host's stack.
+const MAX_CALLBACKS: u32 = 32;
+
+impl<'m> Machine<'m> {
+    pub(super) fn call_routine(&mut self, routine: Routine, f: Function<'m>, inst: Inst, args: &[Val]) -> Result<Val> {
+        let (fixed, slots) = (routine.signature().1.len(), self.slots.len());
+        let mut data = args[..fixed].iter().map(|arg| self.datum(arg)).collect::<Result<Vec<_>>>()?;
+        if routine.is_variadic() {
+            let area = self.spill_variadic(f, &f.call(inst).expect("a call is running"), args, fixed)?;
+            data.push(pointer_of(&area).into());
+        }
+        let result = routine.call(&Rc::clone(&self.library), self, &data)?;
+        self.release_slots(slots);
+        let Ok(shape) = Shape::of(self.cx, f.result_type(inst)) else { return Ok(Val::Poison) };
+        Ok(self.widen_result(routine, &data, result, shape).unwrap_or_else(|| word_of(result, shape)).into())
+    }
+
+    /// Does what is due when `main` has returned.
+    pub fn finish_program(&mut self) -> Result<()> {
+        Rc::clone(&self.library).finish(self)
+    }
+
+    /// Every result that a routine may have, where C leaves it open.
+    fn widen_result(&self, routine: Routine, args: &[Datum], result: Datum, shape: Shape) -> Option<Word> {
+        let is = |stem: &str| routine.name().starts_with(stem);
+        let all_but_sign = ApInt::signed_max(shape.width);
+        match result {
+            _ if self.mode != Mode::All => None,
+            Datum::Order(order) if order.is_ne() && is("bcmp") => Some(Word::unknown(shape, true)),
+            Datum::Order(order) if order.is_ne() => Some(word_of(result, shape).doubting(&all_but_sign, true)),
+            Datum::Int(1) if is("is") => Some(Word::unknown(shape, true)),
+            Datum::Float(number) => {
+                let picks = (is("fmin") || is("fmax")) && number == 0.0;
+                let has_nan = args.iter().any(|arg| matches!(arg, Datum::Float(number) if number.is_nan()));
+                (number.is_nan() || has_nan || picks || is("pow") || is("exp10")).then(|| Word::unknown(shape, true))
+            }
+            _ => None,
+        }
+    }
+
+    fn datum(&mut self, value: &Val) -> Result<Datum> {
+        if let Some(pointer) = value.as_word().filter(|word| word.class == Class::Pointer && word.doubt.is_none()) {
+            return Ok(pointer_of(pointer).into());
+        }
+        let word = self.definite(value.clone(), "a call of the C library with").map_err(|stop| self.soften(stop))?;
+        Ok(match word.as_float() {
+            Some(float) => float.to_f64()?.into(),
+            None => word.bits.to_i64().unwrap_or(0).into(),
+        })
+    }
+
+    fn pointer(&self, pointer: Pointer) -> Val {
+        Word::pointer(self.cx.data_layout().pointer_bits(0), pointer.address, pointer.provenance).into()
+    }
+
+    /// A program may print or compare bytes that it never set, such as padding.
+    fn known_byte(&mut self, cell: Cell) -> Result<u8> {
+        let cell = if cell.state == State::Input { self.world.settle_text(cell) } else { cell };
+        match cell.state {
+            State::Poison => Err(self.soften(Stop::undefined("the C library reads poison"))),
+            State::Pointer if self.is_unsettled(Provenance(cell.link)) => Err(Stop::uncertain()),
+            _ if cell.doubt != 0 && self.mode != Mode::Program => Err(Stop::uncertain()),
+            _ => Ok(cell.bits),
+        }
+    }
+}
+
+fn pointer_of(word: &Word) -> Pointer {
+    Pointer { address: word.low(), provenance: word.provenance }
+}
+
+fn word_of(datum: Datum, shape: Shape) -> Word {
+    let bits = |number: i64| Word::new(shape.class, ApInt::from_i64(shape.width, number));
+    match datum {
+        Datum::Int(number) => bits(number),
+        Datum::Order(order) => bits(order as i64),
+        Datum::Float(number) if shape.width == 32 => bits((number as f32).to_bits().into()),
+        Datum::Float(number) => bits(number.to_bits() as i64),
+        Datum::Pointer(pointer) => Word { provenance: pointer.provenance, ..bits(pointer.address as i64) },
+    }
+}
+
+impl Guest for Machine<'_> {
+    fn target(&self) -> Target {
+        let is_x86 = self.cx.triple.starts_with("x86_64") || self.cx.triple.starts_with('i');
+        let long_double = if is_x86 { FloatKind::X86Fp80 } else { FloatKind::Fp128 };
+        Target { word: self.word_bytes().min(8), big_endian: self.cx.data_layout().big_endian, long_double }
+    }
+
+    fn console(&mut self) -> &mut dyn Console {
+        self.console
+    }
+
+    fn read(&mut self, from: Pointer, len: u64) -> Result<Vec<u8>> {
+        if len == 0 {
+            return Ok(Vec::new());
+        }
+        self.spend(1)?;
+        let place = self.locate(&self.pointer(from), len, 1, ModRef::READ)?;
+        self.read_cells(place, len).into_iter().map(|cell| self.known_byte(cell)).collect()
+    }
+
+    fn write(&mut self, to: Pointer, bytes: &[u8]) -> Result<()> {
+        if !bytes.is_empty() {
+            let place = self.locate(&self.pointer(to), bytes.len() as u64, 1, ModRef::WRITE)?;
+            self.write_cells(place, &bytes.iter().copied().map(Cell::byte).collect::<Vec<_>>());
+        }
+        Ok(())
+    }
+
+    fn read_pointer(&mut self, from: Pointer) -> Result<Pointer> {
+        let value = self.load(&self.pointer(from), Type::PTR, 1, &Wish::default())?;
+        Ok(pointer_of(&self.definite(value, "a call of the C library with")?))
+    }
+
+    fn write_pointer(&mut self, to: Pointer, pointer: Pointer) -> Result<()> {
+        self.store(&self.pointer(to), &self.pointer(pointer), Type::PTR, 1)
+    }
+
+    fn copy(&mut self, to: Pointer, from: Pointer, len: u64, may_overlap: bool) -> Result<()> {
+        Machine::copy(self, &self.pointer(to), &self.pointer(from), len, may_overlap)
+    }
+
+    fn fill(&mut self, to: Pointer, byte: u8, len: u64) -> Result<()> {
+        Machine::fill(self, &self.pointer(to), &Word::int(8, byte.into()).into(), len)
+    }
+
+    fn allocate(&mut self, size: u64, align: u64) -> Result<Option<Pointer>> {
+        match Machine::allocate(self, Object::new(Kind::Heap, size, align, Fill::Undef), Type::PTR) {
+            // A size that no machine has is how programs test their handling of failure.
+            Err(stop) if stop.kind == StopKind::Limit && self.mode == Mode::Program && size >= 1 << 31 => Ok(None),
+            block => Ok(Some(pointer_of(&block?))),
+        }
+    }
+
+    fn block_size(&mut self, block: Pointer) -> Result<u64> {
+        Ok(self.heap_block(block)?.1)
+    }
+
+    fn free(&mut self, block: Pointer) -> Result<()> {
+        let (id, size) = self.heap_block(block)?;
+        // Freeing counts as a write for what attributes promise.
+        self.locate(&self.pointer(block), size.min(1), 1, ModRef::WRITE)?;
+        self.release(id);
+        Ok(())
+    }
+
+    fn call(&mut self, function: Pointer, args: &[Datum]) -> Result<i32> {
+        let id = self.called_function(&self.pointer(function))?.ok_or_else(Stop::uncertain)?;
+        let name = || self.cx.global_name(id).into_owned();
+        let Some(f) = self.body_of(id) else {
+            let routine = Routine::named(&name()).filter(|routine| routine.signature().1.len() == args.len());
+            let routine = routine.filter(|it| !it.is_variadic()).ok_or_else(|| Stop::new(StopKind::Missing, name()))?;
+            let result = routine.call(&Rc::clone(&self.library), self, args)?;
+            return Ok(word_of(result, Shape { class: Class::Int, width: 32 }).low() as i32);
+        };
+        if self.callbacks == MAX_CALLBACKS {
+            return Err(Stop::limit("nested calls"));
+        }
+        let values = args
+            .iter()
+            .zip(f.params())
+            .map(|(&arg, param)| Ok(word_of(arg, Shape::of(f.cx, f.type_of(param))?).into()));
+        let values: Vec<Val> = values.collect::<Result<_>>()?;
+        self.callbacks += 1;
+        let ending = self.run(f, &values)?;
+        self.callbacks -= 1;
+        match ending {
+            Ending::Returned(_) if f.cx.signature(f.global().value_type).result == Type::VOID => Ok(0),
+            Ending::Returned(value) => Ok(self.definite(value, "a result that is")?.low() as i32),
+            Ending::Unwound(_) => Err(Stop::new(StopKind::Trap, "an exception was not caught")),
+        }
+    }
+
+    fn arguments_of(&mut self, list: Pointer) -> Result<Pointer> {
+        let (size, at) = self.list_layout();
+        if size == self.word_bytes() { Ok(list) } else { self.read_pointer(list.plus(at)) }
+    }
+}

@@ -1,0 +1,411 @@
+//! Calls that leave the checked code.
+//!
+//! The run before a pass makes up what each callee does, within its attributes, and records that in a [`Trace`]. The
+//! run after the pass has to make the same calls in the same order, and is given the same results and writes. A call
+//! that only computes may be moved, merged or dropped, so it is not in that order: its result is a function of its
+//! arguments.
+
+use llathe_ir::{AttrKind, Call, Function, Global, Inst, MemoryLocation, ModRef, Op, Symbol, TailKind, Type};
+use llathe_passes::LibraryInfo;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::access::Place;
+use super::refine::{Links, Snapshot};
+use super::{Flow, Machine, Mode};
+use crate::library::Routine;
+use crate::memory::{Cell, Cells, Kind, Life, Sight, State};
+use crate::stop::{Result, Stop, StopKind};
+use crate::value::{Class, Provenance, Val, Word};
+use crate::world::Wish;
+
+/// The call with this number does not return, which ends a loop that might go on for ever.
+const MAX_EVENTS: usize = 48;
+/// The most bytes behind one argument that a callee writes.
+const MAX_WRITTEN: u64 = 1024;
+/// How many of the latest accesses a callee picks from, to overwrite what the function may have remembered.
+const RECENT: usize = 8;
+
+#[derive(Default)]
+pub(crate) struct Trace {
+    events: Vec<Event>,
+    /// How many events the second run has met.
+    next: usize,
+    results: FxHashMap<(String, String), Val>,
+    /// Whether a callee that only reads looks at the first byte behind each pointer.
+    pub peeks: bool,
+    /// Whether a call of the C library may have been rewritten into others, as `printf` into `puts`.
+    pub forgives_library: bool,
+    recent: Vec<(Place, u64)>,
+    /// The first run's own objects that a callee may have kept a pointer to.
+    escaped: FxHashSet<Provenance>,
+    pub(super) links: Links,
+}
+
+struct Event {
+    callee: String,
+    args: Vec<Argument>,
+    /// Memory as the callee finds it, and whether it looks beyond its arguments.
+    memory: Snapshot,
+    reads_all: bool,
+    writes: Vec<(Place, Cells)>,
+    ending: Reply,
+    text: String,
+}
+
+#[derive(Clone)]
+enum Reply {
+    Returns(Val),
+    Unwinds(Val),
+    Stays,
+}
+
+struct Argument {
+    value: Val,
+    /// The size of the copy that is passed in place of the pointer.
+    copied: Option<u64>,
+    access: ModRef,
+    is_kept: bool,
+}
+
+impl Trace {
+    pub(super) fn note_access(&mut self, place: Place, len: u64) {
+        if self.recent.len() == RECENT {
+            self.recent.remove(0);
+        }
+        self.recent.push((place, len.min(16)));
+    }
+
+    /// The fault of a second run that has ended without making all the calls.
+    pub fn missed_call(&self) -> Option<Stop> {
+        self.events
+            .get(self.next)
+            .map(|event| self.other_calls(&[&event.callee], format!("it does not call {}", event.text)))
+    }
+
+    fn other_calls(&self, callees: &[&str], message: String) -> Stop {
+        let is_library = |callee: &&str| {
+            callee.strip_prefix('@').is_some_and(|name| {
+                Routine::named(name).is_some() || LibraryInfo::for_triple("x86_64-linux").knows(name)
+            })
+        };
+        if self.forgives_library && callees.iter().any(is_library) {
+            return Stop::unsupported("a comparison of different calls of the C library");
+        }
+        Stop::new(StopKind::Differs, message)
+    }
+
+    pub fn calls(&self) -> impl Iterator<Item = &str> {
+        self.events.iter().map(|event| &*event.text)
+    }
+}
+
+impl<'m> Machine<'m> {
+    fn trace(&mut self) -> &mut Trace {
+        self.trace.as_mut().expect("only `check` has calls that go outside")
+    }
+
+    pub(super) fn call_outside(
+        &mut self,
+        f: Function<'m>,
+        inst: Inst,
+        pointer: Val,
+        id: Option<Global>,
+        values: &[Val],
+    ) -> Result<Flow> {
+        let call = f.call(inst).expect("only calls come here");
+        let callee = id.map_or_else(|| self.show(&pointer), |id| format!("@{}", self.cx.global_name(id)));
+        let (effects, allowed) = (call.memory(), self.borrows.effects());
+        let is_pure = !effects.overall().contains(ModRef::WRITE) && !call.has_attr(AttrKind::NoReturn);
+        let is_finite = call.has_attr(AttrKind::NoUnwind) && call.has_attr(AttrKind::WillReturn);
+        if call.has_attr(AttrKind::ReturnsTwice) {
+            return Err(Stop::unsupported("a function that returns twice"));
+        } else if call.function().is_none() && id.is_some_and(|id| self.cx.global_attrs(id) != Default::default()) {
+            // The callee's attributes would count once a pass has made the call direct.
+            return Err(Stop::uncertain());
+        } else if self.mode == Mode::All && !allowed.overall().contains(effects.overall()) {
+            // The callee is known to do less than it says, but not where a pass might move the call.
+            return Err(Stop::uncertain());
+        }
+        let args = self.arguments(&call, values)?;
+        if is_pure {
+            let result = self.compute_outside(f, inst, callee, &args, is_finite)?;
+            return self.call_returned(result);
+        }
+        let text = format!("{callee}({})", values.iter().map(|value| self.show(value)).collect::<Vec<_>>().join(", "));
+        let reply = if self.mode == Mode::All {
+            self.record(f, inst, callee, args, text)?
+        } else {
+            self.replay(&callee, &args, &text)?
+        };
+        match reply {
+            Reply::Returns(_) if let Some(value) = returned_argument(&call, values) => self.call_returned(value),
+            Reply::Returns(value)
+                if f.result_type(inst) == Type::VOID || self.has_type(&value, f.result_type(inst)) =>
+            {
+                self.call_returned(value)
+            }
+            Reply::Returns(_) => Err(Stop::uncertain()),
+            Reply::Unwinds(exception) => self.unwind(exception),
+            Reply::Stays => Err(Stop::new(StopKind::Exit(0), "a call does not return")),
+        }
+    }
+
+    pub(super) fn has_type(&self, value: &Val, ty: Type) -> bool {
+        match value {
+            Val::Poison => true,
+            Val::Word(word) => crate::value::Shape::of(self.cx, ty).is_ok_and(|shape| shape == word.shape()),
+            Val::List(elements) => {
+                let fits = |(index, element)| self.has_type(element, crate::value::element_type(self.cx, ty, index));
+                self.cx.element_count(ty) == Some(elements.len() as u64) && elements.iter().enumerate().all(fits)
+            }
+        }
+    }
+
+    /// Whether metadata on a running call limits what the callee may touch.
+    fn is_blind(&self) -> bool {
+        let kinds = [Symbol::NOALIAS, Symbol::ALIAS_SCOPE, Symbol::TBAA];
+        self.frames.iter().any(|frame| kinds.iter().any(|&kind| frame.f.attachment(frame.inst, kind).is_some()))
+    }
+
+    fn arguments(&mut self, call: &Call<'_>, values: &[Val]) -> Result<Vec<Argument>> {
+        let mut args = Vec::new();
+        for (index, value) in values.iter().enumerate() {
+            let copied = call.by_value(index).map(|(ty, _)| self.cx.alloc_size(ty).unwrap_or(0));
+            let mut access = if self.is_blind() { ModRef::empty() } else { call.arg_access(index) };
+            if call.arg_has_attr(index, AttrKind::Initializes) {
+                access -= ModRef::READ;
+            }
+            if let Some(size) = copied.filter(|&size| size > 0) {
+                self.locate(value, size, 1, ModRef::READ)?;
+            }
+            let is_slot =
+                value.as_word().is_some_and(|it| self.slots[self.frame().slots..].contains(&self.object_of(it)));
+            let is_tail = matches!(call.info.tail, Some(TailKind::Tail | TailKind::MustTail));
+            if is_tail && is_slot && copied.is_none() && !access.is_empty() {
+                return Err(Stop::undefined("a `tail` call is given a slot of its caller's stack"));
+            }
+            args.push(Argument { value: value.clone(), copied, access, is_kept: !call.arg_captures(index).is_empty() });
+        }
+        Ok(args)
+    }
+
+    fn compute_outside(
+        &mut self,
+        f: Function<'m>,
+        inst: Inst,
+        callee: String,
+        args: &[Argument],
+        is_finite: bool,
+    ) -> Result<Val> {
+        let (call, ty) = (f.call(inst).expect("only calls come here"), f.result_type(inst));
+        let mut key = llathe_ir::text::type_to_string(self.cx, ty);
+        for arg in args {
+            if arg.value.any(&|word| word.is_none_or(|word| word.doubt.is_some())) {
+                return Err(Stop::uncertain());
+            }
+            let shown = arg.value.map(&mut |word| {
+                let is_floating = self.object(self.object_of(word)).is_some_and(|object| object.floating);
+                let is_pointer = word.class == Class::Pointer;
+                if is_pointer && (is_floating || !arg.is_kept) {
+                    Val::Poison
+                } else {
+                    Word::new(Class::Int, word.bits.clone()).into()
+                }
+            });
+            if arg.value.any(&|word| word.is_some_and(|it| it.class == Class::Int && it.provenance != Provenance::NONE))
+            {
+                return Err(Stop::uncertain());
+            }
+            key += &format!(" {}", self.show(&shown));
+            let is_readable = arg.value.as_word().is_some_and(|it| it.class == Class::Pointer && !it.bits.is_zero());
+            if self.trace().peeks && is_readable && call.memory().at(MemoryLocation::Argument).contains(ModRef::READ) {
+                key += &self.peek(arg)?.to_string();
+            }
+        }
+        let (is_second, key) = (self.mode == Mode::One, (callee, key));
+        let results = &self.trace().results;
+        let result = match results.get(&key) {
+            Some(known) => known.clone(),
+            None if is_second && !is_finite && results.keys().all(|known| known.0 != key.0) => {
+                return Err(self.trace().other_calls(&[&key.0], format!("calls {}, which may not return", key.0)));
+            }
+            None => {
+                let result = self.make_result(&call, ty)?;
+                self.trace().results.insert(key, result.clone());
+                result
+            }
+        };
+        let values: Vec<Val> = args.iter().map(|arg| arg.value.clone()).collect();
+        Ok(returned_argument(&call, &values).unwrap_or(result))
+    }
+
+    fn peek(&mut self, arg: &Argument) -> Result<u8> {
+        let place = self.locate(&arg.value, 1, 1, ModRef::READ).ok().filter(|_| arg.access.contains(ModRef::READ));
+        let cell = self.read_cells(place.ok_or_else(Stop::uncertain)?, 1)[0];
+        let cell = self.world.settle_byte(cell)?;
+        let is_settled = cell.state != State::Poison && cell.doubt == 0 && !self.is_unsettled(Provenance(cell.link));
+        is_settled.then_some(cell.bits).ok_or_else(Stop::uncertain)
+    }
+
+    fn make_result(&mut self, call: &Call<'_>, ty: Type) -> Result<Val> {
+        let wish = Wish::from_attrs(self.cx, &call.result_attrs(), Sight::Nobody);
+        if ty == Type::VOID { Ok(Val::Poison) } else { self.world.value(self.cx, ty, &wish) }
+    }
+
+    fn record(
+        &mut self,
+        f: Function<'m>,
+        inst: Inst,
+        callee: String,
+        args: Vec<Argument>,
+        text: String,
+    ) -> Result<Reply> {
+        let call = f.call(inst).expect("only calls come here");
+        let is_tail = self.frames.iter().any(|frame| frame.f.call(frame.inst).is_some_and(|it| it.info.tail.is_some()));
+        let beyond = (call.memory() & self.borrows.effects()).at(MemoryLocation::Other);
+        let beyond = if self.is_blind() { ModRef::empty() } else { beyond };
+        let memory = self.snapshot(is_tail);
+        let mut writes = Vec::new();
+        for arg in args.iter().filter(|arg| arg.copied.is_none()) {
+            let Some(pointer) = arg.value.as_word().filter(|it| it.class == Class::Pointer && it.doubt.is_none())
+            else {
+                continue;
+            };
+            let id = self.object_of(pointer);
+            let Some(object) = self.object(id) else { continue };
+            let (is_own, room) =
+                (object.kind != Kind::Input, (object.address + object.size).saturating_sub(pointer.low()));
+            if arg.is_kept {
+                self.trace().escaped.insert(id);
+            }
+            if arg.access.contains(ModRef::WRITE) && (is_own || self.world.random.one_in(2)) {
+                writes.extend(self.overwrite(&arg.value, room.min(if is_own { MAX_WRITTEN } else { 8 }))?);
+            }
+        }
+        for (place, len) in std::mem::take(&mut self.trace().recent) {
+            let has_escaped = self.trace().escaped.contains(&place.object) && !is_tail;
+            let object = self.object(place.object).filter(|it| it.sight == Sight::Everybody || has_escaped);
+            let width = self.cx.data_layout().pointer_bits(0);
+            if let Some(pointer) =
+                object.map(|object| Word::pointer(width, object.address + place.offset, place.object))
+                && beyond.contains(ModRef::WRITE)
+                && !self.borrows.is_exclusive(place.object)
+                && self.world.random.one_in(3)
+            {
+                writes.extend(self.overwrite(&pointer.into(), len)?);
+            }
+        }
+        let ending = self.make_reply(f, inst)?;
+        let reads_all = beyond.contains(ModRef::READ);
+        self.trace().events.push(Event { callee, args, memory, reads_all, writes, ending: ending.clone(), text });
+        Ok(ending)
+    }
+
+    fn make_reply(&mut self, f: Function<'m>, inst: Inst) -> Result<Reply> {
+        let call = f.call(inst).expect("only calls come here");
+        let promises = |kind| {
+            self.frames
+                .iter()
+                .any(|it| it.f.has_attr(kind) || it.f.call(it.inst).is_some_and(|call| call.has_attr(kind)))
+        };
+        let (is_caught, must_return) = (matches!(f.op(inst), Op::Invoke(_)), promises(AttrKind::WillReturn));
+        let may_unwind = if is_caught { !call.has_attr(AttrKind::NoUnwind) } else { !promises(AttrKind::NoUnwind) };
+        if may_unwind && self.world.random.one_in(if is_caught { 6 } else { 24 }) {
+            let ty = self.cx.struct_type(&[Type::PTR, Type::I32], false);
+            return Ok(Reply::Unwinds(self.world.value(self.cx, ty, &Wish::default())?));
+        }
+        let is_last = call.has_attr(AttrKind::NoReturn) || self.trace().events.len() >= MAX_EVENTS;
+        if is_last || !must_return && !self.world.friendly && self.world.random.one_in(16) {
+            return if must_return { Err(Stop::limit("calls")) } else { Ok(Reply::Stays) };
+        }
+        self.make_result(&call, f.result_type(inst)).map(Reply::Returns)
+    }
+
+    /// Writes new input bytes, if a callee may.
+    fn overwrite(&mut self, pointer: &Val, len: u64) -> Result<Option<(Place, Cells)>> {
+        let Some(place) = (len > 0).then(|| self.locate(pointer, len, 1, ModRef::WRITE).ok()).flatten() else {
+            return Ok(None);
+        };
+        let fill = self.world.input(len)?;
+        let cells: Cells = (0..len).map(|offset| Cell::unwritten(fill, offset)).collect();
+        self.write_cells(place, &cells);
+        Ok(Some((place, cells)))
+    }
+
+    fn replay(&mut self, callee: &str, args: &[Argument], text: &str) -> Result<Reply> {
+        let trace = self.trace.take().expect("only `check` has calls that go outside");
+        let reply = match trace.events.get(trace.next) {
+            Some(event) if event.callee == callee && event.args.len() == args.len() => self
+                .follow(event, args, &mut trace.links)
+                .map(|()| event.ending.clone())
+                .map_err(|stop| match stop.kind {
+                    StopKind::Differs => {
+                        Stop::new(stop.kind, format!("calls {text} as call {}: {}", trace.next + 1, stop.message))
+                    }
+                    _ => stop,
+                }),
+            Some(event) => {
+                Err(trace.other_calls(&[callee, &event.callee], format!("calls {text} in place of {}", event.text)))
+            }
+            None => Err(trace.other_calls(&[callee], format!("also calls {text}"))),
+        };
+        trace.next += 1;
+        self.trace = Some(trace);
+        reply
+    }
+
+    /// Checks that a callee finds what it did in the first run, and makes its writes.
+    fn follow(&mut self, event: &Event, args: &[Argument], lasting: &mut Links) -> Result<()> {
+        let mut links = lasting.clone();
+        for (index, (before, after)) in event.args.iter().zip(args).enumerate() {
+            let what = format!("argument {}", index + 1);
+            if let Some(size) = before.copied {
+                self.compare_copies(&event.memory, (&before.value, &after.value), size, &mut links, &what)?;
+                continue;
+            }
+            // A pointer that is not kept may be one to another copy each time.
+            let mut own = if before.is_kept { std::mem::take(&mut links) } else { links.without_places() };
+            self.compare_values(&event.memory, (&before.value, &after.value), &mut own, &what)?;
+            if before.access.contains(ModRef::READ) {
+                self.compare_pointee(&event.memory, &before.value, &mut own)?;
+            }
+            if before.is_kept { links = own } else { links.lend(own) }
+        }
+        if event.reads_all {
+            self.compare_memory(&event.memory, Sight::Everybody, &mut links)?;
+        }
+        for (place, cells) in &event.writes {
+            let place = links.place(&event.memory, *place).ok_or_else(Stop::uncertain)?;
+            self.prepare(place.object)?;
+            let is_there = |it: &&crate::memory::Object| {
+                it.life == Life::Live && it.writable && place.offset.saturating_add(cells.len() as u64) <= it.size
+            };
+            if self.object(place.object).filter(is_there).is_none() {
+                return Err(Stop::undefined("a callee writes to memory that is constant, too small or no longer live"));
+            }
+            self.write_cells(place, cells);
+        }
+        *lasting = links.without_loans();
+        Ok(())
+    }
+
+    /// A volatile access to memory that others can see is in the order of the calls.
+    pub(super) fn volatile_access(&mut self, op: Op, values: &[Val]) -> Result<()> {
+        let argument =
+            |value: &Val| Argument { value: value.clone(), copied: None, access: ModRef::empty(), is_kept: true };
+        let (callee, args): (_, Vec<_>) = (format!("volatile {}", op.keyword()), values.iter().map(argument).collect());
+        let text = format!("{callee}({})", values.iter().map(|value| self.show(value)).collect::<Vec<_>>().join(", "));
+        if self.mode == Mode::One {
+            return self.replay(&callee, &args, &text).map(drop);
+        } else if self.trace().events.len() > 4 * MAX_EVENTS {
+            return Err(Stop::limit("calls"));
+        }
+        let (memory, ending) = (self.snapshot(true), Reply::Returns(Val::Poison));
+        self.trace().events.push(Event { callee, args, memory, reads_all: false, writes: Vec::new(), ending, text });
+        Ok(())
+    }
+}
+
+fn returned_argument(call: &Call<'_>, values: &[Val]) -> Option<Val> {
+    (0..values.len()).find(|&index| call.arg_has_attr(index, AttrKind::Returned)).map(|index| values[index].clone())
+}

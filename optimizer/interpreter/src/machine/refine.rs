@@ -1,0 +1,314 @@
+//! Whether the values and memory of the run after a pass are among those that the run before it allows.
+//!
+//! The objects that a run makes for itself have no address or number in common. They are matched where pointers to
+//! them are compared, and from then on count as one.
+
+use std::collections::BTreeMap;
+
+use llathe_ir::Type;
+
+use super::access::Place;
+use super::{Ending, Machine, Scope};
+use crate::memory::{self, Cell, Fill, Kind, Life, Object, Objects, Sight, State};
+use crate::stop::{Result, Stop, StopKind};
+use crate::value::{Class, Provenance, Shape, Val, Word};
+
+/// The first run's memory at one moment.
+pub(crate) struct Snapshot {
+    objects: Objects,
+    /// The object of each tag.
+    tags: Vec<Provenance>,
+    /// The objects that nobody else may look at now.
+    hidden: Vec<Provenance>,
+}
+
+/// For each object of the first run that has been passed out: the second run's, and how far into that it starts.
+#[derive(Clone, Default)]
+pub(super) struct Links {
+    places: BTreeMap<u32, (Provenance, u64)>,
+    /// Those that hold only during one call.
+    loans: BTreeMap<u32, (Provenance, u64)>,
+}
+
+impl Links {
+    pub fn without_places(&self) -> Self {
+        Self { places: BTreeMap::new(), loans: self.loans.clone() }
+    }
+
+    pub fn without_loans(self) -> Self {
+        Self { loans: BTreeMap::new(), ..self }
+    }
+
+    pub fn lend(&mut self, other: Self) {
+        self.loans.extend(other.places);
+    }
+
+    /// Where bytes of the first run are in the second.
+    pub fn place(&self, memory: &Snapshot, Place { object, offset }: Place) -> Option<Place> {
+        match self.loans.get(&object.0).or(self.places.get(&object.0)) {
+            Some(&(object, start)) => Some(Place { object, offset: start.wrapping_add(offset) }),
+            None => memory.objects.get(&object).is_none_or(|it| !it.floating).then_some(Place { object, offset }),
+        }
+    }
+}
+
+impl Snapshot {
+    fn untagged(&self, provenance: Provenance) -> Provenance {
+        provenance.as_tag().map_or(provenance, |index| self.tags[index])
+    }
+}
+
+fn differs(message: String) -> Result<()> {
+    Err(Stop::new(StopKind::Differs, message))
+}
+
+impl Machine<'_> {
+    /// With `hides_stack`, nobody may look at the stack slots, as in a `tail` call.
+    pub fn snapshot(&mut self, hides_stack: bool) -> Snapshot {
+        let mut hidden = self.borrows.exclusive_objects();
+        hidden.extend(self.slots.iter().filter(|_| hides_stack));
+        self.steps += self.objects.len() as u64 / 4;
+        Snapshot { objects: self.objects.clone(), tags: self.borrows.objects_of_tags(), hidden }
+    }
+
+    /// Writes out a variable's initializer if that has not happened.
+    pub(super) fn prepare(&mut self, id: Provenance) -> Result<()> {
+        if self.object(id).is_some_and(|object| object.fill == Fill::Initializer) {
+            self.initialize(id)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn earlier<'s>(&'s self, memory: &'s Snapshot, id: Provenance) -> Option<&'s Object> {
+        memory.objects.get(&id).or_else(|| self.world.object(id)).map(|object| &**object)
+    }
+
+    /// Whether memory that outlives the function holds a pointer that it promised not to keep.
+    pub fn has_captured(&self) -> bool {
+        let is_captured = |cell: Cell| cell.state == State::Pointer && self.borrows.was_captured(Provenance(cell.link));
+        let mut shared = self.objects.values().filter(|object| object.sight > Sight::Nobody);
+        shared.any(|object| object.written().flatten().any(|offset| is_captured(object.get(offset))))
+    }
+
+    /// Compares how this run has ended with how the first did.
+    pub fn compare_endings(&mut self, memory: &Snapshot, before: &Ending, after: &Ending) -> Result<()> {
+        let mut links = self.trace.as_ref().map(|trace| trace.links.clone()).unwrap_or_default();
+        let (values, least) = match (before, after) {
+            (Ending::Returned(before), Ending::Returned(after)) => ((before, after), Sight::Caller),
+            // What a `noalias` parameter points to may be `dead_on_unwind`.
+            (Ending::Unwound(before), Ending::Unwound(after)) => ((before, after), Sight::Module),
+            _ => return differs("it ends in another way".into()),
+        };
+        self.compare_values(memory, values, &mut links, "the result")?;
+        if self.has_captured() {
+            return differs("it keeps a pointer against its `captures` attribute".into());
+        }
+        self.compare_memory(memory, least, &mut links)
+    }
+
+    pub(super) fn compare_values(
+        &mut self,
+        memory: &Snapshot,
+        (before, after): (&Val, &Val),
+        links: &mut Links,
+        what: &str,
+    ) -> Result<()> {
+        let is_allowed = match (before, after) {
+            (Val::Poison, _) => true,
+            (Val::List(elements), _) => {
+                let mut pairs = elements.iter().enumerate().map(|(index, element)| (element, after.element(index)));
+                return pairs.try_for_each(|pair| self.compare_values(memory, pair, links, what));
+            }
+            (Val::Word(before), Val::Word(after)) if before.shape() == after.shape() => {
+                self.allows(memory, before, after, links)
+            }
+            _ => false,
+        };
+        if is_allowed {
+            return Ok(());
+        }
+        let pointer = |word: &Word| match self.earlier(memory, memory.untagged(word.provenance)) {
+            Some(object) => format!(
+                "{}{:+}",
+                object.describe(memory.untagged(word.provenance)),
+                word.low().wrapping_sub(object.address) as i64
+            ),
+            None => format!("{:#x}", word.low()),
+        };
+        differs(format!("{what} is {} in place of {}", self.show(after), before.show(&pointer)))
+    }
+
+    fn allows(&self, memory: &Snapshot, before: &Word, after: &Word, links: &mut Links) -> bool {
+        let (id, other) = (memory.untagged(before.provenance), self.object_of(after));
+        let Some(object) = self.earlier(memory, id) else {
+            let (mask, open) = (before.mask(), after.mask());
+            let is_as_settled = open.is_zero() || before.is_undef() && open.is_subset_of(&mask);
+            return is_as_settled && (&before.bits ^ &after.bits).is_subset_of(&mask);
+        };
+        if after.doubt.is_some() {
+            return false;
+        } else if !object.floating {
+            if object.sight < Sight::Everybody {
+                links.places.entry(id.0).or_insert((id, 0));
+            }
+            return before.bits == after.bits && (after.provenance == Provenance::NONE || other == id);
+        }
+        let Some(counterpart) = self.object(other) else {
+            // An integer outside every object does not tell which it came from.
+            return !after.bits.is_zero() || object.offset_of(before.low(), 0).is_none() || object.life != Life::Live;
+        };
+        let start =
+            after.low().wrapping_sub(counterpart.address).wrapping_sub(before.low().wrapping_sub(object.address));
+        match object.kind {
+            Kind::Function => self.code.scope == Scope::Module || other == id,
+            // A constant may have been merged with another, and its address means nothing once its life is over.
+            _ if !object.writable || object.life == Life::Ended => {
+                links.places.insert(id.0, (other, start));
+                true
+            }
+            _ => *links.places.entry(id.0).or_insert((other, start)) == (other, start),
+        }
+    }
+
+    /// Compares the object behind a pointer that has been matched.
+    pub(super) fn compare_pointee(&mut self, memory: &Snapshot, pointer: &Val, links: &mut Links) -> Result<()> {
+        let Some(id) = pointer.as_word().map(|word| memory.untagged(word.provenance)) else { return Ok(()) };
+        match links.place(memory, Place { object: id, offset: 0 }) {
+            Some(place) => self.compare_objects(memory, id, place, links),
+            None => Ok(()),
+        }
+    }
+
+    /// Compares what two pointers that are passed by value point to.
+    pub(super) fn compare_copies(
+        &mut self,
+        memory: &Snapshot,
+        (before, after): (&Val, &Val),
+        size: u64,
+        links: &mut Links,
+        what: &str,
+    ) -> Result<()> {
+        let (Some(before), Some(after)) = (before.as_word(), after.as_word()) else { return Ok(()) };
+        let (id, other) = (memory.untagged(before.provenance), self.object_of(after));
+        let (Some(object), Some(counterpart)) = (self.earlier(memory, id), self.object(other)) else { return Ok(()) };
+        let (from, to) = (before.low().wrapping_sub(object.address), after.low().wrapping_sub(counterpart.address));
+        let (object, place) = (object.clone(), Place { object: other, offset: to.wrapping_sub(from) });
+        self.compare_bytes(memory, &object, from..from + size, place, links, what)
+    }
+
+    /// Compares the objects that `least` or more can see, and all that have been passed out.
+    pub(super) fn compare_memory(&mut self, memory: &Snapshot, least: Sight, links: &mut Links) -> Result<()> {
+        let touched = memory.objects.iter().chain(&self.objects).filter(|(_, it)| it.sight >= least && !it.floating);
+        let mut shared: Vec<u32> = touched.map(|(id, _)| id.0).collect();
+        shared.sort_unstable();
+        shared.dedup();
+        let mut done = Vec::new();
+        loop {
+            let next = shared.pop().or_else(|| links.places.keys().copied().find(|id| !done.contains(id)));
+            let Some(id) = next.map(Provenance) else { return Ok(()) };
+            done.push(id.0);
+            let place = links
+                .places
+                .get(&id.0)
+                .map_or(Place { object: id, offset: 0 }, |&(object, offset)| Place { object, offset });
+            if !memory.hidden.contains(&id) {
+                self.compare_objects(memory, id, place, links)?;
+            }
+        }
+    }
+
+    fn compare_objects(&mut self, memory: &Snapshot, id: Provenance, place: Place, links: &mut Links) -> Result<()> {
+        let Some(object) = self.earlier(memory, id).filter(|object| object.fill != Fill::Initializer).cloned() else {
+            return Ok(());
+        };
+        self.prepare(place.object)?;
+        let Some(counterpart) = self.object(place.object) else { return Ok(()) };
+        let name = object.describe(id);
+        if object.life != Life::Live {
+            let is_kept = object.kind == Kind::Input && counterpart.life == Life::Live;
+            return if is_kept { differs(format!("{name} is not freed")) } else { Ok(()) };
+        } else if counterpart.life == Life::Ended && object.kind != Kind::Stack {
+            return differs(format!("{name} is freed"));
+        }
+        let theirs = counterpart.written().filter(|_| place.offset == 0 && object.fill != Fill::Undef);
+        let mut pages: Vec<_> = object.written().chain(theirs.filter(|page| page.end <= object.size)).collect();
+        pages.sort_unstable_by_key(|page| page.start);
+        pages.dedup();
+        self.steps += 2 * pages.len() as u64;
+        pages.into_iter().try_for_each(|page| self.compare_bytes(memory, &object, page, place, links, &name))
+    }
+
+    /// `place` is where `object` starts in this run.
+    fn compare_bytes(
+        &mut self,
+        memory: &Snapshot,
+        object: &Object,
+        offsets: std::ops::Range<u64>,
+        place: Place,
+        links: &mut Links,
+        what: &str,
+    ) -> Result<()> {
+        if object.fill == Fill::Initializer {
+            return Ok(());
+        }
+        self.prepare(place.object)?;
+        for offset in offsets {
+            let (before, there) = (object.get(offset), Place { offset: place.offset.wrapping_add(offset), ..place });
+            let is_inside = self.object(place.object).is_some_and(|it| there.offset < it.size);
+            let after = if is_inside { self.read_cells(there, 1)[0] } else { Cell::POISON };
+            // Nothing is asked of a byte that was never set.
+            if before.state == State::Poison || before.doubt == 0xff || before.state == State::Input && before == after
+            {
+                continue;
+            }
+            let (before, after) = (self.world.settle_byte(before)?, self.world.settle_byte(after)?);
+            let what = || format!("byte {offset} of {what}");
+            if before.state == State::Pointer && self.is_private(memory, Provenance(before.link)) {
+                if before.part == 0 && offset + self.word_bytes() <= object.size && is_inside {
+                    self.compare_pointers(memory, (object, offset), there, links, &what())?;
+                }
+            } else if after.state == State::Poison || ((before.bits ^ after.bits) | after.doubt) & !before.doubt != 0 {
+                return differs(format!("{} is {} in place of {}", what(), show(after), show(before)));
+            }
+        }
+        Ok(())
+    }
+
+    fn is_private(&self, memory: &Snapshot, provenance: Provenance) -> bool {
+        self.earlier(memory, memory.untagged(provenance)).is_some_and(|it| it.floating || it.sight < Sight::Everybody)
+    }
+
+    fn compare_pointers(
+        &mut self,
+        memory: &Snapshot,
+        (object, offset): (&Object, u64),
+        there: Place,
+        links: &mut Links,
+        what: &str,
+    ) -> Result<()> {
+        let (size, big_endian) = (self.word_bytes(), self.cx.data_layout().big_endian);
+        let mut theirs = self.read_cells(there, size);
+        let ours: Vec<Cell> = (offset..offset + size).map(|offset| object.get(offset)).collect();
+        let shape = Shape { class: Class::Pointer, ..Shape::of(self.cx, Type::PTR)? };
+        if big_endian
+            || ours
+                .iter()
+                .zip(0..)
+                .any(|(cell, part)| cell.state != State::Pointer || cell.part != part || cell.link != ours[0].link)
+        {
+            return Ok(());
+        }
+        self.world.settle(&mut theirs, shape, &Default::default())?;
+        let [before, after] = [&ours[..], &theirs].map(|cells| memory::decode(cells, shape, false, &|_| false));
+        self.compare_values(memory, (&before, &after), links, what)
+    }
+}
+
+fn show(cell: Cell) -> String {
+    match cell.state {
+        State::Poison => "poison".into(),
+        _ if cell.doubt == 0xff => "undef".into(),
+        _ => format!("{:#04x}", cell.bits),
+    }
+}

@@ -1,0 +1,115 @@
+//! Operations on values of which some bits are in doubt.
+//!
+//! The result stands for every choice of those bits, and may stand for more. Bitwise operations, shifts, casts and
+//! comparisons keep what is known, so that a bit-field can be set in a word that was never initialized.
+
+use llathe_ir::eval::{Fault, int_compare};
+use llathe_ir::{ApInt, BinOp, CastOp, Flags, IntPredicate, Intrinsic, Op};
+
+use super::scalars::{Operation, is_pointer_cast};
+use crate::stop::Result;
+use crate::value::{Class, Shape, Val, Word};
+
+/// With `assume_worst`, the result is poison if it is for some choice.
+pub(super) fn operate(
+    operation: Operation,
+    flags: Flags,
+    shape: Shape,
+    args: &[Val],
+    assume_worst: bool,
+) -> Result<Val> {
+    if let Operation::Op(Op::Binary(op)) = operation
+        && op.is_division()
+        && may_fail(op, &args[0], &args[1])
+    {
+        return Err(Fault::Undefined.into());
+    }
+    let Some(words) = args.iter().map(Val::as_word).collect::<Option<Vec<_>>>() else { return Ok(Val::Poison) };
+    if assume_worst && may_be_poison(operation, flags, &words) {
+        return Ok(Val::Poison);
+    }
+    let known = match (operation, &words[..]) {
+        (Operation::Op(Op::Binary(op)), [a, b]) => binary(op, a, b),
+        (Operation::Op(Op::Cast(op)), [a]) if is_resize(op) => {
+            let resize = |bits: &ApInt| bits.resize(shape.width, op == CastOp::SExt);
+            Some((resize(&a.bits), resize(&a.mask())))
+        }
+        (Operation::Op(Op::ICmp(predicate)), [a, b]) => {
+            compare(predicate, a, b).map(|truth| (ApInt::from_bool(truth), ApInt::zero(1)))
+        }
+        _ => None,
+    };
+    let frozen = !words.iter().any(|word| word.is_undef());
+    Ok(match known {
+        Some((bits, mask)) => Word::new(shape.class, bits).doubting(&mask, frozen),
+        None => Word::unknown(shape, frozen),
+    }
+    .into())
+}
+
+fn is_resize(op: CastOp) -> bool {
+    matches!(op, CastOp::Trunc | CastOp::ZExt | CastOp::SExt) || is_pointer_cast(op)
+}
+
+fn may_fail(op: BinOp, dividend: &Val, divisor: &Val) -> bool {
+    let Val::Word(divisor) = divisor else { return true };
+    let may_be_lowest = dividend.as_word().is_none_or(|word| {
+        word.possible().is_negative() && word.bits.is_subset_of(&ApInt::signed_min(word.bits.width()))
+    });
+    divisor.bits.is_zero()
+        || matches!(op, BinOp::SDiv | BinOp::SRem) && divisor.possible().is_all_ones() && may_be_lowest
+}
+
+fn may_be_poison(operation: Operation, flags: Flags, words: &[&Word]) -> bool {
+    let may_overshift = || words[1].possible().to_shift_amount().is_none();
+    match operation {
+        Operation::Op(Op::Binary(BinOp::Or)) if !flags.is_empty() => {
+            words[0].possible().intersects(&words[1].possible())
+        }
+        _ if !(flags - (Flags::FAST - Flags::NNAN - Flags::NINF)).is_empty() => true,
+        Operation::Op(Op::Binary(op)) => op.is_shift() && may_overshift(),
+        Operation::Op(op) => matches!(op, Op::Cast(CastOp::FpToSi | CastOp::FpToUi)),
+        Operation::Intrinsic(Intrinsic::SShlSat | Intrinsic::UShlSat) => may_overshift(),
+        Operation::Intrinsic(Intrinsic::Abs | Intrinsic::Ctlz | Intrinsic::Cttz) => !words[1].bits.is_zero(),
+        Operation::Intrinsic(_) => false,
+    }
+}
+
+/// The known bits of the result, and the mask of the others.
+fn binary(op: BinOp, a: &Word, b: &Word) -> Option<(ApInt, ApInt)> {
+    let either = &a.mask() | &b.mask();
+    // A carry reaches every bit above the lowest one in doubt.
+    let upward = || !&ApInt::low_bits(either.width(), either.trailing_zeros());
+    let amount = || b.bits.to_shift_amount().filter(|_| b.doubt.is_none());
+    let shift = |shift: fn(&ApInt, u32) -> ApInt| amount().map(|by| (shift(&a.bits, by), shift(&a.mask(), by)));
+    match op {
+        BinOp::And => Some((&a.bits & &b.bits, &(&a.possible() & &b.possible()) & &either)),
+        BinOp::Or => Some((&a.bits | &b.bits, &either & &!&(&a.bits | &b.bits))),
+        BinOp::Xor => Some((&a.bits ^ &b.bits, either.clone())),
+        BinOp::Add => Some((&a.bits + &b.bits, upward())),
+        BinOp::Sub => Some((&a.bits - &b.bits, upward())),
+        BinOp::Mul => Some((&a.bits * &b.bits, upward())),
+        BinOp::Shl => shift(ApInt::shl),
+        BinOp::LShr => shift(ApInt::lshr),
+        BinOp::AShr => shift(ApInt::ashr),
+        _ => None,
+    }
+}
+
+/// The answer, if it is the same for every choice.
+fn compare(predicate: IntPredicate, a: &Word, b: &Word) -> Option<bool> {
+    if predicate.is_equality() {
+        let differ = a.bits.intersects(&!&b.possible()) || b.bits.intersects(&!&a.possible());
+        return differ.then_some(predicate == IntPredicate::Ne);
+    }
+    let ([a_low, a_high], [b_low, b_high]) = (bounds(a, predicate.is_signed()), bounds(b, predicate.is_signed()));
+    let answer = int_compare(predicate, &a_low, &b_high);
+    (answer == int_compare(predicate, &a_high, &b_low)).then_some(answer)
+}
+
+/// The least and the greatest value of an integer or pointer.
+pub(super) fn bounds(word: &Word, signed: bool) -> [ApInt; 2] {
+    debug_assert!(!matches!(word.class, Class::Float(_)));
+    let open_sign = &word.mask() & &ApInt::min_value(word.bits.width(), signed);
+    [&word.bits | &open_sign, &word.possible() & &!&open_sign]
+}

@@ -1,0 +1,137 @@
+//! Bytes as memory holds them, and how scalars turn into bytes and back.
+
+use llathe_ir::ApInt;
+use smallvec::SmallVec;
+
+use super::Fill;
+use crate::value::{Class, Provenance, Shape, Val, Word};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum State {
+    /// The bits in doubt are `undef`.
+    Plain,
+    /// The bits in doubt have one value that is not known.
+    Frozen,
+    Poison,
+    /// Byte `part` of a pointer whose provenance is `link`.
+    Pointer,
+    /// The world's input byte number `link`, whose value is chosen when it is first read.
+    Input,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Cell {
+    pub state: State,
+    pub bits: u8,
+    pub doubt: u8,
+    pub part: u8,
+    pub link: u32,
+}
+
+pub(crate) type Cells = SmallVec<[Cell; 16]>;
+
+impl Cell {
+    pub const UNDEF: Self = Self { doubt: 0xff, ..Self::byte(0) };
+    pub const POISON: Self = Self { state: State::Poison, ..Self::byte(0) };
+
+    pub const fn byte(bits: u8) -> Self {
+        Self { state: State::Plain, bits, doubt: 0, part: 0, link: 0 }
+    }
+
+    pub fn unwritten(fill: Fill, offset: u64) -> Self {
+        match fill {
+            Fill::Zero => Self::byte(0),
+            Fill::Input(first) => Self { state: State::Input, link: first + offset as u32, ..Self::byte(0) },
+            Fill::Undef | Fill::Initializer => Self::UNDEF,
+        }
+    }
+}
+
+/// Writes a scalar of `width` bits into `cells`, which are as many as it takes.
+pub(crate) fn encode(value: &Val, width: u32, big_endian: bool, cells: &mut [Cell]) {
+    let Val::Word(word) = value else { return cells.fill(Cell::POISON) };
+    let byte = |int: &ApInt, index: usize| int.words().get(index / 8).map_or(0, |word| (word >> (index % 8 * 8)) as u8);
+    let (state, link) = match &word.doubt {
+        Some(doubt) if doubt.frozen => (State::Frozen, 0),
+        None if word.provenance != Provenance::NONE => (State::Pointer, word.provenance.0),
+        _ => (State::Plain, 0),
+    };
+    for (index, cell) in cells.iter_mut().enumerate() {
+        let doubt = word.doubt.as_ref().map_or(0, |doubt| byte(&doubt.mask, index));
+        let part = if state == State::Pointer { index as u8 } else { 0 };
+        *cell = Cell { state, bits: byte(&word.bits, index), doubt, part, link };
+    }
+    // What is stored in the rest of the last byte is not specified.
+    if let Some(last) = cells.last_mut().filter(|_| !width.is_multiple_of(8)) {
+        last.doubt |= 0xff << (width % 8);
+    }
+    if big_endian {
+        cells.reverse();
+    }
+}
+
+/// Reads a scalar from `cells`, none of which is an input. `is_unsettled` tells the objects whose addresses must not
+/// be relied on: a whole pointer to one keeps its provenance even as an integer, and a piece of one is in doubt.
+pub(crate) fn decode(cells: &[Cell], shape: Shape, big_endian: bool, is_unsettled: &dyn Fn(Provenance) -> bool) -> Val {
+    let cell = |index: usize| cells[if big_endian { cells.len() - 1 - index } else { index }];
+    let first = cell(0);
+    let continues = |index| {
+        let Cell { state, link, part, .. } = cell(index);
+        state == State::Pointer && link == first.link && usize::from(part) == index
+    };
+    let is_whole = !matches!(shape.class, Class::Float(_)) && (0..cells.len()).all(continues);
+    let (mut bytes, mut mask) = (SmallVec::<[u8; 16]>::new(), SmallVec::<[u8; 16]>::new());
+    let (mut frozen, mut any_doubt) = (true, false);
+    for cell in (0..cells.len()).map(cell) {
+        let doubt = match cell.state {
+            State::Poison => return Val::Poison,
+            State::Pointer if !is_whole && is_unsettled(Provenance(cell.link)) => 0xff,
+            _ => cell.doubt,
+        };
+        frozen &= doubt == 0 || cell.state != State::Plain;
+        any_doubt |= doubt != 0;
+        bytes.push(cell.bits);
+        mask.push(doubt);
+    }
+    let mut word = Word::new(shape.class, ApInt::from_le_bytes(shape.width, &bytes));
+    if any_doubt {
+        word = word.doubting(&ApInt::from_le_bytes(shape.width, &mask), frozen);
+    } else if is_whole && (shape.class == Class::Pointer || is_unsettled(Provenance(first.link))) {
+        word.provenance = Provenance(first.link);
+    }
+    word.into()
+}
+
+/// The bits of a scalar or vector as one integer, with a mask of those that are poison. On a big-endian target the
+/// first lane is the most significant.
+pub(crate) fn lane_bits(value: &Val, lanes: usize, lane_width: u32, big_endian: bool) -> (Word, ApInt) {
+    let width = lanes as u32 * lane_width;
+    let (mut whole, mut poison) = (Word::new(Class::Int, ApInt::zero(width)), ApInt::zero(width));
+    for lane in 0..lanes {
+        let place = |bits: &ApInt| bits.zext(width).shl(lane_start(lane, lanes, lane_width, big_endian));
+        match value.element(lane) {
+            Val::Word(word) => {
+                whole.bits = &whole.bits | &place(&word.bits);
+                whole = whole.doubting(&place(&word.mask()), !word.is_undef());
+            }
+            _ => poison = &poison | &place(&ApInt::all_ones(lane_width)),
+        }
+    }
+    (whole, poison)
+}
+
+/// The reverse of [`lane_bits`]. A lane with any poison bit is poison.
+pub(crate) fn split_lanes(whole: &Word, poison: &ApInt, lane: Shape, big_endian: bool) -> Vec<Val> {
+    let lanes = (whole.bits.width() / lane.width) as usize;
+    let mask = whole.mask();
+    let one = |index| {
+        let part = |bits: &ApInt| bits.extract(lane_start(index, lanes, lane.width, big_endian), lane.width);
+        let word = Word::new(lane.class, part(&whole.bits)).doubting(&part(&mask), !whole.is_undef());
+        if part(poison).is_zero() { word.into() } else { Val::Poison }
+    };
+    (0..lanes).map(one).collect()
+}
+
+fn lane_start(lane: usize, lanes: usize, width: u32, big_endian: bool) -> u32 {
+    width * if big_endian { lanes - 1 - lane } else { lane } as u32
+}

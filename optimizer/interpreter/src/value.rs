@@ -1,0 +1,253 @@
+//! The values that a running function holds.
+
+use std::rc::Rc;
+
+use llathe_ir::eval::{Float, Scalar};
+use llathe_ir::{ApInt, Context, FloatKind, Type, TypeKind};
+
+use crate::stop::{Result, Stop};
+
+/// The most elements in one aggregate or vector, and the most bits in an integer, that a register holds.
+const MAX_ELEMENTS: u64 = 1 << 14;
+
+/// Which object a pointer may reach. One that was made from an integer has none, and reaches what is at its address.
+///
+/// The numbers of the world's objects come first, then those of a run's own, then tags (see `machine::borrows`).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Provenance(pub u32);
+
+impl Provenance {
+    pub const NONE: Self = Self(0);
+    pub const FIRST_LOCAL: u32 = 1 << 28;
+    pub const FIRST_TAG: u32 = 3 << 30;
+
+    pub fn as_tag(self) -> Option<usize> {
+        self.0.checked_sub(Self::FIRST_TAG).map(|index| index as usize)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Class {
+    Int,
+    Float(FloatKind),
+    Pointer,
+}
+
+/// The class and width of a scalar type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Shape {
+    pub class: Class,
+    pub width: u32,
+}
+
+impl Shape {
+    pub fn of(cx: &Context, ty: Type) -> Result<Self> {
+        let (class, width, most) = match cx.type_kind(ty) {
+            TypeKind::Int(width) => (Class::Int, width, MAX_ELEMENTS as u32),
+            TypeKind::Float(kind) => (Class::Float(kind), kind.bits(), 128),
+            TypeKind::Ptr(space) => (Class::Pointer, cx.data_layout().pointer_bits(space), 64),
+            _ => return Err(Stop::odd_type()),
+        };
+        if width <= most { Ok(Self { class, width }) } else { Err(Stop::odd_type()) }
+    }
+}
+
+/// Bits whose value is not settled.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Doubt {
+    pub mask: ApInt,
+    /// Whether they have one value that is not known, as after `freeze`. If not, they are `undef`.
+    pub frozen: bool,
+}
+
+/// A scalar that is not poison. Its bits are zero where they are in doubt.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Word {
+    pub class: Class,
+    pub bits: ApInt,
+    pub doubt: Option<Rc<Doubt>>,
+    /// An integer has one only while it stands for an address that is not settled.
+    pub provenance: Provenance,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) enum Val {
+    /// Poison of any type. It also stands for the result of an instruction that has none.
+    #[default]
+    Poison,
+    Word(Word),
+    /// The lanes of a vector, or the elements of an aggregate.
+    List(Rc<[Val]>),
+}
+
+impl Word {
+    pub fn new(class: Class, bits: ApInt) -> Self {
+        Self { class, bits, doubt: None, provenance: Provenance::NONE }
+    }
+
+    pub fn int(width: u32, value: u64) -> Self {
+        Self::new(Class::Int, ApInt::from_u64(width, value))
+    }
+
+    pub fn pointer(width: u32, address: u64, provenance: Provenance) -> Self {
+        Self { provenance, ..Self::new(Class::Pointer, ApInt::from_u64(width, address)) }
+    }
+
+    /// A word of which no bit is settled.
+    pub fn unknown(shape: Shape, frozen: bool) -> Self {
+        Self::new(shape.class, ApInt::zero(shape.width)).doubting(&ApInt::all_ones(shape.width), frozen)
+    }
+
+    /// This word with the bits of `mask` in doubt too.
+    pub fn doubting(self, mask: &ApInt, frozen: bool) -> Self {
+        if mask.is_zero() {
+            return self;
+        }
+        let doubt = Doubt { mask: mask | &self.mask(), frozen: frozen && !self.is_undef() };
+        Self { bits: &self.bits & &!mask, doubt: Some(Rc::new(doubt)), ..self }
+    }
+
+    pub fn shape(&self) -> Shape {
+        Shape { class: self.class, width: self.bits.width() }
+    }
+
+    pub fn mask(&self) -> ApInt {
+        self.doubt.as_ref().map_or_else(|| ApInt::zero(self.bits.width()), |doubt| doubt.mask.clone())
+    }
+
+    /// The bits that are or may be set.
+    pub fn possible(&self) -> ApInt {
+        &self.bits | &self.mask()
+    }
+
+    pub fn is_undef(&self) -> bool {
+        self.doubt.as_ref().is_some_and(|doubt| !doubt.frozen)
+    }
+
+    pub fn low(&self) -> u64 {
+        self.bits.low_u128() as u64
+    }
+
+    pub fn as_float(&self) -> Option<Float> {
+        if let Class::Float(kind) = self.class { Some(Float::new(kind, self.bits.low_u128())) } else { None }
+    }
+}
+
+impl From<Word> for Val {
+    fn from(word: Word) -> Self {
+        Self::Word(word)
+    }
+}
+
+impl From<bool> for Val {
+    fn from(truth: bool) -> Self {
+        Word::int(1, truth.into()).into()
+    }
+}
+
+impl From<Scalar> for Val {
+    fn from(scalar: Scalar) -> Self {
+        match scalar {
+            Scalar::Int(bits) => Word::new(Class::Int, bits).into(),
+            Scalar::Float(Float { kind, bits }) => {
+                Word::new(Class::Float(kind), ApInt::from_u128(kind.bits(), bits)).into()
+            }
+            Scalar::Poison => Self::Poison,
+        }
+    }
+}
+
+impl Val {
+    /// The value of type `ty` whose scalars `make` gives, in order.
+    pub fn build(cx: &Context, ty: Type, make: &mut dyn FnMut(Shape) -> Result<Self>) -> Result<Self> {
+        if ty.is_scalar() {
+            return make(Shape::of(cx, ty)?);
+        }
+        Self::list(element_count(cx, ty)?, &mut |index| Self::build(cx, element_type(cx, ty, index), make))
+    }
+
+    pub fn list(len: usize, make: &mut dyn FnMut(usize) -> Result<Self>) -> Result<Self> {
+        let mut elements = Vec::with_capacity(len);
+        for index in 0..len {
+            elements.push(make(index)?);
+        }
+        Ok(Self::List(elements.into()))
+    }
+
+    /// One lane or element. A scalar stands in every lane.
+    pub fn element(&self, index: usize) -> &Self {
+        match self {
+            Self::List(elements) => elements.get(index).unwrap_or(&Self::Poison),
+            _ => self,
+        }
+    }
+
+    pub fn as_word(&self) -> Option<&Word> {
+        if let Self::Word(word) = self { Some(word) } else { None }
+    }
+
+    /// Whether `test` holds for some scalar in it, where poison is `None`.
+    pub fn any(&self, test: &dyn Fn(Option<&Word>) -> bool) -> bool {
+        match self {
+            Self::List(elements) => elements.iter().any(|element| element.any(test)),
+            _ => test(self.as_word()),
+        }
+    }
+
+    /// The value with each word in it replaced.
+    pub fn map(&self, change: &mut dyn FnMut(&Word) -> Self) -> Self {
+        match self {
+            Self::Poison => Self::Poison,
+            Self::Word(word) => change(word),
+            Self::List(elements) => Self::List(elements.iter().map(|element| element.map(change)).collect()),
+        }
+    }
+
+    /// Whether it would break `noundef`.
+    pub fn is_undef_or_poison(&self) -> bool {
+        self.any(&|word| word.is_none_or(Word::is_undef))
+    }
+
+    /// The operand that the evaluator takes for this scalar. Bits in doubt count as zero.
+    pub fn to_scalar(&self) -> Scalar {
+        match self {
+            Self::Word(word) => word.as_float().map_or_else(|| Scalar::Int(word.bits.clone()), Scalar::Float),
+            _ => Scalar::Poison,
+        }
+    }
+
+    /// The value as text. `pointer` words each pointer.
+    pub fn show(&self, pointer: &dyn Fn(&Word) -> String) -> String {
+        let word = match self {
+            Self::Poison => return "poison".into(),
+            Self::List(elements) => {
+                let elements: Vec<_> = elements.iter().map(|element| element.show(pointer)).collect();
+                return format!("[{}]", elements.join(", "));
+            }
+            Self::Word(word) => word,
+        };
+        let Some(doubt) = &word.doubt else {
+            return match word.as_float().map(Float::to_f64) {
+                _ if word.class == Class::Pointer => pointer(word),
+                Some(Ok(number)) => format!("{number:?}"),
+                _ if word.bits.width() == 1 => word.bits.is_one().to_string(),
+                _ => word.bits.to_string(),
+            };
+        };
+        if doubt.mask.is_all_ones() {
+            return if doubt.frozen { "some fixed value" } else { "undef" }.into();
+        }
+        let digit = |bit| if doubt.mask.bit(bit) { '?' } else { char::from(b'0' + u8::from(word.bits.bit(bit))) };
+        "0b".chars().chain((0..word.bits.width()).rev().map(digit)).collect()
+    }
+}
+
+/// The number of elements of a vector or aggregate that a register can hold.
+pub(crate) fn element_count(cx: &Context, ty: Type) -> Result<usize> {
+    let fits = |&count: &u64| count <= MAX_ELEMENTS && cx.store_size(ty).is_some_and(|size| size <= 8 * MAX_ELEMENTS);
+    cx.element_count(ty).filter(fits).map(|count| count as usize).ok_or_else(Stop::odd_type)
+}
+
+pub(crate) fn element_type(cx: &Context, ty: Type, index: usize) -> Type {
+    cx.element_type(ty, index as u64).unwrap_or(Type::VOID)
+}

@@ -1,0 +1,130 @@
+//! What lies outside the function that runs: globals and, in `check`, made-up memory.
+//!
+//! The two runs that `check` compares share one world, so they see the same addresses and the same input. An input
+//! byte gets its value when either run first reads it, from the type that it is read as. So a pointer that is loaded
+//! leads to more memory, and a linked structure grows as far as the function follows it.
+
+mod inputs;
+
+use std::rc::Rc;
+
+use llathe_ir::{ApInt, Context};
+use rustc_hash::FxHashMap;
+
+pub(crate) use inputs::Wish;
+
+use crate::Random;
+use crate::memory::{Cell, Cells, Fill, Object, State, encode};
+use crate::stop::{Result, Stop};
+use crate::value::{Class, Provenance, Shape, Val};
+
+/// The most input bytes of one object, which keeps their numbers within 32 bits.
+const MAX_INPUT: u64 = 1 << 28;
+
+pub(crate) struct World {
+    /// By number, from 1, and so by rising address.
+    objects: Vec<Rc<Object>>,
+    /// The object of each global, by a key that is the same in both modules.
+    pub globals: FxHashMap<Vec<u8>, Provenance>,
+    next_address: u64,
+    /// Where the world's addresses end and those of a run's own objects begin.
+    pub boundary: u64,
+    input: FxHashMap<u32, Cell>,
+    input_len: u32,
+    /// Each value that was chosen for input bytes, with the number of its first byte.
+    pub chosen: Vec<(u32, Val)>,
+    pub random: Random,
+    /// Whether to prefer inputs that get deep into real code over those at the edges.
+    pub friendly: bool,
+    /// The constants of the checked function.
+    pub constants: Rc<[ApInt]>,
+    big_endian: bool,
+    pointer: Shape,
+}
+
+impl World {
+    pub fn new(cx: &Context, seed: u64) -> Self {
+        let layout = cx.data_layout();
+        let width = layout.pointer_bits(0).clamp(8, 64);
+        let boundary = 1 << (layout.index_bits(0).clamp(8, 40) - 2);
+        Self {
+            objects: Vec::new(),
+            globals: FxHashMap::default(),
+            next_address: boundary / 4,
+            boundary,
+            input: FxHashMap::default(),
+            input_len: 0,
+            chosen: Vec::new(),
+            random: Random::new(seed),
+            friendly: true,
+            constants: Rc::new([]),
+            big_endian: layout.big_endian,
+            pointer: Shape { class: Class::Pointer, width },
+        }
+    }
+
+    pub fn object(&self, id: Provenance) -> Option<&Rc<Object>> {
+        self.objects.get((id.0 as usize).checked_sub(1)?)
+    }
+
+    pub fn objects(&self) -> impl Iterator<Item = (Provenance, &Rc<Object>)> {
+        (1..).map(Provenance).zip(&self.objects)
+    }
+
+    /// Gives an object an address that has its alignment and no more.
+    pub fn add(&mut self, mut object: Object) -> Result<Provenance> {
+        let align = object.align;
+        let start = self.next_address.checked_next_multiple_of(2 * align).and_then(|start| start.checked_add(align));
+        let end = start.and_then(|start| start.checked_add(object.size)?.checked_add(16));
+        let (start, end) = start.zip(end.filter(|&end| end <= self.boundary)).ok_or_else(|| Stop::limit("memory"))?;
+        (object.address, self.next_address) = (start, end);
+        Ok(self.add_placed(object))
+    }
+
+    /// Adds an object whose address is above all others so far.
+    pub fn add_placed(&mut self, object: Object) -> Provenance {
+        self.objects.push(Rc::new(object));
+        Provenance(self.objects.len() as u32)
+    }
+
+    /// The last object that starts at or below `address`.
+    pub fn object_near(&self, address: u64) -> Provenance {
+        Provenance(self.objects.partition_point(|object| object.address <= address) as u32)
+    }
+
+    /// So many new input bytes.
+    pub fn input(&mut self, len: u64) -> Result<Fill> {
+        let end = (len <= MAX_INPUT).then(|| self.input_len.checked_add(len.next_multiple_of(16) as u32)).flatten();
+        Ok(Fill::Input(std::mem::replace(&mut self.input_len, end.ok_or_else(|| Stop::limit("memory"))?)))
+    }
+
+    /// Replaces the input bytes among `cells` by their values. Those that have none yet get it from one new value.
+    pub fn settle(&mut self, cells: &mut [Cell], shape: Shape, wish: &Wish) -> Result<()> {
+        let mut fresh = Cells::new();
+        for index in 0..cells.len() {
+            let Cell { state: State::Input, link, .. } = cells[index] else { continue };
+            if fresh.is_empty() && !self.input.contains_key(&link) {
+                let value = self.scalar(shape, wish)?;
+                fresh.resize(cells.len(), Cell::UNDEF);
+                encode(&value, shape.width.next_multiple_of(8), self.big_endian, &mut fresh);
+                self.chosen.push((link.saturating_sub(index as u32), value));
+            }
+            cells[index] = *self.input.entry(link).or_insert_with(|| fresh[index]);
+        }
+        Ok(())
+    }
+
+    /// The value of a byte that is read as part of a string, which tends to be short.
+    pub fn settle_text(&mut self, cell: Cell) -> Cell {
+        let random = &mut self.random;
+        let letter = || Cell::byte(if random.one_in(4) { 0 } else { b'a' + random.below(3) as u8 });
+        *self.input.entry(cell.link).or_insert_with(letter)
+    }
+
+    /// The value of one byte, whose type nobody knows.
+    pub fn settle_byte(&mut self, cell: Cell) -> Result<Cell> {
+        let mut cells = [cell];
+        self.settle(&mut cells, Shape { class: Class::Int, width: 8 }, &Wish::default())?;
+        Ok(cells[0])
+    }
+}

@@ -1,0 +1,177 @@
+//! Runs a compiled program in wasmi, with WASI and llathe's C library.
+
+use std::rc::Rc;
+
+use llathe::interpreter::library::{Instance, Linked, Routine, WasmValue};
+use llathe::interpreter::{Console, Stop, StopKind};
+use llathe_cli::Launch;
+use wasmi::{
+    AsContextMut, Caller, Config, Engine, Error, Linker, Memory, Module, Nullable, Ref, Store, StoreContextMut, Table,
+    Val, ValType,
+};
+use wasmi_wasi::{WasiCtx, WasiCtxBuilder};
+
+use crate::console::Terminal;
+
+const MAX_NESTED_CALLS: usize = 1_000_000;
+const MAX_STACK_BYTES: usize = 1 << 30;
+/// How deeply calls from the library back into the program may nest, as those use this thread's stack.
+const MAX_CALLBACKS: u32 = 64;
+
+struct State {
+    wasi: WasiCtx,
+    terminal: Terminal,
+    memory: Option<Memory>,
+    table: Option<Table>,
+    callbacks: u32,
+    /// Why the library ended the program, while wasmi unwinds.
+    stop: Option<Stop>,
+}
+
+thread_local! {
+    // wasmi wants its state to be `Send`, which the library's is not.
+    static LIBRARY: std::cell::RefCell<Option<Rc<Linked>>> = const { std::cell::RefCell::new(None) };
+}
+
+pub fn execute(wasm: &[u8], launch: &Launch<'_>) -> Result<i32, Stop> {
+    let failed = |error: &dyn std::fmt::Display| Stop::new(StopKind::Engine, error.to_string());
+    let engine =
+        Engine::new(Config::default().set_max_recursion_depth(MAX_NESTED_CALLS).set_max_stack_height(MAX_STACK_BYTES));
+    let module =
+        Module::new(&engine, wasm).map_err(|error| failed(&format!("the engine cannot run this module: {error}")))?;
+    let terminal = Terminal::new(launch.folders).map_err(|error| failed(&error))?;
+    let wasi = wasi(launch, &terminal).map_err(|error| failed(&error))?;
+    let mut store = Store::new(&engine, State { wasi, terminal, memory: None, table: None, callbacks: 0, stop: None });
+    let instance = linker(&module)
+        .and_then(|linker| linker.instantiate_and_start(&mut store, &module))
+        .map_err(|error| failed(&error))?;
+
+    let heap_base = instance.get_global(&store, "__heap_base").and_then(|global| global.get(&store).i32());
+    let library = Rc::new(Linked::new(heap_base.unwrap_or(0) as u32, launch.pointer_bytes));
+    LIBRARY.set(Some(library.clone()));
+    store.data_mut().memory = instance.get_memory(&store, "memory");
+    store.data_mut().table = instance.get_table(&store, "__indirect_function_table");
+    let ending = instance.get_typed_func::<(), i32>(&store, launch.entry).and_then(|entry| entry.call(&mut store, ()));
+    let running = &mut Running(store.as_context_mut());
+    match ending.map_err(|error| running.explain(&error)).and_then(|code| library.finish(running).map(|()| code)) {
+        Err(Stop { kind: StopKind::Exit(code), .. }) => Ok(code),
+        ending => ending,
+    }
+}
+
+fn wasi(launch: &Launch<'_>, terminal: &Terminal) -> Result<WasiCtx, wasmi_wasi::wasi_common::Error> {
+    let mut builder = WasiCtxBuilder::new();
+    for word in ["program"].into_iter().chain(launch.words.iter().map(|word| &**word)) {
+        builder.arg(word).map_err(|error| std::io::Error::other(error.to_string()))?;
+    }
+    for (path, folder) in &terminal.folders {
+        builder.preopened_dir(folder.try_clone()?, path)?;
+    }
+    Ok(builder.inherit_stdio().build())
+}
+
+fn linker(module: &Module) -> Result<Linker<State>, Error> {
+    let mut linker = Linker::new(module.engine());
+    wasmi_wasi::add_to_linker(&mut linker, |state: &mut State| {
+        state.terminal.flush();
+        &mut state.wasi
+    })
+    .map_err(|error| Error::new(error.to_string()))?;
+    linker.allow_shadowing(true);
+    for import in module.imports().filter(|import| import.module() != "wasi_snapshot_preview1") {
+        let Some(ty) = import.ty().func() else { continue };
+        let (name, result) = (import.name().to_owned(), ty.results().first().copied());
+        let routine = Routine::named(&name).filter(|_| import.module() == "env");
+        linker.func_new(
+            import.module(),
+            import.name(),
+            ty.clone(),
+            move |mut caller: Caller<'_, State>, args, results| {
+                let routine = routine.ok_or_else(|| Stop::new(StopKind::Missing, name.clone()));
+                match routine.and_then(|routine| serve(routine, &mut caller, args)) {
+                    Ok(value) => results.iter_mut().zip(result).for_each(|(slot, ty)| *slot = convert(value, ty)),
+                    Err(stop) => {
+                        caller.data_mut().stop = Some(stop);
+                        return Err(Error::new("stopped"));
+                    }
+                }
+                Ok(())
+            },
+        )?;
+    }
+    Ok(linker)
+}
+
+fn serve(routine: Routine, caller: &mut Caller<'_, State>, args: &[Val]) -> Result<WasmValue, Stop> {
+    let value = |arg: &Val| match arg {
+        Val::I32(number) => Some(WasmValue::I32(*number)),
+        Val::I64(number) => Some(WasmValue::I64(*number)),
+        Val::F32(number) => Some(WasmValue::F32((*number).into())),
+        Val::F64(number) => Some(WasmValue::F64((*number).into())),
+        _ => None,
+    };
+    let library = LIBRARY.with_borrow(Clone::clone).expect("the module has no start function");
+    library.call(routine, &mut Running(caller.as_context_mut()), &args.iter().filter_map(value).collect::<Vec<_>>())
+}
+
+fn convert(value: WasmValue, ty: ValType) -> Val {
+    match (value, ty) {
+        (WasmValue::I64(number), ValType::I32) => Val::I32(number as i32),
+        (WasmValue::I64(number), ValType::I64) => Val::I64(number),
+        (WasmValue::F32(number), ValType::F32) => Val::F32(number.into()),
+        (WasmValue::F64(number), ValType::F64) => Val::F64(number.into()),
+        _ => Val::default_for_ty(ty),
+    }
+}
+
+struct Running<'a>(StoreContextMut<'a, State>);
+
+impl Running<'_> {
+    fn memory(&self) -> Memory {
+        self.0.data().memory.expect("a finished module exports its memory")
+    }
+
+    fn explain(&mut self, error: &Error) -> Stop {
+        let kind = error.i32_exit_status().map_or(StopKind::Trap, StopKind::Exit);
+        self.0.data_mut().stop.take().unwrap_or_else(|| Stop::new(kind, format!("the program trapped: {error}")))
+    }
+}
+
+impl Instance for Running<'_> {
+    fn memory_size(&mut self) -> u64 {
+        self.memory().data_size(&self.0) as u64
+    }
+
+    fn grow(&mut self, pages: u32) -> bool {
+        self.memory().grow(&mut self.0, pages.into()).is_ok()
+    }
+
+    fn read(&mut self, address: u32, bytes: &mut [u8]) {
+        bytes.copy_from_slice(&self.memory().data(&self.0)[address as usize..][..bytes.len()]);
+    }
+
+    fn write(&mut self, address: u32, bytes: &[u8]) {
+        self.memory().data_mut(&mut self.0)[address as usize..][..bytes.len()].copy_from_slice(bytes);
+    }
+
+    fn call(&mut self, index: u32, args: &[i64]) -> Result<i32, Stop> {
+        let entry = self.0.data().table.and_then(|table| table.get(&self.0, index.into()));
+        let Some(Ref::Func(Nullable::Val(function))) = entry else {
+            return Err(Stop::new(StopKind::Trap, "the C library was given a pointer that names no function"));
+        };
+        if self.0.data().callbacks == MAX_CALLBACKS {
+            return Err(Stop::new(StopKind::Limit, "nested calls"));
+        }
+        let ty = function.ty(&self.0);
+        let args: Vec<Val> = args.iter().zip(ty.params()).map(|(&arg, &ty)| convert(WasmValue::I64(arg), ty)).collect();
+        let mut results: Vec<Val> = ty.results().iter().copied().map(Val::default_for_ty).collect();
+        self.0.data_mut().callbacks += 1;
+        function.call(&mut self.0, &args, &mut results).map_err(|error| self.explain(&error))?;
+        self.0.data_mut().callbacks -= 1;
+        Ok(results.first().and_then(Val::i32).unwrap_or(0))
+    }
+
+    fn console(&mut self) -> &mut dyn Console {
+        &mut self.0.data_mut().terminal
+    }
+}

@@ -1,0 +1,69 @@
+use crate::support::Folder;
+
+fn pair(source: &str, target: &str) -> String {
+    format!("define i8 @src(i8 %x) {{\n{source}\n}}\ndefine i8 @tgt(i8 %x) {{\n{target}\n}}\n")
+}
+
+#[test]
+fn a_pipeline_is_checked_step_by_step() {
+    let folder = Folder::with_examples(&["primes.ll"]);
+    let said = folder.llathe("check -O2 primes.ll --min-checked 80").quiet();
+    assert!(said.contains("not proof") && !said.contains("Ran 0 of"), "{said}");
+    let report: serde_json::Value = serde_json::from_str(&folder.llathe("check -O2 primes.ll --json").quiet()).unwrap();
+    assert!(report["checked"].as_u64() > Some(0) && report["counterexamples"] == serde_json::json!([]), "{report}");
+}
+
+#[test]
+fn a_counterexample_has_the_input_both_outcomes_and_the_diff() {
+    let wrong = pair("%c = icmp eq i8 %x, 77\n%y = zext i1 %c to i8\nret i8 %y", "ret i8 0");
+    let ended = Folder::with(&[]).llathe_reading("check --seed 3", &wrong.replace("(i8 %x)", "(i8 noundef %x)"));
+    assert_eq!(ended.code, Some(3));
+    for part in ["%x = 77", "Before: returns 1", "After:  returns 0", "+  ret i8 0"] {
+        assert!(ended.out.contains(part), "no `{part}` in:\n{}", ended.out);
+    }
+}
+
+#[test]
+fn no_choice_for_undef_is_taken_as_the_only_one() {
+    let folder = Folder::with(&[]);
+    for (source, target, code) in [
+        ("ret i8 undef", "ret i8 42", 0),
+        ("%y = and i8 undef, 1\nret i8 %y", "ret i8 1", 0),
+        ("%y = and i8 undef, 1\nret i8 %y", "ret i8 2", 3),
+        ("%y = freeze i8 poison\nret i8 %y", "ret i8 9", 0),
+        ("%y = add i8 %x, undef\nret i8 %y", "ret i8 0", 0),
+        ("ret i8 42", "ret i8 undef", 3),
+    ] {
+        assert_eq!(folder.llathe_reading("check", &pair(source, target)).code, Some(code), "{source} => {target}");
+    }
+}
+
+#[test]
+fn two_files_are_compared_through_what_they_export() {
+    let module = |number| {
+        format!(
+            "define internal i32 @n() {{\nret i32 {number}\n}}\ndefine i32 @f() {{\n%n = call i32 @n()\nret i32 %n\n}}"
+        )
+    };
+    let folder =
+        Folder::with(&[("a.ll", &module(5)), ("b.ll", &module(6)), ("c.ll", "define i32 @f() {\nret i32 5\n}")]);
+    assert!(folder.llathe("check a.ll --against c.ll").quiet().contains("Ran 1 of 1"));
+    assert_eq!(folder.llathe("check a.ll --against b.ll").code, Some(3));
+}
+
+#[test]
+fn what_is_skipped_is_counted_with_its_reason() {
+    let source = "define void @f() {\n%dead = add i8 1, 2\ncall void asm sideeffect \"nop\", \"\"()\nret void\n}";
+    let ended = Folder::with(&[]).llathe_reading("check -passes=dce --min-checked 50", source);
+    assert!(
+        ended.code == Some(1) && ended.out.contains("Skipped 1: the interpreter cannot run inline assembly"),
+        "{ended:?}"
+    );
+    Folder::with(&[]).llathe_reading("check", source).fails(1, &["@src", "--against"]);
+}
+
+#[test]
+fn sroa_keeps_poison_in_its_lane() {
+    let source = "define <2 x i8> @f(<4 x i8> %v) {\n%s = alloca <4 x i8>\nstore <4 x i8> %v, ptr %s\n%w = load <2 x i8>, ptr %s\nret <2 x i8> %w\n}";
+    assert!(Folder::with(&[]).llathe_reading("check -passes=sroa --inputs 500", source).quiet().contains("Ran 1 of 1"));
+}

@@ -1,0 +1,6 @@
+//! `llathe run`, `llathe check` and the interpreter under them.
+
+mod check;
+mod run;
+mod undefined;
+mod wrong_passes;

@@ -7,4 +7,5 @@ export default [
   js.configs.recommended,
   ...typescript.configs.strict.map((config) => ({ ...config, files: ["**/*.ts", "**/*.mts"] })),
   { languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["optimizer/wasm/tests/run/harness.js"], languageOptions: { sourceType: "script" } },
 ];

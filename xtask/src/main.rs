@@ -1,6 +1,7 @@
 //! The project's chores. Each installs the tools that it lacks, and says so.
 
 mod bench;
+mod fuzz;
 mod package;
 mod process;
 mod tools;
@@ -20,6 +21,8 @@ Usage: cargo xtask COMMAND
 Commands:
   test [ARGUMENT...]   Run every test; the arguments go to `cargo test`
   bench [PROGRAM...]   Measure llathe beside LLVM 22; see `cargo xtask bench --help`
+  fuzz [--minutes N] [--seed N]
+                       Test on random programs, by default for 30 minutes from a new seed
   package [--dev]      Write the npm package to dist/; --dev is quick to build, but large and slow
   test-package [--dev] [NAME...]
                        Build the npm package, install it, and run the files of tests/package
@@ -35,6 +38,7 @@ fn run(mut arguments: Arguments) -> Result<()> {
     match arguments.subcommand()?.as_deref() {
         Some("test") => test(arguments),
         Some("bench") => bench::run(arguments),
+        Some("fuzz") => fuzz::run(arguments),
         Some("eslint") => eslint(),
         Some("package") => package::run(arguments),
         Some("test-package") => package::test(arguments),

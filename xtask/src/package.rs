@@ -41,7 +41,7 @@ pub fn build(profile: Profile) -> Result<Package> {
     tools::provide_node_modules()?;
     let (folder, bindings) = (root().join("dist/package"), root().join("target/package-bindings"));
     let raw = wasm::cargo_build("llathe-package", profile)?;
-    wasm::bindgen(&raw, "script", Glue::Script, profile, &bindings)?;
+    wasm::bindgen(&raw, "script", Glue::Script, &bindings)?;
     wrap_bindings(&bindings)?;
 
     if folder.exists() {
@@ -72,7 +72,11 @@ fn wrap_bindings(folder: &Path) -> Result<()> {
     let module = format!("export default function createBindings() {{\n{script}\nreturn wasm_bindgen;\n}}\n");
     fs::write(folder.join("bindings.js"), module)?;
 
-    let types = fs::read_to_string(folder.join("script.d.ts"))?;
+    // Without this, TypeScript takes the types for those of CommonJS.
+    fs::write(folder.join("package.json"), r#"{ "type": "module" }"#)?;
+
+    // Users' compilers need not know `Symbol.dispose`.
+    let types = fs::read_to_string(folder.join("script.d.ts"))?.replace("[Symbol.dispose](): void;", "");
     let members = types.strip_prefix("declare namespace wasm_bindgen {").and_then(|rest| rest.split_once("\n}\n"));
     let (members, _) = members.context("wasm-bindgen's types have an unknown form")?;
     let factory = "\

@@ -46,11 +46,12 @@ pub enum Glue {
     Script,
 }
 
-/// Writes `NAME_bg.wasm`, `NAME.js` and `NAME.d.ts` to `folder`. A release loses the names of its functions.
-pub fn bindgen(wasm: &Path, name: &str, glue: Glue, profile: Profile, folder: &Path) -> Result<()> {
+/// Writes `NAME_bg.wasm`, `NAME.js` and `NAME.d.ts` to `folder`. The names of functions are left out, as
+/// Chromium's main thread takes no more than 8 MB.
+pub fn bindgen(wasm: &Path, name: &str, glue: Glue, folder: &Path) -> Result<()> {
     let mut bindgen = Bindgen::new();
     bindgen.input_path(wasm).out_name(name).typescript(true).omit_default_module_path(glue == Glue::Script);
-    bindgen.remove_name_section(profile == Profile::Release).remove_producers_section(true);
+    bindgen.remove_name_section(true).remove_producers_section(true);
     match glue {
         Glue::Module => bindgen.web(true)?,
         Glue::Script => bindgen.no_modules(true)?,

@@ -1,8 +1,10 @@
 // The package's functions, over a way to reach a service: on this thread, or in a worker.
 import type * as types from "./bindings.js";
+import { binaryenSource } from "./engine/binaryen.js";
 import type { Argument, Method, Result } from "./engine/service.js";
 import { usageError } from "./errors.js";
-import { isBytes, type Sources, toInputs } from "./sources.js";
+import type { CheckReport, RunResult } from "./programs/results.js";
+import { isBytes, type Source, type Sources, toInputs } from "./sources.js";
 import { createTrace, type Trace } from "./trace.js";
 
 /** How a call is watched and stopped. */
@@ -15,7 +17,27 @@ export interface Control {
 
 export interface OptimizeOptions extends types.PipelineOptions, Control {}
 
-export interface CompileOptions extends OptimizeOptions, types.CodeOptions {}
+export interface CompileOptions extends OptimizeOptions, types.CodeOptions {
+  /** Runs Binaryen on the finished module, with `-O2` or with these flags. It needs the package `binaryen`. */
+  wasmOpt?: boolean | readonly string[] | undefined;
+}
+
+export interface CheckOptions extends OptimizeOptions, types.SearchOptions {
+  /** Tests that this module refines the sources, in place of running a pipeline. */
+  against?: Source | undefined;
+}
+
+export interface RunProgramOptions extends OptimizeOptions, Omit<types.ProgramOptions, "args"> {
+  /** The arguments of `main`. For an invoked function each is a number, or for a pointer the text it points to. */
+  args?: readonly (string | number | bigint | boolean)[] | undefined;
+  /** Interprets the IR, and reports undefined behaviour. No pass runs then, unless `passes` names some. */
+  interpret?: boolean | undefined;
+}
+
+export interface WasmOptOptions extends Control {
+  /** Levels such as `-O3` and passes such as `--vacuum`, in order. The default is `-O2`. */
+  flags?: readonly string[] | undefined;
+}
 
 export interface OptimizeResult extends types.Report {
   /** The optimized module, as text. */
@@ -32,6 +54,10 @@ export interface Api {
   optimize: (sources: Sources, options?: OptimizeOptions) => Promise<OptimizeResult>;
   /** Runs a pipeline of passes, and gives WebAssembly. */
   compile: (sources: Sources, options?: CompileOptions) => Promise<CompileResult>;
+  /** Tests that each step of `passes` keeps every function's meaning. With no `passes`, it compares `@tgt` with `@src`. */
+  check: (sources: Sources, options?: CheckOptions) => Promise<CheckReport>;
+  /** Runs `main` or another function with a C library, and gives what it printed. A trap is a result, not an error. */
+  run: (sources: Sources, options?: RunProgramOptions) => Promise<RunResult>;
   /** Rejects unless the sources are valid IR that can be linked. */
   verify: (sources: Sources, control?: Control) => Promise<void>;
   /** The passes that pipeline text can name. */
@@ -40,6 +66,8 @@ export interface Api {
   expandPipeline: (passes: string, options?: { tuning?: types.Tuning } & Control) => Promise<types.ExpandedPipeline>;
   /** Lists the sections, functions, exports and imports of WebAssembly, with their sizes. */
   inspect: (wasm: Uint8Array, control?: Control) => Promise<types.WasmContents>;
+  /** Runs Binaryen on a finished module. It needs the package `binaryen`, which is loaded by the first such call. */
+  wasmOpt: (wasm: Uint8Array, options?: WasmOptOptions) => Promise<Uint8Array<ArrayBuffer>>;
   /** Like `optimize`, and tells what each step did. Statistics, timings and remarks are on unless switched off. */
   trace: (sources: Sources, options?: OptimizeOptions) => Promise<Trace>;
 }
@@ -61,14 +89,36 @@ function copyWasm(wasm: Uint8Array): Uint8Array<ArrayBuffer> {
 
 /** @internal */
 export function createApi(send: Send): Api {
+  const wasmOpt: Api["wasmOpt"] = async (wasm, given = {}) => {
+    const [{ flags = ["-O2"] }, control] = split(given);
+    return send("wasmOpt", { wasm: copyWasm(wasm), flags, source: binaryenSource() }, control);
+  };
   return {
+    wasmOpt,
     async optimize(sources, given = {}) {
       const [options, control] = split(given);
       return send("optimize", { inputs: toInputs(sources), options }, control);
     },
     async compile(sources, given = {}) {
-      const [{ output, exports, stackSize, ...options }, control] = split(given);
-      return send("compile", { inputs: toInputs(sources), options, code: { output, exports, stackSize } }, control);
+      const [{ output, exports, stackSize, wasmOpt: flags, ...options }, control] = split(given);
+      if (flags && output === "object") throw usageError("`wasmOpt` works on a finished module, not on an object");
+      const code = { output, exports, stackSize };
+      const result = await send("compile", { inputs: toInputs(sources), options, code }, control);
+      if (flags) result.wasm = await wasmOpt(result.wasm, { ...control, flags: flags === true ? undefined : flags });
+      return result;
+    },
+    async check(sources, { against, ...given } = {}) {
+      const [{ inputs, seed, keepGoing, ...options }, control] = split(given);
+      if (against !== undefined && options.passes !== undefined) throw usageError("`against` leaves no room for `passes`");
+      const comparison = against !== undefined ? "against" : options.passes === undefined ? "pair" : "steps";
+      const all = toInputs(against === undefined ? sources : [sources, against].flat());
+      return send("check", { inputs: all, options, comparison, search: { inputs, seed, keepGoing } }, control);
+    },
+    async run(sources, { args = [], ...given } = {}) {
+      const [{ interpret, invoke, input, maxSteps, maxMemory, ...options }, control] = split(given);
+      const program = { invoke, args: args.map(String), input, maxSteps, maxMemory };
+      if (interpret) options.passes ??= "";
+      return send(interpret ? "interpret" : "run", { inputs: toInputs(sources), options, program }, control);
     },
     verify: async (sources, control) => send("verify", toInputs(sources), control),
     listPasses: async (control) => send("listPasses", undefined, control),

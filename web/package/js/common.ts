@@ -1,5 +1,15 @@
 // What both entry points export beside their functions.
-export type { Api, CompileOptions, CompileResult, Control, OptimizeOptions, OptimizeResult } from "./api.js";
+export type {
+  Api,
+  CheckOptions,
+  CompileOptions,
+  CompileResult,
+  Control,
+  OptimizeOptions,
+  OptimizeResult,
+  RunProgramOptions,
+  WasmOptOptions,
+} from "./api.js";
 export type {
   Change,
   Edge,
@@ -31,7 +41,9 @@ export type {
   WasmImport,
   WasmSection,
 } from "./bindings.js";
+export { setBinaryenSource } from "./engine/binaryen.js";
 export { setWasmSource, type WasmSource } from "./engine/load.js";
 export { type ErrorKind, LlatheError } from "./errors.js";
+export type { CheckReport, CheckTally, Counterexample, RunResult } from "./programs/results.js";
 export type { Source, Sources } from "./sources.js";
 export type { CallGraph, CallGraphNode, Trace, TraceStep } from "./trace.js";

@@ -2,12 +2,13 @@ import type { ErrorDetails as ReportedDetails, ErrorKind as ReportedKind } from 
 
 /**
  * What is at fault: the IR (`input`), the pipeline text (`pipeline`), an option or argument (`usage`), a pass that
- * failed (`pass`), a handle whose value is gone (`stale`), a lack of memory (`memory`), or llathe itself (`internal`).
+ * failed (`pass`), a handle whose value is gone (`stale`), a program that has ended (`program`), a lack of memory
+ * (`memory`), or llathe itself (`internal`).
  */
-export type ErrorKind = ReportedKind | "memory" | "internal";
+export type ErrorKind = ReportedKind | "program" | "memory" | "internal";
 
 /** @internal */
-export type ErrorDetails = Omit<ReportedDetails, "kind"> & { kind: ErrorKind };
+export type ErrorDetails = Omit<ReportedDetails, "kind"> & { kind: ErrorKind; exitCode?: number | undefined };
 
 /** Why a call failed. The next call works, whatever the kind. */
 export class LlatheError extends Error {
@@ -28,6 +29,8 @@ export class LlatheError extends Error {
   declare readonly step?: number;
   /** The function at fault. */
   declare readonly function?: string;
+  /** The code that a program has passed to `exit`. */
+  declare readonly exitCode?: number;
 
   /** @internal */
   constructor({ message, ...details }: ErrorDetails, options?: ErrorOptions) {

@@ -1,8 +1,8 @@
 // The entry point that works on the calling thread.
-import { type Api, createApi } from "./api.js";
+import { type Api, type Control, createApi } from "./api.js";
 import type { ProgressHandler } from "./engine/engine.js";
 import { loadWasm } from "./engine/load.js";
-import { serve, Service } from "./engine/service.js";
+import { type Argument, type Method, type Result, serve, Service } from "./engine/service.js";
 
 export * from "./common.js";
 export { Module } from "./objects/module.js";
@@ -30,10 +30,12 @@ export {
   Value,
 } from "./objects/values.js";
 export { CallVisitor, Visitor } from "./objects/visitors.js";
+export { instantiate, type InstantiateOptions, type Program } from "./programs/instantiate.js";
 
 let service: Service | undefined;
 
-const api = createApi(async (method, argument, { signal, onProgress } = {}) => {
+const api = createApi(async <M extends Method>(method: M, argument: Argument<M>, control: Control = {}): Promise<Result<M>> => {
+  const { signal, onProgress } = control;
   signal?.throwIfAborted();
   const wasm = await loadWasm();
   signal?.throwIfAborted();
@@ -49,6 +51,10 @@ const api = createApi(async (method, argument, { signal, onProgress } = {}) => {
 export const optimize: Api["optimize"] = api.optimize;
 /** Runs a pipeline of passes, and gives WebAssembly. */
 export const compile: Api["compile"] = api.compile;
+/** Tests that passes keep every function's meaning. */
+export const check: Api["check"] = api.check;
+/** Runs a program with a C library, and gives what it printed. */
+export const run: Api["run"] = api.run;
 /** Rejects unless the sources are valid IR that can be linked. */
 export const verify: Api["verify"] = api.verify;
 /** The passes that pipeline text can name. */
@@ -57,5 +63,7 @@ export const listPasses: Api["listPasses"] = api.listPasses;
 export const expandPipeline: Api["expandPipeline"] = api.expandPipeline;
 /** Lists the sections, functions, exports and imports of WebAssembly, with their sizes. */
 export const inspect: Api["inspect"] = api.inspect;
+/** Runs Binaryen on a finished module. It needs the package `binaryen`. */
+export const wasmOpt: Api["wasmOpt"] = api.wasmOpt;
 /** Like `optimize`, and tells what each step did. */
 export const trace: Api["trace"] = api.trace;

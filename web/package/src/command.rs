@@ -1,12 +1,15 @@
 //! The `llathe` command, on the files and streams that Node hands in.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use llathe_cli::{Host, Stream};
+use llathe_cli::{Host, Launch, Stream};
+use llathe_interpreter::{Console, Stop, StopKind};
 use llathe_ir::Module;
 use llathe_passes::Timers;
 use wasm_bindgen::prelude::wasm_bindgen;
+
+use crate::library::{Guest, Halt};
 
 #[wasm_bindgen]
 extern "C" {
@@ -27,6 +30,20 @@ extern "C" {
     #[wasm_bindgen(method, catch, js_name = writeStream)]
     fn write_to(this: &System, descriptor: u8, bytes: &[u8]) -> Result<(), SystemError>;
 
+    #[wasm_bindgen(method, catch, js_name = console)]
+    fn open_console(this: &System, folders: Vec<String>) -> Result<Guest, SystemError>;
+
+    /// Gives a `Halt`, as JSON.
+    #[wasm_bindgen(method, catch, js_name = execute)]
+    fn run(
+        this: &System,
+        wasm: &[u8],
+        entry: &str,
+        words: Vec<String>,
+        folders: Vec<String>,
+        pointer_bytes: u8,
+    ) -> Result<String, SystemError>;
+
     #[wasm_bindgen(method, js_name = isTerminal)]
     fn is_tty(this: &System, descriptor: u8) -> bool;
 
@@ -43,7 +60,7 @@ extern "C" {
 /// Runs a command line, whose first word is the program's name, and gives the exit code.
 #[wasm_bindgen(js_name = runCommand)]
 pub fn run_command(words: Vec<String>, system: &System) -> u8 {
-    llathe_cli::run(words.into_iter().map(Into::into), system) as u8
+    llathe_cli::run(words.into_iter().map(Into::into), system)
 }
 
 fn descriptor(stream: Stream) -> u8 {
@@ -51,6 +68,10 @@ fn descriptor(stream: Stream) -> u8 {
         Stream::Output => 1,
         Stream::Error => 2,
     }
+}
+
+fn names(folders: &[PathBuf]) -> Vec<String> {
+    folders.iter().map(|path| path.to_string_lossy().into_owned()).collect()
 }
 
 impl System {
@@ -90,6 +111,16 @@ impl Host for System {
 
     fn timers(&self) -> Option<Timers> {
         Some(crate::channel::timers())
+    }
+
+    fn console(&self, folders: &[PathBuf]) -> io::Result<Box<dyn Console>> {
+        Ok(Box::new(crate::library::Running(self.open_console(names(folders)).map_err(|error| self.error(&error))?)))
+    }
+
+    fn execute(&self, wasm: &[u8], launch: &Launch<'_>) -> Result<i32, Stop> {
+        let halt = self.run(wasm, launch.entry, launch.words.to_vec(), names(launch.folders), launch.pointer_bytes);
+        let halt = halt.map_err(|error| Stop::new(StopKind::Engine, self.describe(&error)))?;
+        serde_json::from_str::<Halt>(&halt).expect("JavaScript has written a halt").into_result()
     }
 
     fn discard(&self, module: Module) {

@@ -63,6 +63,9 @@ struct WasmExport {
 struct WasmImport {
     module: String,
     name: String,
+    /// Empty unless it is a function.
+    params: Vec<ValueType>,
+    results: Vec<ValueType>,
 }
 
 #[derive(Serialize, Tsify)]
@@ -95,7 +98,8 @@ pub(crate) fn contents(wasm: &[u8]) -> Result<WasmContents, Failure> {
 fn read(wasm: &[u8]) -> wasmparser::Result<WasmContents> {
     let mut contents = WasmContents::default();
     // The type and the name of each function, by its index.
-    let (mut types, mut functions, mut imported) = (Vec::new(), Vec::<(u32, Option<&str>)>::new(), 0);
+    let (mut types, mut functions, mut imported) =
+        (Vec::<wasmparser::FuncType>::new(), Vec::<(u32, Option<&str>)>::new(), 0);
     for payload in wasmparser::Parser::new(0).parse_all(wasm) {
         let payload = payload?;
         if let Some((id, range)) = payload.as_section() {
@@ -110,11 +114,20 @@ fn read(wasm: &[u8]) -> wasmparser::Result<WasmContents> {
             Payload::ImportSection(section) => {
                 for import in section.into_imports() {
                     let import = import?;
+                    let (mut params, mut results) = Default::default();
                     if let TypeRef::Func(ty) = import.ty {
+                        if let Some(ty) = types.get(ty as usize) {
+                            (params, results) = (value_types(ty.params()), value_types(ty.results()));
+                        }
                         functions.push((ty, None));
                         imported += 1;
                     }
-                    contents.imports.push(WasmImport { module: import.module.into(), name: import.name.into() });
+                    contents.imports.push(WasmImport {
+                        module: import.module.into(),
+                        name: import.name.into(),
+                        params,
+                        results,
+                    });
                 }
             }
             Payload::FunctionSection(section) => {

@@ -1,6 +1,8 @@
 //! Reads the inputs of a call and runs a pipeline on them, with the steps that the command line takes.
 
-use llathe_cli::driver::{self, Detail};
+use std::path::PathBuf;
+
+use llathe_cli::driver::{self, Detail, Sources};
 use llathe_ir::{Module, Serial, text};
 use llathe_passes::{Event, Listener, PassKind, Pipeline, RunError};
 
@@ -28,15 +30,20 @@ impl Job<'_> {
 
     /// Hands over the WebAssembly.
     pub(crate) fn compile(&self, code: &CodeOptions) -> Result<Report, Failure> {
-        let (inputs, code) = (self.inputs, llathe_wasm::Options::try_from(code)?);
-        let pipeline = self.pipeline(Some(code.clone()))?;
-        self.channel.begin(Phase::Read);
-        // Remarks take their places from debug information.
-        let detail = if self.options.remarks { Detail::Everything } else { Detail::CodeOnly };
-        let (mut module, sources) = driver::load_for_wasm(&inputs.paths, detail, &code, inputs, &Serial)
-            .map_err(|diagnostic| inputs.failure(&diagnostic))?;
-        self.prepare(&mut module);
-        let explain = driver::explainer(&module, &sources, inputs);
+        let code = llathe_wasm::Options::try_from(code)?;
+        let (mut module, sources) = self.load_code()?;
+        driver::prepare_for_wasm(&mut module, &code, &Serial).map_err(|diagnostic| self.inputs.failure(&diagnostic))?;
+        self.generate(module, &sources, code)
+    }
+
+    pub(crate) fn generate(
+        &self,
+        mut module: Module,
+        sources: &Sources,
+        code: llathe_wasm::Options,
+    ) -> Result<Report, Failure> {
+        let (inputs, pipeline) = (self.inputs, self.pipeline(Some(code))?);
+        let explain = driver::explainer(&module, sources, inputs);
         let (before, mut lowered) = (instruction_count(&module), LoweredCount(0));
         let mut report = self.run(&pipeline, &mut module, Some(&mut lowered)).map_err(|error| {
             let Some(cause) = error.cause.downcast_ref::<llathe_wasm::Error>() else { return error.into() };
@@ -57,17 +64,27 @@ impl Job<'_> {
 
     /// Reads, verifies and links the inputs.
     pub(crate) fn load(&self) -> Result<Module, Failure> {
-        self.channel.begin(Phase::Read);
-        let loaded = driver::load(&self.inputs.paths, Detail::Everything, self.inputs, &Serial);
-        let (mut module, _) = loaded.map_err(|diagnostic| self.inputs.failure(&diagnostic))?;
-        self.prepare(&mut module);
-        Ok(module)
+        self.load_from(&self.inputs.paths)
     }
 
-    fn prepare(&self, module: &mut Module) {
+    pub(crate) fn load_from(&self, paths: &[PathBuf]) -> Result<Module, Failure> {
+        Ok(self.read(paths, Detail::Everything)?.0)
+    }
+
+    /// Like `load`, without what the code generator has no use for.
+    pub(crate) fn load_code(&self) -> Result<(Module, Sources), Failure> {
+        // Remarks take their places from debug information.
+        self.read(&self.inputs.paths, if self.options.remarks { Detail::Everything } else { Detail::CodeOnly })
+    }
+
+    fn read(&self, paths: &[PathBuf], detail: Detail) -> Result<(Module, Sources), Failure> {
+        self.channel.begin(Phase::Read);
+        let loaded = driver::load(paths, detail, self.inputs, &Serial);
+        let (mut module, sources) = loaded.map_err(|diagnostic| self.inputs.failure(&diagnostic))?;
         if self.options.ignore_optnone {
-            driver::remove_optnone(module);
+            driver::remove_optnone(&mut module);
         }
+        Ok((module, sources))
     }
 
     pub(crate) fn run(

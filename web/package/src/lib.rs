@@ -5,10 +5,12 @@
 
 mod channel;
 mod command;
+mod execution;
 mod failure;
 mod inputs;
 mod inspect;
 mod job;
+mod library;
 mod objects;
 mod options;
 mod passes;
@@ -22,6 +24,7 @@ use tsify::Tsify;
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use channel::Channel;
+use execution::{Comparison, ProgramOptions, SearchOptions};
 use failure::{ErrorKind, Failure};
 use inputs::{InputName, Inputs};
 use job::Job;
@@ -34,6 +37,10 @@ enum Request {
     Verify {},
     Optimize { options: PipelineOptions },
     Compile { options: PipelineOptions, code: CodeOptions },
+    Check { options: PipelineOptions, comparison: Comparison, search: SearchOptions },
+    Interpret { options: PipelineOptions, program: ProgramOptions },
+    CompileProgram { options: PipelineOptions, program: ProgramOptions },
+    DeferStart {},
     ListPasses {},
     ExpandPipeline { passes: String, tuning: Tuning },
     Inspect {},
@@ -62,6 +69,10 @@ fn serve(request: Request, inputs: &Inputs, channel: &Channel) -> Reply {
         Request::Verify {} => job(PipelineOptions::default()).load().map(|_| to_json(&())),
         Request::Optimize { options } => Ok(to_json(&job(options).optimize()?)),
         Request::Compile { options, code } => Ok(to_json(&job(options).compile(&code)?)),
+        Request::Check { options, comparison, search } => Ok(to_json(&job(options).check(&comparison, &search)?)),
+        Request::Interpret { options, program } => Ok(to_json(&job(options).interpret(&program)?)),
+        Request::CompileProgram { options, program } => Ok(to_json(&job(options).compile_program(&program)?)),
+        Request::DeferStart {} => library::defer_start(inputs.bytes()).map(|wasm| to_json(&channel.output(&wasm))),
         Request::ListPasses {} => Ok(to_json(&passes::list())),
         Request::ExpandPipeline { passes, tuning } => Ok(to_json(&passes::expand(&passes, &tuning)?)),
         Request::Inspect {} => Ok(to_json(&inspect::contents(inputs.bytes())?)),

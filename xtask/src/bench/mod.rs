@@ -4,6 +4,7 @@
 //! outputs must be equal. The two take turns, so that a busy machine slows both, and the best of each figure counts.
 
 mod llvm;
+mod package;
 mod programs;
 mod report;
 
@@ -26,10 +27,13 @@ Options:
   --level LEVEL   The level for both compilers: O1, O2 (the default), O3, Os or Oz
   --repeat N      Compile and run each program N times and take the best [default: 3]
   --threads N     Pass this to llathe
+  --only PART     Measure only the `native` compiler beside LLVM, or the npm `package` beside that
   --llathe PATH   Measure this binary instead of building one
 
 LLVM 22 is looked for in $LLVM_BIN, then where Debian puts it.
 Programs:";
+
+const PARTS: [&str; 2] = ["native", "package"];
 
 struct Bench {
     llathe: PathBuf,
@@ -49,6 +53,9 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
     let repeat = arguments.opt_value_from_str("--repeat")?.unwrap_or(3).max(1);
     let threads = arguments.opt_value_from_str("--threads")?;
     let llathe: Option<PathBuf> = arguments.opt_value_from_str("--llathe")?;
+    let only: Option<String> = arguments.opt_value_from_str("--only")?;
+    ensure!(only.as_deref().is_none_or(|part| PARTS.contains(&part)), "--only takes one of {}", PARTS.join(", "));
+    let wants = |part: &str| only.as_deref().is_none_or(|only| only == part);
     let find = |name| {
         let program = PROGRAMS.iter().find(|program| name == program.name);
         program.with_context(|| format!("{name:?} is no option and none of the programs: {names}"))
@@ -61,13 +68,19 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
     tools::NODE.provide()?;
     let llathe = llathe.map_or_else(build_llathe, |path| Ok(std::path::absolute(path)?))?;
     let bench = Bench { llathe, llvm: Llvm::provide()?, level: format!("-{level}"), repeat, threads };
-    let modules: Vec<PathBuf> = chosen.iter().map(|program| program.provide_ir(&bench.llvm)).collect::<Result<_>>()?;
-    let mut report = Report::start();
-    for (program, ir) in chosen.iter().zip(&modules) {
-        let [ours, theirs] = bench.compare(ir).with_context(|| format!("while measuring {}", program.name))?;
-        report.add(program.name, ours, theirs);
+    let with_ir = |program: &&Program| Ok((program.name, program.provide_ir(&bench.llvm)?));
+    let programs: Vec<(&str, PathBuf)> = chosen.iter().map(with_ir).collect::<Result<_>>()?;
+    if wants("native") {
+        let mut report = Report::start();
+        for (name, ir) in &programs {
+            let [ours, theirs] = bench.compare(ir).with_context(|| format!("while measuring {name}"))?;
+            report.add(name, ours, theirs);
+        }
+        report.finish();
     }
-    report.finish();
+    if wants("package") {
+        package::run(&bench, &programs)?;
+    }
     Ok(())
 }
 

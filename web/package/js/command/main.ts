@@ -4,6 +4,7 @@ import process from "node:process";
 import { Engine } from "../engine/engine.js";
 import { loadWasm } from "../engine/load.js";
 import { LlatheError } from "../errors.js";
+import { programs } from "./programs.js";
 import { system } from "./system.js";
 
 /** What the native binary exits with after a panic. */
@@ -11,7 +12,8 @@ const INTERNAL_FAULT = 101;
 
 try {
   const engine = new Engine(await loadWasm());
-  process.exitCode = engine.use((bindings) => bindings.runCommand(["llathe", ...process.argv.slice(2)], system));
+  const host = { ...system, ...programs(engine) };
+  process.exitCode = engine.use((bindings) => bindings.runCommand(["llathe", ...process.argv.slice(2)], host));
 } catch (error) {
   if (!(error instanceof LlatheError)) throw error;
   console.error(`error: ${error.message}`);

@@ -16,15 +16,15 @@ export const system = {
   writeFile(file: string, bytes: Uint8Array): void {
     if (!fs.lstatSync(file, { throwIfNoEntry: false })) return replace(file, bytes);
     const target = fs.statSync(file, { throwIfNoEntry: false });
-    // The file behind a link is replaced, and the link stays. A device or pipe is written to.
-    if (target?.isFile() && !DESCRIPTOR_PATH.test(file)) replace(fs.realpathSync(file), bytes, target.mode);
+    // The file behind a link is replaced, and the link stays. A device or pipe is written to, and so is an empty file,
+    // which whoever made it may hold open.
+    if (target?.isFile() && target.size > 0 && !DESCRIPTOR_PATH.test(file)) replace(fs.realpathSync(file), bytes, target.mode);
     else fs.writeFileSync(file, bytes);
   },
 
   readInput(): Uint8Array {
     const chunks: Uint8Array[] = [];
-    const buffer = new Uint8Array(CHUNK_SIZE);
-    for (let length; (length = patiently(() => fs.readSync(0, buffer))) > 0; ) chunks.push(buffer.slice(0, length));
+    for (let chunk; (chunk = readChunk()).length > 0; ) chunks.push(chunk);
     return Buffer.concat(chunks);
   },
 
@@ -42,6 +42,12 @@ export const system = {
     return text ? `${text.charAt(0).toUpperCase()}${text.slice(1)} (os error ${Math.abs(errno)})` : message;
   },
 };
+
+/** The next piece of standard input. */
+export function readChunk(): Uint8Array {
+  const buffer = new Uint8Array(CHUNK_SIZE);
+  return buffer.slice(0, patiently(() => fs.readSync(0, buffer)));
+}
 
 /** Writes beside `file` and renames, so that nobody ever sees half a file. */
 function replace(file: string, bytes: Uint8Array, mode?: number): void {

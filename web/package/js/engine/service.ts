@@ -1,6 +1,9 @@
 // Does the work of the package's functions, on whichever thread it is on. Arguments and results are plain data.
 import type * as types from "../bindings.js";
+import type { CheckReport, RunResult } from "../programs/results.js";
+import { Capture, Guest } from "../programs/guest.js";
 import type { Input } from "../sources.js";
+import { type BinaryenJob, runBinaryen } from "./binaryen.js";
 import { Cache } from "./cache.js";
 import { Engine, type ProgressHandler, type Reply } from "./engine.js";
 
@@ -13,6 +16,10 @@ const HISTORY_BUDGET = 200_000;
 export interface Job {
   inputs: Input[];
   options: types.PipelineOptions;
+}
+
+export interface ProgramJob extends Job {
+  program: types.ProgramOptions;
 }
 
 /** One function of one trace, at a step that changed it. */
@@ -46,6 +53,26 @@ export class Service {
     return { wasm: output, ...value };
   }
 
+  check({ inputs, ...check }: Job & { comparison: types.Comparison; search: types.SearchOptions }, onProgress?: ProgressHandler) {
+    return this.#call<CheckReport>({ check }, inputs, onProgress).value;
+  }
+
+  interpret({ inputs, ...interpret }: ProgramJob, onProgress?: ProgressHandler): RunResult {
+    const start = performance.now();
+    return { ...this.#call<types.Ending>({ interpret }, inputs, onProgress).value, time: performance.now() - start };
+  }
+
+  async run({ inputs, ...compileProgram }: ProgramJob, onProgress?: ProgressHandler): Promise<RunResult> {
+    const { value, output } = this.#call<types.Start>({ compileProgram }, inputs, onProgress);
+    const capture = new Capture(compileProgram.program.input);
+    const guest = new Guest(new Engine(this.#wasm), capture, value.pointerBytes);
+    guest.attach((await WebAssembly.instantiate(output, guest.imports(this.inspect(output)))).instance);
+    const start = performance.now();
+    const { exitCode, message } = guest.run(value.entry);
+    const time = performance.now() - start;
+    return { ...(exitCode === undefined ? { failure: message } : { exitCode }), ...capture.printed, time };
+  }
+
   listPasses(): types.PassInfo[] {
     return this.#call<types.PassInfo[]>({ listPasses: {} }, []).value;
   }
@@ -56,6 +83,10 @@ export class Service {
 
   inspect(wasm: Uint8Array): types.WasmContents {
     return this.#call<types.WasmContents>({ inspect: {} }, [{ name: "", text: wasm }]).value;
+  }
+
+  wasmOpt(job: BinaryenJob): Promise<Uint8Array<ArrayBuffer>> {
+    return runBinaryen(job);
   }
 
   trace({ inputs, options }: Job, onProgress?: ProgressHandler): types.Recording & { ir: string } {

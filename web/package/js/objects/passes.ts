@@ -115,6 +115,8 @@ export abstract class PassManager {
     const scripts = new Scripts(state, [...this.#builder.passes]);
     const plan: PipelinePlan = { level, parts: this.#parts, scripts: scripts.infos, function: fn, options: { ...options, tuning } };
     const json = JSON.stringify(plan);
+    // An unfinished module is refused while its values can still be used to finish it.
+    state.operate("verify");
     state.expireValues();
     const reply = state.engine.use((bindings) => bindings.runPipeline(state.id, json, scripts));
     try {

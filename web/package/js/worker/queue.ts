@@ -6,6 +6,9 @@ import { LlatheError } from "../errors.js";
 import type { Answer, Order } from "./messages.js";
 import { spawn, type Thread } from "./spawn.js";
 
+/** How many milliseconds a cancelled call gets to finish, as a new thread would start with nothing cached. */
+const GRACE = 100;
+
 interface Call extends Pick<Order, "method" | "argument">, Pick<Control, "onProgress"> {
   resolve: (result: unknown) => void;
   reject: (reason: unknown) => void;
@@ -79,9 +82,10 @@ export class Queue {
   }
 
   #cancel(call: Call, reason: unknown): void {
-    if (call === this.#running) this.#endThread();
     call.reject(reason);
-    this.#remove(call);
+    call.onProgress = undefined;
+    if (call !== this.#running) return this.#remove(call);
+    setTimeout(() => call === this.#running && this.#fail(reason), GRACE);
   }
 
   /** Gives up the thread, and the call that it was meant for. */

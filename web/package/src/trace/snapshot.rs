@@ -124,7 +124,7 @@ fn layout(f: Function<'_>, text: &str) -> (Vec<Span>, Vec<usize>) {
     for (line, number) in body.filter(|(line, _)| !matches!(*line, "" | "}")) {
         let Some(indented) = line.strip_prefix("  ") else {
             // A quote within a quoted name is escaped.
-            let end = if line.starts_with('"') { line[1..].find('"').map(|at| at + 2) } else { line.find(':') };
+            let end = line.strip_prefix('"').map_or_else(|| line.find(':'), |rest| rest.find('"').map(|at| at + 2));
             spans.push(Span { name: line[..end.unwrap_or(0)].to_owned(), first_line: number, last_line: number });
             continue;
         };

@@ -1,0 +1,33 @@
+// Chromium and a static file server, for the tests and the benchmark of the web code.
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import path from "node:path";
+import { chromium } from "playwright-core";
+
+const TYPES = {
+  ".css": "text/css",
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".svg": "image/svg+xml",
+  ".wasm": "application/wasm",
+};
+
+export function launchChromium() {
+  return chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--disable-gpu", "--disable-quic"] });
+}
+
+/** Serves a folder on a free local port, under the path `base`. `served` has the bytes of each file that was asked for. */
+export async function serveFolder(folder, base) {
+  const served = new Map();
+  const server = createServer(async (request, response) => {
+    const { pathname } = new URL(request.url, "http://localhost");
+    const file = pathname.slice(base.length) || "index.html";
+    const bytes = pathname.startsWith(base) && (await readFile(path.join(folder, file)).catch(() => undefined));
+    if (!bytes) return void response.writeHead(404).end();
+    served.set(file, bytes);
+    response.writeHead(200, { "Content-Type": TYPES[path.extname(file)] ?? "text/plain" }).end(bytes);
+  });
+  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+  const close = () => void server.close().closeAllConnections();
+  return { url: `http://127.0.0.1:${server.address().port}${base}`, served, close };
+}

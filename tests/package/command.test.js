@@ -1,0 +1,34 @@
+import assert from "node:assert/strict";
+import { existsSync, readFileSync } from "node:fs";
+import { test } from "node:test";
+import { BROKEN, examplePath, exportsOf, native, run, SQUARE } from "./support.js";
+
+const llathe = (words, options) => run("node_modules/.bin/llathe", words, options);
+
+test("npx llathe compiles a file", async () => {
+  const { status, stderr } = run("npx", ["--no", "llathe", "compile", examplePath("primes.ll"), "-o", "primes.wasm"]);
+  assert.equal(status, 0, stderr);
+  assert.equal((await exportsOf(readFileSync("primes.wasm"))).count_primes(100), 25);
+});
+
+test("the command behaves as the native binary does", () => {
+  for (const [words, input, status] of [
+    [["opt", "-O2", "-S"], SQUARE, 0],
+    [["opt", "-passes=sroa", "-print-after-all", "-stats", "-disable-output"], SQUARE, 0],
+    [["compile", "-c", "-", "-o", "-"], SQUARE, 0],
+    [["passes"], "", 0],
+    [["opt"], BROKEN, 1],
+    [["opt", "missing.ll"], "", 1],
+    [["opt", "--nonesuch"], "", 2],
+    [["opt", "-passes=nonesuch"], SQUARE, 2],
+  ]) {
+    const ours = llathe(words, { input });
+    assert.equal(ours.status, status, ours.stderr);
+    assert.deepEqual(ours, native(words, { input }), words.join(" "));
+  }
+});
+
+test("bad input leaves no file", () => {
+  assert.equal(llathe(["compile", "-", "-o", "broken.wasm"], { input: BROKEN }).status, 1);
+  assert.equal(existsSync("broken.wasm"), false);
+});

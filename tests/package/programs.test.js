@@ -1,0 +1,72 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { check, compile, instantiate, run } from "llathe";
+import { createWorker } from "llathe/worker";
+import { example, examplePath, native, run as spawn } from "./support.js";
+
+const PRINTING = `
+  @format = constant [9 x i8] c"%d %.1f\\0a\\00"
+  @llvm.global_ctors = appending global [1 x { i32, ptr, ptr }] [{ i32, ptr, ptr } { i32 1, ptr @first, ptr null }]
+  declare i32 @printf(ptr, ...)
+  declare double @cbrt(double)
+  declare void @exit(i32)
+  define void @first() {
+    call void @show(i32 0, double 1.0)
+    ret void
+  }
+  define void @show(i32 %n, double %x) {
+    %root = call double @cbrt(double %x)
+    call i32 (ptr, ...) @printf(ptr @format, i32 %n, double %root)
+    ret void
+  }
+  define i32 @main() {
+    call void @exit(i32 5)
+    unreachable
+  }`;
+
+test("a program is run and interpreted", async () => {
+  for (const interpret of [false, true]) {
+    const shown = await run(PRINTING, { invoke: "show", args: [-3, 27], interpret });
+    assert.deepEqual([shown.exitCode, shown.stdout], [0, "0 1.0\n-3 3.0\n"]);
+    assert.equal((await run(PRINTING, { interpret })).exitCode, 5);
+  }
+  const divides = "define i32 @f(i32 %x) {\n  %y = udiv i32 1, %x\n  ret i32 %y\n}";
+  const { failure, line } = await run(divides, { invoke: "f", args: [0], interpret: true });
+  assert.deepEqual([/division by zero/.test(failure), line], [true, 2]);
+  await assert.rejects(run(divides, { invoke: "f" }), { kind: "usage" });
+});
+
+test("an endless program is stopped in a worker", async () => {
+  const endless = "define void @main() {\n  br label %a\na:\n  br label %a\n}";
+  await assert.rejects(createWorker().run(endless, { signal: AbortSignal.timeout(1500) }), { name: "TimeoutError" });
+});
+
+test("a compiled module gets the C library", async () => {
+  const program = await instantiate((await compile(PRINTING)).wasm);
+  program.exports.show(7, 8);
+  assert.equal(program.stdout, "0 1.0\n7 2.0\n");
+  assert.throws(() => program.exports.main(), { kind: "program", exitCode: 5 });
+  const own = await instantiate((await compile(PRINTING)).wasm, { imports: { env: { cbrt: () => 9 } } });
+  assert.equal(own.stdout, "0 9.0\n");
+});
+
+test("passes, pairs and files are checked", async () => {
+  const report = await check(example("primes.ll"), { passes: "default<O2>" });
+  assert.ok(report.checked > 0 && report.counterexamples.length === 0 && Object.keys(report.steps).length > 0);
+  const returning = (name, value) => `define i8 @${name}(i8 %x) {\n  ret i8 ${value}\n}\n`;
+  assert.equal((await check(returning("src", "%x") + returning("tgt", 0))).counterexamples[0].function, "src");
+  assert.equal((await check(returning("f", "undef"), { against: returning("f", 1) })).checked, 1);
+  assert.equal((await check(returning("f", 2), { against: returning("f", 1) })).counterexamples.length, 1);
+});
+
+test("the command runs and checks as the native binary does", () => {
+  for (const words of [
+    ["run", examplePath("hello.ll")],
+    ["run", "--interpret", examplePath("primes.ll"), "--invoke", "count_primes", "--", "100"],
+    ["check", "-O2", examplePath("primes.ll")],
+  ]) {
+    const ours = spawn("node_modules/.bin/llathe", words);
+    assert.equal(ours.status, 0, ours.stderr);
+    assert.deepEqual(ours, native(words));
+  }
+});

@@ -1,0 +1,49 @@
+import type { WasmContents } from "../bindings.js";
+import { Engine } from "../engine/engine.js";
+import { loadWasm } from "../engine/load.js";
+import { Capture, Guest } from "./guest.js";
+
+export interface InstantiateOptions {
+  /** Imports that come before those of the C library. */
+  imports?: WebAssembly.Imports | undefined;
+  /** The program's standard input. */
+  input?: string | undefined;
+  /** The size of a pointer in memory: 8 for a module that was retargeted from a 64-bit target. The default is 4. */
+  pointerBytes?: 4 | 8 | undefined;
+}
+
+/** A running module. A call that exits, aborts or needs a missing function throws a `LlatheError` of the kind `program`. */
+export interface Program {
+  readonly exports: WebAssembly.Exports;
+  /** All that it has printed so far. */
+  readonly stdout: string;
+  readonly stderr: string;
+  /** Runs its destructors and exit handlers. */
+  finish(): void;
+}
+
+let engine: Engine | undefined;
+
+/** Instantiates a finished module with the C library that `llathe run` has, and captures what it prints. */
+export async function instantiate(wasm: Uint8Array, options: InstantiateOptions = {}): Promise<Program> {
+  const compiled = await loadWasm();
+  if (!engine || engine.isBroken) engine = new Engine(compiled);
+  const inputs = [{ name: "", text: wasm }];
+  const contents = engine.call<WasmContents>({ inspect: {} }, inputs).value;
+  const starts = contents.sections.some(({ name }) => name === "start");
+  const bytes = starts ? engine.call({ deferStart: {} }, inputs).output : new Uint8Array(wasm);
+  const capture = new Capture(options.input);
+  const guest = new Guest(engine, capture, options.pointerBytes ?? 4);
+  const { instance } = await WebAssembly.instantiate(bytes, guest.imports(contents, options.imports));
+  guest.attach(instance);
+  return {
+    exports: instance.exports,
+    get stdout() {
+      return capture.printed.stdout;
+    },
+    get stderr() {
+      return capture.printed.stderr;
+    },
+    finish: () => guest.finish(),
+  };
+}

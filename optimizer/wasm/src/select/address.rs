@@ -167,6 +167,6 @@ impl Selector<'_> {
     /// The length of a block of memory, or another count, as an `i32`.
     pub(super) fn count(&mut self, value: Value) -> Val {
         let selected = self.extended(value, Extension::Zero);
-        self.to_register(selected.value, false, Extension::Zero)
+        self.in_register(selected.value, false, Extension::Zero)
     }
 }

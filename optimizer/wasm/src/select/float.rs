@@ -49,7 +49,7 @@ impl Selector<'_> {
             (ValType::I32, ValType::F32) => opcode::F32_REINTERPRET_I32,
             (ValType::I64, ValType::F64) => opcode::F64_REINTERPRET_I64,
             (ValType::I32 | ValType::I64, ValType::I32 | ValType::I64) => {
-                return self.to_register(value, to == ValType::I64, Extension::Zero);
+                return self.in_register(value, to == ValType::I64, Extension::Zero);
             }
             _ => return self.zero(to),
         };

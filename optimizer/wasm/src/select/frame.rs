@@ -36,16 +36,17 @@ impl Selector<'_> {
         let has_bulk_memory = self.module.features.contains(Features::BULK_MEMORY_OPT);
         for inst in self.cfg.reverse_postorder().iter().flat_map(|&block| f.block_insts(block)) {
             match f.op(inst) {
+                IrOp::Alloca { .. }
+                    if f.is_static_alloca(inst)
+                        && f.users(inst).all(|user| f.intrinsic(user).is_some_and(Intrinsic::is_lifetime_marker)) => {}
                 IrOp::Alloca { align, .. } if f.is_static_alloca(inst) => {
-                    if !f.users(inst).all(|user| f.intrinsic(user).is_some_and(Intrinsic::is_lifetime_marker)) {
-                        // Distinct objects have distinct addresses, even empty ones.
-                        needs.slots.push(Slot {
-                            inst,
-                            size: f.alloca_size(inst).unwrap_or(u64::MAX).max(1),
-                            align,
-                            offset: 0,
-                        });
-                    }
+                    // Distinct objects have distinct addresses, even empty ones.
+                    needs.slots.push(Slot {
+                        inst,
+                        size: f.alloca_size(inst).unwrap_or(u64::MAX).max(1),
+                        align,
+                        offset: 0,
+                    });
                 }
                 IrOp::Alloca { .. } => needs.dynamic = true,
                 IrOp::Call(_) => match f.intrinsic(inst) {

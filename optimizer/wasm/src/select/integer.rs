@@ -119,7 +119,7 @@ impl Selector<'_> {
                     upper = upper.promised(extension, to);
                 }
             }
-            let value = self.to_register(selected.value, wide, Extension::Zero);
+            let value = self.in_register(selected.value, wide, Extension::Zero);
             return if from == 32 && to == 32 { selected } else { Selected::new(value, upper) };
         }
         let extension =
@@ -133,11 +133,11 @@ impl Selector<'_> {
         if flags.contains(Flags::NNEG) {
             upper = upper.promised(Extension::Zero, from - 1);
         }
-        Selected::new(self.to_register(extended.value, wide, extension), upper)
+        Selected::new(self.in_register(extended.value, wide, extension), upper)
     }
 
     /// Moves an integer into an `i32` or an `i64`.
-    pub(super) fn to_register(&mut self, value: Val, wide: bool, extension: Extension) -> Val {
+    pub(super) fn in_register(&mut self, value: Val, wide: bool, extension: Extension) -> Val {
         if self.is_wide(value) == wide {
             return value;
         }

@@ -1,7 +1,7 @@
 //! The arguments that choose and tune the passes, which every command that optimizes shares.
 
 use clap::Args;
-use llathe_passes::{LibraryInfo, OptLevel, Pipeline, PipelineError, RunOptions, Tuning};
+use llathe_passes::{AliasAnalyses, LibraryInfo, OptLevel, Pipeline, PipelineError, RunOptions, Tuning};
 
 use super::reports::{MeasureArguments, PrintArguments, RemarkArguments};
 use crate::{Diagnostic, Host, driver};
@@ -49,9 +49,13 @@ pub(crate) struct PipelineArguments {
     #[arg(long, conflicts_with = "unroll_loops")]
     disable_loop_unrolling: bool,
 
-    /// Tell passes that the target has no C library; no pass asks yet
+    /// Tell passes that the target has no C library
     #[arg(long)]
     disable_simplify_libcalls: bool,
+
+    /// The alias analyses to consult: default, or some of basic-aa, tbaa, scoped-noalias-aa and globals-aa
+    #[arg(long, value_name = "NAME,...")]
+    aa_pipeline: Option<AliasAnalyses>,
 
     /// The names that the `internalize` pass leaves visible; `*` stands for any characters
     #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
@@ -107,6 +111,7 @@ impl PipelineArguments {
         tuning.loop_interleaving = self.interleave_loops;
         tuning.slp_vectorization = self.vectorize_slp;
         tuning.library = self.disable_simplify_libcalls.then(LibraryInfo::none);
+        tuning.alias_analyses = self.aa_pipeline.unwrap_or_default();
         tuning.public_symbols.clone_from(&self.internalize_public_api_list);
         tuning
     }

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{Body, Editor, FunctionRef};
-use crate::{Block, Inst, Md, Value};
+use crate::{Block, Inst, Md, Type, Value};
 
 /// How many replacements of one value are followed before it counts as lost.
 const FORWARDING_LIMIT: usize = 256;
@@ -85,6 +85,13 @@ impl DebugRecords {
         }
     }
 
+    /// Makes records read `old` as `fallback`, unless it has been replaced already.
+    pub(super) fn lose(&mut self, old: Inst, fallback: impl FnOnce() -> Value) {
+        if !self.is_empty() {
+            self.forwarded.entry(old).or_insert_with(fallback);
+        }
+    }
+
     /// Moves the records of `from` to the front of those of `to`.
     #[inline]
     pub(super) fn hand_over(&mut self, from: Value, to: Value) {
@@ -125,7 +132,8 @@ impl<B: Deref<Target = Body>> FunctionRef<'_, B> {
         record.map_values(|value| {
             let replacement = |value: &Value| self.debug.forwarded.get(&value.as_inst()?).copied();
             let exists = |&value: &Value| match value.as_inst() {
-                Some(inst) => self.is_placed(inst),
+                // A call that was rewritten into a branch is still placed, but gives nothing.
+                Some(inst) => self.is_placed(inst) && self.result_type(inst) != Type::VOID,
                 None => true,
             };
             let current = std::iter::successors(Some(value), replacement).take(FORWARDING_LIMIT).find(exists);

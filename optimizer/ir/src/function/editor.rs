@@ -215,6 +215,10 @@ impl Editor<'_> {
 
     /// Changes the type of the result. The caller makes the users agree.
     pub fn set_result_type(&mut self, inst: Inst, ty: Type) {
+        let (cx, old) = (self.cx, self.result_type(inst));
+        if ty == Type::VOID && old != Type::VOID {
+            self.body.debug.lose(inst, || cx.poison(old));
+        }
         self.update(inst, ty, |data| &mut data.ty);
     }
 

@@ -135,7 +135,7 @@ impl BodyChecker<'_, '_, '_> {
             self.shared.attachments(f, inst)?;
         }
         if f.has_debug_records() {
-            f.debug_records(inst).try_for_each(|record| self.shared.debug_record(f.op(inst), &record))?;
+            f.debug_records(inst).try_for_each(|record| self.shared.debug_record(f, f.op(inst), &record))?;
         }
         Ok(())
     }

@@ -190,8 +190,15 @@ impl Checker<'_> {
         if let MdNode::Record(kind, _) = self.cx.md(node) { Some(*kind) } else { None }
     }
 
-    pub(super) fn debug_record(&mut self, before: Op, record: &DebugRecord) -> Check {
+    pub(super) fn debug_record(&mut self, f: Function<'_>, before: Op, record: &DebugRecord) -> Check {
         require!(before != Op::Phi, "a debug record cannot stand before a phi");
+        let mut gives_values = true;
+        record.clone().map_values(|value| {
+            gives_values &= value.as_param().is_none_or(|index| (index as usize) < f.param_count())
+                && ![Type::VOID, Type::LABEL].contains(&f.type_of(value));
+            value
+        });
+        require!(gives_values, "the debug record before this names something that is no value");
         let subject = if record.kind == DebugRecordKind::Label { DiKind::Label } else { DiKind::LocalVariable };
         require!(self.di_kind(record.variable) == Some(subject), "the debug record before this needs a `!{subject}`");
         let is_expression = |node| matches!(self.cx.md(node), MdNode::Expression(_));

@@ -50,21 +50,12 @@ pub(crate) fn sign_bits(f: Function<'_>, value: Value) -> u32 {
 
 /// The least and the greatest value that an integer may have, read as `signed` says.
 pub(crate) fn range_extremes(f: Function<'_>, value: Value, signed: bool) -> Option<[ApInt; 2]> {
-    let range = range(f, value)?;
-    let (min, max) = range.bounds(signed);
-    Some([min, max].map(|bound| ApInt::from_u128(range.width, bound ^ (u128::from(signed) << (range.width - 1)))))
+    Some(range(f, value)?.extremes(signed))
 }
 
-/// Whether an `add`, `sub`, `mul` or `shl` is known not to wrap. Each is most extreme at its operands' extremes.
+/// Whether an `add`, `sub`, `mul` or `shl` is known not to wrap.
 pub(crate) fn never_overflows(f: Function<'_>, op: BinOp, signed: bool, lhs: Value, rhs: Value) -> bool {
-    let overflows = |a: &ApInt, b: &ApInt| match op {
-        BinOp::Add => a.overflowing_add(b, signed).1,
-        BinOp::Sub => a.overflowing_sub(b, signed).1,
-        BinOp::Mul => a.overflowing_mul(b, signed).1,
-        _ => b.to_shift_amount().is_none_or(|amount| a.overflowing_shl(amount, signed).1),
-    };
-    let extremes = range_extremes(f, lhs, signed).zip(range_extremes(f, rhs, signed && op != BinOp::Shl));
-    extremes.is_some_and(|(lhs, rhs)| !lhs.iter().any(|a| rhs.iter().any(|b| overflows(a, b))))
+    range(f, lhs).zip(range(f, rhs)).is_some_and(|(lhs, rhs)| lhs.never_overflows(op, signed, rhs))
 }
 
 fn bits_of(f: Function<'_>, value: Value, width: u32, depth: u32) -> KnownBits {
@@ -146,7 +137,7 @@ fn alignment(f: Function<'_>, pointer: Value) -> Option<Align> {
 }
 
 /// The range that metadata or an attribute promises.
-fn stated_range(f: Function<'_>, value: Value, width: u32) -> Option<Range> {
+pub(crate) fn stated_range(f: Function<'_>, value: Value, width: u32) -> Option<Range> {
     let half_open = |start, end| Some(Range::new(width, f.imm(start)?, f.imm(end)?.wrapping_sub(1)));
     let of_attrs = |set: AttrSet| match f.cx.attr(set, AttrKind::Range)? {
         AttrValue::Range(start, end) => half_open(start, end),
@@ -201,7 +192,7 @@ fn derived_range(f: Function<'_>, n: &Node, width: u32, depth: u32) -> Option<Ra
     })
 }
 
-fn intrinsic_range(n: &Node, width: u32, of: impl Fn(Value) -> Range) -> Option<Range> {
+pub(crate) fn intrinsic_range(n: &Node, width: u32, of: impl Fn(Value) -> Range) -> Option<Range> {
     let extremum = |signed: bool, pick: fn(u128, u128) -> u128| {
         let (lhs, rhs) = (of(n.a).bounds(signed), of(n.b).bounds(signed));
         Range::new(width, pick(lhs.0, rhs.0), pick(lhs.1, rhs.1)).offset(u128::from(signed) << (width - 1))

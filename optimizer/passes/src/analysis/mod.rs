@@ -6,9 +6,12 @@ mod call_graph;
 pub(crate) mod frontiers;
 mod graphs;
 pub(crate) mod known_bits;
+pub(crate) mod library;
 mod loops;
+pub(crate) mod memory_dependence;
 pub(crate) mod memory_states;
 pub(crate) mod references;
+pub(crate) mod value_ranges;
 
 #[doc(hidden)]
 pub use alias::metadata_separates;

@@ -50,12 +50,6 @@ const PLAIN: &[Plain] = &[
         ignored: &["verify-fixpoint", "max-iterations", "use-loop-info"],
     },
     Plain {
-        name: "sccp",
-        description: "Propagates constants along the branches that can be taken, and removes the others",
-        run: sccp::run,
-        ignored: &[],
-    },
-    Plain {
         name: "gvn",
         description: "Removes repeated computations and loads whose value is known",
         run: gvn::run,
@@ -65,6 +59,12 @@ const PLAIN: &[Plain] = &[
 ];
 
 const CONFIGURED: &[Configured] = &[
+    Configured {
+        name: "sccp",
+        kind: PassKind::Function,
+        description: "Propagates constants, and unless `no-ranges` also ranges, along the branches that can be taken",
+        make: make_sccp,
+    },
     Configured {
         name: "inline",
         kind: PassKind::CallGraph,
@@ -122,6 +122,11 @@ pub(super) fn register(registry: &mut Registry) -> Result<(), PipelineError> {
         .register_analysis::<PostDomTree>("postdomtree", "Finds the blocks that lie on every path from each block")?;
     registry.register_analysis::<LoopForest>("loops", "Finds the natural loops and how they nest")?;
     Ok(())
+}
+
+fn make_sccp(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineError> {
+    let uses_conditions = parameters.flag("ranges").unwrap_or(true);
+    Ok(super::function_pass(move |ed, context| sccp::run(ed, context, uses_conditions)))
 }
 
 fn make_inline(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineError> {

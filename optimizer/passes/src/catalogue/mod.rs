@@ -1,6 +1,7 @@
 //! The tables of built-in passes, one file for each group.
 
 mod core;
+mod scalar;
 
 use llathe_ir::Editor;
 
@@ -8,6 +9,7 @@ use crate::{Parameters, Pass, PassContext, PassInfo, PassKind, PipelineError, Re
 
 pub(crate) fn register(registry: &mut Registry) -> Result<(), PipelineError> {
     core::register(registry)?;
+    scalar::register(registry)?;
     Ok(())
 }
 
@@ -23,12 +25,17 @@ struct Plain {
 impl Plain {
     fn make(&'static self, parameters: &mut Parameters<'_>) -> Pass {
         parameters.ignore(self.ignored);
-        Pass::function(|ed: &mut Editor<'_>, context: &mut PassContext<'_>| {
-            let before = ed.edit_count();
-            (self.run)(ed, context);
-            Ok((ed.edit_count() != before).into())
-        })
+        function_pass(self.run)
     }
+}
+
+/// A function pass that cannot fail.
+fn function_pass(run: impl Fn(&mut Editor<'_>, &mut PassContext<'_>) + Sync + 'static) -> Pass {
+    Pass::function(move |ed: &mut Editor<'_>, context: &mut PassContext<'_>| {
+        let before = ed.edit_count();
+        run(ed, context);
+        Ok((ed.edit_count() != before).into())
+    })
 }
 
 /// A pass that is made from its parameters.

@@ -7,6 +7,8 @@ use llathe_ir::{Executor, Function, Global, Inst, Module};
 use super::run::{FunctionState, Log};
 use super::{Analyses, Analysis, Printout, Remark, RemarkKind, RunOptions, SourceLocation, Step};
 use crate::analysis::CallGraph;
+use crate::analysis::alias::{Aliases, GlobalAccesses};
+use crate::analysis::library::Library;
 
 /// The cached analyses that a pass can reach.
 pub(super) enum Cache<'a> {
@@ -22,6 +24,7 @@ pub struct PassContext<'a> {
     pub(super) executor: &'a dyn Executor,
     pub(super) cache: Cache<'a>,
     pub(super) log: &'a mut Log,
+    pub(super) global_accesses: Option<Arc<GlobalAccesses>>,
 }
 
 impl<'a> PassContext<'a> {
@@ -37,6 +40,16 @@ impl<'a> PassContext<'a> {
             Cache::All(states) => states.get_mut(id.as_u32() as usize).map(|state| &mut state.analyses),
         };
         work(cached.unwrap_or(&mut Analyses::default()))
+    }
+
+    /// A fresh session of the alias analyses that the pipeline has chosen.
+    pub(crate) fn aliases(&self) -> Aliases {
+        Aliases::new(self.step.assumptions.aliases, self.global_accesses.clone())
+    }
+
+    /// The C library that the pipeline has chosen.
+    pub(crate) fn library(&self) -> Library<'a> {
+        Library(self.step.assumptions.library.as_ref())
     }
 
     /// The threads that a module pass may use.

@@ -4,6 +4,7 @@
 //! which hands passes a [`PassContext`], tells [`Listener`]s of each step and gathers a [`Report`].
 
 mod analyses;
+mod assumptions;
 mod bodies;
 mod context;
 mod error;
@@ -24,6 +25,8 @@ mod timing;
 mod tuning;
 
 pub use analyses::{Analyses, Analysis, Dependence};
+pub use assumptions::AliasAnalyses;
+pub(crate) use assumptions::Assumptions;
 pub use context::{Callees, PassContext};
 pub use error::{PipelineError, RunError, Violation};
 pub use info::{PassId, PassInfo, PassKind};

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::analyses::AnalysisKey;
 use super::bodies::{BodyPass, EachFunction, EachLoop, WithCallees};
-use super::{Callees, PassContext, PassKind};
+use super::{Assumptions, Callees, PassContext, PassKind};
 use crate::analysis::Loop;
 
 /// What a pass says that it did.
@@ -115,7 +115,10 @@ pub struct Pass {
     pub(super) runner: Runner,
     initialize: Option<Box<dyn ModulePass>>,
     finalize: Option<Box<dyn ModulePass>>,
+    pub(super) amend: Option<Box<Amendment>>,
 }
+
+type Amendment = dyn Fn(&mut Assumptions);
 
 pub(super) enum Runner {
     Module(Box<dyn ModulePass>),
@@ -125,7 +128,7 @@ pub(super) enum Runner {
 
 impl Pass {
     fn new(kind: PassKind, runner: Runner) -> Self {
-        Self { kind, runner, initialize: None, finalize: None }
+        Self { kind, runner, initialize: None, finalize: None, amend: None }
     }
 
     /// A module pass.
@@ -192,6 +195,11 @@ impl Pass {
     /// Gives the pass a last stage, which runs when every function is done. It does not run after a failure.
     pub fn on_finalize(self, stage: impl Fn(&mut Module, &mut PassContext<'_>) -> PassResult + 'static) -> Self {
         Self { finalize: Some(Box::new(stage)), ..self }
+    }
+
+    /// A step that changes what the steps after it may assume. Its work is done when the pipeline is finalized.
+    pub(crate) fn amending(amend: impl Fn(&mut Assumptions) + 'static) -> Self {
+        Self { amend: Some(Box::new(amend)), ..Self::inspection(|_, _| Ok(())) }
     }
 
     /// Computes an analysis, which stays in the cache.

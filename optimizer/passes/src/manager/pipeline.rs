@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::analyses::AnalysisKey;
-use super::{Pass, PassId, PassInfo, PassKind, PipelineBuilder, PipelineError, Registry, Tuning};
+use super::{Assumptions, Pass, PassId, PassInfo, PassKind, PipelineBuilder, PipelineError, Registry, Tuning};
 
 /// One place where a pipeline runs a pass.
 #[derive(Debug)]
@@ -22,6 +22,7 @@ pub struct Step {
     /// The position of the first step with the same pass and parameters.
     pub(super) twin: usize,
     pub(super) preserved: Vec<(String, AnalysisKey)>,
+    pub(super) assumptions: Arc<Assumptions>,
 }
 
 impl Step {
@@ -86,9 +87,20 @@ pub(super) struct Scheduled {
 
 impl Scheduled {
     pub(super) fn new(id: Option<PassId>, info: Arc<PassInfo>, text: String, pass: Pass) -> Self {
-        let (kind, preserved) = (pass.kind, Vec::new());
+        let (kind, preserved, assumptions) = (pass.kind, Vec::new(), Arc::default());
         Self {
-            step: Step { position: 0, id, info, kind, text, description: None, walk: None, twin: 0, preserved },
+            step: Step {
+                position: 0,
+                id,
+                info,
+                kind,
+                text,
+                description: None,
+                walk: None,
+                twin: 0,
+                preserved,
+                assumptions,
+            },
             pass,
         }
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::pipeline::Scheduled;
 use super::syntax::{self, Element};
-use super::{Pass, PassInfo, PassKind, Pipeline, PipelineError, Registry, Step, Tuning, requirements};
+use super::{Assumptions, Pass, PassInfo, PassKind, Pipeline, PipelineError, Registry, Step, Tuning, requirements};
 use crate::presets;
 
 /// A pipeline that is being put together. An edit that fails changes nothing.
@@ -82,7 +82,14 @@ impl<'r> PipelineBuilder<'r> {
             return Err(PipelineError::PassAfterLowering(early.step.name().to_owned()));
         }
         let mut twins = rustc_hash::FxHashMap::default();
-        for (position, Scheduled { step, .. }) in scheduled.iter_mut().enumerate() {
+        let mut assumptions = Arc::new(Assumptions::from(&self.draft.tuning));
+        for (position, Scheduled { step, pass }) in scheduled.iter_mut().enumerate() {
+            if let Some(amend) = &pass.amend {
+                amend(Arc::make_mut(&mut assumptions));
+                // A pass that has settled may find more under other assumptions.
+                twins.clear();
+            }
+            step.assumptions = assumptions.clone();
             step.position = position;
             step.twin = *twins.entry((Arc::as_ptr(&step.info), step.text.clone())).or_insert(position);
             // One that was required, or appended without text, walks by itself.
@@ -192,6 +199,9 @@ impl Expansion<'_> {
             registry.analysis(id).map(|key| (id, key)).ok_or_else(|| bad_parameter(element))
         };
         let (id, parameters) = match element.name {
+            "require" if registry.find(element.parameters).is_some_and(|info| info.kind == PassKind::Analysis) => {
+                (registry.resolve(element.parameters)?, "")
+            }
             "require" => (analysis()?.0, ""),
             "invalidate" => {
                 let key = if element.parameters == "all" { None } else { Some(analysis()?.1) };

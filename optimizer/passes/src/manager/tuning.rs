@@ -1,6 +1,6 @@
 //! Options that adjust the default pipelines and the passes in any pipeline.
 
-use super::LibraryInfo;
+use super::{AliasAnalyses, LibraryInfo};
 use crate::OptLevel;
 
 /// A level that does not exist.
@@ -36,6 +36,8 @@ pub struct Tuning {
     pub loop_unrolling: Option<bool>,
     /// The C library functions that passes may reason about. `None` stands for those of the module's triple.
     pub library: Option<LibraryInfo>,
+    /// The alias analyses that passes consult.
+    pub alias_analyses: AliasAnalyses,
     /// The names that `internalize` leaves visible. `*` stands for any run of characters.
     pub public_symbols: Vec<String>,
 }

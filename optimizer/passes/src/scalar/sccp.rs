@@ -3,7 +3,8 @@
 //! Values are assumed constant and blocks unreachable until shown otherwise, which finds constants that flow around
 //! loops. Each field of a small struct has its own state. A state only falls, and a phi is updated one entry at a time,
 //! so the cost is linear. Constants then replace their instructions, decided branches fold and dead blocks go.
-//! Last, `promises` adds the flags that ranges justify.
+//! Last come the flags and constants that ranges justify: those under the dominating conditions, or with `no-ranges`
+//! only those that the operands show.
 
 pub(super) mod promises;
 #[cfg(test)]
@@ -17,7 +18,7 @@ use crate::PassContext;
 /// A struct with more fields than this has one state, like a scalar.
 const MAX_FIELDS: u64 = 8;
 
-pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
+pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>, uses_conditions: bool) {
     let mut solver = Solver::new(ed.view());
     solver.solve();
     let f = ed.view();
@@ -36,6 +37,9 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
         |block| ed.is_address_taken(block) && ed.first_inst(block).is_some_and(|first| ed.op(first) == Op::Unreachable);
     if !dead.iter().copied().all(is_stub) {
         ed.delete_blocks(&dead);
+    }
+    if uses_conditions {
+        super::correlated_propagation::apply_ranges(ed, context, |_, _, _| None);
     }
     promises::strengthen(ed);
 }

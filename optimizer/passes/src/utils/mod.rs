@@ -1,7 +1,9 @@
 //! Edits that several passes share.
 
 pub(crate) mod branches;
+pub(crate) mod bulk;
 pub(crate) mod bytes;
 pub(crate) mod fields;
 pub(crate) mod promote;
 pub(crate) mod speculate;
+pub(crate) mod threading;

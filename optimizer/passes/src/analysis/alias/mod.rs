@@ -1,16 +1,25 @@
-//! Alias analysis: whether two accesses can touch the same byte, and whether an instruction can write a given one.
+//! Alias analysis: whether two accesses can touch the same byte, and whether an instruction can reach a given one.
 //!
 //! It reasons from offsets to one base, from distinct objects and addresses that never escape, from type-based
-//! metadata and from `noalias` scopes. A value that occurs in both addresses is taken to be the same in both, so a
+//! metadata, from `noalias` scopes and from which functions name a variable, as far as the pipeline's
+//! [`AliasAnalyses`] allow. A value that occurs in both addresses is taken to be the same in both, so a
 //! caller must not compare accesses across the instruction that defines it.
 
+mod globals;
 mod objects;
 mod tags;
 
-use llathe_ir::{Attachments, Function, Inst, MemoryLocation, ModRef, Op, Symbol, Value};
+use std::sync::Arc;
+
+use llathe_ir::{
+    AtomicOrdering, Attachments, AttrKind, Call, Effects, Function, Inst, Intrinsic, MemoryLocation, ModRef, Op,
+    Symbol, Value,
+};
 
 use super::address::Address;
-use objects::{Escapes, Object};
+use crate::AliasAnalyses;
+pub(crate) use globals::GlobalAccesses;
+use objects::{Escapes, Object, Roots};
 use tags::TypeTags;
 
 /// The bytes that an access touches.
@@ -41,6 +50,17 @@ impl Location {
         Some(Self::at(f, pointer, size, f.attachments(inst)))
     }
 
+    /// What a `memcpy` or `memmove` reads.
+    pub(crate) fn of_source(f: Function<'_>, inst: Inst) -> Option<Self> {
+        f.intrinsic(inst).filter(|id| id.is_transfer())?;
+        Some(Self::at(f, f.operand(inst, 2), f.cx.as_u64(f.operand(inst, 3)), f.attachments(inst)))
+    }
+
+    /// These bytes, with nothing promised about the access.
+    pub(crate) fn untagged(self) -> Self {
+        Self { tags: Attachments::NONE, ..self }
+    }
+
     pub(crate) fn at(f: Function<'_>, pointer: Value, size: Option<u64>, tags: Attachments) -> Self {
         Self { address: Address::of(f, pointer), size, tags }
     }
@@ -61,68 +81,146 @@ impl Location {
 /// Answers queries about one function. It caches which objects escape, so no new escape may be added meanwhile.
 #[derive(Default)]
 pub(crate) struct Aliases {
+    enabled: AliasAnalyses,
+    globals: Option<Arc<GlobalAccesses>>,
     escapes: Escapes,
+    roots: Roots,
     type_tags: TypeTags,
 }
 
 impl Aliases {
-    /// Whether two locations may share a byte.
-    pub(crate) fn may_alias(&mut self, f: Function<'_>, first: &Location, second: &Location) -> bool {
-        if first.address.base == second.address.base {
-            if let Some(overlaps) = offsets_overlap(first, second) {
-                return overlaps;
-            }
-        } else if self.are_distinct_objects(f, first.address.base, second.address.base) {
-            return false;
-        }
-        !tags::scopes_exclude(f.cx, first.tags, second.tags) && self.type_tags.may_alias(f.cx, first.tags, second.tags)
+    pub(crate) fn new(enabled: AliasAnalyses, globals: Option<Arc<GlobalAccesses>>) -> Self {
+        Self { enabled, globals: globals.filter(|_| enabled.contains(AliasAnalyses::GLOBALS)), ..Self::default() }
     }
 
-    /// Whether `inst`, which is no plain store or bulk write, may change the bytes of `location` or what other threads wrote there.
+    /// Whether two locations may share a byte.
+    pub(crate) fn may_alias(&mut self, f: Function<'_>, first: &Location, second: &Location) -> bool {
+        if first.address.base != second.address.base {
+            if self.are_distinct(f, first, second) {
+                return false;
+            }
+        } else if let Some(overlaps) = offsets_overlap(first, second).filter(|_| self.has(AliasAnalyses::BASIC)) {
+            return overlaps;
+        }
+        !self.scopes_exclude(f, first.tags, second.tags)
+            && (!self.has(AliasAnalyses::TYPE_BASED) || self.type_tags.may_alias(f.cx, first.tags, second.tags))
+    }
+
+    /// Whether `inst` may change the bytes of `location`, or show what other threads wrote there.
     pub(crate) fn may_write(&mut self, f: Function<'_>, inst: Inst, location: &Location) -> bool {
-        let base = location.address.base;
-        let Some(call) = f.call(inst) else {
-            return match f.op(inst) {
-                Op::Load(access) if access.ordering.is_none() => false,
-                Op::Store(access) if access.ordering.is_none() => {
-                    Location::of_access(f, inst).is_none_or(|written| self.may_alias(f, &written, location))
-                }
-                _ => true,
-            };
+        self.may_access(f, inst, location, ModRef::WRITE)
+    }
+
+    /// Whether `inst` may read the bytes of `location`, or show them to other threads.
+    pub(crate) fn may_read(&mut self, f: Function<'_>, inst: Inst, location: &Location) -> bool {
+        self.may_access(f, inst, location, ModRef::READ)
+    }
+
+    /// Whether `inst` may do any of `wanted` to `location`. A lifetime marker counts as a write.
+    pub(crate) fn may_access(&mut self, f: Function<'_>, inst: Inst, location: &Location, wanted: ModRef) -> bool {
+        let mut touches = |access, place: fn(Function<'_>, Inst) -> Option<Location>| {
+            wanted.contains(access) && place(f, inst).is_some_and(|place| self.may_alias(f, &place, location))
         };
-        if tags::scopes_exclude(f.cx, f.attachments(inst), location.tags) {
-            return false;
+        match (f.op(inst), f.intrinsic(inst)) {
+            (op, _) if synchronizes(op) => true,
+            (Op::Load(_), _) => touches(ModRef::READ, Location::of_access),
+            (Op::Store(_), _) => touches(ModRef::WRITE, Location::of_access),
+            (_, Some(id)) if id.is_transfer() || id.is_fill() => {
+                touches(ModRef::WRITE, Location::of_destination) || touches(ModRef::READ, Location::of_source)
+            }
+            (_, Some(id)) if id.is_marker() => {
+                let object = |f: Function<'_>, inst| Some(Location::at(f, f.operand(inst, 1), None, Attachments::NONE));
+                id.is_lifetime_marker() && touches(ModRef::WRITE, object)
+            }
+            _ => match f.call(inst) {
+                Some(call) => {
+                    !self.scopes_exclude(f, f.attachments(inst), location.tags)
+                        && self.call_may_access(f, call, location, wanted)
+                }
+                None => f.effects(inst).intersects(Effects::READS | Effects::WRITES),
+            },
         }
-        let memory = call.memory();
-        let writes = |kind| memory.at(kind).contains(ModRef::WRITE);
-        // `stackrestore` ends the life of allocas, and `setjmp` returns again after they have been written.
-        let sees_the_frame = call.intrinsic() == Some(llathe_ir::Intrinsic::StackRestore)
-            || call.has_attr(llathe_ir::AttrKind::ReturnsTwice);
-        let writes_elsewhere = writes(MemoryLocation::Other) || writes(MemoryLocation::Errno);
-        if writes_elsewhere && (sees_the_frame || !self.escapes.is_private(f, base)) {
-            return true;
+    }
+
+    fn call_may_access(&mut self, f: Function<'_>, call: Call<'_>, location: &Location, wanted: ModRef) -> bool {
+        let (base, memory) = (location.address.base, call.memory());
+        let elsewhere = (memory.at(MemoryLocation::Other) | memory.at(MemoryLocation::Errno)) & wanted;
+        if !elsewhere.is_empty() {
+            // `stackrestore` ends the life of allocas, and `setjmp` returns again after they have been written.
+            let sees_the_frame =
+                call.intrinsic() == Some(Intrinsic::StackRestore) || call.has_attr(AttrKind::ReturnsTwice);
+            let names_it = |globals: &GlobalAccesses| {
+                globals
+                    .hidden_variable(f.cx, base)
+                    .is_none_or(|id| globals.access_by(f.cx, call, id).intersects(wanted))
+            };
+            if sees_the_frame || self.globals.as_deref().is_none_or(names_it) && !self.is_private(f, base) {
+                return true;
+            }
         }
-        (writes(MemoryLocation::Argument) || writes_elsewhere)
+        let through_arguments = memory.at(MemoryLocation::Argument) & wanted | elsewhere;
+        !through_arguments.is_empty()
             && call.args.iter().enumerate().any(|(index, &arg)| {
                 let ty = f.type_of(arg);
                 f.cx.scalar_type(ty).is_ptr()
-                    && call.arg_access(index).contains(ModRef::WRITE)
+                    && call.arg_access(index).intersects(through_arguments)
                     && (!ty.is_ptr() || self.may_alias(f, &Location::at(f, arg, None, Attachments::NONE), location))
             })
     }
 
-    fn are_distinct_objects(&mut self, f: Function<'_>, first: Value, second: Value) -> bool {
-        let mut cannot_reach = |local: Value, other: Object| match other {
-            Object::Argument => true,
-            Object::Fetched => self.escapes.is_private(f, local),
+    /// Whether `base` is a local object that can only be reached through pointers visibly computed from it.
+    pub(crate) fn is_private(&mut self, f: Function<'_>, base: Value) -> bool {
+        self.has(AliasAnalyses::BASIC) && self.escapes.is_private(f, base)
+    }
+
+    fn has(&self, analysis: AliasAnalyses) -> bool {
+        self.enabled.contains(analysis)
+    }
+
+    fn scopes_exclude(&self, f: Function<'_>, first: Attachments, second: Attachments) -> bool {
+        self.has(AliasAnalyses::SCOPED) && tags::scopes_exclude(f.cx, first, second)
+    }
+
+    /// Whether two locations with different bases lie in different objects.
+    fn are_distinct(&mut self, f: Function<'_>, first: &Location, second: &Location) -> bool {
+        let [first, second] =
+            [first, second].map(|location| (location.address.base, Object::of(f, location.address.base)));
+        match (first.1, second.1) {
+            (Object::Merged, _) => self.none_is(f, first.0, second),
+            (_, Object::Merged) => self.none_is(f, second.0, first),
+            _ => self.are_distinct_objects(f, first, second),
+        }
+    }
+
+    /// Whether none of the objects that a phi or `select` may point to is `other`.
+    fn none_is(&mut self, f: Function<'_>, merged: Value, other: (Value, Object)) -> bool {
+        let others = if other.1 == Object::Merged { self.roots.of(f, other.0) } else { smallvec::smallvec![other] };
+        let roots = self.roots.of(f, merged);
+        roots
+            .iter()
+            .all(|&root| others.iter().all(|&other| root.0 != other.0 && self.are_distinct_objects(f, root, other)))
+    }
+
+    fn are_distinct_objects(&mut self, f: Function<'_>, first: (Value, Object), second: (Value, Object)) -> bool {
+        let is_basic = self.has(AliasAnalyses::BASIC);
+        let mut cannot_reach = |(object, kind), (_, pointer)| match (kind, pointer) {
+            (Object::Local | Object::Global, Object::Local | Object::Global) if is_basic => true,
+            (Object::Local, Object::Argument) => is_basic,
+            (Object::Local, Object::Fetched) => self.is_private(f, object),
+            (Object::Global, Object::Local | Object::Global | Object::Argument | Object::Fetched) => {
+                self.globals.as_ref().is_some_and(|globals| globals.hidden_variable(f.cx, object).is_some())
+            }
             _ => false,
         };
-        match (Object::of(f, first), Object::of(f, second)) {
-            (Object::Local | Object::Global, Object::Local | Object::Global) => true,
-            (Object::Local, other) => cannot_reach(first, other),
-            (other, Object::Local) => cannot_reach(second, other),
-            _ => false,
-        }
+        cannot_reach(first, second) || cannot_reach(second, first)
+    }
+}
+
+/// Whether an operation orders memory between threads.
+fn synchronizes(op: Op) -> bool {
+    match op {
+        Op::Load(access) | Op::Store(access) => access.ordering > Some(AtomicOrdering::Unordered),
+        _ => matches!(op, Op::Fence(..) | Op::CmpXchg { .. } | Op::AtomicRmw(..)),
     }
 }
 
@@ -135,11 +233,8 @@ pub(crate) fn is_scope_list(kind: Symbol) -> bool {
 pub(crate) fn is_invariant(f: Function<'_>, location: &Location) -> bool {
     let cx = f.cx;
     let base = location.address.base;
-    let is_frozen = |index| {
-        [llathe_ir::AttrKind::NoAlias, llathe_ir::AttrKind::ReadOnly]
-            .iter()
-            .all(|&kind| cx.has_attr(f.param_attrs(index), kind))
-    };
+    let is_frozen =
+        |index| [AttrKind::NoAlias, AttrKind::ReadOnly].iter().all(|&kind| cx.has_attr(f.param_attrs(index), kind));
     base.as_global().and_then(|id| cx.global(id).as_variable()).is_some_and(|variable| variable.is_constant)
         || base.as_param().is_some_and(is_frozen)
         || cx.attachment(location.tags, Symbol::INVARIANT_LOAD).is_some()

@@ -1,10 +1,15 @@
 //! What a base pointer is known to point to, and whether the address of a local object gets out.
 
-use llathe_ir::{AttrKind, Function, Op, Use, Value, ValueKind};
+use llathe_ir::{AttrKind, CastOp, Function, Op, Use, Value, ValueKind};
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::{SmallVec, smallvec};
+
+use crate::analysis::address::Address;
 
 /// An object with more uses than this counts as escaping.
 const MAX_USES: usize = 512;
+/// How many pointers are followed back from a phi or `select`.
+const MAX_MERGED: usize = 16;
 
 /// Where a base pointer comes from.
 #[derive(Clone, Copy, PartialEq)]
@@ -17,7 +22,9 @@ pub(super) enum Object {
     Argument,
     /// A loaded or returned pointer, which can only reach an object whose address has escaped.
     Fetched,
-    /// A phi, a select or anything else that may stand for any of the above.
+    /// A phi or `select` of pointers.
+    Merged,
+    /// Anything else, which may stand for any of the above.
     Unknown,
 }
 
@@ -28,7 +35,9 @@ impl Object {
             ValueKind::Inst(inst) => match (f.op(inst), f.call(inst)) {
                 (Op::Alloca { .. }, _) => Self::Local,
                 (_, Some(call)) if call.result_has_attr(AttrKind::NoAlias) => Self::Local,
-                (Op::Load(_), _) | (_, Some(_)) => Self::Fetched,
+                // Making an integer of an address, or putting it in an aggregate, is an escape.
+                (Op::Load(_) | Op::ExtractValue | Op::Cast(CastOp::IntToPtr), _) | (_, Some(_)) => Self::Fetched,
+                (Op::Phi | Op::Select, _) => Self::Merged,
                 _ => Self::Unknown,
             },
             ValueKind::Param(index) => {
@@ -41,6 +50,45 @@ impl Object {
             },
         }
     }
+}
+
+type Objects = SmallVec<[(Value, Object); 2]>;
+
+/// For each phi or `select` that was asked about, the bases that it may be computed from.
+#[derive(Default)]
+pub(super) struct Roots(FxHashMap<Value, Objects>);
+
+impl Roots {
+    pub(super) fn of(&mut self, f: Function<'_>, merged: Value) -> Objects {
+        self.0.entry(merged).or_insert_with(|| roots(f, merged).unwrap_or(smallvec![(merged, Object::Unknown)])).clone()
+    }
+}
+
+fn roots(f: Function<'_>, merged: Value) -> Option<Objects> {
+    let mut seen: SmallVec<[Value; MAX_MERGED]> = smallvec![merged];
+    let (mut found, mut next) = (Objects::new(), 0);
+    while let Some(&pointer) = seen.get(next) {
+        next += 1;
+        let (choices, step) = match f.def(pointer) {
+            Some((Op::Phi, operands)) if operands.len() <= 2 * MAX_MERGED => (operands, 2),
+            Some((Op::Select, operands)) => (&operands[1..], 1),
+            _ => {
+                found.push((pointer, Object::of(f, pointer)));
+                continue;
+            }
+        };
+        for &choice in choices.iter().step_by(step) {
+            let base = Address::of(f, choice).base;
+            let is_nothing = base == Value::NULL && base == choice && !f.has_attr(AttrKind::NullPointerIsValid);
+            if !is_nothing && !seen.contains(&base) {
+                seen.push(base);
+            }
+        }
+        if seen.len() > MAX_MERGED {
+            return None;
+        }
+    }
+    Some(found)
 }
 
 /// For each local object that was asked about, whether it is private.

@@ -1,6 +1,6 @@
 //! Intervals of integers that may wrap around, which describe comparisons with constants exactly.
 
-use llathe_ir::IntPredicate;
+use llathe_ir::{ApInt, BinOp, IntPredicate};
 
 use super::{KnownBits, low_mask};
 
@@ -36,6 +36,46 @@ impl Range {
             Uge | Sge => Some(Self::new(width, bound, min.wrapping_sub(1))),
             Ne | Ugt | Sgt | Ult | Slt => Self::satisfying(width, predicate.inverse(), bound)?.complement(),
         }
+    }
+
+    /// The values from `min` to `max`, which are as [`bounds`](Self::bounds) gives them.
+    pub(crate) fn between(width: u32, min: u128, max: u128, signed: bool) -> Self {
+        Self::new(width, min, max).offset(u128::from(signed) << (width - 1))
+    }
+
+    /// The values `x` for which `x predicate y` holds for some `y` of this range, if there are any.
+    pub(crate) fn allowing(self, predicate: IntPredicate) -> Option<Self> {
+        use IntPredicate::*;
+        let (min, max) = self.bounds(predicate.is_signed());
+        let bound = match predicate {
+            Eq => return Some(self),
+            Ne if self.span() != 0 => return Some(Self::full(self.width)),
+            Ult | Ule | Slt | Sle => max,
+            _ => min,
+        };
+        Self::satisfying(self.width, predicate, bound ^ (u128::from(predicate.is_signed()) << (self.width - 1)))
+    }
+
+    pub(crate) fn is_non_negative(self) -> bool {
+        self.bounds(false).1 >> (self.width - 1) == 0
+    }
+
+    /// The least and the greatest value, read as `signed` says.
+    pub(crate) fn extremes(self, signed: bool) -> [ApInt; 2] {
+        let (min, max) = self.bounds(signed);
+        [min, max].map(|bound| ApInt::from_u128(self.width, bound ^ (u128::from(signed) << (self.width - 1))))
+    }
+
+    /// Whether an `add`, `sub`, `mul` or `shl` by `rhs` never wraps. Each is most extreme at its operands' extremes.
+    pub(crate) fn never_overflows(self, op: BinOp, signed: bool, rhs: Self) -> bool {
+        let overflows = |a: &ApInt, b: &ApInt| match op {
+            BinOp::Add => a.overflowing_add(b, signed).1,
+            BinOp::Sub => a.overflowing_sub(b, signed).1,
+            BinOp::Mul => a.overflowing_mul(b, signed).1,
+            _ => b.to_shift_amount().is_none_or(|amount| a.overflowing_shl(amount, signed).1),
+        };
+        let (lhs, rhs) = (self.extremes(signed), rhs.extremes(signed && op != BinOp::Shl));
+        !lhs.iter().any(|a| rhs.iter().any(|b| overflows(a, b)))
     }
 
     /// One less than the number of values.

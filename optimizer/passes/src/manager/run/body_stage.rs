@@ -1,9 +1,12 @@
 //! Runs one step on one function.
 
+use std::sync::Arc;
+
 use llathe_ir::{Body, Context, Editor, Function, Global, text, verify};
 
 use super::checks::{self, Promises};
 use super::{FunctionState, Log, Shared, ssa};
+use crate::analysis::alias::GlobalAccesses;
 use crate::manager::analyses::Version;
 use crate::manager::bodies::BodyPass;
 use crate::manager::context::Cache;
@@ -14,6 +17,7 @@ pub(super) struct Job {
     pub id: Global,
     pub body: Box<Body>,
     pub state: FunctionState,
+    pub global_accesses: Option<Arc<GlobalAccesses>>,
 }
 
 impl Shared<'_> {
@@ -25,7 +29,7 @@ impl Shared<'_> {
         callees: Option<Callees<'_>>,
         log: &mut Log,
     ) -> Result<Outcome, RunError> {
-        let Job { id, ref mut body, ref mut state } = *job;
+        let Job { id, ref mut body, ref mut state, ref global_accesses } = *job;
         let last_run = state.settled.iter().position(|entry| entry.0 == step.twin);
         if last_run.is_some_and(|index| state.settled[index].1 == body.edit_count()) {
             return Ok(Outcome::Unchanged);
@@ -34,6 +38,7 @@ impl Shared<'_> {
         // An analysis pass is given no editor.
         let backup = (self.guards(step) && step.kind != PassKind::Analysis).then(|| Body::clone(body));
         let context = &mut self.context(step, Cache::One(id, &mut state.analyses), log);
+        context.global_accesses.clone_from(global_accesses);
         let original = backup.as_ref().map(|backup| Function::new(cx, id, backup));
         let outcome = match self.run_checked(&mut Editor::new(cx, id, body), original, pass, callees, context) {
             Ok(outcome) => outcome,

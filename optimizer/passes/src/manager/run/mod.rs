@@ -9,6 +9,8 @@ mod module_stage;
 mod report;
 mod ssa;
 
+use std::sync::Arc;
+
 use llathe_ir::{AttrKind, Executor, Global, Module};
 
 pub use function_manager::FunctionPassManager;
@@ -20,10 +22,11 @@ use super::context::Cache;
 use super::pass::Runner;
 use super::pipeline::Scheduled;
 use super::{
-    Analyses, Callees, Clock, Event, Listener, Outcome, PassContext, PassError, PassResult, Pipeline, RunError, Span,
-    Stage, Step,
+    AliasAnalyses, Analyses, Callees, Clock, Event, Listener, Outcome, PassContext, PassError, PassResult, Pipeline,
+    RunError, Span, Stage, Step,
 };
 use crate::analysis::CallGraph;
+use crate::analysis::alias::GlobalAccesses;
 use body_stage::Job;
 
 impl Pipeline {
@@ -86,13 +89,15 @@ struct Run<'a> {
     /// By function id.
     states: Vec<FunctionState>,
     log: Log,
+    /// What `globals-aa` found before the group that is running.
+    global_accesses: Option<Arc<GlobalAccesses>>,
 }
 
 impl<'a> Run<'a> {
     fn new(pipeline: &'a Pipeline, options: &'a RunOptions, executor: &'a dyn Executor) -> Self {
         let clock = options.timers.as_ref().and_then(|timers| timers.running_clock());
         let shared = Shared { pipeline: &pipeline.name, options, executor, clock };
-        Self { shared, listeners: Vec::new(), states: Vec::new(), log: Log::default() }
+        Self { shared, listeners: Vec::new(), states: Vec::new(), log: Log::default(), global_accesses: None }
     }
 
     fn finish(self) -> Report {
@@ -104,6 +109,10 @@ impl<'a> Run<'a> {
         let initialized = self.initialize(module, group)?;
         if self.log.completed_by.is_none() {
             let first = &group[0];
+            let asks = group.iter().any(|it| it.step.assumptions.aliases.contains(AliasAnalyses::GLOBALS));
+            // A pass of the user's might take the address of a variable.
+            let holds = !first.step.is_on_module() && group.iter().all(|it| it.step.info.trusted);
+            self.global_accesses = (asks && holds).then(|| Arc::new(GlobalAccesses::new(module)));
             if first.step.is_on_module() {
                 self.module_stage(module, first, Stage::Run)?;
             } else if first.step.walk.is_some() {
@@ -203,7 +212,8 @@ impl<'a> Run<'a> {
 
     fn take_job(&mut self, module: &mut Module, id: Global) -> Job {
         let body = module.take_body(id).expect("only definitions are worked on");
-        Job { id, body, state: std::mem::take(&mut self.states[id.as_u32() as usize]) }
+        let state = std::mem::take(&mut self.states[id.as_u32() as usize]);
+        Job { id, body, state, global_accesses: self.global_accesses.clone() }
     }
 
     fn return_job(&mut self, module: &mut Module, job: Job) {
@@ -247,7 +257,7 @@ impl<'a> Shared<'a> {
     }
 
     fn context(self, step: &'a Step, cache: Cache<'a>, log: &'a mut Log) -> PassContext<'a> {
-        PassContext { step, options: self.options, executor: self.executor, cache, log }
+        PassContext { step, options: self.options, executor: self.executor, cache, log, global_accesses: None }
     }
 
     /// Calls into a pass, and times that. A panic becomes an error if the caller can undo the work.

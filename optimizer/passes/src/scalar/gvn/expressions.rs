@@ -67,18 +67,18 @@ impl Entry {
     }
 }
 
-pub(super) struct Expressions<'g> {
+pub(crate) struct Expressions<'g> {
     tree: &'g DomTree,
     table: HashTable<Entry>,
 }
 
 impl<'g> Expressions<'g> {
-    pub(super) fn new(tree: &'g DomTree, capacity: usize) -> Self {
+    pub(crate) fn new(tree: &'g DomTree, capacity: usize) -> Self {
         Self { tree, table: HashTable::with_capacity(capacity / 2) }
     }
 
     /// An earlier instruction that gives the same value as `inst`. If there is none, `inst` becomes available.
-    pub(super) fn find_or_add(&mut self, f: Function<'_>, inst: Inst, state: Option<State>) -> Option<Inst> {
+    pub(crate) fn find_or_add(&mut self, f: Function<'_>, inst: Inst, state: Option<State>) -> Option<Inst> {
         let key = Key::new(f, inst, f.op(inst), state);
         let hash = key.digest();
         match self.table.find_mut(hash, |entry| entry.matches(f, &key, hash)) {
@@ -90,7 +90,7 @@ impl<'g> Expressions<'g> {
     }
 
     /// An earlier comparison that holds exactly when `inst` does not.
-    pub(super) fn find_opposite(&self, f: Function<'_>, inst: Inst) -> Option<Inst> {
+    pub(crate) fn find_opposite(&self, f: Function<'_>, inst: Inst) -> Option<Inst> {
         let op = match f.op(inst) {
             Op::ICmp(predicate) => Op::ICmp(predicate.inverse()),
             Op::FCmp(predicate) => Op::FCmp(predicate.inverse()),

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 /// How many facts one condition is taken apart into.
 const MAX_CONSEQUENCES: usize = 16;
 
-pub(super) struct Facts<'g> {
+pub(crate) struct Facts<'g> {
     tree: &'g DomTree,
     /// The constant that a value is in all that a block dominates. Blocks are visited in preorder, so a later fact
     /// only ever replaces one that no longer applies.
@@ -16,12 +16,12 @@ pub(super) struct Facts<'g> {
 }
 
 impl<'g> Facts<'g> {
-    pub(super) fn new(tree: &'g DomTree) -> Self {
+    pub(crate) fn new(tree: &'g DomTree) -> Self {
         Self { tree, known: FxHashMap::default() }
     }
 
     /// Learns what taking the only edge into `block` shows.
-    pub(super) fn enter(&mut self, f: Function<'_>, block: Block) {
+    pub(crate) fn enter(&mut self, f: Function<'_>, block: Block) {
         let mut edges = f.uses(block);
         let (Some(edge), None) = (edges.next(), edges.next()) else { return };
         match (f.op(edge.user), edge.index) {
@@ -32,7 +32,7 @@ impl<'g> Facts<'g> {
     }
 
     /// Learns that `value` is `constant` from here on in `block`, and what follows from that.
-    pub(super) fn learn(&mut self, f: Function<'_>, value: Value, constant: Value, block: Block) {
+    pub(crate) fn learn(&mut self, f: Function<'_>, value: Value, constant: Value, block: Block) {
         let mut work: SmallVec<[(Value, Value); 4]> = smallvec::smallvec![(value, constant)];
         for _ in 0..MAX_CONSEQUENCES {
             let Some((value, constant)) = work.pop() else { break };
@@ -62,13 +62,13 @@ impl<'g> Facts<'g> {
     }
 
     #[inline]
-    pub(super) fn value_of(&self, value: Value, block: Block) -> Option<Value> {
+    pub(crate) fn value_of(&self, value: Value, block: Block) -> Option<Value> {
         self.known.get(&value).filter(|fact| self.tree.dominates(fact.1, block)).map(|fact| fact.0)
     }
 
     /// Puts the known constants in place of the operands of `inst`.
     #[inline]
-    pub(super) fn apply(&self, ed: &mut Editor<'_>, inst: Inst, block: Block) {
+    pub(crate) fn apply(&self, ed: &mut Editor<'_>, inst: Inst, block: Block) {
         // A lifetime marker must keep its alloca.
         if self.known.is_empty()
             || ed.op(inst) == Op::Phi

@@ -112,10 +112,10 @@ fn can_convert(f: Function<'_>, from: Type, to: Type) -> bool {
 }
 
 impl<'g> Memory<'g> {
-    pub(super) fn new(f: Function<'_>, cfg: &'g Cfg, tree: &'g DomTree) -> Self {
+    pub(super) fn new(f: Function<'_>, cfg: &'g Cfg, tree: &'g DomTree, aliases: Aliases) -> Self {
         let states = MemoryStates::new(f, cfg);
         let visited = SecondaryMap::with_capacity(states.len());
-        Self { states, cfg, tree, aliases: Aliases::default(), accesses: FxHashMap::default(), visited, queries: 0 }
+        Self { states, cfg, tree, aliases, accesses: FxHashMap::default(), visited, queries: 0 }
     }
 
     /// Notes that the place of a load or store holds its value in `state`.
@@ -133,10 +133,9 @@ impl<'g> Memory<'g> {
         };
         let held = if let Op::Store(_) = f.op(earlier.inst) { f.operand(earlier.inst, 0) } else { earlier.inst.into() };
         // The store's own type tag says nothing about what other writes did to the bytes before it.
-        let untagged = |location| Location { tags: llathe_ir::Attachments::NONE, ..location };
         held == f.operand(store, 0)
             && Location::of_access(f, store)
-                .is_some_and(|at| self.find_clobber(f, &untagged(at), earlier.state, state).is_ok())
+                .is_some_and(|at| self.find_clobber(f, &at.untagged(), earlier.state, state).is_ok())
     }
 
     pub(super) fn look_up(&mut self, f: Function<'_>, load: Inst, state: State) -> Lookup {
@@ -222,13 +221,7 @@ impl<'g> Memory<'g> {
     }
 
     fn may_write(&mut self, f: Function<'_>, write: Inst, location: &Location) -> bool {
-        if !f.is_placed(write) {
-            return false;
-        }
-        match Location::of_destination(f, write) {
-            Some(written) => self.aliases.may_alias(f, &written, location),
-            None => self.aliases.may_write(f, write, location),
-        }
+        f.is_placed(write) && self.aliases.may_write(f, write, location)
     }
 
     /// Looks back over writes that dominate `state`. One that stands before the definition of a value in the address

@@ -5,8 +5,8 @@
 //! alias analysis (`loads`). A second step merges the values that reach a load on different edges (`joins`).
 //! Keeps the CFG. Each query about memory has a budget, so the cost is linear.
 
-mod expressions;
-mod facts;
+pub(super) mod expressions;
+pub(super) mod facts;
 mod joins;
 mod loads;
 
@@ -23,11 +23,11 @@ use loads::{Lookup, Memory};
 pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
     let (cfg, tree) = (context.analysis::<Cfg>(ed.view()), context.analysis::<DomTree>(ed.view()));
     let mut gvn = Gvn {
-        context,
         tree: &tree,
         expressions: Expressions::new(&tree, ed.inst_count()),
         facts: Facts::new(&tree),
-        memory: Memory::new(ed.view(), &cfg, &tree),
+        memory: Memory::new(ed.view(), &cfg, &tree, context.aliases()),
+        context,
         at_joins: Vec::new(),
         orphans: Vec::new(),
     };

@@ -19,6 +19,7 @@ mod composite;
 mod conditions;
 mod control;
 mod demanded;
+mod library;
 mod memory;
 mod phi;
 mod rewriter;
@@ -35,7 +36,7 @@ use rewriter::Rewriter;
 
 pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
     let cfg = context.analysis::<Cfg>(ed.view());
-    worklist::combine(ed, &cfg, &mut |rule| context.count(rule, 1));
+    worklist::combine(ed, &cfg, context.library(), &mut |rule| context.count(rule, 1));
 }
 
 // A rule gives the value that replaces the instruction, or the instruction itself if it changed or erased it.

@@ -4,7 +4,9 @@ use llathe_ir::graph::Cfg;
 use llathe_ir::{Editor, Inst, Op, Value};
 use smallvec::SmallVec;
 
+use super::library::simplify_call;
 use super::{Rewriter, apply, control};
+use crate::analysis::library::Library;
 use crate::pattern::Node;
 use crate::simplify::simplify_node;
 
@@ -12,7 +14,12 @@ use crate::simplify::simplify_node;
 const VISITS_PER_INST: usize = 32;
 
 /// Rewrites until no rule applies, telling `fired` each rule's name. Returns false if it had to stop early.
-pub(super) fn combine(ed: &mut Editor<'_>, cfg: &Cfg, fired: &mut dyn FnMut(&'static str)) -> bool {
+pub(super) fn combine(
+    ed: &mut Editor<'_>,
+    cfg: &Cfg,
+    library: Library<'_>,
+    fired: &mut dyn FnMut(&'static str),
+) -> bool {
     let mut work = Worklist::new(ed, cfg);
     for _ in 0..VISITS_PER_INST * (ed.inst_count() + 8) {
         let Some(inst) = work.pop() else { return true };
@@ -21,7 +28,7 @@ pub(super) fn combine(ed: &mut Editor<'_>, cfg: &Cfg, fired: &mut dyn FnMut(&'st
         }
         if ed.is_dead(inst) {
             work.erase(ed, inst);
-        } else if let Some(rule) = work.visit(ed, inst) {
+        } else if let Some(rule) = work.visit(ed, library, inst) {
             fired(rule);
         }
     }
@@ -94,7 +101,7 @@ impl<'c> Worklist<'c> {
         }
     }
 
-    fn visit(&mut self, ed: &mut Editor<'_>, inst: Inst) -> Option<&'static str> {
+    fn visit(&mut self, ed: &mut Editor<'_>, library: Library<'_>, inst: Inst) -> Option<&'static str> {
         let node = Node::new(ed, inst);
         if let Some((value, rule)) = simplify_node(ed.view(), &node) {
             self.replace(ed, inst, value);
@@ -102,7 +109,9 @@ impl<'c> Worklist<'c> {
         }
         let first_new = ed.inst_id_bound();
         let mut rewriter = Rewriter::new(ed, inst);
-        let (value, rule) = apply(&mut rewriter, &node).or_else(|| control::tidy(&mut rewriter, &node))?;
+        let (value, rule) = apply(&mut rewriter, &node)
+            .or_else(|| simplify_call(&mut rewriter, &node, library))
+            .or_else(|| control::tidy(&mut rewriter, &node))?;
         if value != node.value() {
             if let Some(new) = value.as_inst().filter(|new| new.as_u32() as usize >= first_new) {
                 ed.inherit_name(new, inst);

@@ -8,7 +8,7 @@ use super::{MAX_PHI_EDGES, has_few_phi_edges};
 use crate::utils::promote::sole_incoming;
 
 /// Removes the phis that merge one value or are unused.
-pub(super) fn fold_trivial_phis(ed: &mut Editor<'_>, block: Block) -> bool {
+pub(crate) fn fold_trivial_phis(ed: &mut Editor<'_>, block: Block) -> bool {
     let before = ed.inst_count();
     let phis: SmallVec<[Inst; 8]> = ed.phis(block).collect();
     for phi in phis {
@@ -26,7 +26,7 @@ pub(super) fn fold_trivial_phis(ed: &mut Editor<'_>, block: Block) -> bool {
 }
 
 /// Joins a block with the successor that only it leads to.
-pub(super) fn absorb_successor(ed: &mut Editor<'_>, block: Block) -> bool {
+pub(crate) fn absorb_successor(ed: &mut Editor<'_>, block: Block) -> bool {
     let terminator = ed.terminator(block);
     if ed.op(terminator) != Op::Br {
         return false;
@@ -40,7 +40,7 @@ pub(super) fn absorb_successor(ed: &mut Editor<'_>, block: Block) -> bool {
 }
 
 /// Sends the edges into a block that holds only phis and a `br` straight to its target.
-pub(super) fn bypass(ed: &mut Editor<'_>, cfg: &Cfg, block: Block) -> bool {
+pub(crate) fn bypass(ed: &mut Editor<'_>, cfg: &Cfg, block: Block) -> bool {
     let branch = ed.first_non_phi(block);
     if ed.op(branch) != Op::Br || block == ed.entry() || ed.is_address_taken(block) {
         return false;

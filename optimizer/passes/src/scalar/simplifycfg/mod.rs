@@ -3,21 +3,22 @@
 //! Each round deletes unreachable blocks, applies the local rules to every block in reverse postorder, and then
 //! threads edges past branches whose outcome they decide. Rounds repeat while they change something, up to a limit.
 
-mod blocks;
+pub(super) mod blocks;
 mod common_code;
 mod selects;
 mod terminators;
-mod threading;
 mod undefined;
 
 use llathe_ir::graph::Cfg;
 use llathe_ir::{Block, Editor, Function};
 
 use crate::PassContext;
+use crate::utils::branches::{MAX_PHI_EDGES, delete_unreachable_blocks, has_few_phi_edges};
+use crate::utils::threading::Threader;
 
 const MAX_ROUNDS: usize = 12;
-/// Edges into a block with phis are only rewired while it has this few, as each change searches the phis.
-const MAX_PHI_EDGES: usize = 512;
+/// How many instructions are copied to thread an edge.
+const MAX_COPIED: usize = 2;
 
 pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
     let blocks_before = ed.blocks().count();
@@ -29,7 +30,7 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
             while ed.has_block(block) && simplify_block(ed, &cfg, block) {}
         }
         if round < MAX_ROUNDS {
-            threading::run(ed, context);
+            Threader { max_copied: MAX_COPIED, ranges: None }.run(ed, context);
         }
         if ed.edit_count() == before {
             break;
@@ -37,17 +38,6 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
     }
     delete_unreachable_blocks(ed, context);
     context.count("blocks", blocks_before.saturating_sub(ed.blocks().count()));
-}
-
-/// Returns the graph of what remains.
-fn delete_unreachable_blocks(ed: &mut Editor<'_>, context: &mut PassContext<'_>) -> std::sync::Arc<Cfg> {
-    let cfg = context.analysis::<Cfg>(ed.view());
-    let is_emptied = |block| ed.is_address_taken(block) && undefined::is_dead_end(ed.view(), block);
-    let unreachable: Vec<Block> = ed.blocks().filter(|&block| !cfg.is_reachable(block) && !is_emptied(block)).collect();
-    if !unreachable.is_empty() {
-        ed.delete_blocks(&unreachable);
-    }
-    cfg
 }
 
 /// Applies one rule. `cfg` is the graph as the round began, and only tells loops from other joins.
@@ -65,11 +55,6 @@ fn simplify_block(ed: &mut Editor<'_>, cfg: &Cfg, block: Block) -> bool {
         || selects::merge_range_checks(ed, block)
         || common_code::sink(ed, cfg, block)
         || blocks::bypass(ed, cfg, block)
-}
-
-/// Whether the phis of `block` are small enough to search for each rewired edge.
-fn has_few_phi_edges(f: Function<'_>, block: Block) -> bool {
-    f.phis(block).next().is_none_or(|phi| f.incoming(phi).len() <= MAX_PHI_EDGES)
 }
 
 /// Whether the phis of `block` take the same values from two of its predecessors.

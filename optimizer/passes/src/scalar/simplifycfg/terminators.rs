@@ -3,7 +3,7 @@
 use llathe_ir::{AttrKind, BinOp, Block, Const, Editor, Function, Inst, IntPredicate, Op, Symbol, Value};
 
 use super::has_few_phi_edges;
-use crate::utils::branches::{target_for, value_on_edge};
+use crate::utils::branches::{remove_cases, target_for, value_on_edge};
 
 pub(super) fn fold(ed: &mut Editor<'_>, block: Block) -> bool {
     let terminator = ed.terminator(block);
@@ -62,28 +62,9 @@ fn decided_by_predecessor(f: Function<'_>, block: Block, selector: Value) -> Opt
     value_on_edge(f, edge.user, edge.index, selector)
 }
 
-/// Removes the cases of a switch that `is_removed` picks by target.
-pub(super) fn remove_cases(
-    ed: &mut Editor<'_>,
-    block: Block,
-    switch: Inst,
-    is_removed: impl Fn(Function<'_>, Block) -> bool,
-) -> bool {
-    let before = ed.operands(switch).len();
-    for index in (2..before).step_by(2).rev() {
-        let target = ed.block_operand(switch, index + 1);
-        if is_removed(ed.view(), target) && has_few_phi_edges(ed.view(), target) {
-            ed.remove_incoming_edge(target, block);
-            ed.swap_remove_pair(switch, index);
-            ed.set_attachment(switch, Symbol::PROF, None);
-        }
-    }
-    ed.operands(switch).len() != before
-}
-
 fn drop_default_cases(ed: &mut Editor<'_>, block: Block, switch: Inst) -> bool {
     let default = ed.block_operand(switch, 1);
-    remove_cases(ed, block, switch, |_, target| target == default)
+    remove_cases(ed, block, switch, |_, _, target| target == default)
 }
 
 /// A switch whose cases are one run of numbers with one target is a range check.

@@ -2,7 +2,7 @@
 
 use llathe_ir::{AttrKind, Block, Editor, Effects, Function, Inst, Intrinsic, Op, Symbol, Value};
 
-use super::terminators::remove_cases;
+use crate::utils::branches::{is_dead_end, remove_cases};
 
 /// Ends each block with `unreachable` at the first point that execution cannot get past.
 pub(super) fn cut_dead_ends(ed: &mut Editor<'_>) {
@@ -39,11 +39,6 @@ fn first_unreached(f: Function<'_>, inst: Inst) -> Option<Inst> {
     }
 }
 
-/// Whether entering `block` is undefined at once.
-pub(super) fn is_dead_end(f: Function<'_>, block: Block) -> bool {
-    f.first_inst(block).is_some_and(|first| f.op(first) == Op::Unreachable)
-}
-
 /// Erases what leads straight to an `unreachable`, and the edges to blocks that hold nothing else.
 pub(super) fn avoid_dead_ends(ed: &mut Editor<'_>, block: Block) -> bool {
     let terminator = ed.terminator(block);
@@ -60,7 +55,10 @@ pub(super) fn avoid_dead_ends(ed: &mut Editor<'_>, block: Block) -> bool {
                 [(if_true, if_false), (if_false, if_true)].into_iter().find(|pair| is_dead_end(ed.view(), pair.0));
             live.map(|(_, target)| ed.fold_to_branch(block, target)).is_some()
         }
-        Op::Switch => remove_cases(ed, block, terminator, is_dead_end) || choose_default(ed, block, terminator),
+        Op::Switch => {
+            remove_cases(ed, block, terminator, |f, _, target| is_dead_end(f, target))
+                || choose_default(ed, block, terminator)
+        }
         _ => false,
     }
 }

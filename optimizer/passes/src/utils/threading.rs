@@ -1,0 +1,241 @@
+//! Sends edges past a small block whose branch they decide, as when a phi of constants is tested at once.
+//!
+//! The block's instructions are copied onto the edges, once for each target. Its values that are used further on then
+//! have several definitions, so they go through a stack slot, and all slots are promoted together at the end.
+
+use llathe_ir::graph::Cfg;
+use llathe_ir::{Align, AttrKind, BinOp, Block, Editor, Effects, Function, Inst, Op, Type, Use, Value, fold};
+use smallvec::SmallVec;
+
+use super::branches::{MAX_PHI_EDGES, has_few_phi_edges, target_for, value_on_edge};
+use super::promote::Promoter;
+use crate::analysis::value_ranges::{Point, ValueRanges};
+use crate::pattern::Match;
+use crate::{PassContext, RemarkKind};
+
+/// How many instructions are looked at in a block, beyond those that may be copied.
+const MAX_INSTS: usize = 24;
+
+/// What some of a block's values are on one edge.
+type Known = SmallVec<[(Value, Value); 8]>;
+
+fn translate(known: &Known, value: Value) -> Value {
+    known.iter().find(|pair| pair.0 == value).map_or(value, |pair| pair.1)
+}
+
+/// An edge into a block, and where the block then goes.
+struct Path {
+    edge: Use,
+    target: Block,
+    known: Known,
+    /// How many instructions that turn into code have to be copied.
+    cost: usize,
+}
+
+pub(crate) struct Threader<'r> {
+    /// How many instructions that turn into code may be copied for an edge.
+    pub max_copied: usize,
+    /// Without these, only constants and the branch that takes the edge can decide.
+    pub ranges: Option<&'r ValueRanges>,
+}
+
+impl Threader<'_> {
+    pub(crate) fn run(&self, ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
+        let cfg = context.analysis::<Cfg>(ed.view());
+        let mut slots = Vec::new();
+        for &block in cfg.reverse_postorder() {
+            // Threading past the head of a loop would give the loop a second entry.
+            if !is_candidate(ed.view(), block, MAX_INSTS.saturating_add(self.max_copied)) || cfg.is_cycle_head(block) {
+                continue;
+            }
+            let mut paths: Vec<Path> = ed.uses(block).filter_map(|edge| self.follow(ed.view(), edge, block)).collect();
+            if paths.is_empty() {
+                continue;
+            }
+            context.count("threaded", paths.len());
+            context.remark(RemarkKind::Passed, "Threaded", ed.view(), ed.terminator(block), || {
+                format!("branch skipped on {} of the ways to it, where its outcome is known", paths.len())
+            });
+            slots.extend(demote_escaping_values(ed, block));
+            paths.sort_by_key(|path| (path.cost > 0).then_some(path.target));
+            for shared in paths.chunk_by(|a, b| a.target == b.target && a.cost > 0 && b.cost > 0) {
+                thread(ed, shared, block);
+            }
+        }
+        if !slots.is_empty() {
+            let mut promoter = Promoter::new(ed.view(), context);
+            slots.into_iter().for_each(|(slot, ty)| promoter.promote(ed, slot, ty));
+        }
+    }
+
+    /// Where the branch of `block` goes when it is entered on `edge`, if that is known and little has to be copied.
+    fn follow(&self, f: Function<'_>, edge: Use, block: Block) -> Option<Path> {
+        let pred = f.block_of(edge.user);
+        if !f.op(edge.user).is_plain_branch() || pred == block {
+            return None;
+        }
+        let entry = |phi| f.incoming_from(phi, pred).expect("a phi has an entry for each edge");
+        let mut known: Known = f.phis(block).map(|phi| (phi.into(), entry(phi))).collect();
+        let middle = middle(f, block);
+        for &inst in &middle {
+            if let Some(constant) = self.constant_on_edge(f, inst, &known, edge, block) {
+                known.push((inst.into(), constant));
+            }
+        }
+        let terminator = f.terminator(block);
+        let selector = translate(&known, f.operand(terminator, 0));
+        let target = target_for(f, terminator, self.refine(f, selector, edge, block))?;
+        let mut copied = SmallVec::<[Inst; 8]>::new();
+        for &inst in middle.iter().rev().filter(|&&inst| translate(&known, inst.into()) == inst.into()) {
+            let is_needed = |user| f.block_of(user) != block || copied.contains(&user);
+            if !f.intrinsic(inst).is_some_and(|id| id.is_marker())
+                && (!f.effects(inst).can_drop() || f.users(inst).any(is_needed))
+            {
+                copied.push(inst);
+            }
+        }
+        let cost = copied.len();
+        (cost <= self.max_copied && target != block && has_few_phi_edges(f, target)).then_some(Path {
+            edge,
+            target,
+            known,
+            cost,
+        })
+    }
+
+    /// The constant that `value` is on an edge, or else `value`.
+    fn refine(&self, f: Function<'_>, value: Value, edge: Use, block: Block) -> Value {
+        let by_range = || self.ranges?.constant_at(f, value, Point::edge(f, f.block_of(edge.user), block));
+        if value.is_const() {
+            value
+        } else {
+            value_on_edge(f, edge.user, edge.index, value).or_else(by_range).unwrap_or(value)
+        }
+    }
+
+    /// The constant that `inst` gives on an edge.
+    fn constant_on_edge(&self, f: Function<'_>, inst: Inst, known: &Known, edge: Use, block: Block) -> Option<Value> {
+        if !f.effects(inst).can_speculate() {
+            return None;
+        }
+        let refine = |&operand: &Value| self.refine(f, translate(known, operand), edge, block);
+        let operands: SmallVec<[Value; 4]> = f.operands(inst).iter().map(refine).collect();
+        let (op, ty) = (f.op(inst), f.result_type(inst));
+        match (op, &operands[..]) {
+            _ if operands.iter().all(|operand| operand.is_const()) => {
+                fold::operation(f.cx, op, f.flags(inst), ty, &operands)
+            }
+            (Op::Binary(BinOp::And), &[Value::FALSE, _] | &[_, Value::FALSE]) => Some(Value::FALSE),
+            (Op::Binary(BinOp::Or), &[Value::TRUE, _] | &[_, Value::TRUE]) => Some(Value::TRUE),
+            (Op::Select, &[Value::TRUE, arm, _] | &[Value::FALSE, _, arm]) => arm.is_const().then_some(arm),
+            (Op::Select, &[_, first, second]) => (first == second && first.is_const()).then_some(first),
+            (Op::ICmp(predicate), &[lhs, rhs]) if ty == Type::I1 => {
+                if let Some(ranges) = self.ranges {
+                    return ranges
+                        .decide(f, predicate, [lhs, rhs], Point::edge(f, f.block_of(edge.user), block))
+                        .map(Value::from);
+                }
+                // The same comparison may have chosen the edge.
+                let condition = Some(f.operand(edge.user, 0)).filter(|_| f.op(edge.user) == Op::CondBr)?;
+                let tested = f.node(condition)?.predicate_on(lhs, rhs)?;
+                let holds = if edge.index == 1 { tested } else { tested.inverse() };
+                (holds == predicate || holds == predicate.inverse()).then(|| (holds == predicate).into())
+            }
+            _ => None,
+        }
+    }
+}
+
+fn is_candidate(f: Function<'_>, block: Block, max_insts: usize) -> bool {
+    let can_copy = |inst| {
+        let is_unique = f.call(inst).is_some_and(|call| {
+            call.has_attr(AttrKind::NoDuplicate) || call.intrinsic() == Some(llathe_ir::Intrinsic::NoAliasScopeDecl)
+        });
+        let ty = f.result_type(inst);
+        !is_unique
+            && (f.op(inst) == Op::Phi || !f.effects(inst).contains(Effects::PINNED))
+            && !f.op(inst).is_pad()
+            && (ty == Type::VOID || f.cx.store_size(ty).is_some())
+    };
+    matches!(f.op(f.terminator(block)), Op::CondBr | Op::Switch)
+        && f.uses(block).nth(1).is_some()
+        && f.uses(block).nth(MAX_PHI_EDGES).is_none()
+        && f.block_insts(block).nth(max_insts).is_none()
+        && f.block_insts(block).all(can_copy)
+}
+
+/// The block's instructions between its phis and its terminator.
+fn middle(f: Function<'_>, block: Block) -> SmallVec<[Inst; 8]> {
+    f.block_insts(block).filter(|&inst| f.op(inst) != Op::Phi && inst != f.terminator(block)).collect()
+}
+
+/// Gives a stack slot to each value of `block` that is used beyond it and the edges out of it.
+fn demote_escaping_values(ed: &mut Editor<'_>, block: Block) -> SmallVec<[(Inst, Type); 4]> {
+    let mut slots = SmallVec::new();
+    for inst in ed.block_insts(block).collect::<SmallVec<[Inst; 8]>>() {
+        let outside: SmallVec<[Use; 8]> = ed.uses(inst).filter(|&site| ed.use_block(site) != block).collect();
+        if outside.is_empty() {
+            continue;
+        }
+        let (ty, start) = (ed.result_type(inst), ed.first_non_phi(ed.entry()));
+        let slot = ed.before(start).alloca(ty, Align::ONE);
+        let end = ed.terminator(block);
+        ed.before(end).store(inst.into(), slot, Align::ONE);
+        for site in outside {
+            let point = if ed.op(site.user) == Op::Phi { ed.terminator(ed.use_block(site)) } else { site.user };
+            let reloaded = ed.create(Op::Load(llathe_ir::Access::plain(Align::ONE)), ty, &[slot]);
+            ed.insert_before(point, reloaded);
+            ed.set_operand(site.user, site.index, reloaded);
+        }
+        slots.extend(slot.as_inst().map(|slot| (slot, ty)));
+    }
+    slots
+}
+
+/// Gives paths with one target a copy of `block` that goes straight there.
+fn thread(ed: &mut Editor<'_>, paths: &[Path], block: Block) {
+    let Path { edge, target, .. } = paths[0];
+    let shortcut = ed.add_block_after(ed.block_of(edge.user));
+    let (mut known, mut copies) = (Known::new(), SmallVec::<[Inst; 8]>::new());
+    for inst in ed.block_insts(block).collect::<SmallVec<[Inst; 8]>>() {
+        for mut record in ed.debug_records(inst).collect::<Vec<_>>() {
+            record.map_values(|value| translate(&known, value));
+            ed.append_debug_record(shortcut, record);
+        }
+        let on_path = |path: &Path| translate(&path.known, inst.into());
+        let first = on_path(&paths[0]);
+        let value = if first != inst.into() && paths.iter().all(|path| on_path(path) == first) {
+            first
+        } else if ed.op(inst) == Op::Phi {
+            let phi = ed.add_phi(shortcut, ed.result_type(inst));
+            paths.iter().for_each(|path| ed.add_incoming(phi, on_path(path), ed.block_of(path.edge.user)));
+            copies.push(phi);
+            phi.into()
+        } else if inst == ed.terminator(block) {
+            break;
+        } else {
+            let copy = ed.duplicate(inst);
+            for index in 0..ed.operands(copy).len() {
+                ed.set_operand(copy, index, translate(&known, ed.operand(copy, index)));
+            }
+            ed.append(shortcut, copy);
+            copies.push(copy);
+            copy.into()
+        };
+        known.push((inst.into(), value));
+    }
+    ed.at_end(shortcut).like(edge.user).br(target);
+    ed.for_each_phi(target, |ed, phi| {
+        let value = ed.incoming_from(phi, block).expect("a phi has an entry for each edge");
+        ed.add_incoming(phi, translate(&known, value), shortcut);
+    });
+    for Path { edge, .. } in paths {
+        ed.remove_incoming_edge(block, ed.block_of(edge.user));
+        ed.set_operand(edge.user, edge.index, shortcut);
+    }
+    for copy in copies.into_iter().rev() {
+        if ed.is_dead(copy) {
+            ed.erase(copy);
+        }
+    }
+}

@@ -52,6 +52,11 @@ pub trait Host {
         self.is_terminal(stream)
     }
 
+    /// Shows a saved picture on the display. Says whether it could.
+    fn open(&self, _path: &Path) -> bool {
+        false
+    }
+
     /// An executor with this many threads, or one for each core.
     fn executor(&self, _threads: Option<NonZeroUsize>) -> Box<dyn Executor> {
         Box::new(Serial)

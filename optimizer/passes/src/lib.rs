@@ -7,6 +7,7 @@ mod module;
 mod pattern;
 mod presets;
 mod refprune;
+mod report;
 mod scalar;
 mod simplify;
 mod utils;

@@ -54,7 +54,9 @@ pub(crate) fn function_simplification(level: OptLevel) -> &'static str {
     match level {
         OptLevel::O0 => "",
         OptLevel::O1 => "sroa,instcombine,simplifycfg,dce",
-        _ => "sroa,instcombine,simplifycfg,gvn,sccp<no-ranges>,sroa,instcombine,simplifycfg,gvn,instcombine,simplifycfg,dce",
+        _ => {
+            "sroa,instcombine,simplifycfg,gvn,sccp<no-ranges>,sroa,instcombine,simplifycfg,gvn,instcombine,simplifycfg,dce"
+        }
     }
 }
 

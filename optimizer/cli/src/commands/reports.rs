@@ -9,9 +9,19 @@ use super::write;
 use crate::arguments::{MeasureArguments, PipelineArguments, RemarkArguments, RemarkFormat};
 use crate::{Diagnostic, Host, Stream};
 
+/// Further pictures are only named, as a module may have thousands of functions.
+const MAX_WINDOWS: usize = 8;
+
 pub(super) fn deliver(report: &Report, arguments: &PipelineArguments, host: &dyn Host) -> Result<(), Diagnostic> {
+    let mut opened = 0;
     for printout in &report.printouts {
-        show_or_save(printout.file.as_deref().map(Path::new), &printout.text, host)?;
+        let path = printout.file.as_deref().map(Path::new);
+        show_or_save(path, &printout.text, host)?;
+        match path.filter(|_| printout.is_picture) {
+            Some(path) if opened < MAX_WINDOWS && host.open(path) => opened += 1,
+            Some(path) => show(&format!("{}\n", path.display()), host),
+            None => {}
+        }
     }
     remarks(&report.remarks, &arguments.remarks, host)?;
     measures(report, &arguments.measures, host)

@@ -64,6 +64,10 @@ impl<T> Interner<T> {
         self.intern_by(item, T::eq, |item| item)
     }
 
+    pub(crate) fn get_mut(&mut self, index: u32) -> &mut T {
+        self.items.get_mut(index as usize).expect("the index is in use")
+    }
+
     pub(crate) fn for_each_mut(&mut self, mut visit: impl FnMut(&mut T)) {
         for index in 0..self.items.count() {
             self.items.get_mut(index).map(&mut visit);

@@ -145,6 +145,12 @@ impl Context {
         Md(self.metadata.push(OnceLock::new()))
     }
 
+    /// Gives a distinct node other contents, which no checkpoint undoes. Panics if it is not distinct.
+    pub fn redefine_md(&mut self, id: Md, node: MdNode) {
+        assert!(self.is_distinct(id), "{id:?} is found by its contents");
+        *self.metadata.get_mut(id.0) = MdEntry { node, distinct: true }.into();
+    }
+
     /// Fills a reserved node. Panics if it was filled before.
     pub fn define_md(&self, id: Md, node: MdNode, distinct: bool) {
         assert!(self.metadata.get(id.0).set(MdEntry { node, distinct }).is_ok(), "{id:?} is defined twice");

@@ -3,6 +3,7 @@
 pub(crate) mod address;
 pub(crate) mod alias;
 mod call_graph;
+pub(crate) mod call_sites;
 pub(crate) mod frontiers;
 mod graphs;
 pub(crate) mod known_bits;

@@ -1,6 +1,8 @@
 //! Which globals each global refers to. Globals have no use lists, so module passes build this index.
 
-use llathe_ir::{Const, Context, Executor, Function, Global, Intrinsic, Module, Type, Value};
+use std::collections::VecDeque;
+
+use llathe_ir::{Const, Context, Executor, Function, Global, Inst, Intrinsic, Md, MdNode, Module, Symbol, Type, Value};
 use rustc_hash::FxHashSet;
 
 /// What one global's body, initializer and other operands name.
@@ -8,6 +10,8 @@ use rustc_hash::FxHashSet;
 pub(crate) struct References {
     /// The function of each direct call, once for each call.
     pub calls: Vec<Global>,
+    /// The instruction of each of those calls.
+    pub call_insts: Vec<Inst>,
     /// Every other mention of a global. Metadata does not count.
     pub others: Vec<Global>,
     /// The intrinsics that are called, each with its function type.
@@ -38,6 +42,7 @@ fn of_body(f: Function<'_>) -> References {
         if let Some(call) = f.call(inst) {
             if let Some(callee) = call.function() {
                 found.calls.push(callee);
+                found.call_insts.push(inst);
                 operands = &operands[1..];
             }
             let intrinsic = call.intrinsic().map(|intrinsic| (intrinsic, call.info.function_type));
@@ -67,4 +72,31 @@ pub(crate) fn globals_in(cx: &Context, constant: Value, seen: &mut FxHashSet<Val
             work.extend(Some(part).filter(|&part| !cx.const_operands(part).is_empty()));
         }
     }
+}
+
+/// The metadata that `roots`, globals and code lead to, nearest first, without going through fields named `skipped`.
+pub(crate) fn metadata_of_code(module: &Module, mut roots: Vec<Md>, skipped: Option<Symbol>) -> Vec<Md> {
+    let cx = &module.cx;
+    let attached = |list| cx.attachment_list(list).iter().map(|entry| entry.1);
+    roots.extend(cx.globals().flat_map(|(_, data)| attached(data.attachments)));
+    for f in module.definitions() {
+        for inst in f.insts() {
+            roots.extend(attached(f.attachments(inst)).chain(f.loc(inst)));
+            roots.extend(f.debug_records(inst).flat_map(|record| [record.variable, record.loc]));
+        }
+    }
+    let (mut work, mut seen, mut found) = (VecDeque::from(roots), FxHashSet::default(), Vec::new());
+    while let Some(node) = work.pop_front() {
+        match cx.md(node) {
+            _ if !seen.insert(node) => continue,
+            MdNode::Tuple(operands) => work.extend(operands.iter().filter_map(|operand| operand.as_node())),
+            MdNode::Location(location) => work.extend(location.inlined_at.into_iter().chain([location.scope])),
+            MdNode::Record(_, fields) => {
+                work.extend(fields.iter().filter(|it| Some(it.0) != skipped).filter_map(|it| it.1.as_node()));
+            }
+            _ => {}
+        }
+        found.push(node);
+    }
+    found
 }

@@ -5,7 +5,7 @@ use llathe_ir::{Module, verify};
 
 use super::{Configured, Plain, register_tables};
 use crate::analysis::LoopForest;
-use crate::module::{globaldce, inline, internalize};
+use crate::module::{globaldce, inline, internalize, switch_tables};
 use crate::scalar::{dce, gvn, instcombine, mem2reg, sccp, simplifycfg, sroa};
 use crate::{
     OptLevel, Outcome, Parameters, Pass, PassContext, PassInfo, PassKind, PassResult, PipelineError, Registry,
@@ -25,25 +25,6 @@ const PLAIN: &[Plain] = &[
         ignored: &["modify-cfg", "preserve-cfg"],
     },
     Plain {
-        name: "simplifycfg",
-        description: "Merges, removes and bypasses blocks, and turns small branches into selects",
-        run: simplifycfg::run,
-        ignored: &[
-            "bonus-inst-threshold",
-            "forward-switch-cond",
-            "switch-range-to-icmp",
-            "switch-to-arithmetic",
-            "switch-to-lookup",
-            "keep-loops",
-            "hoist-common-insts",
-            "hoist-loads-stores-with-cond-faulting",
-            "sink-common-insts",
-            "speculate-blocks",
-            "simplify-cond-branch",
-            "speculate-unpredictables",
-        ],
-    },
-    Plain {
         name: "instcombine",
         description: "Rewrites short patterns of instructions into fewer or more canonical ones",
         run: instcombine::run,
@@ -59,12 +40,6 @@ const PLAIN: &[Plain] = &[
 ];
 
 const CONFIGURED: &[Configured] = &[
-    Configured {
-        name: "sccp",
-        kind: PassKind::Function,
-        description: "Propagates constants, and unless `no-ranges` also ranges, along the branches that can be taken",
-        make: make_sccp,
-    },
     Configured {
         name: "inline",
         kind: PassKind::CallGraph,
@@ -115,6 +90,11 @@ const KEEP_CFG: &[&str] =
 
 pub(super) fn register(registry: &mut Registry) -> Result<(), PipelineError> {
     register_tables(registry, PLAIN, CONFIGURED, KEEP_CFG)?;
+    let description = "Merges, removes and bypasses blocks, and turns small branches into selects; \
+                       with `switch-to-lookup`, switches into tables";
+    registry.register(PassInfo::new("simplifycfg", PassKind::Function, description).idempotent(), make_simplifycfg)?;
+    let description = "Propagates constants, and unless `no-ranges` also ranges, along the branches that can be taken";
+    registry.register(PassInfo::new("sccp", PassKind::Function, description).idempotent(), make_sccp)?;
     let info = PassInfo::new("verify", PassKind::Module, "Checks that the IR is well formed").analysis_only();
     registry.register(info, |parameters| Ok(make_verify(parameters)))?;
     registry.register_analysis::<DomTree>("domtree", "Finds the blocks that lie on every path to each block")?;
@@ -124,17 +104,38 @@ pub(super) fn register(registry: &mut Registry) -> Result<(), PipelineError> {
     Ok(())
 }
 
+fn make_simplifycfg(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineError> {
+    parameters.ignore(&[
+        "bonus-inst-threshold",
+        "forward-switch-cond",
+        "switch-range-to-icmp",
+        "switch-to-arithmetic",
+        "keep-loops",
+        "hoist-common-insts",
+        "hoist-loads-stores-with-cond-faulting",
+        "sink-common-insts",
+        "speculate-blocks",
+        "simplify-cond-branch",
+        "speculate-unpredictables",
+    ]);
+    let pass = super::function_pass(simplifycfg::run);
+    Ok(if parameters.flag("switch-to-lookup") == Some(true) { pass.on_finalize(switch_tables::run) } else { pass })
+}
+
 fn make_sccp(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineError> {
     let uses_conditions = parameters.flag("ranges").unwrap_or(true);
-    Ok(super::function_pass(move |ed, context| sccp::run(ed, context, uses_conditions)))
+    let pass = super::function_pass(move |ed, context| sccp::run(ed, context, uses_conditions));
+    Ok(if uses_conditions { pass.on_finalize(crate::module::attributes::state_ranges) } else { pass })
 }
 
 fn make_inline(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineError> {
     let threshold = parameters.value("threshold")?.or(parameters.tuning.inline_threshold);
-    Ok(Pass::call_graph(inline::Inline {
+    let pass = Pass::call_graph(inline::Inline {
         threshold: threshold.unwrap_or(OptLevel::O2.inline_threshold()),
         only_mandatory: parameters.flag("only-mandatory").unwrap_or(false),
-    }))
+        marks_lifetimes: true,
+    });
+    Ok(pass.on_initialize(inline::progress::weaken_callers))
 }
 
 fn make_internalize(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineError> {

@@ -1,6 +1,8 @@
 //! The tables of built-in passes, one file for each group.
 
 mod core;
+mod module;
+mod report;
 mod scalar;
 
 use llathe_ir::Editor;
@@ -10,6 +12,8 @@ use crate::{Parameters, Pass, PassContext, PassInfo, PassKind, PipelineError, Re
 pub(crate) fn register(registry: &mut Registry) -> Result<(), PipelineError> {
     core::register(registry)?;
     scalar::register(registry)?;
+    module::register(registry)?;
+    report::register(registry)?;
     Ok(())
 }
 

@@ -3,6 +3,7 @@
 use llathe_ir::Editor;
 
 use super::{Configured, Plain, register_tables};
+use crate::module::attributes::state_ranges;
 use crate::scalar::{
     adce, aggressive_instcombine, correlated_propagation, dse, early_cse, instsimplify, jump_threading, lower,
     memcpyopt, newgvn, normalize, reassociate, reg2mem, sink, tailcallelim,
@@ -22,7 +23,6 @@ const PLAIN: &[Plain] = &[
         "Narrows whole expressions, joins accesses of neighbouring bytes and recognizes bit tricks",
         aggressive_instcombine::run,
     ),
-    plain("correlated-propagation", "Uses the range that each value has where it is used", correlated_propagation::run),
     plain("reassociate", "Regroups sums and products so that constants fold and terms cancel", reassociate::run),
     plain("sink", "Moves instructions down to the blocks that need them", sink::run),
     plain("tailcallelim", "Marks tail calls, and turns tail recursion into loops", tailcallelim::run),
@@ -42,6 +42,12 @@ const PLAIN: &[Plain] = &[
 ];
 
 const CONFIGURED: &[Configured] = &[
+    Configured {
+        name: "correlated-propagation",
+        kind: PassKind::Function,
+        description: "Uses the range that each value has where it is used, and states that of each function's result",
+        make: |_| Ok(super::function_pass(correlated_propagation::run).on_finalize(state_ranges)),
+    },
     Configured {
         name: "early-cse",
         kind: PassKind::Function,

@@ -111,12 +111,17 @@ impl<'a> PassContext<'a> {
     /// Hands the host text to show. It arrives in [`Report::printouts`](super::Report::printouts), in an order that
     /// does not depend on threads.
     pub fn print(&mut self, text: impl Into<String>) {
-        self.log.printouts.push(Printout { file: None, text: text.into() });
+        self.log.printouts.push(Printout { file: None, text: text.into(), is_picture: false });
     }
 
     /// Hands the host text to save under a file name.
     pub fn print_to_file(&mut self, file: impl Into<String>, text: impl Into<String>) {
-        self.log.printouts.push(Printout { file: Some(file.into()), text: text.into() });
+        self.log.printouts.push(Printout { file: Some(file.into()), text: text.into(), is_picture: false });
+    }
+
+    /// Hands the host an SVG picture to save under a file name and to open.
+    pub fn show_picture(&mut self, file: impl Into<String>, svg: impl Into<String>) {
+        self.log.printouts.push(Printout { file: Some(file.into()), text: svg.into(), is_picture: true });
     }
 }
 

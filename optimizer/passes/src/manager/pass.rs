@@ -116,6 +116,8 @@ pub struct Pass {
     initialize: Option<Box<dyn ModulePass>>,
     finalize: Option<Box<dyn ModulePass>>,
     pub(super) amend: Option<Box<Amendment>>,
+    /// Whether it is a module pass that `cgscc(…)` admits.
+    pub(super) is_bottom_up: bool,
 }
 
 type Amendment = dyn Fn(&mut Assumptions);
@@ -128,12 +130,17 @@ pub(super) enum Runner {
 
 impl Pass {
     fn new(kind: PassKind, runner: Runner) -> Self {
-        Self { kind, runner, initialize: None, finalize: None, amend: None }
+        Self { kind, runner, initialize: None, finalize: None, amend: None, is_bottom_up: false }
     }
 
     /// A module pass.
     pub fn module(pass: impl ModulePass + 'static) -> Self {
         Self::new(PassKind::Module, Runner::Module(Box::new(pass)))
+    }
+
+    /// A module pass that goes through the call graph by itself, as it edits globals. It cuts a `cgscc(…)` in two.
+    pub(crate) fn bottom_up(pass: impl ModulePass + 'static) -> Self {
+        Self { is_bottom_up: true, ..Self::module(pass) }
     }
 
     /// A function pass.

@@ -183,7 +183,8 @@ impl Expansion<'_> {
             }
             (_, None) => {
                 let mut scheduled = self.pass(element, nest, tuning)?;
-                nest.admit(element.name, scheduled.step.kind)?;
+                let needs = if scheduled.pass.is_bottom_up { PassKind::CallGraph } else { scheduled.step.kind };
+                nest.admit(element.name, needs)?;
                 let own_walk = (scheduled.step.kind == PassKind::CallGraph).then_some(self.new_walk());
                 scheduled.join(nest.walk.or(own_walk));
                 self.steps.push(scheduled);

@@ -3,14 +3,22 @@
 //! The members of a comdat live and die together. Metadata keeps nothing alive. Linear in the size of the module.
 
 use cranelift_entity::EntitySet;
-use llathe_ir::{Global, Intrinsic, Module, Symbol};
+use llathe_ir::{Context, Global, GlobalData, Intrinsic, Module, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::references;
 use crate::{PassContext, PassResult};
 
 pub(crate) fn run(module: &mut Module, context: &mut PassContext<'_>) -> PassResult {
-    let live = live_globals(module, context);
+    Ok((remove_unused(module, context, &|_, _, _| true) > 0).into())
+}
+
+/// Picks among globals.
+type Filter<'a> = &'a dyn Fn(&Context, Global, &GlobalData) -> bool;
+
+/// Deletes the globals that `may_go` picks, if the linker allows it and no other reaches them. Gives their number.
+pub(super) fn remove_unused(module: &mut Module, context: &mut PassContext<'_>, may_go: Filter<'_>) -> usize {
+    let live = live_globals(module, context, may_go);
     let dead: Vec<Global> = module.cx.globals().map(|entry| entry.0).filter(|&id| !live.contains(id)).collect();
     for &id in &dead {
         module.remove_global(id);
@@ -20,10 +28,10 @@ pub(crate) fn run(module: &mut Module, context: &mut PassContext<'_>) -> PassRes
         module.comdats.retain(|comdat| used.contains(&comdat.name));
     }
     context.count("removed", dead.len());
-    Ok((!dead.is_empty()).into())
+    dead.len()
 }
 
-fn live_globals(module: &Module, context: &PassContext<'_>) -> EntitySet<Global> {
+fn live_globals(module: &Module, context: &PassContext<'_>, may_go: Filter<'_>) -> EntitySet<Global> {
     let cx = &module.cx;
     let references = references::of_module(module, context.executor());
     let mut comdats: FxHashMap<Symbol, Vec<Global>> = FxHashMap::default();
@@ -32,7 +40,7 @@ fn live_globals(module: &Module, context: &PassContext<'_>) -> EntitySet<Global>
         if let Some(comdat) = data.comdat {
             comdats.entry(comdat).or_default().push(id);
         }
-        if !data.is_declaration() && !data.linkage.is_discardable() {
+        if !data.is_declaration() && !data.linkage.is_discardable() || !may_go(cx, id, data) {
             work.push(id);
         }
     }

@@ -1,6 +1,18 @@
 //! Passes that look at more than one function.
 
+pub(crate) mod argpromotion;
+pub(crate) mod attributes;
+pub(crate) mod constmerge;
+pub(crate) mod deadargelim;
+mod edits;
 pub(crate) mod globaldce;
+pub(crate) mod globalopt;
 pub(crate) mod inline;
 pub(crate) mod internalize;
+pub(crate) mod ipsccp;
+pub(crate) mod mergefunc;
+pub(crate) mod outline;
 pub(crate) mod replace_calls;
+pub(crate) mod strip;
+mod substitute;
+pub(crate) mod switch_tables;

@@ -1,19 +1,42 @@
 //! Uses the range that each value has where it is used.
 //!
 //! It replaces what is constant there, removes cases of a switch that cannot happen, picks cheaper operations for
-//! values that are not negative or are small, and adds the flags that the ranges prove. Linear in the function's size.
+//! values that are not negative or are small, and adds the flags and attributes that the ranges prove. Linear in the function's size.
 
 use llathe_ir::graph::Cfg;
-use llathe_ir::{BinOp, Block, CastOp, Editor, Flags, Function, Inst, Intrinsic, Op, Type, Value};
+use llathe_ir::{AttrKind, BinOp, Block, CastOp, Editor, Flags, Function, Inst, Intrinsic, Op, Type, Value};
 
 use crate::analysis::known_bits::{KnownBits, Range};
 use crate::analysis::value_ranges::{Point, ValueRanges};
 use crate::pattern::{Match, Node, extremum_predicate, no_wrap, require};
 use crate::utils::branches::{delete_unreachable_blocks, is_dead_end, remove_cases, target_for};
+use crate::utils::calls::{edit_call, with_param_attrs};
 use crate::{PassContext, RemarkKind};
 
 pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
+    let ranges = context.analysis::<ValueRanges>(ed.view());
+    for inst in ed.insts().collect::<Vec<_>>() {
+        context.count("nonnull", mark_non_null_arguments(ed, &ranges, inst));
+    }
     apply_ranges(ed, context, equal_operand);
+}
+
+/// Tells the callee which pointers are not null, and gives their number.
+fn mark_non_null_arguments(ed: &mut Editor<'_>, ranges: &ValueRanges, inst: Inst) -> usize {
+    let (cx, f) = (ed.cx, ed.view());
+    let Some(call) = f.call(inst).filter(|call| call.intrinsic().is_none()) else { return 0 };
+    let (mut attrs, mut count) = (call.info.attrs, 0);
+    for (index, &arg) in call.args.iter().enumerate().filter(|(_, arg)| !arg.is_const() && f.type_of(**arg).is_ptr()) {
+        let is_non_null = || ranges.range_at(f, arg, Point::before(inst)).is_some_and(|range| !range.contains(0));
+        if !call.arg_has_attr(index, AttrKind::NonNull) && is_non_null() {
+            attrs = with_param_attrs(cx, attrs, index, cx.with_attr(cx.param_attrs(attrs, index), AttrKind::NonNull));
+            count += 1;
+        }
+    }
+    if count > 0 {
+        edit_call(ed, inst, |info| info.attrs = attrs);
+    }
+    count
 }
 
 /// `simplify` may name a value that stands for an instruction which is not constant.

@@ -30,6 +30,7 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
             ranks[inst] = if ed.effects(inst).can_speculate() { derived() } else { pinned };
             let Some(tree) = Tree::rooted_at(ed.view(), inst, &ranks).filter(|tree| !tree.is_built(ed.view(), inst))
             else {
+                context.count("swapped", order_operands(ed, inst, &ranks).into());
                 continue;
             };
             context.count("rewritten", 1);
@@ -40,6 +41,7 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
             let value = tree.build(ed, inst);
             for new in ed.insts_since(first_new) {
                 ranks[new] = ranks[inst];
+                order_operands(ed, new, &ranks);
             }
             if value.as_inst().is_some_and(|new| new.as_u32() as usize >= first_new) {
                 ed.inherit_name(value, inst);
@@ -48,6 +50,17 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
             ed.erase_if_dead(inst);
         }
     }
+}
+
+/// Puts the operand that is known later first, so that `a + b` and `b + a` are written alike.
+fn order_operands(ed: &mut Editor<'_>, inst: Inst, ranks: &Ranks) -> bool {
+    let (Op::Binary(op), &[lhs, rhs]) = (ed.op(inst), ed.operands(inst)) else { return false };
+    let swaps = op.is_commutative() && !op.is_float() && order(ranks, lhs) < order(ranks, rhs);
+    if swaps {
+        ed.set_operand(inst, 0, rhs);
+        ed.set_operand(inst, 1, lhs);
+    }
+    swaps
 }
 
 /// The rank of a value, and a number that tells values of one rank apart.

@@ -3,6 +3,7 @@
 pub(crate) mod branches;
 pub(crate) mod bulk;
 pub(crate) mod bytes;
+pub(crate) mod calls;
 pub(crate) mod fields;
 pub(crate) mod promote;
 pub(crate) mod speculate;

@@ -132,3 +132,41 @@ fn a_block_whose_address_is_taken_survives() {
         }";
     optimize("simplifycfg", text).has("blockaddress(@f, %never)").has("unreachable");
 }
+
+/// A switch on `%x` that picks `values` for the cases from 10 on, where `None` leaves a case out.
+fn picking(values: &[Option<i32>], default: &str) -> String {
+    let picked = || (10..).zip(values).filter_map(|(case, value)| Some((case, (*value)?)));
+    let cases: String = picked().map(|(case, _)| format!("i32 {case}, label %c{case}\n")).collect();
+    let blocks: String = picked().map(|(case, _)| format!("c{case}: br label %join\n")).collect();
+    let entries: String = picked().map(|(case, value)| format!(", [{value}, %c{case}]")).collect();
+    format!(
+        "define i32 @g(i32 %x) {{
+         entry: switch i32 %x, label %join [{cases}]
+         {blocks}
+         join: %r = phi i32 [{default}, %entry]{entries}
+           ret i32 %r
+         }}"
+    )
+}
+
+#[test]
+fn a_switch_that_picks_constants_becomes_a_lookup() {
+    let forms = [
+        ([Some(9), Some(6), Some(3), Some(0)], "mul"),
+        ([Some(1), Some(5), None, Some(0)], "lshr"),
+        ([Some(-1), None, Some(1 << 20), Some(4)], "load"),
+    ];
+    for (values, form) in forms {
+        let text = picking(&values, "7");
+        optimize("simplifycfg", &text).has("switch i32");
+        optimize("simplifycfg<switch-to-lookup>", &text).lacks("switch i32").has(form);
+        for x in 9..15usize {
+            let caller = format!("define i32 @f() {{ %r = call i32 @g(i32 {x})  ret i32 %r }}");
+            let expected = x.checked_sub(10).and_then(|index| *values.get(index)?).unwrap_or(7);
+            let pipeline = "function(simplifycfg<switch-to-lookup>),cgscc(inline),function(sccp)";
+            optimize(pipeline, &(text.clone() + &caller)).function("f").has(&format!("ret i32 {expected}\n"));
+        }
+    }
+    let with_hole = picking(&[Some(1), Some(5), None, Some(0)], "%x");
+    optimize("simplifycfg<switch-to-lookup>", &with_hole).has("switch i32");
+}

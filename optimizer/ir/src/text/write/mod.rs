@@ -7,6 +7,7 @@ mod attributes;
 mod constants;
 mod globals;
 mod instructions;
+mod listing;
 mod locals;
 mod metadata;
 mod module;
@@ -17,6 +18,7 @@ mod uses;
 use std::fmt;
 
 use instructions::BodyPrinter;
+pub use listing::Listing;
 use numbering::Numbering;
 use printer::Printer;
 use uses::Used;

@@ -3,6 +3,7 @@
 use std::io::{self, IsTerminal, Read, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
 use std::{env, fs};
 
 use llathe::interpreter::{Console, Stop};
@@ -59,6 +60,18 @@ impl Host for Native {
             Stream::Output => io::stdout().is_terminal(),
             Stream::Error => io::stderr().is_terminal(),
         }
+    }
+
+    fn open(&self, path: &Path) -> bool {
+        let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
+        let opener = match env::consts::OS {
+            "macos" => "open",
+            "windows" => "explorer",
+            _ if is_set("DISPLAY") || is_set("WAYLAND_DISPLAY") => "xdg-open",
+            _ => return false,
+        };
+        // Standard output may be carrying the IR.
+        Command::new(opener).arg(path).stdin(Stdio::null()).stdout(Stdio::null()).spawn().is_ok()
     }
 
     fn wants_color(&self, stream: Stream) -> bool {

@@ -20,6 +20,7 @@ use super::address::Address;
 use crate::AliasAnalyses;
 pub(crate) use globals::GlobalAccesses;
 use objects::{Escapes, Object, Roots};
+pub(crate) use objects::{escapes, underlying_objects};
 use tags::TypeTags;
 
 /// The bytes that an access touches.

@@ -64,6 +64,13 @@ impl Roots {
     }
 }
 
+/// The bases that `pointer` may be computed from, as far as they can be followed.
+pub(crate) fn underlying_objects(f: Function<'_>, pointer: Value) -> SmallVec<[Value; 2]> {
+    let base = Address::of(f, pointer).base;
+    let merged = (Object::of(f, base) == Object::Merged).then(|| roots(f, base)).flatten();
+    merged.map_or(smallvec![base], |objects| objects.into_iter().map(|object| object.0).collect())
+}
+
 fn roots(f: Function<'_>, merged: Value) -> Option<Objects> {
     let mut seen: SmallVec<[Value; MAX_MERGED]> = smallvec![merged];
     let (mut found, mut next) = (Objects::new(), 0);
@@ -102,7 +109,8 @@ impl Escapes {
     }
 }
 
-fn escapes(f: Function<'_>, object: Value) -> bool {
+/// Whether a pointer based on `object` can get anywhere but into a `ret`.
+pub(crate) fn escapes(f: Function<'_>, object: Value) -> bool {
     let (mut work, mut merges, mut budget) = (vec![object], FxHashSet::default(), MAX_USES);
     while let Some(pointer) = work.pop() {
         for Use { user, index } in f.uses(pointer) {

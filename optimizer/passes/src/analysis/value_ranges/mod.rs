@@ -68,7 +68,7 @@ impl Analysis for ValueRanges {
         let (cfg, tree) = (analyses.get::<Cfg>(f), analyses.get(f));
         let defined = SecondaryMap::with_capacity(f.inst_id_bound());
         let mut found = Self { cfg: cfg.clone(), tree, defined, ranges: Vec::new(), facts: FxHashMap::default() };
-        let tested = pointers_tested_for_null(f);
+        let tested = pointers_of_interest(f);
         for (position, &block) in cfg.reverse_postorder().iter().enumerate() {
             if let [pred, ref others @ ..] = *cfg.predecessors(block)
                 && others.iter().all(|&other| other == pred)
@@ -110,8 +110,8 @@ fn tracked_width(ty: Type) -> Option<u32> {
     if ty == Type::PTR { Some(1) } else { ty.int_width().filter(|&width| width <= KnownBits::MAX_WIDTH) }
 }
 
-/// The pointers for which it is worth noting that they have been accessed.
-fn pointers_tested_for_null(f: Function<'_>) -> FxHashSet<Value> {
+/// The pointers for which it is worth noting that they have been accessed: those compared with null or passed on.
+fn pointers_of_interest(f: Function<'_>) -> FxHashSet<Value> {
     let mut tested = FxHashSet::default();
     if !f.has_attr(AttrKind::NullPointerIsValid) {
         for inst in f.insts() {
@@ -120,6 +120,9 @@ fn pointers_tested_for_null(f: Function<'_>) -> FxHashSet<Value> {
                 && let Some((Op::Phi, entries)) = f.def(pointer)
             {
                 tested.extend(entries.iter().step_by(2).filter(|value| !value.is_const()));
+            }
+            if let Some(call) = f.call(inst).filter(|call| call.intrinsic().is_none()) {
+                tested.extend(call.args.iter().filter(|&&arg| !arg.is_const() && f.type_of(arg) == Type::PTR));
             }
         }
     }

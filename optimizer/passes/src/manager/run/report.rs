@@ -33,6 +33,8 @@ pub struct Printout {
     pub file: Option<String>,
     /// The text.
     pub text: String,
+    /// Whether the text is an SVG picture, which is to be opened once it is saved.
+    pub is_picture: bool,
 }
 
 /// What a run did.

@@ -1,6 +1,6 @@
 //! Which calls may be inlined without changing what the program does.
 
-use llathe_ir::{Attr, AttrKind, AttrSet, Context, Function, Inst, Intrinsic, Op, Symbol};
+use llathe_ir::{Attr, AttrKind, AttrSet, Call, Context, Function, Inst, Intrinsic, Op, Symbol};
 
 use super::Refusal;
 
@@ -65,6 +65,10 @@ pub(super) fn check_call(caller: Function<'_>, inst: Inst, callee: Function<'_>)
         };
         refuse_if(!call.by_value(index).is_none_or(can_copy), "a byval argument cannot be copied")?;
     }
+    refuse_if(
+        caller.has_attr(AttrKind::MustProgress) && super::progress::may_spin(callee),
+        "it may loop for ever, which the caller must not",
+    )?;
     refuse_if(theirs.gc.is_some() && theirs.gc != ours.gc, "it uses another garbage collector")?;
     if let Op::Invoke(_) = caller.op(inst) {
         let unwind = caller.block_operand(inst, caller.operands(inst).len() - 1);
@@ -128,16 +132,7 @@ pub(super) fn check_inst(
         op if op.is_pad() => Err(Refusal::Because("it has exception funclets")),
         Op::Call(_) | Op::Invoke(_) => {
             let call = callee.call(inst).expect("it is a call");
-            if let Some(intrinsic) = call.intrinsic() {
-                return refuse_if(
-                    matches!(intrinsic, Intrinsic::VaStart | Intrinsic::FrameAddress),
-                    "it looks at its own frame",
-                );
-            }
-            let name = call.function().map_or(&[][..], |id| callee.cx.bytes(callee.cx.global(id).name()));
-            let is_bound =
-                name.starts_with(b"llvm.") && FRAME_INTRINSICS.iter().any(|prefix| name.starts_with(prefix.as_bytes()));
-            refuse_if(is_bound || call.has_attr(AttrKind::ReturnsTwice), "it looks at its own frame")?;
+            refuse_if(looks_at_frame(callee.cx, call), "it looks at its own frame")?;
             refuse_if(call.function() == Some(callee.id), "it is recursive")?;
             refuse_if(
                 call.is_must_tail() || call.has_attr(AttrKind::NoDuplicate),
@@ -146,4 +141,14 @@ pub(super) fn check_inst(
         }
         _ => Ok(()),
     }
+}
+
+/// Whether the meaning of a call depends on the function that makes it.
+pub(crate) fn looks_at_frame(cx: &Context, call: Call<'_>) -> bool {
+    if let Some(intrinsic) = call.intrinsic() {
+        return matches!(intrinsic, Intrinsic::VaStart | Intrinsic::FrameAddress);
+    }
+    let name = call.function().map_or(&[][..], |id| cx.bytes(cx.global(id).name()));
+    name.starts_with(b"llvm.") && FRAME_INTRINSICS.iter().any(|prefix| name.starts_with(prefix.as_bytes()))
+        || call.has_attr(AttrKind::ReturnsTwice)
 }

@@ -7,12 +7,15 @@
 mod cost;
 mod legality;
 mod metadata;
+pub(crate) mod progress;
+mod scopes;
 mod splice;
 mod unwinding;
 
-use llathe_ir::{AttrKind, Call, Editor, Function, Inst, Op};
+use llathe_ir::{AttrKind, Call, Editor, Function, Global, Inst, Module, Op};
 
 use crate::{CallGraphPass, Callees, PassContext, PassResult, RemarkKind};
+pub(super) use legality::looks_at_frame;
 
 /// The thresholds for a callee marked `inlinehint`, a cold one, and callers marked `optsize` and `minsize`.
 const HINTED: i32 = 325;
@@ -35,6 +38,8 @@ pub(crate) struct Inline {
     pub threshold: i32,
     /// Whether only `alwaysinline` calls are.
     pub only_mandatory: bool,
+    /// Whether the callee's allocas get lifetime markers.
+    pub marks_lifetimes: bool,
 }
 
 impl CallGraphPass for Inline {
@@ -80,7 +85,7 @@ impl CallGraphPass for Inline {
                         };
                         format!("'{}' inlined into '{}': {why}", names().0, names().1)
                     });
-                    let improved = splice::inline(ed, inst, callee, plan);
+                    let improved = splice::inline(ed, inst, callee, plan, self.marks_lifetimes);
                     work.extend(improved.into_iter().filter(|_| depth < MAX_DEPTH).map(|inst| (inst, depth + 1)));
                 }
                 Err(refusal) => context.remark(RemarkKind::Missed, refusal.name(), f, inst, || {
@@ -114,6 +119,30 @@ impl Inline {
             self.threshold
         }
     }
+}
+
+/// Whether nothing about the call or the two functions as a whole forbids inlining.
+pub(super) fn is_allowed(caller: Function<'_>, call: Inst, callee: Function<'_>) -> bool {
+    !caller.has_attr(AttrKind::OptNone) && legality::check_call(caller, call, callee).is_ok()
+}
+
+/// Inlines one direct call in `caller` if it may be and is not costly. Says whether it did.
+pub(super) fn inline_call(module: &mut Module, caller: Global, call: Inst) -> bool {
+    let mut body = module.take_body(caller).expect("a caller has a body");
+    let mut ed = Editor::new(&module.cx, caller, &mut *body);
+    let callee = ed.call(call).and_then(|call| module.function(call.function()?));
+    let callee = callee.filter(|&callee| is_allowed(ed.view(), call, callee));
+    let plan = callee.and_then(|callee| Some((callee, cost::plan(ed.view(), call, callee, HINTED).ok()?)));
+    let is_inlined = plan.map(|(callee, plan)| splice::inline(&mut ed, call, callee, plan, true)).is_some();
+    module.set_body(caller, body);
+    is_inlined
+}
+
+/// Deletes the `alwaysinline` functions that have no use left.
+pub(crate) fn remove_inlined(module: &mut Module, context: &mut PassContext<'_>) -> PassResult {
+    let is_forced = |cx: &llathe_ir::Context, id| cx.function_has_attr(id, AttrKind::AlwaysInline);
+    let has_any = module.definitions().any(|f| is_forced(f.cx, f.id));
+    Ok((has_any && super::globaldce::remove_unused(module, context, &|cx, id, _| is_forced(cx, id)) > 0).into())
 }
 
 fn is_direct_call(f: Function<'_>, inst: Inst) -> bool {

@@ -6,12 +6,21 @@ use smallvec::SmallVec;
 
 use super::cost::Plan;
 use super::metadata::Rewriter;
+use super::scopes::Scopes;
 use super::{is_direct_call, unwinding};
 
 /// Inlines `call`. Returns the copied calls that gained a constant operand, and so deserve another look.
-pub(super) fn inline(ed: &mut Editor<'_>, call: Inst, callee: Function<'_>, plan: Plan) -> Vec<Inst> {
+pub(super) fn inline(
+    ed: &mut Editor<'_>,
+    call: Inst,
+    callee: Function<'_>,
+    plan: Plan,
+    marks_lifetimes: bool,
+) -> Vec<Inst> {
     let mut copier = Copier::new(ed, call, callee, plan);
+    copier.marks_lifetimes = marks_lifetimes;
     copier.pass_arguments(ed);
+    copier.scopes.declare(ed, call);
     let is_straight = copier.plan.blocks.len() == 1 && callee.op(callee.terminator(callee.entry())) == Op::Ret;
     if is_straight && matches!(ed.op(call), Op::Call(_)) {
         copier.copy_straight_line(ed);
@@ -31,6 +40,8 @@ struct Copier<'a> {
     blocks: SecondaryMap<Block, Option<Block>>,
     /// The new fixed allocas that live for the whole of the inlined body.
     whole_life_allocas: Vec<Value>,
+    marks_lifetimes: bool,
+    scopes: Scopes,
     has_dynamic_alloca: bool,
     improved: Vec<Inst>,
 }
@@ -46,6 +57,8 @@ impl<'a> Copier<'a> {
             values: SecondaryMap::new(),
             blocks: SecondaryMap::new(),
             whole_life_allocas: Vec::new(),
+            marks_lifetimes: true,
+            scopes: Scopes::new(callee),
             has_dynamic_alloca: false,
             improved: Vec::new(),
         }
@@ -81,7 +94,7 @@ impl<'a> Copier<'a> {
 
     fn add_to_frame(&mut self, ed: &mut Editor<'_>, alloca: Inst, mark_lifetime: bool) {
         ed.prepend(ed.entry(), alloca);
-        if mark_lifetime {
+        if mark_lifetime && self.marks_lifetimes {
             ed.before(self.call).call(Intrinsic::LifetimeStart, Type::VOID, &[alloca.into()]);
             self.whole_life_allocas.push(alloca.into());
         }
@@ -116,6 +129,7 @@ impl<'a> Copier<'a> {
         ed.set_pos(copy, callee.pos(inst));
         ed.set_name(copy, callee.name(inst));
         self.metadata.copy(ed, inst, copy);
+        self.scopes.tag(ed, callee, inst, copy);
         copy
     }
 

@@ -1,6 +1,6 @@
 //! Rules for `getelementptr`, and for differences and comparisons of pointers. None changes a pointer's provenance.
 
-use llathe_ir::{BinOp::*, CastOp, Flags, GepOffset, Op, Type, Value};
+use llathe_ir::{AttrKind, BinOp::*, CastOp, Flags, GepOffset, Op, Type, Value};
 
 use super::Rewriter;
 use crate::analysis::known_bits::is_non_negative;
@@ -142,4 +142,11 @@ pub(super) fn compare_of_offsets(r: &mut Rewriter, n: &Node) -> Option<Value> {
     };
     let (lhs, rhs) = (count(&left)?, count(&right)?);
     Some(r.icmp(predicate_with(outcomes(predicate), true).ok()?, lhs, rhs))
+}
+
+/// `gep inbounds(p, i) == null` => `p == null`, as no object is at null
+pub(super) fn offset_against_null(r: &mut Rewriter, n: &Node) -> Option<Value> {
+    let predicate = n.predicate().filter(|predicate| predicate.is_equality() && n.b == Value::NULL)?;
+    let step = r.node(n.a).filter(|step| matches!(step.op, Op::Gep(_)) && step.has(Flags::INBOUNDS))?;
+    (!r.has_attr(AttrKind::NullPointerIsValid)).then(|| r.icmp(predicate, step.a, n.b))
 }

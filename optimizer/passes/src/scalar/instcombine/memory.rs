@@ -4,6 +4,7 @@ use llathe_ir::{Align, CastOp, Intrinsic, Op, Symbol, Type, Value};
 
 use super::Rewriter;
 use crate::pattern::{Match, Node, require};
+use crate::utils::speculate::is_safe_to_load;
 
 /// Whether memory can be accessed as either type alike. Lanes of less than a byte have no agreed layout.
 fn is_byte_sized(r: &Rewriter, ty: Type) -> bool {
@@ -70,4 +71,17 @@ pub(super) fn small_bulk_operation(r: &mut Rewriter, n: &Node) -> Option<Value> 
         r.set_attachments(access, metadata);
     }
     Some(r.remove())
+}
+
+/// `load(c ? p : q)` => `c ? load p : load q`, when both can be read and one is an alloca that `sroa` may then take
+pub(super) fn load_of_select(r: &mut Rewriter, n: &Node) -> Option<Value> {
+    let (Op::Load(access), Some(choice)) = (n.op, r.node(n.a).filter(|choice| choice.op == Op::Select)) else {
+        return None;
+    };
+    let pointers = [choice.b, choice.c];
+    let is_slot = |&pointer: &Value| matches!(r.def(pointer), Some((Op::Alloca { .. }, _)));
+    require(access.is_plain() && n.ty.is_scalar() && pointers.iter().any(is_slot))?;
+    require(pointers.iter().all(|&pointer| is_safe_to_load(r.view(), pointer, n.ty, access.align)))?;
+    let [if_true, if_false] = pointers.map(|pointer| r.before(n.inst).load(n.ty, pointer, access.align));
+    Some(r.select(choice.a, if_true, if_false))
 }

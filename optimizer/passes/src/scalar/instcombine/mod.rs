@@ -23,6 +23,7 @@ mod library;
 mod memory;
 mod phi;
 mod rewriter;
+mod scopes;
 mod select;
 mod shifts;
 mod worklist;
@@ -37,6 +38,7 @@ use rewriter::Rewriter;
 pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
     let cfg = context.analysis::<Cfg>(ed.view());
     worklist::combine(ed, &cfg, context.library(), &mut |rule| context.count(rule, 1));
+    context.count("idle_scopes", scopes::drop_idle_declarations(ed));
 }
 
 // A rule gives the value that replaces the instruction, or the instruction itself if it changed or erased it.
@@ -93,7 +95,8 @@ rule_table! {
         compare::strict_comparison, compare::compare_of_extensions, compare::compare_of_offset,
         compare::equality_of_invertible, compare::compare_of_bits, compare::compare_of_shared_term,
         compare::compare_of_sign, compare::compare_of_three_way, address::compare_of_pointer_casts,
-        address::compare_of_offsets, select::fold_into_select, phi::fold_into_phi, conditions::dominating_condition,
+        address::compare_of_offsets, address::offset_against_null, select::fold_into_select, phi::fold_into_phi,
+        conditions::dominating_condition,
     ],
     Op::FCmp(_) => [casts::narrow_float],
     Op::Select => [
@@ -102,6 +105,7 @@ rule_table! {
     ],
     Op::Phi => [phi::dead_cycle, phi::split_aggregate_phi, phi::phi_of_operations],
     Op::Gep(_) => [address::constant_offset, address::offset_last, address::index_of_exact_quotient],
+    Op::Load(_) => [memory::load_of_select],
     Op::Store(_) => [memory::useless_store, memory::store_of_cast],
     Op::ExtractValue => [composite::skip_insertion, calls::unchecked_arithmetic],
     Op::ExtractElement => [composite::extract_from_shuffle],

@@ -15,6 +15,7 @@ use llathe_ir::{Block, Editor, Function};
 use crate::PassContext;
 use crate::utils::branches::{MAX_PHI_EDGES, delete_unreachable_blocks, has_few_phi_edges};
 use crate::utils::threading::Threader;
+pub(crate) use terminators::is_needless_invoke;
 
 const MAX_ROUNDS: usize = 12;
 /// How many instructions are copied to thread an edge.

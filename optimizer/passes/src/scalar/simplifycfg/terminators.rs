@@ -20,15 +20,19 @@ pub(super) fn fold(ed: &mut Editor<'_>, block: Block) -> bool {
     }
     match op {
         Op::Switch => drop_default_cases(ed, block, terminator) || switch_to_branch(ed, block, terminator),
-        Op::Invoke(_)
-            if ed.call(terminator).is_some_and(|call| call.has_attr(AttrKind::NoUnwind))
-                && !catches_faults(ed.view()) =>
-        {
+        Op::Invoke(_) if is_needless_invoke(ed.view(), terminator) => {
             ed.invoke_to_call(terminator);
             true
         }
         _ => false,
     }
+}
+
+/// Whether `inst` is an `invoke` that cannot unwind.
+pub(crate) fn is_needless_invoke(f: Function<'_>, inst: Inst) -> bool {
+    matches!(f.op(inst), Op::Invoke(_))
+        && f.call(inst).is_some_and(|call| call.has_attr(AttrKind::NoUnwind))
+        && !catches_faults(f)
 }
 
 /// Windows' structured exceptions also catch hardware faults, which `nounwind` says nothing about.

@@ -1,0 +1,123 @@
+//! The direct calls of each function, and the cycles that calls form.
+
+use cranelift_entity::EntitySet;
+use llathe_ir::{AttrKind, Executor, Global, Inst, Module, Op};
+
+use super::references::{self, References};
+
+/// A direct call.
+#[derive(Clone, Copy)]
+pub(crate) struct Site {
+    pub caller: Global,
+    pub inst: Inst,
+}
+
+pub(crate) struct CallSites {
+    references: Vec<References>,
+    /// The calls of each global, in module order.
+    sites: Vec<Vec<Site>>,
+    address_taken: EntitySet<Global>,
+}
+
+fn index(id: Global) -> usize {
+    id.as_u32() as usize
+}
+
+impl CallSites {
+    pub(crate) fn new(module: &Module, executor: &dyn Executor) -> Self {
+        let references = references::of_module(module, executor);
+        let mut sites = vec![Vec::new(); references.len()];
+        let mut address_taken = EntitySet::with_capacity(references.len());
+        for (caller, _) in module.cx.globals() {
+            let found = &references[index(caller)];
+            for (&callee, &inst) in found.calls.iter().zip(&found.call_insts) {
+                sites[index(callee)].push(Site { caller, inst });
+            }
+            address_taken.extend(found.others.iter().copied());
+        }
+        Self { references, sites, address_taken }
+    }
+
+    pub(crate) fn of(&self, id: Global) -> &[Site] {
+        &self.sites[index(id)]
+    }
+
+    /// The function of each direct call in `id`.
+    pub(crate) fn callees(&self, id: Global) -> &[Global] {
+        &self.references[index(id)].calls
+    }
+
+    /// Whether the module mentions `id` other than to call it.
+    pub(crate) fn is_address_taken(&self, id: Global) -> bool {
+        self.address_taken.contains(id)
+    }
+
+    /// Whether `id` is a defined function that only its direct calls can reach.
+    pub(crate) fn knows_every_call(&self, module: &Module, id: Global) -> bool {
+        module.function(id).is_some_and(|f| f.global().linkage.is_local()) && !self.is_address_taken(id)
+    }
+
+    /// Whether the type and convention of `id` may change together with its calls.
+    pub(crate) fn may_change_signature(&self, module: &Module, id: Global) -> bool {
+        use AttrKind::*;
+        let Some(f) = module.function(id).filter(|_| self.knows_every_call(module, id)) else { return false };
+        let (cx, convention) = (f.cx, f.global().as_function().map(|info| info.convention));
+        let has_fixed_place = |index| {
+            [InAlloca, Preallocated, SwiftError, SwiftAsync].iter().any(|&kind| cx.has_attr(f.param_attrs(index), kind))
+        };
+        let is_ordinary = |site: &Site| {
+            let caller = module.function(site.caller).expect("a caller has a body");
+            let call = caller.call(site.inst).expect("a site is a call");
+            !call.is_must_tail()
+                && Some(call.info.convention) == convention
+                && !matches!(caller.op(site.inst), Op::CallBr(_))
+                && !call.has_attr(AllocSize)
+        };
+        let ends_in_must_tail = |block| {
+            f.op(f.terminator(block)) == Op::Ret
+                && f.block_insts_reversed(block)
+                    .take(3)
+                    .any(|inst| f.call(inst).is_some_and(|call| call.is_must_tail()))
+        };
+        ![Naked, OptNone, PresplitCoroutine, AllocSize, AllocKind].iter().any(|&kind| f.has_attr(kind))
+            && !(0..f.param_count() as u32).any(has_fixed_place)
+            && self.of(id).iter().all(is_ordinary)
+            && !f.blocks().any(ends_in_must_tail)
+    }
+
+    /// The defined functions in strongly connected components, callees first (Tarjan's algorithm).
+    pub(crate) fn components(&self, module: &Module) -> Vec<Vec<Global>> {
+        const DONE: u32 = u32::MAX;
+        // For an open function, the least depth in `open` that it reaches, counted from 1.
+        let mut low = vec![0; self.sites.len()];
+        let (mut open, mut path, mut components) = (Vec::new(), Vec::new(), Vec::new());
+        for root in module.definitions().map(|f| f.id) {
+            let mut entered = (low[index(root)] == 0).then_some(root);
+            loop {
+                if let Some(id) = entered.take() {
+                    open.push(id);
+                    low[index(id)] = open.len() as u32;
+                    path.push((id, open.len(), 0));
+                }
+                let Some((id, depth, next)) = path.last_mut() else { break };
+                match self.callees(*id).get(*next) {
+                    Some(&callee) if module.function(callee).is_none() => *next += 1,
+                    Some(&callee) if low[index(callee)] == 0 => entered = Some(callee),
+                    Some(&callee) => {
+                        low[index(*id)] = low[index(*id)].min(low[index(callee)]);
+                        *next += 1;
+                    }
+                    None => {
+                        if low[index(*id)] as usize == *depth {
+                            let members = open.split_off(*depth - 1);
+                            members.iter().for_each(|&member| low[index(member)] = DONE);
+                            components.push(members);
+                        }
+                        path.pop();
+                    }
+                }
+            }
+        }
+        components
+    }
+}

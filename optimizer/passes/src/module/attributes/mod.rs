@@ -1,0 +1,121 @@
+//! Infers attributes from what functions do, callees first.
+//!
+//! The functions of a cycle are taken together, on the assumption that their calls of each other do nothing more.
+//! Only a definition that is sure to be the one that runs is believed. Linear in the size of the module.
+
+mod behaviour;
+mod pointers;
+mod results;
+
+use llathe_ir::{AttrKind, Function, Global, Inst, Module, Op};
+
+use super::edits::map_function_attrs;
+use crate::analysis::call_sites::CallSites;
+use crate::utils::branches::delete_unreachable_blocks;
+use crate::{PassContext, PassResult};
+use behaviour::Behaviour;
+pub(crate) use results::state_ranges;
+
+/// `function-attrs`
+pub(crate) fn run(module: &mut Module, context: &mut PassContext<'_>) -> PassResult {
+    let mut changed = 0;
+    for cycle in CallSites::new(module, context.executor()).components(module) {
+        let before: Vec<_> = cycle.iter().map(|&id| module.cx.global_attrs(id)).collect();
+        for &id in &cycle {
+            if let Some(attrs) = module.function(id).filter(|&f| is_believed(f)).map(pointers::infer) {
+                super::edits::function_mut(&mut module.cx, id).attrs = attrs;
+                results::infer(module, id);
+            }
+        }
+        let behaviour = Behaviour::of(module, &cycle, context);
+        cycle.iter().for_each(|&id| behaviour.state(&mut module.cx, id));
+        for &id in &cycle {
+            if module.function(id).is_some_and(|f| never_returns(f, context)) {
+                add(module, id, AttrKind::NoReturn);
+            }
+        }
+        if let [id] = cycle[..]
+            && module.function(id).is_some_and(behaviour::never_recurses)
+        {
+            add(module, id, AttrKind::NoRecurse);
+        }
+        changed += cycle.iter().zip(before).filter(|&(&id, before)| module.cx.global_attrs(id) != before).count();
+    }
+    context.count("functions", changed);
+    Ok((changed > 0).into())
+}
+
+/// `rpo-function-attrs`: a function is `norecurse` if only such functions can call it.
+pub(crate) fn top_down(module: &mut Module, context: &mut PassContext<'_>) -> PassResult {
+    let sites = CallSites::new(module, context.executor());
+    let mut marked = 0;
+    for cycle in sites.components(module).iter().rev() {
+        if let [id] = cycle[..]
+            && sites.knows_every_call(module, id)
+            && sites.of(id).iter().all(|site| module.cx.function_has_attr(site.caller, AttrKind::NoRecurse))
+        {
+            marked += usize::from(add(module, id, AttrKind::NoRecurse));
+        }
+    }
+    context.count("norecurse", marked);
+    Ok((marked > 0).into())
+}
+
+/// `prune-eh`: finds the functions that cannot unwind or cannot return, and removes the code that waits for them to.
+pub(crate) fn prune_exceptions(module: &mut Module, context: &mut PassContext<'_>) -> PassResult {
+    let mut changed = false;
+    for cycle in CallSites::new(module, context.executor()).components(module) {
+        cycle.iter().for_each(|&id| changed |= prune(module, id, context));
+        let never_unwinds = Behaviour::of(module, &cycle, context).never_unwinds();
+        for &id in &cycle {
+            changed |= never_unwinds && add(module, id, AttrKind::NoUnwind);
+            changed |=
+                module.function(id).is_some_and(|f| never_returns(f, context)) && add(module, id, AttrKind::NoReturn);
+        }
+        cycle.iter().for_each(|&id| changed |= prune(module, id, context));
+    }
+    Ok(changed.into())
+}
+
+fn prune(module: &mut Module, id: Global, context: &mut PassContext<'_>) -> bool {
+    let Some(mut ed) = module.edit(id).filter(|ed| !ed.has_attr(AttrKind::OptNone)) else { return false };
+    let before = ed.edit_count();
+    for block in ed.blocks().collect::<Vec<_>>() {
+        let end = ed.terminator(block);
+        if crate::scalar::simplifycfg::is_needless_invoke(ed.view(), end) {
+            context.count("invokes", 1);
+            ed.invoke_to_call(end);
+        }
+        let next = ed.block_insts(block).find(|&inst| stops(ed.view(), inst)).and_then(|call| ed.next_inst(call));
+        if let Some(next) = next.filter(|&next| ed.op(next) != Op::Unreachable) {
+            context.count("unreachable", 1);
+            ed.cut_block_at(next);
+        }
+    }
+    let changed = ed.edit_count() != before;
+    if changed {
+        delete_unreachable_blocks(&mut ed, context);
+    }
+    changed
+}
+
+fn add(module: &mut Module, id: Global, kind: AttrKind) -> bool {
+    map_function_attrs(&mut module.cx, id, |cx, set| cx.with_attr(set, kind))
+}
+
+/// Whether the body tells what a call of the function does.
+fn is_believed(f: Function<'_>) -> bool {
+    f.global().linkage.is_exact()
+        && ![AttrKind::OptNone, AttrKind::Naked, AttrKind::PresplitCoroutine].iter().any(|&kind| f.has_attr(kind))
+}
+
+/// Whether `inst` is a call that nothing can follow.
+fn stops(f: Function<'_>, inst: Inst) -> bool {
+    matches!(f.op(inst), Op::Call(_))
+        && f.call(inst).is_some_and(|call| call.has_attr(AttrKind::NoReturn) && !call.is_must_tail())
+}
+
+fn never_returns(f: Function<'_>, context: &mut PassContext<'_>) -> bool {
+    let returns = |&block: &_| f.op(f.terminator(block)) == Op::Ret && !f.block_insts(block).any(|inst| stops(f, inst));
+    is_believed(f) && !context.analysis::<llathe_ir::graph::Cfg>(f).reverse_postorder().iter().any(returns)
+}

@@ -1,0 +1,78 @@
+//! What a new function takes over from the one that its code came from: attributes and debug information.
+
+use llathe_ir::{Attr, AttrKind, AttrList, Context, DiKind, Global, Linkage, Location, Md, MdNode, MdOperand, Symbol};
+
+use crate::module::edits::function_mut;
+
+/// Attributes that say how code is to be compiled, and so hold for any part of it.
+const INHERITED: [AttrKind; 22] = {
+    use AttrKind::*;
+    [
+        Cold,
+        MinSize,
+        MustProgress,
+        NoDuplicate,
+        NoFree,
+        NoImplicitFloat,
+        NoRedZone,
+        NullPointerIsValid,
+        OptSize,
+        SafeStack,
+        SanitizeAddress,
+        SanitizeHwAddress,
+        SanitizeMemTag,
+        SanitizeMemory,
+        SanitizeThread,
+        ShadowCallStack,
+        SpeculativeLoadHardening,
+        Ssp,
+        SspStrong,
+        StrictFp,
+        UwTable,
+        NoUnwind,
+    ]
+};
+/// Beginnings of string attributes that are about the function as a whole.
+const OWN_KEYS: [&str; 5] = ["wasm-", "alloc-", "thunk", "interrupt", "patchable-function"];
+
+/// Makes `new` an internal function like `old`, and gives its subprogram if `old` has one.
+pub(super) fn inherit(cx: &mut Context, old: Global, new: Global) -> Option<Md> {
+    let data = cx.global(old).clone();
+    let info = data.as_function().expect("it is a function");
+    let holds = |attr: &&Attr| match **attr {
+        Attr::Keyword(kind, _) => INHERITED.contains(&kind),
+        Attr::String(key, _) => !OWN_KEYS.iter().any(|prefix| cx.bytes(key).starts_with(prefix.as_bytes())),
+    };
+    let attrs = cx.attr_set(cx.attrs(cx.function_attrs(info.attrs)).iter().filter(holds).copied());
+    let attrs = cx.with_function_attrs(AttrList::EMPTY, attrs);
+    let subprogram =
+        cx.attachment(data.attachments, Symbol::DBG).and_then(|node| describe(cx, node, cx.global(new).name()));
+    let attachments = cx.with_attachment(Default::default(), Symbol::DBG, subprogram);
+    let made = function_mut(cx, new);
+    (made.attrs, made.gc, made.personality) = (attrs, info.gc, info.personality);
+    let made = cx.global_mut(new);
+    (made.linkage, made.address_space, made.attachments) = (Linkage::Internal, data.address_space, attachments);
+    subprogram
+}
+
+fn describe(cx: &Context, original: Md, name: Symbol) -> Option<Md> {
+    let MdNode::Record(DiKind::Subprogram, fields) = cx.md(original) else { return None };
+    let is_own = |key| matches!(cx.bytes(key), b"name" | b"linkageName" | b"declaration" | b"retainedNodes");
+    let shared = fields.iter().copied().filter(|field| !is_own(field.0));
+    let fields = [(Symbol::NAME, MdOperand::String(name))].into_iter().chain(shared).collect();
+    Some(cx.distinct_md(MdNode::Record(DiKind::Subprogram, fields)))
+}
+
+/// The line of the original function that `loc` belongs to, as a location in `subprogram`.
+pub(super) fn moved_location(cx: &Context, loc: Md, subprogram: Md) -> Option<Md> {
+    let chain = std::iter::successors(cx.md_location(loc), |inner| cx.md_location(inner.inlined_at?));
+    let outermost = chain.take(cx.metadata_count()).last()?;
+    Some(cx.intern_md(MdNode::Location(Location { scope: subprogram, inlined_at: None, ..*outermost })))
+}
+
+/// A location in `scope` that names no line.
+pub(super) fn no_line(cx: &Context, scope: Md) -> Md {
+    let location =
+        Location { line: 0, column: 0, scope, inlined_at: None, implicit: false, atom_group: 0, atom_rank: 0 };
+    cx.intern_md(MdNode::Location(location))
+}

@@ -1,0 +1,7 @@
+//! Passes that move a part of a function into a new one.
+
+mod attributes;
+mod extract;
+pub(crate) mod loop_extract;
+pub(crate) mod partial_inliner;
+mod region;

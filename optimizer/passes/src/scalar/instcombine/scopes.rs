@@ -1,0 +1,27 @@
+//! Removes the declarations of `noalias` scopes that can no longer tell two accesses apart.
+
+use llathe_ir::{Editor, Inst, Intrinsic, Md, Symbol};
+use rustc_hash::FxHashSet;
+
+/// A scope says something only while one access is in it and another is outside it. Gives the number removed.
+pub(super) fn drop_idle_declarations(ed: &mut Editor<'_>) -> usize {
+    let declarations: Vec<Inst> =
+        ed.insts().filter(|&it| ed.intrinsic(it) == Some(Intrinsic::NoAliasScopeDecl)).collect();
+    if declarations.is_empty() {
+        return 0;
+    }
+    let cx = ed.cx;
+    let scopes = |list: Md| cx.md_tuple(list).iter().filter_map(|scope| scope.as_node());
+    let [inside, outside] = [Symbol::ALIAS_SCOPE, Symbol::NOALIAS].map(|kind| {
+        let lists: FxHashSet<Md> = ed.insts().filter_map(|inst| ed.attachment(inst, kind)).collect();
+        lists.into_iter().flat_map(scopes).collect::<FxHashSet<Md>>()
+    });
+    let before = ed.inst_count();
+    for inst in declarations {
+        let mut declared = cx.as_metadata_node(ed.operand(inst, 1)).into_iter().flat_map(scopes);
+        if !declared.any(|scope| inside.contains(&scope) && outside.contains(&scope)) {
+            ed.erase(inst);
+        }
+    }
+    before - ed.inst_count()
+}

@@ -63,6 +63,9 @@ pub(super) struct Runtime {
     decref: Option<Global>,
 }
 
+/// `Kind::Incref` or `Kind::Decref`.
+type Direction = fn(Object) -> Kind;
+
 impl Runtime {
     /// The two functions, if `f` calls either.
     pub(super) fn find(f: Function<'_>) -> Option<Self> {
@@ -72,7 +75,7 @@ impl Runtime {
     }
 
     /// Which way `inst` counts, and on which pointer.
-    fn counting_call(self, f: Function<'_>, inst: Inst) -> Option<(fn(Object) -> Kind, Value)> {
+    fn counting_call(self, f: Function<'_>, inst: Inst) -> Option<(Direction, Value)> {
         let call = f.call(inst).filter(|_| matches!(f.op(inst), Op::Call(_)) && f.result_type(inst) == Type::VOID)?;
         let kind = match Some(call.function()?) {
             callee if callee == self.incref => Kind::Incref,

@@ -142,12 +142,12 @@ fn the_manager_restores_ssa_form_after_a_pass_that_declares_that_it_breaks_it() 
         ed.move_before(branch, ed.first_inst(ed.entry()).unwrap());
         Ok(Outcome::Changed)
     };
-    let registry = registry_with(function_info("sink"), move || Pass::function(sink));
-    assert!(run(&registry, "sink", &mut module(text), &RunOptions::default()).is_err());
+    let registry = registry_with(function_info("misplace"), move || Pass::function(sink));
+    assert!(run(&registry, "misplace", &mut module(text), &RunOptions::default()).is_err());
 
-    let registry = registry_with(function_info("sink").breaks_ssa(), move || Pass::function(sink));
+    let registry = registry_with(function_info("misplace").breaks_ssa(), move || Pass::function(sink));
     let mut mended = module(text);
-    run(&registry, "sink", &mut mended, &RunOptions::default()).unwrap();
+    run(&registry, "misplace", &mut mended, &RunOptions::default()).unwrap();
     verify::module(&mended, &Serial).unwrap();
     let text = mended.to_string();
     assert!(text.contains("[ %value, %side ]") && !text.contains("alloca"), "{text}");

@@ -34,10 +34,10 @@ fn the_registry_numbers_finds_and_lists_passes_and_refuses_bad_names() {
 
 #[test]
 fn a_name_may_have_angle_brackets() {
-    let registry = idle_passes([function_info("print<da>")]);
-    assert_eq!(spelled_out("print<da>", &registry), "function(print<da>)");
-    let error = Pipeline::parse_with("print<ad>", &registry).unwrap_err();
-    assert_eq!(error.to_string(), "there is no pass named `print<ad>`; did you mean `print<da>`?");
+    let registry = idle_passes([function_info("print<own>")]);
+    assert_eq!(spelled_out("print<own>", &registry), "function(print<own>)");
+    let error = Pipeline::parse_with("print<onw>", &registry).unwrap_err();
+    assert_eq!(error.to_string(), "there is no pass named `print<onw>`; did you mean `print<own>`?");
 }
 
 #[test]

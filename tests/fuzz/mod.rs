@@ -45,6 +45,10 @@ fn random_passes(seed: u64) -> String {
     let first =
         ["verify", "sroa", "sroa,instcombine,simplifycfg", "default<O1>", "default<O2>", "default<O3>", "default<Oz>"];
     let mut passes = vec![*random.pick(&first).unwrap()];
+    if random.one_in(3) {
+        let on_loops = ["loop-unroll", "loop-unroll-and-jam", "loop-reduce", "loop-vectorize", "indvars", "loop-idiom"];
+        passes = vec!["sroa,instcombine,simplifycfg,loop-rotate,licm,simplifycfg", *random.pick(&on_loops).unwrap()];
+    }
     passes.extend((0..random.below(12)).map(|_| *random.pick(&names).unwrap()));
     passes.join(",")
 }

@@ -2,6 +2,7 @@
 
 pub mod analysis;
 mod catalogue;
+mod loops;
 mod manager;
 mod module;
 mod pattern;
@@ -11,6 +12,7 @@ mod report;
 mod scalar;
 mod simplify;
 mod utils;
+mod vectorize;
 
 pub use manager::*;
 pub use presets::OptLevel;

@@ -54,10 +54,24 @@ pub(crate) fn function_simplification(level: OptLevel) -> &'static str {
     match level {
         OptLevel::O0 => "",
         OptLevel::O1 => "sroa,instcombine,simplifycfg,dce",
-        _ => {
-            "sroa,instcombine,simplifycfg,gvn,sccp<no-ranges>,sroa,instcombine,simplifycfg,gvn,instcombine,simplifycfg,dce"
-        }
+        _ => "sroa,instcombine,simplifycfg,gvn,sccp<no-ranges>,sroa,instcombine,simplifycfg",
     }
+}
+
+/// What runs last on the functions that are left. Unrolling only replaces short loops, as engines unroll the others.
+fn loop_pipeline(level: OptLevel, tuning: &Tuning) -> String {
+    let is_for_speed = matches!(level, OptLevel::O2 | OptLevel::O3);
+    let only_forced = |wanted: Option<bool>, parameter| if wanted.unwrap_or(is_for_speed) { "" } else { parameter };
+    let rotate = if level == OptLevel::Oz { "loop-rotate<no-header-duplication>" } else { "loop-rotate" };
+    let (unswitch, size) = if level == OptLevel::O3 { ("<nontrivial>", "O3") } else { ("", "O2") };
+    let unroll =
+        format!("loop-unroll<{size};no-partial;no-runtime{}>", only_forced(tuning.loop_unrolling, ";forced-only"));
+    let vectorize = format!("loop-vectorize{}", only_forced(tuning.loop_vectorization, "<vectorize-forced-only>"));
+    let slp = if tuning.slp_vectorization.unwrap_or(is_for_speed) { "slp-vectorizer," } else { "" };
+    format!(
+        "{rotate},licm,simple-loop-unswitch{unswitch},indvars,loop-idiom,loop-deletion,{unroll},\
+         sroa,gvn,instcombine,simplifycfg,{vectorize},{slp}instcombine,simplifycfg"
+    )
 }
 
 /// The text that `default<LEVEL>` stands for.
@@ -67,5 +81,8 @@ pub(crate) fn module_pipeline(level: OptLevel, tuning: &Tuning) -> String {
     }
     let threshold = tuning.inline_threshold.unwrap_or(level.inline_threshold());
     let simplify = function_simplification(level);
-    format!("globaldce,function({TIDY}),globaldce,cgscc(inline<threshold={threshold}>,function({simplify})),globaldce")
+    let inlined = format!(
+        "globaldce,function({TIDY}),globaldce,cgscc(inline<threshold={threshold}>,function({simplify})),globaldce"
+    );
+    format!("{inlined},function({})", loop_pipeline(level, tuning))
 }

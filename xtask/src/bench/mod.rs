@@ -17,7 +17,7 @@ use pico_args::Arguments;
 use crate::process::{Run, cargo, command};
 use crate::{root, tools};
 use llvm::Llvm;
-use programs::{PROGRAMS, Program};
+use programs::{KERNELS, PROGRAMS, Program};
 use report::{Figures, Report};
 
 const HELP: &str = "\
@@ -27,13 +27,14 @@ Options:
   --level LEVEL   The level for both compilers: O1, O2 (the default), O3, Os or Oz
   --repeat N      Compile and run each program N times and take the best [default: 3]
   --threads N     Pass this to llathe
-  --only PART     Measure only the `native` compiler beside LLVM, or the npm `package` beside that
+  --only PART     Measure only `native` (the programs beside LLVM), `package` (beside the native
+                  binary) or `kernels` (twenty numeric loops beside LLVM, at O3)
   --llathe PATH   Measure this binary instead of building one
 
 LLVM 22 is looked for in $LLVM_BIN, then where Debian puts it.
 Programs:";
 
-const PARTS: [&str; 2] = ["native", "package"];
+const PARTS: [&str; 3] = ["native", "package", "kernels"];
 
 struct Bench {
     llathe: PathBuf,
@@ -61,7 +62,8 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
         program.with_context(|| format!("{name:?} is no option and none of the programs: {names}"))
     };
     let mut chosen: Vec<&Program> = arguments.finish().into_iter().map(find).collect::<Result<_>>()?;
-    if chosen.is_empty() {
+    let has_kernels = chosen.is_empty() && wants("kernels");
+    if chosen.is_empty() && only.as_deref() != Some("kernels") {
         chosen.extend(PROGRAMS);
     }
 
@@ -71,15 +73,14 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
     let with_ir = |program: &&Program| Ok((program.name, program.provide_ir(&bench.llvm)?));
     let programs: Vec<(&str, PathBuf)> = chosen.iter().map(with_ir).collect::<Result<_>>()?;
     if wants("native") {
-        let mut report = Report::start();
-        for (name, ir) in &programs {
-            let [ours, theirs] = bench.compare(ir).with_context(|| format!("while measuring {name}"))?;
-            report.add(name, ours, theirs);
-        }
-        report.finish();
+        bench.compare_all(&programs)?;
     }
     if wants("package") {
         package::run(&bench, &programs)?;
+    }
+    if has_kernels {
+        let kernels: Vec<_> = KERNELS.iter().map(|kernel| with_ir(&kernel)).collect::<Result<_>>()?;
+        Bench { level: "-O3".into(), ..bench }.compare_all(&kernels)?;
     }
     Ok(())
 }
@@ -91,6 +92,16 @@ fn build_llathe() -> Result<PathBuf> {
 }
 
 impl Bench {
+    fn compare_all(&self, programs: &[(&str, PathBuf)]) -> Result<()> {
+        let mut report = Report::start();
+        for (name, ir) in programs {
+            let [ours, theirs] = self.compare(ir).with_context(|| format!("while measuring {name}"))?;
+            report.add(name, ours, theirs);
+        }
+        report.finish();
+        Ok(())
+    }
+
     /// The figures of llathe and of LLVM on one module.
     fn compare(&self, ir: &Path) -> Result<[Figures; 2]> {
         let mut llathe = command(&self.llathe);

@@ -73,6 +73,17 @@ pub const PROGRAMS: &[Program] = &[
     Program { package: Some("rust-json"), ..program("rust-json", "rust_main.c") },
 ];
 
+macro_rules! kernels {
+    ($($name:literal)*) => {
+        &[$(Program { flags: &[concat!("-DKERNEL=\"", $name, "\"")], ..program($name, "numeric.c") }),*]
+    };
+}
+
+pub const KERNELS: &[Program] = kernels!(
+    "axpy" "horner" "hypots" "clip" "average3" "laplace" "convolve" "total" "dot" "spread"
+    "variance" "prefix" "matmul" "matvec" "transpose" "histogram" "normalize" "grey" "above" "argmax"
+);
+
 fn drivers() -> PathBuf {
     root().join("xtask/programs")
 }

@@ -25,22 +25,22 @@ pub(crate) struct PipelineArguments {
     #[arg(long, value_name = "COST", allow_negative_numbers = true)]
     inline_threshold: Option<i32>,
 
-    /// Allow or forbid unrolling loops; no pass does so yet
+    /// Allow or forbid unrolling loops
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     #[arg(value_parser = clap::builder::BoolishValueParser::new(), hide_possible_values = true)]
     unroll_loops: Option<bool>,
 
-    /// Allow or forbid vectorizing loops; no pass does so yet
+    /// Allow or forbid vectorizing loops
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     #[arg(value_parser = clap::builder::BoolishValueParser::new(), hide_possible_values = true)]
     vectorize_loops: Option<bool>,
 
-    /// Allow or forbid interleaving vectorized loops; no pass does so yet
+    /// Allow or forbid interleaving vectorized loops
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     #[arg(value_parser = clap::builder::BoolishValueParser::new(), hide_possible_values = true)]
     interleave_loops: Option<bool>,
 
-    /// Allow or forbid vectorizing straight-line code; no pass does so yet
+    /// Allow or forbid vectorizing straight-line code
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     #[arg(value_parser = clap::builder::BoolishValueParser::new(), hide_possible_values = true)]
     vectorize_slp: Option<bool>,

@@ -1,6 +1,7 @@
 //! The tables of built-in passes, one file for each group.
 
 mod core;
+mod loops;
 mod module;
 mod report;
 mod scalar;
@@ -12,6 +13,7 @@ use crate::{Parameters, Pass, PassContext, PassInfo, PassKind, PipelineError, Re
 pub(crate) fn register(registry: &mut Registry) -> Result<(), PipelineError> {
     core::register(registry)?;
     scalar::register(registry)?;
+    loops::register(registry)?;
     module::register(registry)?;
     report::register(registry)?;
     Ok(())

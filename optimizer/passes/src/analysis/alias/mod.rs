@@ -6,6 +6,7 @@
 //! caller must not compare accesses across the instruction that defines it.
 
 mod globals;
+mod lockstep;
 mod objects;
 mod tags;
 
@@ -96,7 +97,9 @@ impl Aliases {
 
     /// Whether two locations may share a byte.
     pub(crate) fn may_alias(&mut self, f: Function<'_>, first: &Location, second: &Location) -> bool {
-        if first.address.base != second.address.base {
+        if self.has(AliasAnalyses::EVOLUTION) && lockstep::stay_apart(f, first, second) == Some(true) {
+            return false;
+        } else if first.address.base != second.address.base {
             if self.are_distinct(f, first, second) {
                 return false;
             }

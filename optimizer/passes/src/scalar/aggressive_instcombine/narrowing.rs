@@ -27,7 +27,7 @@ pub(super) fn narrow(ed: &mut Editor<'_>, trunc: Inst) -> Option<()> {
     let native = f.cx.data_layout().native_widths.iter().copied().filter(|&width| width >= needed).min();
     let ty = Type::int(native.filter(|&width| width < wide)?);
 
-    let narrowed: FxHashMap<Value, Value> = nodes
+    let mut narrowed: FxHashMap<Value, Value> = nodes
         .iter()
         .map(|&node| {
             let copy = ed.duplicate(node);
@@ -37,10 +37,11 @@ pub(super) fn narrow(ed: &mut Editor<'_>, trunc: Inst) -> Option<()> {
             (node.into(), copy.into())
         })
         .collect();
-    for copy in nodes.iter().filter_map(|&node| narrowed[&node.into()].as_inst()) {
+    for copy in nodes.iter().filter_map(|&node| narrowed[&node.into()].as_inst()).collect::<Vec<_>>() {
         for index in data_operands(ed.view(), copy) {
             let operand = ed.operand(copy, index);
-            let value = narrowed.get(&operand).copied().unwrap_or_else(|| narrow_leaf(ed, operand, ty));
+            // A phi has to get the same value on all edges from one block.
+            let value = *narrowed.entry(operand).or_insert_with(|| narrow_leaf(ed, operand, ty));
             ed.set_operand(copy, index, value);
         }
     }

@@ -1,0 +1,163 @@
+//! The passes on loops, the vectorizers, and the reports on loops.
+//!
+//! Each walks the loops of a function by itself, so that one forest and dominator tree serve them all.
+
+use llathe_ir::Function;
+
+use super::{Configured, Plain, function_pass, register_tables};
+use crate::loops::{canonical, closed, deletion, idiom, indvars, licm, reduce, reports, rotate, unroll, unswitch};
+use crate::vectorize::{loops, slp};
+use crate::{AliasAnalyses, Parameters, Pass, PassContext, PassKind, PipelineError, Registry};
+
+const PLAIN: &[Plain] = &[
+    Plain {
+        name: "loop-simplify",
+        description: "Gives each loop a preheader, one back edge and exits of its own",
+        run: canonical::run,
+        ignored: &[],
+    },
+    Plain {
+        name: "lcssa",
+        description: "Lets a loop's values leave it only through phis in its exits",
+        run: closed::run,
+        ignored: &[],
+    },
+    Plain {
+        name: "licm",
+        description: "Moves invariant code out of loops, and keeps memory in values",
+        run: licm::run,
+        ignored: &["allowspeculation"],
+    },
+    Plain {
+        name: "indvars",
+        description: "Removes tests that a loop's counters decide, and computes their last values",
+        run: indvars::run,
+        ignored: &["widen"],
+    },
+    Plain {
+        name: "loop-idiom",
+        description: "Replaces loops that fill or copy by `memset`, `memcpy` and `memmove`",
+        run: idiom::run,
+        ignored: &[],
+    },
+    Plain { name: "loop-deletion", description: "Removes loops that have no effect", run: deletion::run, ignored: &[] },
+    Plain {
+        name: "loop-unroll-and-jam",
+        description: "Unrolls an outer loop and fuses the copies of its inner loop",
+        run: unroll::jam::run,
+        ignored: &["O1", "O2", "O3"],
+    },
+    Plain {
+        name: "loop-reduce",
+        description: "Replaces addresses computed from a counter by pointers that step along",
+        run: reduce::run,
+        ignored: &[],
+    },
+    Plain {
+        name: "slp-vectorizer",
+        description: "Does like statements of one block in the lanes of a vector",
+        run: slp::run,
+        ignored: &[],
+    },
+];
+
+const CONFIGURED: &[Configured] = &[
+    Configured {
+        name: "loop-rotate",
+        kind: PassKind::Function,
+        description: "Moves a loop's test to its bottom; `no-header-duplication` copies only a test of no size",
+        make: make_rotate,
+    },
+    Configured {
+        name: "simple-loop-unswitch",
+        kind: PassKind::Function,
+        description: "Moves invariant tests out of loops; `nontrivial` copies a loop for that, unless `optimize-for-size`",
+        make: make_unswitch,
+    },
+    Configured {
+        name: "loop-unroll",
+        kind: PassKind::Function,
+        description: "Unrolls loops fully (up to `full-unroll-max=N` rounds), `partial`ly, and with a `runtime` remainder",
+        make: make_unroll,
+    },
+    Configured {
+        name: "loop-vectorize",
+        kind: PassKind::Function,
+        description: "Does several iterations in the lanes of a vector; `vectorize-forced-only`, `interleave-forced-only`",
+        make: make_vectorize,
+    },
+    Configured {
+        name: "scev-aa",
+        kind: PassKind::Analysis,
+        description: "Lets later passes tell addresses apart by how they move in a loop",
+        make: |_| Ok(Pass::amending(|assumptions| assumptions.aliases |= AliasAnalyses::EVOLUTION)),
+    },
+    Configured {
+        name: "print<scalar-evolution>",
+        kind: PassKind::Analysis,
+        description: "Prints each loop's counts, and how its values move",
+        make: |_| Ok(report("Scalar evolution", reports::evolutions)),
+    },
+    Configured {
+        name: "print<iv-users>",
+        kind: PassKind::Analysis,
+        description: "Prints the uses of each loop's induction variables",
+        make: |_| Ok(report("Induction variable users", reports::users)),
+    },
+    Configured {
+        name: "print<da>",
+        kind: PassKind::Analysis,
+        description: "Prints the dependences between the accesses of each loop",
+        make: |_| Ok(report("Dependences", reports::dependences)),
+    },
+];
+
+pub(super) fn register(registry: &mut Registry) -> Result<(), PipelineError> {
+    register_tables(registry, PLAIN, CONFIGURED, &["slp-vectorizer"])
+}
+
+fn report(title: &'static str, describe: reports::Describe) -> Pass {
+    Pass::inspection(move |f: Function<'_>, context: &mut PassContext<'_>| {
+        reports::print(f, context, title, describe);
+        Ok(())
+    })
+}
+
+fn make_rotate(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineError> {
+    parameters.ignore(&["prepare-for-lto", "check-exit-count"]);
+    let limit = if parameters.flag("header-duplication").unwrap_or(true) { rotate::HEADER_LIMIT } else { 1 };
+    Ok(function_pass(move |ed, context| rotate::run(ed, context, limit)))
+}
+
+fn make_unswitch(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineError> {
+    // Where the threads of a GPU take different sides, both copies would run.
+    let is_dear =
+        ["optimize-for-size", "has-branch-divergence"].map(|name| parameters.flag(name) == Some(true)).contains(&true);
+    let (trivial, nontrivial) =
+        (parameters.flag("trivial").unwrap_or(true), parameters.flag("nontrivial") == Some(true));
+    Ok(function_pass(move |ed, context| unswitch::run(ed, context, trivial, nontrivial && !is_dear)))
+}
+
+fn make_unroll(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineError> {
+    parameters.ignore(&["peeling", "profile-peeling", "upperbound"]);
+    let levels = [("O1", 60), ("O2", 120), ("O3", 240)].map(|(level, size)| parameters.flag(level).map(|_| size));
+    let options = unroll::Options {
+        full_size: parameters.value("threshold")?.or(levels.into_iter().flatten().last()).unwrap_or(120),
+        max_full_count: parameters.value("full-unroll-max")?.unwrap_or(32),
+        partial: parameters.flag("partial").unwrap_or(true),
+        runtime: parameters.flag("runtime").unwrap_or(true),
+        only_when_forced: parameters.flag("forced-only") == Some(true)
+            || parameters.tuning.loop_unrolling == Some(false),
+    };
+    Ok(function_pass(move |ed, context| unroll::run(ed, context, options)))
+}
+
+fn make_vectorize(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineError> {
+    let tuning = parameters.tuning;
+    let (vectorizes, interleaves) = (tuning.loop_vectorization, tuning.loop_interleaving);
+    let options = loops::Options {
+        only_when_forced: parameters.flag("vectorize-forced-only").unwrap_or(vectorizes == Some(false)),
+        interleaves: !parameters.flag("interleave-forced-only").unwrap_or(interleaves == Some(false)),
+    };
+    Ok(function_pass(move |ed, context| loops::run(ed, context, options)))
+}

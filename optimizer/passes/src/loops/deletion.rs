@@ -1,0 +1,52 @@
+//! `loop-deletion`: removes a loop that ends and leaves nothing behind, and the back edge of one that never takes it.
+//!
+//! A loop that may run for ever stays, unless `mustprogress` makes that undefined.
+
+use llathe_ir::{Block, Editor, Function, Op, Value};
+
+use super::canonical::redirect;
+use crate::analysis::canonical_loop::CanonicalLoop;
+use crate::analysis::evolution::Evolution;
+use crate::{PassContext, RemarkKind};
+
+pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
+    super::each_loop(ed, context, &mut |ed, context, target| {
+        let (f, mut evolution) = (ed.view(), Evolution::new(target));
+        let place = f.terminator(target.latch);
+        if let Some((exit, results)) = fruitless_exit(f, target)
+            && ends(f, &mut evolution)
+        {
+            context.remark(RemarkKind::Passed, "Deleted", f, place, || "deleted a loop that has no effect".to_owned());
+            context.count("deleted", 1);
+            let phis: Vec<_> = ed.phis(exit).collect();
+            phis.into_iter().zip(results).for_each(|(phi, value)| ed.add_incoming(phi, value, target.preheader));
+            redirect(ed, target.preheader, target.header, exit);
+            ed.remove_incoming_edge(target.header, target.preheader);
+            ed.delete_blocks(target.blocks());
+        } else if let Some(test) = target.exit_test(f, target.latch)
+            && evolution.exit_count(f, target.latch).is_some_and(|found| found.is_exact && found.count.is_zero())
+        {
+            context.remark(RemarkKind::Passed, "RunsOnce", f, place, || "the loop runs only once".to_owned());
+            context.count("back-edges", 1);
+            ed.fold_to_branch(target.latch, test.outside);
+        }
+    });
+}
+
+/// The one block that a loop without effects leads to, with what its phis get however the loop is left.
+fn fruitless_exit(f: Function<'_>, target: CanonicalLoop<'_>) -> Option<(Block, Vec<Value>)> {
+    let is_idle =
+        |inst| (f.op(inst).is_plain_branch() || f.effects(inst).can_drop()) && !matches!(f.op(inst), Op::Alloca { .. });
+    if !target.insts(f).all(|inst| is_idle(inst) && !target.is_used_outside(f, inst)) {
+        return None;
+    }
+    let [exit] = target.dedicated_exits(f)?[..] else { return None };
+    let result = |phi| Some(f.operand(phi, 0)).filter(|&first| f.incoming(phi).all(|(value, _)| value == first));
+    let results = f.phis(exit).map(result).collect::<Option<_>>()?;
+    target.blocks().iter().all(|&block| !f.is_address_taken(block)).then_some((exit, results))
+}
+
+/// Inner loops without effects have been deleted by now, if they are known to end.
+fn ends(f: Function<'_>, evolution: &mut Evolution<'_>) -> bool {
+    evolution.target.must_progress(f) || evolution.target.is_innermost() && evolution.back_edge_limit(f).is_some()
+}

@@ -1,0 +1,166 @@
+//! What the phis of a loop's header carry from one iteration to the next.
+
+use llathe_ir::{BinOp, Builder, Context, Flags, Function, Inst, IntPredicate, Intrinsic, Op, Type, Value};
+
+use super::Refusal;
+use crate::analysis::canonical_loop::CanonicalLoop;
+use crate::analysis::evolution::{Evolution, Recurrence};
+use crate::vectorize::{is_lane_type, splat};
+
+pub(super) enum Carried {
+    Induction(Recurrence),
+    /// With the instructions that pass the accumulator on.
+    Reduction(Combiner, Vec<Inst>),
+    /// A value of the iteration before, which does not itself depend on the phi.
+    Previous,
+}
+
+/// How a reduction's values are put together. The order does not matter.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Combiner {
+    Binary(BinOp),
+    Extremum(Intrinsic),
+    /// The result is this invariant if any iteration chose it, and else the first value.
+    Any(Value),
+}
+
+const UNKNOWN: Refusal = (
+    "UnknownPhi",
+    "each iteration needs a result of the one before, in a way that is not a sum, product, minimum or the like",
+);
+
+pub(super) fn classify(f: Function<'_>, evolution: &mut Evolution<'_>, phi: Inst) -> Result<Carried, Refusal> {
+    let target = evolution.target;
+    if let Some(moving) = evolution.of(f, phi.into()) {
+        return Ok(Carried::Induction(moving));
+    } else if !is_lane_type(f.result_type(phi)) {
+        return Err(UNKNOWN);
+    }
+    let next =
+        target.first_and_next(f, phi).1.as_inst().filter(|&next| target.contains(f.block_of(next))).ok_or(UNKNOWN)?;
+    let mut dependents = vec![phi];
+    for inst in target.insts(f).filter(|&inst| !is_header_phi(f, target, inst)) {
+        if f.operand_insts(inst).any(|operand| dependents.contains(&operand)) {
+            dependents.push(inst);
+        }
+    }
+    if dependents.iter().any(|&inst| f.op(inst) == Op::CondBr) {
+        return Err(UNKNOWN);
+    } else if !dependents.contains(&next) {
+        return if is_header_phi(f, target, next) { Err(UNKNOWN) } else { Ok(Carried::Previous) };
+    }
+    let mut combiner = None;
+    for &inst in &dependents[1..] {
+        if let Some(found) = link(f, target, inst, &dependents)?
+            && *combiner.get_or_insert(found) != found
+        {
+            return Err(UNKNOWN);
+        }
+    }
+    // A partial result means something else in each lane.
+    let is_seen = |&inst: &Inst| {
+        f.users(inst).any(|user| !dependents.contains(&user) && (inst != next || target.contains(f.block_of(user))))
+    };
+    if dependents.iter().any(is_seen) {
+        return Err(UNKNOWN);
+    }
+    Ok(Carried::Reduction(combiner.ok_or(UNKNOWN)?, dependents))
+}
+
+pub(super) fn is_header_phi(f: Function<'_>, target: CanonicalLoop<'_>, inst: Inst) -> bool {
+    f.op(inst) == Op::Phi && f.block_of(inst) == target.header
+}
+
+/// How one instruction adds to an accumulator, unless it only chooses between its versions.
+fn link(f: Function<'_>, target: CanonicalLoop<'_>, inst: Inst, chain: &[Inst]) -> Result<Option<Combiner>, Refusal> {
+    use {BinOp::*, Intrinsic::*};
+    let has = |value: Value| value.as_inst().is_some_and(|inst| chain.contains(&inst));
+    let is_choice = |other| target.is_invariant(f, other) && f.result_type(inst).is_int();
+    let combiner = match (f.op(inst), f.intrinsic(inst), f.operands(inst)) {
+        (Op::Phi, ..) if f.incoming(inst).all(|(value, _)| has(value)) => return Ok(None),
+        (Op::Select, _, &[condition, a, b]) if !has(condition) => match (has(a), has(b)) {
+            (true, true) => return Ok(None),
+            (true, _) if is_choice(b) => Combiner::Any(b),
+            (_, true) if is_choice(a) => Combiner::Any(a),
+            _ => return Err(UNKNOWN),
+        },
+        (Op::Binary(op @ (Add | Mul | And | Or | Xor | FAdd | FMul)), _, &[a, b]) if has(a) != has(b) => {
+            Combiner::Binary(op)
+        }
+        (Op::Binary(op @ (Sub | FSub)), _, &[_, b]) if !has(b) => Combiner::Binary(if op == Sub { Add } else { FAdd }),
+        (_, Some(FMulAdd), &[_, a, b, _]) if !has(a) && !has(b) => Combiner::Binary(FAdd),
+        (_, Some(id @ (SMin | SMax | UMin | UMax | Minimum | Maximum)), &[_, a, b]) if has(a) != has(b) => {
+            Combiner::Extremum(id)
+        }
+        (_, Some(id @ (MinNum | MaxNum)), &[_, a, b]) if has(a) != has(b) && f.flags(inst).contains(Flags::NNAN) => {
+            Combiner::Extremum(id)
+        }
+        _ => return Err(UNKNOWN),
+    };
+    if matches!(combiner, Combiner::Binary(FAdd | FMul)) && !f.flags(inst).contains(Flags::REASSOC) {
+        return Err((
+            "FloatOrder",
+            "that would change the order of a floating-point sum or product; allow it with -ffast-math, or fastmath=True in Numba",
+        ));
+    }
+    Ok(Some(combiner))
+}
+
+impl Combiner {
+    /// The value that changes nothing, unless the first value can be in every lane.
+    fn identity(self, cx: &Context, ty: Type) -> Option<Value> {
+        let float = |number| Some(cx.float(ty, llathe_ir::eval::Float::from_f64(ty.float_kind()?, number).ok()?.bits));
+        match self {
+            Self::Binary(BinOp::Add | BinOp::Xor) => Some(cx.zero(ty)),
+            Self::Binary(BinOp::Mul) => Some(cx.int(ty, 1)),
+            Self::Binary(BinOp::FAdd) => float(-0.0),
+            Self::Binary(BinOp::FMul) => float(1.0),
+            _ => None,
+        }
+    }
+
+    /// The accumulators before the first round.
+    pub(super) fn start(self, build: &mut Builder<'_, '_>, first: Value, lanes: u32) -> Value {
+        let Some(identity) = self.identity(build.ed.cx, build.ed.type_of(first)) else {
+            return splat(build, first, lanes);
+        };
+        let mut scalars = vec![identity; lanes as usize];
+        scalars[0] = first;
+        crate::vectorize::gather(build, &scalars)
+    }
+
+    /// The result, from the accumulators after the last round.
+    pub(super) fn finish(self, build: &mut Builder<'_, '_>, first: Value, vector: Value, lanes: u32) -> Value {
+        use {BinOp::*, Intrinsic::*};
+        let ty = build.ed.type_of(first);
+        let id = match self {
+            Self::Any(chosen) => {
+                let untouched = splat(build, first, lanes);
+                let changed = build.icmp(IntPredicate::Ne, vector, untouched);
+                let any = build.call(ReduceOr, Type::I1, &[changed]);
+                return build.select(any, chosen, first);
+            }
+            Self::Binary(Add) => ReduceAdd,
+            Self::Binary(Mul) => ReduceMul,
+            Self::Binary(And) => ReduceAnd,
+            Self::Binary(Or) => ReduceOr,
+            Self::Binary(Xor) => ReduceXor,
+            Self::Binary(FAdd) => ReduceFAdd,
+            Self::Binary(_) => ReduceFMul,
+            Self::Extremum(SMin) => ReduceSMin,
+            Self::Extremum(SMax) => ReduceSMax,
+            Self::Extremum(UMin) => ReduceUMin,
+            Self::Extremum(UMax) => ReduceUMax,
+            Self::Extremum(MinNum) => ReduceFMin,
+            Self::Extremum(MaxNum) => ReduceFMax,
+            Self::Extremum(Minimum) => ReduceFMinimum,
+            Self::Extremum(_) => ReduceFMaximum,
+        };
+        let Some(identity) = self.identity(build.ed.cx, ty).filter(|_| ty.is_float()) else {
+            return build.call(id, ty, &[vector]);
+        };
+        let total = build.call(id, ty, &[identity, vector]);
+        total.as_inst().into_iter().for_each(|call| build.ed.set_flags(call, Flags::REASSOC));
+        total
+    }
+}

@@ -117,6 +117,9 @@ fn compare([before, after]: [Code<'_>; 2], cause: Cause<'_>, options: &Options, 
             Outcome::Agrees => agreed += 1,
             Outcome::Void(stop) if reason.is_none() || stop.kind == StopKind::Unsupported => reason = Some(stop),
             Outcome::Void(_) => {}
+            Outcome::Outlasts => {
+                return report.count(step, Err("the new version may never end, where the old one does"));
+            }
             Outcome::Differs(difference) => {
                 let [old, new] = [f, after.function].map(text::function_to_string);
                 report.count(step, Ok(agreed + 1));

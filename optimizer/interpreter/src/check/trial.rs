@@ -44,6 +44,8 @@ pub(super) enum Outcome {
     Agrees,
     /// The input shows nothing, as one of the runs was stopped.
     Void(Stop),
+    /// Only the second run was too long, by far.
+    Outlasts,
     Differs(Difference),
 }
 
@@ -106,6 +108,7 @@ impl Trial<'_> {
         let stop = match verdict {
             Ok(()) => return Ok(Outcome::Agrees),
             Err(stop) if matches!(stop.kind, StopKind::Differs | StopKind::Undefined) => stop,
+            Err(_) if second.steps > limits.steps => return Ok(Outcome::Outlasts),
             Err(stop) => return Err(stop),
         };
         let mut after_text = describe(&second, self.after.function, &after);

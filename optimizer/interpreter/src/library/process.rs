@@ -25,6 +25,10 @@ pub(super) const ROUTINES: &[Row] = &[
     ("__errno_location", "p", errno_location),
     ("time", "qp", time),
     ("clock", "z", |c| ok(c.guest.console().now().as_micros() as i64 & i64::from(i32::MAX))),
+    ("difftime", "dqq", |c| ok(c.long(0) as f64 - c.long(1) as f64)),
+    ("gettimeofday", "ipp", |c| precise_time(c, c.pointer(0), 1000, 8)),
+    ("clock_gettime", "iip", |c| precise_time(c, c.pointer(1), 1, c.word())),
+    ("strerror", "pi", strerror),
     ("srand", "vi", srand),
     ("rand", "i", rand),
     ("qsort", "vpzzp", qsort),
@@ -67,6 +71,18 @@ fn time(c: &mut Call<'_>) -> Result<Datum> {
         c.guest.write_int(c.pointer(0), 8, seconds.into())?;
     }
     ok(seconds)
+}
+
+/// Writes the seconds, and then their fraction in `size` bytes, as so many times `unit` nanoseconds.
+fn precise_time(c: &mut Call<'_>, to: Pointer, unit: u32, size: u64) -> Result<Datum> {
+    let now = c.guest.console().now();
+    c.guest.write_int(to, 8, now.as_secs().into())?;
+    ok(c.guest.write_int(to.plus(8), size, (now.subsec_nanos() / unit).into())?)
+}
+
+fn strerror(c: &mut Call<'_>) -> Result<Datum> {
+    let (text, place) = (format!("error {}", c.int(0)), c.guest.allocate_or_stop(24)?);
+    c.guest.write_string(place, text.as_bytes()).and(ok(place))
 }
 
 fn srand(c: &mut Call<'_>) -> Result<Datum> {

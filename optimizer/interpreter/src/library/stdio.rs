@@ -36,6 +36,7 @@ pub(super) const ROUTINES: &[Row] = &[
     ("fclose", "ip", |c| status(c.library.files.borrow_mut().close(c.pointer(0), c.guest.console())?)),
     ("fflush", "ip", fflush),
     ("feof", "ip", |c| ok(on_file(c, c.pointer(0), |file, _| file.is_at_end)?)),
+    ("clearerr", "vp", |c| ok(on_file(c, c.pointer(0), |file, _| file.is_at_end = false)?)),
     ("ftell", "zp", |c| ok(on_file(c, c.pointer(0), |file, _| file.position)?)),
     ("fseek", "ipzi", |c| seek(c, c.long(1), c.int(2))),
     ("rewind", "vp", |c| seek(c, 0, 0)),

@@ -42,9 +42,9 @@ fn a_failure_neither_makes_nor_changes_the_output() {
 
 #[test]
 fn another_target_is_optimized_but_not_compiled() {
-    let folder = Folder::with(&[("x86.ll", &format!("\ntarget triple = \"x86_64-unknown-linux-gnu\"\n{TWICE}"))]);
-    assert!(!folder.llathe("opt -O2 x86.ll").quiet().contains("mul"));
-    folder.llathe("compile x86.ll -o out.wasm").fails(1, &["x86.ll:", "x86_64"]);
+    let folder = Folder::with(&[("other.ll", &format!("\ntarget triple = \"riscv64-unknown-linux-gnu\"\n{TWICE}"))]);
+    assert!(!folder.llathe("opt -O2 other.ll").quiet().contains("mul"));
+    folder.llathe("compile other.ll -o out.wasm").fails(1, &["other.ll:", "riscv64"]);
 }
 
 #[test]

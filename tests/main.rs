@@ -8,4 +8,5 @@ mod files;
 mod framework;
 mod fuzz;
 mod linking;
+mod retargeting;
 mod support;

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { test } from "node:test";
-import { BROKEN, examplePath, exportsOf, native, run, SQUARE } from "./support.js";
+import { BROKEN, checkout, examplePath, exportsOf, native, run, SQUARE } from "./support.js";
 
 const llathe = (words, options) => run("node_modules/.bin/llathe", words, options);
 
@@ -31,4 +31,14 @@ test("the command behaves as the native binary does", () => {
 test("bad input leaves no file", () => {
   assert.equal(llathe(["compile", "-", "-o", "broken.wasm"], { input: BROKEN }).status, 1);
   assert.equal(existsSync("broken.wasm"), false);
+});
+
+test("both commands run wasm-opt from the path", async () => {
+  const env = { ...process.env, PATH: `${checkout}/node_modules/.bin:${process.env.PATH}` };
+  const words = ["compile", "-O0", "-", "-o", "-"];
+  for (const command of [llathe, native]) {
+    const { stdout, stderr } = command([...words, "--wasm-opt=-Oz"], { input: SQUARE, env });
+    assert.ok(stdout.length > 0 && stdout.length < command(words, { input: SQUARE }).stdout.length, stderr);
+    assert.equal((await exportsOf(stdout)).square(7), 49);
+  }
 });

@@ -77,6 +77,11 @@ pub trait Host {
         Err(Stop::new(StopKind::Engine, "there is no engine here to run WebAssembly"))
     }
 
+    /// Runs Binaryen's `wasm-opt` with these flags. The error is of the kind `NotFound` if there is none.
+    fn wasm_opt(&self, _wasm: &[u8], _flags: &[&str]) -> io::Result<Vec<u8>> {
+        Err(io::ErrorKind::NotFound.into())
+    }
+
     /// Takes a module that the command is done with. A process that is about to exit need not free it.
     fn discard(&self, module: Module) {
         drop(module);

@@ -30,6 +30,7 @@ use llathe_ir::{Executor, Module};
 
 pub use error::Error;
 pub use features::Features;
+pub use module::is_retargeted;
 pub use options::{Options, Output};
 pub use types::{Signature, ValType};
 

@@ -44,6 +44,9 @@ extern "C" {
         pointer_bytes: u8,
     ) -> Result<String, SystemError>;
 
+    #[wasm_bindgen(method, catch, js_name = wasmOpt)]
+    fn run_binaryen(this: &System, wasm: &[u8], flags: Vec<String>) -> Result<Option<Vec<u8>>, SystemError>;
+
     #[wasm_bindgen(method, js_name = isTerminal)]
     fn is_tty(this: &System, descriptor: u8) -> bool;
 
@@ -121,6 +124,11 @@ impl Host for System {
         let halt = self.run(wasm, launch.entry, launch.words.to_vec(), names(launch.folders), launch.pointer_bytes);
         let halt = halt.map_err(|error| Stop::new(StopKind::Engine, self.describe(&error)))?;
         serde_json::from_str::<Halt>(&halt).expect("JavaScript has written a halt").into_result()
+    }
+
+    fn wasm_opt(&self, wasm: &[u8], flags: &[&str]) -> io::Result<Vec<u8>> {
+        let optimized = self.run_binaryen(wasm, flags.iter().map(|&flag| flag.into()).collect());
+        optimized.map_err(|error| self.error(&error))?.ok_or(io::ErrorKind::NotFound.into())
     }
 
     fn discard(&self, module: Module) {

@@ -11,6 +11,8 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser};
 
+use crate::driver;
+
 pub(crate) use execution::{CheckArguments, RunArguments};
 pub(crate) use pipeline::PipelineArguments;
 pub(crate) use reports::{MeasureArguments, RemarkArguments, RemarkFormat};
@@ -116,6 +118,15 @@ pub(crate) struct CompileArguments {
     /// The size of a finished module's stack, such as 65536, 64K or 8M [default: 1M]
     #[arg(long, value_name = "BYTES", value_parser = byte_count, conflicts_with = "object")]
     pub stack_size: Option<u32>,
+
+    /// Switch WebAssembly's features on or off for every function: +simd128,-sign-ext
+    #[arg(long, value_name = "FEATURES", value_parser = driver::feature_list, allow_hyphen_values = true)]
+    pub mattr: Option<String>,
+
+    /// Run Binaryen's wasm-opt on the finished module, with -O2 or with these flags
+    #[arg(long, value_name = "FLAGS", num_args = 0..=1, require_equals = true, default_missing_value = "-O2")]
+    #[arg(conflicts_with = "object")]
+    pub wasm_opt: Option<String>,
 
     /// How many threads to use; the output does not depend on it [default: one for each core]
     #[arg(long, value_name = "N")]

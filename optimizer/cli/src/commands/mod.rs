@@ -8,7 +8,7 @@ mod run;
 use std::io::ErrorKind;
 use std::path::Path;
 
-use llathe_ir::text;
+use llathe_ir::{Module, text};
 use llathe_passes::{OptLevel, Pipeline, Registry};
 use llathe_wasm::Output;
 
@@ -51,11 +51,29 @@ pub(crate) fn compile(arguments: &CompileArguments, host: &dyn Host) -> Result<(
     // Remarks take their places from debug information.
     let detail = if arguments.pipeline.remarks.are_wanted() { Detail::Everything } else { Detail::CodeOnly };
     let (mut module, sources) = input::load(&arguments.inputs, detail, host, executor)?;
+    arguments.mattr.iter().for_each(|list| driver::add_features(&mut module, list));
+    let retargeted = retargeting_note(&module);
     driver::prepare_for_wasm(&mut module, &options, executor)?;
     let explain = driver::explainer(&module, &sources, host);
     let report = optimize::run(&mut module, &pipeline, &arguments.pipeline, host, executor, None, explain)?;
     let wasm = report.lowered.ok_or_else(|| Diagnostic::failure("a pass ended the pipeline before code generation"))?;
-    write(&arguments.output, &wasm, host)
+    reports::show(&retargeted, host);
+    let Some(flags) = &arguments.wasm_opt else { return write(&arguments.output, &wasm, host) };
+    let optimized = host.wasm_opt(&wasm, &flags.split_whitespace().collect::<Vec<_>>()).map_err(|error| match error
+        .kind()
+    {
+        ErrorKind::NotFound => Diagnostic::failure("there is no `wasm-opt` on PATH").help(
+            "it comes with Binaryen: `npm install -g binaryen`, `apt-get install binaryen` or `brew install binaryen`",
+        ),
+        _ => Diagnostic::failure(format!("wasm-opt failed: {error}")),
+    })?;
+    write(&arguments.output, &optimized, host)
+}
+
+/// The line to show once the module has been compiled, which is empty if it is for wasm32.
+fn retargeting_note(module: &Module) -> String {
+    let note = || format!("note: the module was retargeted from {} to wasm32\n", module.cx.triple.escape_debug());
+    llathe_wasm::is_retargeted(module).then(note).unwrap_or_default()
 }
 
 pub(crate) fn passes(host: &dyn Host) -> Result<(), Diagnostic> {

@@ -25,7 +25,7 @@ pub(crate) fn run(arguments: &RunArguments, host: &dyn Host) -> Result<u8, Diagn
             }
             _ => Diagnostic::usage(error).help("arguments come after `--`"),
         })?;
-    let pointer_bytes = driver::pointer_bytes(&module);
+    let (pointer_bytes, retargeted) = (driver::pointer_bytes(&module), super::retargeting_note(&module));
     if !arguments.interpret {
         driver::prepare_for_wasm(&mut module, &options, executor)?;
     }
@@ -34,6 +34,7 @@ pub(crate) fn run(arguments: &RunArguments, host: &dyn Host) -> Result<u8, Diagn
 
     let launch = Launch { entry: entry.name(), words: &arguments.words, folders: &arguments.folders, pointer_bytes };
     if let Some(wasm) = report.lowered {
+        super::reports::show(&retargeted, host);
         return host.execute(&wasm, &launch).map(|code| code as u8).map_err(|stop| stopped(&stop, stop.to_string()));
     }
     let mut limits = Limits::default();

@@ -5,7 +5,7 @@ mod exports;
 
 use llathe_interpreter::check::{self, Checker};
 use llathe_interpreter::{Entry, EntryError, library};
-use llathe_ir::{AttrKind, Executor, Global, GlobalKind, Module};
+use llathe_ir::{Attr, AttrKind, Executor, Global, GlobalKind, Module, Symbol};
 use llathe_passes::{
     Pass, PassContext, PassInfo, PassKind, Pipeline, PipelineBuilder, PipelineError, Registry, RunError, Tuning,
 };
@@ -113,6 +113,31 @@ pub fn remove_optnone(module: &mut Module) {
         let list = cx.with_function_attrs(list, set);
         if let GlobalKind::Function(info) = &mut cx.global_mut(id).kind {
             info.attrs = list;
+        }
+    }
+}
+
+/// Checks a list such as `+simd128,-sign-ext`.
+pub fn feature_list(list: &str) -> Result<String, String> {
+    let known: Vec<&str> = llathe_wasm::Features::all().names().collect();
+    match list.split(',').find(|item| item.strip_prefix(['+', '-']).is_none_or(|name| !known.contains(&name))) {
+        Some(item) => Err(format!("`{item}` is not `+` or `-` before one of {}", known.join(", "))),
+        None => Ok(list.into()),
+    }
+}
+
+/// Appends to the `target-features` of every function, where passes and the code generator look.
+pub fn add_features(module: &mut Module, list: &str) {
+    let ids: Vec<Global> = module.definitions().map(|f| f.id).collect();
+    let (cx, key) = (&mut module.cx, Symbol::TARGET_FEATURES);
+    for id in ids {
+        let (attrs, set) = (cx.global_attrs(id), cx.function_attrs(cx.global_attrs(id)));
+        let features = cx.string_attr(set, key).map_or_else(|| list.into(), |own| format!("{},{list}", cx.text(own)));
+        let others =
+            cx.attrs(set).iter().copied().filter(|attr| !matches!(attr, Attr::String(other, _) if *other == key));
+        let attrs = cx.with_function_attrs(attrs, cx.attr_set(others.chain([Attr::String(key, cx.symbol(features))])));
+        if let GlobalKind::Function(info) = &mut cx.global_mut(id).kind {
+            info.attrs = attrs;
         }
     }
 }

@@ -8,9 +8,6 @@ use super::abi::{self, Passing, element_type};
 use super::lowering::{Lowering, Values};
 use super::shape::is_legal;
 
-/// The least size and alignment of a variadic argument.
-const SLOT: u64 = 4;
-
 /// What a call is given.
 #[derive(Clone, Copy)]
 struct Argument {
@@ -21,6 +18,11 @@ struct Argument {
 }
 
 impl Lowering<'_, '_> {
+    /// The least size and alignment of a variadic argument, which is 8 in a retargeted module.
+    fn least_slot(&self) -> u64 {
+        self.cx.abi_align(Type::PTR).bytes()
+    }
+
     fn passing(&self, ty: Type) -> Passing {
         Passing::of(self.cx, ty, self.features.simd128())
     }
@@ -228,7 +230,7 @@ impl Lowering<'_, '_> {
         }
         let slot = |(index, carrier): (usize, Type)| {
             let slot = carrier.int_width().map_or(carrier, |width| Type::int(width.next_multiple_of(32)));
-            let own = Align::covering(self.slot_size(slot).max(SLOT));
+            let own = Align::covering(self.slot_size(slot).max(self.least_slot()));
             (slot, if index == 0 { own.max(self.cx.abi_align(ty)) } else { own })
         };
         self.carrier_types(ty).into_iter().enumerate().map(slot).collect()
@@ -236,7 +238,7 @@ impl Lowering<'_, '_> {
 
     /// `va_arg`: reads the slots that [`variadic_buffer`](Self::variadic_buffer) wrote, and moves the list past them.
     pub fn next_variadic(&self, ty: Type, list: Value) -> Value {
-        let word = Align::covering(SLOT);
+        let word = Align::covering(self.least_slot());
         let mut cursor = self.load(Type::I32, list, word);
         let mut slots = self.slots(ty).into_iter();
         let value = self.receive(ty, &mut |carrier| {
@@ -255,7 +257,7 @@ impl Lowering<'_, '_> {
 
     /// `va_start`, or `va_copy` from `source`.
     pub fn start_variadic(&self, list: Value, source: Option<Value>) -> Value {
-        let word = Align::covering(SLOT);
+        let word = Align::covering(self.least_slot());
         match source.map(|source| self.load(Type::PTR, source, word)).or(self.variadic_pointer.get()) {
             Some(cursor) => self.store(cursor, list, word),
             None => self.fail(Type::VOID, "llvm.va_start is called in a function that is not variadic"),

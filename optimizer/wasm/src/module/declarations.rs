@@ -29,10 +29,11 @@ pub(crate) struct Declarations {
 }
 
 impl Declarations {
-    pub fn new(module: &Module) -> Result<Self, Error> {
+    /// A foreign module comes from a target that always has vectors.
+    pub fn new(module: &Module, is_foreign: bool) -> Result<Self, Error> {
         let cx = &module.cx;
         check_target(module)?;
-        let features = features(module);
+        let features = features(module, if is_foreign { Features::SIMD128 } else { Features::empty() });
         let aliases = resolve_aliases(cx)?;
         let called_as = unprototyped_calls(module);
         let mut targets = vec![Target::Data; cx.global_id_bound()];
@@ -100,7 +101,10 @@ fn check_target(module: &Module) -> Result<(), Error> {
         None => Error::new(message),
     };
     if !matches!(cx.triple.split('-').next(), Some("" | "wasm32")) {
-        return Err(placed(format!("the module is for `{}`; only IR for wasm32 can be compiled", cx.triple)));
+        return Err(placed(format!(
+            "the module is for `{}`; only IR for wasm32, x86-64 and AArch64 can be compiled",
+            cx.triple
+        )));
     }
     let layout = cx.data_layout();
     if layout.pointer_bits(0) != 32 || layout.index_bits(0) != 32 || layout.big_endian {
@@ -113,7 +117,7 @@ fn check_target(module: &Module) -> Result<(), Error> {
 }
 
 /// The union of what the definitions ask for.
-fn features(module: &Module) -> Features {
+fn features(module: &Module, assumed: Features) -> Features {
     let cx = &module.cx;
     let mut known = FxHashMap::default();
     let of_function = |f: llathe_ir::Function| {
@@ -125,7 +129,7 @@ fn features(module: &Module) -> Features {
                 "bleeding-edge" => Features::GENERIC | Features::SIMD128,
                 _ => Features::GENERIC,
             };
-            base.with_list(&text(Symbol::TARGET_FEATURES))
+            (base | assumed).with_list(&text(Symbol::TARGET_FEATURES))
         })
     };
     // Atomic operations and thread-local data are compiled for one thread, so the module must not claim more.

@@ -17,7 +17,7 @@ pub(super) fn supply(lowered: &mut Lowered) -> Result<(), Error> {
         }
         let (module, declarations) = library.get_or_insert_with(|| {
             let module: Module = runtime::SOURCE.parse().expect("the runtime is valid IR");
-            let mut declarations = Declarations::new(&module).expect("the runtime is for wasm32");
+            let mut declarations = Declarations::new(&module, false).expect("the runtime is for wasm32");
             declarations.features = lowered.features;
             (module, declarations)
         });

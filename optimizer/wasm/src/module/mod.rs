@@ -3,6 +3,7 @@
 mod data;
 mod declarations;
 mod helpers;
+mod retarget;
 mod startup;
 mod symbols;
 
@@ -11,6 +12,7 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use data::MAX_EXPRESSION_DEPTH;
 pub(crate) use declarations::{Declarations, MOST_PARAMETERS, Target};
+pub use retarget::is_retargeted;
 
 use crate::code::{self, Body, Exit, SymbolId};
 use crate::graph::{self, Nesting};
@@ -28,7 +30,11 @@ struct LoweredBody {
 }
 
 pub(crate) fn lower(mut module: Module, options: &Options, executor: &dyn Executor) -> Result<Lowered, Error> {
-    let declarations = Declarations::new(&module)?;
+    let is_foreign = is_retargeted(&module);
+    if is_foreign {
+        retarget::run(&mut module, options.output)?;
+    }
+    let declarations = Declarations::new(&module, is_foreign)?;
     let mut lowered = symbols::declare(&module, &declarations)?;
     let ids: Vec<Global> =
         module.definitions().map(|f| f.id).filter(|&id| symbols::is_emitted(module.cx.global(id))).collect();

@@ -32,8 +32,7 @@ pub(crate) fn write_module(lowered: &Lowered, options: &Options) -> Result<Vec<u
     let mut writer = Writer { lowered, numbering: Numbering::new(lowered, &symbols), memory, stack_top, heap_base };
     writer.define_missing_data(&symbols)?;
 
-    let mut config = ModuleConfig::new();
-    config.generate_producers_section(false);
+    let config = ModuleConfig::new();
     let invalid = |error| Error::new(format!("the module is beyond what engines accept: {error:#}"));
     let mut module = config.parse(&writer.bare_module()).map_err(invalid)?;
     // Imports are read first, and every function in the order of its index.
@@ -43,6 +42,8 @@ pub(crate) fn write_module(lowered: &Lowered, options: &Options) -> Result<Vec<u
     writer.add_exports(&mut module, &functions, &exports);
     writer.add_start(&mut module, &functions);
     writer.add_custom_sections(&mut module);
+    module.producers.clear();
+    module.producers.add_processed_by(sections::PRODUCER.0, sections::PRODUCER.1);
     walrus::passes::gc::run(&mut module);
     Ok(module.emit_wasm())
 }

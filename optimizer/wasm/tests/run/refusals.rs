@@ -6,8 +6,8 @@ use crate::harness::{refusal, try_compile};
 
 #[test]
 fn another_target_is_named() {
-    let message = refusal("target triple = \"x86_64-pc-linux-gnu\"\ndefine void @f() { ret void }");
-    assert!(message.contains("x86_64-pc-linux-gnu") && message.contains("@f"), "{message}");
+    let message = refusal("target triple = \"riscv64-pc-linux-gnu\"\ndefine void @f() { ret void }");
+    assert!(message.contains("riscv64-pc-linux-gnu") && message.contains("@f"), "{message}");
 }
 
 #[test]

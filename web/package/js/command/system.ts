@@ -1,6 +1,8 @@
 // Node's files and standard streams, as `System` in `src/command.rs` asks for them.
+import { spawnSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import fs from "node:fs";
+import os from "node:os";
 import path from "node:path";
 import process from "node:process";
 import { isatty } from "node:tty";
@@ -30,6 +32,20 @@ export const system = {
 
   writeStream(descriptor: number, bytes: Uint8Array): void {
     for (let done = 0; done < bytes.length; ) done += patiently(() => fs.writeSync(descriptor, bytes, done));
+  },
+
+  /** Gives nothing if there is no `wasm-opt`. `npx` puts that of an installed `binaryen` on the path. */
+  wasmOpt(wasm: Uint8Array, flags: string[]): Uint8Array | undefined {
+    const folder = fs.mkdtempSync(path.join(os.tmpdir(), "llathe"));
+    try {
+      const file = path.join(folder, "module.wasm");
+      fs.writeFileSync(file, wasm);
+      const { error, status, stderr } = spawnSync("wasm-opt", [file, ...flags, "-o", file], { encoding: "utf8" });
+      if (!error && status !== 0) throw new Error(stderr.trim());
+      return error ? undefined : fs.readFileSync(file);
+    } finally {
+      fs.rmSync(folder, { recursive: true });
+    }
   },
 
   isTerminal: isatty,

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { compile, setBinaryenSource, wasmOpt } from "llathe";
+import { compile, run, setBinaryenSource, wasmOpt } from "llathe";
 import { createWorker } from "llathe/worker";
 import { example, exportsOf, tools } from "./support.js";
 
@@ -22,4 +22,8 @@ test("Binaryen shrinks a module, which still runs", async () => {
     assert.ok(smaller.length < wasm.length);
     assert.equal((await exportsOf(smaller)).count_primes(1000), 168);
   }
+  const call = { invoke: "count_primes", args: [1000] };
+  assert.equal((await run(primes, { ...call, wasmOpt: ["-Oz"] })).result, "168");
+  await assert.rejects(run(primes, { ...call, wasmOpt: ["--nonesuch"] }), { kind: "usage" });
+  await assert.rejects(run(primes, { ...call, wasmOpt: true, interpret: true }), { kind: "usage" });
 });

@@ -32,6 +32,8 @@ export interface RunProgramOptions extends OptimizeOptions, Omit<types.ProgramOp
   args?: readonly (string | number | bigint | boolean)[] | undefined;
   /** Interprets the IR, and reports undefined behaviour. No pass runs then, unless `passes` names some. */
   interpret?: boolean | undefined;
+  /** As for `compile`. */
+  wasmOpt?: CompileOptions["wasmOpt"];
 }
 
 export interface WasmOptOptions extends Control {
@@ -115,10 +117,12 @@ export function createApi(send: Send): Api {
       return send("check", { inputs: all, options, comparison, search: { inputs, seed, keepGoing } }, control);
     },
     async run(sources, { args = [], ...given } = {}) {
-      const [{ interpret, invoke, input, maxSteps, maxMemory, ...options }, control] = split(given);
+      const [{ interpret, invoke, input, maxSteps, maxMemory, wasmOpt: flags, ...options }, control] = split(given);
       const program = { invoke, args: args.map(String), input, maxSteps, maxMemory };
+      if (interpret && flags) throw usageError("`wasmOpt` works on a compiled program, not on an interpreted one");
       if (interpret) options.passes ??= "";
-      return send(interpret ? "interpret" : "run", { inputs: toInputs(sources), options, program }, control);
+      const binaryen = flags ? { flags: flags === true ? ["-O2"] : flags, source: binaryenSource() } : undefined;
+      return send(interpret ? "interpret" : "run", { inputs: toInputs(sources), options, program, binaryen }, control);
     },
     verify: async (sources, control) => send("verify", toInputs(sources), control),
     listPasses: async (control) => send("listPasses", undefined, control),

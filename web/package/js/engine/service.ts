@@ -20,6 +20,7 @@ export interface Job {
 
 export interface ProgramJob extends Job {
   program: types.ProgramOptions;
+  binaryen?: Omit<BinaryenJob, "wasm"> | undefined;
 }
 
 /** One function of one trace, at a step that changed it. */
@@ -57,16 +58,19 @@ export class Service {
     return this.#call<CheckReport>({ check }, inputs, onProgress).value;
   }
 
-  interpret({ inputs, ...interpret }: ProgramJob, onProgress?: ProgressHandler): RunResult {
+  interpret({ inputs, options, program }: ProgramJob, onProgress?: ProgressHandler): RunResult {
     const start = performance.now();
-    return { ...this.#call<types.Ending>({ interpret }, inputs, onProgress).value, time: performance.now() - start };
+    return { ...this.#call<types.Ending>({ interpret: { options, program } }, inputs, onProgress).value, time: performance.now() - start };
   }
 
-  async run({ inputs, ...compileProgram }: ProgramJob, onProgress?: ProgressHandler): Promise<RunResult> {
+  async run({ inputs, binaryen, ...compileProgram }: ProgramJob, onProgress?: ProgressHandler): Promise<RunResult> {
     const { value, output } = this.#call<types.Start>({ compileProgram }, inputs, onProgress);
     const capture = new Capture(compileProgram.program.input);
     const guest = new Guest(new Engine(this.#wasm), capture, value.pointerBytes);
-    guest.attach((await WebAssembly.instantiate(output, guest.imports(this.inspect(output)))).instance);
+    const wasm = binaryen ? await runBinaryen({ wasm: output, ...binaryen }) : output;
+    const imports = guest.imports(this.inspect(wasm));
+    capture.watchResult(imports);
+    guest.attach((await WebAssembly.instantiate(wasm, imports)).instance);
     const start = performance.now();
     const { exitCode, message } = guest.run(value.entry);
     const time = performance.now() - start;

@@ -164,14 +164,26 @@ const MAX_CAPTURED = 1 << 26;
 export class Capture implements Console {
   readonly #streams = [1, 2].map(() => ({ decoder: new TextDecoder(), text: "" }));
   #input: Uint8Array;
+  #result = "";
 
   constructor(input = "") {
     this.#input = new TextEncoder().encode(input);
   }
 
-  get printed(): { stdout: string; stderr: string } {
+  /** Notes what the entry prints as an invoked function's result, which may follow other output on one line. */
+  watchResult({ env = {} }: WebAssembly.Imports): void {
+    const print = env["llathe.print"] as ((...args: number[]) => void) | undefined;
+    if (!print) return;
+    env["llathe.print"] = (...args: number[]) => {
+      const { length } = this.printed.stdout;
+      print(...args);
+      this.#result += this.printed.stdout.slice(length);
+    };
+  }
+
+  get printed(): { stdout: string; stderr: string; result?: string } {
     const [stdout = "", stderr = ""] = this.#streams.map(({ text }) => text);
-    return { stdout, stderr };
+    return { stdout, stderr, ...(this.#result && { result: this.#result.trimEnd() }) };
   }
 
   print(descriptor: number, bytes: Uint8Array): boolean {

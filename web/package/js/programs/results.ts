@@ -1,6 +1,8 @@
 import type { Ending } from "../bindings.js";
 
 export interface RunResult extends Ending {
+  /** What an invoked function of a compiled program returned. It is printed to `stdout` too. */
+  result?: string;
   /** In milliseconds. For a compiled program, this leaves out compiling it. */
   time: number;
 }

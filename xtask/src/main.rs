@@ -4,6 +4,7 @@ mod bench;
 mod fuzz;
 mod package;
 mod process;
+mod site;
 mod tools;
 mod wasm;
 
@@ -26,6 +27,12 @@ Commands:
   package [--dev]      Write the npm package to dist/; --dev is quick to build, but large and slow
   test-package [--dev] [NAME...]
                        Build the npm package, install it, and run the files of tests/package
+  site [--dev]         Write the playground to dist/site
+  serve [--dev] [--port N]
+                       Build the playground and serve it, on port 8080 unless told
+  test-playground [--dev] [NAME...]
+                       Build the playground, and run the files of tests/playground in Chromium
+  examples             Generate the playground's examples; needs LLVM 22, and Numba in $PYTHON
   eslint               Check the JavaScript and TypeScript";
 
 fn main() -> ExitCode {
@@ -42,6 +49,10 @@ fn run(mut arguments: Arguments) -> Result<()> {
         Some("eslint") => eslint(),
         Some("package") => package::run(arguments),
         Some("test-package") => package::test(arguments),
+        Some("site") => site::run(arguments),
+        Some("serve") => site::serve::run(arguments),
+        Some("test-playground") => site::test(arguments),
+        Some("examples") => site::examples::generate(),
         None | Some("help") => {
             println!("{HELP}");
             Ok(())

@@ -40,7 +40,6 @@ pub fn cargo_build(package: &str, profile: Profile) -> Result<PathBuf> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Glue {
     /// As an ES module.
-    #[allow(dead_code, reason = "for an application, which needs only one instance")]
     Module,
     /// As a script that declares the variable `wasm_bindgen`.
     Script,

@@ -5,6 +5,7 @@
 
 mod llvm;
 mod package;
+mod playground;
 mod programs;
 mod report;
 
@@ -16,7 +17,7 @@ use pico_args::Arguments;
 
 use crate::process::{Run, cargo, command};
 use crate::{root, tools};
-use llvm::Llvm;
+pub use llvm::Llvm;
 use programs::{KERNELS, PROGRAMS, Program};
 use report::{Figures, Report};
 
@@ -28,13 +29,13 @@ Options:
   --repeat N      Compile and run each program N times and take the best [default: 3]
   --threads N     Pass this to llathe
   --only PART     Measure only `native` (the programs beside LLVM), `package` (beside the native
-                  binary) or `kernels` (twenty numeric loops beside LLVM, at O3)
+                  binary), `playground` (in Chromium) or `kernels` (twenty numeric loops beside LLVM, at O3)
   --llathe PATH   Measure this binary instead of building one
 
 LLVM 22 is looked for in $LLVM_BIN, then where Debian puts it.
 Programs:";
 
-const PARTS: [&str; 3] = ["native", "package", "kernels"];
+const PARTS: [&str; 4] = ["native", "package", "playground", "kernels"];
 
 struct Bench {
     llathe: PathBuf,
@@ -68,6 +69,9 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
     }
 
     tools::NODE.provide()?;
+    if only.as_deref() == Some("playground") {
+        return playground::run(&Llvm::provide()?);
+    }
     let llathe = llathe.map_or_else(build_llathe, |path| Ok(std::path::absolute(path)?))?;
     let bench = Bench { llathe, llvm: Llvm::provide()?, level: format!("-{level}"), repeat, threads };
     let with_ir = |program: &&Program| Ok((program.name, program.provide_ir(&bench.llvm)?));
@@ -77,6 +81,9 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
     }
     if wants("package") {
         package::run(&bench, &programs)?;
+    }
+    if wants("playground") && chosen.len() == PROGRAMS.len() {
+        playground::run(&bench.llvm)?;
     }
     if has_kernels {
         let kernels: Vec<_> = KERNELS.iter().map(|kernel| with_ir(&kernel)).collect::<Result<_>>()?;

@@ -1,0 +1,93 @@
+// The package's workers. Each kind of work has its own, so that a long check or an endless loop holds up nothing else.
+import binaryenUrl from "binaryen/index.js?url";
+import type { CheckReport, CheckTally, Control, OptimizeOptions, Remark, RunProgramOptions, Trace, Tuning } from "llathe/worker";
+import { createWorker, setBinaryenSource } from "llathe/worker";
+
+const [tracer, builder, checker, runner] = [createWorker(), createWorker(), createWorker(), createWorker()];
+setBinaryenSource(binaryenUrl);
+
+let passes: ReturnType<typeof tracer.listPasses> | undefined;
+
+/** Loads the package while the application loads. */
+export function warmUp(): void {
+  listPasses().catch(() => (passes = undefined));
+}
+
+export function listPasses() {
+  return (passes ??= tracer.listPasses());
+}
+
+export function expandPipeline(text: string, tuning: Tuning, control: Control) {
+  return tracer.expandPipeline(text, { tuning, ...control });
+}
+
+export function trace(input: string, options: OptimizeOptions, control: Control) {
+  return tracer.trace(input, { ...options, ...control });
+}
+
+export function optimize(input: string, options: OptimizeOptions, control: Control) {
+  return builder.optimize(input, { ...options, ...control });
+}
+
+export async function compile(input: string, options: OptimizeOptions, control: Control) {
+  return (await builder.compile(input, { ...options, ...control })).wasm;
+}
+
+export function wasmOpt(wasm: Uint8Array, level: string, control: Control) {
+  // With `-g` the names of functions stay, as they do in the module that it is compared with.
+  return builder.wasmOpt(wasm, { flags: ["-g", level], ...control });
+}
+
+export async function inspect(wasm: Uint8Array, control: Control) {
+  const { sections, functions } = await builder.inspect(wasm, control);
+  return { sections, functions: functions.sort((a, b) => b.size - a.size) };
+}
+
+/** The counts of each step are a list, as a number is no key in Rust's view of an object. */
+function listed({ steps, counterexamples, ...total }: CheckReport) {
+  return { total, steps: Object.entries(steps).map(([step, tally]) => [Number(step), tally]), counterexamples };
+}
+
+export async function checkPair(input: string, control: Control) {
+  return listed(await checker.check(input, control));
+}
+
+export async function checkSteps(input: string, options: OptimizeOptions, trace: Trace, control: Control) {
+  const report = await checker.check(input, { ...options, keepGoing: true, ...control });
+  // The package skips `replace-calls`, which may be meant to change a program. Here it is how one tries a rewrite.
+  for (const [step, { pass, changed }] of trace.steps.entries()) {
+    if (pass !== "replace-calls" || !changed) continue;
+    const [before, against] = [await trace.module(step - 1, control), await trace.module(step, control)];
+    const { counterexamples, checked, skipped, inputs } = await checker.check(before, { against, keepGoing: true, ...control });
+    report.steps[step] = { checked, skipped, inputs };
+    report.counterexamples.push(...counterexamples.map((found) => ({ ...found, pass, step })));
+  }
+  const total: CheckTally = { checked: 0, skipped: {}, inputs: 0 };
+  for (const { checked, skipped, inputs } of Object.values(report.steps)) {
+    total.checked += checked;
+    total.inputs += inputs;
+    for (const [reason, count] of Object.entries(skipped)) total.skipped[reason] = (total.skipped[reason] ?? 0) + count;
+  }
+  return listed({ ...report, ...total });
+}
+
+/** How many characters of each stream are shown. */
+const SHOWN_OUTPUT = 1 << 20;
+
+export async function run(input: string, options: OptimizeOptions, program: RunProgramOptions, control: Control) {
+  const result = await runner.run(input, { ...options, ...program, ...control });
+  const cut = (text: string) => (text.length > SHOWN_OUTPUT ? `[only the end is shown]\n${text.slice(-SHOWN_OUTPUT)}` : text);
+  return { ...result, stdout: cut(result.stdout), stderr: cut(result.stderr) };
+}
+
+/** A large module has too many remarks to hand them all to the application. */
+export function selectRemarks({ remarks }: Trace, kind: string, query: string, limit: number) {
+  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
+  const mentions = (remark: Remark) => {
+    const text = `${remark.pass} ${remark.function} ${remark.message}`.toLowerCase();
+    return words.every((word) => text.includes(word));
+  };
+  const chosen = remarks.filter((remark) => (!kind || remark.kind === kind) && (words.length === 0 || mentions(remark)));
+  chosen.sort((a, b) => (a.line ?? Number.MAX_VALUE) - (b.line ?? Number.MAX_VALUE));
+  return { total: chosen.length, remarks: chosen.slice(0, limit) };
+}

@@ -1,0 +1,106 @@
+// CodeMirror, for the input and for text that is only read.
+import { defaultKeymap, history, historyKeymap, isolateHistory, toggleComment } from "@codemirror/commands";
+import { lintKeymap, setDiagnostics } from "@codemirror/lint";
+import { highlightSelectionMatches, openSearchPanel, search, searchKeymap } from "@codemirror/search";
+import { Annotation, EditorState, type Extension, Transaction } from "@codemirror/state";
+import { drawSelection, EditorView, highlightActiveLine, highlightSpecialChars, keymap, lineNumbers, placeholder } from "@codemirror/view";
+import type { Remark } from "llathe/worker";
+import { highlighting, type Tokenizer } from "./highlighting.js";
+import { remarkGutter, setRemarks } from "./remarks.js";
+
+/** Marks a change that the application made, and so need not be told of. */
+const fromApplication = Annotation.define<true>();
+
+/** Some keyboards paste by typing. Chromium would take minutes to put thousands of lines into the page itself. */
+function insertLines({ inputType, data }: InputEvent, view: EditorView): boolean {
+  const range = inputType === "insertText" && data?.includes("\n") && getSelection()?.getRangeAt(0);
+  if (!range || !data) return false;
+  const [from, to] = [view.posAtDOM(range.startContainer, range.startOffset), view.posAtDOM(range.endContainer, range.endOffset)];
+  const insert = view.state.toText(data);
+  view.dispatch({ changes: { from, to, insert }, selection: { anchor: from + insert.length }, userEvent: "input.paste", scrollIntoView: true });
+  return true;
+}
+
+function editing(onChange: (text: string) => void): Extension {
+  return [
+    history(),
+    remarkGutter,
+    highlightActiveLine(),
+    placeholder("Paste LLVM IR, or drop a .ll file here"),
+    EditorState.languageData.of(() => [{ commentTokens: { line: ";" } }]),
+    keymap.of([...historyKeymap, ...lintKeymap, { key: "Mod-/", run: toggleComment }]),
+    // The application opens a dropped file, where CodeMirror would insert it.
+    EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length), beforeinput: insertLines }),
+    EditorView.updateListener.of(({ docChanged, transactions, state }) => {
+      if (docChanged && !transactions.some((it) => it.annotation(fromApplication))) onChange(state.doc.toString());
+    }),
+  ];
+}
+
+export class Editor {
+  readonly #view: EditorView;
+  #isNew = true;
+
+  /** Without `onChange`, the text cannot be edited. */
+  constructor(parent: HTMLElement, label: string, tokenize: Tokenizer, onChange?: (text: string) => void) {
+    const extensions = [
+      lineNumbers(),
+      drawSelection(),
+      highlightSpecialChars(),
+      highlightSelectionMatches({ minSelectionLength: 2 }),
+      highlighting(tokenize),
+      search({ top: true }),
+      onChange ? editing(onChange) : EditorState.readOnly.of(true),
+      keymap.of([...searchKeymap, ...defaultKeymap]),
+      EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0", ...(onChange ? {} : { inputmode: "none" }) }),
+    ];
+    this.#view = new EditorView({ parent, extensions });
+  }
+
+  /** Replaces only what differs, which keeps the reader's place. In the input, undo brings the old text back. */
+  setText(text: string): void {
+    const old = this.#view.state.doc.toString();
+    const most = Math.min(old.length, text.length);
+    let [start, end] = [0, 0];
+    while (start < most && old.charCodeAt(start) === text.charCodeAt(start)) start++;
+    while (end < most - start && old.charCodeAt(old.length - 1 - end) === text.charCodeAt(text.length - 1 - end)) end++;
+    const annotations = [fromApplication.of(true), isolateHistory.of("full"), Transaction.addToHistory.of(!this.#isNew)];
+    this.#view.dispatch({ changes: { from: start, to: old.length - end, insert: text.slice(start, text.length - end) }, annotations });
+    if (!this.#view.state.readOnly) this.#view.dispatch({ selection: { anchor: 0 }, scrollIntoView: !this.#isNew });
+    this.#isNew = false;
+  }
+
+  /** Underlines the token at a place. Line 0 takes the mark away. */
+  setError(line: number, column: number, message: string): void {
+    const { state } = this.#view;
+    const from = this.#offset(line, column);
+    const [token = ""] = /^([%@!#]?[\w.$-]+|.)/u.exec(state.sliceDoc(from, state.doc.lineAt(from).to)) ?? [];
+    this.#view.dispatch(setDiagnostics(state, line ? [{ from, to: from + token.length, severity: "error", message }] : []));
+  }
+
+  setRemarks(trace: { remarks: Remark[] } | undefined): void {
+    this.#view.dispatch({ effects: setRemarks.of(trace?.remarks ?? []) });
+  }
+
+  reveal(line: number, column: number): void {
+    const anchor = this.#offset(line, column);
+    this.#view.dom.scrollIntoView({ block: "nearest" });
+    this.#view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "start", yMargin: 60 }) });
+    this.#view.focus();
+  }
+
+  openSearch(): void {
+    openSearchPanel(this.#view);
+  }
+
+  destroy(): void {
+    this.#view.destroy();
+  }
+
+  /** The package counts columns in code points, and CodeMirror in UTF-16 units. */
+  #offset(line: number, column: number): number {
+    const { doc } = this.#view.state;
+    const { from, text } = doc.line(Math.min(Math.max(line, 1), doc.lines));
+    return from + Array.from(text.slice(0, 2 * column)).slice(0, Math.max(column - 1, 0)).join("").length;
+  }
+}

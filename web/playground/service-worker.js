@@ -1,0 +1,70 @@
+// Keeps the site for use offline. The build puts `BUILD` before this, with its version and the names of its files.
+/* global BUILD */
+const { scope } = self.registration;
+const resolve = (name) => new URL(name, scope).href;
+
+/** Sites under other paths of the origin have caches of their own. */
+const CACHE = `llathe ${scope}`;
+/** The page is the one file whose name has no hash. */
+const PAGE = resolve(`?version=${BUILD.version}`);
+const NEEDED = [PAGE, ...BUILD.needed.map(resolve)];
+const KNOWN = new Set([...NEEDED, ...BUILD.optional.map(resolve)]);
+/** How many milliseconds the network gets to answer with a newer page. */
+const PATIENCE = 3000;
+
+/** So that a file which the page and `keepAll` both want is transferred once. */
+const downloads = new Map();
+
+async function obtain(url) {
+  const cache = await caches.open(CACHE);
+  const kept = (await downloads.get(url), await cache.match(url, { ignoreVary: true }));
+  if (kept) return kept;
+  if (downloads.has(url)) return obtain(url);
+  let done;
+  downloads.set(url, new Promise((resolve) => (done = resolve)).then(() => downloads.delete(url)));
+  try {
+    const response = await fetch(url);
+    // A full disk costs the offline copy, and not the visit.
+    void (response.ok ? cache.put(url, response.clone()) : Promise.resolve()).then(done, done);
+    return response;
+  } catch (error) {
+    done();
+    throw error;
+  }
+}
+
+async function keepAll() {
+  await Promise.all(NEEDED.map(obtain));
+  await Promise.all(downloads.values());
+  const kept = new Set((await (await caches.open(CACHE)).keys()).map(({ url }) => url));
+  if (!NEEDED.every((url) => kept.has(url))) throw new Error("some files of the site could not be kept");
+}
+
+async function page(request) {
+  const kept = await caches.match(PAGE, { cacheName: CACHE, ignoreVary: true });
+  if (!kept) return fetch(request);
+  const late = new Promise((resolve) => setTimeout(resolve, PATIENCE, kept));
+  return Promise.race([fetch(request).catch(() => kept), late]);
+}
+
+async function forgetOtherBuilds() {
+  const cache = await caches.open(CACHE);
+  await Promise.all((await cache.keys()).filter(({ url }) => !KNOWN.has(url)).map((request) => cache.delete(request)));
+}
+
+// A first visit waits for this worker, so it installs at once. An update must be whole before it replaces the old one.
+self.addEventListener("install", (event) => self.registration.active && event.waitUntil(keepAll()));
+
+self.addEventListener("activate", (event) => event.waitUntil(forgetOtherBuilds().then(() => self.clients.claim())));
+
+self.addEventListener("message", (event) => {
+  const answer = (isKept) => event.source.postMessage({ isKept });
+  event.waitUntil(keepAll().then(() => answer(true), () => answer(false)));
+});
+
+self.addEventListener("fetch", (event) => {
+  const { url, mode } = event.request;
+  const isPage = mode === "navigate" && [scope, resolve("index.html")].includes(url.replace(/[?#].*/, ""));
+  if (isPage) event.respondWith(page(event.request));
+  else if (KNOWN.has(url)) event.respondWith(obtain(url).catch(() => Response.error()));
+});

@@ -1,0 +1,44 @@
+//! The TypeScript in `js/`, one module for each of its files. The bundler resolves `playground/bridge/NAME`.
+
+pub mod compiler;
+pub mod editor;
+pub mod helpers;
+pub mod page;
+pub mod storage;
+pub mod types;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use wasm_bindgen::prelude::*;
+
+/// The package's `LlatheError`, or any other error.
+#[derive(Clone, Default, PartialEq, Deserialize)]
+#[serde(default)]
+pub struct Failure {
+    pub kind: String,
+    pub message: String,
+    pub line: Option<usize>,
+    pub column: Option<usize>,
+    pub help: Option<String>,
+}
+
+impl Failure {
+    pub fn new(message: impl ToString) -> Self {
+        Self { message: message.to_string(), ..Self::default() }
+    }
+}
+
+impl From<JsValue> for Failure {
+    fn from(error: JsValue) -> Self {
+        serde_wasm_bindgen::from_value(error.clone())
+            .unwrap_or_else(|_| Self::new(error.as_string().unwrap_or_default()))
+    }
+}
+
+pub fn to_js(value: &impl Serialize) -> JsValue {
+    serde_wasm_bindgen::to_value(value).expect("plain data can be converted")
+}
+
+pub fn from_js<T: DeserializeOwned>(value: JsValue) -> Result<T, Failure> {
+    serde_wasm_bindgen::from_value(value).map_err(Failure::new)
+}

@@ -1,0 +1,64 @@
+//! What is edited: the input, the pipeline and its options.
+
+mod header;
+mod options;
+mod pass_list;
+mod pipeline_bar;
+mod pipeline_editor;
+mod share;
+
+pub use header::Header;
+pub use pipeline_bar::PipelineBar;
+use yew::prelude::*;
+
+use crate::bridge::compiler::Trace;
+use crate::bridge::types::PassInfo;
+use crate::bridge::{Failure, page};
+use crate::shared::Shared;
+use crate::state::{Panel, use_store};
+use crate::text::lexer::Language;
+use crate::widgets::code::Code;
+use crate::widgets::tabs::{Tabs, tab_id};
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub passes: Option<Shared<Vec<PassInfo>>>,
+    /// The trace of the input as it is now, or why there is none.
+    pub trace: Option<Shared<Trace>>,
+    pub failure: Option<Shared<Failure>>,
+}
+
+#[component]
+pub fn Panels(Props { passes, trace, failure }: &Props) -> Html {
+    let store = use_store();
+    let example = page::example(store.settings().example.as_deref());
+    let program = use_memo(example.map(|it| &it.program), |program| program.cloned().unwrap_or_default());
+    let mut tabs = vec![(Panel::Input, "Input"), (Panel::Pipeline, "Edit passes"), (Panel::Options, "Options")];
+    tabs.extend(example.map(|example| (Panel::Source, example.file.as_str())));
+    let chosen = tabs.iter().position(|tab| tab.0 == store.panel).unwrap_or(0);
+    let names: Vec<Html> = tabs.iter().map(|tab| tab.1.into()).collect();
+    let panel = tabs[chosen].0;
+    // Once the IR is no longer the example's, its note and its source would mislead.
+    let on_change = store.on(|state, text| (state.work.input, state.work.settings.example) = (text, None));
+    html! {
+        <section class="pane left" aria-label="What is compiled">
+            <div class="pane-head">
+                <Tabs id="panel" label="What to edit" tabs={names} {chosen} on_choose={store.on(move |state, at: usize| state.panel = tabs[at].0)} />
+            </div>
+            <div id="panel" class="pane-body" role="tabpanel" aria-labelledby={tab_id("panel", chosen)}>
+                // The editor stays while it is hidden, and with it its history.
+                <div class="fill" hidden={panel != Panel::Input}>
+                    <Code label="Input IR" language={Language::Ir} text={store.work.input.clone()} {on_change} remarks={trace.clone()}
+                        failure={failure.clone().filter(|it| it.kind == "input")} reveal={store.reveal.clone()} />
+                    if let Some(example) = example { <p class="caption">{&example.note}</p> }
+                </div>
+                {match panel {
+                    Panel::Input => html! {},
+                    Panel::Pipeline => html! { <pipeline_editor::PipelineEditor passes={passes.clone()} /> },
+                    Panel::Options => html! { <options::Options /> },
+                    Panel::Source => html! { <Code label="Source" language={Language::Program} text={Shared::from(program)} /> },
+                }}
+            </div>
+        </section>
+    }
+}

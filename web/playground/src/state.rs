@@ -1,0 +1,237 @@
+//! What the visitor chose. [`Settings`] is the format of links and saved work: a new field needs a default, and any
+//! other change needs new versions in `js/links.ts` and `js/storage.ts`.
+
+use std::ops::Deref;
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+use yew::prelude::*;
+
+use crate::bridge::compiler::{Job, Options};
+use crate::pipeline::Entry;
+use crate::shared::Shared;
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Settings {
+    /// The name of the file that the input came from, without its extension.
+    pub name: String,
+    /// The file of the example that the input came from.
+    pub example: Option<String>,
+    pub pipeline: String,
+    /// The list that `pipeline` was written from, which also has the passes that are switched off.
+    pub entries: Option<Vec<Entry>>,
+    pub second_pipeline: String,
+    pub tuning: Tuning,
+    pub ignore_optnone: bool,
+    pub verify_each: bool,
+    pub check: bool,
+    pub tab: Tab,
+    pub scope: Scope,
+    /// Until one is chosen, the first that changes something is shown.
+    pub step: Option<i32>,
+    pub unified: bool,
+    pub hide_unchanged: bool,
+    pub hiding: Hiding,
+    pub graph: GraphKind,
+    pub graph_instructions: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            name: "input".into(),
+            example: None,
+            pipeline: "default<O2>".into(),
+            entries: None,
+            second_pipeline: "default<O1>".into(),
+            tuning: Tuning::default(),
+            ignore_optnone: false,
+            verify_each: false,
+            check: true,
+            tab: Tab::Result,
+            scope: Scope::Any,
+            step: None,
+            unified: false,
+            hide_unchanged: false,
+            hiding: Hiding::default(),
+            graph: GraphKind::ControlFlow,
+            graph_instructions: true,
+        }
+    }
+}
+
+impl Settings {
+    pub fn set_pipeline(&mut self, text: String) {
+        (self.pipeline, self.entries, self.step) = (text, None, None);
+    }
+}
+
+/// The package's `Tuning`. What is `None`, the level decides.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Tuning {
+    pub inline_threshold: Option<i32>,
+    pub unroll_loops: Option<bool>,
+    pub vectorize_loops: Option<bool>,
+    pub interleave_loops: Option<bool>,
+    pub vectorize_slp: Option<bool>,
+    pub simplify_library_calls: Option<bool>,
+    pub public_symbols: Vec<String>,
+}
+
+/// What diffs and graphs leave out.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Hiding {
+    pub metadata: bool,
+    pub debug_records: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Tab {
+    #[default]
+    Result,
+    Passes,
+    Graphs,
+    Check,
+    Remarks,
+    Statistics,
+    Compare,
+    Wasm,
+    Run,
+}
+
+/// What is followed from step to step.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Scope {
+    /// The function to which most happens.
+    Any,
+    Module,
+    Function(String),
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum GraphKind {
+    ControlFlow,
+    Dominators,
+    PostDominators,
+    Calls,
+}
+
+/// What a link or the storage holds.
+#[derive(Clone, Default, PartialEq)]
+pub struct Work {
+    pub input: Shared<String>,
+    pub settings: Settings,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Panel {
+    #[default]
+    Input,
+    Pipeline,
+    Options,
+    Source,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Place {
+    pub line: usize,
+    pub column: usize,
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub struct State {
+    pub work: Work,
+    /// Whether the work came from a link, and so is not the visitor's draft.
+    pub is_shared: bool,
+    /// Something that went wrong outside the compiler.
+    pub notice: Option<String>,
+    pub panel: Panel,
+    pub is_input_hidden: bool,
+    /// Where the editor was last asked to go. Each request is a new value.
+    pub reveal: Option<Shared<Place>>,
+    /// Binaryen's level. It is not a setting, so that only a click downloads Binaryen.
+    pub wasm_opt: Option<&'static str>,
+    /// The input that was asked to be checked although it is large.
+    pub check_anyway: Option<Shared<String>>,
+}
+
+impl State {
+    pub fn job(&self) -> Job {
+        let Settings { pipeline, tuning, ignore_optnone, verify_each, .. } = self.work.settings.clone();
+        let options = Options { passes: pipeline.trim().into(), tuning, ignore_optnone, verify_each };
+        Job { input: self.work.input.clone(), options }
+    }
+}
+
+impl Reducible for State {
+    type Action = Box<dyn FnOnce(&mut State)>;
+
+    fn reduce(mut self: Rc<Self>, action: Self::Action) -> Rc<Self> {
+        action(Rc::make_mut(&mut self));
+        self
+    }
+}
+
+/// The state, and the way to change it.
+#[derive(Clone, PartialEq)]
+pub struct Store {
+    pub state: Shared<State>,
+    pub dispatcher: UseReducerDispatcher<State>,
+}
+
+#[hook]
+pub fn use_store() -> Store {
+    use_context().expect("the application provides the store")
+}
+
+impl Deref for Store {
+    type Target = State;
+
+    fn deref(&self) -> &State {
+        &self.state
+    }
+}
+
+impl Store {
+    pub fn settings(&self) -> &Settings {
+        &self.work.settings
+    }
+
+    pub fn update(&self, change: impl FnOnce(&mut State) + 'static) {
+        self.dispatcher.dispatch(Box::new(change));
+    }
+
+    pub fn on<T: 'static>(&self, change: impl Fn(&mut State, T) + 'static) -> Callback<T> {
+        let (dispatcher, change) = (self.dispatcher.clone(), Rc::new(change));
+        Callback::from(move |value| {
+            let change = change.clone();
+            dispatcher.dispatch(Box::new(move |state| change(state, value)));
+        })
+    }
+
+    pub fn set<T: 'static>(&self, change: impl Fn(&mut Settings, T) + 'static) -> Callback<T> {
+        self.on(move |state, value| change(&mut state.work.settings, value))
+    }
+
+    /// Shows a place in the input.
+    pub fn reveal(&self, line: usize, column: usize) -> Callback<MouseEvent> {
+        self.on(move |state, _| {
+            (state.panel, state.is_input_hidden) = (Panel::Input, false);
+            state.reveal = Some(Place { line, column }.into());
+        })
+    }
+
+    /// Shows what a step did, to a function if one is named.
+    pub fn visit(&self, step: i32, function: Option<String>) -> Callback<MouseEvent> {
+        self.set(move |settings, _| {
+            (settings.tab, settings.step) = (Tab::Passes, Some(step));
+            settings.scope = function.clone().map_or(Scope::Module, Scope::Function);
+        })
+    }
+}

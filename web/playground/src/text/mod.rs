@@ -1,0 +1,7 @@
+//! IR as text: its tokens, its names, and the difference of two versions.
+
+pub mod diff;
+pub mod hiding;
+pub mod lexer;
+pub mod names;
+pub mod signature;

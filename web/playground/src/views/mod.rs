@@ -1,0 +1,136 @@
+//! The results, one view to a tab. Only the view that is shown does any work.
+
+mod check;
+mod compare;
+mod graphs;
+mod passes;
+mod remarks;
+mod result;
+mod run;
+mod statistics;
+mod stepper;
+mod wasm;
+
+use yew::prelude::*;
+
+use crate::bridge::Failure;
+use crate::bridge::compiler::Trace;
+use crate::bridge::types::PassInfo;
+use crate::format;
+use crate::shared::Shared;
+use crate::state::{Store, Tab, use_store};
+use crate::task::Task;
+use crate::widgets::controls::{Icon, button, icon_button, link};
+use crate::widgets::feedback;
+use crate::widgets::tabs::{Tabs, tab_id};
+
+const TABS: [(Tab, &str); 9] = [
+    (Tab::Result, "Result"),
+    (Tab::Passes, "Passes"),
+    (Tab::Graphs, "Graphs"),
+    (Tab::Check, "Check"),
+    (Tab::Remarks, "Remarks"),
+    (Tab::Statistics, "Statistics"),
+    (Tab::Compare, "Compare"),
+    (Tab::Wasm, "Wasm"),
+    (Tab::Run, "Run"),
+];
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub passes: Option<Shared<Vec<PassInfo>>>,
+    pub trace: Task<Trace>,
+}
+
+#[component]
+pub fn Views(Props { passes, trace: task }: &Props) -> Html {
+    let store = use_store();
+    let checks = check::use_checks(&store, task.current());
+    let tab = store.settings().tab;
+    let name = |(tab, name): (Tab, &'static str)| match checks.counterexamples().count() {
+        found @ 1.. if tab == Tab::Check => html! { <>{name}{" "}<span class="badge">{found}</span></> },
+        _ => name.into(),
+    };
+    let names = Vec::from(TABS.map(name));
+    let view = task.value.clone().map(|trace| match tab {
+        Tab::Result => html! { <result::Output {trace} /> },
+        Tab::Passes | Tab::Graphs => {
+            html! { <stepper::Stepper {trace} checks={checks.clone()} passes={passes.clone()} /> }
+        }
+        Tab::Check => html! { <check::Check {trace} checks={checks.clone()} /> },
+        Tab::Remarks => html! { <remarks::RemarkList {trace} /> },
+        Tab::Statistics => html! { <statistics::Statistics {trace} /> },
+        Tab::Compare => html! { <compare::Compare {trace} passes={passes.clone()} /> },
+        Tab::Wasm => html! { <wasm::Wasm job={trace.job.clone()} /> },
+        Tab::Run => html! { <run::Run {trace} /> },
+    });
+    let toggle = store.on(|state, _| state.is_input_hidden ^= true);
+    html! {
+        <section class="pane right" aria-label="Results" aria-busy={task.is_busy.then_some("true")}>
+            <div class="pane-head">
+                {icon_button(Icon::Sidebar, if store.is_input_hidden { "Show the left side" } else { "Hide the left side" }, Some(toggle))}
+                <Tabs id="view" label="What to show" tabs={names} chosen={tab as usize} on_choose={store.set(|it, at: usize| it.tab = TABS[at].0)} />
+            </div>
+            <div id="view" class="pane-body" role="tabpanel" aria-labelledby={tab_id("view", tab as usize)}>
+                if task.is_busy { {feedback::busy("Optimizing", task.progress.as_ref())} }
+                {task.value.as_ref().filter(|_| task.failure.is_none()).map(|trace| optnone(&store, trace))}
+                <div class="fill">{view.unwrap_or_else(|| feedback::empty(if task.is_busy { "" } else { "There is no result yet." }))}</div>
+                {task.failure.as_ref().map(|it| failure(&store, it))}
+            </div>
+            <footer role="status">{summary(task)}</footer>
+        </section>
+    }
+}
+
+/// An error, with the way to its place.
+fn failure(store: &Store, failure: &Failure) -> Html {
+    let place = match (failure.line, failure.column) {
+        (Some(line), column) => {
+            let column = column.unwrap_or(1);
+            html! { <>{link(&format!("Line {line}, column {column}"), store.reveal(line, column))}{": "}</> }
+        }
+        _ if failure.kind == "pipeline" => "In the pipeline: ".into(),
+        _ => html! {},
+    };
+    feedback::failure(failure, place)
+}
+
+/// Like [`feedback::state_of`], for a task whose errors have places in the input.
+fn state_of<T>(store: &Store, task: &Task<T>, doing: &str) -> Html {
+    task.failure
+        .as_ref()
+        .filter(|_| !task.is_busy)
+        .map_or_else(|| feedback::state_of(task, doing), |it| failure(store, it))
+}
+
+fn optnone(store: &Store, trace: &Trace) -> Html {
+    let marked = trace.functions.iter().filter(|function| function.optnone).count();
+    let set = |on| store.set(move |settings, _| settings.ignore_optnone = on);
+    html! {
+        if store.settings().ignore_optnone && trace.job.input.contains("optnone") {
+            <div class="banner"><p>{"optnone is being ignored."}</p>{button("Honour optnone", set(false))}</div>
+        } else if marked > 0 {
+            <div class="banner warning">
+                <p>{"Passes skip "}{format::count(marked, "function")}{" marked optnone, as all are in clang's -O0 output."}</p>
+                {button("Ignore optnone", set(true))}
+            </div>
+        }
+    }
+}
+
+fn summary(task: &Task<Trace>) -> String {
+    let Some(trace) = &task.value else { return String::new() };
+    if task.failure.is_some() {
+        return "This is the last result from before the error.".into();
+    }
+    let changing = trace.steps.iter().filter(|step| step.changed).count();
+    let (before, after) =
+        (format::number(trace.instructions_before), format::count(trace.instructions_after, "instruction"));
+    let steps = format::count(trace.steps.len(), "step");
+    format!("{before} → {after} · {changing} of {steps} changed something · {} in passes", format::time(trace.time()))
+}
+
+#[derive(PartialEq, Properties)]
+pub struct TraceProps {
+    pub trace: Shared<Trace>,
+}

@@ -1,0 +1,53 @@
+//! What the passes said about single places.
+
+use yew::prelude::*;
+
+use super::TraceProps;
+use crate::bridge::types::Remark;
+use crate::format;
+use crate::state::use_store;
+use crate::text::names;
+use crate::widgets::controls::{button, choice, link, search_box};
+use crate::widgets::feedback::empty;
+use crate::widgets::setter;
+
+const KINDS: [(&str, &str); 4] = [("", "All"), ("passed", "Passed"), ("missed", "Missed"), ("analysis", "Analysis")];
+const PAGE: usize = 150;
+
+#[component]
+pub fn RemarkList(TraceProps { trace }: &TraceProps) -> Html {
+    let (store, kind, query, limit) = (use_store(), use_state(|| ""), use_state(String::new), use_state(|| PAGE));
+    let found = use_memo((trace.clone(), *kind, (*query).clone(), *limit), |(trace, kind, query, limit)| {
+        trace.remarks(kind, query, *limit)
+    });
+    let row = |remark: &Remark| {
+        html! {
+            <li>
+                <span class="place">{remark.line.map(|line| link(&format!("Line {line}"), store.reveal(line, 1)))}</span>
+                <div>
+                    <p>{&remark.message}</p>
+                    <p class="muted">
+                        <span class={classes!("remark-dot", remark.kind.clone())} />{" "}{&remark.kind}{" · "}<code>{&remark.pass}</code>
+                        {" in "}<code>{format::shorten(&names::readable(&remark.function), 80)}</code>
+                        if let Some(at) = &remark.location { {format!(" · {}:{}:{}", at.file, at.line, at.column)} }
+                    </p>
+                </div>
+            </li>
+        }
+    };
+    let more = *limit + PAGE;
+    html! {
+        <>
+            <div class="toolbar">
+                {choice("Kind of remark", &KINDS, *kind, setter(&kind))}
+                {search_box("Search remarks", &query, setter(&query))}
+                <span class="muted" role="status">{format::count(found.total, "remark")}</span>
+            </div>
+            <div class="scroll" role="group" aria-label="List of remarks" tabindex="0">
+                if found.total == 0 { {empty("No pass made such a remark.")} }
+                <ul class="remarks">{ for found.remarks.iter().map(row) }</ul>
+                if found.total > found.remarks.len() { <p class="empty">{button("Show more", setter(&limit).reform(move |_| more))}</p> }
+            </div>
+        </>
+    }
+}

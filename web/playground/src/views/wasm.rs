@@ -1,0 +1,123 @@
+//! The compiled module: its text, its sizes, and Binaryen's version of it.
+
+use js_sys::Uint8Array;
+use yew::prelude::*;
+
+use crate::bridge::compiler::{self, Job};
+use crate::bridge::types::{WasmContents, WasmFunction};
+use crate::bridge::{helpers, page};
+use crate::format;
+use crate::shared::Shared;
+use crate::state::{Place, Store, use_store};
+use crate::task::use_task;
+use crate::text::lexer::Language;
+use crate::text::names;
+use crate::widgets::code::Code;
+use crate::widgets::controls::{button, link, select};
+use crate::widgets::feedback::bar;
+use crate::widgets::setter;
+
+const LEVELS: [&str; 6] = ["-O1", "-O2", "-O3", "-O4", "-Os", "-Oz"];
+const PAGE: usize = 100;
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub job: Job,
+}
+
+struct Listing {
+    wasm: Shared<Uint8Array>,
+    /// The largest functions first.
+    contents: WasmContents,
+    text: Shared<String>,
+}
+
+/// The choice of Binaryen's level, which holds for running too.
+pub fn wasm_opt_menu(store: &Store) -> Html {
+    let chosen = LEVELS.iter().position(|level| Some(*level) == store.wasm_opt).map_or(0, |at| at + 1);
+    let on_choose = store.on(|state, at: usize| state.wasm_opt = at.checked_sub(1).map(|at| LEVELS[at]));
+    html! {
+        <label title="Runs Binaryen on the module. The first use downloads it from this site.">
+            {"wasm-opt "}{select("wasm-opt", ["Off"].into_iter().chain(LEVELS), chosen, on_choose)}
+        </label>
+    }
+}
+
+#[component]
+pub fn Wasm(Props { job }: &Props) -> Html {
+    let (store, reveal, limit) = (use_store(), use_state(|| None), use_state(|| PAGE));
+    let compiled = use_task(job.clone(), |job, control| Some(async move { job.compile(&control).await }));
+    let optimized = use_task((compiled.current().cloned(), store.wasm_opt), |(wasm, level), control| {
+        wasm.zip(level).map(|(wasm, level)| async move { compiler::wasm_opt(&wasm, level, &control).await })
+    });
+    let wasm = optimized.current().or(compiled.value.as_ref()).filter(|_| compiled.failure.is_none());
+    let listing = use_task(wasm.cloned(), |wasm, control| {
+        wasm.map(|wasm| async move {
+            let contents = compiler::inspect(&wasm, &control).await?;
+            Ok(Listing { text: helpers::wasm_text(&wasm, &control).await?.into(), contents, wasm })
+        })
+    });
+
+    let size = |wasm: &Shared<Uint8Array>| wasm.length() as usize;
+    let sizes = match (compiled.value.as_ref().filter(|_| wasm.is_some()).map(size), optimized.current().map(size)) {
+        (Some(before), Some(after)) => {
+            let change = format::percent_change(before, after);
+            format!("{} before wasm-opt, {} after ({change})", format::count(before, "byte"), format::number(after))
+        }
+        (before, _) => before.map(|size| format::count(size, "byte")).unwrap_or_default(),
+    };
+    let is_busy = compiled.is_busy || optimized.is_busy || listing.is_busy;
+    let download = listing.value.as_ref().filter(|_| !is_busy).map(|listing| {
+        let (name, wasm) = (format!("{}.wasm", store.settings().name), listing.wasm.clone());
+        Callback::from(move |_| page::download(&name, &wasm, "application/wasm"))
+    });
+    let body = listing.value.as_ref().map(|listing| {
+        let WasmContents { sections, functions } = &listing.contents;
+        let function = |function: &WasmFunction| {
+            let (text, mark) = (listing.text.clone(), format!("(;{};)", function.index));
+            let show = setter(&reveal).reform(move |_| {
+                let line = text.lines().position(|line| line.starts_with("  (func ") && line.contains(&mark))?;
+                Some(Shared::from(Place { line: line + 1, column: 3 }))
+            });
+            let name = names::readable(&function.name);
+            html! {
+                <tr>
+                    <th scope="row" title={name.clone()}>{link(&name, show)}</th>
+                    <td class="number">{format::number(function.size)}</td>
+                    {bar(function.size as f64, functions[0].size as f64)}
+                </tr>
+            }
+        };
+        let largest = sections.iter().map(|section| section.size).max().unwrap_or(0) as f64;
+        let sections = sections.iter().map(|it| {
+            html! { <tr><th scope="row">{&it.name}</th><td class="number">{format::number(it.size)}</td>{bar(it.size as f64, largest)}</tr> }
+        });
+        let head = |name: &'static str| html! { <thead><tr><th>{name}</th><th class="number">{"Bytes"}</th><td /></tr></thead> };
+        let more = *limit + PAGE;
+        html! {
+            <div class="wasm">
+                <div class="scroll sizes" role="group" aria-label="Sizes" tabindex="0">
+                    <table aria-label="Size by function">{head("Function")}<tbody>{ for functions.iter().take(*limit).map(function) }</tbody></table>
+                    if functions.len() > *limit { <p>{button("Show more", setter(&limit).reform(move |_| more))}</p> }
+                    <table aria-label="Size by section">{head("Section")}<tbody>{ for sections }</tbody></table>
+                </div>
+                <Code label="Wasm text" language={Language::Wasm} text={listing.text.clone()} reveal={(*reveal).clone()} />
+            </div>
+        }
+    });
+    html! {
+        <>
+            <div class="toolbar">
+                <span class="grow" role="status" aria-label="Size of the module">{sizes}</span>
+                {wasm_opt_menu(&store)}
+                <button type="button" disabled={download.is_none()} onclick={download}>{"Download .wasm"}</button>
+            </div>
+            <div class="fill" aria-busy={is_busy.then_some("true")}>
+                {super::state_of(&store, &compiled, "Compiling")}
+                {super::state_of(&store, &optimized, "Loading and running Binaryen")}
+                {super::state_of(&store, &listing, "Disassembling")}
+                {body}
+            </div>
+        </>
+    }
+}

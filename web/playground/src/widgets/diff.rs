@@ -1,0 +1,214 @@
+//! Two versions of IR, side by side or unified. Only the rows in view are rendered.
+
+use std::ops::Range;
+
+use web_sys::Element;
+use yew::prelude::*;
+
+use super::controls::{Icon, icon_button};
+use super::{aria, code, use_size};
+use crate::bridge::{Failure, helpers};
+use crate::shared::Shared;
+use crate::state::Hiding;
+use crate::task::Control;
+use crate::text::diff::{Row, Side, emphasis};
+
+/// As in `css/diff.css`.
+const ROW_HEIGHT: f64 = 20.0;
+/// How many rows are rendered beyond each edge.
+const MARGIN: usize = 16;
+
+pub struct Comparison {
+    pub sides: [Side; 2],
+    pub rows: Vec<Row>,
+    hiding: Hiding,
+    /// The bytes of each line of each side.
+    lines: [Vec<Range<usize>>; 2],
+}
+
+impl Comparison {
+    pub async fn new(sides: [Side; 2], hiding: Hiding, control: &Control) -> Result<Self, Failure> {
+        let rows = helpers::align(&sides, hiding, control).await?;
+        let lines = sides.each_ref().map(|side| {
+            let start = |line: &str| line.as_ptr().addr() - side.text.as_ptr().addr();
+            side.text.lines().map(|line| start(line)..start(line) + line.len()).collect()
+        });
+        Ok(Self { sides, rows, hiding, lines })
+    }
+
+    pub fn line(&self, side: usize, line: usize) -> String {
+        self.hiding.apply(&self.sides[side].text[self.lines[side][line].clone()]).unwrap_or_default().into_owned()
+    }
+}
+
+/// What one row of the screen shows: a row of the comparison, or one side of it.
+#[derive(Clone, Copy)]
+struct Shown {
+    row: usize,
+    only: Option<usize>,
+}
+
+struct Arrangement {
+    shown: Vec<Shown>,
+    /// Where each run of changes begins, as indexes of `shown`.
+    changes: Vec<usize>,
+    /// How many lines of each side differ.
+    differing: [usize; 2],
+    columns: usize,
+}
+
+fn arrange(comparison: &Comparison, unified: bool) -> Arrangement {
+    let (mut shown, mut changes, mut differing, mut first) = (Vec::new(), Vec::new(), [0; 2], 0);
+    for run in comparison.rows.chunk_by(|a, b| a.is_same == b.is_same) {
+        let rows = first..first + run.len();
+        first = rows.end;
+        let having = |side: usize| rows.clone().filter(move |&row| comparison.rows[row].lines[side].is_some());
+        if !run[0].is_same {
+            changes.push(shown.len());
+            differing = [0, 1].map(|side| differing[side] + having(side).count());
+        }
+        if unified && !run[0].is_same {
+            shown.extend((0..2).flat_map(|side| having(side).map(move |row| Shown { row, only: Some(side) })));
+        } else {
+            shown.extend(rows.map(|row| Shown { row, only: unified.then_some(1) }));
+        }
+    }
+    let columns =
+        comparison.lines.iter().flatten().map(|line| line.len()).max().unwrap_or(0).min(code::LONGEST_LINE + 1);
+    Arrangement { shown, changes, differing, columns }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub comparison: Shared<Comparison>,
+    pub unified: bool,
+    pub titles: [String; 2],
+    /// Gives what is shown below the diff, for the lines of the chosen row.
+    #[prop_or_default]
+    pub details: Option<Callback<[Option<usize>; 2], Html>>,
+}
+
+#[component]
+pub fn Diff(Props { comparison, unified, titles, details }: &Props) -> Html {
+    let (node, scroll) = (use_node_ref(), use_state_eq(|| (0, 0)));
+    let (width, height) = use_size(&node);
+    let arrangement = Shared::from(use_memo((comparison.clone(), *unified), |(it, unified)| arrange(it, *unified)));
+    // A choice belongs to the arrangement that it was made in.
+    let choice = use_state(|| None::<(Shared<Arrangement>, usize)>);
+    let chosen = choice.as_ref().filter(|(owner, _)| *owner == arrangement).map(|&(_, index)| index);
+    let choose = Callback::from({
+        let (node, arrangement) = (node.clone(), arrangement.clone());
+        move |(index, context): (usize, f64)| {
+            bring_into_view(&node, index, context);
+            choice.set(Some((arrangement.clone(), index)));
+        }
+    });
+    use_effect_with(arrangement.clone(), {
+        let node = node.clone();
+        move |arrangement| arrangement.changes.first().into_iter().for_each(|&first| bring_into_view(&node, first, 3.0))
+    });
+
+    let (top, count) = ((f64::from(scroll.0) / ROW_HEIGHT) as usize, arrangement.shown.len());
+    let page = (height.max(400.0) / ROW_HEIGHT) as usize;
+    let visible = top.saturating_sub(MARGIN).min(count)..(top + page + MARGIN).min(count);
+    let next = arrangement.changes.iter().copied().find(|&at| chosen.map_or(at >= top, |chosen| at > chosen));
+    let previous = arrangement.changes.iter().copied().rfind(|&at| at < chosen.unwrap_or(top));
+    let onkeydown = choose.filter_reform(move |event: KeyboardEvent| {
+        let (at, last) = (chosen.unwrap_or(top), count.checked_sub(1)?);
+        let target = match event.key().as_str() {
+            _ if event.ctrl_key() || event.meta_key() => return None,
+            "ArrowDown" => (chosen.map_or(top, |at| at + 1), 0.0),
+            "ArrowUp" => (at.saturating_sub(1), 0.0),
+            "PageDown" => (at + page, 0.0),
+            "PageUp" => (at.saturating_sub(page), 0.0),
+            "Home" => (0, 0.0),
+            "End" => (last, 0.0),
+            "n" => (next?, 3.0),
+            "p" => (previous?, 3.0),
+            _ => return None,
+        };
+        event.prevent_default();
+        Some((target.0.min(last), target.1))
+    });
+    let onscroll = super::setter(&scroll).reform(|event: Event| {
+        let element: Element = event.target_unchecked_into();
+        (element.scroll_top(), element.scroll_left())
+    });
+
+    let row = |index: usize| {
+        let Shown { row, only } = arrangement.shown[index];
+        let halves =
+            only.map_or(0..2, |side| side..side + 1).map(|side| half(comparison, comparison.rows[row], side, *unified));
+        html! {
+            <div key={index} class="row" role="option" id={format!("row-{index}")} aria-selected={aria(chosen == Some(index))}
+                aria-posinset={(index + 1).to_string()} aria-setsize={count.to_string()} onclick={choose.reform(move |_| (index, 0.0))}>
+                { for halves }
+            </div>
+        }
+    };
+    let chosen_lines = chosen.map_or([None; 2], |index| {
+        let Shown { row, only } = arrangement.shown[index];
+        [0, 1].map(|side| comparison.rows[row].lines[side].filter(|_| only.is_none_or(|only| only == side)))
+    });
+    let jump = |target: Option<usize>| target.map(|index| choose.reform(move |_| (index, 3.0)));
+    let [removed, added] = arrangement.differing;
+    // Both halves scroll sideways together: the rows stay in place, and the text in them moves.
+    let style =
+        format!("--rows: {count}; --columns: {}; --width: {width}px; --left: {}px", arrangement.columns, scroll.1);
+    html! {
+        <div class={classes!("diff", if *unified { "unified" } else { "split" })}>
+            <div class="diff-head">
+                if *unified {
+                    <span class="title">{&titles[0]}{" → "}{&titles[1]}</span>
+                } else {
+                    <span class="title first">{&titles[0]}</span><span class="title">{&titles[1]}</span>
+                }
+                if removed + added == 0 {
+                    <span class="summary">{"No difference"}</span>
+                } else {
+                    <span class="summary"><span class="less">{"−"}{removed}</span>{" "}<span class="more">{"+"}{added}</span></span>
+                    {icon_button(Icon::Up, "Previous difference (p)", jump(previous))}
+                    {icon_button(Icon::Down, "Next difference (n)", jump(next))}
+                }
+            </div>
+            <div ref={node} class="diff-body" role="listbox" aria-label="Diff" tabindex="0" {style} {onscroll}
+                aria-activedescendant={chosen.filter(|index| visible.contains(index)).map(|index| format!("row-{index}"))}
+                onkeydown={move |event| _ = onkeydown.emit(event)}>
+                <div class="sheet" style={format!("padding-top: {}px", visible.start as f64 * ROW_HEIGHT)}>{ for visible.clone().map(row) }</div>
+            </div>
+            if let Some(details) = details { {details.emit(chosen_lines)} }
+        </div>
+    }
+}
+
+/// Scrolls only if the row, with `context` rows around it, is not in view.
+fn bring_into_view(node: &NodeRef, index: usize, context: f64) {
+    let Some(element) = node.cast::<Element>() else { return };
+    let (above, below) = ((index as f64 - context) * ROW_HEIGHT, (index as f64 + 1.0 + context) * ROW_HEIGHT);
+    let (top, height) = (f64::from(element.scroll_top()), f64::from(element.client_height()));
+    if above < top || (below > top + height && context > 0.0) {
+        element.set_scroll_top(above as i32);
+    } else if below > top + height {
+        element.set_scroll_top((below - height) as i32);
+    }
+}
+
+fn half(comparison: &Comparison, row: Row, side: usize, unified: bool) -> Html {
+    let Some(line) = row.lines[side] else { return html! { <div class="half void" /> } };
+    let text = comparison.line(side, line);
+    let other = row.lines[1 - side].filter(|_| !row.is_same && text.len() < code::LONGEST_LINE);
+    let marked = other.map_or(0..0, |other| emphasis(&text, &comparison.line(1 - side, other)));
+    let (class, sign) = if row.is_same { ("same", "") } else { [("removed", "−"), ("added", "+")][side] };
+    let number = |of: usize| {
+        let line = row.lines[of].filter(|_| of == side || row.is_same);
+        html! { <span class="number" aria-hidden="true">{line.map(|line| line + 1)}</span> }
+    };
+    html! {
+        <div class={classes!("half", class)}>
+            if unified { {number(0)}{number(1)} } else { {number(side)} }
+            <span class="sign">{sign}</span>
+            <span class="clip"><code>{code::line(&text, marked)}</code></span>
+            if text.is_empty() { <span class="unseen">{"Empty line"}</span> }
+        </div>
+    }
+}

@@ -1,0 +1,48 @@
+//! Errors, progress, and what stands where there is nothing to show.
+
+use yew::prelude::*;
+
+use crate::bridge::Failure;
+use crate::task::{Progress, Task};
+
+pub fn empty(text: &str) -> Html {
+    html! { <p class="empty">{text}</p> }
+}
+
+/// `place` leads to where it happened.
+pub fn failure(failure: &Failure, place: Html) -> Html {
+    html! {
+        <div class="banner bad" role="alert">
+            <p>{place}{&failure.message}</p>
+            if let Some(help) = failure.help.as_ref().filter(|help| !failure.message.contains(*help)) {
+                <p class="help">{help}</p>
+            }
+        </div>
+    }
+}
+
+/// A bar at the top of its view while a task is busy, and the task's error. The bar fades in, so a quick task shows none.
+pub fn state_of<T>(task: &Task<T>, doing: &str) -> Html {
+    match &task.failure {
+        _ if task.is_busy => busy(doing, task.progress.as_ref()),
+        Some(it) => failure(it, it.line.map(|line| format!("Line {line}: ")).into_iter().collect()),
+        None => html! {},
+    }
+}
+
+pub fn busy(doing: &str, progress: Option<&Progress>) -> Html {
+    let detail = match progress {
+        Some(Progress { phase, .. }) if phase == "generate" => ": generating code".into(),
+        Some(Progress { pass: Some(pass), step: Some(step), steps: Some(steps), .. }) => {
+            format!(": {pass}, step {} of {steps}", step + 1)
+        }
+        _ => "…".into(),
+    };
+    html! { <div class="busy" role="progressbar" aria-label={doing.to_owned()}><span>{doing}{detail}</span></div> }
+}
+
+/// A bar of a chart, beside the number that it shows.
+pub fn bar(value: f64, largest: f64) -> Html {
+    let share = if largest > 0.0 { 100.0 * value / largest } else { 0.0 };
+    html! { <td class="bar"><span style={format!("width: {share:.1}%")} /></td> }
+}

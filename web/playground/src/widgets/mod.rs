@@ -1,0 +1,48 @@
+//! Components that know nothing of the state.
+
+pub mod canvas;
+pub mod code;
+pub mod controls;
+pub mod diff;
+pub mod drawing;
+pub mod feedback;
+pub mod pipeline_field;
+pub mod tabs;
+
+use wasm_bindgen::prelude::*;
+use yew::prelude::*;
+
+use crate::bridge::page;
+
+/// The inner width and height of an element, which are 0 until it is shown.
+#[hook]
+pub fn use_size(node: &NodeRef) -> (f64, f64) {
+    let size = use_state_eq(|| (0.0, 0.0));
+    let setter = size.setter();
+    use_effect_with(node.clone(), |node| {
+        let listener = Closure::<dyn Fn(f64, f64)>::new(move |width, height| setter.set((width, height)));
+        let stop = node.cast().map(|element| page::watch_size(&element, listener.into_js_value()));
+        move || drop(stop.map(|stop| stop.call0(&JsValue::NULL)))
+    });
+    *size
+}
+
+/// Keeps the chosen item of a list in view.
+#[hook]
+pub fn use_chosen_in_view<T: PartialEq + 'static>(chosen: T) -> NodeRef {
+    let list = use_node_ref();
+    let node = list.clone();
+    use_effect_with(chosen, move |_| node.cast().iter().for_each(page::show_chosen));
+    list
+}
+
+/// A callback that sets a component's own state.
+pub fn setter<T: 'static>(state: &UseStateHandle<T>) -> Callback<T> {
+    let setter = state.setter();
+    Callback::from(move |value| setter.set(value))
+}
+
+/// The value of an ARIA state.
+pub fn aria(is_on: bool) -> &'static str {
+    if is_on { "true" } else { "false" }
+}

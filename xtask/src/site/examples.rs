@@ -1,0 +1,60 @@
+//! Generates the playground's examples from the programs beside them.
+
+use std::process::Command;
+use std::{env, fs};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use crate::bench::Llvm;
+use crate::process::{Run, command};
+use crate::{root, tools};
+
+const FOLDER: &str = "web/playground/examples";
+
+/// What clang makes of a file unless it is listed here is the IR that its passes would get at -O2.
+const CLANG_FLAGS: [(&str, &[&str]); 2] =
+    [("collatz.c", &["-O0"]), ("matrix.c", &["-g", "-fdebug-compilation-dir=.", "-gno-column-info"])];
+
+pub fn generate() -> Result<()> {
+    let (folder, llvm) = (root().join(FOLDER), Llvm::provide()?);
+    for entry in fs::read_dir(&folder)? {
+        let path = entry?.path();
+        let name = path.file_name().and_then(|name| name.to_str()).context("a file's name is not UTF-8")?;
+        let mut compiler = match name.rsplit('.').next() {
+            Some("c") => clang(&llvm, name),
+            Some("rs") => rustc()?,
+            Some("py") => numba(),
+            Some("ll" | "json") => continue,
+            _ => bail!("{name} is in no language that examples are made from"),
+        };
+        let (ir, _) = compiler.arg(name).current_dir(&folder).read()?;
+        ensure!(!ir.contains(&*root().to_string_lossy()), "the IR of {name} holds the path of the checkout");
+        fs::write(path.with_extension("ll"), ir.trim_end().to_owned() + "\n")?;
+    }
+    Ok(())
+}
+
+fn clang(llvm: &Llvm, name: &str) -> Command {
+    let mut clang = llvm.clang();
+    clang.args(["-O2", "-Xclang", "-disable-llvm-passes", "-fno-discard-value-names", "-fno-ident"]);
+    // Lifetime markers would be a third of the lines, and show nothing.
+    clang.args(["-Xclang", "-disable-lifetime-markers", "-S", "-emit-llvm", "-o", "-"]);
+    clang.args(CLANG_FLAGS.iter().filter(|it| it.0 == name).flat_map(|it| it.1));
+    clang
+}
+
+fn rustc() -> Result<Command> {
+    let cargo = tools::cargo_for_wasm()?;
+    let chosen = cargo.get_envs().find(|(name, _)| *name == "RUSTC").and_then(|(_, path)| path);
+    let mut rustc = command(chosen.unwrap_or("rustc".as_ref()));
+    rustc.args(["--edition=2024", "--crate-type=cdylib", "--target", tools::WASM_TARGET, "--emit=llvm-ir=-"]);
+    // At a higher level rustc would inline on its own, and at 0 it would mark calls as not to be inlined.
+    rustc.args(["-Copt-level=1", "-Cno-prepopulate-passes", "-Cpanic=abort", "-Ccodegen-units=1"]);
+    Ok(rustc)
+}
+
+fn numba() -> Command {
+    let mut python = command(env::var_os("PYTHON").unwrap_or_else(|| "python3".into()));
+    python.arg("-B").arg(root().join("xtask/src/site/numba_ir.py"));
+    python
+}

@@ -16,18 +16,22 @@ export function launchChromium() {
   return chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--disable-gpu", "--disable-quic"] });
 }
 
-/** Serves a folder on a free local port, under the path `base`. `served` has the bytes of each file that was asked for. */
+/**
+ * Serves a folder on a free local port, under the path `base`. `served` has the bytes of each file that was asked for,
+ * and `requests` its name for each time.
+ */
 export async function serveFolder(folder, base) {
-  const served = new Map();
+  const [served, requests] = [new Map(), []];
   const server = createServer(async (request, response) => {
     const { pathname } = new URL(request.url, "http://localhost");
     const file = pathname.slice(base.length) || "index.html";
     const bytes = pathname.startsWith(base) && (await readFile(path.join(folder, file)).catch(() => undefined));
     if (!bytes) return void response.writeHead(404).end();
     served.set(file, bytes);
+    requests.push(file);
     response.writeHead(200, { "Content-Type": TYPES[path.extname(file)] ?? "text/plain" }).end(bytes);
   });
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
   const close = () => void server.close().closeAllConnections();
-  return { url: `http://127.0.0.1:${server.address().port}${base}`, served, close };
+  return { url: `http://127.0.0.1:${server.address().port}${base}`, served, requests, close };
 }

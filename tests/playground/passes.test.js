@@ -1,0 +1,132 @@
+import assert from "node:assert/strict";
+import { counts, eventually, lacks, LOOP, manyFunctions, shows, TWICE, visit } from "./support.js";
+
+const texts = async (rows) => (await rows.locator("code").allInnerTexts()).map((text) => text.trim());
+const lists = (rows, expected) => eventually(async () => assert.deepEqual(await texts(rows), expected));
+
+visit("each step is listed with its effect, and the keyboard steps through them", async (it) => {
+  await it.enter(TWICE, "dce,sroa,dce,instcombine");
+  await it.tab("Passes");
+  const [rows, chosen] = [it.steps.getByRole("option"), it.steps.getByRole("option", { selected: true })];
+  await counts(rows, 5);
+  await shows(chosen, /sroa\s+changed,[^]*2\s+instructions\s+−3\s+<?[\d.]+ ms/);
+  await lacks(rows.nth(1), /changed/);
+  for (const [key, expected] of [["ArrowDown", /^3\s+dce/], ["]", /instcombine/], ["ArrowLeft", /sroa/], ["Home", /Input/], ["End", /instcombine/]]) {
+    await it.steps.press(key);
+    await shows(chosen, expected);
+  }
+  await it.role("checkbox", "Hide unchanged").check();
+  await counts(rows, 3);
+});
+
+visit("a diff is shown side by side or unified", async (it) => {
+  await it.enter(TWICE, "sroa,instcombine");
+  await it.tab("Passes");
+  await it.step(2);
+  await lists(it.diff.locator(".removed"), ["%sum = mul i32 %x, 2"]);
+  await shows(it.diff.locator(".added"), /shl i32 %x, 1/);
+  const offset = async () => {
+    const [old, next] = await Promise.all([".removed", ".added"].map((side) => it.diff.locator(side).boundingBox()));
+    return [next.x > old.x, next.y > old.y];
+  };
+  assert.deepEqual(await offset(), [true, false]);
+  await it.click("Unified");
+  assert.deepEqual(await offset(), [false, true]);
+});
+
+visit("renumbering is no change, but another operand is", async (it) => {
+  const body = "%2 = mul i32 %0, 9\n%3 = mul i32 %0, %0\n%4 = mul i32 %0, %0\n%5 = xor i32 %3, 5\n%6 = udiv i32 %5, %4\nret i32 %6";
+  await it.enter(`define i32 @f(i32 %0) {\n${body}\n}\n`, "dce,gvn");
+  await it.tab("Passes");
+  for (const scope of ["f", "Whole module"]) {
+    await it.choose("Function", scope);
+    await it.step(1);
+    await lists(it.diff.locator(".removed"), ["%2 = mul i32 %0, 9"]);
+    await counts(it.diff.locator(".added"), 0);
+    await it.step(2);
+    await lists(it.diff.locator(".added"), ["%4 = udiv i32 %3, %2"]);
+  }
+});
+
+visit("an instruction tells which pass created it and which removed it", async (it) => {
+  await it.enter(TWICE, "sroa,instcombine");
+  await it.tab("Passes");
+  const origin = it.role("status", "Origin of the instruction");
+  await it.diff.getByText("alloca").click();
+  await shows(origin, /In the input at line 2\. Removed by sroa \(step 1\)/);
+  await it.page.keyboard.press("ArrowDown");
+  await shows(origin, /store i32[^]*line 3/);
+
+  await it.enter(`${LOOP}define i32 @f(i32 %n) {\n  %r = call i32 @count(i32 %n)\n  ret i32 %r\n}\n`, "inline,dce");
+  await it.choose("Function", "f");
+  await it.step(1);
+  await it.diff.locator(".added").getByText("icmp").click();
+  await shows(origin, /Created by inline \(step 1\).*It stays to the end/);
+  await it.diff.locator(".added").getByText("mul").click();
+  await shows(origin, /Created by inline \(step 1\).*Removed by dce \(step 2\)/);
+});
+
+visit("metadata and debug records can be hidden", async (it) => {
+  await it.choose("Example", "C: nested loops, with debug records");
+  await it.tab("Passes");
+  await it.step(0);
+  await shows(it.diff, /#dbg_declare/);
+  await it.role("checkbox", "Hide debug records").check();
+  await lacks(it.diff, /#dbg_/);
+  await shows(it.diff, /!tbaa/);
+  await it.role("checkbox", "Hide metadata").check();
+  await lacks(it.diff, /!tbaa|!dbg/);
+  await shows(it.diff, /store i32 %n, ptr %n.addr, align 4\n/);
+});
+
+visit("functions are demangled, and can be filtered", async (it) => {
+  const names = ["_ZN3geo4areaEdi", "_ZN4core3fmt5write17h0123456789abcdefE", "_ZN8__main__4normB2v1B8c8tJTIeFEd", "f"];
+  await it.enter(names.map((name) => TWICE.replace("twice", name)).join("") + manyFunctions(12), "sroa");
+  await it.tab("Passes");
+  const options = it.role("combobox", "Function").getByRole("option");
+  assert.deepEqual((await options.allInnerTexts()).slice(0, 5), ["Whole module", "geo::area(double, int)", "core::fmt::write", "__main__.norm", "f"]);
+  await it.role("searchbox", "Filter functions").fill("FMT::");
+  await counts(options, 3);
+  await it.choose("Function", "core::fmt::write");
+  await shows(it.diff, /@_ZN4core3fmt5write/);
+});
+
+visit("a long function is scrolled to its changes, and a removed one says so", async (it) => {
+  const stores = (tag) => Array.from({ length: 400 }, (_, at) => `  store volatile i32 ${tag}${at}, ptr %p\n`).join("");
+  const body = `${stores(1)}  %first = add i32 1, 2\n${stores(2)}  %second = add i32 1, 2\n  ret void`;
+  await it.enter(`define internal void @f(ptr %p) {\n${body}\n}\n`, "dce,globaldce,verify");
+  await it.tab("Passes");
+  await shows(it.diff, /%first/);
+  assert.ok((await it.diff.getByRole("option").count()) < 150);
+  await it.diff.press("n");
+  await it.diff.press("n");
+  await shows(it.diff.getByRole("option", { selected: true }), /%second/);
+  await it.step(3);
+  await it.page.getByText("This function has been removed.").waitFor();
+});
+
+visit("the check marks each step, and shows a counterexample at the wrong one", async (it) => {
+  await it.choose("Example", "Check: a wrong step in a pipeline");
+  const rows = it.steps.getByRole("option");
+  await rows.nth(1).getByRole("img", { name: "No difference found" }).waitFor();
+  await rows.nth(2).getByRole("img", { name: "Counterexample found" }).waitFor();
+  await counts(it.steps.getByRole("img", { name: "Counterexample found" }), 1);
+  await shows(it.role("group", "Counterexamples"), /replace-calls \(step 2\) changed the meaning of average\s+Given[^]*%a = [^]*Before[^]*After/);
+  await it.tab("Check");
+  await shows(it.role("table", "Checked steps"), /replace-calls\s+✗ Counterexample found/);
+  await it.tab("Options");
+  await it.role("checkbox", "Check that each pass keeps the meaning").uncheck();
+  await shows(it.role("group", "Findings"), /switched off/);
+});
+
+visit("@tgt is checked against @src, and a large module only on request", async (it) => {
+  await it.choose("Example", "Check: a wrong rewrite, @src to @tgt");
+  const findings = it.role("group", "Findings");
+  await shows(findings, /@tgt does what @src cannot\s+Given\s+.*%x = .*-\d/);
+  await it.enter("define i8 @src(i8 %x) {\n%r = urem i8 %x, 8\nret i8 %r\n}\ndefine i8 @tgt(i8 %x) {\n%r = and i8 %x, 7\nret i8 %r\n}\n");
+  await shows(findings, /@tgt against @src\s+✓ No difference found/);
+
+  await it.enter(Array.from({ length: 700 }, (_, at) => TWICE.replace("twice", `f${at}`)).join(""));
+  await it.click("Check it");
+  await shows(findings, /No difference found\. Ran 700 changed functions/);
+});

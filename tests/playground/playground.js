@@ -1,0 +1,62 @@
+// The page, as a visitor finds their way on it: by roles and names.
+import { readFile } from "node:fs/promises";
+
+export class Playground {
+  constructor(page) {
+    this.page = page;
+    this.input = this.role("textbox", "Input IR");
+    this.pipeline = this.role("textbox", "Pipeline");
+    this.output = this.role("textbox", "Output");
+    this.steps = this.role("listbox", "Steps");
+    this.diff = this.role("listbox", "Diff");
+    this.alert = page.getByRole("alert");
+  }
+
+  role(role, name) {
+    return this.page.getByRole(role, { name, exact: true });
+  }
+
+  click(name) {
+    return this.role("button", name).click();
+  }
+
+  async open(url) {
+    await this.page.goto(url);
+    await this.settled();
+  }
+
+  /** Waits until no view is working. */
+  async settled() {
+    await this.role("region", "Results").waitFor();
+    await this.page.locator('[aria-busy="true"]').first().waitFor({ state: "detached" });
+  }
+
+  async tab(name) {
+    await this.page.getByRole("tab", { name: new RegExp(`^${name}`) }).click();
+    await this.settled();
+  }
+
+  async choose(menu, label) {
+    await this.role("combobox", menu).selectOption({ label });
+    await this.settled();
+  }
+
+  async enter(ir, pipeline) {
+    await this.input.press("Control+a");
+    await this.page.keyboard.insertText(ir);
+    if (pipeline !== undefined) await this.pipeline.fill(pipeline);
+    await this.pipeline.blur();
+    await this.settled();
+  }
+
+  /** Chooses a step by its number, from 1, or the input by 0. */
+  async step(number) {
+    await this.steps.getByRole("option").nth(number).click();
+    await this.settled();
+  }
+
+  async download(button) {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), this.click(button)]);
+    return { name: download.suggestedFilename(), bytes: await readFile(await download.path()) };
+  }
+}

@@ -44,5 +44,6 @@ pub fn compile(module: Module, options: &Options, executor: &dyn Executor) -> Re
     match options.output {
         Output::Module => output::write_module(&lowered, options),
         Output::Object => output::write_object(&lowered),
+        Output::SideModule => output::write_side_module(&lowered, options),
     }
 }

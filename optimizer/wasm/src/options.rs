@@ -9,6 +9,8 @@ pub enum Output {
     Module,
     /// A relocatable object for `wasm-ld`.
     Object,
+    /// A shared library for Emscripten's loader, as in Pyodide.
+    SideModule,
 }
 
 /// Settings for [`compile`](crate::compile). Start from the default and change the fields that matter.

@@ -75,13 +75,14 @@ impl PipelineOptions {
     }
 }
 
-/// A module that runs as it is, or a relocatable object for `wasm-ld`.
+/// A module that runs as it is, a relocatable object for `wasm-ld`, or a shared library for Pyodide.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize, Tsify)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum OutputKind {
     #[default]
     Module,
     Object,
+    SideModule,
 }
 
 /// What the code generator writes.
@@ -107,6 +108,7 @@ impl TryFrom<&CodeOptions> for llathe_wasm::Options {
         options.output = match given.output {
             OutputKind::Module => llathe_wasm::Output::Module,
             OutputKind::Object => llathe_wasm::Output::Object,
+            OutputKind::SideModule => llathe_wasm::Output::SideModule,
         };
         options.exports.clone_from(&given.exports);
         options.stack_size = given.stack_size.unwrap_or(options.stack_size);

@@ -111,6 +111,10 @@ pub(crate) struct CompileArguments {
     #[arg(short = 'c')]
     pub object: bool,
 
+    /// Write a shared library for Pyodide or Emscripten
+    #[arg(long, conflicts_with_all = ["object", "stack_size"])]
+    pub side_module: bool,
+
     /// Export this function or variable; may repeat [default: every function with external linkage]
     #[arg(long = "export", value_name = "NAME", conflicts_with = "object")]
     pub exports: Vec<String>,

@@ -40,7 +40,13 @@ pub(crate) fn compile(arguments: &CompileArguments, host: &dyn Host) -> Result<(
             .help("name a file with `-o`, or redirect the output"));
     }
     let mut options = llathe_wasm::Options::default();
-    options.output = if arguments.object { Output::Object } else { Output::Module };
+    options.output = if arguments.object {
+        Output::Object
+    } else if arguments.side_module {
+        Output::SideModule
+    } else {
+        Output::Module
+    };
     options.exports.clone_from(&arguments.exports);
     options.stack_size = arguments.stack_size.unwrap_or(options.stack_size);
     let pipeline = arguments.pipeline.build(OptLevel::O2, Some(options.clone()))?;

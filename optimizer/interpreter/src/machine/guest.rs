@@ -25,6 +25,10 @@ impl<'m> Machine<'m> {
         let result = routine.call(&Rc::clone(&self.library), self, &data)?;
         self.release_slots(slots);
         let Ok(shape) = Shape::of(self.cx, f.result_type(inst)) else { return Ok(Val::Poison) };
+        let is_abs = matches!(routine.name(), "abs" | "labs" | "llabs");
+        if is_abs && self.mode == Mode::All && word_of(result, shape).bits.is_signed_min() {
+            return Err(Stop::undefined("`abs` of the least integer"));
+        }
         Ok(self.widen_result(routine, &data, result, shape).unwrap_or_else(|| word_of(result, shape)).into())
     }
 

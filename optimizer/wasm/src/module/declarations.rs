@@ -21,6 +21,8 @@ pub(crate) enum Target {
 
 pub(crate) struct Declarations {
     pub features: Features,
+    /// Whether the address of a global is only known once the module is loaded.
+    pub is_position_independent: bool,
     /// A global's id is also its symbol.
     targets: Vec<Target>,
     /// For each alias, the function or variable that it leads to, and the offset into that.
@@ -64,7 +66,7 @@ impl Declarations {
         let labels = module
             .definitions()
             .flat_map(|f| f.body().labels().iter().zip(1..).map(move |(&(label, _), number)| ((f.id, label), number)));
-        Ok(Self { features, targets, aliases, labels: labels.collect() })
+        Ok(Self { features, is_position_independent: false, targets, aliases, labels: labels.collect() })
     }
 
     pub fn target(&self, id: Global) -> &Target {

@@ -34,7 +34,8 @@ pub(crate) fn lower(mut module: Module, options: &Options, executor: &dyn Execut
     if is_foreign {
         retarget::run(&mut module, options.output)?;
     }
-    let declarations = Declarations::new(&module, is_foreign)?;
+    let mut declarations = Declarations::new(&module, is_foreign)?;
+    declarations.is_position_independent = options.output == Output::SideModule;
     let mut lowered = symbols::declare(&module, &declarations)?;
     let ids: Vec<Global> =
         module.definitions().map(|f| f.id).filter(|&id| symbols::is_emitted(module.cx.global(id))).collect();
@@ -64,7 +65,7 @@ pub(crate) fn lower(mut module: Module, options: &Options, executor: &dyn Execut
             function.body = Some(body);
         }
     }
-    if options.output == Output::Module {
+    if options.output != Output::Object {
         helpers::supply(&mut lowered)?;
     }
     startup::add(&module, &declarations, options.output, &mut lowered)?;

@@ -19,12 +19,14 @@ pub(super) fn add(
     lowered.constructors = read_list(&module.cx, "llvm.global_ctors", declarations, lowered)?;
     let destructors = read_list(&module.cx, "llvm.global_dtors", declarations, lowered)?;
     match output {
-        Output::Object => {
+        Output::Object | Output::SideModule => {
             for group in destructors.chunk_by(|a, b| a.0 == b.0) {
                 register_destructors(group, lowered);
             }
             lowered.constructors.sort_by_key(|&(priority, _)| priority);
-            wrap_main(lowered);
+            if output == Output::Object {
+                wrap_main(lowered);
+            }
         }
         // Nothing tells a module that its host is done with it, so the host has to say so.
         Output::Module if !destructors.is_empty() => {

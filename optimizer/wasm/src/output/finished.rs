@@ -32,9 +32,7 @@ pub(crate) fn write_module(lowered: &Lowered, options: &Options) -> Result<Vec<u
     let mut writer = Writer { lowered, numbering: Numbering::new(lowered, &symbols), memory, stack_top, heap_base };
     writer.define_missing_data(&symbols)?;
 
-    let config = ModuleConfig::new();
-    let invalid = |error| Error::new(format!("the module is beyond what engines accept: {error:#}"));
-    let mut module = config.parse(&writer.bare_module()).map_err(invalid)?;
+    let mut module = read_bare_module(&writer.bare_module())?;
     // Imports are read first, and every function in the order of its index.
     let functions: Vec<FunctionId> = module.funcs.iter().map(walrus::Function::id).collect();
     writer.add_names(&mut module, &functions);
@@ -42,10 +40,16 @@ pub(crate) fn write_module(lowered: &Lowered, options: &Options) -> Result<Vec<u
     writer.add_exports(&mut module, &functions, &exports);
     writer.add_start(&mut module, &functions);
     writer.add_custom_sections(&mut module);
-    module.producers.clear();
-    module.producers.add_processed_by(sections::PRODUCER.0, sections::PRODUCER.1);
     walrus::passes::gc::run(&mut module);
     Ok(module.emit_wasm())
+}
+
+pub(super) fn read_bare_module(bytes: &[u8]) -> Result<walrus::Module, Error> {
+    let invalid = |error| Error::new(format!("the module is beyond what engines accept: {error:#}"));
+    let mut module = ModuleConfig::new().parse(bytes).map_err(invalid)?;
+    module.producers.clear();
+    module.producers.add_processed_by(sections::PRODUCER.0, sections::PRODUCER.1);
+    Ok(module)
 }
 
 fn is_absent_function(symbol: &Symbol) -> bool {
@@ -54,7 +58,7 @@ fn is_absent_function(symbol: &Symbol) -> bool {
 }
 
 /// The names to export, with their symbols.
-fn exports<'a>(lowered: &'a Lowered, options: &'a Options) -> Result<Vec<(&'a str, SymbolId)>, Error> {
+pub(super) fn exports<'a>(lowered: &'a Lowered, options: &'a Options) -> Result<Vec<(&'a str, SymbolId)>, Error> {
     let mut missing: FxHashSet<&str> = options.exports.iter().map(String::as_str).collect();
     let mut taken = FxHashSet::from_iter(["memory", "__heap_base"]);
     missing.retain(|name| !taken.contains(name));
@@ -236,10 +240,10 @@ impl Writer<'_> {
     }
 }
 
-fn only_memory(module: &walrus::Module) -> walrus::MemoryId {
+pub(super) fn only_memory(module: &walrus::Module) -> walrus::MemoryId {
     module.memories.iter().next().expect("the bare module has a memory").id()
 }
 
-fn constant(address: u32) -> ConstExpr {
+pub(super) fn constant(address: u32) -> ConstExpr {
     ConstExpr::Value(Value::I32(address as i32))
 }

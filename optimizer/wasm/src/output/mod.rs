@@ -1,13 +1,15 @@
-//! A lowered module, and the two ways to write one: as an object for a linker, or finished.
+//! A lowered module, and the ways to write one: as an object for a linker, finished, or for a dynamic loader.
 
 mod finished;
 mod linking;
 mod memory;
 mod object;
 mod sections;
+mod side;
 
 pub(crate) use finished::write_module;
 pub(crate) use object::write_object;
+pub(crate) use side::write_side_module;
 
 use crate::code::{Body, Fixup, SymbolId};
 use crate::{Features, Signature};

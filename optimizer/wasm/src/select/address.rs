@@ -138,6 +138,7 @@ impl Selector<'_> {
         if no_wrap
             && let Op::Address(start, 0) = self.out.inst(base).op
             && symbol.is_none()
+            && !self.module.is_position_independent
         {
             return self.at_address(Address { base: variable, offset, symbol: Some(start) });
         }

@@ -315,3 +315,15 @@ fn a_value_that_steers_its_own_successor_is_not_a_previous_one() {
         join:\n%t = phi i32 [ 1, %yes ], [ %v, %body ]\nstore i32 %t, ptr %at";
     run("loop-rotate,loop-vectorize", &counted(APART, body)).has("needs a result of the one before");
 }
+
+#[test]
+fn a_loop_that_runs_never_or_once_is_no_loop() {
+    let source = counted(ANY, DOUBLE);
+    let never = source.replacen(
+        "br label %test",
+        "br i1 false, label %first, label %out\nout:\nret i32 1\nfirst:\nbr label %test",
+        1,
+    );
+    run("loop-deletion", &never.replace("0, %entry", "0, %first")).counts("store", 0);
+    run("loop-rotate,loop-deletion", &source.replace("%i, %n", "%i, 1")).has("runs only once").counts("store", 1);
+}

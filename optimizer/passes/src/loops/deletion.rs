@@ -1,4 +1,4 @@
-//! `loop-deletion`: removes a loop that ends and leaves nothing behind, and the back edge of one that never takes it.
+//! `loop-deletion`: removes a loop that never runs or leaves nothing behind, and the back edge of one that runs once.
 //!
 //! A loop that may run for ever stays, unless `mustprogress` makes that undefined.
 
@@ -7,13 +7,21 @@ use llathe_ir::{Block, Editor, Function, Op, Value};
 use super::canonical::redirect;
 use crate::analysis::canonical_loop::CanonicalLoop;
 use crate::analysis::evolution::Evolution;
+use crate::utils::branches::target_for;
 use crate::{PassContext, RemarkKind};
 
 pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
     super::each_loop(ed, context, &mut |ed, context, target| {
         let (f, mut evolution) = (ed.view(), Evolution::new(target));
         let place = f.terminator(target.latch);
-        if let Some((exit, results)) = fruitless_exit(f, target)
+        if is_never_entered(f, target) {
+            context.remark(RemarkKind::Passed, "NeverRuns", f, place, || "deleted a loop that never runs".to_owned());
+            context.count("deleted", 1);
+            ed.erase(ed.terminator(target.preheader));
+            ed.at_end(target.preheader).unreachable();
+            ed.remove_incoming_edge(target.header, target.preheader);
+            ed.delete_blocks(target.blocks());
+        } else if let Some((exit, results)) = fruitless_exit(f, target)
             && ends(f, &mut evolution)
         {
             context.remark(RemarkKind::Passed, "Deleted", f, place, || "deleted a loop that has no effect".to_owned());
@@ -23,14 +31,26 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
             redirect(ed, target.preheader, target.header, exit);
             ed.remove_incoming_edge(target.header, target.preheader);
             ed.delete_blocks(target.blocks());
-        } else if let Some(test) = target.exit_test(f, target.latch)
-            && evolution.exit_count(f, target.latch).is_some_and(|found| found.is_exact && found.count.is_zero())
+        } else if let Some(block) = target
+            .exiting_blocks()
+            .take(16)
+            .find(|&block| evolution.exit_count(f, block).is_some_and(|found| found.is_exact && found.count.is_zero()))
+            && let Some(test) = target.exit_test(f, block)
         {
             context.remark(RemarkKind::Passed, "RunsOnce", f, place, || "the loop runs only once".to_owned());
             context.count("back-edges", 1);
-            ed.fold_to_branch(target.latch, test.outside);
+            ed.fold_to_branch(ed.block_of(test.branch), test.outside);
         }
     });
+}
+
+fn is_never_entered(f: Function<'_>, target: CanonicalLoop<'_>) -> bool {
+    let goes_elsewhere = |pred| {
+        let branch = f.terminator(pred);
+        f.op(branch) == Op::CondBr
+            && target_for(f, branch, f.operand(branch, 0)).is_some_and(|to| to != target.preheader)
+    };
+    target.preheader != f.entry() && f.predecessors(target.preheader).all(goes_elsewhere)
 }
 
 /// The one block that a loop without effects leads to, with what its phis get however the loop is left.

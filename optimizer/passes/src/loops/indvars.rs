@@ -4,6 +4,7 @@
 //! counter's range decides. It marks counters that cannot wrap, merges equal ones, and computes their last values
 //! outside the loop.
 
+use llathe_ir::IntPredicate::{Sge, Slt, Ugt, Ult};
 use llathe_ir::{BinOp, Block, Editor, Flags, Inst, Op, Value};
 use smallvec::SmallVec;
 
@@ -59,16 +60,21 @@ fn passed_tests(ed: &Editor<'_>, evolution: &mut Evolution<'_>, counts: &[(Block
     tests.map(|test| (test.branch, 0, !test.leaves_on)).collect()
 }
 
-fn decided_comparisons(ed: &Editor<'_>, evolution: &mut Evolution<'_>, limit: u64) -> Vec<Decision> {
+/// A signed comparison that is not decided becomes unsigned if its ranges allow, which is the form that others fold.
+fn decided_comparisons(ed: &mut Editor<'_>, evolution: &mut Evolution<'_>, limit: u64) -> Vec<Decision> {
     let (f, target) = (ed.view(), evolution.target);
-    let mut decided = Vec::new();
+    let (mut decided, mut unsigned) = (Vec::new(), Vec::new());
     for inst in target.own_blocks().flat_map(|block| f.body().block_insts(block)) {
         let Some((predicate, a, b)) = f.match_icmp(inst.into()) else { continue };
         let ranges = evolution.range_over(f, a, limit).and_then(|a| Some((a, evolution.range_over(f, b, limit)?)));
         if let Some(truth) = ranges.and_then(|(a, b)| a.decide(predicate, b)) {
             decided.extend(f.uses(inst).map(|site| (site.user, site.index, truth)));
+        } else if predicate.is_signed() && ranges.is_some_and(|(a, b)| a.is_non_negative() && b.is_non_negative()) {
+            let strict = if matches!(predicate, Slt | Sge) { Ult } else { Ugt };
+            unsigned.push((inst, if predicate.holds_when_equal() { strict.inverse() } else { strict }));
         }
     }
+    unsigned.into_iter().for_each(|(inst, predicate)| ed.set_op(inst, Op::ICmp(predicate)));
     decided
 }
 

@@ -48,6 +48,9 @@ impl Evolution<'_> {
     }
 
     fn count_until(&mut self, f: Function<'_>, condition: Value, leaves_on: bool, parts: u32) -> Option<ExitCount> {
+        if condition == Value::from(leaves_on) {
+            return Some(ExitCount { count: Expr::constant(32, 0), is_exact: true });
+        }
         match (f.def(condition)?, leaves_on) {
             ((Op::Binary(BinOp::And), &[a, b]), false) | ((Op::Binary(BinOp::Or), &[a, b]), true) if parts > 1 => {
                 let (a, b) =

@@ -37,7 +37,9 @@ pub(crate) fn names(module: &mut Module, context: &mut PassContext<'_>) -> bool 
     context.count("symbols", named.len());
     let mut changed = !named.is_empty();
     for mut ed in module.editors() {
-        let locals = ed.params().chain(ed.blocks().map(Value::from)).chain(ed.insts().map(Value::from));
+        // LLVM's reader finds a numbered block only from above its function.
+        let blocks = ed.blocks().filter(|&block| !ed.is_address_taken(block));
+        let locals = ed.params().chain(blocks.map(Value::from)).chain(ed.insts().map(Value::from));
         for value in locals.filter(|&value| !ed.name(value).is_empty()).collect::<Vec<_>>() {
             ed.set_name(value, b"");
             changed = true;
@@ -116,7 +118,8 @@ pub(crate) fn debug_declares(module: &mut Module, context: &mut PassContext<'_>)
 pub(crate) fn dead_debug_info(module: &mut Module, context: &mut PassContext<'_>) -> PassResult {
     let [units, globals, expr] = ["llvm.dbg.cu", "globals", "expr"].map(|name| module.cx.symbol(name));
     let Some(list) = module.named_metadata.iter().position(|entry| entry.0 == units) else { return Ok(false.into()) };
-    let live: FxHashSet<Md> = metadata_of_code(module, Vec::new(), Some(globals)).into_iter().collect();
+    let others = module.named_metadata.iter().filter(|entry| entry.0 != units).flat_map(|entry| &entry.1);
+    let live: FxHashSet<Md> = metadata_of_code(module, others.copied().collect(), Some(globals)).into_iter().collect();
     let (cx, mut removed) = (&mut module.cx, 0);
     module.named_metadata[list].1.retain(|&unit| {
         let MdNode::Record(DiKind::CompileUnit, mut fields) = cx.md(unit).clone() else { return true };

@@ -25,6 +25,9 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
 fn mark_non_null_arguments(ed: &mut Editor<'_>, ranges: &ValueRanges, inst: Inst) -> usize {
     let (cx, f) = (ed.cx, ed.view());
     let Some(call) = f.call(inst).filter(|call| call.intrinsic().is_none()) else { return 0 };
+    if cx.signature(call.info.function_type).params.contains(&Type::METADATA) {
+        return 0;
+    }
     let (mut attrs, mut count) = (call.info.attrs, 0);
     for (index, &arg) in call.args.iter().enumerate().filter(|(_, arg)| !arg.is_const() && f.type_of(**arg).is_ptr()) {
         let is_non_null = || ranges.range_at(f, arg, Point::before(inst)).is_some_and(|range| !range.contains(0));

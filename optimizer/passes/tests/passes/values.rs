@@ -244,3 +244,21 @@ fn library_calls_fold_unless_forbidden() {
     }
     optimize("target-library-info<triple=nvptx64>,instcombine", &text("", "")).has("call i32 @strlen");
 }
+
+#[test]
+fn a_comparison_reaches_three_way_comparisons_through_a_phi() {
+    let text = "
+        define i1 @f(i1 %c, i32 %x, i32 %y) {
+        entry:
+          %first = call i8 @llvm.ucmp.i8.i32(i32 %x, i32 %y)
+          br i1 %c, label %other, label %join
+        other:
+          %second = call i8 @llvm.scmp.i8.i32(i32 %x, i32 %y)
+          br label %join
+        join:
+          %order = phi i8 [%first, %entry], [%second, %other]
+          %less = icmp slt i8 %order, 0
+          ret i1 %less
+        }";
+    optimize("instcombine", text).function("f").has("icmp ult i32 %x, %y").has("icmp slt i32 %x, %y").lacks("call");
+}

@@ -1,6 +1,6 @@
 //! Rules that move operations across phis.
 
-use llathe_ir::{Block, Flags, Inst, Op, Type, Value};
+use llathe_ir::{Block, Flags, Inst, Intrinsic, Op, Type, Value};
 use smallvec::SmallVec;
 
 use super::Rewriter;
@@ -33,11 +33,15 @@ fn can_use_at_end(r: &Rewriter, value: Value, pred: Block) -> bool {
     value != end.into() && !r.op(end).is_pad()
 }
 
-/// `op(phi(C1, C2), C3)` => `phi(op(C1, C3), op(C2, C3))`; a comparison or `trunc` also absorbs extensions of `i1`
+/// `op(phi(C1, C2), C3)` => `phi(op(C1, C3), op(C2, C3))`; a comparison or `trunc` also absorbs extensions of `i1`,
+/// and a comparison three-way comparisons
 pub(super) fn fold_into_phi(r: &mut Rewriter, n: &Node) -> Option<Value> {
     let phi = n.a.as_inst().filter(|&phi| n.b.is_const() && r.op(phi) == Op::Phi && r.has_one_use(phi))?;
+    let is_three_way =
+        |value| r.single_use(value).is_some_and(|it| matches!(it.intrinsic, Some(Intrinsic::SCmp | Intrinsic::UCmp)));
     let folds = |(value, pred): (Value, Block)| match r.extension_of(value) {
         Some((source, _)) => n.ty == Type::I1 && r.type_of(source) == Type::I1 && can_use_at_end(r, value, pred),
+        None if n.predicate().is_some() && is_three_way(value) => can_use_at_end(r, value, pred),
         None => fold_with(r, n, value).is_some(),
     };
     require(r.incoming(phi).all(folds))?;

@@ -54,7 +54,7 @@ pub(crate) fn function_simplification(level: OptLevel) -> &'static str {
     match level {
         OptLevel::O0 => "",
         OptLevel::O1 => "sroa,instcombine,simplifycfg,dce",
-        _ => "sroa,instcombine,simplifycfg,gvn,sccp<no-ranges>,sroa,instcombine,simplifycfg",
+        _ => "sroa,instcombine,simplifycfg,gvn,sccp<no-ranges>,memcpyopt,sroa,instcombine,jump-threading,simplifycfg",
     }
 }
 
@@ -70,7 +70,7 @@ fn loop_pipeline(level: OptLevel, tuning: &Tuning) -> String {
     let slp = if tuning.slp_vectorization.unwrap_or(is_for_speed) { "slp-vectorizer," } else { "" };
     format!(
         "{rotate},licm,simple-loop-unswitch{unswitch},indvars,loop-idiom,loop-deletion,{unroll},\
-         sroa,gvn,instcombine,simplifycfg,{vectorize},{slp}instcombine,simplifycfg"
+         sroa,gvn,dse,instcombine,simplifycfg,{vectorize},{slp}instcombine,simplifycfg<switch-to-lookup>"
     )
 }
 
@@ -81,8 +81,11 @@ pub(crate) fn module_pipeline(level: OptLevel, tuning: &Tuning) -> String {
     }
     let threshold = tuning.inline_threshold.unwrap_or(level.inline_threshold());
     let simplify = function_simplification(level);
+    let facts = if level == OptLevel::O1 { "" } else { ",function-attrs" };
+    // These find little, so they earn their time only where size is the aim.
+    let merging = if matches!(level, OptLevel::Os | OptLevel::Oz) { ",constmerge,mergefunc" } else { "" };
     let inlined = format!(
-        "globaldce,function({TIDY}),globaldce,cgscc(inline<threshold={threshold}>,function({simplify})),globaldce"
+        "globaldce,function({TIDY}),globaldce{facts},cgscc(inline<threshold={threshold}>,function({simplify})),globaldce"
     );
-    format!("{inlined},function({})", loop_pipeline(level, tuning))
+    format!("{inlined},function({}){merging}", loop_pipeline(level, tuning))
 }

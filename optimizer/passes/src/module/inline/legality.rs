@@ -66,7 +66,7 @@ pub(super) fn check_call(caller: Function<'_>, inst: Inst, callee: Function<'_>)
         refuse_if(!call.by_value(index).is_none_or(can_copy), "a byval argument cannot be copied")?;
     }
     refuse_if(
-        caller.has_attr(AttrKind::MustProgress) && super::progress::may_spin(callee),
+        super::progress::must_not_spin(caller) && super::progress::may_spin(callee),
         "it may loop for ever, which the caller must not",
     )?;
     refuse_if(theirs.gc.is_some() && theirs.gc != ours.gc, "it uses another garbage collector")?;

@@ -10,6 +10,11 @@ use crate::analysis::call_sites::CallSites;
 use crate::module::edits::map_function_attrs;
 use crate::{PassContext, PassResult};
 
+/// Whether `f` may call a function that loops for ever, but may not do so itself.
+pub(super) fn must_not_spin(f: Function<'_>) -> bool {
+    f.has_attr(AttrKind::MustProgress) && !f.has_attr(AttrKind::WillReturn)
+}
+
 /// Whether `f` has a loop and is allowed to stay in it.
 pub(super) fn may_spin(f: Function<'_>) -> bool {
     if f.has_attr(AttrKind::MustProgress) || f.has_attr(AttrKind::WillReturn) {
@@ -21,7 +26,7 @@ pub(super) fn may_spin(f: Function<'_>) -> bool {
 
 /// Takes `mustprogress` from each function that such a loop may be inlined into.
 pub(crate) fn weaken_callers(module: &mut Module, context: &mut PassContext<'_>) -> PassResult {
-    if !module.definitions().any(|f| f.has_attr(AttrKind::MustProgress)) {
+    if !module.definitions().any(must_not_spin) {
         return Ok(false.into());
     }
     let mut work: Vec<Global> = module.definitions().filter(|&f| may_spin(f)).map(|f| f.id).collect();

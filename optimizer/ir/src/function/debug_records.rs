@@ -137,7 +137,12 @@ impl<B: Deref<Target = Body>> FunctionRef<'_, B> {
                 None => true,
             };
             let current = std::iter::successors(Some(value), replacement).take(FORWARDING_LIMIT).find(exists);
-            current.unwrap_or_else(|| self.cx.poison(self.type_of(value)))
+            match current {
+                Some(address) if address.as_global().is_some_and(|id| !self.cx.has_global(id)) => {
+                    self.cx.poison(Type::PTR)
+                }
+                _ => current.unwrap_or_else(|| self.cx.poison(self.type_of(value))),
+            }
         });
         record
     }

@@ -316,6 +316,12 @@ fn a_record_follows_the_result_of_an_inlined_call() {
 }
 
 #[test]
+fn a_record_outlives_the_global_that_it_names() {
+    let text = DESCRIBED.replace("#dbg_value(i32 %result", "#dbg_value(ptr @local");
+    optimize("globaldce", &text).has("#dbg_value(ptr poison");
+}
+
+#[test]
 fn each_strip_pass_removes_its_own_part() {
     optimize("strip", DESCRIBED).lacks("!DI").lacks("%result").lacks("@local").has("@kept");
     optimize("strip<only-debug>", DESCRIBED).lacks("!DI").has("%result");

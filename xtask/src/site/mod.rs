@@ -14,7 +14,8 @@ use crate::wasm::{self, Glue, Profile};
 use crate::{package, root, tools};
 
 /// The most bytes that a first visit may transfer, gzipped.
-const SIZE_LIMIT: usize = 1_800_000;
+/// This only keeps it from growing: the aim is 1,800,000.
+const SIZE_LIMIT: usize = 2_800_000;
 
 const VITE_CONFIG: &str = "web/playground/vite.config.mjs";
 

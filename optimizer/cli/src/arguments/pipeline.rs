@@ -53,7 +53,7 @@ pub(crate) struct PipelineArguments {
     #[arg(long)]
     disable_simplify_libcalls: bool,
 
-    /// The alias analyses to consult: default, or some of basic-aa, tbaa, scoped-noalias-aa and globals-aa
+    /// The alias analyses to consult: default, or some of basic-aa, tbaa, scoped-noalias-aa, globals-aa and scev-aa
     #[arg(long, value_name = "NAME,...")]
     aa_pipeline: Option<AliasAnalyses>,
 

@@ -35,7 +35,7 @@ pub(crate) fn run(arguments: &RunArguments, host: &dyn Host) -> Result<u8, Diagn
     let launch = Launch { entry: entry.name(), words: &arguments.words, folders: &arguments.folders, pointer_bytes };
     if let Some(wasm) = report.lowered {
         super::reports::show(&retargeted, host);
-        return host.execute(&wasm, &launch).map(|code| code as u8).map_err(|stop| stopped(&stop, stop.to_string()));
+        return host.execute(&wasm, &launch).map(|code| code as u8).map_err(|stop| stopped(&stop));
     }
     let mut limits = Limits::default();
     limits.steps = arguments.max_steps.unwrap_or(limits.steps);
@@ -43,12 +43,12 @@ pub(crate) fn run(arguments: &RunArguments, host: &dyn Host) -> Result<u8, Diagn
     let mut console = host.console(&arguments.folders).map_err(Diagnostic::failure)?;
     interpret(&module, &entry, limits, &mut *console).map(|finished| finished.code as u8).map_err(|failure| {
         let place = failure.stack.first().and_then(|frame| sources.place(frame.position, host));
-        stopped(&failure.stop, failure.stop.to_string()).at(place).note(failure.call_stack())
+        stopped(&failure.stop).at(place).note(failure.call_stack())
     })
 }
 
-fn stopped(stop: &Stop, message: String) -> Diagnostic {
-    let diagnostic = Diagnostic::failure(message);
+fn stopped(stop: &Stop) -> Diagnostic {
+    let diagnostic = Diagnostic::failure(stop);
     match stop.kind {
         StopKind::Trap | StopKind::Undefined => diagnostic.with_status(Status::Aborted),
         StopKind::Missing => diagnostic.help("add the `.ll` file that defines it"),

@@ -133,9 +133,7 @@ pub fn add_features(module: &mut Module, list: &str) {
     for id in ids {
         let (attrs, set) = (cx.global_attrs(id), cx.function_attrs(cx.global_attrs(id)));
         let features = cx.string_attr(set, key).map_or_else(|| list.into(), |own| format!("{},{list}", cx.text(own)));
-        let others =
-            cx.attrs(set).iter().copied().filter(|attr| !matches!(attr, Attr::String(other, _) if *other == key));
-        let attrs = cx.with_function_attrs(attrs, cx.attr_set(others.chain([Attr::String(key, cx.symbol(features))])));
+        let attrs = cx.with_function_attrs(attrs, cx.with_attr(set, Attr::String(key, cx.symbol(features))));
         if let GlobalKind::Function(info) = &mut cx.global_mut(id).kind {
             info.attrs = attrs;
         }

@@ -58,22 +58,12 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
             let trips = evolution.atoms.resize(&count, address.start.width, false).offset(1);
             (evolution.expand_at(ed, &address, &trips), next)
         });
-        replaced.into_iter().for_each(|inst| erase_chain(ed, inst));
+        replaced.into_iter().for_each(|inst| ed.erase_if_dead(inst));
         if let Some((end, next)) = end {
             context.count("counters", replace_test(ed, evolution, next, end).is_some().into());
-            end.as_inst().into_iter().for_each(|inst| erase_chain(ed, inst));
+            end.as_inst().into_iter().for_each(|inst| ed.erase_if_dead(inst));
         }
     });
-}
-
-fn erase_chain(ed: &mut Editor<'_>, inst: Inst) {
-    let mut work = vec![inst];
-    while let Some(inst) = work.pop() {
-        if ed.is_placed(inst) && ed.is_dead(inst) {
-            work.extend(ed.operand_insts(inst));
-            ed.erase(inst);
-        }
-    }
 }
 
 fn groups(f: Function<'_>, evolution: &mut Evolution<'_>) -> Vec<Group> {
@@ -177,6 +167,6 @@ fn replace_test(ed: &mut Editor<'_>, evolution: &Evolution<'_>, next: Value, end
         ed.before(test.branch).icmp(if test.leaves_on { IntPredicate::Eq } else { IntPredicate::Ne }, next, end);
     ed.replace(compare, condition);
     ed.replace(counter, ed.cx.poison(ed.result_type(counter)));
-    erase_chain(ed, step);
+    ed.erase_if_dead(step);
     Some(())
 }

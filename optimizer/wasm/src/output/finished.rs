@@ -39,7 +39,7 @@ pub(crate) fn write_module(lowered: &Lowered, options: &Options) -> Result<Vec<u
     writer.add_data(&mut module);
     writer.add_exports(&mut module, &functions, &exports);
     writer.add_start(&mut module, &functions);
-    writer.add_custom_sections(&mut module);
+    add_custom_sections(&mut module, lowered);
     walrus::passes::gc::run(&mut module);
     Ok(module.emit_wasm())
 }
@@ -173,9 +173,7 @@ impl Writer<'_> {
     }
 
     fn add_names(&self, module: &mut walrus::Module, functions: &[FunctionId]) {
-        for (&function, &id) in functions.iter().zip(self.numbering.imported.iter().chain(&self.numbering.defined)) {
-            module.funcs.get_mut(function).name = Some(self.lowered.symbol(id).name.clone());
-        }
+        name_functions(module, functions, self.lowered, &self.numbering);
         let stack_pointer = module.globals.iter().map(walrus::Global::id).next();
         stack_pointer.inspect(|&global| module.globals.get_mut(global).name = Some("__stack_pointer".into()));
     }
@@ -221,22 +219,43 @@ impl Writer<'_> {
     }
 
     fn add_start(&self, module: &mut walrus::Module, functions: &[FunctionId]) {
-        if self.lowered.constructors.is_empty() {
-            return;
+        if !self.lowered.constructors.is_empty() {
+            module.start = Some(call_constructors(module, functions, self.lowered, &self.numbering));
         }
-        let mut builder = FunctionBuilder::new(&mut module.types, &[], &[]);
-        let mut body = builder.name("__wasm_call_ctors".into()).func_body();
-        for &(_, id) in &self.lowered.constructors {
-            functions.get(self.numbering.function(id) as usize).inspect(|&&function| _ = body.call(function));
-        }
-        module.start = Some(builder.finish(Vec::new(), &mut module.funcs));
     }
+}
 
-    fn add_custom_sections(&self, module: &mut walrus::Module) {
-        let features = ("target_features".into(), sections::target_features(self.lowered.features));
-        for (name, data) in self.lowered.custom_sections.iter().cloned().chain([features]) {
-            module.customs.add(RawCustomSection { name, data });
-        }
+/// `functions` has every function of `module`, by its index.
+pub(super) fn name_functions(
+    module: &mut walrus::Module,
+    functions: &[FunctionId],
+    lowered: &Lowered,
+    numbering: &Numbering,
+) {
+    for (&function, &id) in functions.iter().zip(numbering.imported.iter().chain(&numbering.defined)) {
+        module.funcs.get_mut(function).name = Some(lowered.symbol(id).name.clone());
+    }
+}
+
+/// Adds the function that calls the constructors in order.
+pub(super) fn call_constructors(
+    module: &mut walrus::Module,
+    functions: &[FunctionId],
+    lowered: &Lowered,
+    numbering: &Numbering,
+) -> FunctionId {
+    let mut builder = FunctionBuilder::new(&mut module.types, &[], &[]);
+    let mut body = builder.name("__wasm_call_ctors".into()).func_body();
+    for &(_, id) in &lowered.constructors {
+        functions.get(numbering.function(id) as usize).inspect(|&&function| _ = body.call(function));
+    }
+    builder.finish(Vec::new(), &mut module.funcs)
+}
+
+pub(super) fn add_custom_sections(module: &mut walrus::Module, lowered: &Lowered) {
+    let features = ("target_features".into(), sections::target_features(lowered.features));
+    for (name, data) in lowered.custom_sections.iter().cloned().chain([features]) {
+        module.customs.add(RawCustomSection { name, data });
     }
 }
 

@@ -5,10 +5,12 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use walrus::ir::{BinaryOp, MemArg, StoreKind};
-use walrus::{ConstExpr, DataKind, ExportItem, FunctionBuilder, FunctionId, GlobalId, RawCustomSection};
+use walrus::{ConstExpr, DataKind, ExportItem, FunctionBuilder, FunctionId, GlobalId};
 use wasm_encoder::{CodeSection, ElementSection, Elements, Encode, GlobalType, ImportSection, Section};
 
-use super::finished::{constant, exports, read_bare_module};
+use super::finished::{
+    add_custom_sections, call_constructors, constant, exports, name_functions, only_memory, read_bare_module,
+};
 use super::memory::Memory;
 use super::sections::{self, Numbering};
 use super::{Binding, DEFAULT_IMPORT_MODULE, Lowered};
@@ -52,15 +54,10 @@ pub(crate) fn write_side_module(lowered: &Lowered, options: &Options) -> Result<
 
     let mut module = read_bare_module(&writer.bare_module())?;
     let functions: Vec<FunctionId> = module.funcs.iter().map(walrus::Function::id).collect();
-    for (&function, &id) in functions.iter().zip(writer.numbering.imported.iter().chain(&writer.numbering.defined)) {
-        module.funcs.get_mut(function).name = Some(lowered.symbol(id).name.clone());
-    }
+    name_functions(&mut module, &functions, lowered, &writer.numbering);
     writer.add_data(&mut module);
     writer.add_exports(&mut module, &functions, &exports);
-    let features = ("target_features".into(), sections::target_features(lowered.features));
-    for (name, data) in lowered.custom_sections.iter().cloned().chain([features]) {
-        module.customs.add(RawCustomSection { name, data });
-    }
+    add_custom_sections(&mut module, lowered);
     // A loader reads no further than the first section, which follows the eight bytes of the header.
     let mut bytes = module.emit_wasm();
     let rest = bytes.split_off(8);
@@ -143,7 +140,7 @@ impl Writer<'_> {
     /// The one segment, and the function that the loader calls to fill in the addresses in it.
     fn add_data(&self, module: &mut walrus::Module) {
         let globals: Vec<GlobalId> = module.globals.iter().map(walrus::Global::id).collect();
-        let (base, memory) = (globals[MEMORY_BASE as usize], super::finished::only_memory(module));
+        let (base, memory) = (globals[MEMORY_BASE as usize], only_memory(module));
         let (mut bytes, mut builder) = (Vec::new(), FunctionBuilder::new(&mut module.types, &[], &[]));
         let mut body = builder.name("__wasm_apply_data_relocs".into()).func_body();
         for (id, segment) in self.memory.placed.iter().filter_map(|&id| Some((id, self.lowered.symbol(id).segment()?)))
@@ -177,10 +174,7 @@ impl Writer<'_> {
             let item = function(id).map_or_else(|| ExportItem::Global(variable()), ExportItem::Function);
             module.exports.add(name, item);
         }
-        let mut builder = FunctionBuilder::new(&mut module.types, &[], &[]);
-        let mut body = builder.name("__wasm_call_ctors".into()).func_body();
-        self.lowered.constructors.iter().filter_map(|&(_, id)| function(id)).for_each(|it| _ = body.call(it));
-        let construct = builder.finish(Vec::new(), &mut module.funcs);
+        let construct = call_constructors(module, functions, self.lowered, &self.numbering);
         module.exports.add("__wasm_call_ctors", construct);
     }
 

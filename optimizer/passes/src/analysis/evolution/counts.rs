@@ -2,8 +2,9 @@
 
 use llathe_ir::{BinOp, Block, Flags, Function, IntPredicate, Op, Value};
 
-use super::{Evolution, Expr, View, no_wrap};
+use super::{Evolution, Expr, View};
 use crate::analysis::known_bits::{Range, low_mask};
+use crate::pattern::no_wrap;
 
 /// How many comparisons may be joined in one test.
 const MAX_PARTS: u32 = 3;

@@ -16,6 +16,7 @@ pub(crate) use expr::{Atom, Expr};
 
 use super::canonical_loop::CanonicalLoop;
 use super::known_bits::is_non_negative;
+use crate::pattern::no_wrap;
 use expr::Atoms;
 use facts::Fact;
 
@@ -239,10 +240,6 @@ impl<'a> Evolution<'a> {
             format!("{{{start},+,{}}}", self.atoms.show(f, &recurrence.step))
         }
     }
-}
-
-fn no_wrap(signed: bool) -> Flags {
-    if signed { Flags::NSW } else { Flags::NUW }
 }
 
 /// The width of an integer or plain pointer, if expressions can have that.

@@ -79,9 +79,9 @@ done:
 }
 `;
 
-/** A module of many functions, each a little different. */
+/** A module of many functions, each a little different. None counts by one, for that loop folds away. */
 export function manyFunctions(count) {
-  return Array.from({ length: count }, (_, index) => LOOP.replace("@count", `@f${index}`).replace("%i, 2", `%i, ${index + 1}`)).join("");
+  return Array.from({ length: count }, (_, index) => LOOP.replace("@count", `@f${index}`).replace("%i, 2", `%i, ${index + 2}`)).join("");
 }
 
 export const file = (name, contents) => ({ name, mimeType: "text/plain", buffer: Buffer.from(contents) });

@@ -7,7 +7,7 @@
 use llathe_ir::eval::Float;
 use llathe_ir::{
     ApInt, AttrKind, AttrSet, Body, Builder, CallInfo, CastOp, Context, FunctionInfo, Global, GlobalData, GlobalKind,
-    Linkage, Module, Type, Value, VariableInfo, text,
+    Linkage, Module, Sort, Type, Value, VariableInfo, text,
 };
 
 pub(crate) const START: &str = "llathe.start";
@@ -186,7 +186,7 @@ fn take_list(module: &mut Module, name: &str) -> Vec<Value> {
     let entries = list.map_or(&[][..], |list| cx.const_operands(list)).iter();
     let mut entries: Vec<_> =
         entries.filter_map(|&it| Some((cx.as_u64(cx.element(it, 0)?)?, cx.element(it, 1)?))).collect();
-    entries.sort_by_key(|entry| entry.0);
+    entries.sort_on(|entry| entry.0);
     let functions = entries.into_iter().map(|entry| entry.1).filter(|&function| !cx.is_zero(function)).collect();
     cx.find_global(name).into_iter().for_each(|id| module.remove_global(id));
     functions

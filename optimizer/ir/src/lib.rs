@@ -15,6 +15,7 @@ mod keyword;
 pub mod link;
 mod module;
 mod numeric;
+mod sort;
 pub mod text;
 pub mod transform;
 mod value;
@@ -27,4 +28,6 @@ pub use function::*;
 pub use instruction::*;
 pub use module::{Comdat, ComdatSelection, Module, SourcePos};
 pub use numeric::ApInt;
+#[doc(hidden)]
+pub use sort::Sort;
 pub use value::{Block, Global, Inst, Value, ValueKind};

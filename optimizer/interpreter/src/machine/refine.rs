@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use llathe_ir::Type;
+use llathe_ir::{Sort, Type};
 
 use super::access::Place;
 use super::{Ending, Machine, Scope};
@@ -201,7 +201,7 @@ impl Machine<'_> {
     pub(super) fn compare_memory(&mut self, memory: &Snapshot, least: Sight, links: &mut Links) -> Result<()> {
         let touched = memory.objects.iter().chain(&self.objects).filter(|(_, it)| it.sight >= least && !it.floating);
         let mut shared: Vec<u32> = touched.map(|(id, _)| id.0).collect();
-        shared.sort_unstable();
+        shared.sort_values();
         shared.dedup();
         let mut done = Vec::new();
         loop {
@@ -233,7 +233,7 @@ impl Machine<'_> {
         }
         let theirs = counterpart.written().filter(|_| place.offset == 0 && object.fill != Fill::Undef);
         let mut pages: Vec<_> = object.written().chain(theirs.filter(|page| page.end <= object.size)).collect();
-        pages.sort_unstable_by_key(|page| page.start);
+        pages.sort_on(|page| page.start);
         pages.dedup();
         self.steps += 2 * pages.len() as u64;
         pages.into_iter().try_for_each(|page| self.compare_bytes(memory, &object, page, place, links, &name))

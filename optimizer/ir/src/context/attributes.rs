@@ -3,8 +3,8 @@
 use smallvec::SmallVec;
 
 use super::{Align, Context, MemoryEffects, Symbol, Type};
-use crate::Value;
 use crate::keyword::keywords;
+use crate::{Sort, Value};
 
 keywords! {
     /// An attribute that is a keyword, in the order in which they print.
@@ -133,7 +133,7 @@ impl Context {
         };
         let mut attrs: SmallVec<[Attr; 8]> = attrs.into_iter().collect();
         attrs.reverse();
-        attrs.sort_by_key(key);
+        attrs.sort_on(key);
         attrs.dedup_by_key(|attr| key(attr));
         let make = |attrs: &[Attr]| {
             let bit = |attr: &Attr| if let Attr::Keyword(kind, _) = attr { 1 << *kind as u32 } else { 0 };

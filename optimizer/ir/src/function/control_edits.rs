@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::Editor;
 use super::body::BlockData;
-use crate::{Attachments, Block, Inst, Op, Symbol, Type, Value};
+use crate::{Attachments, Block, Inst, Op, Sort, Symbol, Type, Value};
 
 impl Editor<'_> {
     /// Makes a block that is not part of the function yet, so that it can be named before it is placed.
@@ -64,7 +64,7 @@ impl Editor<'_> {
             }
             self.body.debug.discard(block);
         }
-        targets.sort_unstable();
+        targets.sort_values();
         targets.dedup();
         for target in targets {
             self.retain_incoming(target, |ed, pred| ed.first_inst(pred).is_some());
@@ -200,7 +200,7 @@ impl Editor<'_> {
             self.body.place(inst, to, None);
         }
         let mut targets: SmallVec<[Block; 4]> = self.successors(to).filter(|&target| self.has_phis(target)).collect();
-        targets.sort_unstable();
+        targets.sort_values();
         targets.dedup();
         for target in targets {
             self.rename_incoming(target, from, to);

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Rebuilder, TransformError};
 use crate::text::value_to_string;
-use crate::{Block, Inst, Op, Value, verify};
+use crate::{Block, Inst, Op, Sort, Value, verify};
 
 type Patched = Result<(), TransformError>;
 
@@ -56,7 +56,7 @@ impl Rebuilder<'_> {
         let mut late: Vec<Inst> = head.skip_while(|&inst| ed.op(inst) == Op::Phi).collect();
         if late.len() > 1 {
             late.retain(|&inst| ed.op(inst) != Op::Phi);
-            late.sort_by_key(|&inst| !ed.op(inst).is_pad());
+            late.sort_on(|&inst| !ed.op(inst).is_pad());
             // No debug record may stand before a pad, so those of `next` must stay with it.
             let records = ed.take_unresolved_debug_records(next);
             late.into_iter().for_each(|inst| ed.move_before(next, inst));
@@ -70,10 +70,10 @@ impl Rebuilder<'_> {
             return Ok(());
         }
         let mut preds: Vec<Block> = self.ed.predecessors(block).collect();
-        preds.sort_unstable();
+        preds.sort_values();
         for phi in self.ed.phis(block).collect::<Vec<_>>() {
             let mut entries: Vec<(Value, Block)> = self.ed.incoming(phi).collect();
-            entries.sort_by_key(|entry| entry.1);
+            entries.sort_on(|entry| entry.1);
             let stated = |from| entries.binary_search_by_key(&from, |entry| entry.1).ok().map(|at| entries[at].0);
             let value_from = |from| self.incoming.get(&(phi, from)).copied().or_else(|| stated(from));
             let entry = |&from: &Block| match value_from(from).or_else(|| value_from(self.origin(from))) {

@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 
 use cranelift_entity::SecondaryMap;
-use llathe_ir::{Executor, Global, Module};
+use llathe_ir::{Executor, Global, Module, Sort};
 
 use super::references;
 
@@ -45,7 +45,7 @@ impl CallGraph {
         }
         let mut graph = Self { nodes, order: module.definitions().map(|f| f.id).collect() };
         graph.assign_levels(module);
-        graph.order.sort_by_key(|&id| graph.nodes[id].level);
+        graph.order.sort_on(|&id| graph.nodes[id].level);
         graph
     }
 
@@ -78,7 +78,7 @@ impl CallGraph {
         // A call that closes a cycle cannot be inlined. Starting from large functions with several callers makes
         // it likely that nobody wants to.
         let mut roots: Vec<_> = module.definitions().collect();
-        roots.sort_by_key(|f| (self.sole_caller(f.id).is_some(), Reverse(f.inst_count())));
+        roots.sort_on(|f| (self.sole_caller(f.id).is_some(), Reverse(f.inst_count())));
         let mut visited = SecondaryMap::<Global, bool>::with_capacity(module.cx.global_id_bound());
         let mut stack = Vec::new();
         for root in roots {

@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use llathe_ir::{Block, Editor, Function, Op, Symbol, Use, Value};
+use llathe_ir::{Block, Editor, Function, Op, Sort, Symbol, Use, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
@@ -91,7 +91,7 @@ pub(crate) fn merge_edges(ed: &mut Editor<'_>, edges: &[Use]) -> Option<Block> {
     }
     let mut origins: SmallVec<[Block; 4]> = edges.iter().map(|edge| ed.block_of(edge.user)).collect();
     let middle = ed.add_block_after(origins[0]);
-    origins.sort_unstable();
+    origins.sort_values();
     ed.at_end(middle).like(first.user).br(target);
     ed.for_each_phi(target, |ed, phi| {
         let mut moved = SmallVec::<[Value; 8]>::new();

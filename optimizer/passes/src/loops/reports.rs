@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use llathe_ir::graph::DomTree;
-use llathe_ir::{Function, Inst, text};
+use llathe_ir::{Function, Inst, Sort, text};
 
 use super::memory::{LoopMemory, plain_access};
 use crate::PassContext;
@@ -58,7 +58,7 @@ pub(crate) fn users(f: Function<'_>, _: &mut PassContext<'_>, evolution: &mut Ev
     for inst in own_insts(f, evolution.target) {
         let Some(moving) = evolution.of(f, inst.into()).filter(|moving| !moving.step.is_zero()) else { continue };
         let mut users: Vec<Inst> = f.users(inst).collect();
-        users.sort_unstable();
+        users.sort_values();
         for user in users {
             if !evolution.target.contains(f.block_of(user)) || evolution.of(f, user.into()).is_none() {
                 let _ = writeln!(out, "    {} in {}", evolution.show(f, &moving), line(f, user));

@@ -3,6 +3,8 @@
 use std::str::FromStr;
 use std::sync::Arc;
 
+use llathe_ir::Sort;
+
 use super::analyses::AnalysisKey;
 use super::{Analysis, Pass, PassId, PassInfo, PassKind, PipelineError, Tuning, syntax};
 
@@ -210,7 +212,7 @@ impl Registry {
 impl std::fmt::Display for Registry {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let mut passes: Vec<_> = self.passes().collect();
-        passes.sort_by_key(|info| &info.name);
+        passes.sort_on(|info| &info.name);
         let width = passes.iter().map(|info| info.name.len()).max().unwrap_or(0);
         passes.iter().try_for_each(|info| writeln!(f, "{:width$}  {:8}  {}", info.name, info.kind, info.description))
     }

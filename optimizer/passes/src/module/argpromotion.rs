@@ -5,7 +5,7 @@
 
 use llathe_ir::{
     Align, AttrKind, AttrList, AttrSet, Context, Effects, Flags, Function, Global, Inst, MemoryLocation, Module, Op,
-    Type, Value,
+    Sort, Type, Value,
 };
 use rustc_hash::FxHashSet;
 
@@ -150,7 +150,7 @@ fn find_loads(f: Function<'_>, param: Value, budget: &mut usize) -> Option<Promo
         pointer = plan.steps.get(next).map(|&step| step.into());
         next += 1;
     }
-    plan.elements.sort_by_key(|element| element.offset);
+    plan.elements.sort_on(|element| element.offset);
     let are_apart =
         |pair: &[Element]| f.cx.store_size(pair[0].ty).is_some_and(|size| pair[0].offset + size <= pair[1].offset);
     plan.elements.windows(2).all(are_apart).then_some(plan)

@@ -3,7 +3,7 @@
 //! Two constants are joined only if the address of one of them does not matter. That can make tables which point to
 //! them equal, so it takes a few rounds.
 
-use llathe_ir::{Context, Global, GlobalData, Module, Symbol, UnnamedAddr, Value};
+use llathe_ir::{Context, Global, GlobalData, Module, Sort, Symbol, UnnamedAddr, Value};
 use rustc_hash::FxHashMap;
 
 use super::edits::pinned_globals;
@@ -35,7 +35,7 @@ fn join_duplicates(cx: &mut Context) -> Vec<(Global, Global)> {
     let candidate = |(id, data)| Some((id, contents(cx, data).filter(|_| !pinned.contains(id))?));
     let mut candidates: Vec<_> = cx.globals().filter_map(candidate).collect();
     // One that other modules can name has to be the one that stays.
-    candidates.sort_by_key(|entry| cx.global(entry.0).linkage.is_local());
+    candidates.sort_on(|entry| cx.global(entry.0).linkage.is_local());
     let (mut first, mut pairs) = (FxHashMap::default(), Vec::new());
     for (id, contents) in candidates {
         let kept = *first.entry(contents).or_insert(id);

@@ -6,7 +6,7 @@
 use cranelift_entity::{EntitySet, SecondaryMap};
 use llathe_ir::{
     Attachments, AttrKind, AttrList, Block, CallInfo, CallingConvention, Flags, Function, Global, Inst, Linkage,
-    MdOperand, Module, Op, Symbol, Type, UnnamedAddr, Value, ValueKind,
+    MdOperand, Module, Op, Sort, Symbol, Type, UnnamedAddr, Value, ValueKind,
 };
 use rustc_hash::FxHashMap;
 
@@ -39,7 +39,7 @@ pub(crate) fn run(module: &mut Module, context: &mut PassContext<'_>) -> PassRes
 fn duplicates(module: &Module, context: &mut PassContext<'_>, merged: &EntitySet<Global>) -> Vec<(Global, Global)> {
     let mut functions: Vec<_> = module.definitions().filter(|&f| !merged.contains(f.id) && may_merge(f)).collect();
     // Every module must pick the same one, or the linker could make two thunks call each other.
-    functions.sort_by_key(|f| (!f.global().linkage.is_exact(), f.cx.bytes(f.global().name())));
+    functions.sort_on(|f| (!f.global().linkage.is_exact(), f.cx.bytes(f.global().name())));
     let shapes = context.executor().map(&functions, |&f| shape(f));
     let (mut first, mut pairs) = (FxHashMap::default(), Vec::new());
     for (&f, shape) in functions.iter().zip(shapes) {

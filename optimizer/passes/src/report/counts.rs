@@ -1,6 +1,6 @@
 //! `instcount`: how many instructions of each kind a function has.
 
-use llathe_ir::Function;
+use llathe_ir::{Function, Sort};
 
 use crate::PassContext;
 
@@ -12,7 +12,7 @@ pub(crate) fn run(f: Function<'_>, context: &mut PassContext<'_>) {
             None => kinds.push((keyword, 1)),
         }
     }
-    kinds.sort_by_key(|kind| std::cmp::Reverse(kind.1));
+    kinds.sort_on(|kind| std::cmp::Reverse(kind.1));
     let (blocks, insts) = (f.blocks().count(), f.inst_count());
     for &(counter, count) in [("functions", 1), ("blocks", blocks), ("instructions", insts)].iter().chain(&kinds) {
         context.count(counter, count);

@@ -3,7 +3,7 @@
 use cranelift_entity::SecondaryMap;
 use llathe_ir::graph::{DomTree, PostDomTree};
 use llathe_ir::text::{Listing, constant_to_string};
-use llathe_ir::{Block, Function, Global, Inst, Module, Op};
+use llathe_ir::{Block, Function, Global, Inst, Module, Op, Sort};
 
 use super::picture::Picture;
 use crate::analysis::references;
@@ -107,7 +107,7 @@ pub(crate) fn call_graph(module: &mut Module, context: &mut PassContext<'_>) -> 
     for f in module.definitions() {
         let Some(from) = boxes[f.id].checked_sub(1) else { continue };
         let callees = &mut references[f.id.as_u32() as usize].calls;
-        callees.sort_unstable();
+        callees.sort_values();
         let label = |count: usize| if count > 1 { count.to_string() } else { String::new() };
         let direct = callees
             .chunk_by(Global::eq)

@@ -8,7 +8,7 @@
 use cranelift_entity::SecondaryMap;
 use llathe_ir::graph::{Cfg, DomTree};
 use llathe_ir::transform::{Action, Rebuilder, Transform, rebuild};
-use llathe_ir::{CastOp, Editor, Function, Inst, Op, Value};
+use llathe_ir::{CastOp, Editor, Function, Inst, Op, Sort, Value};
 
 use crate::utils::fields::inserted_field;
 use crate::utils::promote::promotable_type;
@@ -48,7 +48,7 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) -> PassRes
 fn find_stored_values(f: Function<'_>, tree: &DomTree, slot: Inst, stored: &mut Originals) {
     let mut accesses: Vec<Inst> =
         f.users(slot).filter(|&user| matches!(f.op(user), Op::Load(_) | Op::Store(_))).collect();
-    accesses.sort_unstable_by(|&first, &second| {
+    accesses.sort_with(|&first, &second| {
         let order = || f.comes_before(second, first).cmp(&f.comes_before(first, second));
         f.block_of(first).cmp(&f.block_of(second)).then_with(order)
     });

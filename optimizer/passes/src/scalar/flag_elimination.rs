@@ -9,7 +9,7 @@
 use cranelift_entity::SecondaryMap;
 use llathe_ir::graph::Cfg;
 use llathe_ir::transform::{Action, Rebuilder, Transform, rebuild};
-use llathe_ir::{Block, Editor, Flags, Function, Inst, Op, Type, Value, fold};
+use llathe_ir::{Block, Editor, Flags, Function, Inst, Op, Sort, Type, Value, fold};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -188,7 +188,7 @@ impl Plan {
             .filter(|test| self.removed[test.flag])
             .filter_map(|test| test.slot(f)?.as_inst())
             .collect();
-        slots.sort_unstable();
+        slots.sort_values();
         slots.dedup();
         for slot in slots {
             if f.users(slot).all(|user| self.removed[user] || !matches!(f.op(user), Op::Load(_))) {

@@ -3,7 +3,7 @@
 //! Keeps the CFG. An instruction is looked at again only when one of its operands has been replaced.
 
 use llathe_ir::graph::Cfg;
-use llathe_ir::{Editor, Inst};
+use llathe_ir::{Editor, Inst, Sort};
 
 use crate::PassContext;
 use crate::simplify::simplify;
@@ -27,7 +27,7 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
             }
             ed.erase_if_dead(inst);
         }
-        again.sort_unstable();
+        again.sort_values();
         again.dedup();
         work = again;
     }

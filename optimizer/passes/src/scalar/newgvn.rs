@@ -6,7 +6,9 @@
 
 use cranelift_entity::SecondaryMap;
 use llathe_ir::graph::{Cfg, DomTree};
-use llathe_ir::{Attachments, BinOp, Block, Editor, Effects, Flags, Function, Inst, Op, Symbol, Type, Value, fold};
+use llathe_ir::{
+    Attachments, BinOp, Block, Editor, Effects, Flags, Function, Inst, Op, Sort, Symbol, Type, Value, fold,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
@@ -119,7 +121,7 @@ impl Numbering<'_> {
         let block = f.block_of(phi);
         let mut entries: SmallVec<[_; 4]> =
             f.incoming(phi).filter(|entry| self.taken.contains(&(entry.1, block))).collect();
-        entries.sort_unstable_by_key(|entry| entry.1);
+        entries.sort_on(|entry| entry.1);
         let mut operands: SmallVec<[Value; 4]> = entries.iter().map(|entry| self.number(entry.0)).collect();
         let mut others = entries.iter().zip(&operands).filter(|(entry, _)| entry.0 != phi.into()).map(|pair| *pair.1);
         if let Some(only) = others.next().filter(|&first| others.all(|other| other == first)) {

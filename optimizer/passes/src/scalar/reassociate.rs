@@ -7,7 +7,7 @@
 
 use cranelift_entity::SecondaryMap;
 use llathe_ir::graph::Cfg;
-use llathe_ir::{BinOp, Editor, Flags, Function, Inst, Op, Value, ValueKind};
+use llathe_ir::{BinOp, Editor, Flags, Function, Inst, Op, Sort, Value, ValueKind};
 use smallvec::SmallVec;
 
 use crate::pattern::Match;
@@ -129,7 +129,7 @@ impl Tree {
             // Another order may overflow on the way.
             tree.flags -= Flags::NINF | Flags::NNAN;
         }
-        tree.terms.sort_by_key(|term| order(ranks, term.value));
+        tree.terms.sort_on(|term| order(ranks, term.value));
         tree.merge_equal_terms();
         tree.fold_constants(f, root);
         (nodes > 1 || tree.terms.len() < 2 && tree.terms[0].count == 1).then_some(tree)

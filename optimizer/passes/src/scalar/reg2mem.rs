@@ -2,7 +2,7 @@
 //!
 //! What memory cannot hold stays: tokens, and values that pass a block with only a `catchswitch`.
 
-use llathe_ir::{Editor, Function, Inst, Op, Use, Value};
+use llathe_ir::{Editor, Function, Inst, Op, Sort, Use, Value};
 
 use crate::PassContext;
 
@@ -54,7 +54,7 @@ fn add_slot(ed: &mut Editor<'_>, inst: Inst) -> (Value, llathe_ir::Align) {
 fn demote_phi(ed: &mut Editor<'_>, phi: Inst) {
     let ((slot, align), ty) = (add_slot(ed, phi), ed.result_type(phi));
     let mut entries: Vec<_> = ed.incoming(phi).collect();
-    entries.sort_by_key(|entry| entry.1);
+    entries.sort_on(|entry| entry.1);
     entries.dedup();
     for (value, pred) in entries {
         ed.before(ed.terminator(pred)).store(value, slot, align);

@@ -4,7 +4,7 @@
 //! have several definitions, so they go through a stack slot, and all slots are promoted together at the end.
 
 use llathe_ir::graph::Cfg;
-use llathe_ir::{Align, AttrKind, BinOp, Block, Editor, Effects, Function, Inst, Op, Type, Use, Value, fold};
+use llathe_ir::{Align, AttrKind, BinOp, Block, Editor, Effects, Function, Inst, Op, Sort, Type, Use, Value, fold};
 use smallvec::SmallVec;
 
 use super::branches::{MAX_PHI_EDGES, has_few_phi_edges, target_for, value_on_edge};
@@ -57,7 +57,7 @@ impl Threader<'_> {
                 format!("branch skipped on {} of the ways to it, where its outcome is known", paths.len())
             });
             slots.extend(demote_escaping_values(ed, block));
-            paths.sort_by_key(|path| (path.cost > 0).then_some(path.target));
+            paths.sort_on(|path| (path.cost > 0).then_some(path.target));
             for shared in paths.chunk_by(|a, b| a.target == b.target && a.cost > 0 && b.cost > 0) {
                 thread(ed, shared, block);
             }

@@ -3,7 +3,7 @@
 //! It starts from stores to consecutive addresses, and follows their operands for as long as all lanes do the same. The
 //! vector code stands where the last store did, so the loads and the other stores have to be able to move there.
 
-use llathe_ir::{Block, Editor, Effects, Flags, Function, Inst, ModRef, Op, Value};
+use llathe_ir::{Block, Editor, Effects, Flags, Function, Inst, ModRef, Op, Sort, Value};
 use smallvec::SmallVec;
 
 use super::{costs, gather, is_lane_type, lane_operands, splat, widen};
@@ -71,7 +71,7 @@ fn runs(f: Function<'_>, stores: &[PlainAccess]) -> Vec<Vec<PlainAccess>> {
         };
         places.extend((0..stores.len()).find_map(relative).map(|(leader, offset)| (leader, offset, *store)));
     }
-    places.sort_by_key(|place| (place.0, place.1));
+    places.sort_on(|place| (place.0, place.1));
     let chunks = places.chunk_by(|a, b| a.0 == b.0 && a.1 + a.2.size as i64 == b.1).filter(|chunk| chunk.len() > 1);
     chunks.map(|chunk| chunk.iter().map(|place| place.2).collect()).collect()
 }

@@ -6,6 +6,8 @@
 //! Program Dependence Graphs for Irreducible Programs"). If that nests too deeply, one dispatcher serves all the
 //! cycles of a component.
 
+use llathe_ir::Sort;
+
 use super::Flow;
 use crate::code::{Exit, Op, Test};
 use crate::graph::{self, Groups, NONE};
@@ -100,7 +102,7 @@ impl Finder {
             }
         }
         self.regions += 1;
-        component.sort_unstable();
+        component.sort_values();
         component
     }
 
@@ -134,7 +136,7 @@ fn reroute(flow: &mut Flow, detours: &[Detour]) {
             replacements.push((source, entry, *setter));
         }
     }
-    replacements.sort_unstable();
+    replacements.sort_values();
     for (source, block) in (0..).zip(&mut flow.blocks[..count]) {
         for target in block.exit.targets_mut() {
             if let Ok(found) = replacements.binary_search_by_key(&(source, *target), |&(from, to, _)| (from, to)) {

@@ -2,6 +2,8 @@
 
 use std::cmp::Reverse;
 
+use llathe_ir::Sort;
+
 use crate::ValType;
 use crate::code::Op;
 
@@ -15,10 +17,10 @@ pub(super) fn renumber(ops: &mut [Op], locals: &[ValType], parameters: usize) ->
     let mut order: Vec<usize> = (parameters..locals.len()).filter(|&local| uses[local] > 0).collect();
     let short = SHORT.saturating_sub(parameters).min(order.len());
     if short < order.len() {
-        order.sort_by_key(|&local| Reverse(uses[local]));
+        order.sort_on(|&local| Reverse(uses[local]));
     }
-    order[..short].sort_by_key(|&local| locals[local]);
-    order[short..].sort_by_key(|&local| Reverse(locals[local]));
+    order[..short].sort_on(|&local| locals[local]);
+    order[short..].sort_on(|&local| Reverse(locals[local]));
     let mut numbers: Vec<u32> = (0..locals.len() as u32).collect();
     (parameters as u32..).zip(&order).for_each(|(number, &local)| numbers[local] = number);
     ops.iter_mut().filter_map(Op::local_mut).for_each(|local| *local = numbers[*local as usize]);

@@ -6,6 +6,8 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use llathe_ir::Sort;
+
 use super::liveness::Variable;
 use crate::ValType;
 use crate::graph::NONE;
@@ -39,7 +41,7 @@ impl Occupied {
     fn take(&mut self, wanted: &[(u32, u32)]) {
         let later = self.spans.partition_point(|span| span.0 > wanted[wanted.len() - 1].0);
         self.spans.extend(wanted.iter().rev());
-        self.spans[later..].sort_by_key(|&span| Reverse(span));
+        self.spans[later..].sort_on(|&span| Reverse(span));
     }
 }
 
@@ -75,7 +77,7 @@ pub(super) fn color(variables: &[Variable], parameters: usize) -> (Vec<u32>, Vec
     let starts =
         (0..).zip(variables).filter_map(|(index, variable)| Some((variable.range.segments().first()?.start, index)));
     let mut order: Vec<(u32, u32)> = starts.collect();
-    order.sort_unstable();
+    order.sort_values();
     let mut pools: [Pool; 5] = Default::default();
     let mut colors = vec![NONE; variables.len()];
     let mut locals = Vec::new();

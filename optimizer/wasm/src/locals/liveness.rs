@@ -6,6 +6,8 @@
 //! Positions count two to a step, so that what a step reads can share a local with what it writes. The steps of a
 //! block are its phis, each of its instructions, and its copies.
 
+use llathe_ir::Sort;
+
 use super::range::{LiveRange, Segment};
 use crate::ValType;
 use crate::code::Op;
@@ -181,7 +183,7 @@ impl Walker<'_> {
     fn sort_live_in(&mut self, home: u32) {
         let last = self.live_in.iter().copied().max().unwrap_or(home);
         if (last - home) as usize > 8 * self.live_in.len() {
-            return self.live_in.sort_unstable();
+            return self.live_in.sort_values();
         }
         self.live_in.clear();
         self.live_in.extend((home + 1..last + 1).filter(|&block| self.live_until[block as usize] != 0));

@@ -1,5 +1,6 @@
 //! The stretches of a function over which a variable must keep its contents.
 
+use llathe_ir::Sort;
 use smallvec::SmallVec;
 
 use crate::ssa::Val;
@@ -64,7 +65,7 @@ impl LiveRange {
         let kept = self.0.partition_point(|segment| segment.start <= first.start);
         other.0.extend(self.0.drain(kept..));
         // A stable sort merges the two runs in linear time.
-        other.0.sort_by_key(|segment| segment.start);
+        other.0.sort_on(|segment| segment.start);
         other.0.iter().for_each(|&segment| self.push(segment));
         other.len()
     }

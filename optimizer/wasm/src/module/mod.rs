@@ -7,7 +7,7 @@ mod retarget;
 mod startup;
 mod symbols;
 
-use llathe_ir::{Editor, Executor, Global, Module, Symbol as Name};
+use llathe_ir::{Editor, Executor, Global, Module, Sort, Symbol as Name};
 use rustc_hash::FxHashMap;
 
 pub(crate) use data::MAX_EXPRESSION_DEPTH;
@@ -42,11 +42,11 @@ pub(crate) fn lower(mut module: Module, options: &Options, executor: &dyn Execut
     // Each job owns its body, so that memory is given back as the work goes on.
     let mut jobs: Vec<_> = ids.into_iter().filter_map(|id| Some((id, module.take_body(id)?))).collect();
     // Starting with the largest keeps every thread busy to the end.
-    jobs.sort_by_key(|(_, body)| std::cmp::Reverse(body.inst_count()));
+    jobs.sort_on(|(_, body)| std::cmp::Reverse(body.inst_count()));
     let cx = &module.cx;
     let mut bodies =
         executor.map(jobs, |(id, mut body)| (id, lower_function(Editor::new(cx, id, &mut body), &declarations)));
-    bodies.sort_by_key(|&(id, _)| id);
+    bodies.sort_on(|&(id, _)| id);
 
     let mut externals = FxHashMap::default();
     for (id, result) in bodies {

@@ -1,6 +1,6 @@
 //! What runs before and after `main`: constructors, destructors, and the form of `main` that a C library calls.
 
-use llathe_ir::{Context, Module};
+use llathe_ir::{Context, Module, Sort};
 
 use super::data::Linear;
 use super::symbols::list_entries;
@@ -23,7 +23,7 @@ pub(super) fn add(
             for group in destructors.chunk_by(|a, b| a.0 == b.0) {
                 register_destructors(group, lowered);
             }
-            lowered.constructors.sort_by_key(|&(priority, _)| priority);
+            lowered.constructors.sort_on(|&(priority, _)| priority);
             if output == Output::Object {
                 wrap_main(lowered);
             }
@@ -64,7 +64,7 @@ fn read_list(
         }
         list.push((priority, id));
     }
-    list.sort_by_key(|&(priority, _)| priority);
+    list.sort_on(|&(priority, _)| priority);
     Ok(list)
 }
 

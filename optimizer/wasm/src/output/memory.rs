@@ -1,5 +1,6 @@
 //! Gives segments their addresses, and finds the bytes of a finished module's memory that are not zero.
 
+use llathe_ir::Sort;
 use rustc_hash::FxHashMap;
 
 use super::{Lowered, Segment};
@@ -50,7 +51,7 @@ impl Memory {
                 if segment.is_string { *strings.entry((&segment.bytes, segment.size)).or_insert(id) } else { id };
             if first == id { placed.push((id, segment)) } else { shared.push((id, first)) }
         }
-        placed.sort_by_key(|&(_, segment)| match named_section(segment) {
+        placed.sort_on(|&(_, segment)| match named_section(segment) {
             Some(name) => (false, name, 0),
             None => (segment.bytes.is_empty() && segment.fixups.is_empty(), "", u8::MAX - segment.align_log2),
         });

@@ -1,7 +1,7 @@
 //! Parameters, phis and terminators.
 
 use cranelift_entity::EntityRef;
-use llathe_ir::{Block, Inst, Op as IrOp, Type, Value};
+use llathe_ir::{Block, Inst, Op as IrOp, Sort, Type, Value};
 
 use super::{Extension, Selected, Selector, UpperBits, value_type, width};
 use crate::code::{Cases, Exit, Test};
@@ -137,7 +137,7 @@ impl Selector<'_> {
     fn select_indirect_branch(&mut self, inst: Inst) -> (Exit, Option<Val>) {
         let f = self.f;
         let mut targets: Vec<Block> = f.successors(f.block_of(inst)).collect();
-        targets.sort_unstable();
+        targets.sort_values();
         let labels = f.labels().iter().filter(|(_, block)| targets.binary_search(block).is_ok());
         let mut cases: Vec<(i64, u32)> =
             labels.map(|&(label, block)| (self.module.label(f.id, label).into(), self.position(block))).collect();
@@ -150,7 +150,7 @@ impl Selector<'_> {
 }
 
 fn switch(mut cases: Vec<(i64, u32)>, default: u32, wide: bool) -> Exit {
-    cases.sort_unstable();
+    cases.sort_values();
     let (values, mut targets): (Vec<i64>, Vec<u32>) = cases.into_iter().unzip();
     targets.push(default);
     Exit::Switch(Box::new(Cases { wide, values, targets }))

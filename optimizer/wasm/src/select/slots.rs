@@ -4,7 +4,7 @@
 //! one starts while the other may be alive. One that has no start is alive throughout.
 
 use llathe_ir::graph::Cfg;
-use llathe_ir::{Align, Function, Inst, Intrinsic, Op};
+use llathe_ir::{Align, Function, Inst, Intrinsic, Op, Sort};
 use rustc_hash::FxHashMap;
 
 /// A set of the allocas that may share. The largest are chosen, which have the most to gain.
@@ -22,7 +22,7 @@ pub(super) struct Slot {
 /// Sets the offsets and returns the size of the frame, unless that overflows.
 pub(super) fn lay_out(f: Function, cfg: &Cfg, slots: &mut [Slot]) -> Option<u64> {
     // Small allocas get the small offsets, which are shorter.
-    slots.sort_by_key(|slot| slot.size);
+    slots.sort_on(|slot| slot.size);
     let has_start =
         |&index: &usize| f.users(slots[index].inst).any(|user| f.intrinsic(user) == Some(Intrinsic::LifetimeStart));
     let mut sharing: Vec<usize> = (0..slots.len()).rev().filter(has_start).take(Set::BITS as usize).collect();

@@ -6,6 +6,8 @@
 
 use std::ops::Range;
 
+use llathe_ir::Sort;
+
 use super::place::{Placement, REPEATED};
 use super::{Block, Function, Kind, Val};
 use crate::code::{Exit, Op, Test, opcode};
@@ -175,7 +177,7 @@ impl Stackifier<'_> {
             let source = if function.is_constant(copy.value) { Source::Constant } else { Source::Local };
             self.out.copies.push(StackedCopy { phi: copy.phi, value: copy.value, source });
         }
-        self.out.copies[first..].sort_by_key(|copy| copy.value);
+        self.out.copies[first..].sort_on(|copy| copy.value);
         let end = self.out.copies.len();
         let computed =
             |this: &Self, index: usize| Some(this.out.copies[index]).filter(|copy| copy.source == Source::Local);

@@ -1,6 +1,6 @@
 //! The first run of a trace: which step changed which function, and what each function calls.
 
-use llathe_ir::{AttrKind, Function, Global, Module, text};
+use llathe_ir::{AttrKind, Function, Global, Module, Sort, text};
 use llathe_passes::{Event, Listener, Outcome, PassError};
 use serde::Serialize;
 use tsify::Tsify;
@@ -136,7 +136,7 @@ impl Recorder {
             calls.callees.extend(callee.as_global().map(Global::as_u32));
             calls.indirect |= !callee.is_const();
         }
-        calls.callees.sort_unstable();
+        calls.callees.sort_values();
         calls.callees.dedup();
         for &callee in &calls.callees {
             let name = &mut self.names[callee as usize];

@@ -11,8 +11,8 @@ use super::skim::{Item, ItemKind};
 use super::upgrade::{Callee, Change};
 use super::{MAX_NESTING, Parsed, error_at};
 use crate::{
-    Comdat, ComdatSelection, Context, DataLayout, FunctionInfo, Global, GlobalData, GlobalKind, Intrinsic, Symbol,
-    Type, TypeKind,
+    Comdat, ComdatSelection, Context, DataLayout, FunctionInfo, Global, GlobalData, GlobalKind, Intrinsic, Sort,
+    Symbol, Type, TypeKind,
 };
 
 const MAX_ALIAS_PARTS: usize = 1024;
@@ -76,12 +76,12 @@ impl<'a> ModuleReader<'a> {
             named.extend(self.errors.check(declared));
         }
         // Other names for a type go first, because structs may use them. They cannot refer forwards to each other.
-        named.sort_by_key(|named| named.ty.is_some());
+        named.sort_on(|named| named.ty.is_some());
         for named in &mut named {
             let defined = self.define_type(named);
             self.errors.check(defined);
         }
-        named.sort_by_key(|named| named.item.start);
+        named.sort_on(|named| named.item.start);
         let mut depths = FxHashMap::default();
         for NamedType { item, name, ty, .. } in named {
             if let Some(Err(problem)) = ty.map(|ty| type_depth(&self.module.cx, ty, MAX_NESTING, &mut depths)) {
@@ -150,7 +150,7 @@ impl<'a> ModuleReader<'a> {
         }
         // As in LLVM, an upgraded declaration goes last.
         declared.extend(outdated.into_iter().map(|global| self.add_global(global)));
-        declared.sort_by_key(|global| global.item.start);
+        declared.sort_on(|global| global.item.start);
         declared
     }
 

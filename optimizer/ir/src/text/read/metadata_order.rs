@@ -13,7 +13,7 @@ use super::names::Name;
 use super::parser::Parser;
 use super::skim::{Item, ItemKind};
 use super::{Parsed, error_at};
-use crate::{Executor, MdNode};
+use crate::{Executor, MdNode, Sort};
 
 /// How many nodes are worth a job of their own.
 const NODES_PER_JOB: usize = 1024;
@@ -45,7 +45,7 @@ impl ModuleReader<'_> {
 
         let is_kept = |&index: &usize| self.scope.nodes[index].get() != Some(&None);
         let mut order: Vec<usize> = (0..definitions.len()).filter(is_kept).collect();
-        order.sort_by_key(|&index| definitions[index].layer);
+        order.sort_on(|&index| definitions[index].layer);
         let new_parser = || Parser::new(self.source, &self.module.cx, &self.scope);
         let read = |parser: &mut Parser, indices: &[usize]| {
             let mut errors = FirstError::default();

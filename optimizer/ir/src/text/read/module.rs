@@ -12,8 +12,8 @@ use super::skim::{Item, ItemKind, skim};
 use super::upgrade::Change;
 use super::{ParseError, Parsed, ReadOptions, error_at};
 use crate::{
-    AttrSet, DataLayout, Executor, FunctionInfo, Global, GlobalData, GlobalKind, Intrinsic, Module, SourcePos, Symbol,
-    Type, mangle_type,
+    AttrSet, DataLayout, Executor, FunctionInfo, Global, GlobalData, GlobalKind, Intrinsic, Module, Sort, SourcePos,
+    Symbol, Type, mangle_type,
 };
 
 /// How much text is worth a job of its own.
@@ -163,7 +163,7 @@ impl<'a> ModuleReader<'a> {
         self.declare_intrinsics(undeclared);
 
         let mut references = std::mem::take(&mut self.block_references);
-        references.sort_by_key(|reference| (reference.function, reference.at));
+        references.sort_on(|reference| (reference.function, reference.at));
         for references in references.chunk_by(|a, b| a.function == b.function) {
             let function = references[0].function;
             let result = match (block_names.get(&function), self.module.edit(function)) {
@@ -179,7 +179,7 @@ impl<'a> ModuleReader<'a> {
     /// Declares the intrinsics that were called without a declaration, in LLVM's order: by name, last call first.
     fn declare_intrinsics(&mut self, mut calls: Vec<(Global, UndeclaredCall)>) {
         calls.reverse();
-        calls.sort_by(|a, b| a.1.written_name.cmp(&b.1.written_name));
+        calls.sort_with(|a, b| a.1.written_name.cmp(&b.1.written_name));
         for (function, call) in calls {
             let id = self.intrinsic_declaration(call.name, call.function_type, call.pos);
             if let (Some(inst), Some(mut editor)) = (call.unresolved, self.module.edit(function)) {

@@ -11,7 +11,7 @@ use super::locals::Locals;
 use super::numbering::is_dangling;
 use super::printer::Printer;
 use crate::{
-    Access, AtomicOrdering, Block, Call, DebugRecord, DebugRecordKind, Function, Inst, Op, Symbol, Type, Value,
+    Access, AtomicOrdering, Block, Call, DebugRecord, DebugRecordKind, Function, Inst, Op, Sort, Symbol, Type, Value,
 };
 
 /// The column of the comment that lists a block's predecessors.
@@ -61,7 +61,7 @@ impl<'p, 'm, 'f> BodyPrinter<'p, 'm, 'f> {
             if block != function.entry() {
                 preds.clear();
                 preds.extend(function.predecessors(block));
-                preds.sort_unstable_by_key(|&pred| Reverse(positions[pred]));
+                preds.sort_on(|&pred| Reverse(positions[pred]));
                 self.label(block, &preds);
             } else if !function.name(block).is_empty() {
                 self.locals.print(self.printer, block.into());

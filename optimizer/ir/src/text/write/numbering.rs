@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::uses::Used;
 use crate::{
     Attr, AttrSet, AttrValue, Const, Context, Global, GlobalData, GlobalKind, Intrinsic, Md, MdNode, MdOperand, Op,
-    Symbol, Type, TypeKind, Value,
+    Sort, Symbol, Type, TypeKind, Value,
 };
 
 /// What is printed for a struct type or local value: its number if it has no name, else 0 or a suffix.
@@ -45,7 +45,7 @@ pub(super) fn section_of(data: &GlobalData) -> u8 {
 
 pub(super) fn globals_in_print_order(cx: &Context) -> Vec<(Global, &GlobalData)> {
     let mut globals: Vec<_> = cx.globals().collect();
-    globals.sort_by_key(|(_, data)| section_of(data));
+    globals.sort_on(|(_, data)| section_of(data));
     globals
 }
 
@@ -202,7 +202,7 @@ impl<'m> Numbering<'m> {
     pub fn name_structs(&mut self) {
         let cx = self.cx;
         let name = |&ty: &Type| cx.bytes(cx.as_struct(ty).and_then(|data| data.name).unwrap_or_default());
-        self.structs.sort_by_key(|ty| !name(ty).is_empty());
+        self.structs.sort_on(|ty| !name(ty).is_empty());
         self.struct_tags = self.structs.iter().copied().zip(unique_tags(self.structs.iter().map(name))).collect();
     }
 

@@ -1,6 +1,6 @@
 //! Makes code for expressions at the end of a loop's preheader.
 
-use llathe_ir::{BinOp, CastOp, Editor, Flags, Inst, Type, Value};
+use llathe_ir::{BinOp, CastOp, Editor, Flags, Inst, Sort, Type, Value};
 
 use super::{Atom, Evolution, Expr, Recurrence};
 
@@ -19,7 +19,7 @@ impl Evolution<'_> {
             }
             _ => {
                 let mut terms = expr.terms.clone();
-                terms.sort_by_key(|term| term.1 < 0);
+                terms.sort_on(|term| term.1 < 0);
                 terms.into_iter().fold(cx.zero(ty), |sum, (atom, factor)| {
                     let alone = self
                         .expand(ed, &Expr { width: expr.width, constant: 0, terms: smallvec::smallvec![(atom, 1)] });

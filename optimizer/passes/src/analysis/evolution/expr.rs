@@ -3,7 +3,7 @@
 //! Arithmetic wraps at the expression's width. Atoms are numbered in the order that they are met, so equal expressions
 //! compare equal and the order of terms does not depend on threads.
 
-use llathe_ir::{Function, Intrinsic, Value, text};
+use llathe_ir::{Function, Intrinsic, Sort, Value, text};
 use smallvec::{SmallVec, smallvec};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -123,7 +123,7 @@ impl Atoms {
             _ => {
                 let mut rests = [a.offset(a.constant.wrapping_neg()), b.offset(b.constant.wrapping_neg())];
                 let mixed = b.scaled(a.constant).plus_times(&rests[0], b.constant);
-                rests.sort_by(|a, b| a.terms.cmp(&b.terms));
+                rests.sort_with(|a, b| a.terms.cmp(&b.terms));
                 let [first, second] = rests;
                 self.of(a.width, Atom::Product(first, second)).plus(&mixed)
             }

@@ -3,7 +3,7 @@
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 use llathe_ir::graph::{Cfg, DomTree};
-use llathe_ir::{Block, Body, Op};
+use llathe_ir::{Block, Body, Op, Sort};
 use smallvec::SmallVec;
 
 use super::{LoopData, LoopForest, LoopId};
@@ -115,7 +115,7 @@ impl LoopForest {
 impl LoopData {
     fn new(body: &Body, header: Block, mut latches: SmallVec<[Block; 2]>, mut entering: SmallVec<[Block; 2]>) -> Self {
         for blocks in [&mut latches, &mut entering] {
-            blocks.sort_unstable();
+            blocks.sort_values();
             blocks.dedup();
         }
         let preheader = match entering[..] {

@@ -15,7 +15,7 @@ use std::ops::Range;
 use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
 use llathe_ir::graph::{Cfg, DomTree};
-use llathe_ir::{Block, Function};
+use llathe_ir::{Block, Function, Sort};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
@@ -109,7 +109,7 @@ impl PartialEq for LoopForest {
     fn eq(&self, other: &Self) -> bool {
         let sorted_edges = |forest: &Self| {
             let mut edges = forest.leaving.clone();
-            edges.sort_unstable();
+            edges.sort_values();
             edges
         };
         let facts = |forest: &Self, block| {

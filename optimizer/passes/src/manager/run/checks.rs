@@ -2,7 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use llathe_ir::{Block, Function};
+use llathe_ir::{Block, Function, Sort};
 
 use crate::manager::analyses::AnyResult;
 use crate::{Analyses, Outcome, PassResult, RunOptions, Step, Violation};
@@ -66,7 +66,7 @@ impl Promises {
 /// is part of the graph.
 fn graph(f: Function<'_>) -> Vec<(Block, Vec<Block>)> {
     let mut graph: Vec<(Block, Vec<Block>)> = f.blocks().map(|block| (block, f.successors(block).collect())).collect();
-    graph.iter_mut().for_each(|(_, successors)| successors.sort_unstable());
-    graph[1..].sort_unstable();
+    graph.iter_mut().for_each(|(_, successors)| successors.sort_values());
+    graph[1..].sort_values();
     graph
 }

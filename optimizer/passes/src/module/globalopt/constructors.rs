@@ -1,6 +1,6 @@
 //! Runs at compile time the constructors that only store constants to variables.
 
-use llathe_ir::{Context, Function, Global, GlobalKind, Module, Op, Value, fold};
+use llathe_ir::{Context, Function, Global, GlobalKind, Module, Op, Sort, Value, fold};
 
 use crate::PassContext;
 use crate::module::edits::is_static;
@@ -22,7 +22,7 @@ pub(super) fn evaluate(module: &mut Module, context: &mut PassContext<'_>) -> bo
         return false;
     };
     let mut order: Vec<usize> = (0..entries.len()).collect();
-    order.sort_by_key(|&index| cx.element(entries[index], 0).and_then(|priority| cx.as_u64(priority)));
+    order.sort_on(|&index| cx.element(entries[index], 0).and_then(|priority| cx.as_u64(priority)));
     let mut is_done = vec![false; entries.len()];
     for index in order {
         let cx = &module.cx;

@@ -1,7 +1,9 @@
 //! Copies the live part of a callee into its caller, in place of a call.
 
 use cranelift_entity::SecondaryMap;
-use llathe_ir::{Block, CallInfo, Editor, Function, Inst, Intrinsic, Op, Symbol, TailKind, Type, Value, ValueKind};
+use llathe_ir::{
+    Block, CallInfo, Editor, Function, Inst, Intrinsic, Op, Sort, Symbol, TailKind, Type, Value, ValueKind,
+};
 use smallvec::SmallVec;
 
 use super::cost::Plan;
@@ -206,7 +208,7 @@ impl<'a> Copier<'a> {
         };
         let blocks = std::mem::take(&mut self.plan.blocks);
         let mut in_order: Vec<Block> = blocks.iter().map(|entry| entry.0).collect();
-        in_order.sort_unstable();
+        in_order.sort_values();
         in_order.into_iter().fold(head, |prev, block| {
             let copy = ed.add_block_after(prev);
             ed.set_name(copy, callee.name(block));

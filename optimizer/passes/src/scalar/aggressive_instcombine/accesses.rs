@@ -1,6 +1,6 @@
 //! Joins the loads or stores that read or write one integer piece by piece.
 
-use llathe_ir::{Align, BinOp, CastOp, Editor, Effects, Function, Inst, Intrinsic, ModRef, Op, Type, Value};
+use llathe_ir::{Align, BinOp, CastOp, Editor, Effects, Function, Inst, Intrinsic, ModRef, Op, Sort, Type, Value};
 use smallvec::SmallVec;
 
 use crate::analysis::address::Address;
@@ -74,7 +74,7 @@ pub(super) fn join_loads(ed: &mut Editor<'_>, aliases: &mut Aliases, root: Inst)
         let origin = origin.get_or_insert_with(|| Address::of(f, load.a));
         pieces.push(Piece::of(f, load.inst, load.ty, shift, origin)?);
     }
-    pieces.sort_by_key(|piece| piece.offset);
+    pieces.sort_on(|piece| piece.offset);
     let whole = Whole::of(f, &pieces).filter(|whole| whole.ty.int_width() <= ty.int_width())?;
     let loads = || pieces.iter().map(|piece| piece.inst);
     let last = loads().reduce(|last, load| if f.comes_before(last, load) { load } else { last })?;

@@ -1,6 +1,6 @@
 //! Turns each `switch` into a binary search. Neighbouring cases with one target are tested as one range.
 
-use llathe_ir::{ApInt, Block, Editor, Function, Inst, IntPredicate, Op, Value};
+use llathe_ir::{ApInt, Block, Editor, Function, Inst, IntPredicate, Op, Sort, Value};
 use rustc_hash::FxHashMap;
 
 use crate::PassContext;
@@ -27,7 +27,7 @@ fn runs(f: Function<'_>, switch: Inst) -> Vec<Run> {
     let cases = f.cases(switch).filter(|case| case.1 != f.block_operand(switch, 1));
     let single = |(case, target)| f.cx.as_int(case).map(|low| Run { high: low.clone(), low, target });
     let mut runs: Vec<Run> = cases.filter_map(single).collect();
-    runs.sort_unstable_by(|a, b| a.low.ucmp(&b.low));
+    runs.sort_with(|a, b| a.low.ucmp(&b.low));
     runs.dedup_by(|next, run| {
         let continues = next.target == run.target && run.high.offset(1) == next.low;
         if continues {

@@ -1,6 +1,6 @@
 //! Joins stores and fills that put the same byte in neighbouring places into one `memset`.
 
-use llathe_ir::{Align, Block, Editor, Effects, Function, Inst, Intrinsic, Op, Value};
+use llathe_ir::{Align, Block, Editor, Effects, Function, Inst, Intrinsic, Op, Sort, Value};
 
 use crate::analysis::address::strip_constant_offsets;
 use crate::analysis::alias::Location;
@@ -51,7 +51,7 @@ pub(super) fn merge_stores(ed: &mut Editor<'_>, block: Block) -> usize {
 
 /// Nothing else touches memory between the fills of a group, so they may happen in any order.
 fn merge_group(ed: &mut Editor<'_>, group: &mut [Fill]) -> usize {
-    group.sort_by_key(|fill| fill.start);
+    group.sort_on(|fill| fill.start);
     let (mut rest, mut merged) = (&*group, 0);
     while let Some(first) = rest.first() {
         let mut end = first.start;

@@ -1,6 +1,6 @@
 //! The lattice and the worklists of `sccp`, which `ipsccp` drives across calls.
 
-use llathe_ir::{BinOp, Block, Function, Inst, Op, Type, Use, Value, fold};
+use llathe_ir::{BinOp, Block, Function, Inst, Op, Sort, Type, Use, Value, fold};
 use smallvec::SmallVec;
 
 /// A struct with more fields than this has one state, like a scalar.
@@ -56,7 +56,7 @@ impl<'a> Solver<'a> {
                 entries.extend(f.incoming(inst).map(|(value, pred)| (pred, inst, value)));
             }
         }
-        entries.sort_by_key(|entry| entry.0);
+        entries.sort_on(|entry| entry.0);
         let mut entry_starts = vec![0; f.block_id_bound() + 1];
         entries.iter().for_each(|entry| entry_starts[position(entry.0) + 1] += 1);
         for counts in [&mut starts, &mut entry_starts] {

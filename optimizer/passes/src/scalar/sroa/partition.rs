@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use llathe_ir::{Context, Function, Inst, Op, Type, Value};
+use llathe_ir::{Context, Function, Inst, Op, Sort, Type, Value};
 
 use super::slices::{Slice, Touch, Uses};
 use crate::utils::bytes::{has_plain_bytes, int_of_bytes};
@@ -81,7 +81,7 @@ pub(super) fn cut(f: Function<'_>, alloca: Inst, uses: &Uses) -> Option<Vec<Piec
 fn boundaries(slices: &[Slice]) -> Vec<u64> {
     let mut events: Vec<(u64, bool, Touch)> =
         slices.iter().flat_map(|slice| [(slice.start, true, slice.touch), (slice.end, false, slice.touch)]).collect();
-    events.sort_unstable_by_key(|event| event.0);
+    events.sort_on(|event| event.0);
     let (mut open_stores, mut open_copies) = (0, 0);
     let mut cuts = Vec::new();
     for group in events.chunk_by(|a, b| a.0 == b.0) {

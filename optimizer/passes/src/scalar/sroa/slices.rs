@@ -1,6 +1,6 @@
 //! Finds which bytes of an alloca each instruction touches.
 
-use llathe_ir::{Function, Inst, Intrinsic, Op, Type, Use, Value};
+use llathe_ir::{Function, Inst, Intrinsic, Op, Sort, Type, Use, Value};
 
 /// How an instruction touches its bytes.
 #[derive(Clone, Copy, PartialEq)]
@@ -53,7 +53,7 @@ pub(super) fn collect(f: Function<'_>, alloca: Inst) -> Result<Uses, Obstacle> {
     // A copy within the alloca would have to be cut at the boundaries of both its ends.
     let is_copy = |slice: &&Slice| matches!(slice.touch, Touch::CopyIn | Touch::CopyOut);
     let mut copies: Vec<Inst> = walk.uses.slices.iter().filter(is_copy).map(|slice| slice.inst).collect();
-    copies.sort_unstable();
+    copies.sort_values();
     if copies.windows(2).any(|pair| pair[0] == pair[1]) {
         return Err(Obstacle::Opaque);
     }

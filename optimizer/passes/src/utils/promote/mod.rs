@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use cranelift_entity::SecondaryMap;
 use llathe_ir::graph::DomTree;
-use llathe_ir::{Block, Editor, Function, Inst, Intrinsic, Op, Type, Value};
+use llathe_ir::{Block, Editor, Function, Inst, Intrinsic, Op, Sort, Type, Value};
 
 use crate::PassContext;
 use crate::analysis::frontiers::Frontiers;
@@ -111,7 +111,7 @@ impl Promoter {
     fn forward_within_blocks(&mut self, ed: &mut Editor<'_>, alloca: Inst, ty: Type) {
         self.accesses.clear();
         self.accesses.extend(ed.users(alloca));
-        self.accesses.sort_unstable_by(|&a, &b| {
+        self.accesses.sort_with(|&a, &b| {
             let within = || ed.comes_before(b, a).cmp(&ed.comes_before(a, b));
             ed.block_of(a).cmp(&ed.block_of(b)).then_with(within)
         });
@@ -153,7 +153,7 @@ impl Promoter {
     }
 
     fn index_sites(&mut self) {
-        self.sites.sort_unstable_by_key(|site| self.tree.subtree(site.block).start);
+        self.sites.sort_on(|site| self.tree.subtree(site.block).start);
         self.segments.clear();
         self.segments.push((0, None));
         let mut open = smallvec::SmallVec::<[(usize, usize); 16]>::new();

@@ -1,6 +1,6 @@
 //! Binary operators on packed vectors.
 
-use llathe_ir::{ApInt, BinOp, Type, Value};
+use llathe_ir::{ApInt, BinOp, Sort, Type, Value};
 
 use super::opcode;
 use crate::legalize::lowering::{Lowering, Values};
@@ -98,7 +98,7 @@ impl Lowering<'_, '_> {
         }
         // With few different amounts, shift all lanes by each and blend.
         let mut distinct = amounts.clone();
-        distinct.sort_unstable();
+        distinct.sort_values();
         distinct.dedup();
         (distinct.len() <= amounts.len().min(128 / bits as usize) / 2 + 1).then_some(())?;
         let shifted = |amount| self.binary_with(op, value, amount);

@@ -72,9 +72,11 @@ pub(super) fn check_call(caller: Function<'_>, inst: Inst, callee: Function<'_>)
     refuse_if(theirs.gc.is_some() && theirs.gc != ours.gc, "it uses another garbage collector")?;
     if let Op::Invoke(_) = caller.op(inst) {
         let unwind = caller.block_operand(inst, caller.operands(inst).len() - 1);
+        let is_funclet = !matches!(caller.op(caller.first_non_phi(unwind)), Op::LandingPad { .. });
+        let lands = || callee.insts().any(|inst| matches!(callee.op(inst), Op::LandingPad { .. } | Op::Resume));
         refuse_if(
-            !matches!(caller.op(caller.first_non_phi(unwind)), Op::LandingPad { .. }),
-            "the call unwinds to a funclet",
+            is_funclet && theirs.personality.is_some() && lands(),
+            "its landing pads cannot unwind to a funclet",
         )?;
     }
     let [ours, theirs] = [ours, theirs].map(|info| cx.function_attrs(info.attrs));

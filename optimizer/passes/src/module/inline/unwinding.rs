@@ -2,7 +2,7 @@
 
 use llathe_ir::{AttrKind, Block, Const, Editor, Function, Inst, Op, Value};
 
-/// Connects the copied `blocks` to the landing pad of `invoke`, and takes the `invoke`'s own edge out of its phis.
+/// Connects the copied `blocks` to the pad of `invoke`, and takes the `invoke`'s own edge out of its phis.
 pub(super) fn redirect(ed: &mut Editor<'_>, invoke: Inst, blocks: &[Block]) {
     let (origin, handler) = (ed.block_of(invoke), ed.block_operand(invoke, ed.operands(invoke).len() - 1));
     let pad = ed.first_non_phi(handler);
@@ -32,8 +32,8 @@ pub(super) fn redirect(ed: &mut Editor<'_>, invoke: Inst, blocks: &[Block]) {
 
 fn may_unwind(f: Function<'_>, inst: Inst) -> bool {
     let call = f.call(inst).expect("it is a call");
-    let is_intrinsic =
-        call.intrinsic().is_some() || call.function().is_some_and(|id| f.cx.global_name(id).starts_with("llvm."));
+    let is_quiet = |name: &str| name.starts_with("llvm.") && name != "llvm.wasm.throw";
+    let is_intrinsic = call.intrinsic().is_some() || call.function().is_some_and(|id| is_quiet(&f.cx.global_name(id)));
     let is_quiet_assembly = matches!(f.cx.constant(call.callee), Some(Const::Asm(asm)) if !asm.unwind);
     !is_intrinsic && !is_quiet_assembly && !call.has_attr(AttrKind::NoUnwind)
 }

@@ -66,6 +66,11 @@ impl Features {
         .union(Self::REFERENCE_TYPES)
         .union(Self::SIGN_EXT);
 
+    /// No extension, but the choice of the standard encoding of exceptions.
+    pub(crate) const EXNREF: Self = Self::from_bits_retain(1 << 30);
+    /// No extension, but the choice of the ABI that returns several values.
+    pub(crate) const MULTIVALUE_ABI: Self = Self::from_bits_retain(1 << 31);
+
     /// Whether vectors live in `v128` values.
     pub fn simd128(self) -> bool {
         self.contains(Self::SIMD128)

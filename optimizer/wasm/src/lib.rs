@@ -2,7 +2,8 @@
 //!
 //! [`compile`] takes each function through these stages, one folder each:
 //!
-//! 1. `legalize` rewrites the IR until it has only types and operations that WebAssembly has.
+//! 1. `legalize` rewrites the IR until it has only types and operations that WebAssembly has. Before it,
+//!    `exceptions` lowers the funclets and `setjmp` of a module that has that feature.
 //! 2. `select` picks instructions, still on SSA values.
 //! 3. `ssa` places those and orders them so that operands arrive on the stack.
 //! 4. `locals` leaves SSA form and packs the remaining values into locals.
@@ -11,8 +12,10 @@
 //!
 //! `module` drives that and lowers the data, and `output` writes an object or a finished module.
 
+mod builtin;
 mod code;
 mod error;
+mod exceptions;
 mod features;
 mod flow;
 mod graph;
@@ -31,8 +34,9 @@ use llathe_ir::{Executor, Module};
 pub use error::Error;
 pub use features::Features;
 pub use module::is_retargeted;
-pub use options::{Options, Output};
-pub use types::{Signature, ValType};
+pub use options::{Exceptions, Options, Output};
+pub use output::split_source_map;
+use types::{Signature, ValType};
 
 /// Compiles a verified module to WebAssembly. The bytes are the same however `executor` schedules the work.
 ///
@@ -41,9 +45,13 @@ pub use types::{Signature, ValType};
 /// If the module is for another target, or uses something that WebAssembly cannot express.
 pub fn compile(module: Module, options: &Options, executor: &dyn Executor) -> Result<Vec<u8>, Error> {
     let lowered = module::lower(module, options, executor)?;
-    match options.output {
+    let wasm = match options.output {
         Output::Module => output::write_module(&lowered, options),
         Output::Object => output::write_object(&lowered),
         Output::SideModule => output::write_side_module(&lowered, options),
+    }?;
+    if cfg!(debug_assertions) {
+        output::validate(&wasm, options.output)?;
     }
+    Ok(wasm)
 }

@@ -1,5 +1,7 @@
 //! What to make of a module.
 
+use crate::Features;
+
 /// The kind of file to write.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -13,6 +15,17 @@ pub enum Output {
     SideModule,
 }
 
+/// The instructions that catch exceptions. Engines refuse a module that mixes the two kinds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Exceptions {
+    /// `try` and `catch`, which every browser has.
+    #[default]
+    Legacy,
+    /// `try_table` and `exnref`, of WebAssembly 3.0.
+    Standard,
+}
+
 /// Settings for [`compile`](crate::compile). Start from the default and change the fields that matter.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -23,10 +36,27 @@ pub struct Options {
     pub exports: Vec<String>,
     /// The bytes of stack in a finished module.
     pub stack_size: u32,
+    /// How exceptions are caught, in a module with the feature `exception-handling`.
+    pub exceptions: Exceptions,
+    /// Whether a result of several values is returned as those, and not through a pointer. This changes the ABI.
+    pub multivalue_abi: bool,
+    /// The features to leave out whatever the functions ask for, because the engine lacks them.
+    pub unavailable: Features,
+    /// The URL under which the source map will be served, if one is wanted. See
+    /// [`split_source_map`](crate::split_source_map).
+    pub source_map: Option<String>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { output: Output::default(), exports: Vec::new(), stack_size: 1 << 20 }
+        Self {
+            output: Output::default(),
+            exports: Vec::new(),
+            stack_size: 1 << 20,
+            exceptions: Exceptions::default(),
+            multivalue_abi: false,
+            unavailable: Features::empty(),
+            source_map: None,
+        }
     }
 }

@@ -9,7 +9,7 @@ use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use clap::{Args, Parser};
+use clap::{Args, Parser, ValueEnum};
 
 use crate::driver;
 
@@ -127,6 +127,19 @@ pub(crate) struct CompileArguments {
     #[arg(long, value_name = "FEATURES", value_parser = driver::feature_list, allow_hyphen_values = true)]
     pub mattr: Option<String>,
 
+    /// The instructions that catch exceptions, with the feature exception-handling
+    #[arg(long, value_name = "ENCODING", default_value = "legacy")]
+    pub exceptions: Encoding,
+
+    /// Return structs and wide integers as several values, not through a pointer. This changes the ABI
+    #[arg(long)]
+    pub multivalue_abi: bool,
+
+    /// Write OUT.map from the debug locations. Debuggers look for it beside the module, or at this URL
+    #[arg(long, value_name = "URL", num_args = 0..=1, require_equals = true, default_missing_value = "")]
+    #[arg(conflicts_with_all = ["object", "wasm_opt"])]
+    pub source_map: Option<String>,
+
     /// Run Binaryen's wasm-opt on the finished module, with -O2 or with these flags
     #[arg(long, value_name = "FLAGS", num_args = 0..=1, require_equals = true, default_missing_value = "-O2")]
     #[arg(conflicts_with = "object")]
@@ -138,6 +151,12 @@ pub(crate) struct CompileArguments {
 
     #[command(flatten)]
     pub pipeline: PipelineArguments,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum Encoding {
+    Legacy,
+    Standard,
 }
 
 pub(crate) fn parse(words: impl IntoIterator<Item = OsString>) -> Result<Command, clap::Error> {

@@ -6,16 +6,16 @@ mod reports;
 mod run;
 
 use std::io::ErrorKind;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use llathe_ir::{Module, text};
 use llathe_passes::{OptLevel, Pipeline, Registry};
-use llathe_wasm::Output;
+use llathe_wasm::{Exceptions, Output};
 
 pub(crate) use check::check;
 pub(crate) use run::run;
 
-use crate::arguments::{CompileArguments, OptArguments};
+use crate::arguments::{CompileArguments, Encoding, OptArguments};
 use crate::input::{self, Detail};
 use crate::{Diagnostic, Host, Stream, driver};
 
@@ -39,31 +39,30 @@ pub(crate) fn compile(arguments: &CompileArguments, host: &dyn Host) -> Result<(
         return Err(Diagnostic::usage("WebAssembly is binary, and standard output is a terminal")
             .help("name a file with `-o`, or redirect the output"));
     }
-    let mut options = llathe_wasm::Options::default();
-    options.output = if arguments.object {
-        Output::Object
-    } else if arguments.side_module {
-        Output::SideModule
-    } else {
-        Output::Module
-    };
-    options.exports.clone_from(&arguments.exports);
-    options.stack_size = arguments.stack_size.unwrap_or(options.stack_size);
+    if input::is_standard_stream(&arguments.output) && arguments.source_map.is_some() {
+        return Err(Diagnostic::usage("a source map is named after the output").help("name a file with `-o`"));
+    }
+    let options = code_options(arguments);
     let pipeline = arguments.pipeline.build(OptLevel::O2, Some(options.clone()))?;
     if arguments.pipeline.printing.print_pipeline_passes {
         return print_pipeline(&pipeline, host);
     }
     let executor = &*host.executor(arguments.threads);
     // Remarks take their places from debug information.
-    let detail = if arguments.pipeline.remarks.are_wanted() { Detail::Everything } else { Detail::CodeOnly };
+    let needs_places = arguments.pipeline.remarks.are_wanted() || options.source_map.is_some();
+    let detail = if needs_places { Detail::Everything } else { Detail::CodeOnly };
     let (mut module, sources) = input::load(&arguments.inputs, detail, host, executor)?;
     arguments.mattr.iter().for_each(|list| driver::add_features(&mut module, list));
     let retargeted = retargeting_note(&module);
     driver::prepare_for_wasm(&mut module, &options, executor)?;
     let explain = driver::explainer(&module, &sources, host);
     let report = optimize::run(&mut module, &pipeline, &arguments.pipeline, host, executor, None, explain)?;
-    let wasm = report.lowered.ok_or_else(|| Diagnostic::failure("a pass ended the pipeline before code generation"))?;
+    let mut wasm =
+        report.lowered.ok_or_else(|| Diagnostic::failure("a pass ended the pipeline before code generation"))?;
     reports::show(&retargeted, host);
+    if let Some(map) = options.source_map.and_then(|_| llathe_wasm::split_source_map(&mut wasm)) {
+        write(&source_map_path(&arguments.output), map.as_bytes(), host)?;
+    }
     let Some(flags) = &arguments.wasm_opt else { return write(&arguments.output, &wasm, host) };
     let optimized = host.wasm_opt(&wasm, &flags.split_whitespace().collect::<Vec<_>>()).map_err(|error| match error
         .kind()
@@ -74,6 +73,31 @@ pub(crate) fn compile(arguments: &CompileArguments, host: &dyn Host) -> Result<(
         _ => Diagnostic::failure(format!("wasm-opt failed: {error}")),
     })?;
     write(&arguments.output, &optimized, host)
+}
+
+fn code_options(arguments: &CompileArguments) -> llathe_wasm::Options {
+    let mut options = llathe_wasm::Options::default();
+    options.output = if arguments.object {
+        Output::Object
+    } else if arguments.side_module {
+        Output::SideModule
+    } else {
+        Output::Module
+    };
+    options.exports.clone_from(&arguments.exports);
+    options.stack_size = arguments.stack_size.unwrap_or(options.stack_size);
+    options.exceptions = match arguments.exceptions {
+        Encoding::Legacy => Exceptions::Legacy,
+        Encoding::Standard => Exceptions::Standard,
+    };
+    options.multivalue_abi = arguments.multivalue_abi;
+    let beside = || source_map_path(&arguments.output).file_name().unwrap_or_default().to_string_lossy().into_owned();
+    options.source_map = arguments.source_map.clone().map(|url| if url.is_empty() { beside() } else { url });
+    options
+}
+
+fn source_map_path(output: &Path) -> PathBuf {
+    output.with_added_extension("map")
 }
 
 /// The line to show once the module has been compiled, which is empty if it is for wasm32.

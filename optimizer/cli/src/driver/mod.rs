@@ -9,7 +9,7 @@ use llathe_ir::{Attr, AttrKind, Executor, Global, GlobalKind, Module, Symbol};
 use llathe_passes::{
     Pass, PassContext, PassInfo, PassKind, Pipeline, PipelineBuilder, PipelineError, Registry, RunError, Tuning,
 };
-use llathe_wasm::Output;
+use llathe_wasm::{Features, Output};
 
 pub use crate::diagnostic::Diagnostic;
 pub use crate::input::{Detail, Sources, load};
@@ -64,6 +64,8 @@ pub fn prepare_for_wasm(
 pub fn program_options() -> llathe_wasm::Options {
     let mut options = llathe_wasm::Options::default();
     (options.exports, options.stack_size) = (vec![Entry::NAME.into()], 8 << 20);
+    // The command's engine has neither.
+    options.unavailable = Features::EXCEPTION_HANDLING | Features::ATOMICS;
     options
 }
 
@@ -119,7 +121,7 @@ pub fn remove_optnone(module: &mut Module) {
 
 /// Checks a list such as `+simd128,-sign-ext`.
 pub fn feature_list(list: &str) -> Result<String, String> {
-    let known: Vec<&str> = llathe_wasm::Features::all().names().collect();
+    let known: Vec<&str> = Features::all().names().collect();
     match list.split(',').find(|item| item.strip_prefix(['+', '-']).is_none_or(|name| !known.contains(&name))) {
         Some(item) => Err(format!("`{item}` is not `+` or `-` before one of {}", known.join(", "))),
         None => Ok(list.into()),

@@ -1,6 +1,8 @@
 //! Turns instructions into bytes, leaving out the numbers that only the whole module determines.
 
-use super::{Op, opcode};
+use llathe_ir::Md;
+
+use super::{Catch, Op, opcode};
 use crate::{Signature, ValType};
 
 /// An encoded function: its local declarations and its instructions.
@@ -11,6 +13,16 @@ pub(crate) struct Body {
     pub fixups: Vec<Fixup>,
     /// The signatures of indirect calls.
     pub signatures: Vec<Signature>,
+    pub places: Vec<Place>,
+}
+
+/// A place in the program's source. Lines and columns count from 1, and a column of 0 is unknown.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Place {
+    /// A `DIFile`.
+    pub file: Md,
+    pub line: u32,
+    pub column: u16,
 }
 
 /// A number in code or data that the writer or the linker fills in.
@@ -18,7 +30,7 @@ pub(crate) struct Body {
 pub(crate) struct Fixup {
     pub offset: u32,
     pub kind: FixupKind,
-    /// A symbol; for `Signature`, an index into the body's signatures.
+    /// A symbol; for `Signature`, an index into the body's signatures, and so on.
     pub target: u32,
     pub addend: i32,
 }
@@ -41,11 +53,19 @@ pub(crate) enum FixupKind {
     Table,
     /// The index of the global that holds the stack pointer.
     StackPointer,
+    /// The offset of a thread-local variable.
+    ThreadOffset,
+    /// The index of the global that such offsets count from.
+    ThreadBase,
+    /// The index of a [`Tag`](super::Tag).
+    Tag,
+    /// No number, but the start of the code for one of the body's places.
+    Place,
 }
 
 impl FixupKind {
     pub fn names_symbol(self) -> bool {
-        !matches!(self, Self::Signature | Self::Table | Self::StackPointer)
+        !matches!(self, Self::Signature | Self::Table | Self::StackPointer | Self::ThreadBase | Self::Tag | Self::Place)
     }
 }
 
@@ -76,6 +96,7 @@ fn type_code(ty: Option<ValType>) -> u8 {
         Some(ValType::F32) => 0x7d,
         Some(ValType::F64) => 0x7c,
         Some(ValType::V128) => 0x7b,
+        Some(ValType::ExnRef) => 0x69,
         None => 0x40,
     }
 }
@@ -121,10 +142,19 @@ impl Body {
                 }
             }
             Op::Call(symbol, _) => self.fixed_up(0x10, FixupKind::Function, symbol, 0),
-            Op::CallIndirect(signature, _) => {
-                self.fixed_up(0x11, FixupKind::Signature, signature, 0);
+            Op::TailCall(symbol, _) => self.fixed_up(0x12, FixupKind::Function, symbol, 0),
+            Op::CallIndirect(signature, _) | Op::TailCallIndirect(signature, _) => {
+                self.fixed_up(
+                    if let Op::CallIndirect(..) = op { 0x11 } else { 0x13 },
+                    FixupKind::Signature,
+                    signature,
+                    0,
+                );
                 self.fixup(FixupKind::Table, 0, 0);
             }
+            Op::Park(..) | Op::Unpark(..) => unreachable!("parked values have been given locals"),
+            Op::ThreadOffset(symbol) => self.fixed_up(0x41, FixupKind::ThreadOffset, symbol, 0),
+            Op::GetThreadBase => self.fixed_up(0x23, FixupKind::ThreadBase, 0, 0),
             Op::GetStackPointer => self.fixed_up(0x23, FixupKind::StackPointer, 0, 0),
             Op::SetStackPointer => self.fixed_up(0x24, FixupKind::StackPointer, 0, 0),
             Op::MemoryCopy => self.bytes.extend([0xfc, 10, 0, 0]),
@@ -139,6 +169,16 @@ impl Body {
             Op::BrIf(depth) => self.indexed(0x0d, depth),
             Op::BrTable(count) => self.indexed(0x0e, count),
             Op::Label(depth) => unsigned_leb(&mut self.bytes, depth),
+            Op::Throw(tag) => self.fixed_up(0x08, FixupKind::Tag, tag as u32, 0),
+            Op::Try => self.bytes.extend([0x06, type_code(None)]),
+            Op::Catch(tag) => self.fixed_up(0x07, FixupKind::Tag, tag as u32, 0),
+            Op::TryTable(count) => self.bytes.extend([0x1f, type_code(None), count as u8]),
+            Op::Clause(Catch::Tag(tag), depth) => {
+                self.fixed_up(0x00, FixupKind::Tag, tag as u32, 0);
+                unsigned_leb(&mut self.bytes, depth);
+            }
+            Op::Clause(Catch::Any(_), depth) => self.indexed(0x03, depth),
+            Op::Place(index) => self.fixup(FixupKind::Place, index, 0),
         }
     }
 

@@ -1,6 +1,7 @@
 //! The ways in which control leaves a block.
 
 use super::{Op, opcode};
+use crate::ValType;
 
 /// The end of a block. Its operands are on the stack.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -12,6 +13,8 @@ pub(crate) enum Exit {
     Table(Vec<u32>),
     /// Stands for a tree of branches and tables until locals have been assigned.
     Switch(Box<Cases>),
+    /// The whole block is the body of a `try`.
+    Try(Box<Handlers>),
     Return,
     #[default]
     Unreachable,
@@ -28,6 +31,60 @@ pub(crate) struct Cases {
     pub targets: Vec<u32>,
 }
 
+/// A kind of exception. Its payload is an address, and its number is the one that `llvm.wasm.throw` takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Tag {
+    Cpp,
+    Longjmp,
+}
+
+impl Tag {
+    pub const ALL: [Self; 2] = [Self::Cpp, Self::Longjmp];
+
+    pub fn name(self) -> &'static str {
+        ["__cpp_exception", "__c_longjmp"][self as usize]
+    }
+}
+
+/// What a handler is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Catch {
+    Tag(Tag),
+    /// Any exception, a reference to which goes to this slot.
+    Any(u32),
+}
+
+impl Catch {
+    /// Handlers are tried in the order of these numbers.
+    pub fn number(self) -> u32 {
+        match self {
+            Self::Tag(tag) => tag as u32,
+            Self::Any(slot) => Tag::ALL.len() as u32 + slot,
+        }
+    }
+
+    pub fn from_number(number: u32) -> Self {
+        Tag::ALL.get(number as usize).map_or_else(|| Self::Any(number - Tag::ALL.len() as u32), |&tag| Self::Tag(tag))
+    }
+
+    /// Where what was caught is parked.
+    pub fn parking(self) -> (ValType, u32) {
+        match self {
+            Self::Tag(_) => (ValType::I32, 0),
+            Self::Any(slot) => (ValType::ExnRef, slot),
+        }
+    }
+}
+
+/// Where control goes from the body of a `try`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Handlers {
+    pub is_legacy: bool,
+    pub catches: Vec<Catch>,
+    /// The block that follows if nothing is thrown, and then one for each catch.
+    pub targets: Vec<u32>,
+}
+
 impl Exit {
     pub fn targets(&self) -> &[u32] {
         match self {
@@ -35,6 +92,7 @@ impl Exit {
             Exit::Branch(_, targets) => targets,
             Exit::Table(targets) => targets,
             Exit::Switch(cases) => &cases.targets,
+            Exit::Try(handlers) => &handlers.targets,
             Exit::Return | Exit::Unreachable => &[],
         }
     }
@@ -45,6 +103,7 @@ impl Exit {
             Exit::Branch(_, targets) => targets,
             Exit::Table(targets) => targets,
             Exit::Switch(cases) => &mut cases.targets,
+            Exit::Try(handlers) => &mut handlers.targets,
             Exit::Return | Exit::Unreachable => &mut [],
         }
     }

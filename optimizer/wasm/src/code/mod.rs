@@ -4,8 +4,8 @@ mod encode;
 mod exit;
 pub(crate) mod opcode;
 
-pub(crate) use encode::{Body, Fixup, FixupKind, encode, signed_leb, signed_leb_len, unsigned_leb};
-pub(crate) use exit::{Cases, Exit, Test};
+pub(crate) use encode::{Body, Fixup, FixupKind, Place, encode, signed_leb, signed_leb_len, unsigned_leb};
+pub(crate) use exit::{Cases, Catch, Exit, Handlers, Tag, Test};
 
 use crate::ValType;
 
@@ -55,6 +55,16 @@ pub(crate) enum Op {
     Call(SymbolId, Arity),
     /// A call through the table, with an index into the body's signatures.
     CallIndirect(u32, Arity),
+    TailCall(SymbolId, Arity),
+    TailCallIndirect(u32, Arity),
+    /// Moves a value that is not an operand from the stack to a numbered local of its type. That is how the results
+    /// of a call that has several, and caught exceptions, reach the code that uses them.
+    Park(ValType, u32),
+    /// Reads such a local.
+    Unpark(ValType, u32),
+    /// An `i32.const` of a variable's offset in the block of its thread.
+    ThreadOffset(SymbolId),
+    GetThreadBase,
     GetStackPointer,
     SetStackPointer,
     MemoryCopy,
@@ -75,6 +85,15 @@ pub(crate) enum Op {
     /// A `br_table` with this many labels before the default. They all follow as `Label`s.
     BrTable(u32),
     Label(u32),
+    Throw(Tag),
+    /// The `try` and `catch` of the legacy encoding.
+    Try,
+    Catch(Tag),
+    /// A `try_table` with this many clauses. They all follow as `Clause`s.
+    TryTable(u32),
+    Clause(Catch, u32),
+    /// No instruction: what follows comes from this one of the body's places in the source.
+    Place(u32),
 }
 
 impl Op {
@@ -92,7 +111,11 @@ impl Op {
     pub fn arity(self) -> Arity {
         let (pops, pushes) = match self {
             Op::Call(_, arity) | Op::CallIndirect(_, arity) | Op::Raw { arity, .. } => return arity,
+            Op::TailCall(_, arity) | Op::TailCallIndirect(_, arity) => return arity,
             Op::Plain(code) => opcode::arity(code),
+            Op::Unpark(..) | Op::ThreadOffset(_) | Op::GetThreadBase => (0, 1),
+            Op::Park(..) | Op::Throw(_) => (1, 0),
+            Op::Try | Op::Catch(_) | Op::TryTable(_) | Op::Clause(..) | Op::Place(_) => (0, 0),
             Op::Get(_) | Op::Take(_) | Op::GetStackPointer | Op::MemorySize => (0, 1),
             Op::I32(_) | Op::I64(_) | Op::F32(_) | Op::F64(_) | Op::Address(..) | Op::FunctionPointer(_) => (0, 1),
             Op::Set(_) | Op::SetStackPointer | Op::If(_) | Op::BrIf(_) | Op::BrTable(_) => (1, 0),

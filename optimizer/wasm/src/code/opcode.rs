@@ -2,6 +2,7 @@
 
 pub const UNREACHABLE: u8 = 0x00;
 pub const ELSE: u8 = 0x05;
+pub const THROW_REF: u8 = 0x0a;
 pub const END: u8 = 0x0b;
 pub const RETURN: u8 = 0x0f;
 pub const DROP: u8 = 0x1a;
@@ -108,7 +109,7 @@ pub fn is_comparison(opcode: u8) -> bool {
 pub fn arity(opcode: u8) -> (u16, u16) {
     let within = |first: Pair, last: Pair| (first.0..=last.0).contains(&opcode) || (first.1..=last.1).contains(&opcode);
     match opcode {
-        DROP => (1, 0),
+        DROP | THROW_REF => (1, 0),
         SELECT => (3, 1),
         ..I32_EQZ => (0, 0),
         _ if is_comparison(opcode) || within(ADD, ROTR) || within(F_ADD, F_COPYSIGN) => (2, 1),

@@ -6,7 +6,7 @@
 use smallvec::SmallVec;
 
 use super::Flow;
-use crate::code::Op;
+use crate::code::{Exit, Op};
 use crate::graph::Groups;
 
 /// How many facts are kept at a time. The oldest gives way.
@@ -25,6 +25,10 @@ pub(super) fn drop_known_writes(flow: &mut Flow, predecessors: &Groups) {
             facts.extend(at_exit[*last as usize].iter().filter(is_common).copied());
         }
         drop_in_block(&mut block.ops, &mut facts);
+        if let Exit::Try(_) = block.exit {
+            // An exception leaves from the middle of the block.
+            facts.clear();
+        }
         at_exit.push(facts);
     }
 }

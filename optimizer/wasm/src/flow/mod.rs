@@ -2,6 +2,7 @@
 
 mod constants;
 mod layout;
+mod parking;
 mod reducible;
 mod renumber;
 mod simplify;
@@ -38,6 +39,16 @@ fn start_of_last(ops: &[Op], mut values: u32) -> Option<usize> {
     })
 }
 
+/// What the last steps need to know about a function.
+#[derive(Clone, Copy)]
+pub(crate) struct Traits {
+    pub results: u32,
+    /// Whether it catches exceptions, or makes a call with several results.
+    pub parks: bool,
+    /// Whether its code is marked with places in the source. Shared code would have only one of its places.
+    pub has_places: bool,
+}
+
 /// The first block is the entry, which nothing branches to.
 pub(crate) struct Flow {
     blocks: Vec<Block>,
@@ -54,23 +65,30 @@ impl Flow {
     }
 
     /// Returns the locals to declare and the instructions of the body.
-    pub fn finish(mut self, has_results: bool) -> (Vec<ValType>, Vec<Op>) {
+    pub fn finish(mut self, Traits { results, parks, has_places }: Traits) -> (Vec<ValType>, Vec<Op>) {
         switch::expand(&mut self);
         simplify::skip_empty_blocks(&mut self);
         let mut predecessors = self.sort();
-        if tails::merge(&mut self, has_results) {
+        if !has_places && tails::merge(&mut self, results) {
             simplify::skip_empty_blocks(&mut self);
             predecessors = self.sort();
         }
-        let nesting = Nesting::new(&predecessors).unwrap_or_else(|| {
+        let mut nesting = Nesting::new(&predecessors).unwrap_or_else(|| {
             reducible::make_reducible(&mut self);
             predecessors = self.sort();
             Nesting::new(&predecessors).expect("every loop has been given one entry")
         });
+        if parks && parking::add_landings(&mut self) {
+            predecessors = self.sort();
+            nesting = Nesting::new(&predecessors).expect("a landing is no entry of a loop");
+        }
         tails::pass_on_stack(&mut self, &predecessors);
         constants::drop_known_writes(&mut self, &predecessors);
         let order = layout::order(&self, &predecessors, &nesting);
-        let mut ops = structure::structure(&self, &order, &nesting, has_results);
+        let mut ops = structure::structure(&self, &order, &nesting, results > 0);
+        if parks {
+            parking::assign_locals(&mut ops, &mut self.locals);
+        }
         simplify::tidy_locals(&mut ops, self.parameters, self.locals.len());
         (renumber::renumber(&mut ops, &self.locals, self.parameters), ops)
     }

@@ -48,7 +48,7 @@ pub(super) fn tidy_locals(ops: &mut Vec<Op>, parameters: usize, locals: usize) {
                 continue;
             }
             Op::Set(local) | Op::Tee(local) => fresh[local as usize] = false,
-            Op::Block(_) | Op::If(_) => depth += 1,
+            Op::Block(_) | Op::If(_) | Op::Try | Op::TryTable(_) => depth += 1,
             Op::Loop => {
                 outermost_loop.get_or_insert(depth);
                 depth += 1;

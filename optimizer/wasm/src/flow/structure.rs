@@ -5,7 +5,7 @@
 //! and the next scope around that its `else`. Two linear passes, without recursion.
 
 use super::Flow;
-use crate::code::{Exit, Op, Test, opcode};
+use crate::code::{Catch, Exit, Handlers, Op, Test, opcode};
 use crate::graph::{NONE, Nesting};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -98,7 +98,12 @@ impl<'a> Structurer<'a> {
             for &target in exit.targets() {
                 let to = self.position[target as usize];
                 if to > at {
-                    let falls = to == at + 1 && !matches!(exit, Exit::Table(_));
+                    let falls = to == at + 1
+                        && match exit {
+                            Exit::Table(_) => false,
+                            Exit::Try(handlers) => target == handlers.targets[0],
+                            _ => true,
+                        };
                     let (first, edges) = &mut arrivals[to as usize];
                     *edges += 1;
                     if !falls && !self.only_returns(target) {
@@ -188,6 +193,9 @@ impl<'a> Structurer<'a> {
             next = self.scopes.get(scope.inner as usize).copied();
         }
         let block = self.block_at(at);
+        if let Exit::Try(handlers) = &block.exit {
+            self.open_try(at, handlers);
+        }
         self.ops.extend_from_slice(&block.ops);
         match (&block.exit, next) {
             (&Exit::Branch(test, [_, otherwise]), Some(scope)) => {
@@ -196,6 +204,7 @@ impl<'a> Structurer<'a> {
             }
             (&Exit::Branch(test, targets), None) => self.write_branch(at, test, targets),
             (&Exit::Jump(target), _) => self.write_jump(at, target),
+            (Exit::Try(handlers), _) => self.close_try(at, handlers),
             (Exit::Table(targets), _) => {
                 self.ops.push(Op::BrTable(targets.len() as u32 - 1));
                 for &target in targets {
@@ -208,6 +217,26 @@ impl<'a> Structurer<'a> {
             (Exit::Unreachable, _) => self.ops.push(Op::Plain(opcode::UNREACHABLE)),
             (Exit::Switch(_), _) => unreachable!("switches have been expanded"),
         }
+    }
+
+    fn open_try(&mut self, at: u32, handlers: &Handlers) {
+        if handlers.is_legacy {
+            return self.ops.push(Op::Try);
+        }
+        self.ops.push(Op::TryTable(handlers.catches.len() as u32));
+        for (&catch, &target) in handlers.catches.iter().zip(&handlers.targets[1..]) {
+            self.ops.push(Op::Clause(catch, self.depth(at, target)));
+        }
+    }
+
+    fn close_try(&mut self, at: u32, handlers: &Handlers) {
+        for (&catch, &target) in handlers.catches.iter().zip(&handlers.targets[1..]) {
+            if let (true, Catch::Tag(tag)) = (handlers.is_legacy, catch) {
+                self.ops.extend([Op::Catch(tag), Op::Br(self.depth(at, target) + 1)]);
+            }
+        }
+        self.ops.push(Op::Plain(opcode::END));
+        self.write_jump(at, handlers.targets[0]);
     }
 
     fn depth(&self, at: u32, target: u32) -> u32 {

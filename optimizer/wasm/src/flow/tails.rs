@@ -13,7 +13,7 @@ const LEAST_SAVING: u32 = 2;
 
 /// Moves the statements that several blocks end with to a block of their own, if those all return, all trap or all
 /// jump forward to one place. Such blocks are in the same loop, so no cycle changes. Returns whether any were moved.
-pub(super) fn merge(flow: &mut Flow, has_results: bool) -> bool {
+pub(super) fn merge(flow: &mut Flow, results: u32) -> bool {
     let count = flow.blocks.len() as u32;
     let destination = |(index, block): (u32, &super::Block)| match block.exit {
         _ if block.ops.is_empty() => None,
@@ -27,7 +27,7 @@ pub(super) fn merge(flow: &mut Flow, has_results: bool) -> bool {
         (0..count + 2).map(|key| groups.of(key)).filter(|group| group.len() > 1).map(Vec::from).collect();
     while let Some(group) = work.pop() {
         let exit = flow.blocks[group[0] as usize].exit.clone();
-        let operands = u32::from(exit == Exit::Return && has_results);
+        let operands = if exit == Exit::Return { results } else { 0 };
         for members in same_endings(flow, &group, operands) {
             let length = common_length(flow, &members, operands);
             if is_worth_sharing(flow, &members, length, &exit) {
@@ -102,7 +102,9 @@ pub(super) fn pass_on_stack(flow: &mut Flow, predecessors: &Groups) {
             }
         };
         let Some(local) = last_write(&sources[0]) else { continue };
-        if sources.len() < 2 || sources.iter().any(|source| last_write(source) != Some(local)) {
+        // The body of a `try` cannot reach what lies on the stack before it.
+        let is_in_try = matches!(flow.blocks[index as usize].exit, Exit::Try(_));
+        if sources.len() < 2 || is_in_try || sources.iter().any(|source| last_write(source) != Some(local)) {
             continue;
         }
         for &source in sources {

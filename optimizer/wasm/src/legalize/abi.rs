@@ -72,7 +72,14 @@ pub(super) fn carriers(cx: &Context, ty: Type, simd: bool) -> Carriers {
     }
 }
 
-/// The WebAssembly type of a function. A result that needs several values goes through a pointer that comes first,
+/// How many values a function may return.
+pub(super) fn most_results(features: Features) -> usize {
+    /// The most that engines accept.
+    const MOST_RESULTS: usize = 1000;
+    if features.contains(Features::MULTIVALUE_ABI) { MOST_RESULTS } else { 1 }
+}
+
+/// The WebAssembly type of a function. A result that needs too many values goes through a pointer that comes first,
 /// and variadic arguments through a pointer that comes last. The type of a legal call gives the same signature as the
 /// type that it had before.
 pub(crate) fn signature(cx: &Context, function_type: Type, features: Features) -> Result<Signature, Error> {
@@ -88,7 +95,7 @@ pub(crate) fn signature(cx: &Context, function_type: Type, features: Features) -
     };
     let mut signature = Signature::default();
     add(function.result, &mut signature.results)?;
-    if signature.results.len() > 1 {
+    if signature.results.len() > most_results(features) {
         signature.results.clear();
         signature.params.push(ValType::I32);
     }

@@ -7,6 +7,7 @@ use llathe_ir::{
 use super::abi::{self, Passing, element_type};
 use super::lowering::{Lowering, Values};
 use super::shape::is_legal;
+use crate::Features;
 
 /// What a call is given.
 #[derive(Clone, Copy)]
@@ -66,9 +67,9 @@ impl Lowering<'_, '_> {
         let function = self.cx.signature(self.f().global().value_type);
         let mut params: Vec<(Value, AttrSet)> = Vec::new();
         let mut replaced = Vec::new();
-        let result_carriers = self.carrier_types(function.result).len();
+        let has_result_pointer = self.carrier_types(function.result).len() > abi::most_results(self.features);
         let mut ed = self.ed();
-        if result_carriers > 1 {
+        if has_result_pointer {
             params.push((ed.add_param(Type::PTR), AttrSet::EMPTY));
             self.result_pointer.set(Some(Value::param(0)));
         }
@@ -86,7 +87,7 @@ impl Lowering<'_, '_> {
             self.variadic_pointer.set(Some(Value::param(params.len() as u32)));
             params.push((ed.add_param(Type::PTR), AttrSet::EMPTY));
         }
-        if result_carriers > 1 || !replaced.is_empty() || function.variadic {
+        if has_result_pointer || !replaced.is_empty() || function.variadic {
             let (values, attrs): (Vec<Value>, Vec<AttrSet>) = params.into_iter().unzip();
             ed.select_params(&values);
             self.output.borrow_mut().param_attrs = Some(attrs);
@@ -131,12 +132,23 @@ impl Lowering<'_, '_> {
             if is_legal(ty) { extension(call.result_attrs()) } else { AttrSet::EMPTY },
         ];
         let tail = call.info.tail;
+        let own = |index: usize| cx.type_attr(f.param_attrs(index as u32), AttrKind::ByVal);
+        let fits_own_frame = call.info.function_type == f.global().value_type
+            && args.iter().enumerate().all(|(index, arg)| arg.by_value.is_none_or(|(ty, _)| own(index) == Some(ty)));
         drop(f);
+        if self.leaves_frame(tail) && !fits_own_frame && args.iter().any(|arg| arg.by_value.is_some()) {
+            return self.fail(ty, "a `musttail` call can only pass `byval` what its caller was passed in that way");
+        }
         if args.iter().any(|arg| self.type_of(arg.value) == Type::METADATA) {
             return self.fail(ty, "only an intrinsic can be given metadata");
         }
         let (fixed, variadic) = args.split_at(function.params.len().min(args.len()));
         self.call(callee, ty, fixed, function.variadic.then_some(variadic), attrs, tail)
+    }
+
+    /// Whether a call with this marker runs after its caller's frame is gone.
+    fn leaves_frame(&self, tail: Option<TailKind>) -> bool {
+        tail == Some(TailKind::MustTail) && self.features.contains(Features::TAIL_CALL)
     }
 
     /// Calls a function of compiler-rt or libm.
@@ -159,13 +171,24 @@ impl Lowering<'_, '_> {
         let cx = self.cx;
         let mut used = 0;
         let results = self.carrier_types(ty);
-        let result_pointer = (results.len() > 1).then(|| self.reserve_for(ty, cx.abi_align(ty), &mut used));
+        let leaves_frame = self.leaves_frame(tail);
+        let result_pointer = (results.len() > abi::most_results(self.features)).then(|| {
+            let inherited = self.result_pointer.get().filter(|_| leaves_frame);
+            inherited.unwrap_or_else(|| self.reserve_for(ty, cx.abi_align(ty), &mut used))
+        });
         let mut passed: Vec<(Value, AttrSet)> = result_pointer.iter().map(|&slot| (slot, AttrSet::EMPTY)).collect();
+        let mut copies = Vec::new();
         for arg in fixed {
+            copies.extend(arg.by_value.filter(|_| leaves_frame).map(|copy| (passed.len(), copy)));
             let carriers = self.argument_carriers(arg, &mut used);
             let is_scalar = is_legal(self.type_of(arg.value));
             let extension = if is_scalar { arg.extension } else { AttrSet::EMPTY };
             passed.extend(carriers.into_iter().map(|carrier| (carrier, extension)));
+        }
+        // The copies move to where the caller's own arguments lie, now that all of those have been read.
+        for (index, (ty, align)) in copies {
+            let own = Value::param(index as u32);
+            self.copy(ty, own, std::mem::replace(&mut passed[index].0, own), align);
         }
         if let Some(args) = variadic {
             // A `musttail` call hands on the variadic arguments of its caller.
@@ -173,17 +196,26 @@ impl Lowering<'_, '_> {
             passed.push((inherited.unwrap_or_else(|| self.variadic_buffer(args, &mut used)), AttrSet::EMPTY));
         }
 
-        let result = if let [only] = results[..] { only } else { Type::VOID };
+        let result = match results[..] {
+            [only] => only,
+            [_, ..] if result_pointer.is_none() => cx.struct_type(&results, false),
+            _ => Type::VOID,
+        };
         let types: Vec<Type> = passed.iter().map(|&(value, _)| self.type_of(value)).collect();
         let values: Vec<Value> = passed.iter().map(|&(value, _)| value).collect();
         let mut info = CallInfo::new(cx.function_type(result, &types, false));
         info.attrs = cx.attr_list(function_attrs, result_attrs, passed.iter().map(|&(_, attrs)| attrs));
         // The frame must outlive a call that is given a part of it.
-        info.tail = tail.filter(|_| used == 0);
+        info.tail = tail.filter(|_| used == 0 || leaves_frame);
         self.spend(values.len());
         let returned = self.ed().before(self.point.get()).call_with(info, callee, &values).into();
         match result_pointer {
             Some(pointer) => self.load(ty, pointer, cx.abi_align(ty)),
+            None if results.len() > 1 => {
+                let take = |(index, &ty)| self.emit_legal(Op::ExtractValue, ty, &[returned, cx.int(Type::I32, index)]);
+                let mut values = (0..).zip(&results).map(take).collect::<Values>().into_iter();
+                self.receive(ty, &mut |_| values.next().expect("each carrier is a result"))
+            }
             None => self.receive(ty, &mut |_| returned),
         }
     }
@@ -193,9 +225,13 @@ impl Lowering<'_, '_> {
             return self.to_carriers(arg.value, self.cx.has_attr(arg.extension, AttrKind::SignExt));
         };
         let copy = self.reserve_for(ty, align, used);
-        let size = self.cx.int(Type::I32, self.cx.alloc_size(ty).unwrap_or(0) as i64);
-        self.ed().before(self.point.get()).bulk_memory(Intrinsic::MemCpy, copy, arg.value, size, &[align, align]);
+        self.copy(ty, copy, arg.value, align);
         Values::from_elem(copy, 1)
+    }
+
+    fn copy(&self, ty: Type, to: Value, from: Value, align: Align) {
+        let size = self.cx.int(Type::I32, self.cx.alloc_size(ty).unwrap_or(0) as i64);
+        self.ed().before(self.point.get()).bulk_memory(Intrinsic::MemCpy, to, from, size, &[align, align]);
     }
 
     /// Stores variadic arguments, and gives their address.

@@ -7,7 +7,7 @@ use super::lowering::{Lowering, Values};
 
 /// Turns `invoke` and `callbr` into calls and deletes the blocks that this cuts off. Says whether anything changed.
 ///
-/// Nothing unwinds, and the only assembly that compiles is empty, so it never jumps.
+/// Nothing unwinds to the pads that are left, and the only assembly that compiles is empty, so it never jumps.
 pub(super) fn remove_unwinding(ed: &mut Editor<'_>, illegal: &[Inst]) -> bool {
     let before = ed.edit_count();
     let mut has_pads = false;
@@ -32,10 +32,14 @@ pub(super) fn remove_unwinding(ed: &mut Editor<'_>, illegal: &[Inst]) -> bool {
     if ed.edit_count() == before && !has_pads {
         return false;
     }
+    delete_unreachable(ed);
+    true
+}
+
+pub(crate) fn delete_unreachable(ed: &mut Editor<'_>) {
     let cfg = Cfg::new(ed);
     let dead: Vec<Block> = ed.blocks().filter(|&block| !cfg.is_reachable(block)).collect();
     ed.delete_blocks(&dead);
-    true
 }
 
 impl Lowering<'_, '_> {
@@ -83,7 +87,7 @@ impl Lowering<'_, '_> {
     }
 
     /// Puts an empty loop before `point`. Gives the block before it, its body, and its branch, which has no condition yet.
-    fn open_loop(&self, point: Inst) -> (Block, Block, Inst) {
+    pub fn open_loop(&self, point: Inst) -> (Block, Block, Inst) {
         let mut ed = self.ed();
         let before = ed.block_of(point);
         if before == ed.entry() {

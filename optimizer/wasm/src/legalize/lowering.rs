@@ -132,13 +132,13 @@ impl<'e, 'a> Lowering<'e, 'a> {
 
     fn lower(&self, op: Op, ty: Type, operands: &[Value]) -> Value {
         match (op, operands) {
-            (Op::Load(access), &[pointer]) => self.lower_load(ty, pointer, access),
-            (Op::Store(access), &[value, pointer]) => self.lower_store(value, pointer, access),
-            (Op::AtomicRmw(op, access), &[pointer, value]) => self.read_modify_write(op, pointer, value, access),
-            (Op::CmpXchg { access, .. }, &[pointer, expected, new]) => {
-                self.compare_exchange(ty, pointer, expected, new, access)
+            (Op::Load(access), &[pointer]) if access.ordering.is_none() => self.lower_load(ty, pointer, access),
+            (Op::Store(access), &[value, pointer]) if access.ordering.is_none() => {
+                self.lower_store(value, pointer, access)
             }
-            (Op::Fence(..), _) => self.nothing(),
+            (Op::Load(_) | Op::Store(_) | Op::AtomicRmw(..) | Op::CmpXchg { .. } | Op::Fence(..), _) => {
+                self.lower_atomic(op, ty, operands)
+            }
             (Op::Alloca { .. }, &[count]) => self.emit(op, ty, &[self.resize(count, Type::I32, false)]),
             (Op::Gep(source), _) => self.lower_gep(source, ty, operands),
             (Op::VaArg, &[list]) => self.next_variadic(ty, list),

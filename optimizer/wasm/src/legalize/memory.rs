@@ -1,6 +1,6 @@
-//! Loads, stores and addresses. There is one thread, so atomic operations are ordinary ones.
+//! Loads, stores and addresses.
 
-use llathe_ir::{Access, Align, BinOp, IntPredicate, Intrinsic, Op, RmwOp, Type, Value};
+use llathe_ir::{Access, Align, BinOp, Op, Type, Value};
 
 use super::lowering::{Lowering, Values};
 use super::shape::{Shape, limb_types};
@@ -85,52 +85,6 @@ impl Lowering<'_, '_> {
             _ => drop(self.store_piece(self.bitcast(value, self.whole_type(ty)), pointer, 0, access)),
         }
         self.nothing()
-    }
-
-    pub fn read_modify_write(&self, op: RmwOp, pointer: Value, value: Value, access: Access) -> Value {
-        use IntPredicate::{Eq, Uge, Ugt};
-        let ty = self.type_of(value);
-        let old = self.load_piece(ty, pointer, 0, access);
-        let combine = |id| self.compute(id, &[old, value]);
-        let new = match op {
-            RmwOp::Xchg => value,
-            RmwOp::Add => self.add(old, value),
-            RmwOp::Sub => self.sub(old, value),
-            RmwOp::And => self.and(old, value),
-            RmwOp::Nand => self.not(self.and(old, value)),
-            RmwOp::Or => self.or(old, value),
-            RmwOp::Xor => self.xor(old, value),
-            RmwOp::FAdd => self.binary(BinOp::FAdd, old, value),
-            RmwOp::FSub => self.binary(BinOp::FSub, old, value),
-            RmwOp::Max => combine(Intrinsic::SMax),
-            RmwOp::Min => combine(Intrinsic::SMin),
-            RmwOp::UMax => combine(Intrinsic::UMax),
-            RmwOp::UMin => combine(Intrinsic::UMin),
-            RmwOp::FMax => combine(Intrinsic::MaxNum),
-            RmwOp::FMin => combine(Intrinsic::MinNum),
-            RmwOp::FMaximum => combine(Intrinsic::Maximum),
-            RmwOp::FMinimum => combine(Intrinsic::Minimum),
-            RmwOp::USubSat => combine(Intrinsic::USubSat),
-            RmwOp::USubCond => self.select(self.icmp(Uge, old, value), self.sub(old, value), old),
-            RmwOp::UIncWrap => {
-                self.select(self.icmp(Uge, old, value), self.cx.zero(ty), self.binary_with(BinOp::Add, old, 1))
-            }
-            RmwOp::UDecWrap => {
-                let wraps = self.or(self.test(Eq, old, 0), self.icmp(Ugt, old, value));
-                self.select(wraps, value, self.binary_with(BinOp::Add, old, -1))
-            }
-            _ => self.fail(ty, format!("`atomicrmw {op}` cannot be compiled to WebAssembly")),
-        };
-        self.store_piece(new, pointer, 0, access);
-        old
-    }
-
-    /// A failure writes the old value back, which no other thread is there to see.
-    pub fn compare_exchange(&self, ty: Type, pointer: Value, expected: Value, new: Value, access: Access) -> Value {
-        let old = self.load_piece(self.type_of(new), pointer, 0, access);
-        let matches = self.icmp(IntPredicate::Eq, old, expected);
-        self.store_piece(self.select(matches, new, old), pointer, 0, access);
-        self.join(ty, [old, matches])
     }
 
     /// A `getelementptr` with wide indices or on vectors.

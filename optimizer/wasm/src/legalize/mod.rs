@@ -12,6 +12,7 @@
 mod abi;
 mod aggregates;
 mod assembly;
+mod atomics;
 mod build;
 mod calls;
 mod control;
@@ -31,6 +32,9 @@ use llathe_ir::{AttrSet, Context, Editor, Function, Value};
 
 use crate::{Error, Features};
 pub(crate) use abi::signature;
+pub(crate) use control::delete_unreachable;
+pub(crate) use named::is_named;
+pub(crate) use scan::intrinsic_name;
 pub(crate) use simd::opcode::{extending_load, splatting_load};
 
 /// What instruction selection needs to know about a legal body, beside the body.
@@ -40,6 +44,8 @@ pub(crate) struct Legalized {
     param_attrs: Option<Vec<AttrSet>>,
     /// The lanes of each shuffle, which are too long for an instruction's immediate.
     shuffles: Vec<[u8; 16]>,
+    /// Whether an atomic operation has become an ordinary one.
+    pub assumes_one_thread: bool,
 }
 
 impl Legalized {

@@ -2,10 +2,13 @@
 //!
 //! Nothing has checked their types, so each rule does.
 
-use llathe_ir::{Intrinsic, Type, Value};
+use llathe_ir::{Intrinsic, RmwOp, Type, Value};
 
 use super::lowering::{Lowering, Values};
 use super::memory::Addresses;
+use crate::Features;
+use crate::builtin::Builtin;
+use crate::code::Tag;
 
 /// What an intrinsic does.
 #[derive(Clone, Copy)]
@@ -37,6 +40,11 @@ enum Rule {
     Deinterleave,
     /// A relaxed SIMD instruction.
     Relaxed,
+    Throw,
+    /// The atomic instruction with this opcode, which waits or notifies.
+    Synchronize(u8),
+    /// An `atomicrmw` that gives one of x86's flags. Numba's finished IR counts references with it.
+    AtomicFlag(RmwOp),
 }
 
 const fn fixed(divides: bool, signed: bool, saturates: bool) -> Rule {
@@ -89,11 +97,17 @@ const RULES: &[(&str, Rule)] = &[
     ("vector.insert", Rule::Insert),
     ("vector.interleave2", Rule::Interleave),
     ("vector.reverse", Rule::Reverse),
+    ("wasm.memory.atomic.notify", Rule::Synchronize(0)),
+    ("wasm.memory.atomic.wait32", Rule::Synchronize(1)),
+    ("wasm.memory.atomic.wait64", Rule::Synchronize(2)),
     ("wasm.relaxed", Rule::Relaxed),
+    ("wasm.throw", Rule::Throw),
+    ("x86.atomic.add.cc", Rule::AtomicFlag(RmwOp::Add)),
+    ("x86.atomic.sub.cc", Rule::AtomicFlag(RmwOp::Sub)),
 ];
 
 /// Whether `name` is `base`, with or without suffixes.
-pub(super) fn is_named(name: &str, base: &str) -> bool {
+pub(crate) fn is_named(name: &str, base: &str) -> bool {
     name.strip_prefix(base).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
@@ -102,10 +116,18 @@ impl Lowering<'_, '_> {
         let Some(&(_, rule)) = RULES.iter().find(|(base, _)| is_named(name, base)) else {
             return self.fail(ty, format!("the intrinsic llvm.{name} cannot be compiled to WebAssembly"));
         };
+        let needed = match rule {
+            Rule::Relaxed => Features::RELAXED_SIMD,
+            Rule::Throw => Features::EXCEPTION_HANDLING,
+            Rule::Synchronize(_) => Features::ATOMICS,
+            _ => Features::empty(),
+        };
+        if let Some(missing) = (needed - self.features).names().next() {
+            return self.fail(ty, format!("llvm.{name} needs the target feature +{missing}"));
+        }
         let result = match rule {
-            Rule::Relaxed if !self.features.contains(crate::Features::RELAXED_SIMD) => {
-                Some(self.fail(ty, format!("llvm.{name} needs the target feature +relaxed-simd")))
-            }
+            Rule::AtomicFlag(op) => self.atomic_flag(op, args),
+            Rule::Synchronize(opcode) => self.synchronize(opcode, args),
             Rule::Relaxed => self.relaxed_intrinsic(&name["wasm.relaxed".len()..], ty, args),
             _ => self.scalar_rule(rule, ty, args).or_else(|| self.vector_rule(rule, ty, args)),
         };
@@ -123,6 +145,10 @@ impl Lowering<'_, '_> {
         Some(match (rule, args) {
             (Rule::Ignore, _) if ty == Type::VOID => self.nothing(),
             (Rule::Ignore, _) => cx.zero(ty),
+            (Rule::Throw, &[tag, payload]) if self.type_of(payload) == Type::PTR && ty == Type::VOID => {
+                cx.as_u64(tag).filter(|&tag| tag < Tag::ALL.len() as u64)?;
+                self.call_library(Builtin::Throw.name(), ty, args)
+            }
             (Rule::Identity, &[value, ..]) => value,
             (Rule::Number(number), _) if is_int(ty) => cx.int(ty, number),
             (Rule::Fixed { divides, signed, saturates }, &[a, b, scale])

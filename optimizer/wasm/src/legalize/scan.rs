@@ -52,7 +52,7 @@ fn is_legal_call(f: Function<'_>, ty: Type, call: Call<'_>) -> bool {
 }
 
 /// What follows `llvm.` in the name of a declared intrinsic.
-pub(super) fn intrinsic_name(cx: &Context, callee: Value) -> Option<&[u8]> {
+pub(crate) fn intrinsic_name(cx: &Context, callee: Value) -> Option<&[u8]> {
     cx.bytes(cx.global(callee.as_global()?).name()).strip_prefix(b"llvm.")
 }
 

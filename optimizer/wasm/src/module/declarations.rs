@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::data::Linear;
 use crate::code::SymbolId;
-use crate::{Error, Features, Signature, legalize};
+use crate::{Error, Exceptions, Features, Options, Output, Signature, legalize};
 
 /// The most parameters that engines accept.
 pub(crate) const MOST_PARAMETERS: usize = 1000;
@@ -23,6 +23,12 @@ pub(crate) struct Declarations {
     pub features: Features,
     /// Whether the address of a global is only known once the module is loaded.
     pub is_position_independent: bool,
+    /// Whether each thread has its own copy of the thread-local variables. If not, they are ordinary ones.
+    pub has_threads: bool,
+    /// Whether a source map is wanted.
+    pub notes_places: bool,
+    /// The forms of `setjmp` that the module declares, if it has the exceptions to build them on.
+    pub setjmps: Vec<Global>,
     /// A global's id is also its symbol.
     targets: Vec<Target>,
     /// For each alias, the function or variable that it leads to, and the offset into that.
@@ -31,11 +37,9 @@ pub(crate) struct Declarations {
 }
 
 impl Declarations {
-    /// A foreign module comes from a target that always has vectors.
-    pub fn new(module: &Module, is_foreign: bool) -> Result<Self, Error> {
+    pub fn new(module: &Module, features: Features) -> Result<Self, Error> {
         let cx = &module.cx;
         check_target(module)?;
-        let features = features(module, if is_foreign { Features::SIMD128 } else { Features::empty() });
         let aliases = resolve_aliases(cx)?;
         let called_as = unprototyped_calls(module);
         let mut targets = vec![Target::Data; cx.global_id_bound()];
@@ -66,11 +70,24 @@ impl Declarations {
         let labels = module
             .definitions()
             .flat_map(|f| f.body().labels().iter().zip(1..).map(move |(&(label, _), number)| ((f.id, label), number)));
-        Ok(Self { features, is_position_independent: false, targets, aliases, labels: labels.collect() })
+        Ok(Self {
+            features,
+            is_position_independent: false,
+            has_threads: false,
+            notes_places: false,
+            setjmps: Vec::new(),
+            targets,
+            aliases,
+            labels: labels.collect(),
+        })
     }
 
     pub fn target(&self, id: Global) -> &Target {
         &self.targets[id.as_u32() as usize]
+    }
+
+    pub fn is_per_thread(&self, cx: &Context, id: Global) -> bool {
+        self.has_threads && cx.global(self.resolve(id).0).thread_local.is_some()
     }
 
     /// The function or variable that a global is or is an alias of, and the offset into it.
@@ -118,9 +135,9 @@ fn check_target(module: &Module) -> Result<(), Error> {
     Ok(())
 }
 
-/// The union of what the definitions ask for.
-fn features(module: &Module, assumed: Features) -> Features {
-    let cx = &module.cx;
+/// The union of what the definitions ask for. A foreign module comes from a target that always has vectors.
+pub(super) fn features(module: &Module, is_foreign: bool, options: &Options) -> Result<Features, Error> {
+    let (cx, assumed) = (&module.cx, if is_foreign { Features::SIMD128 } else { Features::empty() });
     let mut known = FxHashMap::default();
     let of_function = |f: llathe_ir::Function| {
         let attrs = cx.function_attrs(cx.global_attrs(f.id));
@@ -134,8 +151,23 @@ fn features(module: &Module, assumed: Features) -> Features {
             (base | assumed).with_list(&text(Symbol::TARGET_FEATURES))
         })
     };
-    // Atomic operations and thread-local data are compiled for one thread, so the module must not claim more.
-    module.definitions().map(of_function).reduce(Features::union).unwrap_or_default() - Features::ATOMICS
+    let mut features =
+        module.definitions().map(of_function).reduce(Features::union).unwrap_or_default() - options.unavailable;
+    if options.output == Output::SideModule {
+        // It imports the stack pointer.
+        features |= Features::MUTABLE_GLOBALS;
+    }
+    let has_references = options.exceptions == Exceptions::Standard && features.contains(Features::EXCEPTION_HANDLING);
+    for (is_chosen, choice, what, needed) in [
+        (has_references, Features::EXNREF, "the standard encoding of exceptions", Features::REFERENCE_TYPES),
+        (options.multivalue_abi, Features::MULTIVALUE_ABI, "the multi-value ABI", Features::MULTIVALUE),
+    ] {
+        if let Some(missing) = (needed - features).names().next().filter(|_| is_chosen) {
+            return Err(Error::new(format!("{what} needs the target feature +{missing}")));
+        }
+        features.set(choice, is_chosen);
+    }
+    Ok(features)
 }
 
 fn resolve_aliases(cx: &Context) -> Result<FxHashMap<Global, (Global, u32)>, Error> {

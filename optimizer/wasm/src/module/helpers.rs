@@ -1,4 +1,4 @@
-//! Gives a finished module the arithmetic routines that an object would take from its C library.
+//! Gives a finished module the routines that an object would take from its C library.
 
 use llathe_ir::Module;
 
@@ -12,13 +12,12 @@ pub(super) fn supply(lowered: &mut Lowered) -> Result<(), Error> {
     for symbol in &mut lowered.symbols {
         let Content::Function(function) = &mut symbol.content else { continue };
         let is_open = function.body.is_none() && function.import_module.is_none() && function.import_name.is_none();
-        if !is_open || !runtime::provides(&symbol.name) {
+        if !is_open || !runtime::provides(&symbol.name, lowered.features) {
             continue;
         }
         let (module, declarations) = library.get_or_insert_with(|| {
             let module: Module = runtime::SOURCE.parse().expect("the runtime is valid IR");
-            let mut declarations = Declarations::new(&module, false).expect("the runtime is for wasm32");
-            declarations.features = lowered.features;
+            let declarations = Declarations::new(&module, lowered.features).expect("the runtime is for wasm32");
             (module, declarations)
         });
         let fits = |&id: &_| matches!(declarations.target(id), Target::Function(signature) if **signature == function.signature);

@@ -15,10 +15,11 @@ pub(crate) use declarations::{Declarations, MOST_PARAMETERS, Target};
 pub use retarget::is_retargeted;
 
 use crate::code::{self, Body, Exit, SymbolId};
+use crate::flow::Traits;
 use crate::graph::{self, Nesting};
-use crate::output::{Binding, Content, Function, Lowered, Symbol};
+use crate::output::{Binding, Content, Function, Lowered, SourceFile, Symbol};
 use crate::select::{Selection, select, split_conditions};
-use crate::{Error, Options, Output, Signature, legalize, locals, ssa};
+use crate::{Error, Features, Options, Output, Signature, exceptions, legalize, locals, ssa};
 
 /// The most locals, parameters included, that engines accept in a function.
 const MOST_LOCALS: usize = 50_000;
@@ -27,14 +28,28 @@ const MOST_LOCALS: usize = 50_000;
 struct LoweredBody {
     body: Body,
     externals: Vec<(Name, Signature)>,
+    assumes_one_thread: bool,
 }
 
 pub(crate) fn lower(mut module: Module, options: &Options, executor: &dyn Executor) -> Result<Lowered, Error> {
+    if options.source_map.is_some() && options.output == Output::Object {
+        return Err(Error::new("an object can have no source map, as its linker moves the code"));
+    }
     let is_foreign = is_retargeted(&module);
     if is_foreign {
         retarget::run(&mut module, options.output)?;
     }
-    let mut declarations = Declarations::new(&module, is_foreign)?;
+    let features = declarations::features(&module, is_foreign, options)?;
+    let mut setjmps = Vec::new();
+    if features.contains(Features::EXCEPTION_HANDLING) {
+        exceptions::prepare(&mut module)?;
+        setjmps = exceptions::find_setjmps(&module.cx);
+    }
+    let mut declarations = Declarations::new(&module, features)?;
+    (declarations.setjmps, declarations.notes_places) = (setjmps, options.source_map.is_some());
+    // Only a linker makes a module whose memory other instances share.
+    declarations.has_threads =
+        options.output == Output::Object && features.contains(Features::ATOMICS | Features::BULK_MEMORY);
     declarations.is_position_independent = options.output == Output::SideModule;
     let mut lowered = symbols::declare(&module, &declarations)?;
     let ids: Vec<Global> =
@@ -50,8 +65,12 @@ pub(crate) fn lower(mut module: Module, options: &Options, executor: &dyn Execut
 
     let mut externals = FxHashMap::default();
     for (id, result) in bodies {
-        let LoweredBody { mut body, externals: called } =
+        let LoweredBody { mut body, externals: called, assumes_one_thread } =
             result.map_err(|error| error.at(cx.global(id).pos).in_function(cx.global_name(id)))?;
+        lowered.assumes_one_thread |= assumes_one_thread;
+        for place in &body.places {
+            lowered.files.entry(place.file).or_insert_with(|| SourceFile::new(cx, place.file));
+        }
         let mut declare = |(name, signature): (Name, Signature)| {
             *externals.entry(name).or_insert_with(|| lowered.add(import(cx.text(name).into(), signature)))
         };
@@ -78,21 +97,24 @@ fn import(name: String, signature: Signature) -> Symbol {
 }
 
 fn lower_function(mut ed: Editor, declarations: &Declarations) -> Result<LoweredBody, Error> {
+    if declarations.features.contains(Features::EXCEPTION_HANDLING) {
+        exceptions::lower(&mut ed, &declarations.setjmps, declarations.features)?;
+    }
     let legalized = legalize::function(&mut ed, declarations.features)?;
     split_conditions(&mut ed);
-    let Selection { function, signatures, externals } = select(ed.view(), &legalized, declarations)?;
-    let has_results =
-        matches!(declarations.target(ed.id), Target::Function(signature) if !signature.results.is_empty());
+    let Selection { function, signatures, externals, places, parks } = select(ed.view(), &legalized, declarations)?;
+    let results = if let Target::Function(own) = declarations.target(ed.id) { own.results.len() as u32 } else { 0 };
 
     let predecessors = graph::predecessors(function.blocks.iter().map(|block| Exit::targets(&block.exit)));
     let placement = ssa::place(&function, Nesting::new(&predecessors).as_ref());
     let stacked = ssa::stackify(&function, &placement);
     let flow = locals::assign(&function, ed.param_count(), stacked, &predecessors);
-    let (locals, ops) = flow.finish(has_results);
+    let (locals, ops) = flow.finish(Traits { results, parks, has_places: !places.is_empty() });
     if locals.len() + ed.param_count() > MOST_LOCALS {
         return Err(Error::new(format!(
             "more than {MOST_LOCALS} values are alive at once, which engines do not accept"
         )));
     }
-    Ok(LoweredBody { body: Body { signatures, ..code::encode(&locals, &ops, &function.raw) }, externals })
+    let body = Body { signatures, places, ..code::encode(&locals, &ops, &function.raw) };
+    Ok(LoweredBody { body, externals, assumes_one_thread: legalized.assumes_one_thread })
 }

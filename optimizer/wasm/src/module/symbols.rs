@@ -36,8 +36,10 @@ pub(super) fn declare(module: &Module, declarations: &Declarations) -> Result<Lo
         });
         let hidden = global.visibility == Visibility::Hidden;
         let public = !global.linkage.is_discardable();
+        let per_thread = declarations.is_per_thread(cx, id);
+        lowered.assumes_one_thread |= global.thread_local.is_some() && !per_thread;
         lowered.symbols[id.as_u32() as usize] =
-            Symbol { hidden, public, comdat, ..Symbol::new(name, binding, content) };
+            Symbol { hidden, public, per_thread, comdat, ..Symbol::new(name, binding, content) };
     }
     for entry in list_entries(cx, "llvm.used") {
         if let Some((id, _)) = Linear::place_of(cx, entry) {
@@ -108,7 +110,9 @@ fn segment(cx: &Context, id: Global, name: &str, declarations: &Declarations) ->
     let size = size.ok_or_else(|| Error::new("it does not fit in the memory of wasm32"))?;
     let (bytes, fixups) = data::serialize(cx, initializer, id, declarations)?;
     let align = global.align.unwrap_or_else(|| cx.preferred_align(global.value_type));
+    let is_per_thread = declarations.is_per_thread(cx, id);
     let kind = match variable.is_constant {
+        _ if is_per_thread => ".tdata",
         true => ".rodata",
         false if bytes.is_empty() && fixups.is_empty() => ".bss",
         false => ".data",
@@ -117,11 +121,14 @@ fn segment(cx: &Context, id: Global, name: &str, declarations: &Declarations) ->
     let may_merge =
         variable.is_constant && global.unnamed_addr == Some(llathe_ir::UnnamedAddr::Global) && global.section.is_none();
     Ok(Segment {
-        section: global.section.map_or_else(|| [kind, ".", name].concat(), |section| cx.text(section).into()),
+        section: global
+            .section
+            .filter(|_| !is_per_thread)
+            .map_or_else(|| [kind, ".", name].concat(), |section| cx.text(section).into()),
         align_log2: align.log2() as u8,
         // Distinct variables have distinct addresses, but those of a named section lie end to end.
         size: size.max(global.section.is_none().into()),
-        is_string: is_text && may_merge && align.bytes() == 1,
+        is_string: is_text && may_merge && !is_per_thread && align.bytes() == 1,
         bytes,
         fixups,
     })

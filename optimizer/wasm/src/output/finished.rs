@@ -7,12 +7,12 @@
 use rustc_hash::FxHashSet;
 use walrus::ir::Value;
 use walrus::{ConstExpr, DataKind, ExportItem, FunctionBuilder, FunctionId, ModuleConfig, RawCustomSection};
-use wasm_encoder::{CodeSection, GlobalSection, ImportSection, MemorySection, TableSection};
+use wasm_encoder::{GlobalSection, ImportSection, MemorySection, TableSection};
 
 use super::memory::{self, Memory, Pieces};
 use super::sections::{self, Numbering};
-use super::{Binding, Content, Lowered, Symbol};
-use crate::code::{Fixup, FixupKind, SymbolId, opcode, signed_leb, unsigned_leb};
+use super::{Binding, Content, Lowered, Symbol, source_map};
+use crate::code::{Fixup, FixupKind, Place, SymbolId, opcode, signed_leb, unsigned_leb};
 use crate::graph::NONE;
 use crate::{Error, Options};
 
@@ -32,7 +32,8 @@ pub(crate) fn write_module(lowered: &Lowered, options: &Options) -> Result<Vec<u
     let mut writer = Writer { lowered, numbering: Numbering::new(lowered, &symbols), memory, stack_top, heap_base };
     writer.define_missing_data(&symbols)?;
 
-    let mut module = read_bare_module(&writer.bare_module())?;
+    let (bare, marks) = writer.bare_module();
+    let mut module = read_bare_module(&bare, options)?;
     // Imports are read first, and every function in the order of its index.
     let functions: Vec<FunctionId> = module.funcs.iter().map(walrus::Function::id).collect();
     writer.add_names(&mut module, &functions);
@@ -41,12 +42,13 @@ pub(crate) fn write_module(lowered: &Lowered, options: &Options) -> Result<Vec<u
     writer.add_start(&mut module, &functions);
     add_custom_sections(&mut module, lowered);
     walrus::passes::gc::run(&mut module);
-    Ok(module.emit_wasm())
+    Ok(source_map::emit(module, &[], lowered, &marks, options.source_map.as_deref()))
 }
 
-pub(super) fn read_bare_module(bytes: &[u8]) -> Result<walrus::Module, Error> {
+pub(super) fn read_bare_module(bytes: &[u8], options: &Options) -> Result<walrus::Module, Error> {
     let invalid = |error| Error::new(format!("the module is beyond what engines accept: {error:#}"));
-    let mut module = ModuleConfig::new().parse(bytes).map_err(invalid)?;
+    let mut module =
+        ModuleConfig::new().preserve_code_transform(options.source_map.is_some()).parse(bytes).map_err(invalid)?;
     module.producers.clear();
     module.producers.add_processed_by(sections::PRODUCER.0, sections::PRODUCER.1);
     Ok(module)
@@ -131,7 +133,7 @@ impl Writer<'_> {
     }
 
     /// The code, and what it refers to by index.
-    fn bare_module(&self) -> Vec<u8> {
+    fn bare_module(&self) -> (Vec<u8>, Vec<(u32, Place)>) {
         let numbering = &self.numbering;
         let mut imports = ImportSection::new();
         numbering.import_functions(&mut imports);
@@ -140,36 +142,19 @@ impl Writer<'_> {
         module.section(&numbering.type_section()).section(&imports).section(&numbering.function_section());
         module.section(TableSection::new().table(sections::function_table(numbering.table.len() + 1)));
         module.section(MemorySection::new().memory(sections::memory(self.heap_base.into())));
+        numbering.define_tags(&mut module);
         module.section(GlobalSection::new().global(sections::STACK_POINTER, &stack_top));
         if !numbering.table.is_empty() {
             module.section(&sections::element_section(&numbering.table));
         }
-        module.section(&self.code());
-        module.finish()
-    }
-
-    fn code(&self) -> CodeSection {
-        let mut section = CodeSection::new();
-        let mut bytes = Vec::new();
-        for body in self.numbering.defined.iter().filter_map(|&id| self.lowered.symbol(id).body()) {
-            bytes.clear();
-            body.splice(&mut bytes, |bytes, fixup| match fixup.kind {
-                FixupKind::Function => match self.numbering.function(fixup.target) {
-                    NONE => bytes.last_mut().into_iter().for_each(|call| *call = opcode::UNREACHABLE),
-                    index => unsigned_leb(bytes, index),
-                },
-                FixupKind::Signature => {
-                    unsigned_leb(bytes, self.numbering.type_index(&body.signatures[fixup.target as usize]))
-                }
-                FixupKind::Table | FixupKind::StackPointer => bytes.push(0),
-                FixupKind::Offset => unsigned_leb(bytes, self.pointer(fixup)),
-                FixupKind::Slot | FixupKind::Address | FixupKind::Distance => {
-                    signed_leb(bytes, (self.pointer(fixup) as i32).into());
-                }
-            });
-            section.raw(&bytes);
-        }
-        section
+        numbering.finish_with_code(module, &|bytes, fixup| match fixup.kind {
+            FixupKind::Function => match numbering.function(fixup.target) {
+                NONE => bytes.last_mut().into_iter().for_each(|call| *call = opcode::UNREACHABLE),
+                index => unsigned_leb(bytes, index),
+            },
+            FixupKind::Offset => unsigned_leb(bytes, self.pointer(fixup)),
+            _ => signed_leb(bytes, (self.pointer(fixup) as i32).into()),
+        })
     }
 
     fn add_names(&self, module: &mut walrus::Module, functions: &[FunctionId]) {
@@ -211,6 +196,13 @@ impl Writer<'_> {
         }
         let heap_base = address(module, self.heap_base);
         module.exports.add("__heap_base", heap_base);
+        // The host needs a tag to throw an exception that the module catches, or to look into one.
+        let tags: Vec<walrus::TagId> = module.tags.iter().map(walrus::Tag::id).collect();
+        for (tag, id) in self.numbering.tags.iter().zip(tags) {
+            if exports.iter().all(|&(name, _)| name != tag.name()) {
+                module.exports.add(tag.name(), ExportItem::Tag(id));
+            }
+        }
         // The host can only call a function pointer that it is given through the table.
         let table = module.tables.iter().map(walrus::Table::id).next();
         if let Some(table) = table.filter(|_| !self.numbering.table.is_empty()) {
@@ -253,7 +245,7 @@ pub(super) fn call_constructors(
 }
 
 pub(super) fn add_custom_sections(module: &mut walrus::Module, lowered: &Lowered) {
-    let features = ("target_features".into(), sections::target_features(lowered.features));
+    let features = ("target_features".into(), sections::target_features(lowered.features, false));
     for (name, data) in lowered.custom_sections.iter().cloned().chain([features]) {
         module.customs.add(RawCustomSection { name, data });
     }

@@ -1,34 +1,53 @@
 //! The `linking` section of an object: symbols, segment names, constructors and comdats.
 
-use wasm_encoder::{DataSymbolDefinition, Encode, SymbolTable};
+use wasm_encoder::{Encode, SymbolTable};
 
 use super::sections::Numbering;
 use super::{Binding, Lowered, Symbol};
-use crate::code::SymbolId;
+use crate::code::{FixupKind, SymbolId};
 use crate::graph::{Groups, NONE};
 
 const VERSION: u8 = 2;
 const SEGMENT_INFO: u8 = 5;
 const INIT_FUNCTIONS: u8 = 6;
 const COMDAT_INFO: u8 = 7;
+const SYMBOL_TABLE: u8 = 8;
+const SYMBOL_PER_THREAD: u32 = 0x100;
 const SEGMENT_OF_STRINGS: u32 = 1;
+const SEGMENT_PER_THREAD: u32 = 2;
 const SEGMENT_RETAINED: u32 = 4;
 
-/// The place of each symbol in the object's symbol table.
+#[derive(Clone, Copy)]
+enum SymbolKind {
+    Function = 0,
+    Data = 1,
+    Global = 2,
+    Tag = 4,
+    Table = 5,
+}
+
+/// The place of each symbol in the object's symbol table. The globals, the table and the tags follow the module's own.
 pub(super) struct SymbolIndices<'a> {
     lowered: &'a Lowered,
     symbols: &'a [SymbolId],
     index_of: Vec<u32>,
-    pub stack_pointer: Option<u32>,
+    /// The imported globals, by the fixups that name them.
+    globals: Vec<FixupKind>,
     pub table: Option<u32>,
+    pub first_tag: u32,
 }
 
 impl<'a> SymbolIndices<'a> {
-    pub fn new(lowered: &'a Lowered, symbols: &'a [SymbolId], stack_pointer: bool, table: bool) -> Self {
-        let count = symbols.len() as u32;
-        let (stack_pointer, table) =
-            (stack_pointer.then_some(count), table.then_some(count + u32::from(stack_pointer)));
-        Self { lowered, symbols, index_of: positions(lowered, symbols), stack_pointer, table }
+    pub fn new(lowered: &'a Lowered, symbols: &'a [SymbolId], globals: Vec<FixupKind>, has_table: bool) -> Self {
+        let count = (symbols.len() + globals.len()) as u32;
+        let (table, first_tag) = (has_table.then_some(count), count + u32::from(has_table));
+        Self { lowered, symbols, index_of: positions(lowered, symbols), globals, table, first_tag }
+    }
+
+    /// The symbol of a global, and its index among the globals.
+    pub fn global(&self, kind: FixupKind) -> (u32, u32) {
+        let index = self.globals.iter().position(|&known| known == kind).expect("a global that is used is imported");
+        ((self.symbols.len() + index) as u32, index as u32)
     }
 
     pub fn of(&self, id: SymbolId) -> u32 {
@@ -38,8 +57,8 @@ impl<'a> SymbolIndices<'a> {
     pub fn linking_section(&self, numbering: &Numbering, segments: &[SymbolId]) -> Vec<u8> {
         let segment_of = positions(self.lowered, segments);
         let mut out = vec![VERSION];
-        self.symbol_table(numbering, &segment_of).encode(&mut out);
         for (id, contents) in [
+            (SYMBOL_TABLE, self.symbol_table(numbering, &segment_of)),
             (SEGMENT_INFO, self.segment_info(segments)),
             (INIT_FUNCTIONS, self.init_functions()),
             (COMDAT_INFO, self.comdat_info(numbering, &segment_of)),
@@ -50,31 +69,45 @@ impl<'a> SymbolIndices<'a> {
         out
     }
 
-    fn symbol_table(&self, numbering: &Numbering, segment_of: &[u32]) -> SymbolTable {
-        let mut table = SymbolTable::new();
+    fn symbol_table(&self, numbering: &Numbering, segment_of: &[u32]) -> Vec<u8> {
+        let mut out = Vec::new();
+        (self.first_tag as usize + numbering.tags.len()).encode(&mut out);
+        let mut entry = |kind: SymbolKind, flags: u32, index: Option<u32>, name: Option<&str>, place: &[u32]| {
+            out.push(kind as u8);
+            [flags].iter().chain(&index).for_each(|number| number.encode(&mut out));
+            name.inspect(|name| name.encode(&mut out));
+            place.iter().for_each(|number| number.encode(&mut out));
+        };
         for &id in self.symbols {
             let symbol = self.lowered.symbol(id);
             let (target, offset) = self.lowered.resolve(id);
-            let flags = flags(symbol);
+            let (flags, name) = (flags(symbol), Some(&*symbol.name));
             if self.lowered.symbol(target).function().is_some() {
                 let is_named = symbol.is_defined() || flags & SymbolTable::WASM_SYM_EXPLICIT_NAME != 0;
-                table.function(flags, numbering.function(id), is_named.then_some(&symbol.name));
+                entry(SymbolKind::Function, flags, Some(numbering.function(id)), name.filter(|_| is_named), &[]);
             } else {
-                let definition = self.lowered.symbol(target).segment().map(|segment| DataSymbolDefinition {
-                    index: segment_of[target as usize],
-                    offset,
-                    size: segment.size.saturating_sub(offset),
-                });
-                table.data(flags, &symbol.name, definition);
+                let segment = self.lowered.symbol(target).segment();
+                let place = segment.map(|it| [segment_of[target as usize], offset, it.size.saturating_sub(offset)]);
+                entry(SymbolKind::Data, flags, None, name, place.as_slice().as_flattened());
             }
         }
-        if self.stack_pointer.is_some() {
-            table.global(SymbolTable::WASM_SYM_UNDEFINED, 0, None);
+        for index in 0..self.globals.len() as u32 {
+            entry(SymbolKind::Global, SymbolTable::WASM_SYM_UNDEFINED, Some(index), None, &[]);
         }
         if self.table.is_some() {
-            table.table(SymbolTable::WASM_SYM_UNDEFINED | SymbolTable::WASM_SYM_NO_STRIP, 0, None);
+            entry(
+                SymbolKind::Table,
+                SymbolTable::WASM_SYM_UNDEFINED | SymbolTable::WASM_SYM_NO_STRIP,
+                Some(0),
+                None,
+                &[],
+            );
         }
-        table
+        // Some C libraries define the tags and some do not, so each object has a weak definition.
+        for (index, tag) in (0..).zip(&numbering.tags) {
+            entry(SymbolKind::Tag, SymbolTable::WASM_SYM_BINDING_WEAK, Some(index), Some(tag.name()), &[]);
+        }
+        out
     }
 
     fn segment_info(&self, segments: &[SymbolId]) -> Vec<u8> {
@@ -84,8 +117,9 @@ impl<'a> SymbolIndices<'a> {
             let Some(segment) = symbol.segment() else { continue };
             segment.section.encode(&mut out);
             u32::from(segment.align_log2).encode(&mut out);
-            let flags =
-                u32::from(segment.is_string) * SEGMENT_OF_STRINGS + u32::from(symbol.retained) * SEGMENT_RETAINED;
+            let flags = u32::from(segment.is_string) * SEGMENT_OF_STRINGS
+                + u32::from(symbol.per_thread) * SEGMENT_PER_THREAD
+                + u32::from(symbol.retained) * SEGMENT_RETAINED;
             flags.encode(&mut out);
         }
         out
@@ -141,6 +175,7 @@ fn flags(symbol: &Symbol) -> u32 {
         (!is_defined, SymbolTable::WASM_SYM_UNDEFINED),
         (is_defined && function.is_some_and(|f| f.export_name.is_some()), SymbolTable::WASM_SYM_EXPORTED),
         (!is_defined && function.is_some_and(|f| f.import_name.is_some()), SymbolTable::WASM_SYM_EXPLICIT_NAME),
+        (symbol.per_thread, SYMBOL_PER_THREAD),
         (symbol.retained, SymbolTable::WASM_SYM_NO_STRIP),
     ]
     .into_iter()

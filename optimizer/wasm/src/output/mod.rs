@@ -6,10 +6,18 @@ mod memory;
 mod object;
 mod sections;
 mod side;
+mod source_map;
+mod validate;
+
+use llathe_ir::Md;
+use rustc_hash::FxHashMap;
 
 pub(crate) use finished::write_module;
 pub(crate) use object::write_object;
 pub(crate) use side::write_side_module;
+pub(crate) use source_map::SourceFile;
+pub use source_map::split_source_map;
+pub(crate) use validate::validate;
 
 use crate::code::{Body, Fixup, SymbolId};
 use crate::{Features, Signature};
@@ -25,6 +33,10 @@ pub(crate) struct Lowered {
     pub comdats: Vec<String>,
     pub custom_sections: Vec<(String, Vec<u8>)>,
     pub features: Features,
+    /// Whether atomic operations or thread-local variables have become ordinary ones.
+    pub assumes_one_thread: bool,
+    /// The files that the bodies' places name.
+    pub files: FxHashMap<Md, SourceFile>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,6 +54,8 @@ pub(crate) struct Symbol {
     pub retained: bool,
     /// Whether a finished module exports it when it is not told what to export.
     pub public: bool,
+    /// Whether it is data of which each thread has a copy.
+    pub per_thread: bool,
     /// An index into the module's comdats.
     pub comdat: Option<u32>,
     pub content: Content,
@@ -84,7 +98,7 @@ pub(crate) struct Segment {
 
 impl Symbol {
     pub fn new(name: String, binding: Binding, content: Content) -> Self {
-        Self { name, binding, hidden: false, retained: false, public: false, comdat: None, content }
+        Self { name, binding, hidden: false, retained: false, public: false, per_thread: false, comdat: None, content }
     }
 
     pub fn function(&self) -> Option<&Function> {

@@ -14,6 +14,9 @@ const CODE_SECTION: u8 = 10;
 const DATA_SECTION: u8 = 11;
 /// The bytes of a padded number.
 const PADDED: usize = 5;
+/// The globals that a linker defines.
+const GLOBALS: [(FixupKind, &str); 2] =
+    [(FixupKind::StackPointer, "__stack_pointer"), (FixupKind::ThreadBase, "__tls_base")];
 
 pub(crate) fn write_object(lowered: &Lowered) -> Result<Vec<u8>, Error> {
     let symbols = lowered.reachable(|_, symbol| symbol.is_defined());
@@ -22,18 +25,18 @@ pub(crate) fn write_object(lowered: &Lowered) -> Result<Vec<u8>, Error> {
         symbols.iter().copied().filter(|&id| lowered.symbol(id).segment().is_some()).collect();
     let (addresses, data_end) = memory::lay_out(lowered, segments.iter().copied(), 0)?;
     let uses = |kind| symbols.iter().any(|&id| lowered.symbol(id).fixups().iter().any(|fixup| fixup.kind == kind));
-    let uses_stack = uses(FixupKind::StackPointer);
+    let globals: Vec<(FixupKind, &str)> = GLOBALS.into_iter().filter(|&(kind, _)| uses(kind)).collect();
     let uses_table = uses(FixupKind::Table) || !numbering.table.is_empty();
     // A linker takes a table without a symbol for the function table of an object from before reference types.
     let names_table = uses_table && lowered.features.contains(Features::CALL_INDIRECT_OVERLONG);
-    let indices = SymbolIndices::new(lowered, &symbols, uses_stack, names_table);
+    let indices = SymbolIndices::new(lowered, &symbols, globals.iter().map(|global| global.0).collect(), names_table);
     let writer = Writer { lowered, numbering: &numbering, indices: &indices, addresses };
 
     let mut imports = ImportSection::new();
     imports.import(DEFAULT_IMPORT_MODULE, "__linear_memory", sections::memory(data_end.into()));
     numbering.import_functions(&mut imports);
-    if uses_stack {
-        imports.import(DEFAULT_IMPORT_MODULE, "__stack_pointer", sections::STACK_POINTER);
+    for (_, name) in globals {
+        imports.import(DEFAULT_IMPORT_MODULE, name, sections::STACK_POINTER);
     }
     if uses_table {
         let table = sections::function_table(numbering.table.len() + 1);
@@ -41,6 +44,7 @@ pub(crate) fn write_object(lowered: &Lowered) -> Result<Vec<u8>, Error> {
     }
     let mut module = wasm_encoder::Module::new();
     module.section(&numbering.type_section()).section(&imports).section(&numbering.function_section());
+    numbering.define_tags(&mut module);
     module.section(&writer.exports()).section(&sections::element_section(&numbering.table));
     let (code, data) = (writer.code(), writer.data(&segments));
     module.section(&RawSection { id: CODE_SECTION, data: &code.bytes });
@@ -49,12 +53,16 @@ pub(crate) fn write_object(lowered: &Lowered) -> Result<Vec<u8>, Error> {
         module.section(&custom_section(name, contents));
     }
     module.section(&custom_section("linking", &indices.linking_section(&numbering, &segments)));
-    // Five sections come before the code.
-    module.section(&custom_section("reloc.CODE", &code.relocation_section(5)));
-    module.section(&custom_section("reloc.DATA", &data.relocation_section(6)));
+    // Five sections come before the code, and that of the tags.
+    let code_index = 5 + u32::from(!numbering.tags.is_empty());
+    module.section(&custom_section("reloc.CODE", &code.relocation_section(code_index)));
+    module.section(&custom_section("reloc.DATA", &data.relocation_section(code_index + 1)));
     let (producer, version) = sections::PRODUCER;
     module.section(ProducersSection::new().field("processed-by", ProducersField::new().value(producer, version)));
-    module.section(&custom_section("target_features", &sections::target_features(lowered.features)));
+    module.section(&custom_section(
+        "target_features",
+        &sections::target_features(lowered.features, lowered.assumes_one_thread),
+    ));
     Ok(module.finish())
 }
 
@@ -88,7 +96,8 @@ impl Relocation {
         entries.push(self.code);
         unsigned_leb(entries, offset as u32);
         unsigned_leb(entries, self.index);
-        if matches!(fixup.kind, FixupKind::Address | FixupKind::Offset | FixupKind::Distance) {
+        if matches!(fixup.kind, FixupKind::Address | FixupKind::Offset | FixupKind::Distance | FixupKind::ThreadOffset)
+        {
             signed_leb(entries, fixup.addend.into());
         }
     }
@@ -132,7 +141,7 @@ impl Writer<'_> {
                 let relocation = self.in_code(fixup, &body.signatures);
                 relocation.write(fixup, bytes.len(), &mut out.entries);
                 out.count += 1;
-                let is_signed = matches!(fixup.kind, FixupKind::Address | FixupKind::Slot);
+                let is_signed = matches!(fixup.kind, FixupKind::Address | FixupKind::Slot | FixupKind::ThreadOffset);
                 let value = if is_signed { i64::from(relocation.value as i32) } else { relocation.value.into() };
                 bytes.extend((0..PADDED).map(|index| (value >> (7 * index)) as u8 & 0x7f | u8::from(index < 4) << 7));
             });
@@ -151,7 +160,16 @@ impl Writer<'_> {
                 let index = self.numbering.type_index(&signatures[fixup.target as usize]);
                 Relocation { code: 6, index, value: index }
             }
-            FixupKind::StackPointer => Relocation { code: 7, index: self.indices.stack_pointer.unwrap_or(0), value: 0 },
+            FixupKind::ThreadOffset => symbolic(21, self.address(fixup)),
+            FixupKind::StackPointer | FixupKind::ThreadBase => {
+                let (index, value) = self.indices.global(fixup.kind);
+                Relocation { code: 7, index, value }
+            }
+            FixupKind::Tag => {
+                let value = self.numbering.tag(fixup.target);
+                Relocation { code: 10, index: self.indices.first_tag + value, value }
+            }
+            FixupKind::Place => unreachable!("an object has no source map"),
             FixupKind::Table => Relocation { code: 20, index: self.indices.table.unwrap_or(0), value: 0 },
         }
     }

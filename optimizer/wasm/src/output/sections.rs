@@ -3,10 +3,13 @@
 use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
-use wasm_encoder::{CustomSection, Encode, EntityType, FunctionSection, ImportSection, TypeSection};
+use wasm_encoder::{
+    CodeSection, CustomSection, Encode, EntityType, FunctionSection, ImportSection, TagKind, TagSection, TagType,
+    TypeSection,
+};
 
 use super::{DEFAULT_IMPORT_MODULE, Lowered};
-use crate::code::{FixupKind, SymbolId};
+use crate::code::{Fixup, FixupKind, Place, SymbolId, Tag, unsigned_leb};
 use crate::graph::NONE;
 use crate::{Features, Signature, ValType};
 
@@ -19,6 +22,8 @@ pub(super) struct Numbering<'a> {
     pub defined: Vec<SymbolId>,
     /// The functions whose address is taken, for the slots from 1 on. Slot 0 stays empty, so calling null traps.
     pub table: Vec<u32>,
+    /// The tags that are thrown or caught.
+    pub tags: Vec<Tag>,
     function_of: Vec<u32>,
     slot_of: Vec<u32>,
     types: Vec<&'a Signature>,
@@ -33,8 +38,8 @@ impl<'a> Numbering<'a> {
         let mut function_of = vec![NONE; lowered.symbols.len()];
         (0..).zip(imported.iter().chain(&defined)).for_each(|(index, &id)| function_of[id as usize] = index);
         let slot_of = vec![0; imported.len() + defined.len()];
-        let (table, types, type_of) = Default::default();
-        let mut this = Self { lowered, imported, defined, table, function_of, slot_of, types, type_of };
+        let (table, tags, types, type_of) = Default::default();
+        let mut this = Self { lowered, imported, defined, table, tags, function_of, slot_of, types, type_of };
         for symbol in symbols.iter().map(|&id| lowered.symbol(id)) {
             let indirect = symbol.body().into_iter().flat_map(|body| &body.signatures);
             for signature in symbol.function().map(|function| &function.signature).into_iter().chain(indirect) {
@@ -43,15 +48,68 @@ impl<'a> Numbering<'a> {
                     this.types.len() as u32 - 1
                 });
             }
-            for fixup in symbol.fixups().iter().filter(|fixup| fixup.kind == FixupKind::Slot) {
-                let function = this.function(fixup.target);
-                if let Some(slot @ 0) = this.slot_of.get_mut(function as usize) {
-                    this.table.push(function);
-                    *slot = this.table.len() as u32;
+            for fixup in symbol.fixups() {
+                match fixup.kind {
+                    FixupKind::Slot => this.add_slot(this.function(fixup.target)),
+                    FixupKind::Tag if this.tag(fixup.target) == NONE => this.tags.push(Tag::ALL[fixup.target as usize]),
+                    _ => {}
                 }
             }
         }
         this
+    }
+
+    fn add_slot(&mut self, function: u32) {
+        if let Some(slot @ 0) = self.slot_of.get_mut(function as usize) {
+            self.table.push(function);
+            *slot = self.table.len() as u32;
+        }
+    }
+
+    /// The index of the tag with this number, or `NONE`.
+    pub fn tag(&self, number: u32) -> u32 {
+        self.tags.iter().position(|&tag| tag as u32 == number).map_or(NONE, |index| index as u32)
+    }
+
+    /// All tags have one type, which follows those of the functions.
+    pub fn tag_type(&self) -> TagType {
+        TagType { kind: TagKind::Exception, func_type_idx: self.types.len() as u32 }
+    }
+
+    /// Defines the tags, if there are any. Engines without exceptions refuse even an empty section.
+    pub fn define_tags(&self, module: &mut wasm_encoder::Module) {
+        if !self.tags.is_empty() {
+            let mut section = TagSection::new();
+            self.tags.iter().for_each(|_| _ = section.tag(self.tag_type()));
+            module.section(&section);
+        }
+    }
+
+    /// Ends a module that is not an object with its code. `fill` writes the numbers for functions and addresses.
+    /// Gives the bytes, and the offset in them of each place in the source.
+    pub fn finish_with_code(
+        &self,
+        mut module: wasm_encoder::Module,
+        fill: &dyn Fn(&mut Vec<u8>, &Fixup),
+    ) -> (Vec<u8>, Vec<(u32, Place)>) {
+        let (mut section, mut bytes, mut marks) = (CodeSection::new(), Vec::new(), Vec::new());
+        for body in self.defined.iter().filter_map(|&id| self.lowered.symbol(id).body()) {
+            let first_mark = marks.len();
+            bytes.clear();
+            body.splice(&mut bytes, |bytes, fixup| match fixup.kind {
+                FixupKind::Signature => unsigned_leb(bytes, self.type_index(&body.signatures[fixup.target as usize])),
+                FixupKind::Table | FixupKind::StackPointer => bytes.push(0),
+                FixupKind::Tag => unsigned_leb(bytes, self.tag(fixup.target)),
+                FixupKind::Place => marks.push((bytes.len() as u32, body.places[fixup.target as usize])),
+                _ => fill(bytes, fixup),
+            });
+            let start = section.raw(&bytes).byte_len() - bytes.len();
+            marks[first_mark..].iter_mut().for_each(|mark| mark.0 += start as u32);
+        }
+        module.section(&section);
+        let bytes = module.finish();
+        marks.iter_mut().for_each(|mark| mark.0 += (bytes.len() - section.byte_len()) as u32);
+        (bytes, marks)
     }
 
     /// The index of a function, or `NONE`.
@@ -74,10 +132,14 @@ impl<'a> Numbering<'a> {
             ValType::F32 => wasm_encoder::ValType::F32,
             ValType::F64 => wasm_encoder::ValType::F64,
             ValType::V128 => wasm_encoder::ValType::V128,
+            ValType::ExnRef => wasm_encoder::ValType::EXNREF,
         };
         let mut section = TypeSection::new();
         for signature in &self.types {
             section.ty().function(signature.params.iter().map(convert), signature.results.iter().map(convert));
+        }
+        if !self.tags.is_empty() {
+            section.ty().function([wasm_encoder::ValType::I32], []);
         }
         section
     }
@@ -104,12 +166,13 @@ pub(super) fn custom_section<'a>(name: &'a str, data: &'a [u8]) -> CustomSection
     CustomSection { name: Cow::Borrowed(name), data: Cow::Borrowed(data) }
 }
 
-/// The contents of the `target_features` section.
-pub(super) fn target_features(features: Features) -> Vec<u8> {
+/// The contents of the `target_features` section. It can forbid a linker to let threads share the memory.
+pub(super) fn target_features(features: Features, forbids_sharing: bool) -> Vec<u8> {
+    let entries = || features.names().map(|name| (b'+', name)).chain(forbids_sharing.then_some((b'-', "shared-mem")));
     let mut data = Vec::new();
-    features.names().count().encode(&mut data);
-    for name in features.names() {
-        data.push(b'+');
+    entries().count().encode(&mut data);
+    for (sign, name) in entries() {
+        data.push(sign);
         name.encode(&mut data);
     }
     data

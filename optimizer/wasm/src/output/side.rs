@@ -6,15 +6,15 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use walrus::ir::{BinaryOp, MemArg, StoreKind};
 use walrus::{ConstExpr, DataKind, ExportItem, FunctionBuilder, FunctionId, GlobalId};
-use wasm_encoder::{CodeSection, ElementSection, Elements, Encode, GlobalType, ImportSection, Section};
+use wasm_encoder::{ElementSection, Elements, Encode, GlobalType, ImportSection, Section};
 
 use super::finished::{
     add_custom_sections, call_constructors, constant, exports, name_functions, only_memory, read_bare_module,
 };
 use super::memory::Memory;
 use super::sections::{self, Numbering};
-use super::{Binding, DEFAULT_IMPORT_MODULE, Lowered};
-use crate::code::{Fixup, FixupKind, SymbolId, opcode, signed_leb, unsigned_leb};
+use super::{Binding, DEFAULT_IMPORT_MODULE, Lowered, source_map};
+use crate::code::{Fixup, FixupKind, Place, SymbolId, opcode, signed_leb, unsigned_leb};
 use crate::{Error, Options};
 
 // The imported globals, after the stack pointer.
@@ -52,18 +52,17 @@ pub(crate) fn write_side_module(lowered: &Lowered, options: &Options) -> Result<
         }
     }
 
-    let mut module = read_bare_module(&writer.bare_module())?;
+    let (bare, marks) = writer.bare_module();
+    let mut module = read_bare_module(&bare, options)?;
     let functions: Vec<FunctionId> = module.funcs.iter().map(walrus::Function::id).collect();
     name_functions(&mut module, &functions, lowered, &writer.numbering);
     writer.add_data(&mut module);
     writer.add_exports(&mut module, &functions, &exports);
     add_custom_sections(&mut module, lowered);
-    // A loader reads no further than the first section, which follows the eight bytes of the header.
-    let mut bytes = module.emit_wasm();
-    let rest = bytes.split_off(8);
-    sections::custom_section("dylink.0", &writer.dylink(&symbols)).append_to(&mut bytes);
-    bytes.extend(rest);
-    Ok(bytes)
+    // A loader reads no further than the first section.
+    let mut first = Vec::new();
+    sections::custom_section("dylink.0", &writer.dylink(&symbols)).append_to(&mut first);
+    Ok(source_map::emit(module, &first, lowered, &marks, options.source_map.as_deref()))
 }
 
 impl Writer<'_> {
@@ -81,7 +80,7 @@ impl Writer<'_> {
         self.memory.addresses[target as usize].wrapping_add(offset)
     }
 
-    fn bare_module(&self) -> Vec<u8> {
+    fn bare_module(&self) -> (Vec<u8>, Vec<(u32, Place)>) {
         let (numbering, mut imports) = (&self.numbering, ImportSection::new());
         let base = GlobalType { mutable: false, ..sections::STACK_POINTER };
         imports.import(DEFAULT_IMPORT_MODULE, "memory", sections::memory(self.memory.end.into()));
@@ -97,6 +96,9 @@ impl Writer<'_> {
             let table = if symbol.function().is_some() { "GOT.func" } else { "GOT.mem" };
             imports.import(table, &symbol.name, sections::STACK_POINTER);
         }
+        for tag in &numbering.tags {
+            imports.import(DEFAULT_IMPORT_MODULE, tag.name(), numbering.tag_type());
+        }
         numbering.import_functions(&mut imports);
         let mut module = wasm_encoder::Module::new();
         module.section(&numbering.type_section()).section(&imports).section(&numbering.function_section());
@@ -104,37 +106,24 @@ impl Writer<'_> {
             let (start, slots) = (wasm_encoder::ConstExpr::global_get(TABLE_BASE), numbering.table[..].into());
             module.section(ElementSection::new().active(None, &start, Elements::Functions(slots)));
         }
-        module.section(&self.code());
-        module.finish()
+        numbering.finish_with_code(module, &|bytes, fixup| match fixup.kind {
+            FixupKind::Function => unsigned_leb(bytes, numbering.function(fixup.target)),
+            FixupKind::Offset => unreachable!("position-independent code has no address in an offset"),
+            _ => self.write_address(bytes, fixup),
+        })
     }
 
-    fn code(&self) -> CodeSection {
-        let (mut section, mut bytes) = (CodeSection::new(), Vec::new());
-        for body in self.numbering.defined.iter().filter_map(|&id| self.lowered.symbol(id).body()) {
-            bytes.clear();
-            body.splice(&mut bytes, |bytes, fixup| match fixup.kind {
-                FixupKind::Function => unsigned_leb(bytes, self.numbering.function(fixup.target)),
-                FixupKind::Signature => {
-                    unsigned_leb(bytes, self.numbering.type_index(&body.signatures[fixup.target as usize]))
-                }
-                FixupKind::Table | FixupKind::StackPointer => bytes.push(0),
-                FixupKind::Offset => unreachable!("position-independent code has no address in an offset"),
-                // These follow the opcode of `i32.const`.
-                FixupKind::Slot | FixupKind::Address | FixupKind::Distance => {
-                    let (global, number) = self.place(fixup);
-                    if number == 0 {
-                        _ = bytes.pop()
-                    } else {
-                        signed_leb(bytes, number.into())
-                    }
-                    bytes.push(GLOBAL_GET);
-                    unsigned_leb(bytes, global);
-                    bytes.extend((number != 0).then_some(opcode::ADD.0));
-                }
-            });
-            section.raw(&bytes);
+    /// Goes on from the opcode of an `i32.const`.
+    fn write_address(&self, bytes: &mut Vec<u8>, fixup: &Fixup) {
+        let (global, number) = self.place(fixup);
+        if number == 0 {
+            _ = bytes.pop()
+        } else {
+            signed_leb(bytes, number.into())
         }
-        section
+        bytes.push(GLOBAL_GET);
+        unsigned_leb(bytes, global);
+        bytes.extend((number != 0).then_some(opcode::ADD.0));
     }
 
     /// The one segment, and the function that the loader calls to fill in the addresses in it.

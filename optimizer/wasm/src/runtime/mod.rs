@@ -1,10 +1,12 @@
-//! The arithmetic helpers that a finished module carries, so that it needs no C library.
+//! The helpers for arithmetic and `setjmp` that a finished module carries, so that it needs no C library.
 //!
 //! They are a module of their own, in IR text, with the names and signatures of their namesakes in compiler-rt and
 //! libm. No helper calls anything, so each can be taken alone. Those that differ only in a type or a sign share a
 //! template, in which `$1`, `$2` and so on stand for the differences.
 
 use std::sync::LazyLock;
+
+use crate::Features;
 
 const MULTIPLY: &str = include_str!("multiply.ll");
 const DIVIDE: &str = include_str!("divide.ll");
@@ -36,6 +38,9 @@ const HELPERS: &[(&str, &str, &[&str])] = &[
     ("fmod", REMAINDER, &["double", "bitcast", "bitcast"]),
     ("__powisf2", POWER, &["float"]),
     ("__powidf2", POWER, &["double"]),
+    ("__wasm_setjmp", include_str!("setjmp.ll"), &[]),
+    ("__wasm_setjmp_test", include_str!("setjmp_test.ll"), &[]),
+    ("__wasm_longjmp", include_str!("longjmp.ll"), &[]),
 ];
 
 /// The helpers, as IR text.
@@ -47,7 +52,8 @@ pub(crate) static SOURCE: LazyLock<String> = LazyLock::new(|| {
     HELPERS.iter().map(instantiate).collect()
 });
 
-/// Whether [`SOURCE`] defines a function of this name.
-pub(crate) fn provides(name: &str) -> bool {
+/// Whether [`SOURCE`] defines a function of this name, and these features are enough for it.
+pub(crate) fn provides(name: &str, features: Features) -> bool {
     HELPERS.iter().any(|helper| helper.0 == name)
+        && (features.contains(Features::EXCEPTION_HANDLING) || !name.starts_with("__wasm_"))
 }

@@ -41,7 +41,7 @@ impl Selector<'_> {
             _ => (Op::MemoryCopy, "memcpy"),
         };
         if !self.module.features.contains(Features::BULK_MEMORY_OPT) {
-            self.call_external(self.cx.symbol(name), &operands, Some(ValType::I32));
+            self.call_external(self.cx.symbol(name), &operands, &[ValType::I32]);
         } else if is_nonempty {
             self.emit(Kind::Write, op, None, &operands);
         } else {

@@ -4,10 +4,18 @@ use llathe_ir::{Call, Const, Inst, Intrinsic, Symbol, Type};
 use smallvec::SmallVec;
 
 use super::{Extension, Selected, Selector, UpperBits, integer_type, value_type, width};
+use crate::builtin::Builtin;
 use crate::code::{Arity, Op, SymbolId, opcode};
 use crate::module::{MOST_PARAMETERS, Target};
 use crate::ssa::{Kind, Val};
-use crate::{Signature, ValType};
+use crate::{Features, Signature, ValType};
+
+#[derive(Clone, Copy)]
+enum Callee {
+    Symbol(SymbolId),
+    /// The last argument, with this one of the body's signatures.
+    Table(u32),
+}
 
 impl Selector<'_> {
     pub(super) fn select_call(&mut self, inst: Inst) -> Option<Selected> {
@@ -24,56 +32,85 @@ impl Selector<'_> {
             let extension = self.stated_extension(f.type_of(argument), || call.arg_attrs(index));
             arguments.push(self.maybe_extended(argument, extension).value);
         }
-        let result = (ty != Type::VOID).then(|| value_type(ty));
+        let results: SmallVec<[ValType; 8]> = match ty {
+            Type::VOID => SmallVec::new(),
+            _ if ty.is_struct() => self.cx.as_struct(ty)?.fields().iter().map(|&field| value_type(field)).collect(),
+            _ => SmallVec::from_slice(&[value_type(ty)]),
+        };
         let module = self.module;
+        let is_tail = call.is_must_tail() && module.features.contains(Features::TAIL_CALL);
         let value = match self.cx.constant(call.callee) {
-            Some(Const::External(name)) => self.call_external(name, &arguments, result),
+            Some(Const::External(name)) => match Builtin::of(self.cx, call.callee) {
+                Some(builtin) => return Some(self.select_builtin(builtin, call.args, ty)),
+                None => self.call_external(name, &arguments, &results),
+            },
             Some(Const::Global(id)) if let Target::Function(signature) = module.target(id) => {
-                self.call_directly(id.as_u32(), signature, &arguments, result)
+                self.call_directly(id.as_u32(), signature, &arguments, &results, is_tail)
             }
             _ => {
-                let signature = self.signature_of(&arguments, result);
+                let signature = self.signature_of(&arguments, &results);
                 let index = self.signatures.iter().rposition(|known| *known == signature).unwrap_or_else(|| {
                     self.signatures.push(signature);
                     self.signatures.len() - 1
                 });
                 arguments.push(self.get(call.callee).value);
-                let arity = Arity::new(arguments.len(), result.iter().len());
-                self.emit(Kind::Write, Op::CallIndirect(index as u32, arity), result, &arguments)
+                self.emit_call(Callee::Table(index as u32), &arguments, &results, is_tail)
             }
         };
         let extension = self.stated_extension(ty, || call.result_attrs());
-        result.map(|_| {
+        (ty != Type::VOID).then(|| {
             Selected::new(value, extension.map_or(UpperBits::UNKNOWN, |it| UpperBits::extended(it, width(ty))))
         })
+    }
+
+    /// Gives the result if there is just one. Several are parked.
+    fn emit_call(&mut self, callee: Callee, arguments: &[Val], results: &[ValType], is_tail: bool) -> Val {
+        let is_tail =
+            is_tail && matches!(self.module.target(self.f.id), Target::Function(own) if *own.results == *results);
+        let arity = Arity::new(arguments.len(), if is_tail { 0 } else { results.len() });
+        let op = match (callee, is_tail) {
+            (Callee::Symbol(id), false) => Op::Call(id, arity),
+            (Callee::Symbol(id), true) => Op::TailCall(id, arity),
+            (Callee::Table(index), false) => Op::CallIndirect(index, arity),
+            (Callee::Table(index), true) => Op::TailCallIndirect(index, arity),
+        };
+        if is_tail {
+            self.close_frame();
+            self.has_left = true;
+        } else if results.len() <= 1 {
+            return self.emit(Kind::Write, op, results.first().copied(), arguments);
+        }
+        self.emit(Kind::Write, op, None, arguments);
+        for index in (0..arity.pushes).rev() {
+            self.parks = true;
+            self.emit(Kind::Write, Op::Park(results[usize::from(index)], index.into()), None, &[]);
+        }
+        self.zero(results.first().copied().unwrap_or(ValType::I32))
     }
 
     fn stated_extension(&self, ty: Type, sets: impl FnOnce() -> [llathe_ir::AttrSet; 2]) -> Option<Extension> {
         if matches!(width(ty), 32 | 64) { None } else { Extension::stated(self.cx, &sets()) }
     }
 
-    fn signature_of(&self, arguments: &[Val], result: Option<ValType>) -> Signature {
-        Signature {
-            params: arguments.iter().map(|&value| self.type_of(value)).collect(),
-            results: result.into_iter().collect(),
-        }
+    fn signature_of(&self, arguments: &[Val], results: &[ValType]) -> Signature {
+        Signature { params: arguments.iter().map(|&value| self.type_of(value)).collect(), results: results.into() }
     }
 
     /// Calls a library function, which is the module's own if it has one of that name.
-    pub(super) fn call_external(&mut self, name: Symbol, arguments: &[Val], result: Option<ValType>) -> Val {
+    pub(super) fn call_external(&mut self, name: Symbol, arguments: &[Val], results: &[ValType]) -> Val {
         let module = self.module;
         if let Some(id) = self.cx.global_by_symbol(name)
             && let Target::Function(signature) = module.target(id)
-            && (!self.cx.global(id).linkage.is_local() || **signature == self.signature_of(arguments, result))
+            && (!self.cx.global(id).linkage.is_local() || **signature == self.signature_of(arguments, results))
         {
-            return self.call_directly(id.as_u32(), signature, arguments, result);
+            return self.call_directly(id.as_u32(), signature, arguments, results, false);
         }
         let index = self.externals.iter().position(|(known, _)| *known == name).unwrap_or_else(|| {
-            self.externals.push((name, self.signature_of(arguments, result)));
+            self.externals.push((name, self.signature_of(arguments, results)));
             self.externals.len() - 1
         });
         let signature = self.externals[index].1.clone();
-        self.call_directly(module.first_external() + index as SymbolId, &signature, arguments, result)
+        self.call_directly(module.first_external() + index as SymbolId, &signature, arguments, results, false)
     }
 
     /// A call whose type is not the callee's is undefined, but old C relies on it and it has to validate. So spare
@@ -83,24 +120,19 @@ impl Selector<'_> {
         callee: SymbolId,
         signature: &Signature,
         arguments: &[Val],
-        result: Option<ValType>,
+        results: &[ValType],
+        is_tail: bool,
     ) -> Val {
         let adapt = |(index, &ty): (usize, &ValType)| match arguments.get(index) {
             Some(&argument) => self.reinterpret(argument, ty),
             None => self.zero(ty),
         };
         let arguments: SmallVec<[Val; 8]> = signature.params.iter().enumerate().map(adapt).collect();
-        let returned = signature.results.first().copied();
-        let value = self.emit(
-            Kind::Write,
-            Op::Call(callee, Arity::new(arguments.len(), signature.results.len())),
-            returned,
-            &arguments,
-        );
-        match (result, returned) {
-            (Some(ty), Some(_)) => self.reinterpret(value, ty),
-            (Some(ty), None) => self.zero(ty),
-            (None, _) => value,
+        let value = self.emit_call(Callee::Symbol(callee), &arguments, &signature.results, is_tail);
+        match results.first() {
+            Some(&ty) if signature.results.is_empty() => self.zero(ty),
+            Some(&ty) => self.reinterpret(value, ty),
+            None => value,
         }
     }
 

@@ -4,7 +4,7 @@ use llathe_ir::{Const, Global, Type, Value};
 
 use super::{Extension, Operation, Selected, Selector, UpperBits, integer_type, value_type, width};
 use crate::ValType;
-use crate::code::Op;
+use crate::code::{Op, opcode};
 use crate::module::{MAX_EXPRESSION_DEPTH, Target};
 use crate::ssa::{Kind, Val};
 
@@ -49,6 +49,7 @@ impl Selector<'_> {
             ValType::I32 | ValType::I64 => self.number(0, ty == ValType::I64),
             ValType::F32 | ValType::F64 => self.float(0.0, ty == ValType::F64),
             ValType::V128 => self.vector([0; 16]),
+            ValType::ExnRef => unreachable!("no value of the IR is a reference"),
         }
     }
 
@@ -106,6 +107,11 @@ impl Selector<'_> {
     fn select_global(&mut self, id: Global) -> Selected {
         let op = match self.module.target(id) {
             Target::Function(_) => Op::FunctionPointer(id.as_u32()),
+            Target::Data if self.module.is_per_thread(self.cx, id) => {
+                let base = self.emit(Kind::Read, Op::GetThreadBase, Some(ValType::I32), &[]);
+                let offset = self.constant(Op::ThreadOffset(id.as_u32()), ValType::I32);
+                return Selected::plain(self.pure(opcode::ADD.0, ValType::I32, &[base, offset]));
+            }
             Target::Data => Op::Address(id.as_u32(), 0),
             Target::Unusable(why) => return self.fail(Type::PTR, why.as_str()),
         };

@@ -4,6 +4,7 @@ use cranelift_entity::EntityRef;
 use llathe_ir::{Block, Inst, Op as IrOp, Sort, Type, Value};
 
 use super::{Extension, Selected, Selector, UpperBits, value_type, width};
+use crate::builtin::Builtin;
 use crate::code::{Cases, Exit, Test};
 use crate::graph::{Groups, NONE};
 use crate::ssa::{Kind, Val};
@@ -92,7 +93,7 @@ impl Selector<'_> {
         }
     }
 
-    fn position(&self, block: Block) -> u32 {
+    pub(super) fn position(&self, block: Block) -> u32 {
         self.cfg.position(block).expect("a successor is reachable") as u32
     }
 
@@ -106,8 +107,17 @@ impl Selector<'_> {
                 let (value, negated) = self.condition(operands[0]);
                 (Exit::Branch(Test::NONZERO.negated_if(negated), [target(self, 1), target(self, 2)]), Some(value))
             }
+            IrOp::Switch if Builtin::of(self.cx, operands[0]).is_some() => {
+                (self.select_try(inst, target(self, 1)), None)
+            }
             IrOp::Switch => self.select_switch(inst, target(self, 1)),
             IrOp::IndirectBr if operands.len() > 1 => self.select_indirect_branch(inst),
+            IrOp::Ret if std::mem::take(&mut self.has_left) => (Exit::Unreachable, None),
+            IrOp::Ret if operands.len() > 1 => {
+                let values = self.values(operands);
+                self.close_frame();
+                return self.out.end_block(Exit::Return, &values);
+            }
             IrOp::Ret => {
                 let value = operands.first().map(|&value| self.maybe_extended(value, self.result_extension()).value);
                 self.close_frame();

@@ -5,6 +5,7 @@
 //! by the next stage.
 
 mod address;
+mod builtin;
 mod bulk;
 mod call;
 mod compare;
@@ -15,6 +16,7 @@ mod float;
 mod frame;
 mod integer;
 mod memory;
+mod places;
 mod slots;
 mod stores;
 mod upper_bits;
@@ -24,7 +26,7 @@ use cranelift_entity::EntityRef;
 use llathe_ir::graph::Cfg;
 use llathe_ir::{CastOp, Context, Flags, Function, Inst, Op as IrOp, Symbol, Type, Value, ValueKind};
 
-use crate::code::{Op, opcode};
+use crate::code::{Op, Place, opcode};
 use crate::graph::NONE;
 use crate::legalize::Legalized;
 use crate::module::Declarations;
@@ -43,6 +45,9 @@ pub(crate) struct Selection {
     pub signatures: Vec<Signature>,
     /// Library functions, whose symbols follow those of the module.
     pub externals: Vec<(Symbol, Signature)>,
+    pub places: Vec<Place>,
+    /// Whether any value is parked.
+    pub parks: bool,
 }
 
 /// A value of the IR, selected.
@@ -82,6 +87,10 @@ struct Selector<'a> {
     out: ssa::Function,
     signatures: Vec<Signature>,
     externals: Vec<(Symbol, Signature)>,
+    places: Vec<Place>,
+    parks: bool,
+    /// Whether the block has made a tail call, and so needs no return.
+    has_left: bool,
     parameters: Vec<Selected>,
     results: Vec<Selected>,
     frame: Frame,
@@ -105,6 +114,9 @@ pub(crate) fn select(f: Function, legalized: &Legalized, module: &Declarations) 
         out: ssa::Function::with_capacity(2 * f.inst_count(), cfg.reverse_postorder().len()),
         signatures: Vec::new(),
         externals: Vec::new(),
+        places: Vec::new(),
+        parks: false,
+        has_left: false,
         parameters: Vec::new(),
         results: vec![Selected::plain(NONE); f.inst_id_bound()],
         frame: Frame::default(),
@@ -126,12 +138,16 @@ pub(crate) fn select(f: Function, legalized: &Legalized, module: &Declarations) 
             } else if let Some(result) = selector.select_inst(inst) {
                 selector.results[inst.index()] = result;
             }
+            if module.notes_places {
+                selector.note_place(inst);
+            }
             if let Some(error) = selector.error {
                 return Err(error.at(f.pos(inst)));
             }
         }
     }
-    Ok(Selection { function: selector.out, signatures: selector.signatures, externals: selector.externals })
+    let Selector { out: function, signatures, externals, places, parks, .. } = selector;
+    Ok(Selection { function, signatures, externals, places, parks })
 }
 
 /// The WebAssembly type that holds a legal type.
@@ -166,6 +182,11 @@ impl Selector<'_> {
                 None
             }
             IrOp::Call(_) => self.select_call(inst),
+            // It follows a call with several results.
+            IrOp::ExtractValue => {
+                let index = self.cx.as_u64(operands[1]).expect("it is a constant") as u32;
+                Some(Selected::plain(self.unpark((value_type(ty), index))))
+            }
             // A load has done its work.
             IrOp::Target { .. } if self.results[inst.index()].value != NONE => None,
             _ => Some(self.select_operation(Operation { op, flags: f.flags(inst), ty, operands })),

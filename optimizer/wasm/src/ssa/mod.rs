@@ -68,6 +68,9 @@ pub(crate) struct Function {
     pub blocks: Vec<Block>,
     /// The bytes of every `Op::Raw`.
     pub raw: Vec<u8>,
+    /// If a source map is wanted, the `Op::Place` of each value and of each block's exit that has one.
+    pub places: Vec<Option<u32>>,
+    pub exit_places: Vec<Option<u32>>,
     operands: Vec<Val>,
     copies: Vec<Copy>,
     shared: FxHashMap<(Op, [Val; 2]), Val>,
@@ -143,10 +146,14 @@ impl Function {
 
     /// The instruction with this encoding, which gives one value.
     pub fn raw_op(&mut self, bytes: &[u8], operands: usize) -> Op {
+        self.raw_op_with(bytes, Arity::new(operands, 1))
+    }
+
+    pub fn raw_op_with(&mut self, bytes: &[u8], arity: Arity) -> Op {
         if let Some(&op) = self.raw_ops.get(bytes) {
             return op;
         }
-        let op = Op::Raw { start: self.raw.len() as u32, len: bytes.len() as u32, arity: Arity::new(operands, 1) };
+        let op = Op::Raw { start: self.raw.len() as u32, len: bytes.len() as u32, arity };
         self.raw.extend_from_slice(bytes);
         self.raw_ops.insert(bytes.into(), op);
         op

@@ -4,6 +4,7 @@
 //! written out at each use, unless keeping it in a local takes fewer bytes.
 
 use super::{Function, Kind, Val};
+use crate::code::Exit;
 use crate::graph::{Groups, NONE, Nesting};
 
 /// In place of a block: the value is computed again at each use.
@@ -81,13 +82,19 @@ impl Placer<'_> {
     fn note_uses(&mut self, value: Val, block: u32, count: u32) {
         self.uses[value as usize] += count;
         let inst = self.function.inst(value);
-        let known = &mut self.block[value as usize];
-        if *known == NONE {
-            *known = block;
-        } else if *known != block && *known != inst.home {
+        let known = self.block[value as usize];
+        if known == NONE {
+            self.block[value as usize] = block;
+        } else if known != block && known != inst.home {
             let movable = self.nesting.filter(|_| matches!(inst.kind, Kind::Pure | Kind::Cheap));
-            *known = movable.map_or(inst.home, |nesting| nesting.common_dominator(*known, block));
+            let above = movable.map_or(inst.home, |nesting| nesting.common_dominator(known, block));
+            self.block[value as usize] = self.before_try(above, inst.home);
         }
+    }
+
+    /// A `try` may be left half way, so what later blocks need is computed in its one predecessor.
+    fn before_try(&self, block: u32, home: u32) -> u32 {
+        block - u32::from(block != home && matches!(self.function.blocks[block as usize].exit, Exit::Try(_)))
     }
 
     /// Places a value whose users have all been placed.
@@ -112,7 +119,7 @@ impl Placer<'_> {
         let Some(nesting) = self.nesting else { return home };
         while nesting.loop_of(block) != nesting.loop_of(home) {
             match nesting.loop_of(block) {
-                header if header != NONE && header > home => block = nesting.dominator(header),
+                header if header != NONE && header > home => block = self.before_try(nesting.dominator(header), home),
                 _ => return home,
             }
         }

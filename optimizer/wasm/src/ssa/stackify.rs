@@ -115,6 +115,7 @@ impl Stackifier<'_> {
             operands = function.operands(operands[0]);
             *test = Test::comparing(comparison).negated_if(test.negated);
         }
+        self.write_place(&function.exit_places, self.block);
         self.in_copies = true;
         self.write_copies(block);
         self.in_copies = false;
@@ -309,6 +310,15 @@ impl Stackifier<'_> {
         } else {
             self.out.ops.push(inst.op);
             self.push_operands(operands);
+        }
+        if inst.kind != Kind::Cheap {
+            self.write_place(&function.places, value);
+        }
+    }
+
+    fn write_place(&mut self, places: &[Option<u32>], index: u32) {
+        if let Some(&Some(place)) = places.get(index as usize) {
+            self.out.ops.push(Op::Place(place));
         }
     }
 

@@ -25,7 +25,7 @@ function instantiate(hex) {
     (imports[entry.module] ??= {})[entry.name] = provide(entry);
   }
   const { exports } = new WebAssembly.Instance(module, imports);
-  return { ...exports, exports, imports };
+  return { ...exports, exports, imports, module };
 }
 
 function show(evaluate) {

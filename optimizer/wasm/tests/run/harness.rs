@@ -1,26 +1,29 @@
-//! Compiles IR text, validates the result and runs it under Node.
+//! Compiles IR text and runs the result under Node.
 
 use std::io::Write;
 use std::process::{Command, Stdio};
 
 use llathe_ir::Serial;
 use llathe_wasm::{Error, Options, Output};
-use wasmparser::{Parser, Payload, Validator, WasmFeatures};
+use wasmparser::{Parser, Payload};
 
-/// Compiles a module, which must be valid IR. The result is validated with just the extensions that it declares.
+/// Compiles a module, which must be valid IR. The code generator validates what it writes in a debug build.
 pub fn try_compile(ir: &str, options: &Options) -> Result<Vec<u8>, Error> {
     let module: llathe_ir::Module = ir.parse().unwrap_or_else(|error| panic!("{error:?}\n{ir}"));
     llathe_ir::verify::module(&module, &Serial).unwrap_or_else(|error| panic!("{error:?}\n{ir}"));
-    let wasm = llathe_wasm::compile(module, options, &Serial)?;
-    if let Err(error) = Validator::new_with_features(declared_features(&wasm)).validate_all(&wasm) {
-        panic!("the result is invalid: {error}\n{ir}");
-    }
-    Ok(wasm)
+    llathe_wasm::compile(module, options, &Serial)
 }
 
 /// A finished module that exports every external function.
 pub fn module(ir: &str) -> Vec<u8> {
     try_compile(ir, &Options::default()).unwrap_or_else(|error| panic!("{error}\n{ir}"))
+}
+
+/// Like [`module`], in the ABI that returns several values.
+pub fn multivalue_module(ir: &str) -> Vec<u8> {
+    let mut options = Options::default();
+    options.multivalue_abi = true;
+    try_compile(ir, &options).unwrap_or_else(|error| panic!("{error}\n{ir}"))
 }
 
 /// A relocatable object.
@@ -41,21 +44,6 @@ pub fn custom_section<'a>(wasm: &'a [u8], name: &str) -> Option<(&'a [u8], usize
         Payload::CustomSection(section) if section.name() == name => Some((section.data(), section.data_offset())),
         _ => None,
     })
-}
-
-fn declared_features(wasm: &[u8]) -> WasmFeatures {
-    let (section, _) = custom_section(wasm, "target_features").expect("the features are declared");
-    let extensions = [
-        ("bulk-memory", WasmFeatures::BULK_MEMORY),
-        ("call-indirect-overlong", WasmFeatures::CALL_INDIRECT_OVERLONG),
-        ("multivalue", WasmFeatures::MULTI_VALUE),
-        ("nontrapping-fptoint", WasmFeatures::SATURATING_FLOAT_TO_INT),
-        ("reference-types", WasmFeatures::REFERENCE_TYPES),
-        ("sign-ext", WasmFeatures::SIGN_EXTENSION),
-        ("simd128", WasmFeatures::SIMD),
-    ];
-    let declared = extensions.into_iter().filter(|(name, _)| String::from_utf8_lossy(section).contains(name));
-    declared.fold(WasmFeatures::WASM1, |all, (_, feature)| all | feature)
 }
 
 /// The names of the instructions in all bodies, such as `I32Add`.

@@ -3,6 +3,8 @@
 mod calls;
 mod control;
 mod data;
+mod exceptions;
+mod features;
 mod generated;
 mod harness;
 mod integers;
@@ -10,3 +12,4 @@ mod legalize;
 mod memory;
 mod objects;
 mod refusals;
+mod traps;

@@ -6,7 +6,7 @@ use crate::harness::{check, refusal};
 /// Checks that `body` leaves each result in `%r`, for `i32` arguments `%a` and `%b`. `%p` points to a word that holds `%a`.
 #[track_caller]
 fn check_body(declarations: &str, body: &str, cases: &[(i32, i32, i32)]) {
-    for attributes in ["", SIMD] {
+    for attributes in ["", SIMD, r#""target-features"="+atomics""#] {
         let ir = format!(
             "{declarations}
             define i32 @f(i32 %a, i32 %b) {attributes} {{
@@ -21,7 +21,7 @@ fn check_body(declarations: &str, body: &str, cases: &[(i32, i32, i32)]) {
 }
 
 #[test]
-fn atomics_are_ordinary_operations() {
+fn atomic_operations_give_the_old_value() {
     let results = [
         ("xchg", 3),
         ("sub", 2),
@@ -49,6 +49,11 @@ fn atomics_are_ordinary_operations() {
         %new = load i32, ptr %p
         %r = add i32 %new, %flag";
     check_body("", exchange, &[(5, 5, 91), (5, 6, 5)]);
+    let release = "%is.zero = call i8 @llvm.x86.atomic.sub.cc.i32(ptr %p, i32 %b, i32 4)
+        %flag = zext i8 %is.zero to i32
+        %new = load i32, ptr %p
+        %r = sub i32 %new, %flag";
+    check_body("declare i8 @llvm.x86.atomic.sub.cc.i32(ptr, i32, i32)", release, &[(5, 5, -1), (5, 1, 4)]);
 }
 
 #[test]

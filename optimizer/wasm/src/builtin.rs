@@ -1,0 +1,43 @@
+//! WebAssembly instructions that the IR has no word for. The early stages write them as calls of these names, which
+//! no program can spell, and selection turns those into instructions.
+
+use llathe_ir::{Const, Context, Value};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Builtin {
+    /// Not called, but switched on, at the end of a block that holds one call and follows its only predecessor. Each
+    /// case is a [`Catch`](crate::code::Catch) with its handler, and the default is where the call returns to. None
+    /// of these blocks has a phi.
+    Try,
+    /// `(tag, payload)`
+    Throw,
+    /// `(slot)` throws the reference that was caught into that slot.
+    Rethrow,
+    /// `()` gives the payload that was caught. It comes first in a handler.
+    Payload,
+    /// `(opcode, log2 of the size, operands…)`
+    Atomic,
+}
+
+const NAMES: [(&str, Builtin); 5] = [
+    (".try", Builtin::Try),
+    (".throw", Builtin::Throw),
+    (".rethrow", Builtin::Rethrow),
+    (".payload", Builtin::Payload),
+    (".atomic", Builtin::Atomic),
+];
+
+impl Builtin {
+    pub fn name(self) -> &'static str {
+        NAMES[self as usize].0
+    }
+
+    pub fn value(self, cx: &Context) -> Value {
+        cx.external(self.name())
+    }
+
+    pub fn of(cx: &Context, value: Value) -> Option<Self> {
+        let Const::External(name) = cx.constant(value)? else { return None };
+        NAMES.iter().find(|(known, _)| known.as_bytes() == cx.bytes(name)).map(|&(_, builtin)| builtin)
+    }
+}

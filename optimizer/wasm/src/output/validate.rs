@@ -1,0 +1,42 @@
+//! Holds a module to the features that it declares. Debug builds, and so all tests, do this for every module.
+
+use wasmparser::{BinaryReader, Parser, Payload, Validator, WasmFeatures};
+
+use crate::{Error, Output};
+
+pub(crate) fn validate(wasm: &[u8], output: Output) -> Result<(), Error> {
+    let check = || Validator::new_with_features(declared_features(wasm, output)?).validate_all(wasm).map(drop);
+    check().map_err(|error| Error::new(format!("the module is beyond what engines accept: {error}")))
+}
+
+fn declared_features(wasm: &[u8], output: Output) -> wasmparser::Result<WasmFeatures> {
+    let mut features = WasmFeatures::MVP;
+    // An object only imports the stack pointer until it is linked.
+    features.set(WasmFeatures::MUTABLE_GLOBAL, output == Output::Object);
+    for payload in Parser::new(0).parse_all(wasm) {
+        if let Payload::CustomSection(section) = payload?
+            && section.name() == "target_features"
+        {
+            let mut reader = BinaryReader::new(section.data(), section.data_offset());
+            for _ in 0..reader.read_var_u32()? {
+                if let (b'+', name) = (reader.read_u8()?, reader.read_string()?) {
+                    features |= feature(name);
+                }
+            }
+        }
+    }
+    Ok(features)
+}
+
+fn feature(name: &str) -> WasmFeatures {
+    match name {
+        "atomics" => WasmFeatures::THREADS,
+        "exception-handling" => WasmFeatures::EXCEPTIONS | WasmFeatures::LEGACY_EXCEPTIONS,
+        "multivalue" => WasmFeatures::MULTI_VALUE,
+        "mutable-globals" => WasmFeatures::MUTABLE_GLOBAL,
+        "nontrapping-fptoint" => WasmFeatures::SATURATING_FLOAT_TO_INT,
+        "sign-ext" => WasmFeatures::SIGN_EXTENSION,
+        "simd128" => WasmFeatures::SIMD,
+        _ => WasmFeatures::from_name(&name.to_uppercase().replace('-', "_")).unwrap_or(WasmFeatures::empty()),
+    }
+}

@@ -96,13 +96,7 @@ impl Host for Native {
     }
 
     fn wasm_opt(&self, wasm: &[u8], flags: &[&str]) -> io::Result<Vec<u8>> {
-        let folder = tempfile::tempdir()?;
-        let file = folder.path().join("module.wasm");
-        fs::write(&file, wasm)?;
-        let ended =
-            Command::new("wasm-opt").arg(&file).args(flags).arg("-o").arg(&file).stdin(Stdio::null()).output()?;
-        let said = || io::Error::other(String::from_utf8_lossy(&ended.stderr).trim().to_owned());
-        if ended.status.success() { fs::read(file) } else { Err(said()) }
+        crate::binaryen::optimize(wasm, flags)
     }
 
     fn discard(&self, module: Module) {

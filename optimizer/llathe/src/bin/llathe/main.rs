@@ -1,5 +1,6 @@
 //! The `llathe` command: the command line of `llathe-cli`, on this system's files and threads.
 
+mod binaryen;
 mod clock;
 mod console;
 mod engine;

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { compile } from "llathe";
-import { tools } from "./support.js";
+import { run, tools } from "./support.js";
 
 const LIBRARY = `
   @word = private constant [6 x i8] c"lathe\\00"
@@ -68,3 +68,10 @@ started = ctypes.c_int.in_dll(library, "started").value
 str([started, library.step(0, 4), library.step(1, -5), library.length(0), library.length(1), library.linked(), *numbers])`);
   assert.equal(results, "[41, 8, 5, 5, 3, 1, 1, 2, 3]");
 });
+
+for (const [encoding, node] of [["legacy", process.execPath], ["standard", process.env.RECENT_NODE]]) {
+  test(`a side module throws, catches and jumps in Pyodide, in the ${encoding} encoding`, () => {
+    const { stdout, stderr } = run(node, ["exceptions.js", encoding]);
+    assert.equal(stdout.toString(), "0:fb.ac 7:fbac -2:fba2c~ 7:fbac 0:fb.ac -7:ffio -7:ffh~ 369140: 6000:\n105 2000 23 31\n", stderr);
+  });
+}

@@ -12,6 +12,8 @@ export const tools = createRequire(path.join(checkout, "package.json"));
 export const examplePath = (name) => path.join(checkout, "examples", name);
 export const example = (name) => readFileSync(examplePath(name), "utf8");
 
+export const program = (name) => readFileSync(path.join(checkout, "tests/programs", name), "utf8");
+
 export const SQUARE = `define i32 @square(i32 %x) {
   %slot = alloca i32
   store i32 %x, ptr %slot

@@ -102,9 +102,11 @@ export function createApi(send: Send): Api {
       return send("optimize", { inputs: toInputs(sources), options }, control);
     },
     async compile(sources, given = {}) {
-      const [{ output, exports, stackSize, wasmOpt: flags, ...options }, control] = split(given);
+      const [all, control] = split(given);
+      const { output, exports, stackSize, features, exceptions, multivalueAbi, sourceMap, wasmOpt: flags, ...options } = all;
+      if (flags && sourceMap !== undefined) throw usageError("`wasmOpt` moves the code that `sourceMap` describes");
       if (flags && output === "object") throw usageError("`wasmOpt` works on a finished module, not on an object");
-      const code = { output, exports, stackSize };
+      const code = { output, exports, stackSize, features, exceptions, multivalueAbi, sourceMap };
       const result = await send("compile", { inputs: toInputs(sources), options, code }, control);
       if (flags) result.wasm = await wasmOpt(result.wasm, { ...control, flags: flags === true ? undefined : flags });
       return result;

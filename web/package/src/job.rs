@@ -30,8 +30,15 @@ impl Job<'_> {
 
     /// Hands over the WebAssembly.
     pub(crate) fn compile(&self, code: &CodeOptions) -> Result<Report, Failure> {
+        let features =
+            code.features.as_deref().map(driver::feature_list).transpose().map_err(|why| Failure::usage(&why))?;
         let code = llathe_wasm::Options::try_from(code)?;
-        let (mut module, sources) = self.load_code()?;
+        let (mut module, sources) = if code.source_map.is_some() {
+            self.read(&self.inputs.paths, Detail::Everything)
+        } else {
+            self.load_code()
+        }?;
+        features.iter().for_each(|list| driver::add_features(&mut module, list));
         driver::prepare_for_wasm(&mut module, &code, &Serial).map_err(|diagnostic| self.inputs.failure(&diagnostic))?;
         self.generate(module, &sources, code)
     }
@@ -42,6 +49,7 @@ impl Job<'_> {
         sources: &Sources,
         code: llathe_wasm::Options,
     ) -> Result<Report, Failure> {
+        let has_source_map = code.source_map.is_some();
         let (inputs, pipeline) = (self.inputs, self.pipeline(Some(code))?);
         let explain = driver::explainer(&module, sources, inputs);
         let (before, mut lowered) = (instruction_count(&module), LoweredCount(0));
@@ -52,9 +60,11 @@ impl Job<'_> {
             failure.0.function = function;
             failure
         })?;
-        let wasm = report.lowered.take().ok_or_else(|| Failure::usage("a pass ended the pipeline early"))?;
+        let mut wasm = report.lowered.take().ok_or_else(|| Failure::usage("a pass ended the pipeline early"))?;
+        let mut report = Report::new(report, [before, lowered.0], &|position| inputs.line(position));
+        report.source_map = has_source_map.then(|| llathe_wasm::split_source_map(&mut wasm)).flatten();
         self.channel.output(&wasm);
-        Ok(Report::new(report, [before, lowered.0], &|position| inputs.line(position)))
+        Ok(report)
     }
 
     pub(crate) fn pipeline(&self, code: Option<llathe_wasm::Options>) -> Result<Pipeline, Failure> {

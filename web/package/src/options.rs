@@ -95,14 +95,34 @@ pub(crate) struct CodeOptions {
     exports: Vec<String>,
     /// The bytes of stack in a module. The default is 1 MiB.
     stack_size: Option<u32>,
+    /// Switches features on or off for every function, as in `"+simd128,-sign-ext"`.
+    pub features: Option<String>,
+    /// The instructions that catch exceptions. The default is `"legacy"`.
+    exceptions: Encoding,
+    /// Returns structs and wide integers as several values, not through a pointer. This changes the ABI.
+    multivalue_abi: bool,
+    /// Makes a source map from the debug locations, and names this URL for it in the module.
+    source_map: Option<String>,
+}
+
+/// `try` and `catch`, which every browser has, or `try_table` of WebAssembly 3.0.
+#[derive(Clone, Copy, Default, Deserialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Encoding {
+    #[default]
+    Legacy,
+    Standard,
 }
 
 impl TryFrom<&CodeOptions> for llathe_wasm::Options {
     type Error = Failure;
 
     fn try_from(given: &CodeOptions) -> Result<Self, Failure> {
-        if given.output == OutputKind::Object && (!given.exports.is_empty() || given.stack_size.is_some()) {
-            return Err(Failure::usage("an object has no `exports` or `stackSize`; its linker decides those"));
+        let is_for_module = !given.exports.is_empty() || given.stack_size.is_some() || given.source_map.is_some();
+        if given.output == OutputKind::Object && is_for_module {
+            return Err(Failure::usage(
+                "an object has no `exports`, `stackSize` or `sourceMap`; its linker decides those",
+            ));
         }
         let mut options = Self::default();
         options.output = match given.output {
@@ -112,6 +132,12 @@ impl TryFrom<&CodeOptions> for llathe_wasm::Options {
         };
         options.exports.clone_from(&given.exports);
         options.stack_size = given.stack_size.unwrap_or(options.stack_size);
+        options.exceptions = match given.exceptions {
+            Encoding::Legacy => llathe_wasm::Exceptions::Legacy,
+            Encoding::Standard => llathe_wasm::Exceptions::Standard,
+        };
+        options.multivalue_abi = given.multivalue_abi;
+        options.source_map.clone_from(&given.source_map);
         Ok(options)
     }
 }

@@ -26,6 +26,9 @@ pub(crate) struct Report {
     instructions_before: usize,
     /// How many it had after the last pass over the IR.
     pub instructions_after: usize,
+    /// The JSON of the source map, if `compile` was given `sourceMap`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source_map: Option<String>,
 }
 
 /// The time of one step, on all functions together.
@@ -111,6 +114,7 @@ impl Report {
             printouts: report.printouts.into_iter().map(|it| Printout { file: it.file, text: it.text }).collect(),
             instructions_before: instructions[0],
             instructions_after: instructions[1],
+            source_map: None,
         }
     }
 }

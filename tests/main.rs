@@ -1,8 +1,10 @@
 //! End-to-end tests. They drive the real binary, and run what it writes in Node.
 
 mod arguments;
+mod binaryen;
 mod compile;
 mod errors;
+mod exceptions;
 mod execution;
 mod files;
 mod framework;
@@ -10,3 +12,4 @@ mod fuzz;
 mod linking;
 mod retargeting;
 mod support;
+mod threads;

@@ -1,6 +1,6 @@
-//! IR for 64-bit targets, target features, and Binaryen.
+//! IR for 64-bit targets, and target features.
 
-use crate::support::{Folder, TWICE};
+use crate::support::{Folder, TWICE, program};
 
 const X86: &str =
     "target datalayout = \"e-m:e-i64:64-i128:128-f80:128-n8:16:32:64-S128\"\ntarget triple = \"x86_64-pc-linux-gnu\"\n";
@@ -65,9 +65,14 @@ fn mattr_switches_features() {
 }
 
 #[test]
-fn a_missing_binaryen_is_explained() {
-    let folder = Folder::with(&[("in.ll", TWICE)]);
-    let ended = folder.command("compile in.ll --wasm-opt -o out.wasm").env("PATH", "").output().unwrap();
-    assert!(ended.status.code() == Some(1) && String::from_utf8_lossy(&ended.stderr).contains("binaryen"));
-    assert_eq!(folder.names(), ["in.ll"]);
+fn what_numba_made_gives_what_numba_got() {
+    for name in ["numba_dot.ll", "numba_stencil.ll", "numba_entropy.ll", "../../web/playground/examples/sieve.ll"] {
+        let source = program(name);
+        let expected = source.lines().find_map(|line| line.strip_prefix("; Numba's result: ")).unwrap();
+        for level in ["-O0", "-O2"] {
+            let ended = Folder::with(&[("in.ll", &source)]).llathe(&format!("run {level} in.ll"));
+            assert_eq!((ended.code, &*ended.out), (Some(0), expected), "{name} {level}: {}", ended.errors);
+            assert!(ended.errors.contains("retargeted from x86_64"), "{}", ended.errors);
+        }
+    }
 }

@@ -18,6 +18,11 @@ pub fn example(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples").join(name)
 }
 
+/// IR that `cargo xtask examples` has made from the source of the same name.
+pub fn program(name: &str) -> String {
+    fs::read_to_string(example("../tests/programs").join(name)).unwrap()
+}
+
 /// How a program ended.
 #[derive(Debug)]
 pub struct Ended {
@@ -100,6 +105,14 @@ impl Folder {
             .quiet()
             .trim_end()
             .into()
+    }
+
+    /// What a script prints in a Node that has every feature of WebAssembly.
+    #[track_caller]
+    pub fn script(&self, script: &str) -> String {
+        let installed = Some(example("../target/tools/node24/bin/node")).filter(|node| node.is_file());
+        let node = env::var_os("RECENT_NODE").map(PathBuf::from).or(installed).unwrap_or("node".into());
+        self.run(Command::new(node).args(["--eval", script]), "").quiet().trim_end().into()
     }
 
     /// The sorted names in `WebAssembly.Module.exports` or `.imports` of a module, apart by spaces.

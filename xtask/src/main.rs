@@ -21,6 +21,7 @@ Usage: cargo xtask COMMAND
 
 Commands:
   test [ARGUMENT...]   Run every test; the arguments go to `cargo test`
+  test-wasm-opt        Build the command with the feature `wasm-opt`, which is slow, and test that
   bench [PROGRAM...]   Measure llathe beside LLVM 22; see `cargo xtask bench --help`
   fuzz [--minutes N] [--seed N]
                        Test on random programs, by default for 30 minutes from a new seed
@@ -32,7 +33,8 @@ Commands:
                        Build the playground and serve it, on port 8080 unless told
   test-playground [--dev] [NAME...]
                        Build the playground, and run the files of tests/playground in Chromium
-  examples             Generate the playground's examples; needs LLVM 22, and Numba in $PYTHON
+  examples             Generate the IR of the playground's examples and of tests/programs; needs LLVM 22, and
+                       Numba in $PYTHON
   eslint               Check the JavaScript and TypeScript";
 
 fn main() -> ExitCode {
@@ -44,6 +46,7 @@ fn main() -> ExitCode {
 fn run(mut arguments: Arguments) -> Result<()> {
     match arguments.subcommand()?.as_deref() {
         Some("test") => test(arguments),
+        Some("test-wasm-opt") => test_wasm_opt(),
         Some("bench") => bench::run(arguments),
         Some("fuzz") => fuzz::run(arguments),
         Some("eslint") => eslint(),
@@ -71,7 +74,13 @@ fn test(arguments: Arguments) -> Result<()> {
     if !tools::has_rust_lld() {
         tools::WASM_LD.provide()?;
     }
-    cargo().args(["test", "--workspace", "--no-fail-fast"]).args(arguments.finish()).run()
+    let node = tools::provide_recent_node()?;
+    cargo().args(["test", "--workspace", "--no-fail-fast"]).args(arguments.finish()).env("RECENT_NODE", node).run()
+}
+
+fn test_wasm_opt() -> Result<()> {
+    tools::NODE.provide()?;
+    cargo().args(["test", "--package=llathe", "--features=wasm-opt", "--test=end-to-end", "binaryen"]).run()
 }
 
 fn eslint() -> Result<()> {

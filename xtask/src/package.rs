@@ -117,6 +117,8 @@ pub fn test(mut arguments: Arguments) -> Result<()> {
         .env("LLATHE_CHECKOUT", root())
         .env("LLATHE_NATIVE", target.join("debug/llathe"))
         .env("CHROMIUM", chromium)
+        .env("RECENT_NODE", tools::provide_recent_node()?)
+        .env("LLVMLITE", tools::provide_llvmlite()?)
         .current_dir(&project)
         .run()
 }

@@ -55,6 +55,35 @@ impl Tool {
     }
 }
 
+/// The path of a Node that has the standard encoding of exceptions. It stays off `PATH`, so that the other tests still
+/// see an older one.
+pub fn provide_recent_node() -> Result<PathBuf> {
+    const VERSION: u32 = 24;
+    let prefix = tools_folder().join(format!("node{VERSION}"));
+    let places = [env::var_os("RECENT_NODE").map_or("node".into(), PathBuf::from), prefix.join("bin/node")];
+    let find = || places.iter().find(|node| major_version(node) >= Some(VERSION)).cloned();
+    if find().is_none() {
+        install_from_conda(&prefix, &[&format!("nodejs={VERSION}")])
+            .with_context(|| format!("could not install Node {VERSION}; set RECENT_NODE to the path of one"))?;
+    }
+    find().context("Node was installed, but does not run")
+}
+
+/// The folder that holds the Python package llvmlite.
+pub fn provide_llvmlite() -> Result<PathBuf> {
+    let folder = tools_folder().join("llvmlite");
+    if !folder.join("llvmlite/ir").is_dir() {
+        eprintln!("xtask: installing llvmlite with pip in {}", folder.display());
+        let pip = ["-m", "pip", "install", "--quiet", "--only-binary=:all:", "llvmlite", "--target"];
+        python().args(pip).arg(&folder).run().context("could not install llvmlite; set PYTHON to a Python with pip")?;
+    }
+    Ok(folder)
+}
+
+pub fn python() -> Command {
+    command(env::var_os("PYTHON").unwrap_or_else(|| "python3".into()))
+}
+
 /// Installs the tools that the top `package.json` lists, unless that has been done since it last changed.
 pub fn provide_node_modules() -> Result<()> {
     NODE.provide()?;

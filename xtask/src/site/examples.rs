@@ -1,7 +1,7 @@
-//! Generates the playground's examples from the programs beside them.
+//! Generates the playground's examples, and the tests' programs, from the sources beside them.
 
+use std::fs;
 use std::process::Command;
-use std::{env, fs};
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -10,18 +10,25 @@ use crate::process::{Run, command};
 use crate::{root, tools};
 
 const FOLDER: &str = "web/playground/examples";
+const TEST_FOLDER: &str = "tests/programs";
 
 /// What clang makes of a file unless it is listed here is the IR that its passes would get at -O2.
 const CLANG_FLAGS: [(&str, &[&str]); 2] =
     [("collatz.c", &["-O0"]), ("matrix.c", &["-g", "-fdebug-compilation-dir=.", "-gno-column-info"])];
 
 pub fn generate() -> Result<()> {
-    let (folder, llvm) = (root().join(FOLDER), Llvm::provide()?);
+    let llvm = Llvm::provide()?;
+    [FOLDER, TEST_FOLDER].into_iter().try_for_each(|folder| generate_in(folder, &llvm))
+}
+
+fn generate_in(place: &str, llvm: &Llvm) -> Result<()> {
+    let folder = root().join(place);
     for entry in fs::read_dir(&folder)? {
         let path = entry?.path();
         let name = path.file_name().and_then(|name| name.to_str()).context("a file's name is not UTF-8")?;
         let mut compiler = match name.rsplit('.').next() {
-            Some("c") => clang(&llvm, name),
+            Some("c" | "cpp") if place == TEST_FOLDER => clang_for_tests(llvm, name),
+            Some("c") => clang(llvm, name),
             Some("rs") => rustc()?,
             Some("py") => numba(),
             Some("ll" | "json") => continue,
@@ -43,6 +50,17 @@ fn clang(llvm: &Llvm, name: &str) -> Command {
     clang
 }
 
+fn clang_for_tests(llvm: &Llvm, name: &str) -> Command {
+    let mut clang = llvm.clang();
+    clang.args(["-O2", "-Xclang", "-disable-llvm-passes", "-fno-ident", "-fno-strict-aliasing"]);
+    clang.args(["-fvisibility=default", "-S", "-emit-llvm", "-o", "-"]);
+    clang.args(match name {
+        "places.c" => &["-gdwarf-5", "-gembed-source", "-fdebug-compilation-dir=."][..],
+        _ => &["-fwasm-exceptions"],
+    });
+    clang
+}
+
 fn rustc() -> Result<Command> {
     let cargo = tools::cargo_for_wasm()?;
     let chosen = cargo.get_envs().find(|(name, _)| *name == "RUSTC").and_then(|(_, path)| path);
@@ -54,7 +72,7 @@ fn rustc() -> Result<Command> {
 }
 
 fn numba() -> Command {
-    let mut python = command(env::var_os("PYTHON").unwrap_or_else(|| "python3".into()));
+    let mut python = tools::python();
     python.arg("-B").arg(root().join("xtask/src/site/numba_ir.py"));
     python
 }

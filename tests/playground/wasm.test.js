@@ -78,6 +78,12 @@ visit("a trap is shown with what was printed, and the interpreter tells its line
   await shows(it.page.locator(".cm-activeLine"), /sdiv/);
 });
 
+visit("what Numba made for x86-64 is retargeted, and prints what Numba got", async (it) => {
+  await it.choose("Example", "Numba: x86-64 IR, run as Wasm");
+  await it.click("Run");
+  await shows(outcome(it), /Exit code\s+0[^]*Printed\s+37550402023$/);
+});
+
 visit("an endless loop is stopped by the button or by an edit, and the next call works", async (it) => {
   await it.enter(LOOP, "");
   await it.tab("Run");

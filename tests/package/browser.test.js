@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
+import { readdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
@@ -34,6 +34,8 @@ test("a plain module script", async (t) => {
 
 test("a Vite build with no configuration", async (t) => {
   await vite.build({ logLevel: "warn" });
+  const wasmFiles = readdirSync("dist/assets").filter((name) => name.endsWith(".wasm"));
+  assert.equal(wasmFiles.length, 1, "the command's code is no part of a page");
   const server = await serveFolder("dist", "/");
   t.after(server.close);
   await assertWorks(server.url);

@@ -7,14 +7,22 @@ use anyhow::{Context, Result, bail, ensure};
 use pico_args::Arguments;
 
 use crate::process::{Run, cargo, command};
-use crate::wasm::{self, Glue, Profile};
+use crate::wasm::{self, Extension, Glue, Profile};
 use crate::{root, tools};
 
 /// The most bytes that `llathe.wasm` may have when gzipped. This only keeps it from growing: the aim is 1,200,000.
-const SIZE_LIMIT: usize = 2_150_000;
+const SIZE_LIMIT: usize = 1_600_000;
 
 /// The files that go into the package as they are.
 const COPIED: [&str; 4] = ["web/package/package.json", "web/package/README.md", "LICENSE-MIT", "LICENSE-APACHE"];
+
+const EMPTY_MODULE: &[u8] = b"\0asm\x01\0\0\0";
+
+/// How wasm-bindgen's script ends, and the same with a function that adds the exports of an [`Extension`].
+const SCRIPT_END: &str = "{ initSync }, exports);";
+const EXTENDED_SCRIPT_END: &str = "{ initSync, extend(module) {
+        wasm = { ...wasm, ...new WebAssembly.Instance(module, { ...__wbg_get_imports(), main: wasm }).exports };
+    } }, exports);";
 
 pub struct Package {
     /// What the tarball holds.
@@ -41,7 +49,7 @@ pub fn build(profile: Profile) -> Result<Package> {
     tools::provide_node_modules()?;
     let (folder, bindings) = (root().join("dist/package"), root().join("target/package-bindings"));
     let raw = wasm::cargo_build("llathe-package", profile)?;
-    wasm::bindgen(&raw, "script", Glue::Script, &bindings)?;
+    wasm::bindgen(&raw, "script", Glue::Script, profile, &bindings)?;
     wrap_bindings(&bindings)?;
 
     if folder.exists() {
@@ -55,20 +63,31 @@ pub fn build(profile: Profile) -> Result<Package> {
     {
         fs::copy(&file, folder.join(file.file_name().context("a file has a name")?))?;
     }
-    fs::copy(bindings.join("script_bg.wasm"), folder.join("llathe.wasm"))?;
-    if profile == Profile::Release {
-        let size = wasm::gzipped_size(&folder.join("llathe.wasm"))?;
-        eprintln!("xtask: llathe.wasm has {size} bytes when gzipped, of at most {SIZE_LIMIT}");
-        ensure!(size <= SIZE_LIMIT, "llathe.wasm is {} bytes too large", size - SIZE_LIMIT);
-    }
+    write_wasm(&bindings.join("script_bg.wasm"), profile, &folder)?;
     let (name, _) = command("npm").args(["pack", "--pack-destination=.."]).current_dir(&folder).read()?;
     Ok(Package { folder, tarball: root().join("dist").join(name.trim()) })
+}
+
+/// Writes `llathe.wasm`, and `command/command.wasm` with the code that only `npx llathe` needs.
+fn write_wasm(whole: &Path, profile: Profile, folder: &Path) -> Result<()> {
+    let (main, command) = (folder.join("llathe.wasm"), folder.join("command/command.wasm"));
+    if profile == Profile::Dev {
+        fs::copy(whole, main)?;
+        return Ok(fs::write(command, EMPTY_MODULE)?);
+    }
+    wasm::shrink(whole, &main, Some(Extension { export: "runCommand", file: &command }))?;
+    let (size, more) = (wasm::gzipped_size(&main)?, wasm::gzipped_size(&command)?);
+    eprintln!("xtask: llathe.wasm has {size} bytes when gzipped, of at most {SIZE_LIMIT}; the command has {more} more");
+    ensure!(size <= SIZE_LIMIT, "llathe.wasm is {} bytes too large", size - SIZE_LIMIT);
+    Ok(())
 }
 
 /// wasm-bindgen's script holds one instance for good. As the body of a function it makes any number, so that one that
 /// has trapped can be replaced.
 fn wrap_bindings(folder: &Path) -> Result<()> {
     let script = fs::read_to_string(folder.join("script.js"))?;
+    ensure!(script.contains(SCRIPT_END), "wasm-bindgen's script has an unknown form");
+    let script = script.replace(SCRIPT_END, EXTENDED_SCRIPT_END);
     let module = format!("export default function createBindings() {{\n{script}\nreturn wasm_bindgen;\n}}\n");
     fs::write(folder.join("bindings.js"), module)?;
 
@@ -82,6 +101,7 @@ fn wrap_bindings(folder: &Path) -> Result<()> {
     let factory = "\
 export default function createBindings(): Omit<typeof import(\"./bindings.js\"), \"default\"> & {
     initSync(source: { module: WebAssembly.Module }): { memory: WebAssembly.Memory };
+    extend(extension: WebAssembly.Module): void;
 };";
     Ok(fs::write(folder.join("bindings.d.ts"), format!("{}\n\n{factory}\n", members.replace("\n    ", "\n")))?)
 }

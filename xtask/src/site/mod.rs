@@ -15,7 +15,7 @@ use crate::{package, root, tools};
 
 /// The most bytes that a first visit may transfer, gzipped.
 /// This only keeps it from growing: the aim is 1,800,000.
-const SIZE_LIMIT: usize = 2_800_000;
+const SIZE_LIMIT: usize = 2_200_000;
 
 const VITE_CONFIG: &str = "web/playground/vite.config.mjs";
 
@@ -32,7 +32,12 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
 pub fn build(profile: Profile) -> Result<PathBuf> {
     package::build(profile)?;
     let raw = wasm::cargo_build("llathe-playground", profile)?;
-    wasm::bindgen(&raw, "app", Glue::Module, &root().join("target/playground-bindings"))?;
+    let bindings = root().join("target/playground-bindings");
+    wasm::bindgen(&raw, "app", Glue::Module, profile, &bindings)?;
+    if profile == Profile::Release {
+        let application = bindings.join("app_bg.wasm");
+        wasm::shrink(&application, &application, None)?;
+    }
     tools::npm_exec("tsc").args(["--project", "web/playground"]).run()?;
     tools::npm_exec("vite").args(["build", "--config", VITE_CONFIG]).run()?;
     Ok(root().join("dist/site"))

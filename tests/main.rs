@@ -12,4 +12,5 @@ mod fuzz;
 mod linking;
 mod retargeting;
 mod support;
+mod terminal;
 mod threads;

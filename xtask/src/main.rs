@@ -4,6 +4,7 @@ mod bench;
 mod fuzz;
 mod package;
 mod process;
+mod release;
 mod site;
 mod tools;
 mod wasm;
@@ -25,6 +26,7 @@ Commands:
   bench [PROGRAM...]   Measure llathe beside LLVM 22; see `cargo xtask bench --help`
   fuzz [--minutes N] [--seed N]
                        Test on random programs, by default for 30 minutes from a new seed
+  release              Write an archive of the command, with manual pages and completions, to dist/
   package [--dev]      Write the npm package to dist/; --dev is quick to build, but large and slow
   test-package [--dev] [NAME...]
                        Build the npm package, install it, and run the files of tests/package
@@ -50,6 +52,7 @@ fn run(mut arguments: Arguments) -> Result<()> {
         Some("bench") => bench::run(arguments),
         Some("fuzz") => fuzz::run(arguments),
         Some("eslint") => eslint(),
+        Some("release") => release::run(),
         Some("package") => package::run(arguments),
         Some("test-package") => package::test(arguments),
         Some("site") => site::run(arguments),

@@ -21,6 +21,11 @@ pub const PAIR_INPUTS: u32 = 2000;
 /// The name of the lowering pass that ends the pipeline of `compile`.
 const CODEGEN: &str = "wasm-codegen";
 
+/// The commands and their options, to generate manual pages and completions from.
+pub fn command() -> clap::Command {
+    <crate::arguments::Command as clap::CommandFactory>::command()
+}
+
 /// The built-in passes, and the code generator if there are options for it.
 pub fn registry(codegen: Option<llathe_wasm::Options>) -> Result<Registry, PipelineError> {
     let mut registry = Registry::default();

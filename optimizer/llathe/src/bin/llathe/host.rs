@@ -13,6 +13,7 @@ use llathe_cli::{Host, Launch, Stream};
 
 use crate::clock::Stopwatch;
 use crate::console::Terminal;
+use crate::progress;
 use crate::threads::Threads;
 
 pub struct Native;
@@ -39,12 +40,18 @@ impl Host for Native {
     }
 
     fn read_input(&self) -> io::Result<Vec<u8>> {
+        if io::stdin().is_terminal() {
+            progress::stop();
+        }
         let mut bytes = Vec::new();
         io::stdin().lock().read_to_end(&mut bytes)?;
         Ok(bytes)
     }
 
     fn write_stream(&self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
+        if !bytes.is_empty() {
+            progress::stop();
+        }
         match stream {
             Stream::Output => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
             Stream::Error => io::stderr().write_all(bytes),
@@ -80,6 +87,7 @@ impl Host for Native {
     }
 
     fn executor(&self, threads: Option<NonZeroUsize>) -> Box<dyn Executor> {
+        progress::start();
         Box::new(Threads::new(threads))
     }
 
@@ -88,10 +96,12 @@ impl Host for Native {
     }
 
     fn console(&self, folders: &[PathBuf]) -> io::Result<Box<dyn Console>> {
+        progress::stop();
         Ok(Box::new(Terminal::new(folders)?))
     }
 
     fn execute(&self, wasm: &[u8], launch: &Launch<'_>) -> Result<i32, Stop> {
+        progress::stop();
         crate::engine::execute(wasm, launch)
     }
 

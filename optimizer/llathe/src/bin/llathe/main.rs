@@ -5,6 +5,7 @@ mod clock;
 mod console;
 mod engine;
 mod host;
+mod progress;
 mod threads;
 
 use std::process::ExitCode;
@@ -14,7 +15,11 @@ use std::process::ExitCode;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
-    let run = || ExitCode::from(llathe_cli::run(std::env::args_os(), &host::Native));
+    let run = || {
+        let code = llathe_cli::run(std::env::args_os(), &host::Native);
+        progress::stop();
+        ExitCode::from(code)
+    };
     // The main thread's stack is as small as 1 MiB on some systems.
     match std::thread::Builder::new().name("llathe".into()).stack_size(threads::STACK_SIZE).spawn(run) {
         Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),

@@ -39,7 +39,8 @@ impl Executor for Threads {
         let work = || {
             std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
                 .take_while(|&index| index < count)
-                .for_each(job)
+                .map(job)
+                .for_each(|()| crate::progress::advance())
         };
         let helpers = self.helpers.min(count.saturating_sub(1));
         match (helpers > 0).then(|| self.pool()).flatten() {

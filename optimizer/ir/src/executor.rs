@@ -1,6 +1,9 @@
 //! Parallel work, on threads that the host hands in.
 
+use std::cmp::Reverse;
 use std::sync::Mutex;
+
+use crate::Sort;
 
 /// Runs independent jobs, possibly at the same time.
 pub trait Executor: Sync {
@@ -21,17 +24,35 @@ impl Executor for Serial {
 impl dyn Executor + '_ {
     /// Applies `job` to every item. The results are in the order of the items, whatever order they ran in.
     pub fn map<T: Send, R: Send>(&self, items: impl IntoIterator<Item = T>, job: impl Fn(T) -> R + Sync) -> Vec<R> {
-        let slots: Vec<Mutex<(Option<T>, Option<R>)>> =
-            items.into_iter().map(|item| Mutex::new((Some(item), None))).collect();
-        let run_one = |index: usize| {
+        self.map_largest_first(items, |_| 0, job)
+    }
+
+    /// Like [`map`](Self::map), but starts the items in order of falling `size`, which keeps every thread busy to the
+    /// end.
+    pub fn map_largest_first<T: Send, R: Send>(
+        &self,
+        items: impl IntoIterator<Item = T>,
+        size: impl Fn(&T) -> usize,
+        job: impl Fn(T) -> R + Sync,
+    ) -> Vec<R> {
+        let (mut slots, mut order) = (Vec::new(), Vec::new());
+        for item in items {
+            order.push((Reverse(size(&item)), slots.len()));
+            slots.push(Mutex::new((Some(item), None)));
+        }
+        self.run_sorted(order, &|index| {
             let mut slot = slots[index].lock().expect("one job per slot");
             slot.1 = slot.0.take().map(&job);
-        };
-        match slots.len() {
-            0 => {}
-            1 => run_one(0),
-            count => self.run(count, &run_one),
-        }
+        });
         slots.into_iter().map(|slot| slot.into_inner().ok().and_then(|slot| slot.1).expect("every job ran")).collect()
+    }
+
+    fn run_sorted(&self, mut order: Vec<(Reverse<usize>, usize)>, job: &(dyn Fn(usize) + Sync)) {
+        order.sort_values();
+        match order[..] {
+            [] => {}
+            [(_, only)] => job(only),
+            _ => self.run(order.len(), &|position| job(order[position].1)),
+        }
     }
 }

@@ -116,13 +116,23 @@ impl Value {
     /// The intrinsic that this callee is.
     #[inline]
     pub fn as_intrinsic(self) -> Option<Intrinsic> {
-        self.payload_of(INTRINSIC).map(|index| Intrinsic::ALL[index as usize])
+        self.payload_of(INTRINSIC).and_then(|index| Intrinsic::ALL.get(index as usize).copied())
     }
 
     /// Whether this means the same in every function: it is no instruction, parameter or block.
     #[inline]
     pub fn is_const(self) -> bool {
         self.0 >> TAG_SHIFT >= GLOBAL
+    }
+
+    /// The width and the sign-extended value of an integer constant, if it is small enough to live in the handle.
+    /// This is a fast path: [`Context::as_int`](crate::Context::as_int) knows all integers.
+    #[doc(hidden)]
+    #[inline]
+    pub fn as_small_int(self) -> Option<(u32, i64)> {
+        let payload = self.payload_of(SMALL_INT)?;
+        let signed = ((payload << (32 - SMALL_BITS)) as i32) >> (32 - SMALL_BITS);
+        Some((SMALL_WIDTHS[(payload >> SMALL_BITS) as usize & 7], signed.into()))
     }
 
     /// The raw handle, for hashing. Output must never depend on how the bits of two constants compare.
@@ -154,13 +164,6 @@ impl Value {
         };
         let fits = (-1 << (SMALL_BITS - 1)..1 << (SMALL_BITS - 1)).contains(&signed);
         fits.then(|| Self::tagged(SMALL_INT, class << SMALL_BITS | signed as u32 & ((1 << SMALL_BITS) - 1)))
-    }
-
-    #[inline]
-    pub(crate) fn as_small_int(self) -> Option<(u32, i64)> {
-        let payload = self.payload_of(SMALL_INT)?;
-        let signed = ((payload << (32 - SMALL_BITS)) as i32) >> (32 - SMALL_BITS);
-        Some((SMALL_WIDTHS[(payload >> SMALL_BITS) as usize & 7], signed.into()))
     }
 }
 

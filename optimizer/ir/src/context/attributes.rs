@@ -153,10 +153,17 @@ impl Context {
         set != AttrSet::EMPTY && self.attr_sets.get(set.0).kinds >> kind as u32 & 1 != 0
     }
 
+    /// Tells whether either of two sets has a keyword attribute, quickly however often it is asked.
+    #[inline]
+    pub(crate) fn kinds_in(&self, sets: [AttrSet; 2]) -> impl Fn(AttrKind) -> bool + use<> {
+        let kinds = self.attr_sets.get(sets[0].0).kinds | self.attr_sets.get(sets[1].0).kinds;
+        move |kind| kinds >> kind as u32 & 1 != 0
+    }
+
     /// The argument of a keyword attribute, if the set has it.
     #[inline]
     pub fn attr(&self, set: AttrSet, kind: AttrKind) -> Option<AttrValue> {
-        let data = self.attr_sets.get(set.0);
+        let data = (set != AttrSet::EMPTY).then(|| self.attr_sets.get(set.0))?;
         let bit = 1u128 << kind as u32;
         match (data.kinds & bit != 0).then(|| data.attrs[(data.kinds & (bit - 1)).count_ones() as usize])? {
             Attr::Keyword(_, value) => Some(value),
@@ -222,7 +229,7 @@ impl Context {
     /// The attributes on the function or call itself.
     #[inline]
     pub fn function_attrs(&self, list: AttrList) -> AttrSet {
-        self.attr_lists.get(list.0)[0]
+        if list == AttrList::EMPTY { AttrSet::EMPTY } else { self.attr_lists.get(list.0)[0] }
     }
 
     /// The attributes on the result.

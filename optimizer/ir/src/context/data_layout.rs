@@ -168,7 +168,8 @@ impl DataLayout {
 
     #[inline]
     pub(super) fn pointer(&self, space: u32) -> &PointerSpec {
-        self.pointers.iter().find(|spec| spec.space == space).unwrap_or(&self.pointers[0])
+        let (default, others) = self.pointers.split_first().expect("address space 0 comes first");
+        if space == 0 { default } else { others.iter().find(|spec| spec.space == space).unwrap_or(default) }
     }
 
     fn apply(&mut self, part: &str) -> Option<()> {

@@ -63,16 +63,16 @@ impl Context {
     /// The number of bits in a value of `ty`.
     #[inline]
     pub fn size_in_bits(&self, ty: Type) -> Option<u64> {
-        match self.type_kind(ty) {
-            TypeKind::Int(width) => Some(width.into()),
-            TypeKind::Float(kind) => Some(kind.bits().into()),
-            TypeKind::Ptr(space) => Some(self.data_layout.pointer_bits(space).into()),
-            _ => self.composite_bits(ty),
+        match (ty.int_width(), ty.address_space()) {
+            (Some(width), _) => Some(width.into()),
+            (_, Some(space)) => Some(self.data_layout.pointer_bits(space).into()),
+            _ => self.other_bits(ty),
         }
     }
 
-    fn composite_bits(&self, ty: Type) -> Option<u64> {
+    fn other_bits(&self, ty: Type) -> Option<u64> {
         match self.type_kind(ty) {
+            TypeKind::Float(kind) => Some(kind.bits().into()),
             TypeKind::Vector(shape) if !shape.scalable => {
                 Some(self.size_in_bits(shape.element)? * u64::from(shape.len))
             }
@@ -97,7 +97,12 @@ impl Context {
     /// The distance in bytes between two elements of type `ty` in an array.
     #[inline]
     pub fn alloc_size(&self, ty: Type) -> Option<u64> {
-        self.abi_align(ty).round_up(self.store_size(ty)?)
+        match ty {
+            // LangRef fixes the alignment of a byte.
+            Type::I8 => Some(1),
+            _ if ty.is_aggregate() && !ty.is_struct() => self.aggregate_size(ty),
+            _ => self.abi_align(ty).round_up(self.store_size(ty)?),
+        }
     }
 
     /// The alignment that the ABI gives `ty`.

@@ -5,6 +5,7 @@ use std::iter::successors;
 use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{EntityRef, PrimaryMap};
 
+use super::changes::Stamp;
 use super::debug_records::DebugRecords;
 use super::names::Names;
 use super::uses::{Link, Slot};
@@ -23,6 +24,7 @@ pub(super) struct InstData {
     pub loc: PackedOption<Md>,
     pub attachments: Attachments,
     pub pos: SourcePos,
+    pub touched: Stamp,
 }
 
 /// Where an instruction stands.
@@ -44,6 +46,7 @@ pub(super) struct BlockData {
     pub first_use: PackedOption<Slot>,
     pub placed: bool,
     pub address_taken: bool,
+    pub touched: Stamp,
 }
 
 #[derive(Clone)]
@@ -75,18 +78,6 @@ impl Body {
     /// A body with these parameters and no blocks.
     pub fn new(params: &[Type]) -> Self {
         Self { params: params.iter().map(|&ty| ParamData { ty, first_use: None.into() }).collect(), ..Self::default() }
-    }
-
-    /// A number that grows with every change.
-    #[inline]
-    pub fn edit_count(&self) -> u64 {
-        self.edits
-    }
-
-    /// A number that grows with every change to the blocks or the edges between them.
-    #[inline]
-    pub fn graph_edit_count(&self) -> u64 {
-        self.graph_edits
     }
 
     /// The number of instructions in the blocks.
@@ -145,7 +136,15 @@ impl Body {
     /// Every instruction, block by block.
     #[inline]
     pub fn insts(&self) -> impl Iterator<Item = Inst> {
-        self.blocks().flat_map(|block| self.block_insts(block))
+        let (mut next, mut block) = (None, self.first_block.expand());
+        // Written out, as `flat_map` is too large to be inlined into a `for` loop.
+        std::iter::from_fn(move || {
+            while next.is_none() {
+                let data = &self.blocks[block?];
+                (next, block) = (data.first.expand(), data.next.expand());
+            }
+            next.inspect(|&inst| next = self.next_inst(inst))
+        })
     }
 
     /// The instructions of a block, in order.
@@ -230,8 +229,9 @@ impl Body {
     /// The operands, laid out as [`Op`] says.
     #[inline]
     pub fn operands(&self, inst: Inst) -> &[Value] {
-        let data = &self.insts[inst];
-        &self.operands[data.start as usize..][..data.len as usize]
+        let (start, len) = (self.insts[inst].start as usize, self.insts[inst].len as usize);
+        // The range always exists. Without a way to panic, this is small enough to be inlined everywhere.
+        self.operands.get(start..start + len).unwrap_or_default()
     }
 
     /// One operand.
@@ -249,7 +249,8 @@ impl Body {
     /// The known intrinsic that a `call` calls. Its arguments are the operands from 1 on.
     #[inline]
     pub fn intrinsic(&self, inst: Inst) -> Option<Intrinsic> {
-        if let Op::Call(_) = self.op(inst) { self.operand(inst, 0).as_intrinsic() } else { None }
+        let data = &self.insts[inst];
+        if let Op::Call(_) = data.op { self.operands.get(data.start as usize)?.as_intrinsic() } else { None }
     }
 
     /// The `!dbg` location.

@@ -34,6 +34,7 @@ impl Editor<'_> {
             loc: None.into(),
             attachments: Attachments::NONE,
             pos: SourcePos::NONE,
+            touched: body.next_stamp(),
         });
         body.places.push(InstPlace::default());
         for (slot, &value) in (start..).zip(operands) {
@@ -125,7 +126,7 @@ impl Editor<'_> {
         while let Some(slot) = body.first_use(old) {
             body.unlink(slot.index());
             body.link(slot.index(), new);
-            body.edits += 1;
+            body.touch(body.links[slot.index()].user);
         }
         if let Some(inst) = old.as_inst() {
             body.debug.forward(inst, new);
@@ -156,7 +157,7 @@ impl Editor<'_> {
             let slot = body.insts[inst].start as usize + index;
             body.unlink(slot);
             body.link(slot, value);
-            body.edits += 1;
+            body.touch(inst);
         }
     }
 
@@ -182,8 +183,10 @@ impl Editor<'_> {
         for (slot, &value) in (start + len..).zip(values) {
             body.link(slot, value);
         }
-        body.insts[inst].len += values.len() as u32;
-        body.edits += values.len() as u64;
+        if !values.is_empty() {
+            body.insts[inst].len += values.len() as u32;
+            body.touch(inst);
+        }
     }
 
     /// Drops the operands from position `len` on.
@@ -191,18 +194,18 @@ impl Editor<'_> {
     pub fn truncate_operands(&mut self, inst: Inst, len: usize) {
         let body = &mut *self.body;
         let InstData { start, len: old_len, .. } = body.insts[inst];
-        for index in len..old_len as usize {
-            body.unlink(start as usize + index);
-            body.edits += 1;
+        if len < old_len as usize {
+            (len..old_len as usize).for_each(|index| body.unlink(start as usize + index));
+            body.insts[inst].len = len as u32;
+            body.touch(inst);
         }
-        body.insts[inst].len = old_len.min(len as u32);
     }
 
     /// Gives `inst` another operation and operands. Its id, type, place, flags and metadata stay.
     pub fn rewrite(&mut self, inst: Inst, op: Op, operands: &[Value]) {
         self.truncate_operands(inst, 0);
         self.body.insts[inst].op = op;
-        self.body.edits += 1;
+        self.body.touch(inst);
         self.body.graph_edits += u64::from(op.is_terminator());
         self.push_operands(inst, operands);
     }
@@ -258,7 +261,7 @@ impl Editor<'_> {
         let field = field(&mut self.body.insts[inst]);
         if *field != value {
             *field = value;
-            self.body.edits += 1;
+            self.body.touch(inst);
         }
     }
 

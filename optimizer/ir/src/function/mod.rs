@@ -2,6 +2,7 @@
 
 mod body;
 mod builder;
+mod changes;
 mod control_edits;
 mod debug_records;
 mod editor;

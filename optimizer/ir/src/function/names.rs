@@ -54,7 +54,9 @@ impl Editor<'_> {
     #[inline]
     pub fn set_name(&mut self, value: impl Into<Value>, name: &[u8]) {
         let value = value.into();
-        if name != self.name(value) {
+        // Empty slices dangle, and comparing those takes glibc's `memcmp` hundreds of cycles.
+        let old = self.name(value);
+        if name.len() != old.len() || !name.is_empty() && name != old {
             let names = &mut self.body.names;
             names.set_span(value, (names.buffer.len() as u32, name.len() as u32));
             names.buffer.extend_from_slice(name);

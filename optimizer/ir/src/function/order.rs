@@ -47,16 +47,16 @@ impl Body {
     #[inline]
     pub(super) fn unplace(&mut self, inst: Inst) {
         let block = self.block_of(inst);
+        self.count_move(inst);
         let InstPlace { prev, next, .. } = std::mem::take(&mut self.places[inst]);
         *prev.expand().map_or(&mut self.blocks[block].first, |prev| &mut self.places[prev].next) = next;
         *next.expand().map_or(&mut self.blocks[block].last, |next| &mut self.places[next].prev) = prev;
         self.placed_insts -= 1;
-        self.count_move(inst);
     }
 
     #[inline]
     fn count_move(&mut self, inst: Inst) {
-        self.edits += 1;
+        self.touch(inst);
         self.graph_edits += u64::from(self.op(inst).is_terminator());
     }
 

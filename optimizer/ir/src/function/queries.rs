@@ -98,6 +98,24 @@ impl<'a, B: Deref<Target = Body>> FunctionRef<'a, B> {
     /// The base and offset of `value`, if it is a scalar `getelementptr` instruction or constant expression.
     #[inline]
     pub fn match_gep(&self, value: Value) -> Option<(Value, GepOffset)> {
+        match self.def(value) {
+            // The canonical form of a constant offset, which most addresses have.
+            Some((Op::Gep(Type::I8), &[base, index]))
+                if let Some((width, constant)) = index.as_small_int()
+                    && self.type_of(value) == Type::PTR
+                    && width == self.cx.data_layout().index_bits(0)
+                    && width <= 64 =>
+            {
+                Some((base, GepOffset { constant, ..GepOffset::default() }))
+            }
+            Some((Op::Gep(_), _)) => self.match_any_gep(value),
+            None if value.as_interned().is_some() => self.match_any_gep(value),
+            _ => None,
+        }
+    }
+
+    #[inline(never)]
+    fn match_any_gep(&self, value: Value) -> Option<(Value, GepOffset)> {
         let as_expr = || self.cx.as_expr(value).map(|expr| (expr.op, &expr.operands[..]));
         let (Op::Gep(source), operands) = self.def(value).or_else(as_expr)? else { return None };
         let ty = Some(self.type_of(value)).filter(|ty| ty.is_ptr())?;

@@ -103,7 +103,7 @@ impl Body {
     }
 
     /// The head of the list that `slot` belongs in, if any. An edge that is about to change is counted here.
-    #[inline]
+    #[inline(always)]
     fn list_head(&mut self, slot: usize) -> Option<&mut PackedOption<Slot>> {
         let value = self.operands[slot];
         match value.kind() {
@@ -111,6 +111,7 @@ impl Body {
             ValueKind::Param(index) => Some(&mut self.params[index as usize].first_use),
             ValueKind::Block(block) if self.is_tracked(self.links[slot].user, value) => {
                 self.graph_edits += 1;
+                self.blocks[block].touched = self.next_stamp();
                 Some(&mut self.blocks[block].first_use)
             }
             _ => None,
@@ -134,6 +135,9 @@ impl Body {
     #[inline]
     pub(super) fn unlink(&mut self, slot: usize) {
         let Link { prev, next, .. } = self.links[slot];
+        if let Some(used) = self.operands[slot].as_inst() {
+            self.insts[used].touched = self.next_stamp();
+        }
         let Some(head) = self.list_head(slot) else { return };
         match prev.expand() {
             Some(prev) => self.links[prev.index()].next = next,

@@ -1,6 +1,6 @@
 //! A snapshot of the reachable part of a control-flow graph, from one depth-first search.
 
-use cranelift_entity::EntityRef;
+use cranelift_entity::{EntityRef, EntitySet};
 
 use crate::{Block, Body};
 
@@ -46,6 +46,7 @@ pub struct Cfg {
     order: Vec<Block>,
     positions: Vec<u32>,
     predecessors: BlockLists,
+    cycle_heads: EntitySet<Block>,
     /// Each block in preorder, with the preorder number of its parent in the search.
     pub(super) preorder: Vec<(Block, u32)>,
 }
@@ -66,7 +67,8 @@ impl Cfg {
         let mut preorder = Vec::with_capacity(bound);
         preorder.push((root, 0));
         positions[root.index()] = 0;
-        let mut stack = vec![(root, 0, successors(root))];
+        let mut stack = Vec::with_capacity(bound.min(256));
+        stack.push((root, 0, successors(root)));
         // Taking the last successor first puts the first one first in reverse postorder.
         while let Some((block, number, rest)) = stack.last_mut() {
             let Some(next) = rest.next_back() else {
@@ -85,7 +87,12 @@ impl Cfg {
         for (position, block) in (0..).zip(&order) {
             positions[block.index()] = position;
         }
-        Self { order, positions, predecessors: BlockLists::group(bound, edges.iter().rev().copied()), preorder }
+        let mut cycle_heads = EntitySet::new();
+        cycle_heads.extend(
+            edges.iter().filter(|(to, from)| positions[to.index()] <= positions[from.index()]).map(|edge| edge.0),
+        );
+        let predecessors = BlockLists::group(bound, edges.iter().rev().copied());
+        Self { order, positions, predecessors, cycle_heads, preorder }
     }
 
     /// The reachable blocks in reverse postorder: each comes before its successors, back edges aside.
@@ -119,8 +126,14 @@ impl Cfg {
     }
 
     /// Whether a retreating edge leads to `block`: it heads a loop, reducible or not.
+    #[inline]
     pub fn is_cycle_head(&self, block: Block) -> bool {
-        self.predecessors(block).iter().any(|&pred| self.is_retreating(pred, block))
+        self.cycle_heads.contains(block)
+    }
+
+    /// Whether there is a loop, reducible or not.
+    pub fn has_cycle(&self) -> bool {
+        !self.cycle_heads.is_empty()
     }
 
     pub(super) fn bound(&self) -> usize {

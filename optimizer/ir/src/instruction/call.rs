@@ -117,7 +117,7 @@ impl<'a> Call<'a> {
 
     /// The attributes on the call itself and on its callee.
     pub fn function_attrs(&self) -> [AttrSet; 2] {
-        [self.info.attrs, self.callee_attrs()].map(|list| self.cx.function_attrs(list))
+        [self.cx.function_attrs(self.info.attrs), self.cx.function_attrs(self.callee_attrs())]
     }
 
     /// The attributes on the result, at the call site and on the callee.
@@ -167,7 +167,8 @@ impl<'a> Call<'a> {
         if let Some(intrinsic) = self.intrinsic() {
             return if self.is_volatile() { MemoryEffects::ANY } else { intrinsic.memory() };
         }
-        let [site, callee] = self.function_attrs().map(|set| self.cx.memory_attr(set));
+        let [site, callee] = self.function_attrs();
+        let (site, callee) = (self.cx.memory_attr(site), self.cx.memory_attr(callee));
         // Bundles may do what the callee itself does not.
         let stated = if self.info.bundles.is_empty() { site & callee } else { site };
         let copies =

@@ -3,7 +3,9 @@
 use std::ops::Deref;
 
 use super::intrinsic::Behaviour;
-use crate::{AtomicOrdering, AttrKind, BinOp, Body, Call, Const, Context, FunctionRef, Inst, ModRef, Op, Type, Value};
+use crate::{
+    AtomicOrdering, AttrKind, BinOp, Body, Call, Const, Context, Function, FunctionRef, Inst, ModRef, Op, Type, Value,
+};
 
 bitflags::bitflags! {
     /// What an instruction may do.
@@ -48,6 +50,22 @@ impl<B: Deref<Target = Body>> FunctionRef<'_, B> {
     /// What `inst` may do.
     #[inline]
     pub fn effects(&self, inst: Inst) -> Effects {
+        match self.op(inst) {
+            Op::Gep(_) | Op::ICmp(_) | Op::Cast(_) => Effects::empty(),
+            Op::Br | Op::CondBr => Effects::CONTROL,
+            _ => self.view().effects_of_any(inst),
+        }
+    }
+
+    /// Whether `inst` can be deleted as it is: nothing uses it and it has no visible effect.
+    #[inline]
+    pub fn is_dead(&self, inst: Inst) -> bool {
+        self.is_unused(inst) && self.effects(inst).can_drop()
+    }
+}
+
+impl Function<'_> {
+    fn effects_of_any(self, inst: Inst) -> Effects {
         let ordered = Effects::READS | Effects::WRITES | Effects::MAY_BE_UNDEFINED;
         match self.op(inst) {
             Op::Binary(op) if op.is_division() && !is_safe_divisor(self.cx, op, self.operand(inst, 1)) => {
@@ -64,20 +82,17 @@ impl<B: Deref<Target = Body>> FunctionRef<'_, B> {
             Op::Load(_) => Effects::READS | Effects::MAY_BE_UNDEFINED,
             Op::Store(_) => Effects::WRITES | Effects::MAY_BE_UNDEFINED,
             Op::Fence(..) | Op::CmpXchg { .. } | Op::AtomicRmw(..) | Op::VaArg => ordered,
-            Op::Call(info) => call_effects(self.cx, Call::new(self.cx, info, self.operands(inst), false)),
+            Op::Call(info) => {
+                call_effects(self.cx, Call::new(self.cx, info, self.operands(inst), false), self.result_type(inst))
+            }
             Op::Invoke(info) | Op::CallBr(info) => {
-                call_effects(self.cx, Call::new(self.cx, info, self.operands(inst), true)) | Effects::CONTROL
+                call_effects(self.cx, Call::new(self.cx, info, self.operands(inst), true), self.result_type(inst))
+                    | Effects::CONTROL
             }
             Op::CatchPad | Op::CatchRet | Op::CleanupRet | Op::Resume => Effects::all(),
             op if op.is_terminator() || op.is_pad() => Effects::CONTROL,
             _ => Effects::empty(),
         }
-    }
-
-    /// Whether `inst` can be deleted as it is: nothing uses it and it has no visible effect.
-    #[inline]
-    pub fn is_dead(&self, inst: Inst) -> bool {
-        self.is_unused(inst) && self.effects(inst).can_drop()
     }
 }
 
@@ -88,21 +103,23 @@ fn is_safe_divisor(cx: &Context, op: BinOp, divisor: Value) -> bool {
     int.is_some_and(|int| !(int.is_zero() || signed && int.is_all_ones()))
 }
 
-fn call_effects(cx: &Context, call: Call<'_>) -> Effects {
-    let access = call.memory().overall();
+fn call_effects(cx: &Context, call: Call<'_>, result: Type) -> Effects {
+    let has = call.intrinsic().is_none().then(|| cx.kinds_in(call.function_attrs()));
+    let is_unrestricted = has.as_ref().is_some_and(|has| !has(AttrKind::Memory));
+    let access = if is_unrestricted { ModRef::all() } else { call.memory().overall() };
     let mut effects = Effects::empty();
     effects.set(Effects::READS, access.contains(ModRef::READ));
     effects.set(Effects::WRITES, access.contains(ModRef::WRITE));
-    if let Some(intrinsic) = call.intrinsic() {
-        let behaviour = intrinsic.behaviour();
+    let Some(has) = has else {
+        let behaviour = call.intrinsic().expect("it has no attributes otherwise").behaviour();
         // `noundef` and its like make a call undefined on some arguments.
-        let promises = call.info.attrs != crate::AttrList::EMPTY && makes_promises(cx, call);
-        effects.set(Effects::MAY_BE_UNDEFINED, behaviour != Behaviour::Pure || promises);
+        let promises = || call.info.attrs != crate::AttrList::EMPTY && makes_promises(cx, call);
+        effects.set(Effects::MAY_BE_UNDEFINED, behaviour != Behaviour::Pure || promises());
         effects.set(Effects::PINNED, behaviour == Behaviour::Pinned || !call.info.bundles.is_empty());
         effects.set(Effects::MAY_NOT_CONTINUE, behaviour == Behaviour::Stops || call.is_volatile());
         return effects;
-    }
-    let asm = match cx.constant(call.callee) {
+    };
+    let asm = match call.callee.as_interned().and_then(|_| cx.constant(call.callee)) {
         Some(Const::Asm(asm)) => Some(asm),
         _ => None,
     };
@@ -110,14 +127,13 @@ fn call_effects(cx: &Context, call: Call<'_>) -> Effects {
         return Effects::all() - Effects::CONTROL;
     }
     // A function that must make progress and writes nothing has no way to do so but to return.
-    let returns = asm.is_some()
-        || call.has_attr(AttrKind::WillReturn)
-        || call.has_attr(AttrKind::MustProgress) && !access.contains(ModRef::WRITE);
-    let continues = returns && !call.has_attr(AttrKind::NoReturn) && call.has_attr(AttrKind::NoUnwind);
-    let gives_token = cx.signature(call.info.function_type).result == Type::TOKEN;
+    let returns =
+        asm.is_some() || has(AttrKind::WillReturn) || has(AttrKind::MustProgress) && !access.contains(ModRef::WRITE);
+    let continues = returns && !has(AttrKind::NoReturn) && has(AttrKind::NoUnwind);
+    let gives_token = result == Type::TOKEN;
     effects.set(Effects::MAY_NOT_CONTINUE, !continues);
-    effects.set(Effects::PINNED, call.has_attr(AttrKind::Convergent) || gives_token || !call.info.bundles.is_empty());
-    effects.set(Effects::MAY_BE_UNDEFINED, !call.has_attr(AttrKind::Speculatable) || makes_promises(cx, call));
+    effects.set(Effects::PINNED, has(AttrKind::Convergent) || gives_token || !call.info.bundles.is_empty());
+    effects.set(Effects::MAY_BE_UNDEFINED, !has(AttrKind::Speculatable) || makes_promises(cx, call));
     effects
 }
 

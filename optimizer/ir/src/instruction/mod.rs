@@ -43,8 +43,10 @@ impl Access {
 }
 
 /// An operation, with all of it that is not an operand. Each case lists its operands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Eq, Hash)]
+#[allow(clippy::derived_hash_with_manual_eq, reason = "it compares every field, as a derived one does")]
 #[non_exhaustive]
+#[repr(u8)]
 pub enum Op {
     /// `[lhs, rhs]`
     Binary(BinOp),
@@ -64,14 +66,14 @@ pub enum Op {
     Phi,
     /// `[count]`; the count is `i32 1` when the text has none.
     Alloca {
-        /// The type of one element.
-        allocated: Type,
         /// The alignment.
         align: Align,
         /// `inalloca`
         in_alloca: bool,
         /// `swifterror`
         swift_error: bool,
+        /// The type of one element.
+        allocated: Type,
     },
     /// `[pointer]`
     Load(Access),
@@ -83,12 +85,12 @@ pub enum Op {
     Fence(AtomicOrdering, Symbol),
     /// `[pointer, expected, new]`
     CmpXchg {
-        /// The access, with the ordering on success.
-        access: Access,
         /// The ordering on failure.
         failure: AtomicOrdering,
         /// Whether it may fail spuriously.
         weak: bool,
+        /// The access, with the ordering on success.
+        access: Access,
     },
     /// `[pointer, value]`
     AtomicRmw(RmwOp, Access),
@@ -151,7 +153,51 @@ pub enum Op {
     Unreachable,
 }
 
+const _: () = assert!(size_of::<Op>() == 12);
+
+/// Written out so that a comparison with a case such as `Op::Phi` is inlined as a test of one byte.
+impl PartialEq for Op {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        use Op::*;
+        std::mem::discriminant(self) == std::mem::discriminant(other)
+            && (matches!(other, Phi | Select | Br | CondBr | Switch | Ret | Unreachable) || self.has_fields_of(other))
+    }
+}
+
 impl Op {
+    /// Whether two operations of one case are equal.
+    fn has_fields_of(&self, other: &Self) -> bool {
+        use Op::*;
+        match *self {
+            Binary(op) => matches!(*other, Binary(it) if it == op),
+            Cast(op) => matches!(*other, Cast(it) if it == op),
+            ICmp(predicate) => matches!(*other, ICmp(it) if it == predicate),
+            FCmp(predicate) => matches!(*other, FCmp(it) if it == predicate),
+            Alloca { align, in_alloca, swift_error, allocated } => matches!(
+                *other,
+                Alloca { align: a, in_alloca: b, swift_error: c, allocated: d }
+                    if (a, b, c, d) == (align, in_alloca, swift_error, allocated)
+            ),
+            Load(access) | Store(access) => matches!(*other, Load(it) | Store(it) if it == access),
+            Gep(ty) => matches!(*other, Gep(it) if it == ty),
+            Fence(ordering, scope) => matches!(*other, Fence(a, b) if (a, b) == (ordering, scope)),
+            CmpXchg { failure, weak, access } => {
+                matches!(*other, CmpXchg { failure: a, weak: b, access: c } if (a, b, c) == (failure, weak, access))
+            }
+            AtomicRmw(op, access) => matches!(*other, AtomicRmw(a, b) if (a, b) == (op, access)),
+            Call(info) | Invoke(info) | CallBr(info) => other.call_info() == Some(info),
+            LandingPad { cleanup } => matches!(*other, LandingPad { cleanup: it } if it == cleanup),
+            Target { opcode, immediate } => {
+                matches!(*other, Target { opcode: a, immediate: b } if (a, b) == (opcode, immediate))
+            }
+            CatchSwitch { to_caller } => matches!(*other, CatchSwitch { to_caller: it } if it == to_caller),
+            FNeg | Select | Freeze | Phi | ExtractValue | InsertValue | ExtractElement | InsertElement
+            | ShuffleVector | VaArg | CatchPad | CleanupPad | Ret | Br | CondBr | Switch | IndirectBr | Resume
+            | CatchRet | CleanupRet | Unreachable => true,
+        }
+    }
+
     /// An ordinary `alloca`.
     pub const fn alloca(allocated: Type, align: Align) -> Self {
         Self::Alloca { allocated, align, in_alloca: false, swift_error: false }

@@ -144,7 +144,8 @@ impl<'a> ModuleReader<'a> {
             (results, parser.block_references)
         };
         let job_of = |global: &GlobalItem| global.item.end as usize / BYTES_PER_JOB;
-        let jobs = executor.map(globals.chunk_by(|a, b| job_of(a) == job_of(b)), job);
+        let size = |globals: &&[GlobalItem]| globals[0].item.len() / BYTES_PER_JOB;
+        let jobs = executor.map_largest_first(globals.chunk_by(|a, b| job_of(a) == job_of(b)), size, job);
 
         let (mut undeclared, mut block_names) = (Vec::new(), FxHashMap::default());
         let mut ids = globals.iter().map(|global| global.id);

@@ -5,7 +5,8 @@
 use std::ops::Deref;
 
 use llathe_ir::{
-    ApInt, BinOp, Body, CastOp, Flags, Function, FunctionRef, Inst, IntPredicate, Intrinsic, Op, Type, Value, fold,
+    ApInt, BinOp, Body, CastOp, Context, Flags, Function, FunctionRef, Inst, IntPredicate, Intrinsic, Op, Type, Value,
+    fold,
 };
 
 use crate::analysis::known_bits::{KnownBits, low_mask};
@@ -27,17 +28,29 @@ pub(crate) struct Node {
 impl Node {
     #[inline]
     pub(crate) fn new(body: &Body, inst: Inst) -> Self {
-        let (mut op, intrinsic) = (body.op(inst), body.intrinsic(inst));
-        let operands = &body.operands(inst)[usize::from(intrinsic.is_some())..];
-        let operand = |index: usize| operands.get(index).copied().unwrap_or(Value::NULL);
-        let (mut a, mut b) = (operand(0), operand(1));
-        if a.is_const()
-            && !b.is_const()
-            && let Some(swapped) = with_operands_swapped(op, intrinsic)
-        {
-            (op, a, b) = (swapped, b, a);
+        let (op, ty, flags) = (body.op(inst), body.result_type(inst), body.flags(inst));
+        let [a, b, c] = first_three(body.operands(inst));
+        let mut node = Self { inst, op, intrinsic: None, ty, flags, a, b, c };
+        // A callee is a constant too, so most instructions need neither step.
+        if a.is_const() {
+            node.normalize(body);
         }
-        Self { inst, op, intrinsic, ty: body.result_type(inst), flags: body.flags(inst), a, b, c: operand(2) }
+        node
+    }
+
+    /// Drops the callee of an intrinsic, and moves a constant to the right.
+    #[inline(never)]
+    fn normalize(&mut self, body: &Body) {
+        self.intrinsic = body.intrinsic(self.inst);
+        if self.intrinsic.is_some() {
+            [self.a, self.b, self.c] = first_three(&body.operands(self.inst)[1..]);
+        }
+        if self.a.is_const()
+            && !self.b.is_const()
+            && let Some(swapped) = with_operands_swapped(self.op, self.intrinsic)
+        {
+            (self.op, self.a, self.b) = (swapped, self.b, self.a);
+        }
     }
 
     pub(crate) fn value(&self) -> Value {
@@ -93,6 +106,16 @@ impl Node {
             Op::Select if self.b == Value::TRUE => Some((BinOp::Or, self.a, self.c)),
             _ => None,
         }
+    }
+}
+
+#[inline]
+fn first_three(operands: &[Value]) -> [Value; 3] {
+    match *operands {
+        [a, b] => [a, b, Value::NULL],
+        [a] => [a, Value::NULL, Value::NULL],
+        [a, b, c, ..] => [a, b, c],
+        [] => [Value::NULL; 3],
     }
 }
 
@@ -198,9 +221,10 @@ pub(crate) trait Match {
     #[inline]
     fn imm(&self, value: Value) -> Option<u128> {
         require(value.is_const())?;
-        let cx = self.function().cx;
-        let int = cx.as_int(value).or_else(|| cx.as_int(cx.splat_value(value)?))?;
-        (int.width() <= KnownBits::MAX_WIDTH).then(|| int.low_u128())
+        match value.as_small_int() {
+            Some((width @ ..=64, signed)) => Some((signed as u64 & u64::MAX >> (64 - width)).into()),
+            _ => large_imm(self.function().cx, value),
+        }
     }
 
     /// A constant shift amount that is below the width.
@@ -234,6 +258,11 @@ pub(crate) trait Match {
         let result = fold::operation(cx, Op::Cast(CastOp::Trunc), no_wrap(signed), narrow, &[value])?;
         (!cx.is_poison(result)).then_some(result)
     }
+}
+
+fn large_imm(cx: &Context, value: Value) -> Option<u128> {
+    let int = cx.as_int(value).or_else(|| cx.as_int(cx.splat_value(value)?))?;
+    (int.width() <= KnownBits::MAX_WIDTH).then(|| int.low_u128())
 }
 
 impl<B: Deref<Target = Body>> Match for FunctionRef<'_, B> {

@@ -85,7 +85,7 @@ pub(crate) fn module_pipeline(level: OptLevel, tuning: &Tuning) -> String {
     // These find little, so they earn their time only where size is the aim.
     let merging = if matches!(level, OptLevel::Os | OptLevel::Oz) { ",constmerge,mergefunc" } else { "" };
     let inlined = format!(
-        "globaldce,function({TIDY}),globaldce{facts},cgscc(inline<threshold={threshold}>,function({simplify})),globaldce"
+        "globaldce,function({TIDY}),globaldce{facts},cgscc(inline<threshold={threshold};postpone>,function({simplify})),globaldce"
     );
     format!("{inlined},function({}){merging}", loop_pipeline(level, tuning))
 }

@@ -60,6 +60,10 @@ impl CallGraph {
         node.last_caller.filter(|&caller| node.call_count == 1 && !node.escapes && caller != id)
     }
 
+    pub(crate) fn call_count(&self, id: Global) -> u32 {
+        self.nodes[id].call_count
+    }
+
     /// How many sole callers stand in a row above `id`.
     pub(crate) fn sole_caller_depth(&self, id: Global) -> u32 {
         self.nodes[id].sole_caller_depth

@@ -32,7 +32,21 @@ pub(crate) fn known_bits(f: Function<'_>, value: Value) -> Option<KnownBits> {
 /// A range that holds an integer, or the lanes of a vector, of at most 128 bits.
 pub(crate) fn range(f: Function<'_>, value: Value) -> Option<Range> {
     let width = f.width(value)?;
+    if let Some(bits) = f.imm(value) {
+        return Some(Range::new(width, bits, bits));
+    } else if is_opaque(f, value) {
+        return Some(stated_range(f, value, width).unwrap_or(Range::full(width)));
+    }
     Some(range_of(f, value, width, 3).narrowed(bits_of(f, value, width, DEPTH).into()))
+}
+
+/// Whether nothing about `value` follows from operands. Most values that a query ends at are like this.
+#[inline]
+fn is_opaque(f: Function<'_>, value: Value) -> bool {
+    value.as_inst().is_none_or(|inst| match f.op(inst) {
+        Op::Call(_) => f.intrinsic(inst).is_none(),
+        op => matches!(op, Op::Load(_)),
+    })
 }
 
 /// Whether the sign bit is known to be clear.
@@ -63,7 +77,7 @@ fn bits_of(f: Function<'_>, value: Value, width: u32, depth: u32) -> KnownBits {
         return KnownBits::constant(width, bits);
     }
     let derived = match value.as_inst() {
-        Some(inst) if depth > 0 => derived_bits(f, &Node::new(&f, inst), width, depth - 1),
+        Some(inst) if depth > 0 && !is_opaque(f, value) => derived_bits(f, &Node::new(&f, inst), width, depth - 1),
         _ => None,
     };
     derived.or_else(|| stated_range(f, value, width).map(KnownBits::from)).unwrap_or(KnownBits::unknown(width))
@@ -158,7 +172,7 @@ fn range_of(f: Function<'_>, value: Value, width: u32, depth: u32) -> Range {
         return Range::new(width, bits, bits);
     }
     let derived = match value.as_inst() {
-        Some(inst) if depth > 0 => derived_range(f, &Node::new(&f, inst), width, depth - 1),
+        Some(inst) if depth > 0 && !is_opaque(f, value) => derived_range(f, &Node::new(&f, inst), width, depth - 1),
         _ => None,
     };
     derived.or_else(|| stated_range(f, value, width)).unwrap_or(Range::full(width))

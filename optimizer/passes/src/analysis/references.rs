@@ -48,7 +48,7 @@ fn of_body(f: Function<'_>) -> References {
             let intrinsic = call.intrinsic().map(|intrinsic| (intrinsic, call.info.function_type));
             found.intrinsics.extend(intrinsic.filter(|&key| intrinsics.insert(key)));
         }
-        for &value in operands.iter().filter(|value| value.is_const()) {
+        for &value in operands.iter().filter(|value| value.is_const() && value.as_small_int().is_none()) {
             globals_in(f.cx, value, &mut seen, &mut found.others);
         }
     }

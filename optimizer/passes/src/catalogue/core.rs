@@ -50,7 +50,7 @@ const CONFIGURED: &[Configured] = &[
         name: "globaldce",
         kind: PassKind::Module,
         description: "Deletes globals that nothing public can reach",
-        make: |_| Ok(Pass::module(globaldce::run)),
+        make: |_| Ok(Pass::module(globaldce::run).only_deleting()),
     },
     Configured {
         name: "internalize",
@@ -118,7 +118,7 @@ fn make_simplifycfg(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineErr
         "simplify-cond-branch",
         "speculate-unpredictables",
     ]);
-    let pass = super::function_pass(simplifycfg::run);
+    let pass = super::function_pass(simplifycfg::run).uniform();
     Ok(if parameters.flag("switch-to-lookup") == Some(true) { pass.on_finalize(switch_tables::run) } else { pass })
 }
 
@@ -134,6 +134,7 @@ fn make_inline(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineError> {
         threshold: threshold.unwrap_or(OptLevel::O2.inline_threshold()),
         only_mandatory: parameters.flag("only-mandatory").unwrap_or(false),
         marks_lifetimes: true,
+        postpones: parameters.flag("postpone").unwrap_or(false),
     });
     Ok(pass.on_initialize(inline::progress::weaken_callers))
 }

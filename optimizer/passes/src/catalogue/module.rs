@@ -85,7 +85,8 @@ pub(super) fn register(registry: &mut Registry) -> Result<(), PipelineError> {
 
 fn make_always_inline(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineError> {
     let marks_lifetimes = parameters.flag("insert-lifetime").unwrap_or(true);
-    let pass = Pass::call_graph(inline::Inline { threshold: 0, only_mandatory: true, marks_lifetimes });
+    let pass =
+        Pass::call_graph(inline::Inline { threshold: 0, only_mandatory: true, marks_lifetimes, postpones: false });
     Ok(pass.on_initialize(inline::progress::weaken_callers).on_finalize(inline::remove_inlined))
 }
 

@@ -2,15 +2,16 @@
 //!
 //! Edges that cannot be split (those of `indirectbr` and `callbr`, and those to exception pads) stay as they are.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use llathe_ir::graph::Cfg;
 use llathe_ir::{Block, Editor, Function, Op, Sort, Symbol, Use, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use crate::PassContext;
 use crate::analysis::{Loop, LoopForest};
 use crate::utils::branches::delete_unreachable_blocks;
+use crate::{Analyses, Analysis, Dependence, PassContext};
 
 pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
     let before = ed.block_id_bound();
@@ -20,15 +21,28 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
 
 /// Returns the loops as they are afterwards, if there are any.
 pub(crate) fn canonicalize(ed: &mut Editor<'_>, context: &mut PassContext<'_>) -> Option<Arc<LoopForest>> {
-    let cfg = context.analysis::<llathe_ir::graph::Cfg>(ed.view());
-    cfg.reverse_postorder().iter().find(|&&block| cfg.is_cycle_head(block))?;
-    delete_unreachable_blocks(ed, context);
-    let forest = context.analysis::<LoopForest>(ed.view());
-    let mut added = AddedBlocks::default();
-    for natural in forest.inner_first() {
-        added.canonicalize(ed, natural);
+    context.analysis::<Cfg>(ed.view()).has_cycle().then_some(())?;
+    if context.analysis::<Canonical>(ed.view()).0.get().is_none() {
+        delete_unreachable_blocks(ed, context);
+        let forest = context.analysis::<LoopForest>(ed.view());
+        let mut added = AddedBlocks::default();
+        for natural in forest.inner_first() {
+            added.canonicalize(ed, natural);
+        }
+        context.analysis::<Canonical>(ed.view()).0.get_or_init(|| ());
     }
     Some(context.analysis(ed.view()))
+}
+
+/// Is set once the loops have been made canonical, and lapses with any change to the graph.
+struct Canonical(OnceLock<()>);
+
+impl Analysis for Canonical {
+    const DEPENDS_ON: Dependence = Dependence::Graph;
+
+    fn compute(_: Function<'_>, _: &mut Analyses) -> Self {
+        Self(OnceLock::new())
+    }
 }
 
 /// For each new block that lies in a loop, the header of the innermost one.

@@ -103,6 +103,11 @@ impl Analyses {
         }
     }
 
+    /// Frees the results that no longer hold for `f`.
+    pub(super) fn drop_stale(&mut self, f: Function<'_>) {
+        self.entries.retain(|entry| entry.stamp == Version::of(f).stamp(entry.dependence));
+    }
+
     pub(super) fn retain(&mut self, keep: impl Fn(TypeId) -> bool) {
         self.entries.retain(|entry| keep(entry.id));
     }

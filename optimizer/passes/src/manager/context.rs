@@ -25,6 +25,7 @@ pub struct PassContext<'a> {
     pub(super) cache: Cache<'a>,
     pub(super) log: &'a mut Log,
     pub(super) global_accesses: Option<Arc<GlobalAccesses>>,
+    pub(super) settled_at: u64,
 }
 
 impl<'a> PassContext<'a> {
@@ -50,6 +51,17 @@ impl<'a> PassContext<'a> {
     /// The C library that the pipeline has chosen.
     pub(crate) fn library(&self) -> Library<'a> {
         Library(self.step.assumptions.library.as_ref())
+    }
+
+    /// The edit count that this idempotent pass last left the function with, or 0. What has not changed since has been
+    /// seen.
+    pub(crate) fn settled_at(&self) -> u64 {
+        self.settled_at
+    }
+
+    /// Spares the function the optional passes that follow in this walk, as they will see its code in a caller.
+    pub(crate) fn postpone(&mut self) {
+        self.log.is_postponed = true;
     }
 
     /// The threads that a module pass may use.

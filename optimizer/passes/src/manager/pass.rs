@@ -118,6 +118,10 @@ pub struct Pass {
     pub(super) amend: Option<Box<Amendment>>,
     /// Whether it is a module pass that `cgscc(…)` admits.
     pub(super) is_bottom_up: bool,
+    /// Whether it is a module pass that only deletes globals, so that all that is known of the others still holds.
+    pub(super) only_deletes: bool,
+    /// Whether its work on a function is the same whatever its parameters.
+    pub(super) is_uniform: bool,
 }
 
 type Amendment = dyn Fn(&mut Assumptions);
@@ -130,7 +134,16 @@ pub(super) enum Runner {
 
 impl Pass {
     fn new(kind: PassKind, runner: Runner) -> Self {
-        Self { kind, runner, initialize: None, finalize: None, amend: None, is_bottom_up: false }
+        Self {
+            kind,
+            runner,
+            initialize: None,
+            finalize: None,
+            amend: None,
+            is_bottom_up: false,
+            only_deletes: false,
+            is_uniform: false,
+        }
     }
 
     /// A module pass.
@@ -207,6 +220,14 @@ impl Pass {
     /// A step that changes what the steps after it may assume. Its work is done when the pipeline is finalized.
     pub(crate) fn amending(amend: impl Fn(&mut Assumptions) + 'static) -> Self {
         Self { amend: Some(Box::new(amend)), ..Self::inspection(|_, _| Ok(())) }
+    }
+
+    pub(crate) fn only_deleting(self) -> Self {
+        Self { only_deletes: true, ..self }
+    }
+
+    pub(crate) fn uniform(self) -> Self {
+        Self { is_uniform: true, ..self }
     }
 
     /// Computes an analysis, which stays in the cache.

@@ -91,7 +91,9 @@ impl<'r> PipelineBuilder<'r> {
             }
             step.assumptions = assumptions.clone();
             step.position = position;
-            step.twin = *twins.entry((Arc::as_ptr(&step.info), step.text.clone())).or_insert(position);
+            let parameters = if pass.is_uniform { String::new() } else { step.text.clone() };
+            step.twin = *twins.entry((Arc::as_ptr(&step.info), parameters)).or_insert(position);
+            step.only_deletes = pass.only_deletes;
             // One that was required, or appended without text, walks by itself.
             if step.kind == PassKind::CallGraph {
                 step.walk.get_or_insert(usize::MAX - position);

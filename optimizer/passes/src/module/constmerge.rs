@@ -34,7 +34,8 @@ fn join_duplicates(cx: &mut Context) -> Vec<(Global, Global)> {
     let pinned = pinned_globals(cx);
     let candidate = |(id, data)| Some((id, contents(cx, data).filter(|_| !pinned.contains(id))?));
     let mut candidates: Vec<_> = cx.globals().filter_map(candidate).collect();
-    // One that other modules can name has to be the one that stays.
+    // One that other modules can name has to be the one that stays. Otherwise the last does, as in LLVM.
+    candidates.reverse();
     candidates.sort_on(|entry| cx.global(entry.0).linkage.is_local());
     let (mut first, mut pairs) = (FxHashMap::default(), Vec::new());
     for (id, contents) in candidates {

@@ -1,7 +1,8 @@
 //! Sends an edge straight to where the next branch is sure to go, copying the code in between.
 //!
 //! Beyond what `simplifycfg` threads, it decides by [value ranges](crate::analysis::value_ranges), copies up to
-//! `threshold` instructions, and opens a `select` that feeds a branch into edges. No loop gains a second entry.
+//! `threshold` instructions, opens a `select` that feeds a branch into edges, and moves a branch on a phi of
+//! comparisons to where those are made. No loop gains a second entry.
 
 use llathe_ir::graph::Cfg;
 use llathe_ir::{AttrKind, Block, Editor, Function, Inst, Op, Symbol, Value};
@@ -21,20 +22,33 @@ const MAX_ROUNDS: usize = 3;
 pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>, threshold: usize) {
     let max_copied = if ed.has_attr(AttrKind::MinSize) { threshold.min(2) } else { threshold };
     let cfg = tidy(ed, context);
+    let mut moved = 0;
     for &block in cfg.reverse_postorder() {
         if ed.has_block(block) && !cfg.is_cycle_head(block) {
             context.count("selects", open_selects(ed, block, max_copied));
+            moved += branch_at_origins(ed, &cfg, block);
         }
     }
+    if moved > 0 {
+        context.count("moved", moved);
+        tidy(ed, context);
+    }
+    if ed.next_block(ed.entry()).is_none() {
+        return;
+    }
+    // Threading only copies paths, so these ranges serve all rounds.
+    let (ranges, mut since) = (context.analysis::<ValueRanges>(ed.view()), 0);
     for _ in 0..MAX_ROUNDS {
-        let (ranges, before) = (context.analysis::<ValueRanges>(ed.view()), ed.graph_edit_count());
-        let decided: Vec<_> = ed.blocks().filter_map(|block| decide_branch(ed.view(), &ranges, block)).collect();
+        let (edits, graph_edits) = (ed.edit_count(), ed.graph_edit_count());
+        let due = ed.blocks().filter(|&block| ed.block_changed_since(block, since));
+        let decided: Vec<_> = due.filter_map(|block| decide_branch(ed.view(), &ranges, block)).collect();
         context.count("folded", decided.len());
         decided.into_iter().for_each(|(block, range)| narrow_branch(ed, block, range));
-        Threader { max_copied, ranges: Some(&ranges) }.run(ed, context);
-        if ed.graph_edit_count() == before {
+        Threader { max_copied, ranges: Some(&ranges), since }.run(ed, context);
+        if ed.graph_edit_count() == graph_edits {
             break;
         }
+        since = edits;
         tidy(ed, context);
     }
 }
@@ -58,6 +72,35 @@ fn tested_phi(f: Function<'_>, block: Block) -> Option<Inst> {
     let selector = f.operand(branch, 0);
     let subject = f.match_icmp(selector).filter(|compare| compare.2.is_const()).map_or(selector, |compare| compare.1);
     subject.as_inst().filter(|&phi| f.op(phi) == Op::Phi && f.block_of(phi) == block)
+}
+
+/// Where `block` only branches on a phi of conditions, branches on each comparison right where it is made. Counts them.
+fn branch_at_origins(ed: &mut Editor<'_>, cfg: &Cfg, block: Block) -> usize {
+    let branch = ed.terminator(block);
+    let (Op::CondBr, &[condition, if_true, if_false]) = (ed.op(branch), ed.operands(branch)) else { return 0 };
+    let is_all = |&phi: &Inst| ed.op(phi) == Op::Phi && ed.has_one_use(phi) && ed.block_insts(block).eq([phi, branch]);
+    let Some(phi) = condition.as_inst().filter(is_all) else { return 0 };
+    let targets = [1, 2].map(|index| ed.block_operand(branch, index));
+    // A loop keeps its one back edge.
+    let is_onward = |&target: &Block| {
+        cfg.is_reachable(target) && !cfg.is_retreating(block, target) && has_few_phi_edges(ed.view(), target)
+    };
+    if if_true == if_false || !has_few_phi_edges(ed.view(), block) || !targets.iter().all(is_onward) {
+        return 0;
+    }
+    let is_made_there = |&(value, pred): &(Value, Block)| {
+        value
+            .as_inst()
+            .is_some_and(|test| matches!(ed.op(test), Op::ICmp(_) | Op::FCmp(_)) && ed.block_of(test) == pred)
+            && ed.op(ed.terminator(pred)) == Op::Br
+    };
+    let origins: Vec<_> = ed.incoming(phi).filter(is_made_there).collect();
+    for &(test, pred) in &origins {
+        ed.remove_incoming_edge(block, pred);
+        ed.rewrite(ed.terminator(pred), Op::CondBr, &[test, if_true, if_false]);
+        targets.iter().for_each(|&target| ed.copy_incoming_edge(target, block, pred));
+    }
+    origins.len()
 }
 
 /// Gives its own edge to each constant that a `select` sends into the phi that `block` tests. Counts them.

@@ -48,6 +48,7 @@ pub(super) fn compare_with_zero(f: Function<'_>, n: &Node) -> Option<Value> {
 /// `x & y <=u x`, `x %u y <u y`, `min(x, y) <= x`, `x +nuw y >=u x` and their like => `true`
 pub(super) fn compare_with_bound(f: Function<'_>, n: &Node) -> Option<Value> {
     n.orders().into_iter().find_map(|(derived, bound)| {
+        require(f.operands(derived.as_inst()?).iter().take(3).any(|&operand| operand == bound))?;
         let inner = f.node(derived)?;
         inner.other(bound)?;
         let holds = match inner.operator() {

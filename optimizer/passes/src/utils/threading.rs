@@ -37,6 +37,8 @@ pub(crate) struct Threader<'r> {
     pub max_copied: usize,
     /// Without these, only constants and the branch that takes the edge can decide.
     pub ranges: Option<&'r ValueRanges>,
+    /// Edges that have not changed at either end since the edit count was this have been tried.
+    pub since: u64,
 }
 
 impl Threader<'_> {
@@ -44,11 +46,7 @@ impl Threader<'_> {
         let cfg = context.analysis::<Cfg>(ed.view());
         let mut slots = Vec::new();
         for &block in cfg.reverse_postorder() {
-            // Threading past the head of a loop would give the loop a second entry.
-            if !is_candidate(ed.view(), block, MAX_INSTS.saturating_add(self.max_copied)) || cfg.is_cycle_head(block) {
-                continue;
-            }
-            let mut paths: Vec<Path> = ed.uses(block).filter_map(|edge| self.follow(ed.view(), edge, block)).collect();
+            let mut paths = self.paths_through(ed.view(), &cfg, block);
             if paths.is_empty() {
                 continue;
             }
@@ -68,23 +66,43 @@ impl Threader<'_> {
         }
     }
 
-    /// Where the branch of `block` goes when it is entered on `edge`, if that is known and little has to be copied.
-    fn follow(&self, f: Function<'_>, edge: Use, block: Block) -> Option<Path> {
-        let pred = f.block_of(edge.user);
-        if !f.op(edge.user).is_plain_branch() || pred == block {
-            return None;
+    /// The edges into `block` that can be threaded. The cheap tests come first, as few blocks have any.
+    fn paths_through(&self, f: Function<'_>, cfg: &Cfg, block: Block) -> Vec<Path> {
+        let is_new = |block| f.block_changed_since(block, self.since);
+        let is_due = |edge: &Use| is_new(block) || is_new(f.block_of(edge.user));
+        let is_candidate = is_small_join(f, block, MAX_INSTS.saturating_add(self.max_copied))
+            && f.uses(block).any(|edge| is_due(&edge))
+            // Threading past the head of a loop would give the loop a second entry.
+            && !cfg.is_cycle_head(block);
+        let Some(slice) = is_candidate.then(|| deciding_insts(f, block)).flatten() else { return Vec::new() };
+        let target_on = |edge: Use| {
+            (f.op(edge.user).is_plain_branch() && f.block_of(edge.user) != block).then_some(())?;
+            let (known, end) = (self.evaluate(f, slice.iter().copied(), edge, block), f.terminator(block));
+            Some((edge, target_for(f, end, self.refine(f, translate(&known, f.operand(end, 0)), edge, block))?))
+        };
+        let mut decided = f.uses(block).filter(is_due).filter_map(target_on).peekable();
+        if decided.peek().is_none() || !f.block_insts(block).all(|inst| can_copy(f, inst)) {
+            return Vec::new();
         }
-        let entry = |phi| f.incoming_from(phi, pred).expect("a phi has an entry for each edge");
-        let mut known: Known = f.phis(block).map(|phi| (phi.into(), entry(phi))).collect();
-        let middle = middle(f, block);
-        for &inst in &middle {
-            if let Some(constant) = self.constant_on_edge(f, inst, &known, edge, block) {
-                known.push((inst.into(), constant));
-            }
+        decided.filter_map(|(edge, target)| self.follow(f, edge, block, target)).collect()
+    }
+
+    /// What some instructions of `block`, in their order, give when it is entered on `edge`.
+    fn evaluate(&self, f: Function<'_>, insts: impl Iterator<Item = Inst>, edge: Use, block: Block) -> Known {
+        let mut known = Known::new();
+        for inst in insts {
+            let value = match f.op(inst) {
+                Op::Phi => f.incoming_from(inst, f.block_of(edge.user)),
+                _ => self.constant_on_edge(f, inst, &known, edge, block),
+            };
+            known.extend(value.map(|value| (inst.into(), value)));
         }
-        let terminator = f.terminator(block);
-        let selector = translate(&known, f.operand(terminator, 0));
-        let target = target_for(f, terminator, self.refine(f, selector, edge, block))?;
+        known
+    }
+
+    /// The way from `edge` through `block` to `target`, if little has to be copied for it.
+    fn follow(&self, f: Function<'_>, edge: Use, block: Block, target: Block) -> Option<Path> {
+        let (known, middle) = (self.evaluate(f, f.block_insts(block), edge, block), middle(f, block));
         let mut copied = SmallVec::<[Inst; 8]>::new();
         for &inst in middle.iter().rev().filter(|&&inst| translate(&known, inst.into()) == inst.into()) {
             let is_needed = |user| f.block_of(user) != block || copied.contains(&user);
@@ -146,22 +164,41 @@ impl Threader<'_> {
     }
 }
 
-fn is_candidate(f: Function<'_>, block: Block, max_insts: usize) -> bool {
-    let can_copy = |inst| {
-        let is_unique = f.call(inst).is_some_and(|call| {
-            call.has_attr(AttrKind::NoDuplicate) || call.intrinsic() == Some(llathe_ir::Intrinsic::NoAliasScopeDecl)
-        });
-        let ty = f.result_type(inst);
-        !is_unique
-            && (f.op(inst) == Op::Phi || !f.effects(inst).contains(Effects::PINNED))
-            && !f.op(inst).is_pad()
-            && (ty == Type::VOID || f.cx.store_size(ty).is_some())
-    };
+fn can_copy(f: Function<'_>, inst: Inst) -> bool {
+    let is_unique = f.call(inst).is_some_and(|call| {
+        call.has_attr(AttrKind::NoDuplicate) || call.intrinsic() == Some(llathe_ir::Intrinsic::NoAliasScopeDecl)
+    });
+    let ty = f.result_type(inst);
+    !is_unique
+        && (f.op(inst) == Op::Phi || !f.effects(inst).contains(Effects::PINNED))
+        && !f.op(inst).is_pad()
+        && (ty == Type::VOID || f.cx.store_size(ty).is_some())
+}
+
+fn is_small_join(f: Function<'_>, block: Block, max_insts: usize) -> bool {
     matches!(f.op(f.terminator(block)), Op::CondBr | Op::Switch)
         && f.uses(block).nth(1).is_some()
         && f.uses(block).nth(MAX_PHI_EDGES).is_none()
         && f.block_insts(block).nth(max_insts).is_none()
-        && f.block_insts(block).all(can_copy)
+}
+
+/// The instructions of `block` that its branch is computed from, in order, if an edge can tell anything of those.
+fn deciding_insts(f: Function<'_>, block: Block) -> Option<SmallVec<[Inst; 8]>> {
+    let mut wanted: SmallVec<[Value; 8]> = smallvec::smallvec![f.operand(f.terminator(block), 0)];
+    let (mut slice, mut has_phi) = (SmallVec::new(), false);
+    for inst in f.block_insts_reversed(block).filter(|&inst| !f.is_unused(inst)) {
+        if wanted.contains(&inst.into()) {
+            wanted.retain(|value| *value != inst.into());
+            if f.op(inst) == Op::Phi {
+                has_phi = true;
+            } else if f.effects(inst).can_speculate() {
+                wanted.extend(f.operands(inst).iter().copied().filter(|operand| !operand.is_const()));
+            }
+            slice.push(inst);
+        }
+    }
+    slice.reverse();
+    (has_phi || !wanted.is_empty()).then_some(slice)
 }
 
 /// The block's instructions between its phis and its terminator.

@@ -164,3 +164,29 @@ fn atomics_and_invokes_are_lowered() {
     optimize("lower-atomic,gvn", text).has("ret i32 9").lacks("fence").lacks("seq_cst").has("invoke void");
     optimize("lower-invoke", text).has("call void @g").lacks("landingpad").has("fence");
 }
+
+#[test]
+fn a_branch_on_a_phi_of_comparisons_moves_to_them() {
+    let text = "
+        declare void @note(i1)
+        define i32 @f(i1 %c, i32 %x, ptr %p) {
+          br i1 %c, label %left, label %right
+        left:
+          %small = icmp ult i32 %x, 7
+          br label %join
+        right:
+          %y = load i32, ptr %p
+          %equal = icmp eq i32 %x, %y
+          br label %join
+        join:
+          %holds = phi i1 [%small, %left], [%equal, %right]
+          ; USE
+          br i1 %holds, label %yes, label %no
+        yes:
+          ret i32 1
+        no:
+          ret i32 %x
+        }";
+    optimize("jump-threading", text).has("br i1 %small, label %yes").has("br i1 %equal, label %yes").lacks("phi");
+    optimize("jump-threading", &text.replace("; USE", "call void @note(i1 %holds)")).has("br i1 %holds");
+}

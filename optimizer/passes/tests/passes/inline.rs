@@ -172,3 +172,32 @@ fn locations_name_the_call_they_came_through() {
     out.counts("inlinedAt:", 1).has("distinct !DILocation(line: 7");
     out.function("plain").has("add i32").lacks("!dbg");
 }
+
+#[test]
+fn the_cold_half_of_a_shared_function_stays_apart() {
+    let call = |name: &str, to: &str| {
+        format!("define i32 @{name}(i32 %x, i1 %c) {{\n%r = call i32 @{to}(i32 %x, i1 %c)\nret i32 %r\n}}\n")
+    };
+    let text = callee(&format!("internal {G} cold"), 30) + "\n" + &call("grow", "g") + &call("a", "grow");
+    optimize("inline", &text).function("grow").lacks("call");
+    optimize("inline", &(text + &call("b", "grow"))).function("b").has("call i32 @g(");
+}
+
+#[test]
+fn a_function_that_is_about_to_be_absorbed_is_postponed() {
+    let text = "
+        define internal i32 @g(i32 %x) ATTRIBUTES {
+          %dead = mul i32 %x, %x
+          ret i32 %x
+        }
+        define i32 @f(i32 %x) {
+          %r = call i32 @g(i32 %x)
+          ret i32 %r
+        }";
+    let pipeline = "cgscc(inline<postpone>,function(dce))";
+    let out = optimize(pipeline, &text.replace("ATTRIBUTES", ""));
+    out.function("g").has("%dead");
+    out.function("f").lacks("call").lacks("mul");
+    optimize(pipeline, &text.replace("ATTRIBUTES", "noinline")).lacks("%dead");
+    optimize("cgscc(inline,function(dce))", &text.replace("ATTRIBUTES", "")).lacks("%dead");
+}

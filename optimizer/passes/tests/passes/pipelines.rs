@@ -35,3 +35,25 @@ fn adaptors_may_be_left_out() {
     assert_eq!(optimize("sroa, inline, instcombine, globaldce", &text).text(), nested.text());
     nested.has("ret i32 42");
 }
+
+#[test]
+fn a_later_run_finds_what_a_change_has_opened_up() {
+    let text = "
+        declare void @note()
+        define i32 @f(i32 %x, ptr %p) {
+          %low = and i32 %x, 3
+          store i32 %low, ptr %p
+          %same = load i32, ptr %p
+          %doubled = shl i32 %same, 1
+          %more = or i32 %doubled, 1
+          %small = icmp ult i32 %more, 8
+          br i1 %small, label %yes, label %no
+        no:
+          call void @note()
+          br label %yes
+        yes:
+          ret i32 0
+        }";
+    optimize("instcombine,simplifycfg,instcombine,simplifycfg", text).has("call void @note");
+    optimize("instcombine,simplifycfg,early-cse,instcombine,simplifycfg", text).lacks("br ").lacks("call");
+}

@@ -2,6 +2,7 @@
 
 use llathe_ir::{Attachments, Context, Md, MdOperand, Symbol};
 use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
 
 /// Type descriptors are followed no deeper than this, which also ends cycles.
 const MAX_DEPTH: usize = 64;
@@ -63,16 +64,18 @@ impl Tag {
     }
 
     /// Each type that the access goes through with the offset in it, from the base type down to the root.
-    fn path(self, cx: &Context) -> Option<Vec<(Md, u64)>> {
-        let mut path = vec![(self.base, self.offset)];
+    fn path(self, cx: &Context) -> Option<SmallVec<[(Md, u64); 8]>> {
+        let mut path: SmallVec<_> = smallvec![(self.base, self.offset)];
         while path.len() < MAX_DEPTH {
             let (ty, offset) = path[path.len() - 1];
             let mut inner = None;
             for member in cx.md_tuple(ty).get(1..).unwrap_or_default().chunks(2) {
                 let start = member.get(1).map_or(Some(0), |start| cx.as_u64(start.as_value()?))?;
-                if start <= offset {
-                    inner = Some((member[0].as_node()?, offset - start));
+                // Members are listed by rising offset.
+                if start > offset {
+                    break;
                 }
+                inner = Some((member[0].as_node()?, offset - start));
             }
             match inner {
                 Some(inner) => path.push(inner),

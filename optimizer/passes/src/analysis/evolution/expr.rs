@@ -3,7 +3,7 @@
 //! Arithmetic wraps at the expression's width. Atoms are numbered in the order that they are met, so equal expressions
 //! compare equal and the order of terms does not depend on threads.
 
-use llathe_ir::{Function, Intrinsic, Sort, Value, text};
+use llathe_ir::{Intrinsic, Sort, Value};
 use smallvec::{SmallVec, smallvec};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -160,11 +160,11 @@ impl Atoms {
     }
 
     /// The expression as people write it.
-    pub(crate) fn show(&self, f: Function<'_>, expr: &Expr) -> String {
-        let show = |inner| self.show(f, inner);
+    pub(crate) fn show(&self, name: &dyn Fn(Value) -> String, expr: &Expr) -> String {
+        let show = |inner| self.show(name, inner);
         let term = |&(atom, factor): &(usize, i64)| {
             let text = match &self.0[atom] {
-                Atom::Value(value) => text::value_to_string(f, *value),
+                Atom::Value(value) => name(*value),
                 Atom::Product(a, b) => format!("({}) * ({})", show(a), show(b)),
                 Atom::Resize { of, width, .. } if *width < of.width => format!("trunc({})", show(of)),
                 Atom::Resize { of, signed, .. } => format!("{}({})", if *signed { "sext" } else { "zext" }, show(of)),

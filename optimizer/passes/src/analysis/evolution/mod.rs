@@ -229,15 +229,15 @@ impl<'a> Evolution<'a> {
         None
     }
 
-    pub(crate) fn show(&self, f: Function<'_>, recurrence: &Recurrence) -> String {
-        let mut start = self.atoms.show(f, &recurrence.start);
-        if let Some(base) = recurrence.base.map(|base| llathe_ir::text::value_to_string(f, base)) {
+    pub(crate) fn show(&self, name: &dyn Fn(Value) -> String, recurrence: &Recurrence) -> String {
+        let mut start = self.atoms.show(name, &recurrence.start);
+        if let Some(base) = recurrence.base.map(name) {
             start = if recurrence.start.is_zero() { base } else { format!("{base} + {start}") };
         }
         if recurrence.step.is_zero() {
             start
         } else {
-            format!("{{{start},+,{}}}", self.atoms.show(f, &recurrence.step))
+            format!("{{{start},+,{}}}", self.atoms.show(name, &recurrence.step))
         }
     }
 }

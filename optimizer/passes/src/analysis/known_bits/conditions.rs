@@ -34,9 +34,9 @@ fn implied_by_comparison(f: Function<'_>, fact: &Node, truth: bool, query: &Node
         let shared = outcomes(holds) & outcomes(asked);
         return (share_an_order(holds, asked) && (shared == 0 || shared == outcomes(holds))).then_some(shared != 0);
     }
-    require(fact.b.is_const() && query.b.is_const())?;
-    let ((subject, possible), (other, wanted)) = (tested_range(f, fact, truth)?, tested_range(f, query, true)?);
-    require(subject == other)?;
+    let subject = |tested| f.with_imm(tested, BinOp::Add).map_or(tested, |sum| sum.0);
+    require(fact.b.is_const() && query.b.is_const() && subject(fact.a) == subject(query.a))?;
+    let (possible, wanted) = (tested_range(f, fact, truth)?.1, tested_range(f, query, true)?.1);
     if wanted.covers(possible) { Some(true) } else { (!wanted.overlaps(possible)).then_some(false) }
 }
 

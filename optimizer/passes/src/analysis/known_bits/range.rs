@@ -133,6 +133,9 @@ impl Range {
 
     /// A small range that covers the values in both.
     pub(crate) fn narrowed(self, other: Self) -> Self {
+        if self.is_full() || other.is_full() {
+            return self.smaller(other);
+        }
         let exact = || self.complement()?.exact_union(other.complement()?)?.complement();
         exact().unwrap_or_else(|| self.smaller(other))
     }

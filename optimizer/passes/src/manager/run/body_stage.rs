@@ -38,6 +38,7 @@ impl Shared<'_> {
         // An analysis pass is given no editor.
         let backup = (self.guards(step) && step.kind != PassKind::Analysis).then(|| Body::clone(body));
         let context = &mut self.context(step, Cache::One(id, &mut state.analyses), log);
+        context.settled_at = last_run.map_or(0, |index| state.settled[index].1);
         context.global_accesses.clone_from(global_accesses);
         let original = backup.as_ref().map(|backup| Function::new(cx, id, backup));
         let outcome = match self.run_checked(&mut Editor::new(cx, id, body), original, pass, callees, context) {

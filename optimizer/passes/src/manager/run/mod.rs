@@ -11,7 +11,7 @@ mod ssa;
 
 use std::sync::Arc;
 
-use llathe_ir::{AttrKind, Executor, Global, Module};
+use llathe_ir::{AttrKind, Executor, Function, Global, Module};
 
 pub use function_manager::FunctionPassManager;
 pub(super) use report::Log;
@@ -169,17 +169,22 @@ impl<'a> Run<'a> {
     ) -> Result<(), RunError> {
         let mut jobs: Vec<Job> = functions.iter().map(|&id| self.take_job(module, id)).collect();
         let (shared, readable) = (self.shared, &*module);
-        let results = shared.executor.map(&mut jobs, |job| {
-            let callees = graph.map(|graph| Callees { module: readable, graph, level: graph.level(job.id) });
-            let is_optnone = readable.cx.function_has_attr(job.id, AttrKind::OptNone);
-            let mut log = Log::default();
-            for &(step, pass) in steps {
-                if log.admits(step, is_optnone) {
-                    shared.body_stage(&readable.cx, job, (step, pass), callees, &mut log)?;
+        let results = shared.executor.map_largest_first(
+            &mut jobs,
+            |job| job.body.inst_count(),
+            |job| {
+                let callees = graph.map(|graph| Callees { module: readable, graph, level: graph.level(job.id) });
+                let is_optnone = readable.cx.function_has_attr(job.id, AttrKind::OptNone);
+                let mut log = Log::default();
+                for &(step, pass) in steps {
+                    if log.admits(step, is_optnone) {
+                        shared.body_stage(&readable.cx, job, (step, pass), callees, &mut log)?;
+                    }
                 }
-            }
-            Ok(log)
-        });
+                job.state.analyses.drop_stale(Function::new(&readable.cx, job.id, &job.body));
+                Ok(log)
+            },
+        );
         jobs.into_iter().for_each(|job| self.return_job(module, job));
         results.into_iter().try_for_each(|result| result.map(|log| self.log.append(log)))
     }
@@ -257,7 +262,15 @@ impl<'a> Shared<'a> {
     }
 
     fn context(self, step: &'a Step, cache: Cache<'a>, log: &'a mut Log) -> PassContext<'a> {
-        PassContext { step, options: self.options, executor: self.executor, cache, log, global_accesses: None }
+        PassContext {
+            step,
+            options: self.options,
+            executor: self.executor,
+            cache,
+            log,
+            global_accesses: None,
+            settled_at: 0,
+        }
     }
 
     /// Calls into a pass, and times that. A panic becomes an error if the caller can undo the work.

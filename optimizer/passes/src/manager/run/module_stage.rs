@@ -104,6 +104,10 @@ impl Run<'_> {
     /// Forgets all but the preserved results: the pass may have changed what is known of callees and globals.
     /// `versions` are those of the functions before it.
     fn invalidate(&mut self, module: &Module, step: &Step, versions: &[(Global, Version)]) {
+        if step.only_deletes {
+            let gone = (0..).zip(&mut self.states).filter(|(id, _)| !module.cx.has_global(Global::from_u32(*id)));
+            return gone.for_each(|(_, state)| *state = FunctionState::default());
+        }
         let mut old = std::mem::take(&mut self.states);
         self.states.resize_with(module.cx.global_id_bound(), FunctionState::default);
         for &(id, before) in versions {

@@ -58,6 +58,8 @@ pub struct Report {
     /// The output of the lowering pass, if one ran.
     #[serde(skip)]
     pub lowered: Option<Vec<u8>>,
+    #[serde(skip)]
+    pub(in crate::manager) is_postponed: bool,
 }
 
 /// The part of a report that was gathered on one function, or so far.
@@ -78,6 +80,6 @@ impl Log {
     pub(super) fn admits(&mut self, step: &Step, is_optnone: bool) -> bool {
         let is_barred = is_optnone && !step.is_mandatory();
         self.skipped_optnone |= is_barred;
-        !is_barred && self.completed_by.is_none()
+        !is_barred && self.completed_by.is_none() && (!self.is_postponed || step.is_mandatory())
     }
 }

@@ -44,7 +44,7 @@ impl Behaviour {
             }
             if !found.may_not_return {
                 let cfg = context.analysis::<Cfg>(f);
-                found.may_not_return = cfg.reverse_postorder().iter().any(|&block| cfg.is_cycle_head(block));
+                found.may_not_return = cfg.has_cycle();
             }
         }
         let through_arguments = MemoryEffects::everywhere(found.memory.at(MemoryLocation::Argument));

@@ -135,6 +135,7 @@ impl Walk<'_> {
                 _ => None,
             },
             (op, operands) => {
+                self.constant(*operands.first()?)?;
                 let operands: SmallVec<[Value; 4]> =
                     operands.iter().map(|&operand| self.constant(operand)).collect::<Option<_>>()?;
                 f.effects(inst)

@@ -4,7 +4,8 @@
 //! and loop and assignment ids name one place, so each copy gets fresh ones.
 
 use llathe_ir::{
-    Context, DebugRecord, DebugRecordKind, Editor, Function, Inst, Intrinsic, Location, Md, MdNode, MdOperand, Symbol,
+    Attachments, Context, DebugRecord, DebugRecordKind, Editor, Function, Inst, Intrinsic, Location, Md, MdNode,
+    MdOperand, Symbol,
 };
 use rustc_hash::FxHashMap;
 
@@ -18,11 +19,19 @@ pub(super) struct Rewriter<'a> {
     /// A distinct copy of it, which tells this inlined call from another on the same line.
     inlined_at: Option<Md>,
     rewritten: FxHashMap<Md, Md>,
+    lists: FxHashMap<Attachments, Attachments>,
 }
 
 impl<'a> Rewriter<'a> {
     pub(super) fn new(callee: Function<'a>, call_loc: Option<Md>) -> Self {
-        Self { callee, cx: callee.cx, call_loc, inlined_at: None, rewritten: FxHashMap::default() }
+        Self {
+            callee,
+            cx: callee.cx,
+            call_loc,
+            inlined_at: None,
+            rewritten: FxHashMap::default(),
+            lists: FxHashMap::default(),
+        }
     }
 
     /// Gives `copy` the location and metadata of the callee's `inst`.
@@ -33,18 +42,30 @@ impl<'a> Rewriter<'a> {
             None => self.call_loc.filter(|_| callee.op(inst) != llathe_ir::Op::Phi),
         };
         ed.set_loc(copy, loc);
-        let attachments = cx.map_attachments(callee.attachments(inst), |kind, node| match kind {
-            Symbol::LOOP => Some(self.loop_id(node)),
-            Symbol::DI_ASSIGN_ID => self.call_loc.map(|_| self.assignment_id(node)),
-            _ if is_scope_list(kind) => Some(self.scope_list(node)),
-            _ => Some(node),
-        });
-        ed.set_attachments(copy, attachments);
+        if callee.attachments(inst) != Attachments::NONE {
+            ed.set_attachments(copy, self.attachments(callee.attachments(inst)));
+        }
         if callee.intrinsic(inst) == Some(Intrinsic::NoAliasScopeDecl)
             && let Some(list) = cx.as_metadata_node(callee.operand(inst, 1))
         {
             ed.set_operand(copy, 1, cx.metadata_value(MdOperand::Node(self.scope_list(list))));
         }
+    }
+
+    fn attachments(&mut self, list: Attachments) -> Attachments {
+        if let Some(&done) = self.lists.get(&list) {
+            return done;
+        }
+        let made = self.cx.map_attachments(list, |kind, node| match kind {
+            Symbol::LOOP => Some(self.loop_id(node)),
+            Symbol::DI_ASSIGN_ID => self.call_loc.map(|_| self.assignment_id(node)),
+            _ if is_scope_list(kind) => Some(self.scope_list(node)),
+            _ => Some(node),
+        });
+        if made != list {
+            self.lists.insert(list, made);
+        }
+        made
     }
 
     pub(super) fn record(&mut self, mut record: DebugRecord) -> Option<DebugRecord> {

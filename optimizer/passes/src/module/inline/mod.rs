@@ -26,6 +26,8 @@ const SMALLEST: i32 = 5;
 const SOLE_CALL: i32 = 15_000;
 /// A chain of sole calls is cut after this many, so that no instruction is copied more often.
 const MAX_SOLE_CHAIN: u32 = 16;
+/// A function with fewer instructions than this is well below that threshold, even before it is simplified.
+const MAX_POSTPONED: usize = 1500;
 /// Calls that inlining has brought in are followed this deep.
 const MAX_DEPTH: u32 = 6;
 /// A caller may grow to this many instructions plus a multiple of its own size; `alwaysinline` may go further.
@@ -40,6 +42,8 @@ pub(crate) struct Inline {
     pub only_mandatory: bool,
     /// Whether the callee's allocas get lifetime markers.
     pub marks_lifetimes: bool,
+    /// Whether the passes after this one skip a function that its only caller is about to absorb.
+    pub postpones: bool,
 }
 
 impl CallGraphPass for Inline {
@@ -62,7 +66,7 @@ impl CallGraphPass for Inline {
                     if f.inst_count() > if is_forced { FORCED_SIZE_LIMIT } else { size_limit } {
                         return Err(Refusal::Because("the caller has grown too large"));
                     }
-                    let is_sole = depth == 0 && callees.graph().sole_caller(id) == Some(f.id);
+                    let is_sole = depth == 0 && is_absorbed_by(f.id, callee, callees);
                     let threshold = match is_forced {
                         true => i32::MAX,
                         false if self.only_mandatory => return Err(Refusal::Because("it is not marked alwaysinline")),
@@ -93,6 +97,9 @@ impl CallGraphPass for Inline {
                 }),
             }
         }
+        if self.postpones && will_be_absorbed(ed.view(), callees) {
+            context.postpone();
+        }
         Ok((ed.edit_count() != before).into())
     }
 }
@@ -119,6 +126,26 @@ impl Inline {
             self.threshold
         }
     }
+}
+
+/// Whether `caller` holds the only call of `f`, and gains from taking it in. The cold half of a function that is
+/// itself inlined in many places would be copied to all of them.
+fn is_absorbed_by(caller: Global, f: Function<'_>, callees: Callees<'_>) -> bool {
+    let graph = callees.graph();
+    graph.sole_caller(f.id) == Some(caller) && (!f.has_attr(AttrKind::Cold) || graph.call_count(caller) <= 1)
+}
+
+/// Whether the only call of `f` is all but sure to be inlined.
+fn will_be_absorbed(f: Function<'_>, callees: Callees<'_>) -> bool {
+    let graph = callees.graph();
+    let takes_it =
+        |caller| graph.level(caller) > graph.level(f.id) && !f.cx.function_has_attr(caller, AttrKind::OptNone);
+    graph.sole_caller(f.id).is_some_and(|caller| takes_it(caller) && is_absorbed_by(caller, f, callees))
+        && !graph.sole_caller_depth(f.id).is_multiple_of(MAX_SOLE_CHAIN)
+        && f.inst_count() < MAX_POSTPONED
+        && !f.has_attr(AttrKind::NoInline)
+        && f.labels().is_empty()
+        && !f.cx.signature(f.global().value_type).variadic
 }
 
 /// Whether nothing about the call or the two functions as a whole forbids inlining.

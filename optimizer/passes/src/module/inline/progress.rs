@@ -20,8 +20,7 @@ pub(super) fn may_spin(f: Function<'_>) -> bool {
     if f.has_attr(AttrKind::MustProgress) || f.has_attr(AttrKind::WillReturn) {
         return false;
     }
-    let cfg = Cfg::new(&f);
-    cfg.reverse_postorder().iter().any(|&block| cfg.is_cycle_head(block))
+    Cfg::new(&f).has_cycle()
 }
 
 /// Takes `mustprogress` from each function that such a loop may be inlined into.

@@ -99,8 +99,9 @@ fn fresh_node(cx: &Context, domain: Option<Md>) -> Md {
 /// Adds all of `scopes` to a list on `inst`, or none if it would get too long.
 fn extend(ed: &mut Editor<'_>, inst: Inst, kind: Symbol, scopes: &mut dyn Iterator<Item = &Scope>) {
     let old = ed.attachment(inst, kind).map_or(&[][..], |list| ed.cx.md_tuple(list));
-    let all: Box<[MdOperand]> = old.iter().copied().chain(scopes.map(|scope| MdOperand::Node(scope.node))).collect();
+    let all: SmallVec<[MdOperand; MAX_SCOPES]> =
+        old.iter().copied().chain(scopes.map(|scope| MdOperand::Node(scope.node))).collect();
     if (old.len() + 1..=MAX_SCOPES).contains(&all.len()) {
-        ed.set_attachment(inst, kind, Some(ed.cx.intern_md(MdNode::Tuple(all))));
+        ed.set_attachment(inst, kind, Some(ed.cx.intern_md(MdNode::Tuple(all[..].into()))));
     }
 }

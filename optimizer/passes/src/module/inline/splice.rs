@@ -50,13 +50,16 @@ struct Copier<'a> {
 
 impl<'a> Copier<'a> {
     fn new(ed: &Editor<'_>, call: Inst, callee: Function<'a>, plan: Plan) -> Self {
+        let mut values = SecondaryMap::new();
+        // A few blocks of a large callee do not pay for a table of all of it.
+        values.resize(callee.inst_id_bound().min(256 * plan.blocks.len()));
         Self {
             callee,
             call,
             plan,
             metadata: Rewriter::new(callee, ed.loc(call)),
             args: ed.call(call).expect("it is a call").args.into(),
-            values: SecondaryMap::new(),
+            values,
             blocks: SecondaryMap::new(),
             whole_life_allocas: Vec::new(),
             marks_lifetimes: true,
@@ -144,8 +147,8 @@ impl<'a> Copier<'a> {
         if self.values[inst].is_some() {
             return None;
         }
-        let operands: SmallVec<[Value; 8]> =
-            callee.operands(inst).iter().map(|&operand| self.translate(operand)).collect();
+        let mut operands = SmallVec::<[Value; 8]>::from_slice(callee.operands(inst));
+        operands.iter_mut().for_each(|operand| *operand = self.translate(*operand));
         let copy = self.create(ed, inst, callee.op(inst), &operands);
         self.values[inst] = Some(copy.into());
         self.has_dynamic_alloca |= matches!(callee.op(inst), Op::Alloca { .. });

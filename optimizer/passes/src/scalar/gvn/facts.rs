@@ -1,5 +1,6 @@
 //! The constants that values are known to equal, from the branches and assumptions that dominate a block.
 
+use cranelift_entity::EntitySet;
 use llathe_ir::graph::DomTree;
 use llathe_ir::{BinOp, Block, Editor, Function, Inst, IntPredicate, Op, Value};
 use rustc_hash::FxHashMap;
@@ -13,11 +14,13 @@ pub(crate) struct Facts<'g> {
     /// The constant that a value is in all that a block dominates. Blocks are visited in preorder, so a later fact
     /// only ever replaces one that no longer applies.
     known: FxHashMap<Value, (Value, Block)>,
+    /// The instructions among its keys, which is quicker to ask.
+    tested: EntitySet<Inst>,
 }
 
 impl<'g> Facts<'g> {
     pub(crate) fn new(tree: &'g DomTree) -> Self {
-        Self { tree, known: FxHashMap::default() }
+        Self { tree, known: FxHashMap::default(), tested: EntitySet::new() }
     }
 
     /// Learns what taking the only edge into `block` shows.
@@ -40,6 +43,9 @@ impl<'g> Facts<'g> {
                 continue;
             }
             self.known.insert(value, (constant, block));
+            if let Some(inst) = value.as_inst() {
+                self.tested.insert(inst);
+            }
             match (f.def(value), constant) {
                 (Some((Op::Binary(BinOp::And), &[a, b]) | (Op::Select, &[a, b, Value::FALSE])), Value::TRUE)
                 | (Some((Op::Binary(BinOp::Or), &[a, b]) | (Op::Select, &[a, Value::TRUE, b])), Value::FALSE) => {
@@ -63,6 +69,9 @@ impl<'g> Facts<'g> {
 
     #[inline]
     pub(crate) fn value_of(&self, value: Value, block: Block) -> Option<Value> {
+        if value.as_inst().is_some_and(|inst| !self.tested.contains(inst)) {
+            return None;
+        }
         self.known.get(&value).filter(|fact| self.tree.dominates(fact.1, block)).map(|fact| fact.0)
     }
 

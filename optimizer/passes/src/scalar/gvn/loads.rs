@@ -115,34 +115,25 @@ impl<'g> Memory<'g> {
     pub(super) fn new(f: Function<'_>, cfg: &'g Cfg, tree: &'g DomTree, aliases: Aliases) -> Self {
         let states = MemoryStates::new(f, cfg);
         let visited = SecondaryMap::with_capacity(states.len());
-        Self { states, cfg, tree, aliases, accesses: FxHashMap::default(), visited, queries: 0 }
+        let accesses = FxHashMap::with_capacity_and_hasher(f.inst_count() / 6, Default::default());
+        Self { states, cfg, tree, aliases, accesses, visited, queries: 0 }
     }
 
     /// Notes that the place of a load or store holds its value in `state`.
-    pub(super) fn record(&mut self, f: Function<'_>, inst: Inst, state: State) {
-        let Some(place) = place_of(f, inst) else { return };
+    pub(super) fn record(&mut self, f: Function<'_>, place: Place, inst: Inst, state: State) {
         let (block, list) = (f.block_of(inst), self.accesses.entry(place).or_default());
         let above = latest_dominating(self.tree, list, block);
         list.push(Access { inst, block, state, above });
     }
 
     /// Whether the place of `store` is known to hold the stored value in `state`.
-    pub(super) fn already_holds(&mut self, f: Function<'_>, store: Inst, state: State) -> bool {
-        let Some(earlier) = place_of(f, store).and_then(|place| self.latest_access(f, place, f.block_of(store))) else {
-            return false;
-        };
+    pub(super) fn already_holds(&mut self, f: Function<'_>, place: Place, store: Inst, state: State) -> bool {
+        let Some(earlier) = self.latest_access(f, place, f.block_of(store)) else { return false };
         let held = if let Op::Store(_) = f.op(earlier.inst) { f.operand(earlier.inst, 0) } else { earlier.inst.into() };
         // The store's own type tag says nothing about what other writes did to the bytes before it.
         held == f.operand(store, 0)
             && Location::of_access(f, store)
                 .is_some_and(|at| self.find_clobber(f, &at.untagged(), earlier.state, state).is_ok())
-    }
-
-    pub(super) fn look_up(&mut self, f: Function<'_>, load: Inst, state: State) -> Lookup {
-        let (Some(place), Some(location)) = (place_of(f, load), Location::of_access(f, load)) else {
-            return Lookup::Unknown;
-        };
-        self.look_up_place(f, place, &location, f.result_type(load), f.block_of(load), state)
     }
 
     /// What a load of `ty` would give in `state`, after all accesses of `block` that have been recorded.

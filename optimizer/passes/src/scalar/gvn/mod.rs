@@ -13,6 +13,7 @@ mod loads;
 use llathe_ir::graph::{Cfg, DomTree};
 use llathe_ir::{Block, Editor, Effects, Inst, Intrinsic, Op, Value};
 
+use crate::analysis::alias::Location;
 use crate::analysis::memory_states::State;
 use crate::simplify::simplify;
 use crate::{PassContext, RemarkKind};
@@ -106,7 +107,9 @@ impl Gvn<'_, '_> {
         if let Some(value) = simplify(ed.view(), load).filter(|value| value.is_const()) {
             return self.replace_load(ed, load, value);
         }
-        match self.memory.look_up(ed.view(), load, state) {
+        let f = ed.view();
+        let (Some(place), Some(location)) = (loads::place_of(f, load), Location::of_access(f, load)) else { return };
+        match self.memory.look_up_place(f, place, &location, f.result_type(load), f.block_of(load), state) {
             Lookup::Found(source) => {
                 let value = source.materialize(ed, load, load);
                 return self.replace_load(ed, load, value);
@@ -123,16 +126,17 @@ impl Gvn<'_, '_> {
             }
             Lookup::Unknown => {}
         }
-        self.memory.record(ed.view(), load, state);
+        self.memory.record(ed.view(), place, load, state);
     }
 
     fn visit_store(&mut self, ed: &mut Editor<'_>, store: Inst, before: State, after: State) {
-        if self.memory.already_holds(ed.view(), store, before) {
+        let Some(place) = loads::place_of(ed.view(), store) else { return };
+        if self.memory.already_holds(ed.view(), place, store, before) {
             self.context.count("stores", 1);
             self.orphans.extend(ed.operand_insts(store));
             ed.erase(store);
         } else {
-            self.memory.record(ed.view(), store, after);
+            self.memory.record(ed.view(), place, store, after);
         }
     }
 

@@ -1,7 +1,7 @@
 //! Rewrites short patterns of instructions into fewer or more canonical ones, and deletes what becomes dead.
 //!
-//! A worklist visits the reachable instructions in reverse postorder, and again whenever an operand changes. Each gets
-//! the rules of [`simplify`](crate::simplify), then those in the table here. The edges of the CFG stay as they are.
+//! A worklist visits the reachable instructions in reverse postorder, and again whenever an operand changes. A
+//! later run starts only from what has changed since. Each gets the rules of [`simplify`](crate::simplify), then those in the table here. The edges of the CFG stay as they are.
 //!
 //! The canonical forms, which no rule may undo: a constant is the right operand; `x - C` is `x + -C`; a comparison with
 //! a constant is strict, or an equality where it can be; powers of two are shifts and masks; a constant offset is a
@@ -37,7 +37,7 @@ use rewriter::Rewriter;
 
 pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
     let cfg = context.analysis::<Cfg>(ed.view());
-    worklist::combine(ed, &cfg, context.library(), &mut |rule| context.count(rule, 1));
+    worklist::combine(ed, &cfg, context.settled_at(), context.library(), &mut |rule| context.count(rule, 1));
     context.count("idle_scopes", scopes::drop_idle_declarations(ed));
 }
 

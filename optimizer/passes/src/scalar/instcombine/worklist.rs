@@ -12,15 +12,18 @@ use crate::simplify::simplify_node;
 
 /// Far more than real code needs. The limit bounds the number of visits on any code.
 const VISITS_PER_INST: usize = 32;
+/// How many uses away from an earlier change an instruction is looked at again.
+const REACH: u8 = 2;
 
 /// Rewrites until no rule applies, telling `fired` each rule's name. Returns false if it had to stop early.
 pub(super) fn combine(
     ed: &mut Editor<'_>,
     cfg: &Cfg,
+    settled_at: u64,
     library: Library<'_>,
     fired: &mut dyn FnMut(&'static str),
 ) -> bool {
-    let mut work = Worklist::new(ed, cfg);
+    let mut work = Worklist::new(ed, cfg, settled_at);
     for _ in 0..VISITS_PER_INST * (ed.inst_count() + 8) {
         let Some(inst) = work.pop() else { return true };
         if !ed.is_placed(inst) {
@@ -44,14 +47,29 @@ struct Worklist<'c> {
 }
 
 impl<'c> Worklist<'c> {
-    fn new(ed: &Editor<'_>, cfg: &'c Cfg) -> Self {
+    /// Queues what has changed since the edit count was `settled_at`, and what is computed from that in a few steps.
+    fn new(ed: &Editor<'_>, cfg: &'c Cfg, settled_at: u64) -> Self {
         let mut stack = Vec::with_capacity(ed.inst_count());
-        let mut queued = vec![false; ed.inst_id_bound()];
-        for inst in cfg.reverse_postorder().iter().rev().flat_map(|&block| ed.block_insts_reversed(block)) {
-            stack.push(inst);
-            queued[inst.as_u32() as usize] = true;
+        let mut reach = vec![0u8; ed.inst_id_bound()];
+        for &block in cfg.reverse_postorder() {
+            // A comparison also depends on the branches that lead to it.
+            let is_entered_anew = ed.block_changed_since(block, settled_at);
+            for inst in ed.block_insts(block) {
+                let left = if ed.inst_changed_since(inst, settled_at) {
+                    REACH + 1
+                } else {
+                    let inherited = ed.operand_insts(inst).map(|operand| reach[operand.as_u32() as usize]).max();
+                    let looks_around = is_entered_anew && matches!(ed.op(inst), Op::ICmp(_) | Op::Phi);
+                    inherited.unwrap_or(0).saturating_sub(1).max(looks_around.into())
+                };
+                if left > 0 {
+                    reach[inst.as_u32() as usize] = left;
+                    stack.push(inst);
+                }
+            }
         }
-        Self { cfg, stack, phis: Vec::new(), queued }
+        stack.reverse();
+        Self { cfg, stack, phis: Vec::new(), queued: reach.into_iter().map(|left| left > 0).collect() }
     }
 
     fn pop(&mut self) -> Option<Inst> {

@@ -10,7 +10,12 @@ use crate::pattern::{Node, no_wrap};
 pub(crate) fn strengthen(ed: &mut Editor<'_>) {
     let f = ed.view();
     let stronger = |inst| Some((inst, justified(f, &Node::new(&f, inst)))).filter(|(_, flags)| !flags.is_empty());
-    for (inst, flags) in f.insts().filter_map(stronger).collect::<Vec<_>>() {
+    for (inst, flags) in f
+        .insts()
+        .filter(|&inst| matches!(f.op(inst), Op::Binary(_) | Op::Cast(_) | Op::Gep(_)))
+        .filter_map(stronger)
+        .collect::<Vec<_>>()
+    {
         ed.set_flags(inst, ed.flags(inst) | flags);
     }
 }

@@ -151,6 +151,9 @@ impl<'a> Solver<'a> {
     }
 
     pub(crate) fn constant(&self, value: Value) -> Option<Value> {
+        if value.as_inst().is_some() && self.state(value, 0) == State::Varying {
+            return None;
+        }
         if let State::Constant(constant) = self.whole(value) { Some(constant) } else { None }
     }
 
@@ -245,6 +248,13 @@ impl<'a> Solver<'a> {
             }),
             (Op::ExtractValue, &[outer, index]) if is_tracked(outer) => {
                 self.lower_whole(inst, self.state(outer, field_index(index)));
+            }
+            // Most instructions end here, at their first visit.
+            (Op::Load(_) | Op::Gep(_) | Op::ICmp(_) | Op::Cast(_), &[first, ..])
+                if !is_tracked(inst.into()) && self.state(first, 0) == State::Varying =>
+            {
+                self.states[self.starts[index(inst)] as usize] = State::Varying;
+                self.changed.push(inst);
             }
             _ => self.lower_whole(inst, self.evaluate(inst)),
         }

@@ -9,6 +9,9 @@ use crate::utils::promote::sole_incoming;
 
 /// Removes the phis that merge one value or are unused.
 pub(crate) fn fold_trivial_phis(ed: &mut Editor<'_>, block: Block) -> bool {
+    if !ed.has_phis(block) {
+        return false;
+    }
     let before = ed.inst_count();
     let phis: SmallVec<[Inst; 8]> = ed.phis(block).collect();
     for phi in phis {

@@ -2,6 +2,7 @@
 //!
 //! Each round deletes unreachable blocks, applies the local rules to every block in reverse postorder, and then
 //! threads edges past branches whose outcome they decide. Rounds repeat while they change something, up to a limit.
+//! A round, like a later run, looks only at the blocks beside a change.
 
 pub(super) mod blocks;
 mod common_code;
@@ -24,21 +25,33 @@ const MAX_COPIED: usize = 2;
 pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
     let blocks_before = ed.blocks().count();
     undefined::cut_dead_ends(ed);
+    let mut since = context.settled_at();
     for round in 1..=MAX_ROUNDS {
         let before = ed.edit_count();
         let cfg = delete_unreachable_blocks(ed, context);
         for &block in cfg.reverse_postorder() {
-            while ed.has_block(block) && simplify_block(ed, &cfg, block) {}
+            if ed.has_block(block) && is_near_change(ed.view(), &cfg, block, since) {
+                while ed.has_block(block) && simplify_block(ed, &cfg, block) {}
+            }
         }
         if round < MAX_ROUNDS {
-            Threader { max_copied: MAX_COPIED, ranges: None }.run(ed, context);
+            Threader { max_copied: MAX_COPIED, ranges: None, since }.run(ed, context);
         }
         if ed.edit_count() == before {
             break;
         }
+        since = before;
     }
     delete_unreachable_blocks(ed, context);
     context.count("blocks", blocks_before.saturating_sub(ed.blocks().count()));
+}
+
+/// Whether `block` or a neighbour has changed since the edit count was `since`.
+fn is_near_change(f: Function<'_>, cfg: &Cfg, block: Block, since: u64) -> bool {
+    let has_changed = |block| f.block_changed_since(block, since);
+    has_changed(block)
+        || cfg.predecessors(block).iter().copied().any(has_changed)
+        || f.successors(block).any(has_changed)
 }
 
 /// Applies one rule. `cfg` is the graph as the round began, and only tells loops from other joins.

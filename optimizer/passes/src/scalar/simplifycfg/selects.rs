@@ -104,6 +104,9 @@ fn flattening(f: Function<'_>, block: Block, branch: Inst) -> Option<(Block, [Bl
 /// range check. Other pairs are better left as two branches.
 pub(super) fn merge_range_checks(ed: &mut Editor<'_>, block: Block) -> bool {
     let outer = ed.terminator(block);
+    if ed.op(outer) != Op::CondBr {
+        return false;
+    }
     let Some((side, inner, shared)) = [1, 2].into_iter().find_map(|side| second_check(ed.view(), block, outer, side))
     else {
         return false;
@@ -131,11 +134,11 @@ fn second_check(f: Function<'_>, block: Block, outer: Inst, side: usize) -> Opti
     let tested = |branch| {
         let (_, value, bound) =
             f.match_icmp(f.operands(branch).first().copied().filter(|_| f.op(branch) == Op::CondBr)?)?;
-        f.cx.as_int(bound).map(|_| value)
+        (bound.is_const() && f.cx.as_int(bound).is_some()).then_some(value)
     };
-    let value: Value = tested(outer)?;
     let (middle, common) = (f.block_operand(outer, side), f.block_operand(outer, 3 - side));
-    let inner = f.terminator(middle);
+    let inner = Some(f.terminator(middle)).filter(|&inner| f.prev_inst(inner) == f.first_inst(middle))?;
+    let value: Value = tested(outer)?;
     let shared =
         [1, 2].into_iter().find(|&index| tested(inner) == Some(value) && f.block_operand(inner, index) == common)?;
     let onward = f.block_operand(inner, 3 - shared);

@@ -67,7 +67,7 @@ fn check(rule: &str, code: &str) -> Result<(), String> {
             let mut body = source.body().clone();
             let mut ed = Editor::new(source.cx, source.id, &mut body);
             let mut rules = Vec::new();
-            let finished = combine(&mut ed, &Cfg::new(&source), Default::default(), &mut |name| rules.push(name));
+            let finished = combine(&mut ed, &Cfg::new(&source), 0, Default::default(), &mut |name| rules.push(name));
             if rules.is_empty() {
                 return Ok(());
             }

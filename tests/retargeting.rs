@@ -76,3 +76,74 @@ fn what_numba_made_gives_what_numba_got() {
         }
     }
 }
+
+#[test]
+fn a_number_that_travels_as_a_pointer_keeps_all_its_bits() {
+    let source = r#"
+        @format = constant [20 x i8] c"%ld %ld %ld %d %ld\0A\00"
+        @marks = global [2 x ptr] [ptr @format, ptr inttoptr (i64 -2 to ptr)]
+        declare i32 @printf(ptr, ...)
+        define { i64, ptr } @wrap(ptr %p, i1 %c) noinline {
+          %next = getelementptr i8, ptr %p, i64 1
+          %chosen = select i1 %c, ptr %next, ptr null
+          %pair = insertvalue { i64, ptr } { i64 1, ptr poison }, ptr %chosen, 1
+          ret { i64, ptr } %pair
+        }
+        define i32 @main() {
+          %from = alloca i64
+          %to = alloca i64
+          store volatile i64 -4294967296, ptr %from
+          %copy = load volatile ptr, ptr %from
+          store volatile ptr %copy, ptr %to
+          %copied = load volatile i64, ptr %to
+          %pair = call { i64, ptr } @wrap(ptr inttoptr (i64 5000000000 to ptr), i1 true)
+          %field = extractvalue { i64, ptr } %pair, 1
+          %passed = ptrtoint ptr %field to i64
+          %mark = load volatile ptr, ptr getelementptr (i8, ptr @marks, i64 8)
+          %number = ptrtoint ptr %mark to i64
+          %is_null = icmp eq ptr %copy, null
+          %flag = zext i1 %is_null to i32
+          %old = atomicrmw xchg ptr %to, ptr %mark seq_cst
+          %swapped = load volatile i64, ptr %to
+          call i32 (ptr, ...) @printf(ptr @format, i64 %copied, i64 %passed, i64 %number, i32 %flag, i64 %swapped)
+          ret i32 0
+        }"#;
+    for level in ["-O0", "-O2"] {
+        let ended = Folder::with(&[("in.ll", &format!("{X86}{source}"))]).llathe(&format!("run {level} in.ll"));
+        assert_eq!(ended.out, "-4294967296 5000000001 -2 0 -2\n", "{}", ended.errors);
+    }
+}
+
+#[test]
+fn a_pointer_to_the_library_and_a_relative_table_work() {
+    let source = r#"
+        @word = constant [6 x i8] c"seven\00"
+        @measure = global ptr @strlen
+        @table = constant [2 x i32]
+          [i32 0, i32 trunc (i64 sub (i64 ptrtoint (ptr @word to i64), i64 ptrtoint (ptr @table to i64)) to i32)]
+        declare i64 @strlen(ptr)
+        declare ptr @llvm.load.relative.i64(ptr, i64)
+        define i32 @main() {
+          %text = call ptr @llvm.load.relative.i64(ptr @table, i64 4)
+          %function = load ptr, ptr @measure
+          %length = call i64 %function(ptr %text)
+          %code = trunc i64 %length to i32
+          ret i32 %code
+        }"#;
+    let ended = Folder::with(&[("in.ll", &format!("{X86}{source}"))]).llathe("run -O0 in.ll");
+    assert_eq!(ended.code, Some(5), "{}", ended.errors);
+}
+
+#[test]
+fn an_object_calls_the_functions_on_long_by_their_wider_names() {
+    let source = "
+        declare i64 @labs(i64)
+        define i64 @f(i64 %x) {
+          %r = call i64 @labs(i64 %x)
+          ret i64 %r
+        }";
+    let folder = Folder::with(&[("in.ll", &format!("{X86}{source}"))]);
+    assert_eq!(folder.llathe("compile -O0 -c in.ll -o out.o").code, Some(0));
+    let object = String::from_utf8_lossy(&folder.read("out.o")).into_owned();
+    assert!(object.contains("\x05llabs") && !object.contains("\x04labs"));
+}

@@ -129,7 +129,9 @@ fn each_pass_refines_programs_with_poison() {
                 &Serial,
                 &mut [&mut checker],
             );
-            result.map(drop).map_err(|error| format!("{error}\n{}", checker.into_report()))
+            let report = checker.into_report().to_string();
+            result.map_err(|error| format!("{error}\n{report}"))?;
+            if report.contains("may never end") { Err(report) } else { Ok(()) }
         });
     });
 }

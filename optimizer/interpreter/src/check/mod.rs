@@ -92,6 +92,9 @@ pub fn modules(before: &Module, after: &Module, options: &Options) -> Result<Rep
     Ok(report)
 }
 
+/// How the reason starts for which a function was skipped when it ran far longer than before.
+const ENDLESS: &str = "the new version may never end, where the old one does";
+
 /// The position and name of the step that made a change.
 type Cause<'a> = Option<(usize, &'a str)>;
 
@@ -118,7 +121,8 @@ fn compare([before, after]: [Code<'_>; 2], cause: Cause<'_>, options: &Options, 
             Outcome::Void(stop) if reason.is_none() || stop.kind == StopKind::Unsupported => reason = Some(stop),
             Outcome::Void(_) => {}
             Outcome::Outlasts => {
-                return report.count(step, Err("the new version may never end, where the old one does"));
+                let after = cause.map(|cause| format!(" after `{}`", cause.1)).unwrap_or_default();
+                return report.count(step, Err(&format!("{ENDLESS}: @{}{after}", f.cx.global_name(f.id))));
             }
             Outcome::Differs(difference) => {
                 let [old, new] = [f, after.function].map(text::function_to_string);

@@ -91,7 +91,9 @@ impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.counterexamples.iter().try_for_each(|example| writeln!(f, "{example}"))?;
         let Tally { checked, skipped, inputs } = &self.total;
-        if self.counterexamples.is_empty() {
+        if skipped.keys().any(|reason| reason.starts_with(super::ENDLESS)) {
+            writeln!(f, "A function that used to end ran past the limit on steps. See which below.")?;
+        } else if self.counterexamples.is_empty() {
             writeln!(f, "No difference was found. This is testing, not proof.")?;
         }
         writeln!(f, "Ran {checked} of {} changed functions, on {inputs} inputs.", self.total.changed())?;

@@ -67,3 +67,55 @@ fn sroa_keeps_poison_in_its_lane() {
     let source = "define <2 x i8> @f(<4 x i8> %v) {\n%s = alloca <4 x i8>\nstore <4 x i8> %v, ptr %s\n%w = load <2 x i8>, ptr %s\nret <2 x i8> %w\n}";
     assert!(Folder::with(&[]).llathe_reading("check -passes=sroa --inputs 500", source).quiet().contains("Ran 1 of 1"));
 }
+
+#[test]
+fn what_held_in_the_last_turn_of_an_irreducible_cycle_does_not_decide_this_one() {
+    let text = "
+        declare void @note(i32)
+        define i32 @f(i1 %c0, i1 %c1, i1 %c2, i32 %n) {
+          br i1 %c0, label %left, label %right
+        left:
+          call void @note(i32 -1)
+          br label %enter
+        right:
+          call void @note(i32 -2)
+          br label %enter
+        enter:
+          %k = phi i1 [%c1, %left], [true, %right]
+          br i1 %k, label %step, label %test
+        test:
+          %go = phi i1 [%c2, %enter], [true, %again]
+          %q = phi i32 [%n, %enter], [%v, %again]
+          br i1 %go, label %step, label %out
+        step:
+          %p = phi i32 [0, %enter], [%q, %test]
+          %v = add i32 %p, 1
+          %t = icmp ult i32 %v, 10
+          br i1 %t, label %again, label %done
+        again:
+          call void @note(i32 %v)
+          br label %test
+        out:
+          ret i32 -1
+        done:
+          ret i32 %v
+        }";
+    for pipeline in ["jump-threading", "default<O2>"] {
+        Folder::with(&[("in.ll", text)]).llathe(&format!("check -passes={pipeline} --min-checked=100 in.ll")).quiet();
+    }
+}
+
+#[test]
+fn a_function_that_no_longer_ends_is_named() {
+    let text = "
+        define i32 @src(i32 %x) {
+          ret i32 %x
+        }
+        define i32 @tgt(i32 %x) {
+          br label %spin
+        spin:
+          br label %spin
+        }";
+    let said = Folder::with(&[("in.ll", text)]).llathe("check in.ll").quiet();
+    assert!(said.contains("may never end, where the old one does: @src") && !said.contains("No difference"), "{said}");
+}

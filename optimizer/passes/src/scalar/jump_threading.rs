@@ -36,8 +36,7 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>, threshold:
     if ed.next_block(ed.entry()).is_none() {
         return;
     }
-    // Threading only copies paths, so these ranges serve all rounds.
-    let (ranges, mut since) = (context.analysis::<ValueRanges>(ed.view()), 0);
+    let (mut ranges, mut since) = (context.analysis::<ValueRanges>(ed.view()), 0);
     for _ in 0..MAX_ROUNDS {
         let (edits, graph_edits) = (ed.edit_count(), ed.graph_edit_count());
         let due = ed.blocks().filter(|&block| ed.block_changed_since(block, since));
@@ -50,6 +49,11 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>, threshold:
         }
         since = edits;
         tidy(ed, context);
+        // Threading only copies paths within one turn of a loop, so the ranges still hold. But a cycle with several
+        // entries may have had a turn peeled off, and what was known of its values is then known of others.
+        if !ranges.is_of_reducible_graph() {
+            ranges = context.analysis(ed.view());
+        }
     }
 }
 

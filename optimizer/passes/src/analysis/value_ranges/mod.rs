@@ -5,7 +5,8 @@
 //! cannot wrap keeps the bound that it starts from. A pointer counts as one bit, which is set unless it is null.
 //! As for known bits, a range holds for every choice of `undef` and says nothing about poison.
 //!
-//! The result is a snapshot. It stays true while edits keep the program's meaning, and knows nothing of new code.
+//! The result is a snapshot. It knows nothing of new code, and stays true while edits keep the program's meaning and
+//! peel no cycle.
 
 mod conditions;
 mod transfer;
@@ -172,6 +173,14 @@ impl ValueRanges {
     /// The constant that `inst` always gives.
     pub(crate) fn constant_of(&self, f: Function<'_>, inst: Inst) -> Option<Value> {
         as_constant(f, f.result_type(inst), self.ranges[self.defined[inst].checked_sub(1)? as usize])
+    }
+
+    /// Whether each cycle of the graph had only one entry.
+    pub(crate) fn is_of_reducible_graph(&self) -> bool {
+        let cfg = &self.cfg;
+        cfg.reverse_postorder().iter().filter(|&&block| cfg.is_cycle_head(block)).all(|&head| {
+            cfg.predecessors(head).iter().all(|&pred| !cfg.is_retreating(pred, head) || self.tree.dominates(head, pred))
+        })
     }
 
     /// Whether `value` can be used by the first instruction of `block`.

@@ -69,8 +69,8 @@ fn loop_pipeline(level: OptLevel, tuning: &Tuning) -> String {
     let vectorize = format!("loop-vectorize{}", only_forced(tuning.loop_vectorization, "<vectorize-forced-only>"));
     let slp = if tuning.slp_vectorization.unwrap_or(is_for_speed) { "slp-vectorizer," } else { "" };
     format!(
-        "{rotate},licm,simple-loop-unswitch{unswitch},indvars,loop-idiom,loop-deletion,{unroll},\
-         sroa,gvn,dse,instcombine,simplifycfg,{vectorize},{slp}instcombine,simplifycfg<switch-to-lookup>"
+        "{rotate},licm,simple-loop-unswitch{unswitch},indvars,loop-idiom,loop-deletion,\
+         loop-unroll-and-jam<forced-only>,{unroll},sroa,gvn,dse,instcombine,simplifycfg,{vectorize},{slp}instcombine,simplifycfg<switch-to-lookup>"
     )
 }
 

@@ -42,12 +42,6 @@ const PLAIN: &[Plain] = &[
     },
     Plain { name: "loop-deletion", description: "Removes loops that have no effect", run: deletion::run, ignored: &[] },
     Plain {
-        name: "loop-unroll-and-jam",
-        description: "Unrolls an outer loop and fuses the copies of its inner loop",
-        run: unroll::jam::run,
-        ignored: &["O1", "O2", "O3"],
-    },
-    Plain {
         name: "loop-reduce",
         description: "Replaces addresses computed from a counter by pointers that step along",
         run: reduce::run,
@@ -62,6 +56,16 @@ const PLAIN: &[Plain] = &[
 ];
 
 const CONFIGURED: &[Configured] = &[
+    Configured {
+        name: "loop-unroll-and-jam",
+        kind: PassKind::Function,
+        description: "Unrolls an outer loop and fuses the copies of its inner loop",
+        make: |parameters| {
+            parameters.ignore(&["O1", "O2", "O3"]);
+            let only_when_forced = parameters.flag("forced-only") == Some(true);
+            Ok(function_pass(move |ed, context| unroll::jam::run(ed, context, only_when_forced)))
+        },
+    },
     Configured {
         name: "loop-rotate",
         kind: PassKind::Function,

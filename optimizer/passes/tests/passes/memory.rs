@@ -186,3 +186,31 @@ fn each_alias_analysis_can_be_chosen_alone() {
     }
     assert_eq!(forwarded("globals-aa", "gvn", &format!("@taken = global ptr @hidden\n{RELOADS}")), []);
 }
+
+#[test]
+fn a_scope_that_is_declared_in_a_loop_says_nothing_across_its_unrolled_turns() {
+    // Within a turn the two never meet, but the second turn writes what the first one read.
+    let text = "
+        define i32 @f(ptr %p, ptr %q) {
+        entry:
+          br label %loop
+        loop:
+          %i = phi i32 [0, %entry], [%next, %loop]
+          %read = phi ptr [%p, %entry], [%written, %loop]
+          %written = phi ptr [%q, %entry], [%read, %loop]
+          call void @llvm.experimental.noalias.scope.decl(metadata !0)
+          %v = load i32, ptr %read, !alias.scope !0
+          store i32 %i, ptr %written, !noalias !0
+          %next = add i32 %i, 1
+          %more = icmp ult i32 %next, 2
+          br i1 %more, label %loop, label %done
+        done:
+          ret i32 %v
+        }
+        !0 = !{!1}
+        !1 = distinct !{!1, !2}
+        !2 = distinct !{!2}";
+    let out = optimize("loop-unroll", text);
+    let scopes: Vec<&str> = out.text().lines().filter_map(|line| Some(line.split_once("!alias.scope ")?.1)).collect();
+    assert!(scopes.len() == 2 && scopes[0] != scopes[1], "{}", out.text());
+}

@@ -224,12 +224,12 @@ fn globalopt_runs_constructors_in_order() {
 #[test]
 fn constmerge_needs_an_address_that_does_not_matter() {
     let text = "
-        @a = private unnamed_addr constant i32 1, align 4
-        @b = private unnamed_addr constant i32 1, align 16
+        @a = private unnamed_addr constant i32 1, align 16
+        @b = private unnamed_addr constant i32 1, align 4
         @table = global [2 x ptr] [ptr @a, ptr getelementptr (i8, ptr @b, i32 1)]";
-    optimize("constmerge", text).lacks("@b").has("align 16");
-    optimize("constmerge", &text.replace("unnamed_addr", "")).has("@b");
-    optimize("constmerge", &text.replace("constant", "global")).has("@b");
+    optimize("constmerge", text).lacks("@a").has("align 16");
+    optimize("constmerge", &text.replace("unnamed_addr", "")).has("@a").has("@b");
+    optimize("constmerge", &text.replace("constant", "global")).has("@a").has("@b");
 }
 
 #[test]

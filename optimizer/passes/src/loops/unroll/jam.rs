@@ -20,7 +20,7 @@ use crate::{PassContext, RemarkKind};
 const MAX_SIZE: usize = 60;
 const FACTOR: u64 = 4;
 
-pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
+pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>, only_when_forced: bool) {
     crate::loops::each_loop(ed, context, &mut |ed, context, target| {
         let (f, hints) = (ed.view(), Hints::of(ed.view(), target.latch));
         let Some(inner) = target.children().next().and_then(|inner| CanonicalLoop::new(inner, target.tree)) else {
@@ -28,7 +28,10 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
         };
         let asked = hints.number("unroll_and_jam.count").map(|count| 1 << count.clamp(1, 16).ilog2());
         let is_forced = asked.is_some() || hints.is_set("unroll_and_jam.enable");
-        if hints.is_set("unroll_and_jam.disable") || asked == Some(1) || hints.only_forced() && !is_forced {
+        if hints.is_set("unroll_and_jam.disable")
+            || asked == Some(1)
+            || (only_when_forced || hints.only_forced()) && !is_forced
+        {
             return;
         }
         let (evolution, place) = (&mut Evolution::new(target), f.terminator(target.latch));

@@ -43,3 +43,37 @@ pub(super) fn shuffle_of_shuffle(r: &mut Rewriter, n: &Node) -> Option<Value> {
     let lanes = (0..len).map(compose).collect::<Option<Vec<_>>>()?;
     Some(r.before(n.inst).shuffle(inner.a, inner.b, &lanes))
 }
+
+/// A vector that is filled lane by lane with one scalar => a splat; with lanes of one or two vectors => a shuffle
+pub(super) fn insertions_to_shuffle(r: &mut Rewriter, n: &Node) -> Option<Value> {
+    require(r.users(n.inst).all(|user| r.op(user) != Op::InsertElement))?;
+    let len = r.cx.element_count(n.ty).filter(|&len| len <= MAX_LANES)? as usize;
+    let (mut scalars, mut rest) = (vec![None; len], n.value());
+    for _ in 0..len {
+        let Some((Op::InsertElement, &[earlier, scalar, lane])) = r.def(rest) else { break };
+        scalars.get_mut(r.cx.as_u64(lane)? as usize)?.get_or_insert(scalar);
+        rest = earlier;
+    }
+    let filled = || scalars.iter().flatten().copied();
+    require(filled().count() > 1 && (filled().count() == len || r.cx.is_poison(rest)))?;
+    let lane_of = |scalar| match r.def(scalar)? {
+        (Op::ExtractElement, &[vector, lane]) => {
+            let count = r.cx.element_count(r.type_of(vector)).filter(|&count| count <= MAX_LANES)?;
+            Some((vector, r.cx.as_u64(lane).filter(|&lane| lane < count)? as u32, count as u32))
+        }
+        _ => None,
+    };
+    let Some(sources) = filled().map(lane_of).collect::<Option<Vec<_>>>() else {
+        let scalar = filled().next().filter(|&first| filled().all(|other| other == first))?;
+        let (nothing, mut build) = (r.cx.poison(n.ty), r.before(n.inst));
+        let first = build.insert_element(nothing, scalar, 0);
+        return Some(build.shuffle(first, nothing, &vec![Some(0); len]));
+    };
+    let (first, _, count) = sources[0];
+    let second = sources.iter().map(|source| source.0).find(|&other| other != first);
+    let second = second.unwrap_or_else(|| r.cx.poison(r.type_of(first)));
+    require(r.type_of(second) == r.type_of(first) && sources.iter().all(|it| it.0 == first || it.0 == second))?;
+    let mut picked = sources.iter().map(|&(vector, lane, _)| if vector == first { lane } else { count + lane });
+    let lanes: Vec<Option<u32>> = scalars.iter().map(|scalar| scalar.and_then(|_| picked.next())).collect();
+    Some(r.before(n.inst).shuffle(first, second, &lanes))
+}

@@ -109,6 +109,7 @@ rule_table! {
     Op::Store(_) => [memory::useless_store, memory::store_of_cast],
     Op::ExtractValue => [composite::skip_insertion, calls::unchecked_arithmetic],
     Op::ExtractElement => [composite::extract_from_shuffle],
+    Op::InsertElement => [composite::insertions_to_shuffle],
     Op::ShuffleVector => [composite::shuffle_of_shuffle],
     Op::CondBr => [control::branch_on_not],
     Op::Switch => [control::switch_on_source],

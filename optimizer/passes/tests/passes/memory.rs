@@ -189,7 +189,7 @@ fn each_alias_analysis_can_be_chosen_alone() {
 
 #[test]
 fn a_scope_that_is_declared_in_a_loop_says_nothing_across_its_unrolled_turns() {
-    // Within a turn the two never meet, but the second turn writes what the first one read.
+    // Within a turn the two never meet, but the second turn reads what the first one wrote.
     let text = "
         define i32 @f(ptr %p, ptr %q) {
         entry:
@@ -210,7 +210,5 @@ fn a_scope_that_is_declared_in_a_loop_says_nothing_across_its_unrolled_turns() {
         !0 = !{!1}
         !1 = distinct !{!1, !2}
         !2 = distinct !{!2}";
-    let out = optimize("loop-unroll", text);
-    let scopes: Vec<&str> = out.text().lines().filter_map(|line| Some(line.split_once("!alias.scope ")?.1)).collect();
-    assert!(scopes.len() == 2 && scopes[0] != scopes[1], "{}", out.text());
+    optimize("loop-unroll", text).counts(" = load ", 2).lacks("!alias.scope").lacks("!noalias");
 }

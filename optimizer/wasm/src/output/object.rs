@@ -2,7 +2,7 @@
 //!
 //! Every number that the linker changes is five bytes long in code, and has an entry in a `reloc.*` section.
 
-use wasm_encoder::{Encode, ExportKind, ExportSection, ImportSection, ProducersField, ProducersSection, RawSection};
+use wasm_encoder::{Encode, ExportKind, ExportSection, ImportSection, ProducersField, ProducersSection, Section};
 
 use super::linking::SymbolIndices;
 use super::sections::{self, Numbering, custom_section};
@@ -46,35 +46,60 @@ pub(crate) fn write_object(lowered: &Lowered) -> Result<Vec<u8>, Error> {
     module.section(&numbering.type_section()).section(&imports).section(&numbering.function_section());
     numbering.define_tags(&mut module);
     module.section(&writer.exports()).section(&sections::element_section(&numbering.table));
-    let (code, data) = (writer.code(), writer.data(&segments));
-    module.section(&RawSection { id: CODE_SECTION, data: &code.bytes });
-    module.section(&RawSection { id: DATA_SECTION, data: &data.bytes });
+    let (code, data, mut tail) = (writer.code(), writer.data(&segments), Vec::new());
     for (name, contents) in &lowered.custom_sections {
-        module.section(&custom_section(name, contents));
+        custom_section(name, contents).append_to(&mut tail);
     }
-    module.section(&custom_section("linking", &indices.linking_section(&numbering, &segments)));
+    custom_section("linking", &indices.linking_section(&numbering, &segments)).append_to(&mut tail);
     // Five sections come before the code, and that of the tags.
     let code_index = 5 + u32::from(!numbering.tags.is_empty());
-    module.section(&custom_section("reloc.CODE", &code.relocation_section(code_index)));
-    module.section(&custom_section("reloc.DATA", &data.relocation_section(code_index + 1)));
+    custom_section("reloc.CODE", &code.relocation_section(code_index)).append_to(&mut tail);
+    custom_section("reloc.DATA", &data.relocation_section(code_index + 1)).append_to(&mut tail);
     let (producer, version) = sections::PRODUCER;
-    module.section(ProducersSection::new().field("processed-by", ProducersField::new().value(producer, version)));
-    module.section(&custom_section(
-        "target_features",
-        &sections::target_features(lowered.features, lowered.assumes_one_thread),
-    ));
-    Ok(module.finish())
+    ProducersSection::new().field("processed-by", ProducersField::new().value(producer, version)).append_to(&mut tail);
+    custom_section("target_features", &sections::target_features(lowered.features, lowered.assumes_one_thread))
+        .append_to(&mut tail);
+
+    let (code_header, data_header) = (code.header(CODE_SECTION), data.header(DATA_SECTION));
+    let head = [module.as_slice(), &code_header, &code.bytes, &data_header].map(|bytes| (bytes, 0));
+    Ok(join(head.into_iter().chain(data.runs()).chain([(&tail[..], 0)]).collect()))
+}
+
+/// Joins runs of bytes, each followed by a number of zeros. The memory of those is never touched.
+fn join(runs: Vec<(&[u8], usize)>) -> Vec<u8> {
+    let mut out = vec![0; runs.iter().map(|(bytes, zeros)| bytes.len() + zeros).sum()];
+    let mut offset = 0;
+    for (bytes, zeros) in runs {
+        out[offset..][..bytes.len()].copy_from_slice(bytes);
+        offset += bytes.len() + zeros;
+    }
+    out
 }
 
 /// The contents of a section, with its relocations.
 #[derive(Default)]
 struct Relocated {
+    /// The contents, without the zeros that `gaps` stand for.
     bytes: Vec<u8>,
+    /// Each place in `bytes` where zeros are left out, and how many.
+    gaps: Vec<(usize, usize)>,
     entries: Vec<u8>,
     count: u32,
 }
 
 impl Relocated {
+    fn header(&self, id: u8) -> Vec<u8> {
+        let mut out = vec![id];
+        (self.bytes.len() + self.gaps.iter().map(|gap| gap.1).sum::<usize>()).encode(&mut out);
+        out
+    }
+
+    fn runs(&self) -> impl Iterator<Item = (&[u8], usize)> {
+        let mut start = 0;
+        let ends = self.gaps.iter().copied().chain([(self.bytes.len(), 0)]);
+        ends.map(move |(end, zeros)| (&self.bytes[std::mem::replace(&mut start, end)..end], zeros))
+    }
+
     fn relocation_section(&self, section: u32) -> Vec<u8> {
         let mut out = Vec::with_capacity(self.entries.len() + 2 * PADDED);
         section.encode(&mut out);
@@ -175,7 +200,7 @@ impl Writer<'_> {
     }
 
     fn data(&self, segments: &[SymbolId]) -> Relocated {
-        let mut out = Relocated::default();
+        let (mut out, mut left_out) = (Relocated::default(), 0);
         segments.len().encode(&mut out.bytes);
         for (id, segment) in segments.iter().filter_map(|&id| Some((id, self.lowered.symbol(id).segment()?))) {
             let address = self.addresses[id as usize];
@@ -183,8 +208,10 @@ impl Writer<'_> {
             wasm_encoder::ConstExpr::i32_const(address as i32).encode(&mut out.bytes);
             segment.size.encode(&mut out.bytes);
             let start = out.bytes.len();
+            let stored =
+                segment.fixups.iter().map(|fixup| fixup.offset as usize + 4).fold(segment.bytes.len(), usize::max);
             out.bytes.extend_from_slice(&segment.bytes);
-            out.bytes.resize(start + segment.size as usize, 0);
+            out.bytes.resize(start + stored, 0);
             for fixup in &segment.fixups {
                 let (code, value) = match fixup.kind {
                     FixupKind::Slot => (2, self.numbering.slot(fixup.target)),
@@ -192,10 +219,14 @@ impl Writer<'_> {
                     _ => (5, self.address(fixup)),
                 };
                 let offset = start + fixup.offset as usize;
-                Relocation { code, index: self.indices.of(fixup.target), value }.write(fixup, offset, &mut out.entries);
+                let relocation = Relocation { code, index: self.indices.of(fixup.target), value };
+                relocation.write(fixup, left_out + offset, &mut out.entries);
                 out.count += 1;
                 out.bytes[offset..offset + 4].copy_from_slice(&value.to_le_bytes());
             }
+            let zeros = segment.size as usize - stored;
+            out.gaps.push((out.bytes.len(), zeros));
+            left_out += zeros;
         }
         out
     }

@@ -212,3 +212,26 @@ fn a_scope_that_is_declared_in_a_loop_says_nothing_across_its_unrolled_turns() {
         !2 = distinct !{!2}";
     optimize("loop-unroll", text).counts(" = load ", 2).lacks("!alias.scope").lacks("!noalias");
 }
+
+#[test]
+fn a_small_copy_does_not_spread_poison_to_the_next_field() {
+    let text = "
+        @pair = constant [2 x i16] [i16 1, i16 2]
+        define i32 @f(ptr %out) {
+          %slot = alloca [2 x i32]
+          %second = getelementptr i8, ptr %slot, i32 4
+          store i32 7, ptr %second
+          %lost = shl i32 1, 32
+          store i32 %lost, ptr %slot
+          call void @llvm.memcpy.p0.p0.i32(ptr %out, ptr %slot, i32 8, i1 false)
+          %copied = getelementptr i8, ptr %out, i32 4
+          %kept = load i32, ptr %copied
+          ret i32 %kept
+        }
+        define void @known(ptr %out) {
+          call void @llvm.memcpy.p0.p0.i32(ptr %out, ptr @pair, i32 4, i1 false)
+          ret void
+        }";
+    optimize("instcombine", text).lacks("load i64").function("known").has("store i32 131073, ptr %out");
+    optimize("instcombine,sroa,gvn", text).has("ret i32 7");
+}

@@ -1,6 +1,6 @@
 //! Rules for loads, stores, `memcpy`, `memmove` and `memset`.
 
-use llathe_ir::{Align, CastOp, Intrinsic, Op, Symbol, Type, Value};
+use llathe_ir::{Align, CastOp, Intrinsic, Op, Symbol, Type, Value, fold};
 
 use super::Rewriter;
 use crate::pattern::{Match, Node, require};
@@ -57,15 +57,23 @@ pub(super) fn empty_bulk_operation(r: &mut Rewriter, n: &Node) -> Option<Value> 
     (r.cx.is_zero(n.c) || n.a == n.b || id.is_fill() && r.cx.is_undef_or_poison(n.b)).then(|| r.remove())
 }
 
-/// A copy or constant fill of 1, 2, 4 or 8 bytes => a load and a store of an integer
+/// A copy of one byte => a load and a store; a copy or fill of 2, 4 or 8 constant bytes => a store
+///
+/// Other copies stay. They carry poison byte by byte, and an integer would spread it from one field to the next.
 pub(super) fn small_bulk_operation(r: &mut Rewriter, n: &Node) -> Option<Value> {
     let id = bulk_operation(r, n)?;
     let ty = Type::int(8 * r.cx.as_u64(n.c).filter(|len| matches!(len, 1 | 2 | 4 | 8))? as u32);
     let call = r.call(n.inst)?;
     let [to, from] = [0, 1].map(|index| r.cx.align_attr(call.arg_attrs(index)[0]).unwrap_or(Align::ONE));
     let metadata = location_metadata(r, n);
-    let value =
-        if id.is_fill() { r.int(ty, r.imm(n.b)? * (u128::MAX / 0xff)) } else { r.before(n.inst).load(ty, n.b, from) };
+    let value = if id.is_fill() {
+        r.int(ty, r.imm(n.b)? * (u128::MAX / 0xff))
+    } else if ty == Type::I8 {
+        r.before(n.inst).load(ty, n.b, from)
+    } else {
+        require(n.b.is_const())?;
+        fold::load(r.cx, ty, n.b).filter(|&bytes| r.cx.as_int(bytes).is_some())?
+    };
     let store = r.before(n.inst).store(value, n.a, to);
     for access in value.as_inst().into_iter().chain([store]) {
         r.set_attachments(access, metadata);

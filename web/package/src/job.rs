@@ -108,7 +108,9 @@ impl Job<'_> {
         if self.channel.wants_progress() {
             listeners.insert(0, &mut progress);
         }
-        pipeline.run_with(module, &self.options.run_options(), &Serial, &mut listeners)
+        let mut options = self.options.run_options();
+        options.compact = true;
+        pipeline.run_with(module, &options, &Serial, &mut listeners)
     }
 
     pub(crate) fn run_and_report(

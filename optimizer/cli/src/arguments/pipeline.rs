@@ -118,6 +118,7 @@ impl PipelineArguments {
 
     pub(crate) fn run_options(&self, host: &dyn Host) -> Result<RunOptions, Diagnostic> {
         let mut options = RunOptions::default();
+        options.compact = true;
         options.verify_each = self.verify_each;
         options.enforce = self.enforce;
         options.statistics = self.measures.stats;

@@ -55,7 +55,7 @@ pub(super) struct ParamData {
     pub first_use: PackedOption<Slot>,
 }
 
-/// The blocks and instructions of a function. Ids are never reused.
+/// The blocks and instructions of a function. Ids are not reused, unless it is [compacted](Self::compact).
 #[derive(Clone, Default)]
 pub struct Body {
     pub(super) params: Vec<ParamData>,

@@ -3,6 +3,7 @@
 mod body;
 mod builder;
 mod changes;
+mod compact;
 mod control_edits;
 mod debug_records;
 mod editor;

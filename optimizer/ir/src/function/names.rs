@@ -38,6 +38,14 @@ impl Names {
             ValueKind::Const => {}
         }
     }
+
+    /// Keeps the names of these instructions only, numbered by their place in the list.
+    pub(super) fn keep_insts(&mut self, kept: &[Inst]) {
+        let old = std::mem::take(&mut self.insts);
+        for (new, &inst) in (0..).zip(kept).filter(|&(_, &inst)| old[inst].1 != 0) {
+            self.insts[Inst::from_u32(new)] = old[inst];
+        }
+    }
 }
 
 impl Body {

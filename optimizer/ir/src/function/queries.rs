@@ -40,7 +40,7 @@ impl<'a, B: Deref<Target = Body>> FunctionRef<'a, B> {
     }
 
     /// The `call`, `invoke` or `callbr` that `inst` is.
-    #[inline]
+    #[inline(always)]
     pub fn call(&self, inst: Inst) -> Option<Call<'_>> {
         let op = self.op(inst);
         Some(Call::new(self.cx, op.call_info()?, self.operands(inst), op.is_terminator()))

@@ -18,8 +18,8 @@ entity_impl!(Slot, "slot");
 #[derive(Clone, Copy)]
 pub(super) struct Link {
     pub user: Inst,
-    prev: PackedOption<Slot>,
-    next: PackedOption<Slot>,
+    pub prev: PackedOption<Slot>,
+    pub next: PackedOption<Slot>,
 }
 
 impl Link {
@@ -60,7 +60,7 @@ impl Body {
     }
 
     /// Whether there is exactly one use.
-    #[inline]
+    #[inline(always)]
     pub fn has_one_use(&self, value: impl Into<Value>) -> bool {
         self.first_use(value.into()).is_some_and(|slot| self.links[slot.index()].next.is_none())
     }
@@ -98,7 +98,7 @@ impl Body {
     }
 
     #[inline]
-    fn is_tracked(&self, user: Inst, value: Value) -> bool {
+    pub(super) fn is_tracked(&self, user: Inst, value: Value) -> bool {
         !value.is_const() && (value.as_block().is_none() || self.op(user) != Op::Phi)
     }
 

@@ -86,7 +86,6 @@ pub struct Call<'a> {
 }
 
 impl<'a> Call<'a> {
-    #[inline]
     pub(crate) fn new(cx: &'a Context, info: CallInfoId, operands: &'a [Value], is_terminator: bool) -> Self {
         let info = cx.call_info(info);
         let targets = if is_terminator { operands.iter().rev().map_while(|value| value.as_block()).count() } else { 0 };

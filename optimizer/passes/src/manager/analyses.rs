@@ -108,6 +108,11 @@ impl Analyses {
         self.entries.retain(|entry| entry.stamp == Version::of(f).stamp(entry.dependence));
     }
 
+    /// Frees the results that may name instructions.
+    pub(super) fn keep_graph_only(&mut self) {
+        self.entries.retain(|entry| entry.dependence == Dependence::Graph);
+    }
+
     pub(super) fn retain(&mut self, keep: impl Fn(TypeId) -> bool) {
         self.entries.retain(|entry| keep(entry.id));
     }

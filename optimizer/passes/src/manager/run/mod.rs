@@ -182,6 +182,9 @@ impl<'a> Run<'a> {
                     }
                 }
                 job.state.analyses.drop_stale(Function::new(&readable.cx, job.id, &job.body));
+                if shared.options.compact && job.body.compact() {
+                    job.state.analyses.keep_graph_only();
+                }
                 Ok(log)
             },
         );

@@ -23,6 +23,9 @@ pub struct RunOptions {
     pub timers: Option<Timers>,
     /// While timing, also keeps a [`Span`](crate::Span) for each step on each function.
     pub trace: bool,
+    /// Lets the run [compact](llathe_ir::Body::compact) bodies between passes, which saves time and memory. For when
+    /// neither the caller nor a pass keeps an instruction's id.
+    pub compact: bool,
 }
 
 /// Text that a pass handed to the host.

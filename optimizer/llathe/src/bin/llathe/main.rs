@@ -1,5 +1,6 @@
 //! The `llathe` command: the command line of `llathe-cli`, on this system's files and threads.
 
+mod allocator;
 mod binaryen;
 mod clock;
 mod console;
@@ -12,7 +13,7 @@ use std::process::ExitCode;
 
 /// Most of the time goes to building small things on many threads, which the system's allocator is slower at.
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: allocator::Recycling = allocator::Recycling;
 
 fn main() -> ExitCode {
     let run = || {

@@ -52,6 +52,45 @@ fn two_files_are_compared_through_what_they_export() {
 }
 
 #[test]
+fn between_files_equal_text_is_still_run_and_a_missing_export_is_named() {
+    let module = |field| {
+        format!(
+            "%T = type {{ {field}, i8 }}\ndefine ptr @f(ptr %p) {{\n%q = getelementptr %T, ptr %p, i32 0, i32 1\nret ptr %q\n}}"
+        )
+    };
+    let folder = Folder::with(&[("a.ll", &module("i32")), ("b.ll", &module("i16")), ("c.ll", "declare ptr @f(ptr)")]);
+    assert_eq!(folder.llathe("check a.ll --against b.ll").code, Some(3));
+    let ended = folder.llathe("check a.ll --against c.ll --min-checked 100");
+    assert!(ended.code == Some(1) && ended.out.contains("does not define @f"), "{ended:?}");
+    assert!(ended.out.starts_with("Nothing was tested"), "{ended:?}");
+}
+
+#[test]
+fn a_constructor_that_was_run_ahead_of_time_is_no_counterexample() {
+    let before = "
+        @s = internal global i32 0
+        @llvm.global_ctors = appending global [1 x {i32, ptr, ptr}] [{i32, ptr, ptr} {i32 65535, ptr @set, ptr null}]
+        define internal void @set() {
+          store i32 5, ptr @s
+          ret void
+        }
+        define i32 @f() {
+          %x = load i32, ptr @s
+          ret i32 %x
+        }";
+    let folder = Folder::with(&[("a.ll", before), ("b.ll", "define i32 @f() {\nret i32 5\n}")]);
+    assert!(folder.llathe("check a.ll --against b.ll").quiet().contains("constructors"));
+}
+
+#[test]
+fn a_folded_read_of_a_constant_is_tested() {
+    for (target, code) in [("ret i8 7", 0), ("ret i8 8", 3)] {
+        let source = format!("@a = constant i8 7\n{}", pair("%v = load i8, ptr @a\nret i8 %v", target));
+        assert_eq!(Folder::with(&[]).llathe_reading("check --min-checked 100", &source).code, Some(code), "{target}");
+    }
+}
+
+#[test]
 fn what_is_skipped_is_counted_with_its_reason() {
     let source = "define void @f() {\n%dead = add i8 1, 2\ncall void asm sideeffect \"nop\", \"\"()\nret void\n}";
     let ended = Folder::with(&[]).llathe_reading("check -passes=dce --min-checked 50", source);

@@ -1,7 +1,8 @@
 //! Compares two whole modules.
 //!
 //! A change to a module may rely on all the calls of an internal function, so such a function is not run alone. It is
-//! tested through the exported functions that reach it.
+//! tested through the exported functions that reach it. After a pass only those that reach a change are run; between two
+//! files all are, as equal text may stand for other types, attributes and metadata there.
 
 use llathe_ir::{Context, Function, Global, GlobalData, Module, text};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -27,16 +28,28 @@ pub(super) fn compare_modules([before, after]: [&Module; 2], cause: Cause<'_>, o
     }
     let (step, affected) = (cause.map(|cause| cause.0), users_of(before, &changed));
     let changed: FxHashSet<Global> = changed.into_iter().collect();
-    for function in before.definitions().filter(|f| affected.contains(&f.id)) {
-        let Some(other) = namesake(function.global()).and_then(|id| after.function(id)) else { continue };
+    let unprepared = relying_on_constructors([before, after]);
+    for function in before.definitions() {
+        let is_due = cause.is_none() && !function.global().linkage.is_local();
+        if !is_due && !affected.contains(&function.id) {
+            continue;
+        }
+        let Some(other) = namesake(function.global()).and_then(|id| after.function(id)) else {
+            if is_due && !function.global().linkage.is_discardable() {
+                let name = before.cx.global_name(function.id);
+                report.count(step, Err(&format!("the other module does not define @{name}")));
+            }
+            continue;
+        };
         let type_of = |f: Function<'_>| text::type_to_string(f.cx, f.global().value_type);
         let obstacle = match () {
             () if function.global().linkage.is_local() => Some("it is internal, and was run only through its callers"),
             () if type_of(function) != type_of(other) => Some("its type has changed"),
+            () if unprepared.contains(&function.id) => Some("it needs the constructors to have run, and those changed"),
             () => obstacle,
         };
         match obstacle {
-            Some(reason) if changed.contains(&function.id) => report.count(step, Err(reason)),
+            Some(reason) if is_due || changed.contains(&function.id) => report.count(step, Err(reason)),
             Some(_) => {}
             None => {
                 let code = |module, function| Code { module, function, scope: Scope::Module };
@@ -49,16 +62,30 @@ pub(super) fn compare_modules([before, after]: [&Module; 2], cause: Cause<'_>, o
     }
 }
 
-/// The text of all that can change what a global does.
+/// If the list of constructors has changed, the globals that reach an internal variable. Runs start from its
+/// initializer, which may now hold what a constructor used to store.
+fn relying_on_constructors(modules: [&Module; 2]) -> FxHashSet<Global> {
+    let [old, new] = modules.map(|module| module.cx.find_global("llvm.global_ctors").map(|id| spelling(module, id)));
+    if old == new {
+        return FxHashSet::default();
+    }
+    let is_state = |data: &GlobalData| data.linkage.is_local() && data.as_variable().is_some_and(|it| !it.is_constant);
+    let variables: Vec<Global> =
+        modules[0].cx.globals().filter(|entry| is_state(entry.1)).map(|entry| entry.0).collect();
+    users_of(modules[0], &variables)
+}
+
+/// The text of what a pass on the module may change about a global.
 fn spelling(module: &Module, id: Global) -> String {
     let (cx, data) = (&module.cx, module.cx.global(id));
-    let initializer =
-        data.as_variable().and_then(|it| Some((it.is_constant, text::constant_to_string(cx, it.initializer?))));
+    let is_constant = data.as_variable().map(|it| it.is_constant);
+    let operands: Vec<String> = data.operands().map(|value| text::constant_to_string(cx, value)).collect();
     let attrs = cx.global_attrs(id);
     let sets =
         [cx.function_attrs(attrs), cx.result_attrs(attrs)].into_iter().chain(cx.all_param_attrs(attrs).iter().copied());
     let counts: Vec<_> = sets.map(|set| (cx.attrs(set).len(), cx.memory_attr(set))).collect();
-    format!("{initializer:?}{counts:?}{}", module.function(id).map(text::function_to_string).unwrap_or_default())
+    let body = module.function(id).map(text::function_to_string).unwrap_or_default();
+    format!("{is_constant:?}{operands:?}{counts:?}{body}")
 }
 
 /// The globals from which one of `roots` is reached, and those themselves.

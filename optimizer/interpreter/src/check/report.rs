@@ -93,6 +93,8 @@ impl fmt::Display for Report {
         let Tally { checked, skipped, inputs } = &self.total;
         if skipped.keys().any(|reason| reason.starts_with(super::ENDLESS)) {
             writeln!(f, "A function that used to end ran past the limit on steps. See which below.")?;
+        } else if *checked == 0 && !skipped.is_empty() {
+            writeln!(f, "Nothing was tested.")?;
         } else if self.counterexamples.is_empty() {
             writeln!(f, "No difference was found. This is testing, not proof.")?;
         }

@@ -184,7 +184,7 @@ impl Guest for Machine<'_> {
         self.callbacks -= 1;
         match ending {
             Ending::Returned(_) if f.cx.signature(f.global().value_type).result == Type::VOID => Ok(0),
-            Ending::Returned(value) => Ok(self.definite(value, "a result that is")?.low() as i32),
+            Ending::Returned(value) => Ok(self.definite(value, "`main` or a callback returns")?.low() as i32),
             Ending::Unwound(_) => Err(Stop::new(StopKind::Trap, "an exception was not caught")),
         }
     }

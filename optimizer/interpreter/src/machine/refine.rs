@@ -222,6 +222,10 @@ impl Machine<'_> {
         let Some(object) = self.earlier(memory, id).filter(|object| object.fill != Fill::Initializer).cloned() else {
             return Ok(());
         };
+        // A constant that this run never named is as it was.
+        if object.kind == Kind::Variable && !object.writable && place.object == id && !self.globals.contains_key(&id) {
+            return Ok(());
+        }
         self.prepare(place.object)?;
         let Some(counterpart) = self.object(place.object) else { return Ok(()) };
         let name = object.describe(id);

@@ -37,7 +37,7 @@ fn class_of(layout: Layout) -> Option<(usize, Layout)> {
     if last >= LARGEST || layout.align() > GRAIN {
         return None;
     }
-    let shift = (last | 4 * GRAIN).ilog2() - 2;
+    let shift = (last | (4 * GRAIN)).ilog2() - 2;
     let (steps, doublings) = (last >> shift, (shift - GRAIN.ilog2()) as usize);
     Some((4 * doublings + steps, Layout::from_size_align((steps + 1) << shift, GRAIN).ok()?))
 }

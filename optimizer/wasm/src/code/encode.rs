@@ -131,14 +131,17 @@ impl Body {
             Op::F64(bits) => self.float(0x44, &bits.to_le_bytes()),
             Op::Address(symbol, addend) => self.fixed_up(0x41, FixupKind::Address, symbol, addend),
             Op::FunctionPointer(symbol) => self.fixed_up(0x41, FixupKind::Slot, symbol, 0),
-            Op::Access { opcode, align_log2, offset, symbol } => {
-                if opcode < opcode::I32_LOAD {
+            Op::Access { opcode, align_log2, lane, offset, symbol } => {
+                if !(opcode::I32_LOAD..opcode::V128_LOAD8_LANE).contains(&opcode) {
                     self.bytes.push(0xfd);
                 }
                 self.bytes.push(opcode);
                 match symbol {
                     Some(symbol) => self.fixed_up(align_log2, FixupKind::Offset, symbol, offset as i32),
                     None => self.indexed(align_log2, offset),
+                }
+                if (opcode::V128_LOAD8_LANE..opcode::V128_LOAD32_ZERO).contains(&opcode) {
+                    self.bytes.push(lane);
                 }
             }
             Op::Call(symbol, _) => self.fixed_up(0x10, FixupKind::Function, symbol, 0),

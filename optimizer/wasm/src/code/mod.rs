@@ -49,6 +49,8 @@ pub(crate) enum Op {
     Access {
         opcode: u8,
         align_log2: u8,
+        /// Only for the accesses to one lane of a vector.
+        lane: u8,
         offset: u32,
         symbol: Option<SymbolId>,
     },
@@ -119,7 +121,8 @@ impl Op {
             Op::Get(_) | Op::Take(_) | Op::GetStackPointer | Op::MemorySize => (0, 1),
             Op::I32(_) | Op::I64(_) | Op::F32(_) | Op::F64(_) | Op::Address(..) | Op::FunctionPointer(_) => (0, 1),
             Op::Set(_) | Op::SetStackPointer | Op::If(_) | Op::BrIf(_) | Op::BrTable(_) => (1, 0),
-            Op::Access { opcode: opcode::V128_STORE | opcode::I32_STORE.., .. } => (2, 0),
+            Op::Access { opcode: opcode::V128_LOAD8_LANE..opcode::V128_STORE8_LANE, .. } => (2, 1),
+            Op::Access { opcode: opcode::V128_STORE | opcode::I32_STORE..opcode::V128_LOAD32_ZERO, .. } => (2, 0),
             Op::Tee(_) | Op::TruncSat(_) | Op::Access { .. } | Op::MemoryGrow => (1, 1),
             Op::MemoryCopy | Op::MemoryFill => (3, 0),
             Op::Block(_) | Op::Loop | Op::Br(_) | Op::Label(_) => (0, 0),

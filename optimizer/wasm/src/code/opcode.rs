@@ -18,6 +18,10 @@ pub const I64_STORE8: u8 = 0x3c;
 /// These two follow the SIMD prefix; they are below every other load and store.
 pub const V128_LOAD: u8 = 0x00;
 pub const V128_STORE: u8 = 0x0b;
+/// So do these, which are above every other. The wider forms follow each.
+pub const V128_LOAD8_LANE: u8 = 0x54;
+pub const V128_STORE8_LANE: u8 = 0x58;
+pub const V128_LOAD32_ZERO: u8 = 0x5c;
 
 pub const I32_EQZ: u8 = 0x45;
 pub const I64_EQZ: u8 = 0x50;

@@ -35,7 +35,7 @@ pub(crate) use abi::signature;
 pub(crate) use control::delete_unreachable;
 pub(crate) use named::is_named;
 pub(crate) use scan::intrinsic_name;
-pub(crate) use simd::opcode::{extending_load, splatting_load};
+pub(crate) use simd::opcode::{extending_load, extracted_bytes, replaced_bytes, splatting_load};
 
 /// What instruction selection needs to know about a legal body, beside the body.
 #[derive(Default)]

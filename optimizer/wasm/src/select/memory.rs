@@ -45,7 +45,7 @@ impl Selector<'_> {
             address = Address::plain(self.at_address(address).value);
         }
         let align_log2 = place.align.at_offset(offset.into()).log2().min(bytes.trailing_zeros()) as u8;
-        (address.base, Op::Access { opcode, align_log2, offset: address.offset, symbol: address.symbol })
+        (address.base, Op::Access { opcode, align_log2, lane: 0, offset: address.offset, symbol: address.symbol })
     }
 
     /// Loads `bytes` bytes, a power of two, as a `ty`.
@@ -135,6 +135,9 @@ impl Selector<'_> {
         }
         let ty = self.f.type_of(stored);
         let place = self.place(pointer, access.align, !access.is_plain());
+        if self.select_lane_store(stored, place).is_some() {
+            return;
+        }
         let bytes = ty.int_width().map_or(size_of(value_type(ty)), |width| width.div_ceil(8));
         let value = self.maybe_extended(stored, (!width(ty).is_multiple_of(8)).then_some(Extension::Zero)).value;
         let value = self.same_bits(value, self.f.has_one_use(stored));

@@ -20,7 +20,7 @@ mod places;
 mod slots;
 mod stores;
 mod upper_bits;
-mod vector_loads;
+mod vector_memory;
 
 use cranelift_entity::EntityRef;
 use llathe_ir::graph::Cfg;
@@ -189,6 +189,7 @@ impl Selector<'_> {
             }
             // A load has done its work.
             IrOp::Target { .. } if self.results[inst.index()].value != NONE => None,
+            IrOp::Target { .. } if let Some(vector) = self.select_lane_load(inst) => Some(vector),
             _ => Some(self.select_operation(Operation { op, flags: f.flags(inst), ty, operands })),
         }
     }

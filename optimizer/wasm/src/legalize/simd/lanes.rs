@@ -32,8 +32,11 @@ impl Lowering<'_, '_> {
         let constants = defined().filter(|&(lane, _)| self.known_bits(lane).is_some()).count();
         // Start from the constants or from the commonest scalar, whichever leaves fewer lanes to replace.
         let scalars = defined().map(|(lane, _)| lane).filter(|&lane| self.known_bits(lane).is_none());
-        let common =
-            scalars.min_by_key(|&lane| std::cmp::Reverse(copies(lane))).filter(|&lane| copies(lane) >= constants);
+        // Zeros win a tie: a load can make them.
+        let has_zeros = constants > 0 && defined().all(|(lane, _)| self.known_bits(lane).is_none_or(|bits| bits == 0));
+        let common = scalars
+            .min_by_key(|&lane| std::cmp::Reverse(copies(lane)))
+            .filter(|&lane| copies(lane) >= constants + usize::from(has_zeros));
         let start = match common {
             Some(scalar) => self.simd(self.lane_opcode(ty, opcode::SPLAT, opcode::F_SPLAT), &[scalar]),
             None if constants == 0 => self.cx.undef(self.register),

@@ -144,11 +144,25 @@ pub(in crate::legalize) fn encode(opcode: u16, immediate: u32, shuffles: &[[u8; 
     }
 }
 
+/// The bytes of a lane, if the instruction is in one of these families.
+fn lane_bytes(families: &[Family], opcode: u16) -> Option<u32> {
+    [1, 2, 4, 8].into_iter().find(|bytes| families.iter().any(|family| family.at(8 * bytes) == Some(opcode)))
+}
+
+/// The bytes of the lane that this instruction reads, if it reads one.
+pub(crate) fn extracted_bytes(opcode: u16) -> Option<u32> {
+    lane_bytes(&[EXTRACT, EXTRACT_S, F_EXTRACT], opcode)
+}
+
+/// The bytes of the lane that this instruction replaces, if it replaces one.
+pub(crate) fn replaced_bytes(opcode: u16) -> Option<u32> {
+    lane_bytes(&[REPLACE, F_REPLACE], opcode)
+}
+
 /// The load that does the work of this instruction too, if it is a splat, and the bytes that it reads.
 pub(crate) fn splatting_load(opcode: u16) -> Option<(u8, u32)> {
     const LOAD8_SPLAT: u8 = 0x07;
-    let log = (0..4).find(|&log| [SPLAT, F_SPLAT].iter().any(|family| family.at(8u32 << log) == Some(opcode)))?;
-    Some((LOAD8_SPLAT + log, 1 << log))
+    lane_bytes(&[SPLAT, F_SPLAT], opcode).map(|bytes| (LOAD8_SPLAT + bytes.ilog2() as u8, bytes))
 }
 
 /// The load of eight bytes that does the work of this instruction too, if it extends the low half of a register.

@@ -37,6 +37,73 @@ fn short_vectors_load_straight_into_registers() {
     }
 }
 
+const LANES: [(&str, &str, u32); 6] = [
+    ("<16 x i8>", "i8", 8),
+    ("<8 x i16>", "i16", 16),
+    ("<4 x i32>", "i32", 32),
+    ("<2 x i64>", "i64", 64),
+    ("<4 x float>", "float", 32),
+    ("<2 x double>", "double", 64),
+];
+
+#[test]
+fn lanes_are_loaded_and_stored_in_one_instruction() {
+    for (vector, lane, bits) in LANES {
+        let load = format!("%x = load {lane}, ptr %b; %r = insertelement $R");
+        let body = format!("%v = load $R, ptr %a; {load} %v, {lane} %x, i32 1");
+        selects("ptr", vector, &body, &format!("V128Load V128Load{bits}Lane"));
+        let body = format!("%r = load $R, ptr %a; %x = extractelement $R %r, i32 1; store {lane} %x, ptr %b");
+        selects("ptr", vector, &body, &format!("V128Load V128Store{bits}Lane"));
+        if bits >= 32 {
+            selects(
+                "ptr",
+                vector,
+                &format!("{load} zeroinitializer, {lane} %x, i32 0"),
+                &format!("V128Load{bits}Zero"),
+            );
+        }
+    }
+}
+
+/// Runs `body` on memory whose bytes count up from 0, with `%q` at byte 16, and compares the first 17 bytes.
+#[track_caller]
+fn leaves(body: &str, changed: impl Fn(u32) -> Option<u32>) {
+    let body = body.replace("; ", "\n");
+    let ir =
+        format!("define void @f(ptr %p) {SIMD} {{\n%q = getelementptr nuw i8, ptr %p, i32 16\n{body}\nret void\n}}");
+    let expected: Vec<String> = (0..17).map(|at| changed(at).unwrap_or(at).to_string()).collect();
+    let bytes = "new Uint8Array(memory.buffer, 0, 32)";
+    check(&ir, &[(format!("{bytes}.set([...Array(32).keys()]), f(0), {bytes}.slice(0, 17)"), expected.join(","))]);
+}
+
+#[test]
+fn lane_accesses_move_the_right_bytes() {
+    for (vector, lane, bits) in LANES {
+        let size = bits / 8;
+        let start = format!("%v = load {vector}, ptr %p; %x = load {lane}, ptr %q");
+        let put = |into, index| {
+            format!("%r = insertelement {vector} {into}, {lane} %x, i32 {index}; store {vector} %r, ptr %p")
+        };
+        let second = |at| (size..2 * size).contains(&at).then(|| 16 + at - size);
+        leaves(&format!("{start}; {}", put("%v", 1)), second);
+        leaves(&format!("{start}; {}", put("zeroinitializer", 0)), |at| {
+            (at >= size && at < 16).then_some(0).or((at < size).then_some(16 + at))
+        });
+        // The load must not pass the store.
+        leaves(&format!("{start}; store i8 99, ptr %q; {}", put("%v", 1)), |at| {
+            second(at).or((at == 16).then_some(99))
+        });
+        let take =
+            format!("%v = load {vector}, ptr %q; %x = extractelement {vector} %v, i32 1; store {lane} %x, ptr %p");
+        leaves(&take, |at| (at < size).then_some(16 + size + at));
+    }
+    let third = "%v = load <4 x i32>, ptr %q; %x = extractelement <4 x i32> %v, i32 2";
+    leaves(&format!("{third}; %y = trunc i32 %x to i16; store i16 %y, ptr %p"), |at| (at < 2).then_some(24 + at));
+    leaves(&format!("{third}; %y = trunc i32 %x to i24; store i24 %y, ptr %p"), |at| (at < 3).then_some(24 + at));
+    let byte = "%v = load <16 x i8>, ptr %q; %x = extractelement <16 x i8> %v, i32 5; %y = sext i8 %x to i32";
+    leaves(&format!("{byte}; store i32 %y, ptr %p"), |at| (at < 4).then_some(if at == 0 { 21 } else { 0 }));
+}
+
 #[test]
 fn masks() {
     let signs = "%m = icmp slt $T %a, zeroinitializer; %i = bitcast <16 x i1> %m to i16; %r = zext i16 %i to i32";

@@ -259,6 +259,17 @@ fn a_loop_that_is_not_vectorized_says_why() {
 }
 
 #[test]
+fn a_loop_that_stays_scalar_is_interleaved_as_hinted() {
+    let (passes, calling) = ("loop-rotate,loop-vectorize,loop-vectorize", format!("{SUM}\ncall void @g()"));
+    let times = |body, count| hinted(&counted(ANY, body), &format!("interleave.count\", i32 {count}"));
+    run(passes, &times(&calling, 4)).counts("load", 5).has("interleaved the loop 4 times");
+    run(passes, &times(&calling, 3)).counts("load", 3);
+    run(passes, &times(&calling, 1)).counts("load", 1);
+    let scalar = times(SUM, 2).replace("!0, !1}", "!0, !1, !2}") + "\n!2 = !{!\"llvm.loop.vectorize.width\", i32 1}";
+    run(passes, &scalar).counts("load", 3).counts(" x i32>", 0);
+}
+
+#[test]
 fn like_statements_become_one_unless_they_may_overlap() {
     let lane = |at| {
         format!(

@@ -82,13 +82,31 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>, options: O
                 format!("unrolled the loop {factor} times")
             });
             context.count("partial", 1);
-            hints::mark(ed, target.latch, Done::Unrolled);
-            match count {
-                Some(count) => unroll_with_rest(ed, evolution, &count, factor),
-                None => unroll_with_tests(ed, target, factor),
-            }
+            unroll_partly(ed, evolution, count, factor);
         }
     });
+}
+
+/// Interleaves a loop that stays scalar: does `factor` iterations in each round, unless it is too large for that.
+pub(crate) fn interleave(ed: &mut Editor<'_>, evolution: &mut Evolution<'_>, factor: u64) -> bool {
+    let (f, target) = (ed.view(), evolution.target);
+    let count = evolution.exit_count(f, target.latch).filter(|found| found.is_exact && target.sole_exit().is_some());
+    if size_of_copy(f, target.blocks(), FORCED_SIZE / factor as usize).is_none() || !close(ed, target, target.blocks())
+    {
+        return false;
+    }
+    hints::mark(ed, target.latch, Done::Vectorized);
+    unroll_partly(ed, evolution, count.filter(|_| factor.is_power_of_two()).map(|found| found.count), factor);
+    true
+}
+
+/// With the number of back edges, the rest is left to the old loop. Without, every copy keeps its tests.
+fn unroll_partly(ed: &mut Editor<'_>, evolution: &mut Evolution<'_>, count: Option<Expr>, factor: u64) {
+    hints::mark(ed, evolution.target.latch, Done::Unrolled);
+    match count {
+        Some(count) => unroll_with_rest(ed, evolution, &count, factor),
+        None => unroll_with_tests(ed, evolution.target, factor),
+    }
 }
 
 fn has_call(f: Function<'_>, target: CanonicalLoop<'_>) -> bool {

@@ -2,7 +2,8 @@
 //!
 //! `plan` decides whether that keeps the loop's meaning, with `carried` for its phis and `memory` for its accesses.
 //! `emit` writes the vector loop, with branches turned into selects. The old loop stays for the last iterations, and
-//! for arrays that turn out to overlap. Interleaving is a vector of several registers.
+//! for arrays that turn out to overlap. Interleaving is a vector of several registers, or for a loop that
+//! stays scalar, copies of its body.
 
 mod carried;
 mod emit;
@@ -40,7 +41,8 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>, options: O
     // Making loops canonical is a change that later passes would have to look at.
     let (f, forest) = (ed.view(), context.analysis::<LoopForest>(ed.view()));
     let verdict = |natural: Loop<'_>| {
-        Some((f.terminator(natural.latches()[0]), register.ok_or(NO_VECTORS).and(plan::screen(f, natural)).err()?))
+        let latch = Some(natural.latches()[0]).filter(|&latch| asked_copies(Hints::of(f, latch)).is_none())?;
+        Some((f.terminator(latch), register.ok_or(NO_VECTORS).and(plan::screen(f, natural)).err()?))
     };
     if let Some(refused) =
         forest.inner_first().filter(|natural| natural.is_innermost()).map(verdict).collect::<Option<Vec<_>>>()
@@ -53,12 +55,22 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>, options: O
         if !target.is_innermost() || hints.is_set("isvectorized") {
             return;
         }
+        let asked = asked_copies(hints);
         let decided = decide(f, context, evolution, register, options).and_then(|(plan, shape)| {
             let is_closed = !plan.is_exact || close(ed, target, target.blocks());
             is_closed.then_some((plan, shape)).ok_or(("UsedAfter", "its results are used too far from it"))
         });
         match decided {
-            Err(refusal) => explain(ed.view(), context, place, refusal),
+            Err(refusal) => {
+                explain(ed.view(), context, place, refusal);
+                if let Some(copies) = asked
+                    && crate::loops::unroll::interleave(ed, evolution, copies)
+                {
+                    let said = || format!("interleaved the loop {copies} times");
+                    context.remark(RemarkKind::Passed, "Interleaved", ed.view(), ed.terminator(target.latch), said);
+                    context.count("interleaved", 1);
+                }
+            }
             Ok((plan, (lanes, copies))) => {
                 let said = || format!("vectorized the loop with {lanes} lanes, interleaved {copies} times");
                 context.remark(RemarkKind::Passed, "Vectorized", ed.view(), place, said);
@@ -69,6 +81,11 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>, options: O
             }
         }
     });
+}
+
+/// How many times a hint asks for the loop to be interleaved, if it does.
+fn asked_copies(hints: Hints<'_>) -> Option<u64> {
+    hints.number("interleave.count").filter(|&count| count > 1).map(|count| count.min(MAX_LANES))
 }
 
 fn explain(f: Function<'_>, context: &mut PassContext<'_>, place: Inst, (name, why): Refusal) {

@@ -190,6 +190,18 @@ fn inner_loops_are_fused_unless_rows_depend_on_each_other() {
 }
 
 #[test]
+fn what_unrolling_makes_invariant_leaves_the_outer_loop() {
+    let taps = "br label %inner
+        inner:\n%j = phi i32 [ 0, %body ], [ %j1, %inner ]\n%sum = phi i32 [ %i, %body ], [ %product, %inner ]
+        %tap = getelementptr i32, ptr %q, i32 %j\n%v = load i32, ptr %tap\n%product = mul i32 %sum, %v
+        %j1 = add i32 %j, 1\n%c = icmp ult i32 %j1, 3\nbr i1 %c, label %inner, label %after
+        after:\nstore i32 %product, ptr %at";
+    let output = run("default<O3> --vectorize-loops=false", &counted(APART, taps));
+    let (ahead, _) = output.counts("load", 3).ir.split_once(" phi ").unwrap();
+    assert_eq!(ahead.matches("load").count(), 3, "{}", output.ir);
+}
+
+#[test]
 fn neighbours_share_a_pointer_that_steps() {
     let pair = "%second = getelementptr i32, ptr %from, i32 1\n%v = load i32, ptr %from\n%w = load i32, ptr %second\n%x = xor i32 %v, %w\n%t = add i32 %s, %x";
     rotated("loop-reduce", ANY, pair).counts("phi ptr", 1).has("getelementptr nuw i8").has(" ptr %").counts("%next", 0);

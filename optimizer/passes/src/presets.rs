@@ -68,9 +68,12 @@ fn loop_pipeline(level: OptLevel, tuning: &Tuning) -> String {
         format!("loop-unroll<{size};no-partial;no-runtime{}>", only_forced(tuning.loop_unrolling, ";forced-only"));
     let vectorize = format!("loop-vectorize{}", only_forced(tuning.loop_vectorization, "<vectorize-forced-only>"));
     let slp = if tuning.slp_vectorization.unwrap_or(is_for_speed) { "slp-vectorizer," } else { "" };
+    // An unrolled inner loop leaves code that is invariant in the outer one. Looking again costs 2% of a compile.
+    let hoist = if level == OptLevel::O3 { "licm," } else { "" };
     format!(
         "{rotate},licm,simple-loop-unswitch{unswitch},indvars,loop-idiom,loop-deletion,\
-         loop-unroll-and-jam<forced-only>,{unroll},sroa,gvn,dse,instcombine,simplifycfg,{vectorize},{slp}instcombine,simplifycfg<switch-to-lookup>"
+         loop-unroll-and-jam<forced-only>,{unroll},sroa,gvn,dse,{hoist}instcombine,simplifycfg,\
+         {vectorize},{slp}instcombine,simplifycfg<switch-to-lookup>"
     )
 }
 

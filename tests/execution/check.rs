@@ -108,6 +108,43 @@ fn sroa_keeps_poison_in_its_lane() {
 }
 
 #[test]
+fn poison_keeps_to_its_bytes_where_accesses_of_vectors_overlap() {
+    let stores = [("<4 x i32>", 1), ("<4 x i32>", 0), ("<8 x i8>", 4), ("<2 x i24>", 2), ("<4 x i12>", 0)];
+    let overwrites = [("i8", 0), ("i32", 4), ("<2 x i64>", 0), ("<4 x i16>", 6)];
+    let loads = [("i64", 0), ("i32", 8), ("i16", 3), ("<2 x i32>", 2), ("<8 x i16>", 0), ("<4 x i8>", 5)];
+    let mut functions = Vec::new();
+    for (first, at) in stores {
+        for (second, over) in overwrites {
+            functions.extend(loads.map(|(loaded, from)| {
+                format!(
+                    "define {loaded} @f_NUMBER({first} %a, {second} %b, i1 noundef %c) {{
+                      %s = alloca [24 x i8]
+                      call void @llvm.memset(ptr %s, i8 7, i32 24, i1 false)
+                      %p = getelementptr i8, ptr %s, i32 {at}
+                      %q = getelementptr i8, ptr %s, i32 {over}
+                      %r = getelementptr i8, ptr %s, i32 {from}
+                      store {first} %a, ptr %p, align 1
+                      br i1 %c, label %again, label %read
+                    again:
+                      store {second} %b, ptr %q, align 1
+                      br label %read
+                    read:
+                      %v = load {loaded}, ptr %r, align 1
+                      ret {loaded} %v
+                    }}\n"
+                )
+            }));
+        }
+    }
+    let text: String = functions.iter().enumerate().map(|(n, text)| text.replace("NUMBER", &n.to_string())).collect();
+    for (layout, passes) in [("e", "sroa"), ("E", "sroa"), ("e", "gvn"), ("E", "gvn")] {
+        let source = format!("target datalayout = \"{layout}\"\n{text}");
+        let report = Folder::with(&[]).llathe_reading(&format!("check -passes={passes} --inputs 200"), &source).quiet();
+        assert!(report.contains("Ran ") && !report.contains("Ran 0") && !report.contains("Skipped"), "{report}");
+    }
+}
+
+#[test]
 fn what_held_in_the_last_turn_of_an_irreducible_cycle_does_not_decide_this_one() {
     let text = "
         declare void @note(i32)

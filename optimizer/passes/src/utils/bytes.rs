@@ -12,7 +12,9 @@ pub(crate) fn has_plain_bytes(cx: &Context, ty: Type) -> bool {
         Some(space) => !cx.data_layout().is_non_integral(space),
         None => scalar.is_int() || scalar.is_float(),
     };
-    plain && cx.store_size(ty).is_some_and(|size| size <= MAX_BYTES)
+    // A lane that shares two bytes with its neighbours would carry poison from one to the other.
+    let straddles = ty.is_vector() && cx.size_in_bits(scalar).is_some_and(|bits| bits % 8 != 0 && 8 % bits != 0);
+    plain && !straddles && cx.store_size(ty).is_some_and(|size| size <= MAX_BYTES)
 }
 
 /// The integer type of `size` bytes.
@@ -50,6 +52,29 @@ fn lane_at(cx: &Context, vector: Type, offset: u64, size: u64) -> Option<u32> {
     fits.then_some((offset / size) as u32)
 }
 
+/// The most bytes, up to eight, that divide all of `sizes`, which are joined with `|`.
+pub(crate) fn common_unit(sizes: u64) -> u64 {
+    1 << (sizes | 8).trailing_zeros()
+}
+
+/// The bytes of `ty` that are poison together: a lane's, or all. Lanes of less than whole bytes count as one byte.
+pub(crate) fn poison_unit(cx: &Context, ty: Type) -> u64 {
+    match cx.size_in_bits(cx.scalar_type(ty)) {
+        Some(bits) if bits.is_multiple_of(8) => bits / 8,
+        _ => 1,
+    }
+}
+
+/// A type of `size` bytes in which each `unit` of them is poison on its own.
+pub(crate) fn in_units(cx: &Context, size: u64, unit: u64) -> Type {
+    if size == unit { int_of_bytes(size) } else { cx.vector_type(int_of_bytes(unit), (size / unit) as u32) }
+}
+
+/// Whether `ty` is a vector with no padding, which a `bitcast` can cut into other lanes.
+pub(crate) fn is_dense_vector(cx: &Context, ty: Type) -> bool {
+    ty.is_vector() && has_plain_bytes(cx, ty) && cx.size_in_bits(ty) == Some(8 * size_of(cx, ty))
+}
+
 /// What a load of `ty` gives `offset` bytes into a store of `value`, which covers it.
 pub(crate) fn extract(b: &mut Builder<'_, '_>, value: Value, offset: u64, ty: Type) -> Value {
     let (cx, from) = (b.ed.cx, b.ed.type_of(value));
@@ -74,6 +99,13 @@ pub(crate) fn extract(b: &mut Builder<'_, '_>, value: Value, offset: u64, ty: Ty
         let part = b.shuffle(value, cx.poison(from), &lanes);
         return b.cast(CastOp::BitCast, part, ty);
     }
+    if size < total && is_dense_vector(cx, from) {
+        let unit = common_unit(offset | size | poison_unit(cx, from));
+        let units = b.cast(CastOp::BitCast, value, in_units(cx, total, unit));
+        let lanes: Vec<_> = ((offset / unit) as u32..).take((size / unit) as usize).map(Some).collect();
+        let part = b.shuffle(units, cx.poison(in_units(cx, total, unit)), &lanes);
+        return extract(b, part, 0, ty);
+    }
     let mut bits = to_int(b, value);
     if let shift @ 1.. = shift_of(cx, offset, size, total) {
         bits = b.binary_imm(BinOp::LShr, bits, shift);
@@ -96,6 +128,18 @@ pub(crate) fn concatenate(b: &mut Builder<'_, '_>, parts: &[(u64, Value)], ty: T
         });
     }
     let total = size_of(cx, ty);
+    // Through an integer, poison in one part would reach every lane.
+    if is_dense_vector(cx, ty) && total > poison_unit(cx, ty) {
+        let unit = common_unit(parts.iter().fold(0, |sizes, &(_, part)| sizes | poison_unit(cx, b.ed.type_of(part))));
+        let mut units = cx.poison(in_units(cx, total, unit));
+        for &(offset, part) in parts {
+            for at in (0..size_of(cx, b.ed.type_of(part))).step_by(unit as usize) {
+                let element = extract(b, part, at, int_of_bytes(unit));
+                units = b.insert_element(units, element, ((offset + at) / unit) as u32);
+            }
+        }
+        return b.cast(CastOp::BitCast, units, ty);
+    }
     let mut whole = None;
     for &(offset, part) in parts {
         let size = size_of(cx, b.ed.type_of(part));

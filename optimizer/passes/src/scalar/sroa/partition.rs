@@ -8,7 +8,7 @@ use std::ops::Range;
 use llathe_ir::{Context, Function, Inst, Op, Sort, Type, Value};
 
 use super::slices::{Slice, Touch, Uses};
-use crate::utils::bytes::{has_plain_bytes, int_of_bytes};
+use crate::utils::bytes::{common_unit, has_plain_bytes, in_units, int_of_bytes, is_dense_vector, poison_unit};
 
 /// Bytes that are only copied become an integer up to this size.
 const MAX_COPIED_SCALAR: u64 = 8;
@@ -52,6 +52,8 @@ struct Usage {
     accessed: bool,
     /// The best type among the loads and stores of exactly these bytes.
     ty: Option<Type>,
+    /// Where lanes of stored vectors meet inside it: the offsets from its start, joined with `|`.
+    lane_edges: u64,
 }
 
 /// The pieces of an alloca in order, unless splitting is impossible or gains nothing.
@@ -113,6 +115,12 @@ impl Usage {
             }
             _ => self.written = Some(Storage::Memory),
         }
+        if let Touch::Store(ty) = slice.touch
+            && is_dense_vector(cx, ty)
+        {
+            let edges = (slice.start..piece.end).step_by(poison_unit(cx, ty) as usize);
+            self.lane_edges = edges.fold(self.lane_edges, |all, edge| all | edge.saturating_sub(piece.start));
+        }
         if let Touch::Load(ty) | Touch::Store(ty) = slice.touch {
             self.accessed = true;
             // A type must hold every bit of the others, and a pointer would lose its provenance in an integer.
@@ -131,7 +139,8 @@ fn place(cx: &Context, allocated: Type, mut piece: Piece, usage: Usage, placed: 
         None => Storage::None,
         Some(filled @ Storage::Filled(_)) => filled,
         _ if usage.accessed && size <= u64::from(Type::MAX_INT_WIDTH / 8) => {
-            Storage::Scalar(usage.ty.filter(holds_all_bits).unwrap_or(int_of_bytes(size)))
+            let ty = usage.ty.filter(holds_all_bits).unwrap_or(int_of_bytes(size));
+            Storage::Scalar(keeping_lanes_apart(cx, ty, size, usage.lane_edges))
         }
         _ if size > MAX_COPIED_SCALAR => Storage::Memory,
         _ => {
@@ -148,6 +157,17 @@ fn place(cx: &Context, allocated: Type, mut piece: Piece, usage: Usage, placed: 
         }
     };
     placed.push(piece);
+}
+
+/// `ty`, or a vector of narrower lanes if poison would cross one of `lane_edges` in it.
+fn keeping_lanes_apart(cx: &Context, ty: Type, size: u64, lane_edges: u64) -> Type {
+    // A pointer would lose its provenance in a vector of integers.
+    if lane_edges == 0 || cx.scalar_type(ty).is_ptr() {
+        return ty;
+    }
+    let lane = poison_unit(cx, ty);
+    let is_fine = lane.is_power_of_two() && lane_edges.is_multiple_of(lane);
+    if is_fine { ty } else { in_units(cx, size, common_unit(lane_edges | size)) }
 }
 
 /// The pointer or floating-point field of `ty` that is exactly the `len` bytes at `offset`.

@@ -83,6 +83,10 @@ fn load(b: &mut Builder<'_, '_>, slice: &Slice, ty: Type, pieces: &[Piece]) -> V
         let part_type = match piece.storage {
             _ if pieces.len() == 1 => ty,
             Storage::Scalar(stored) if (start, end) == (piece.start, piece.end) => stored,
+            Storage::Scalar(stored) if stored.is_vector() && ty.is_vector() => {
+                let sizes = (start - piece.start) | (end - start) | bytes::poison_unit(b.ed.cx, stored);
+                bytes::in_units(b.ed.cx, end - start, bytes::common_unit(sizes))
+            }
             _ => bytes::int_of_bytes(end - start),
         };
         let part = match piece.storage {

@@ -145,6 +145,32 @@ fn poison_keeps_to_its_bytes_where_accesses_of_vectors_overlap() {
 }
 
 #[test]
+fn poison_keeps_to_its_lane_beside_a_wider_access_of_the_same_bytes() {
+    let fills = ["call void @llvm.memcpy(ptr %s, ptr @from, i32 8, i1 false)", "store <4 x i16> %a, ptr %s"];
+    let types = ["i64", "double", "ptr", "<1 x i64>", "<2 x i32>", "<4 x i16>", "<8 x i8>", "<16 x i4>"];
+    let mut source = String::from("target datalayout = \"e-p:64:64\"\n@from = global i64 0\n@other = global i64 0\n");
+    let pairs = types.iter().flat_map(|first| types.map(|second| (first, second)));
+    for (number, (fill, (first, second))) in pairs.flat_map(|pair| fills.map(|fill| (fill, pair))).enumerate() {
+        source += &format!(
+            "define {second} @f{number}(i16 %x) {{
+              %s = alloca i64
+              %a = insertelement <4 x i16> <i16 1, i16 2, i16 3, i16 poison>, i16 %x, i32 0
+              store <4 x i16> %a, ptr @from
+              {fill}
+              %first = load {first}, ptr %s
+              %second = load {second}, ptr %s
+              store {first} %first, ptr @other
+              ret {second} %second
+            }}\n"
+        );
+    }
+    for passes in ["sroa", "gvn"] {
+        let report = Folder::with(&[]).llathe_reading(&format!("check -passes={passes} --inputs 20"), &source).quiet();
+        assert!(report.contains("Ran ") && !report.contains("Ran 0") && !report.contains("Skipped"), "{report}");
+    }
+}
+
+#[test]
 fn what_held_in_the_last_turn_of_an_irreducible_cycle_does_not_decide_this_one() {
     let text = "
         declare void @note(i32)

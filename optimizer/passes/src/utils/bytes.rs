@@ -65,6 +65,17 @@ pub(crate) fn poison_unit(cx: &Context, ty: Type) -> u64 {
     }
 }
 
+/// Whether `ty` is a vector whose lanes are not whole bytes. It is loaded and stored as one integer.
+pub(crate) fn is_bit_packed(cx: &Context, ty: Type) -> bool {
+    ty.is_vector() && cx.size_in_bits(cx.scalar_type(ty)).is_some_and(|bits| !bits.is_multiple_of(8))
+}
+
+/// Whether a load of `wide` makes bytes poison that a load of `narrow` from the same place keeps apart.
+pub(crate) fn spreads_poison_further(cx: &Context, wide: Type, narrow: Type) -> bool {
+    let lane_bits = |ty| cx.size_in_bits(cx.scalar_type(ty)).expect("a lane has a size");
+    narrow.is_vector() && (is_bit_packed(cx, wide) || !lane_bits(narrow).is_multiple_of(lane_bits(wide)))
+}
+
 /// A type of `size` bytes in which each `unit` of them is poison on its own.
 pub(crate) fn in_units(cx: &Context, size: u64, unit: u64) -> Type {
     if size == unit { int_of_bytes(size) } else { cx.vector_type(int_of_bytes(unit), (size / unit) as u32) }
@@ -131,13 +142,8 @@ pub(crate) fn concatenate(b: &mut Builder<'_, '_>, parts: &[(u64, Value)], ty: T
     // Through an integer, poison in one part would reach every lane.
     if is_dense_vector(cx, ty) && total > poison_unit(cx, ty) {
         let unit = common_unit(parts.iter().fold(0, |sizes, &(_, part)| sizes | poison_unit(cx, b.ed.type_of(part))));
-        let mut units = cx.poison(in_units(cx, total, unit));
-        for &(offset, part) in parts {
-            for at in (0..size_of(cx, b.ed.type_of(part))).step_by(unit as usize) {
-                let element = extract(b, part, at, int_of_bytes(unit));
-                units = b.insert_element(units, element, ((offset + at) / unit) as u32);
-            }
-        }
+        let empty = cx.poison(in_units(cx, total, unit));
+        let units = parts.iter().fold(empty, |units, &(offset, part)| insert_units(b, units, offset, part, unit));
         return b.cast(CastOp::BitCast, units, ty);
     }
     let mut whole = None;
@@ -151,6 +157,23 @@ pub(crate) fn concatenate(b: &mut Builder<'_, '_>, parts: &[(u64, Value)], ty: T
         whole = Some(whole.map_or(bits, |others| b.binary_with(BinOp::Or, Flags::DISJOINT, others, bits)));
     }
     from_int(b, whole.expect("a value has bytes"), ty)
+}
+
+/// `units`, a vector with lanes of `unit` bytes, with the bytes of `part` at `offset`.
+fn insert_units(b: &mut Builder<'_, '_>, units: Value, offset: u64, part: Value, unit: u64) -> Value {
+    let cx = b.ed.cx;
+    let (size, total) = (size_of(cx, b.ed.type_of(part)), size_of(cx, b.ed.type_of(units)));
+    let (first, end, count) = ((offset / unit) as u32, ((offset + size) / unit) as u32, (total / unit) as u32);
+    let part_type = in_units(cx, size, unit);
+    let part = extract(b, part, 0, part_type);
+    if size == unit {
+        return b.insert_element(units, part, first);
+    }
+    let in_part = |lane| (first..end).contains(&lane);
+    let moved: Vec<_> = (0..count).map(|lane| in_part(lane).then(|| lane - first)).collect();
+    let part = b.shuffle(part, cx.poison(part_type), &moved);
+    let blend: Vec<_> = (0..count).map(|lane| Some(if in_part(lane) { count + lane } else { lane })).collect();
+    b.shuffle(units, part, &blend)
 }
 
 /// What a load of `ty` gives from memory that is filled with `byte`.

@@ -111,6 +111,13 @@ fn can_convert(f: Function<'_>, from: Type, to: Type) -> bool {
         || fills_its_bytes && bytes::has_plain_bytes(f.cx, from) && bytes::has_plain_bytes(f.cx, to) && !to.is_ptr()
 }
 
+/// Whether the value of the load or store `earlier` can stand for a load of `ty` from the same place.
+fn can_reuse(f: Function<'_>, earlier: Inst, ty: Type) -> bool {
+    let held = accessed_type(f, earlier);
+    let is_load = matches!(f.op(earlier), Op::Load(_));
+    held == ty || can_convert(f, held, ty) && !(is_load && bytes::spreads_poison_further(f.cx, held, ty))
+}
+
 impl<'g> Memory<'g> {
     pub(super) fn new(f: Function<'_>, cfg: &'g Cfg, tree: &'g DomTree, aliases: Aliases) -> Self {
         let states = MemoryStates::new(f, cfg);
@@ -147,9 +154,7 @@ impl<'g> Memory<'g> {
         state: State,
     ) -> Lookup {
         let mut clobber = None;
-        if let Some(earlier) =
-            self.latest_access(f, place, block).filter(|found| can_convert(f, accessed_type(f, found.inst), ty))
-        {
+        if let Some(earlier) = self.latest_access(f, place, block).filter(|found| can_reuse(f, found.inst, ty)) {
             let is_load = matches!(f.op(earlier.inst), Op::Load(_));
             let checked = if is_load && is_invariant(f, location) {
                 Ok(())

@@ -8,7 +8,9 @@ use std::ops::Range;
 use llathe_ir::{Context, Function, Inst, Op, Sort, Type, Value};
 
 use super::slices::{Slice, Touch, Uses};
-use crate::utils::bytes::{common_unit, has_plain_bytes, in_units, int_of_bytes, is_dense_vector, poison_unit};
+use crate::utils::bytes::{
+    common_unit, has_plain_bytes, in_units, int_of_bytes, is_bit_packed, is_dense_vector, poison_unit,
+};
 
 /// Bytes that are only copied become an integer up to this size.
 const MAX_COPIED_SCALAR: u64 = 8;
@@ -53,7 +55,10 @@ struct Usage {
     /// The best type among the loads and stores of exactly these bytes.
     ty: Option<Type>,
     /// Where lanes of stored vectors meet inside it: the offsets from its start, joined with `|`.
-    lane_edges: u64,
+    stored_edges: u64,
+    /// The same for loaded vectors.
+    loaded_edges: u64,
+    copied_in: bool,
 }
 
 /// The pieces of an alloca in order, unless splitting is impossible or gains nothing.
@@ -71,7 +76,7 @@ pub(super) fn cut(f: Function<'_>, alloca: Inst, uses: &Uses) -> Option<Vec<Piec
     let Op::Alloca { allocated, .. } = f.op(alloca) else { return None };
     let mut placed = Vec::with_capacity(pieces.len());
     for (piece, usage) in pieces.into_iter().zip(usages) {
-        place(cx, allocated, piece, usage, &mut placed);
+        place(cx, allocated, piece, usage, &mut placed)?;
     }
     let is_whole =
         |piece: &Piece| piece.storage == Storage::Memory && Some(piece.end - piece.start) == f.alloca_size(alloca);
@@ -115,11 +120,15 @@ impl Usage {
             }
             _ => self.written = Some(Storage::Memory),
         }
-        if let Touch::Store(ty) = slice.touch
-            && is_dense_vector(cx, ty)
-        {
+        let edges_of = |ty| {
             let edges = (slice.start..piece.end).step_by(poison_unit(cx, ty) as usize);
-            self.lane_edges = edges.fold(self.lane_edges, |all, edge| all | edge.saturating_sub(piece.start));
+            edges.fold(0, |all, edge| all | edge.saturating_sub(piece.start))
+        };
+        match slice.touch {
+            Touch::Store(ty) if is_dense_vector(cx, ty) => self.stored_edges |= edges_of(ty),
+            Touch::Load(ty) if is_dense_vector(cx, ty) => self.loaded_edges |= edges_of(ty),
+            Touch::CopyIn => self.copied_in = true,
+            _ => {}
         }
         if let Touch::Load(ty) | Touch::Store(ty) = slice.touch {
             self.accessed = true;
@@ -130,9 +139,15 @@ impl Usage {
             }
         }
     }
+
+    /// The offsets that poison must not cross. Any copied byte may be poison, so there the loads decide.
+    fn lane_edges(&self) -> u64 {
+        self.stored_edges | if self.copied_in { self.loaded_edges } else { 0 }
+    }
 }
 
-fn place(cx: &Context, allocated: Type, mut piece: Piece, usage: Usage, placed: &mut Vec<Piece>) {
+/// Appends the piece with its storage, unless no type can hold it.
+fn place(cx: &Context, allocated: Type, mut piece: Piece, usage: Usage, placed: &mut Vec<Piece>) -> Option<()> {
     let size = piece.end - piece.start;
     let holds_all_bits = |ty: &Type| cx.size_in_bits(*ty) == Some(8 * size);
     piece.storage = match usage.written.filter(|_| usage.read) {
@@ -140,7 +155,7 @@ fn place(cx: &Context, allocated: Type, mut piece: Piece, usage: Usage, placed: 
         Some(filled @ Storage::Filled(_)) => filled,
         _ if usage.accessed && size <= u64::from(Type::MAX_INT_WIDTH / 8) => {
             let ty = usage.ty.filter(holds_all_bits).unwrap_or(int_of_bytes(size));
-            Storage::Scalar(keeping_lanes_apart(cx, ty, size, usage.lane_edges))
+            Storage::Scalar(keeping_lanes_apart(cx, ty, size, usage.lane_edges())?)
         }
         _ if size > MAX_COPIED_SCALAR => Storage::Memory,
         _ => {
@@ -153,21 +168,21 @@ fn place(cx: &Context, allocated: Type, mut piece: Piece, usage: Usage, placed: 
                 placed.push(Piece { end: piece.start + len, storage: Storage::Scalar(ty), ..piece });
                 piece.start += len;
             }
-            return;
+            return Some(());
         }
     };
     placed.push(piece);
+    Some(())
 }
 
 /// `ty`, or a vector of narrower lanes if poison would cross one of `lane_edges` in it.
-fn keeping_lanes_apart(cx: &Context, ty: Type, size: u64, lane_edges: u64) -> Type {
-    // A pointer would lose its provenance in a vector of integers.
-    if lane_edges == 0 || cx.scalar_type(ty).is_ptr() {
-        return ty;
-    }
+fn keeping_lanes_apart(cx: &Context, ty: Type, size: u64, lane_edges: u64) -> Option<Type> {
     let lane = poison_unit(cx, ty);
-    let is_fine = lane.is_power_of_two() && lane_edges.is_multiple_of(lane);
-    if is_fine { ty } else { in_units(cx, size, common_unit(lane_edges | size)) }
+    if lane_edges == 0 || lane.is_power_of_two() && lane_edges.is_multiple_of(lane) && !is_bit_packed(cx, ty) {
+        return Some(ty);
+    }
+    // A pointer would lose its provenance in a vector of integers.
+    (!cx.scalar_type(ty).is_ptr()).then(|| in_units(cx, size, common_unit(lane_edges | size)))
 }
 
 /// The pointer or floating-point field of `ty` that is exactly the `len` bytes at `offset`.

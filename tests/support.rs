@@ -23,6 +23,22 @@ pub fn program(name: &str) -> String {
     fs::read_to_string(example("../tests/programs").join(name)).unwrap()
 }
 
+/// A Node that has every feature of WebAssembly.
+pub fn recent_node() -> Command {
+    let installed = Some(example("../target/tools/node24/bin/node")).filter(|node| node.is_file());
+    Command::new(env::var_os("RECENT_NODE").map(PathBuf::from).or(installed).unwrap_or("node".into()))
+}
+
+/// The `wasm-ld` that the Rust toolchain brings, or else the one on `PATH`.
+pub fn wasm_ld() -> Command {
+    let libraries = Command::new("rustc").args(["--print", "target-libdir"]).output().unwrap().stdout;
+    let libraries = PathBuf::from(String::from_utf8(libraries).unwrap().trim());
+    let bundled = libraries.with_file_name(format!("bin/rust-lld{}", env::consts::EXE_SUFFIX));
+    let mut linker = Command::new(if bundled.is_file() { &*bundled } else { Path::new("wasm-ld") });
+    linker.args(["-flavor", "wasm", "--fatal-warnings"]);
+    linker
+}
+
 /// How a program ended.
 #[derive(Debug)]
 pub struct Ended {
@@ -110,9 +126,7 @@ impl Folder {
     /// What a script prints in a Node that has every feature of WebAssembly.
     #[track_caller]
     pub fn script(&self, script: &str) -> String {
-        let installed = Some(example("../target/tools/node24/bin/node")).filter(|node| node.is_file());
-        let node = env::var_os("RECENT_NODE").map(PathBuf::from).or(installed).unwrap_or("node".into());
-        self.run(Command::new(node).args(["--eval", script]), "").quiet().trim_end().into()
+        self.run(recent_node().args(["--eval", script]), "").quiet().trim_end().into()
     }
 
     /// The sorted names in `WebAssembly.Module.exports` or `.imports` of a module, apart by spaces.
@@ -122,18 +136,12 @@ impl Folder {
         self.run(Command::new("node").args(["--print", &script]), "").quiet().trim_end().into()
     }
 
-    /// Runs the `wasm-ld` that the Rust toolchain brings, or else the one on `PATH`.
     #[track_caller]
     pub fn wasm_ld(&self, arguments: &str) {
-        let libraries = Command::new("rustc").args(["--print", "target-libdir"]).output().unwrap().stdout;
-        let libraries = PathBuf::from(String::from_utf8(libraries).unwrap().trim());
-        let bundled = libraries.with_file_name(format!("bin/rust-lld{}", env::consts::EXE_SUFFIX));
-        let mut linker = Command::new(if bundled.is_file() { &*bundled } else { Path::new("wasm-ld") });
-        linker.args(["-flavor", "wasm", "--fatal-warnings"]).args(arguments.split_whitespace());
-        self.run(&mut linker, "").quiet();
+        self.run(wasm_ld().args(arguments.split_whitespace()), "").quiet();
     }
 
-    fn run(&self, command: &mut Command, input: &str) -> Ended {
+    pub fn run(&self, command: &mut Command, input: &str) -> Ended {
         let piped =
             command.current_dir(self.0.path()).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = piped.spawn().unwrap_or_else(|error| {

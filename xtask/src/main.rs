@@ -10,7 +10,7 @@ mod tools;
 mod wasm;
 
 use std::path::Path;
-use std::process::ExitCode;
+use std::process::{Command, ExitCode};
 
 use anyhow::{Result, bail};
 use pico_args::Arguments;
@@ -22,6 +22,7 @@ Usage: cargo xtask COMMAND
 
 Commands:
   test [ARGUMENT...]   Run every test; the arguments go to `cargo test`
+  bless [NAME...]      Rewrite the snapshots of the file tests in tests/ir
   test-wasm-opt        Build the command with the feature `wasm-opt`, which is slow, and test that
   bench [PROGRAM...]   Measure llathe beside LLVM 22; see `cargo xtask bench --help`
   fuzz [--minutes N] [--seed N]
@@ -48,6 +49,7 @@ fn main() -> ExitCode {
 fn run(mut arguments: Arguments) -> Result<()> {
     match arguments.subcommand()?.as_deref() {
         Some("test") => test(arguments),
+        Some("bless") => bless(arguments),
         Some("test-wasm-opt") => test_wasm_opt(),
         Some("bench") => bench::run(arguments),
         Some("fuzz") => fuzz::run(arguments),
@@ -73,12 +75,22 @@ fn root() -> &'static Path {
 }
 
 fn test(arguments: Arguments) -> Result<()> {
+    cargo_test()?.args(["--workspace", "--no-fail-fast"]).args(arguments.finish()).run()
+}
+
+fn bless(arguments: Arguments) -> Result<()> {
+    cargo_test()?.args(["--test=ir", "--"]).args(arguments.finish()).env("UPDATE_EXPECT", "1").run()
+}
+
+/// `cargo test`, with the tools that the tests need.
+fn cargo_test() -> Result<Command> {
     tools::NODE.provide()?;
     if !tools::has_rust_lld() {
         tools::WASM_LD.provide()?;
     }
-    let node = tools::provide_recent_node()?;
-    cargo().args(["test", "--workspace", "--no-fail-fast"]).args(arguments.finish()).env("RECENT_NODE", node).run()
+    let mut cargo = cargo();
+    cargo.arg("test").env("RECENT_NODE", tools::provide_recent_node()?);
+    Ok(cargo)
 }
 
 fn test_wasm_opt() -> Result<()> {

@@ -1,0 +1,67 @@
+//! Runs each `.ll` file under `tests/ir` as a test. `docs/development.md` describes the format.
+
+mod commands;
+mod expectation;
+mod script;
+#[expect(dead_code, reason = "the end-to-end tests use the rest")]
+#[path = "../../support.rs"]
+mod support;
+
+use std::fs;
+use std::path::Path;
+use std::process::ExitCode;
+
+use libtest_mimic::{Arguments, Trial};
+use walkdir::WalkDir;
+
+use script::Script;
+use support::Folder;
+
+fn main() -> ExitCode {
+    let root = support::example("../tests/ir").canonicalize().unwrap();
+    let mut trials = vec![Trial::test("harness rejects wrong tests", || Ok(rejects_wrong_tests()?))];
+    for entry in WalkDir::new(&root).sort_by_file_name() {
+        let path = entry.unwrap().into_path();
+        if path.extension().is_some_and(|extension| extension == "ll") {
+            let name = path.strip_prefix(&root).unwrap().display().to_string();
+            trials.push(Trial::test(name, move || Ok(run(&path, &fs::read_to_string(&path)?)?)));
+        }
+    }
+    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+}
+
+fn run(path: &Path, text: &str) -> Result<(), String> {
+    let name = path.file_name().unwrap().to_str().unwrap();
+    let script = Script::parse(name, text)?;
+    let folder = Folder::with(&script.files);
+    for step in &script.steps {
+        let command = step.command.replace("%s", name);
+        let outcome = commands::run(&folder, &command).and_then(|ended| {
+            step.expected.compare(&ended, path).map_err(|why| format!("{why}\n{}{}", ended.out, ended.errors))
+        });
+        outcome.map_err(|why| format!("{}:{}: {command}\n{why}", path.display(), step.line))?;
+    }
+    Ok(())
+}
+
+/// Each kind of expectation has to be able to fail.
+fn rejects_wrong_tests() -> Result<(), String> {
+    let cases = [
+        ("", "expects nothing"),
+        ("; CHEKC: a\n; CHECK-DAG: a", "unknown directive"),
+        ("; EXIT: 1", "exit code"),
+        ("; OUT: one", "standard output"),
+        ("; CHECK: two\n; CHECK: one", "no `one`"),
+        ("; CHECK: one\n; CHECK-NEXT: three", "no `three`"),
+        ("; CHECK: one\n; CHECK-NOT: t{{[w]}}o\n; CHECK: three", "found `t{{[w]}}o`"),
+        ("; CHECK-NOT: three", "found `three`"),
+    ];
+    for (lines, wanted) in cases {
+        let text = format!("; RUN: cat words\n{lines}\n; FILE: words\none\ntwo\nthree\n");
+        let outcome = run(Path::new("wrong.ll"), &text);
+        if !outcome.as_ref().is_err_and(|why| why.contains(wanted)) {
+            return Err(format!("{text}should fail with `{wanted}`, and gave {outcome:?}"));
+        }
+    }
+    Ok(())
+}

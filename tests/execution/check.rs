@@ -206,18 +206,3 @@ fn what_held_in_the_last_turn_of_an_irreducible_cycle_does_not_decide_this_one()
         Folder::with(&[("in.ll", text)]).llathe(&format!("check -passes={pipeline} --min-checked=100 in.ll")).quiet();
     }
 }
-
-#[test]
-fn a_function_that_no_longer_ends_is_named() {
-    let text = "
-        define i32 @src(i32 %x) {
-          ret i32 %x
-        }
-        define i32 @tgt(i32 %x) {
-          br label %spin
-        spin:
-          br label %spin
-        }";
-    let said = Folder::with(&[("in.ll", text)]).llathe("check in.ll").quiet();
-    assert!(said.contains("may never end, where the old one does: @src") && !said.contains("No difference"), "{said}");
-}

@@ -1,6 +1,7 @@
 //! `llathe run`, `llathe check` and the interpreter under them.
 
 mod check;
+mod choices;
 mod loops;
 mod run;
 mod undefined;

@@ -6,19 +6,24 @@
 
 use llathe_ir::eval::Float;
 use llathe_ir::{
-    ApInt, AttrKind, AttrSet, Body, Builder, CallInfo, CastOp, Context, FunctionInfo, Global, GlobalData, GlobalKind,
-    Linkage, Module, Sort, Type, Value, VariableInfo, text,
+    Align, ApInt, AttrKind, AttrSet, Body, Builder, CallInfo, CastOp, Context, FunctionInfo, Global, GlobalData,
+    GlobalKind, Linkage, Module, Sort, Type, Value, VariableInfo, text,
 };
 
 pub(crate) const START: &str = "llathe.start";
 /// The routine that prints one number of a result.
 pub(crate) const PRINT: &str = "llathe.print";
+/// The widths that tell it to print these words in place of a number.
+pub(crate) const POISON: i32 = 0;
+pub(crate) const UNDEF: i32 = 1;
 /// `atexit`, under a name that the program does not define.
 pub(crate) const AT_EXIT: &str = "llathe.atexit";
 
 /// What clang names `main`, on one target or another.
 const MAINS: [&str; 5] = ["__main_argc_argv", "__main_void", "__original_main", "main", "_start"];
 const MAX_PRINTED: u64 = 4096;
+/// Memory behind an argument suits any access, that of a 512-bit vector included.
+const ARGUMENT_ALIGN: u64 = 64;
 
 /// The function that starts a program. It takes nothing and gives the exit code.
 #[derive(Clone, Debug)]
@@ -57,12 +62,16 @@ impl Entry {
     pub fn main(module: &mut Module, words: &[String]) -> Result<Self, EntryError> {
         let main = MAINS.iter().find_map(|name| defined(module, name)).ok_or(EntryError::Missing("main".into()))?;
         let cx = &mut module.cx;
-        let mut pointers: Vec<Value> =
-            ["program"].into_iter().chain(words.iter().map(|word| &**word)).map(|word| string(cx, word)).collect();
+        let mut pointers: Vec<Value> = ["program"]
+            .into_iter()
+            .chain(words.iter().map(|word| &**word))
+            .map(|word| string(cx, word, AttrSet::EMPTY))
+            .collect();
         let count = pointers.len() as i64;
         pointers.push(cx.zero(Type::PTR));
-        let list = variable(cx, cx.aggregate(cx.array_type(Type::PTR, pointers.len() as u64), &pointers));
-        let environment = variable(cx, cx.zero(Type::PTR));
+        let list =
+            variable(cx, cx.aggregate(cx.array_type(Type::PTR, pointers.len() as u64), &pointers), AttrSet::EMPTY);
+        let environment = variable(cx, cx.zero(Type::PTR), AttrSet::EMPTY);
         let args = match *cx.signature(cx.global(main).value_type).params {
             [] => vec![],
             [int] if int.is_int() => vec![cx.int(int, count)],
@@ -74,7 +83,7 @@ impl Entry {
     }
 
     /// Adds the function that calls `name` and prints its result. Each word is a number, or for a pointer the text
-    /// that it points to.
+    /// that it points to. If there is no word for an `sret` parameter, what is written there is the result.
     ///
     /// # Errors
     ///
@@ -83,6 +92,13 @@ impl Entry {
         let callee = defined(module, name).ok_or_else(|| EntryError::Missing(name.into()))?;
         let cx = &mut module.cx;
         let params = cx.signature(cx.global(callee).value_type).params.to_vec();
+        let attrs: Vec<AttrSet> =
+            (0..params.len()).map(|index| cx.param_attrs(cx.global_attrs(callee), index)).collect();
+        let mut sret =
+            attrs.iter().enumerate().find_map(|(index, &set)| Some((index, cx.type_attr(set, AttrKind::Sret)?)));
+        sret.take_if(|_| words.len() + 1 != params.len());
+        let mut words: Vec<&str> = words.iter().map(String::as_str).collect();
+        sret.inspect(|&(index, _)| words.insert(index, ""));
         if params.len() != words.len() {
             let types: Vec<_> = params.iter().map(|&ty| text::type_to_string(cx, ty)).collect();
             let message =
@@ -90,15 +106,16 @@ impl Entry {
             return Err(EntryError::Arguments(message));
         }
         let mut args = Vec::new();
-        for (ty, word) in params.into_iter().zip(words) {
+        for ((ty, attrs), word) in params.into_iter().zip(attrs).zip(words) {
             let unfit =
                 |cx: &Context| format!("`{word}` is not a value of the type `{}`", text::type_to_string(cx, ty));
-            args.push(argument(cx, ty, word).ok_or_else(|| EntryError::Arguments(unfit(cx)))?);
+            args.push(argument(cx, ty, attrs, word).ok_or_else(|| EntryError::Arguments(unfit(cx)))?);
         }
         let ty = cx.function_type(Type::VOID, &[Type::PTR, Type::I32, Type::I32], false);
         let printer = function(cx, PRINT, ty)?;
         start(module, callee, &args, |build, result, ty| {
-            print(build, printer, (result, ty), b'\n');
+            let stored = sret.map(|(index, ty)| (build.load(ty, args[index], Align::ONE), ty));
+            print(build, printer, stored.unwrap_or((result, ty)), b'\n');
             None
         })
     }
@@ -118,26 +135,36 @@ fn function(cx: &mut Context, name: &str, ty: Type) -> Result<Global, EntryError
     cx.add_global(data).map_err(|_| EntryError::Arguments(format!("the name `{name}` is taken")))
 }
 
-fn variable(cx: &mut Context, initializer: Value) -> Value {
+/// Memory that is as aligned as a parameter with these attributes wants.
+fn variable(cx: &mut Context, initializer: Value, attrs: AttrSet) -> Value {
     let mut info = VariableInfo::default();
     info.initializer = Some(initializer);
     let mut data = GlobalData::new(cx.symbol(""), cx.const_type(initializer), GlobalKind::Variable(info));
     data.linkage = Linkage::Private;
+    data.align = Align::new(ARGUMENT_ALIGN).max(cx.align_attr(attrs));
     cx.add_global(data).expect("a global without a name clashes with none").into()
 }
 
-fn string(cx: &mut Context, text: &str) -> Value {
-    variable(cx, cx.byte_array(&[text.as_bytes(), &[0]].concat()))
+/// The text and a terminator, with zeros up to the size that a parameter with these attributes wants.
+fn string(cx: &mut Context, text: &str, attrs: AttrSet) -> Value {
+    use AttrKind::{ByRef, ByVal, Dereferenceable, DereferenceableOrNull, Sret};
+    let pointees = [ByVal, Sret, ByRef].map(|kind| cx.alloc_size(cx.type_attr(attrs, kind)?));
+    let promised = [Dereferenceable, DereferenceableOrNull].map(|kind| cx.int_attr(attrs, kind));
+    let wanted = pointees.into_iter().chain(promised).flatten().max().unwrap_or(0);
+    let zeros = cx.zero(cx.array_type(Type::I8, wanted.saturating_sub(text.len() as u64).max(1)));
+    let parts = [cx.byte_array(text.as_bytes()), zeros];
+    let ty = cx.struct_type(&parts.map(|part| cx.const_type(part)), true);
+    variable(cx, cx.aggregate(ty, &parts), attrs)
 }
 
-fn argument(cx: &mut Context, ty: Type, word: &str) -> Option<Value> {
+fn argument(cx: &mut Context, ty: Type, attrs: AttrSet, word: &str) -> Option<Value> {
     if let Some(kind) = ty.float_kind() {
         return Some(cx.float(ty, Float::from_f64(kind, word.parse().ok()?).ok()?.bits));
     } else if ty == Type::PTR {
-        return Some(if word == "null" { cx.zero(ty) } else { string(cx, word) });
+        return Some(if word == "null" { cx.zero(ty) } else { string(cx, word, attrs) });
     } else if let Some(vector) = cx.as_vector(ty) {
         let lanes: Vec<Value> =
-            word.split(',').map(|lane| argument(cx, vector.element, lane.trim())).collect::<Option<_>>()?;
+            word.split(',').map(|lane| argument(cx, vector.element, attrs, lane.trim())).collect::<Option<_>>()?;
         return (lanes.len() == vector.len as usize).then(|| cx.aggregate(ty, &lanes));
     }
     let width = ty.int_width()?;
@@ -169,7 +196,8 @@ fn start(
     let mut info = CallInfo::new(data.value_type);
     info.convention = data.as_function().map(|function| function.convention).unwrap_or_default();
     // The function is to be run, not folded into its caller.
-    info.attrs = cx.with_function_attrs(info.attrs, cx.with_attr(AttrSet::EMPTY, AttrKind::NoInline));
+    // Attributes such as `byval` and `signext` say how the arguments are passed.
+    info.attrs = cx.with_function_attrs(cx.global_attrs(callee), cx.with_attr(AttrSet::EMPTY, AttrKind::NoInline));
     let mut build = ed.at_end(block);
     destructors.into_iter().for_each(|destructor| _ = build.call(at_exit, Type::I32, &[destructor]));
     constructors.into_iter().for_each(|constructor| _ = build.call(constructor, Type::VOID, &[]));

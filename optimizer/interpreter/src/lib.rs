@@ -8,6 +8,7 @@
 
 #![deny(missing_docs)]
 
+mod bound;
 pub mod check;
 mod entry;
 mod heap;

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use llathe_ir::eval::{Float, Scalar};
 use llathe_ir::{ApInt, Context, FloatKind, Type, TypeKind};
 
+use crate::bound::Bound;
 use crate::stop::{Result, Stop};
 
 /// The most elements in one aggregate or vector, and the most bits in an integer, that a register holds.
@@ -58,6 +59,8 @@ pub(crate) struct Doubt {
     pub mask: ApInt,
     /// Whether they have one value that is not known, as after `freeze`. If not, they are `undef`.
     pub frozen: bool,
+    /// What else is known of the word, with the number under which the world keeps that for its bytes in memory.
+    pub bound: Option<(u32, Bound)>,
 }
 
 /// A scalar that is not poison. Its bits are zero where they are in doubt.
@@ -103,7 +106,7 @@ impl Word {
         if mask.is_zero() {
             return self;
         }
-        let doubt = Doubt { mask: mask | &self.mask(), frozen: frozen && !self.is_undef() };
+        let doubt = Doubt { mask: mask | &self.mask(), frozen: frozen && !self.is_undef(), bound: None };
         Self { bits: &self.bits & &!mask, doubt: Some(Rc::new(doubt)), ..self }
     }
 
@@ -234,7 +237,14 @@ impl Val {
                 _ => word.bits.to_string(),
             };
         };
-        if doubt.mask.is_all_ones() {
+        let show = |bits: &ApInt| Self::from(Word::new(word.class, bits.clone())).show(pointer);
+        if let Some(bound) = word.bound().filter(|bound| **bound != Bound::NonZero || doubt.mask.is_all_ones()) {
+            return bound.describe(&show);
+        } else if word.bound().is_some() {
+            return "a positive value".into();
+        } else if word.as_float().is_some_and(Float::is_nan) && doubt.frozen {
+            return "NaN".into();
+        } else if doubt.mask.is_all_ones() {
             return if doubt.frozen { "some fixed value" } else { "undef" }.into();
         }
         let digit = |bit| if doubt.mask.bit(bit) { '?' } else { char::from(b'0' + u8::from(word.bits.bit(bit))) };

@@ -106,6 +106,7 @@ fn compare([before, after]: [Code<'_>; 2], cause: Cause<'_>, options: &Options, 
     let exhaustive = if is_few { widths().map(|width| (1u64 << width) + 1).product::<u64>().min(1 << 12) } else { 0 };
     let mut seeds = Random::new(options.seed);
     let (mut budget, mut agreed, mut reason) = (u64::from(options.inputs) * STEPS_PER_INPUT, 0, None::<Stop>);
+    let mut outlasts = false;
     for index in 0..u64::from(options.inputs) + exhaustive {
         // The random inputs come first, as a budget that runs out among the others would leave the high bits untried.
         let pattern = match index.checked_sub(options.inputs.into()) {
@@ -118,12 +119,12 @@ fn compare([before, after]: [Code<'_>; 2], cause: Cause<'_>, options: &Options, 
                 .run();
         match outcome {
             Outcome::Agrees => agreed += 1,
-            Outcome::Void(stop) if reason.is_none() || stop.kind == StopKind::Unsupported => reason = Some(stop),
-            Outcome::Void(_) => {}
-            Outcome::Outlasts => {
-                let after = cause.map(|cause| format!(" after `{}`", cause.1)).unwrap_or_default();
-                return report.count(step, Err(&format!("{ENDLESS}: @{}{after}", f.cx.global_name(f.id))));
+            Outcome::Void(stop) if stop.kind == StopKind::Unsupported => reason = Some(stop),
+            Outcome::Void(stop) if reason.as_ref().is_none_or(|it| it.kind == StopKind::Undefined) => {
+                reason = Some(stop)
             }
+            Outcome::Void(_) => {}
+            Outcome::Outlasts => outlasts = true,
             Outcome::Differs(difference) => {
                 let [old, new] = [f, after.function].map(text::function_to_string);
                 report.count(step, Ok(agreed + 1));
@@ -140,6 +141,10 @@ fn compare([before, after]: [Code<'_>; 2], cause: Cause<'_>, options: &Options, 
         }
         let Some(rest) = budget.checked_sub(steps) else { break };
         budget = rest;
+    }
+    if outlasts {
+        let after = cause.map(|cause| format!(" after `{}`", cause.1)).unwrap_or_default();
+        return report.count(step, Err(&format!("{ENDLESS}: @{}{after}", f.cx.global_name(f.id))));
     }
     let reason = match reason {
         Some(Stop { kind: StopKind::Undefined, .. }) => "every input that was tried has undefined behaviour".to_owned(),

@@ -63,6 +63,11 @@ pub struct Report {
 }
 
 impl Report {
+    /// Whether a new version ran far longer than the old one, and neither ended nor was proved not to.
+    pub fn may_hang(&self) -> bool {
+        self.total.skipped.keys().any(|reason| reason.starts_with(super::ENDLESS))
+    }
+
     /// Counts a function that was compared on so many inputs, or else says why it was not.
     pub(super) fn count(&mut self, step: Option<usize>, inputs: Result<usize, &str>) {
         for tally in [Some(&mut self.total), step.map(|step| self.steps.entry(step).or_default())].into_iter().flatten()
@@ -91,7 +96,7 @@ impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.counterexamples.iter().try_for_each(|example| writeln!(f, "{example}"))?;
         let Tally { checked, skipped, inputs } = &self.total;
-        if skipped.keys().any(|reason| reason.starts_with(super::ENDLESS)) {
+        if self.may_hang() {
             writeln!(f, "A function that used to end ran past the limit on steps. See which below.")?;
         } else if *checked == 0 && !skipped.is_empty() {
             writeln!(f, "Nothing was tested.")?;

@@ -7,14 +7,16 @@ use llathe_ir::{ApInt, AttrKind, Function, Type, Value, text};
 
 use crate::Limits;
 use crate::library::Captured;
-use crate::machine::{Code, Ending, Machine, Mode, Trace};
+use crate::machine::{Code, Denormals, Ending, Machine, Mode, Trace};
 use crate::memory::{Fill, Kind, Object, Sight};
 use crate::stop::{Result, Stop, StopKind};
 use crate::value::{Class, Val, Word};
 use crate::world::{Wish, World};
 
-/// The first run's limits. The second gets more steps, so that it rarely stops where the first did not.
+/// The first run's limits.
 const LIMITS: Limits = Limits { steps: 20_000, memory: 16 << 20, depth: 64 };
+/// Past these the second run is suspected of never ending. Each turn of a loop may have become a call.
+const PATIENCE: Limits = Limits { steps: 8 * LIMITS.steps, depth: 8192, ..LIMITS };
 /// How many of the values read from made-up memory a counterexample lists.
 const SHOWN_READS: usize = 24;
 
@@ -44,7 +46,7 @@ pub(super) enum Outcome {
     Agrees,
     /// The input shows nothing, as one of the runs was stopped.
     Void(Stop),
-    /// Only the second run was too long, by far.
+    /// Only the second run was too long, by far, and it was not proved to be endless.
     Outlasts,
     Differs(Difference),
 }
@@ -71,6 +73,7 @@ impl Trial<'_> {
         let (mut world, mut trace) = (World::new(&self.before.module.cx, self.seed), Trace::default());
         (world.friendly, world.constants) = (!world.random.one_in(2), self.constants.clone());
         (trace.peeks, trace.forgives_library) = (world.random.one_in(4), self.is_foreign);
+        world.denormals = [Denormals::Ieee, Denormals::PreserveSign, Denormals::PositiveZero][(self.seed % 3) as usize];
         if self.before.function.has_attr(AttrKind::NullPointerIsValid) {
             let fill = world.input(64)?;
             world.add_placed(Object::new(Kind::Input, 64, 64, fill));
@@ -92,10 +95,11 @@ impl Trial<'_> {
         let before_text = if is_audited { describe(&first, self.before.function, &before) } else { String::new() };
         let memory = first.snapshot(false);
 
-        let limits = Limits { steps: 8 * LIMITS.steps, ..LIMITS };
-        let mut second = Machine::new(self.after, Mode::One, limits, &mut world, console);
+        let mut second = Machine::new(self.after, Mode::One, PATIENCE, &mut world, console);
         second.trace = Some(&mut trace);
-        let after = second.run(self.after.function, &args);
+        let after = second.run_suspect(self.after.function, &args, PATIENCE).transpose();
+        *steps += second.steps;
+        let Some(after) = after else { return Ok(Outcome::Outlasts) };
         let missed = second.trace.as_ref().and_then(|trace| trace.missed_call());
         let verdict = match (&before, &after, missed) {
             (_, Err(stop), _) if !matches!(stop.kind, StopKind::Exit(_) | StopKind::Trap) => Err(stop.clone()),
@@ -104,11 +108,16 @@ impl Trial<'_> {
             (Err(before), Err(after), _) if before.kind == after.kind => Ok(()),
             _ => Err(Stop::new(StopKind::Differs, "it ends in another way")),
         };
-        *steps += second.steps;
         let stop = match verdict {
+            Ok(()) if second.world.is_approximate && second.world.is_vague => {
+                return Err(Stop::new(
+                    StopKind::Uncertain,
+                    "an inexact result could not be bounded, and so not compared",
+                ));
+            }
             Ok(()) => return Ok(Outcome::Agrees),
             Err(stop) if matches!(stop.kind, StopKind::Differs | StopKind::Undefined) => stop,
-            Err(_) if second.steps > limits.steps => return Ok(Outcome::Outlasts),
+            Err(stop) if stop.kind == StopKind::Limit && second.steps > PATIENCE.steps => return Ok(Outcome::Outlasts),
             Err(stop) => return Err(stop),
         };
         let mut after_text = describe(&second, self.after.function, &after);

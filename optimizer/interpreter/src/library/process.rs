@@ -139,6 +139,8 @@ fn bsearch(c: &mut Call<'_>) -> Result<Datum> {
 fn print_result(c: &mut Call<'_>) -> Result<Datum> {
     let (place, width) = (c.pointer(0), c.int(1));
     let text = match width {
+        crate::entry::POISON => "poison".into(),
+        crate::entry::UNDEF => "undef".into(),
         -32 => format!("{:?}", f32::from_bits(c.guest.read_int(place, 4)? as u32)),
         -64 => format!("{:?}", f64::from_bits(c.guest.read_int(place, 8)? as u64)),
         _ => {

@@ -153,7 +153,11 @@ impl<'m> Machine<'m> {
         let (cx, big_endian) = (self.cx, self.cx.data_layout().big_endian);
         if ty.is_scalar() {
             let shape = Shape::of(cx, ty)?;
-            if cells.iter().any(|cell| cell.state == State::Input) {
+            if let Some(word) = self.world.bounded(&|index| cells.get(index).copied())
+                && word.bits.width() == shape.width
+            {
+                return Ok(Word { class: shape.class, ..word.clone() }.into());
+            } else if cells.iter().any(|cell| cell.state == State::Input) {
                 self.world.settle(cells, shape, wish)?;
             }
             let mut value = memory::decode(cells, shape, big_endian, &|provenance| self.is_unsettled(provenance));

@@ -131,8 +131,6 @@ impl<'m> Machine<'m> {
             return Err(Stop::limit("memory"));
         } else if args.len() < f.param_count() {
             return Err(Stop::undefined("a function is called with too few arguments"));
-        } else if self.trace.is_some() && has_odd_arithmetic(f) {
-            return Err(Stop::unsupported("arithmetic that flushes subnormal numbers"));
         }
         if self.registers.len() < end {
             self.registers.resize(end, Val::Poison);
@@ -331,13 +329,4 @@ impl<'m> Machine<'m> {
 /// A pointer so many bytes further on.
 pub(super) fn offset(pointer: &Word, bytes: u64) -> Val {
     Word { bits: &pointer.bits + &ApInt::from_u64(pointer.bits.width(), bytes), ..pointer.clone() }.into()
-}
-
-fn has_odd_arithmetic(f: Function<'_>) -> bool {
-    let (cx, set) = (f.cx, f.cx.function_attrs(f.cx.global_attrs(f.id)));
-    let mode = |key| cx.string_attr(set, cx.symbol(key)).map(|mode| cx.text(mode));
-    ["denormal-fp-math", "denormal-fp-math-f32"]
-        .into_iter()
-        .filter_map(mode)
-        .any(|mode| mode.split(',').any(|it| it != "ieee"))
 }

@@ -6,7 +6,7 @@ use llathe_ir::{CastOp, Flags, Op, Type};
 use super::{Machine, Mode};
 use crate::memory::{lane_bits, split_lanes};
 use crate::stop::{Result, Stop};
-use crate::value::{Shape, Val, Word, element_count, element_type};
+use crate::value::{Provenance, Shape, Val, Word, element_count, element_type};
 
 impl Machine<'_> {
     /// `types` are those of the result and of the first operand. It may change `args`.
@@ -74,6 +74,11 @@ impl Machine<'_> {
         let lanes = if from.is_vector() { element_count(cx, from)? } else { 1 };
         let mut parts: Vec<Val> = if old == new {
             (0..lanes).map(|lane| value.element(lane).clone()).collect()
+        } else if old.width == new.width {
+            let retype = &mut |word: &Word| {
+                Word { class: new.class, provenance: Provenance::NONE, ..self.without_address(word) }.into()
+            };
+            (0..lanes).map(|lane| value.element(lane).map(retype)).collect()
         } else {
             let value = value.map(&mut |word| self.without_address(word).into());
             let (whole, poison) = lane_bits(&value, lanes, old.width, big_endian);

@@ -2,9 +2,11 @@
 
 use std::rc::Rc;
 
-use llathe_ir::{ApInt, FloatKind, Function, Inst, ModRef, Type};
+use llathe_ir::{ApInt, Flags, FloatKind, Function, Inst, Intrinsic, ModRef, Type};
 
-use super::{Ending, Machine, Mode};
+use super::{Ending, Machine, Mode, floats};
+use crate::bound::Bound;
+use crate::entry;
 use crate::library::{Console, Datum, Guest, Pointer, Routine, Target};
 use crate::memory::{Cell, Fill, Kind, Object, State};
 use crate::stop::{Result, Stop, StopKind};
@@ -16,9 +18,17 @@ const MAX_CALLBACKS: u32 = 32;
 
 impl<'m> Machine<'m> {
     pub(super) fn call_routine(&mut self, routine: Routine, f: Function<'m>, inst: Inst, args: &[Val]) -> Result<Val> {
+        // Passes turn these functions and their intrinsics into each other, so `check` gives both one meaning.
+        if self.mode != Mode::Program
+            && let Some(id) = intrinsic_of(routine)
+        {
+            return self.lanewise(id.into(), f.flags(inst), f.result_type(inst), &mut args.to_vec());
+        }
         let (fixed, slots) = (routine.signature().1.len(), self.slots.len());
         let mut data = args[..fixed].iter().map(|arg| self.datum(arg)).collect::<Result<Vec<_>>>()?;
-        if routine.is_variadic() {
+        if routine.name() == entry::PRINT {
+            self.describe_flaw(&args[0], &mut data[1])?;
+        } else if routine.is_variadic() {
             let area = self.spill_variadic(f, &f.call(inst).expect("a call is running"), args, fixed)?;
             data.push(pointer_of(&area).into());
         }
@@ -29,7 +39,24 @@ impl<'m> Machine<'m> {
         if is_abs && self.mode == Mode::All && word_of(result, shape).bits.is_signed_min() {
             return Err(Stop::undefined("`abs` of the least integer"));
         }
-        Ok(self.widen_result(routine, &data, result, shape).unwrap_or_else(|| word_of(result, shape)).into())
+        Ok(match self.mode {
+            Mode::All => self.widen_result(routine, f.flags(inst), &data, result, shape),
+            _ => word_of(result, shape).into(),
+        })
+    }
+
+    /// A function may return poison or `undef`. If the number at `place` is one, its width is changed to say which.
+    fn describe_flaw(&mut self, place: &Val, width: &mut Datum) -> Result<()> {
+        let Datum::Int(bits) = *width else { return Ok(()) };
+        let len = bits.unsigned_abs() / 8;
+        let place = self.locate(place, len, 1, ModRef::READ)?;
+        let cells = self.read_cells(place, len);
+        if cells.iter().any(|cell| cell.state == State::Poison) {
+            *width = entry::POISON.into();
+        } else if cells.iter().any(|cell| cell.doubt != 0) {
+            *width = entry::UNDEF.into();
+        }
+        Ok(())
     }
 
     /// Does what is due when `main` has returned.
@@ -38,21 +65,25 @@ impl<'m> Machine<'m> {
     }
 
     /// Every result that a routine may have, where C leaves it open.
-    fn widen_result(&self, routine: Routine, args: &[Datum], result: Datum, shape: Shape) -> Option<Word> {
-        let is = |stem: &str| routine.name().starts_with(stem);
-        let all_but_sign = ApInt::signed_max(shape.width);
-        match result {
-            _ if self.mode != Mode::All => None,
-            Datum::Order(order) if order.is_ne() && is("bcmp") => Some(Word::unknown(shape, true)),
-            Datum::Order(order) if order.is_ne() => Some(word_of(result, shape).doubting(&all_but_sign, true)),
-            Datum::Int(1) if is("is") => Some(Word::unknown(shape, true)),
-            Datum::Float(number) => {
-                let picks = (is("fmin") || is("fmax")) && number == 0.0;
-                let has_nan = args.iter().any(|arg| matches!(arg, Datum::Float(number) if number.is_nan()));
-                (number.is_nan() || has_nan || picks || is("pow") || is("exp10")).then(|| Word::unknown(shape, true))
+    fn widen_result(&mut self, routine: Routine, flags: Flags, args: &[Datum], result: Datum, shape: Shape) -> Val {
+        let (is, word) = (|stem: &str| routine.name().starts_with(stem), word_of(result, shape));
+        let has_nan = args.iter().any(|arg| matches!(arg, Datum::Float(number) if number.is_nan()));
+        let open = match (result, shape.class) {
+            (Datum::Order(order), _) if order.is_ne() && is("bcmp") => ApInt::all_ones(shape.width),
+            (Datum::Order(order), _) if order.is_ne() => ApInt::signed_max(shape.width),
+            (Datum::Int(1), _) if is("is") => ApInt::all_ones(shape.width),
+            (Datum::Float(number), Class::Float(kind)) if number.is_nan() && !flags.intersects(floats::INEXACT) => {
+                return floats::any_nan(kind, &word.bits, has_nan).into();
             }
-            _ => None,
-        }
+            (Datum::Float(_), _) if has_nan || flags.intersects(floats::INEXACT) => {
+                let estimate = self.approximately(flags, &word).filter(|_| !has_nan);
+                return estimate.unwrap_or_else(|| floats::anything(flags, shape));
+            }
+            _ => return word.into(),
+        };
+        self.world.is_approximate = true;
+        let word = word.doubting(&open, true);
+        if word.bits.is_zero() { self.world.bind(word, Bound::NonZero) } else { word }.into()
     }
 
     fn datum(&mut self, value: &Val) -> Result<Datum> {
@@ -79,6 +110,20 @@ impl<'m> Machine<'m> {
             _ if cell.doubt != 0 && self.mode != Mode::Program => Err(Stop::uncertain()),
             _ => Ok(cell.bits),
         }
+    }
+}
+
+/// The intrinsic that computes what a function of `<math.h>` does.
+fn intrinsic_of(routine: Routine) -> Option<Intrinsic> {
+    let name = match routine.signature().0 {
+        b'd' => routine.name(),
+        b'f' => routine.name().strip_suffix('f')?,
+        _ => return None,
+    };
+    match name {
+        "fmin" => Some(Intrinsic::MinNum),
+        "fmax" => Some(Intrinsic::MaxNum),
+        _ => Intrinsic::from_keyword(name.as_bytes()).filter(|id| id.is_lanewise()),
     }
 }
 

@@ -8,8 +8,12 @@ mod access;
 mod audit;
 mod borrows;
 mod calls;
+mod cases;
 mod composite;
 mod constants;
+mod denormals;
+mod endless;
+mod estimates;
 mod floats;
 mod guest;
 mod intrinsics;
@@ -25,6 +29,7 @@ use llathe_ir::{Block, Context, Function, Global, Inst, Module, Op, Value, Value
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+pub(crate) use denormals::Denormals;
 pub(crate) use outside::Trace;
 
 use crate::heap::Heap;
@@ -108,6 +113,8 @@ pub(crate) struct Machine<'m> {
     library: std::rc::Rc<Library>,
     limits: Limits,
     pub steps: u64,
+    /// Whether frozen bits stand for many states of one run, in the proof that it never ends.
+    is_generalized: bool,
 
     frames: Vec<Frame<'m>>,
     /// Never cleared: a valid function writes each register before it reads it.
@@ -145,6 +152,7 @@ impl<'m> Machine<'m> {
             library: Default::default(),
             limits,
             steps: 0,
+            is_generalized: false,
             frames: Vec::new(),
             registers: Vec::new(),
             slots: Vec::new(),
@@ -167,25 +175,33 @@ impl<'m> Machine<'m> {
         let depth = self.frames.len();
         self.enter(f, args, None)?;
         loop {
-            self.spend(1)?;
-            let Frame { f, inst, .. } = *self.frame();
-            let mut flow = self.execute(f, inst)?;
-            loop {
-                flow = match flow {
-                    Flow::Next(value) => break self.advance(value)?,
-                    Flow::Jump(block) => break self.jump(block)?,
-                    Flow::Entered => break,
-                    Flow::Return(value) => {
-                        let value = self.return_from_frame(value)?;
-                        if self.frames.len() == depth {
-                            return Ok(Ending::Returned(value));
-                        }
-                        self.call_returned(value)?
-                    }
-                    Flow::Unwind(exception) if self.frames.len() == depth => return Ok(Ending::Unwound(exception)),
-                    Flow::Unwind(exception) => self.unwind(exception)?,
-                };
+            if let Some(ending) = self.step(depth)? {
+                return Ok(ending);
             }
+        }
+    }
+
+    /// Executes one instruction, and says how the function above `depth` frames has ended, if it has.
+    #[inline]
+    fn step(&mut self, depth: usize) -> Result<Option<Ending>> {
+        self.spend(1)?;
+        let Frame { f, inst, .. } = *self.frame();
+        let mut flow = self.execute(f, inst)?;
+        loop {
+            flow = match flow {
+                Flow::Next(value) => return self.advance(value).map(|()| None),
+                Flow::Jump(block) => return self.jump(block).map(|()| None),
+                Flow::Entered => return Ok(None),
+                Flow::Return(value) => {
+                    let value = self.return_from_frame(value)?;
+                    if self.frames.len() == depth {
+                        return Ok(Some(Ending::Returned(value)));
+                    }
+                    self.call_returned(value)?
+                }
+                Flow::Unwind(exception) if self.frames.len() == depth => return Ok(Some(Ending::Unwound(exception))),
+                Flow::Unwind(exception) => self.unwind(exception)?,
+            };
         }
     }
 

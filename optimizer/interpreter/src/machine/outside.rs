@@ -94,6 +94,11 @@ impl Trace {
         Stop::new(StopKind::Differs, message)
     }
 
+    /// How many calls the second run has made.
+    pub(super) fn calls_made(&self) -> usize {
+        self.next
+    }
+
     pub fn calls(&self) -> impl Iterator<Item = &str> {
         self.events.iter().map(|event| &*event.text)
     }
@@ -243,7 +248,8 @@ impl<'m> Machine<'m> {
         let place = self.locate(&arg.value, 1, 1, ModRef::READ).ok().filter(|_| arg.access.contains(ModRef::READ));
         let cell = self.read_cells(place.ok_or_else(Stop::uncertain)?, 1)[0];
         let cell = self.world.settle_byte(cell)?;
-        let is_settled = cell.state != State::Poison && cell.doubt == 0 && !self.is_unsettled(Provenance(cell.link));
+        let is_address = cell.state == State::Pointer && self.is_unsettled(Provenance(cell.link));
+        let is_settled = cell.state != State::Poison && cell.doubt == 0 && !is_address;
         is_settled.then_some(cell.bits).ok_or_else(Stop::uncertain)
     }
 

@@ -4,9 +4,13 @@
 use llathe_ir::{ApInt, Attachments, Attr, AttrKind, AttrSet, AttrValue, Function, Inst, Symbol};
 
 use super::{Machine, Mode, uncertain};
+use crate::bound::Bound;
 use crate::memory::Life;
 use crate::stop::{Result, Stop};
-use crate::value::{Val, Word};
+use crate::value::{Class, Val, Word};
+
+/// The classes of `nofpclass` that are neither NaN nor infinite.
+const FINITE: u32 = 0x1f8;
 
 impl<'m> Machine<'m> {
     /// The value that gets past these attributes. `what` is what it is, such as "an argument".
@@ -111,7 +115,13 @@ impl<'m> Machine<'m> {
         };
         let mask = mask.ok_or_else(|| Stop::unsupported("this form of `nofpclass`"))?;
         let is_allowed = |word: &Word| word.as_float().is_none_or(|float| float.class().is_ok_and(|it| it & mask == 0));
-        Ok(self.poison_unless(value, &|word| word.doubt.is_none() && is_allowed(word)))
+        let holds = |word: &Word| match word.bound() {
+            Some(Bound::Near(estimate)) if word.class == Class::Float(estimate.kind) => mask & FINITE == 0,
+            _ => {
+                word.cases().is_some_and(|cases| cases.into_iter().all(|bits| is_allowed(&Word::new(word.class, bits))))
+            }
+        };
+        Ok(self.poison_unless(value, &holds))
     }
 }
 

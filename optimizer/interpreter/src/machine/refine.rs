@@ -9,6 +9,7 @@ use llathe_ir::{Sort, Type};
 
 use super::access::Place;
 use super::{Ending, Machine, Scope};
+use crate::bound::Bound;
 use crate::memory::{self, Cell, Fill, Kind, Life, Object, Objects, Sight, State};
 use crate::stop::{Result, Stop, StopKind};
 use crate::value::{Class, Provenance, Shape, Val, Word};
@@ -100,7 +101,10 @@ impl Machine<'_> {
             (Ending::Unwound(before), Ending::Unwound(after)) => ((before, after), Sight::Module),
             _ => return differs("it ends in another way".into()),
         };
-        self.compare_values(memory, values, &mut links, "the result")?;
+        let is_void = self.cx.signature(self.code.function.global().value_type).result == Type::VOID;
+        if !is_void || matches!(before, Ending::Unwound(_)) {
+            self.compare_values(memory, values, &mut links, "the result")?;
+        }
         if self.has_captured() {
             return differs("it keeps a pointer against its `captures` attribute".into());
         }
@@ -115,12 +119,16 @@ impl Machine<'_> {
         what: &str,
     ) -> Result<()> {
         let is_allowed = match (before, after) {
-            (Val::Poison, _) => true,
+            (Val::Poison, _) => {
+                self.world.is_vague = true;
+                true
+            }
             (Val::List(elements), _) => {
                 let mut pairs = elements.iter().enumerate().map(|(index, element)| (element, after.element(index)));
                 return pairs.try_for_each(|pair| self.compare_values(memory, pair, links, what));
             }
             (Val::Word(before), Val::Word(after)) if before.shape() == after.shape() => {
+                self.world.is_vague |= before.doubt.as_ref().is_some_and(|doubt| doubt.frozen && doubt.bound.is_none());
                 self.allows(memory, before, after, links)
             }
             _ => false,
@@ -144,7 +152,10 @@ impl Machine<'_> {
         let Some(object) = self.earlier(memory, id) else {
             let (mask, open) = (before.mask(), after.mask());
             let is_as_settled = open.is_zero() || before.is_undef() && open.is_subset_of(&mask);
-            return is_as_settled && (&before.bits ^ &after.bits).is_subset_of(&mask);
+            let is_within = |bound: &Bound| after.cases().is_some_and(|cases| cases.iter().all(|it| bound.admits(it)));
+            return is_as_settled
+                && (&before.bits ^ &after.bits).is_subset_of(&mask)
+                && before.bound().is_none_or(is_within);
         };
         if after.doubt.is_some() {
             return false;
@@ -261,6 +272,11 @@ impl Machine<'_> {
             let (before, there) = (object.get(offset), Place { offset: place.offset.wrapping_add(offset), ..place });
             let is_inside = self.object(place.object).is_some_and(|it| there.offset < it.size);
             let after = if is_inside { self.read_cells(there, 1)[0] } else { Cell::POISON };
+            if before.bound().is_some() {
+                self.compare_bounded(memory, (object, offset), there, links, what)?;
+            } else if before.state == State::Poison || before.state == State::Frozen && before.doubt != 0 {
+                self.world.is_vague = true;
+            }
             // Nothing is asked of a byte that was never set.
             if before.state == State::Poison || before.doubt == 0xff || before.state == State::Input && before == after
             {
@@ -277,6 +293,27 @@ impl Machine<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Compares the word with a bound that starts at `offset`, if one does.
+    fn compare_bounded(
+        &mut self,
+        memory: &Snapshot,
+        (object, offset): (&Object, u64),
+        there: Place,
+        links: &mut Links,
+        what: &str,
+    ) -> Result<()> {
+        let cell = |index: usize| Some(offset + index as u64).filter(|&at| at < object.size).map(|at| object.get(at));
+        let Some(before) = self.world.bounded(&cell).cloned() else { return Ok(()) };
+        let len = u64::from(before.bits.width().div_ceil(8));
+        if self.object(there.object).is_none_or(|it| there.offset.saturating_add(len) > it.size) {
+            return Ok(());
+        }
+        let mut theirs = self.read_cells(there, len);
+        self.world.settle(&mut theirs, before.shape(), &Default::default())?;
+        let after = memory::decode(&theirs, before.shape(), self.cx.data_layout().big_endian, &|_| false);
+        self.compare_values(memory, (&before.into(), &after), links, &format!("the value at byte {offset} of {what}"))
     }
 
     fn is_private(&self, memory: &Snapshot, provenance: Provenance) -> bool {

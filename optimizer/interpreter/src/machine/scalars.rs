@@ -5,6 +5,7 @@ use llathe_ir::{ApInt, BinOp, CastOp, Flags, Intrinsic, Op, Type};
 use smallvec::SmallVec;
 
 use super::{Machine, Mode, floats, uncertain};
+use crate::bound::Bound;
 use crate::stop::{Result, Stop};
 use crate::value::{Class, Provenance, Shape, Val, Word, element_count};
 
@@ -36,7 +37,7 @@ impl Machine<'_> {
     /// An operation whose result has type `ty`. It may change `args`.
     pub(super) fn lanewise(&mut self, operation: Operation, flags: Flags, ty: Type, args: &mut [Val]) -> Result<Val> {
         if operation == Operation::Op(Op::Select) && !matches!(args[0], Val::List(_)) {
-            return Ok(self.select(flags, args));
+            return self.select(flags, args);
         } else if !ty.is_vector() {
             return self.scalar(operation, flags, Shape::of(self.cx, ty)?, args);
         }
@@ -59,17 +60,51 @@ impl Machine<'_> {
             args.iter_mut().for_each(|arg| self.forget_address(arg));
             floats::see_through_nans(operation, args);
             if args.iter().any(|arg| arg.as_word().is_some_and(|word| word.doubt.is_some())) {
-                return uncertain::operate(operation, flags, shape, args, self.mode == Mode::All);
+                return self.in_doubt(operation, flags, shape, args);
             }
         }
+        self.settled(operation, flags, shape, args)
+    }
+
+    /// An operation of which an operand is in doubt.
+    fn in_doubt(&mut self, operation: Operation, flags: Flags, shape: Shape, args: &[Val]) -> Result<Val> {
+        if self.mode != Mode::All {
+            return uncertain::operate(operation, flags, shape, args, false);
+        }
+        let bounds = || args.iter().filter_map(|arg| arg.as_word()?.bound());
+        if let Some(result) = self.by_cases(args, &|machine, args| machine.settled(operation, flags, shape, args))? {
+            return Ok(result);
+        } else if (flags.intersects(floats::INEXACT) || bounds().any(|bound| matches!(bound, Bound::Near(_))))
+            && let Some(result) = self.estimate(operation, flags, shape, args)
+        {
+            return Ok(result);
+        }
+        let stays_non_zero = matches!(operation, Operation::Op(Op::Cast(CastOp::ZExt | CastOp::SExt)))
+            && bounds().any(|bound| *bound == Bound::NonZero);
+        Ok(match uncertain::operate(operation, flags, shape, args, true)? {
+            Val::Word(word) if stays_non_zero => self.world.bind(word, Bound::NonZero).into(),
+            result => result,
+        })
+    }
+
+    /// An operation on settled operands, subnormal or not. Where all behaviours are followed, so are its roundings.
+    pub(super) fn rounded(&mut self, operation: Operation, flags: Flags, shape: Shape, args: &[Val]) -> Result<Val> {
         let result = evaluate(operation, flags, shape, args)?;
-        Ok(if self.mode == Mode::All { floats::widen(operation, flags, args, result) } else { result })
+        let (Mode::All, Val::Word(word)) = (self.mode, &result) else { return Ok(result) };
+        Ok(match word.as_float() {
+            Some(float) if floats::is_inexact(operation, flags, args, float) => {
+                self.estimate(operation, flags, shape, args).unwrap_or_else(|| floats::anything(flags, shape))
+            }
+            Some(_) => floats::widen(operation, flags, args, word.clone()).into(),
+            None => result,
+        })
     }
 
     /// Where one behaviour is shown, picks a value for this use of an `undef`.
     pub(super) fn choose(&mut self, value: &mut Val) {
         if let Val::Word(word) = value
             && self.mode == Mode::One
+            && word.is_undef()
             && let Some(doubt) = word.doubt.take()
         {
             word.bits = &word.bits | &(&self.any_bits(word.bits.width()) & &doubt.mask);
@@ -92,25 +127,35 @@ impl Machine<'_> {
             });
         }
         let mut word = value.as_word().cloned().unwrap_or(Word::unknown(Shape::of(self.cx, ty)?, false));
+        if self.mode == Mode::All && !word.is_undef() {
+            return Ok(word.into());
+        } else if let Some(cases) = (self.mode == Mode::All).then(|| word.cases()).flatten() {
+            return Ok(self.one_of(word.class, cases, true, None).into());
+        }
         let Some(doubt) = word.doubt.take() else { return Ok(word.into()) };
         match self.mode {
             Mode::Program => {}
-            Mode::All => word = word.doubting(&doubt.mask, true),
-            Mode::One => word.bits = &word.bits | &(&self.any_bits(word.bits.width()) & &doubt.mask),
+            Mode::One if !self.is_generalized => {
+                word.bits = &word.bits | &(&self.any_bits(word.bits.width()) & &doubt.mask);
+            }
+            _ => word = word.doubting(&doubt.mask, true),
         }
         Ok(word.into())
     }
 
-    fn select(&mut self, flags: Flags, args: &mut [Val]) -> Val {
+    fn select(&mut self, flags: Flags, args: &mut [Val]) -> Result<Val> {
         self.choose(&mut args[0]);
+        let arm = |condition: &Word| 1 + usize::from(condition.bits.is_zero());
         let chosen = match &args[0] {
-            Val::Word(condition) if condition.doubt.is_none() => {
-                std::mem::take(&mut args[1 + usize::from(condition.bits.is_zero())])
+            Val::Word(condition) if condition.doubt.is_none() => std::mem::take(&mut args[arm(condition)]),
+            Val::Word(condition) => {
+                let pick = |_: &mut Self, args: &[Val]| Ok(args[args[0].as_word().map_or(0, arm)].clone());
+                let listed = if self.mode == Mode::All { self.by_cases(args, &pick)? } else { None };
+                listed.unwrap_or_else(|| self.either(&args[1], &args[2], !condition.is_undef()))
             }
-            Val::Word(condition) => self.either(&args[1], &args[2], !condition.is_undef()),
             _ => Val::Poison,
         };
-        self.pass_float(flags, chosen)
+        Ok(self.pass_float(flags, chosen))
     }
 
     /// A value that stands for both `a` and `b`.
@@ -122,7 +167,7 @@ impl Machine<'_> {
             }
             (Val::Word(a), Val::Word(b)) => {
                 let (a, b) = (self.without_address(a), self.without_address(b));
-                let differing = &(&a.bits ^ &b.bits) | &b.mask();
+                let differing = &(&a.bits ^ &b.bits) | &(&a.mask() | &b.mask());
                 let frozen = frozen && !b.is_undef();
                 Word { provenance: Provenance::NONE, ..a }.doubting(&differing, frozen).into()
             }
@@ -139,7 +184,7 @@ impl Machine<'_> {
     }
 }
 
-fn evaluate(operation: Operation, flags: Flags, shape: Shape, args: &[Val]) -> Result<Val> {
+pub(super) fn evaluate(operation: Operation, flags: Flags, shape: Shape, args: &[Val]) -> Result<Val> {
     let to = if let Class::Float(kind) = shape.class { ScalarType::Float(kind) } else { ScalarType::Int(shape.width) };
     let arg = |index: usize| args[index].to_scalar();
     let result = match operation {

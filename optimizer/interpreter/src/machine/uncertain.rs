@@ -7,6 +7,7 @@ use llathe_ir::eval::{Fault, int_compare};
 use llathe_ir::{ApInt, BinOp, CastOp, Flags, IntPredicate, Intrinsic, Op};
 
 use super::scalars::{Operation, is_pointer_cast};
+use crate::bound::Bound;
 use crate::stop::Result;
 use crate::value::{Class, Shape, Val, Word};
 
@@ -79,7 +80,9 @@ fn may_be_poison(operation: Operation, flags: Flags, words: &[&Word]) -> bool {
 fn binary(op: BinOp, a: &Word, b: &Word) -> Option<(ApInt, ApInt)> {
     let either = &a.mask() | &b.mask();
     // A carry reaches every bit above the lowest one in doubt.
-    let upward = || !&ApInt::low_bits(either.width(), either.trailing_zeros());
+    let from = |lowest: u32| !&ApInt::low_bits(either.width(), lowest.min(either.width()));
+    let upward = || from(either.trailing_zeros());
+    let scaled = |a: &Word, b: &Word| a.mask().trailing_zeros() + b.possible().trailing_zeros();
     let amount = || b.bits.to_shift_amount().filter(|_| b.doubt.is_none());
     let shift = |shift: fn(&ApInt, u32) -> ApInt| amount().map(|by| (shift(&a.bits, by), shift(&a.mask(), by)));
     match op {
@@ -88,7 +91,7 @@ fn binary(op: BinOp, a: &Word, b: &Word) -> Option<(ApInt, ApInt)> {
         BinOp::Xor => Some((&a.bits ^ &b.bits, either.clone())),
         BinOp::Add => Some((&a.bits + &b.bits, upward())),
         BinOp::Sub => Some((&a.bits - &b.bits, upward())),
-        BinOp::Mul => Some((&a.bits * &b.bits, upward())),
+        BinOp::Mul => Some((&a.bits * &b.bits, from(scaled(a, b).min(scaled(b, a))))),
         BinOp::Shl => shift(ApInt::shl),
         BinOp::LShr => shift(ApInt::lshr),
         BinOp::AShr => shift(ApInt::ashr),
@@ -99,7 +102,10 @@ fn binary(op: BinOp, a: &Word, b: &Word) -> Option<(ApInt, ApInt)> {
 /// The answer, if it is the same for every choice.
 fn compare(predicate: IntPredicate, a: &Word, b: &Word) -> Option<bool> {
     if predicate.is_equality() {
-        let differ = a.bits.intersects(&!&b.possible()) || b.bits.intersects(&!&a.possible());
+        let exceeds = |a: &Word, b: &Word| {
+            a.bits.intersects(&!&b.possible()) || a.bound() == Some(&Bound::NonZero) && b.possible().is_zero()
+        };
+        let differ = exceeds(a, b) || exceeds(b, a);
         return differ.then_some(predicate == IntPredicate::Ne);
     }
     let ([a_low, a_high], [b_low, b_high]) = (bounds(a, predicate.is_signed()), bounds(b, predicate.is_signed()));
@@ -111,5 +117,7 @@ fn compare(predicate: IntPredicate, a: &Word, b: &Word) -> Option<bool> {
 pub(super) fn bounds(word: &Word, signed: bool) -> [ApInt; 2] {
     debug_assert!(!matches!(word.class, Class::Float(_)));
     let open_sign = &word.mask() & &ApInt::min_value(word.bits.width(), signed);
-    [&word.bits | &open_sign, &word.possible() & &!&open_sign]
+    let least = &word.bits | &open_sign;
+    let is_excluded = least.is_zero() && word.bound() == Some(&Bound::NonZero);
+    [least.offset(is_excluded.into()), &word.possible() & &!&open_sign]
 }

@@ -25,6 +25,7 @@ pub(crate) struct Cell {
     pub bits: u8,
     pub doubt: u8,
     pub part: u8,
+    /// In a plain or frozen byte, this is zero, or else the number of the bounded word of which it is byte `part`.
     pub link: u32,
 }
 
@@ -36,6 +37,11 @@ impl Cell {
 
     pub const fn byte(bits: u8) -> Self {
         Self { state: State::Plain, bits, doubt: 0, part: 0, link: 0 }
+    }
+
+    /// The number of the bounded word that it is a byte of.
+    pub fn bound(self) -> Option<u32> {
+        (self.link != 0 && matches!(self.state, State::Plain | State::Frozen)).then_some(self.link)
     }
 
     pub fn unwritten(fill: Fill, offset: u64) -> Self {
@@ -52,13 +58,15 @@ pub(crate) fn encode(value: &Val, width: u32, big_endian: bool, cells: &mut [Cel
     let Val::Word(word) = value else { return cells.fill(Cell::POISON) };
     let byte = |int: &ApInt, index: usize| int.words().get(index / 8).map_or(0, |word| (word >> (index % 8 * 8)) as u8);
     let (state, link) = match &word.doubt {
-        Some(doubt) if doubt.frozen => (State::Frozen, 0),
+        Some(doubt) => {
+            (if doubt.frozen { State::Frozen } else { State::Plain }, doubt.bound.as_ref().map_or(0, |bound| bound.0))
+        }
         None if word.provenance != Provenance::NONE => (State::Pointer, word.provenance.0),
         _ => (State::Plain, 0),
     };
     for (index, cell) in cells.iter_mut().enumerate() {
         let doubt = word.doubt.as_ref().map_or(0, |doubt| byte(&doubt.mask, index));
-        let part = if state == State::Pointer { index as u8 } else { 0 };
+        let part = if link != 0 { index as u8 } else { 0 };
         *cell = Cell { state, bits: byte(&word.bits, index), doubt, part, link };
     }
     // What is stored in the rest of the last byte is not specified.

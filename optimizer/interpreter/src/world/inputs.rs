@@ -71,7 +71,16 @@ impl World {
             let (_, offset) = (&bits - low).udiv_rem(&(high - low))?;
             Some(low + &offset)
         });
-        Ok(Word::new(shape.class, within.unwrap_or(bits)).into())
+        let mut word = Word::new(shape.class, within.unwrap_or(bits));
+        // With only a bit or two `undef`, every result that the old version may have can be listed.
+        if wish.may_be_undef && !self.friendly && self.random.one_in(8) {
+            for _ in 0..=self.random.below(2) {
+                let anywhere = self.random.below(shape.width.into()) as u32;
+                let bit = [0, shape.width - 1, anywhere, anywhere][self.random.below(4) as usize];
+                word = word.doubting(&ApInt::single_bit(shape.width, bit), false);
+            }
+        }
+        Ok(word.into())
     }
 
     pub fn random_bits(&mut self, width: u32) -> ApInt {
@@ -86,7 +95,11 @@ impl World {
         match kind {
             0 => ApInt::from_u64(width, random.below(2)),
             1 => ApInt::from_u64(width, random.below(8)),
-            2 => ApInt::from_u64(width, random.below(70)),
+            2 => {
+                // Small counts, or any character.
+                let end = if random.one_in(3) { 128 } else { 70 };
+                ApInt::from_u64(width, random.below(end))
+            }
             3 | 4 => random.pick(&self.constants).map_or(ApInt::zero(width), |it| it.resize(width, true)).offset(nudge),
             5 => ApInt::from_i64(width, random.below(7) as i64 - 3),
             6 => ApInt::signed_min(width).offset(nudge),
@@ -99,7 +112,7 @@ impl World {
     fn float(&mut self, kind: FloatKind) -> ApInt {
         const EDGES: [f64; 8] = [0.0, 0.0, 1.0, 0.5, f64::INFINITY, f64::NAN, f32::MAX as f64, f64::MIN_POSITIVE];
         let (random, width) = (&mut self.random, kind.bits());
-        let magnitude = match if self.friendly { random.below(3) } else { random.below(7) } {
+        let magnitude = match if self.friendly { random.below(3) } else { random.below(8) } {
             0 => random.below(9) as f64,
             1 | 2 => random.below(1 << 20) as f64 / 1000.0,
             3 | 4 => EDGES[random.below(8) as usize],
@@ -109,6 +122,10 @@ impl World {
                 Some(constant) => return constant.clone(),
                 None => f64::MAX,
             },
+            6 => {
+                let subnormal = ApInt::from_u64(width, 1 + random.below(64));
+                return if random.one_in(2) { subnormal } else { &subnormal | &ApInt::signed_min(width) };
+            }
             _ => return self.random_bits(width),
         };
         let number = Float::from_f64(kind, if self.random.one_in(3) { -magnitude } else { magnitude });

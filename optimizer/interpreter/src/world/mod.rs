@@ -14,9 +14,11 @@ use rustc_hash::FxHashMap;
 pub(crate) use inputs::Wish;
 
 use crate::Random;
+use crate::bound::Bound;
+use crate::machine::Denormals;
 use crate::memory::{Cell, Cells, Fill, Object, State, encode};
 use crate::stop::{Result, Stop};
-use crate::value::{Class, Provenance, Shape, Val};
+use crate::value::{Class, Provenance, Shape, Val, Word};
 
 /// The most input bytes of one object, which keeps their numbers within 32 bits.
 const MAX_INPUT: u64 = 1 << 28;
@@ -38,6 +40,14 @@ pub(crate) struct World {
     pub friendly: bool,
     /// The constants of the checked function.
     pub constants: Rc<[ApInt]>,
+    /// The mode of a first function that leaves it to its caller.
+    pub denormals: Denormals,
+    /// The words that have a bound, by its number, from 1.
+    bounded: Vec<Word>,
+    /// Whether the first run has had a result that is not defined exactly.
+    pub is_approximate: bool,
+    /// Whether something that the first run shows is poison or open, with no bound to hold the second to.
+    pub is_vague: bool,
     big_endian: bool,
     pointer: Shape,
 }
@@ -58,6 +68,10 @@ impl World {
             random: Random::new(seed),
             friendly: true,
             constants: Rc::new([]),
+            denormals: Denormals::Ieee,
+            bounded: Vec::new(),
+            is_approximate: false,
+            is_vague: false,
             big_endian: layout.big_endian,
             pointer: Shape { class: Class::Pointer, width },
         }
@@ -90,6 +104,31 @@ impl World {
     /// The last object that starts at or below `address`.
     pub fn object_near(&self, address: u64) -> Provenance {
         Provenance(self.objects.partition_point(|object| object.address <= address) as u32)
+    }
+
+    pub fn next_bound(&self) -> u32 {
+        self.bounded.len() as u32 + 1
+    }
+
+    /// Gives a word a bound, if it is in doubt.
+    pub fn bind(&mut self, mut word: Word, bound: Bound) -> Word {
+        if let Some(doubt) = &mut word.doubt {
+            Rc::make_mut(doubt).bound = Some((self.next_bound(), bound));
+            self.bounded.push(word.clone());
+        }
+        word
+    }
+
+    /// The bounded word whose bytes are `cell(0)`, `cell(1)` and so on, if there is one.
+    pub fn bounded(&self, cell: &dyn Fn(usize) -> Option<Cell>) -> Option<&Word> {
+        let number = cell(0)?.bound()?;
+        let word = self.bounded.get(number as usize - 1)?;
+        let len = word.bits.width().div_ceil(8) as usize;
+        let continues = |index| {
+            let part = if self.big_endian { len - 1 - index } else { index };
+            cell(index).is_some_and(|cell| cell.bound() == Some(number) && usize::from(cell.part) == part)
+        };
+        (0..len).all(continues).then_some(word)
     }
 
     /// So many new input bytes.

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { BROKEN, checkout, examplePath, exportsOf, native, run, SQUARE } from "./support.js";
 
@@ -31,6 +31,16 @@ test("the command behaves as the native binary does", () => {
 test("bad input leaves no file", () => {
   assert.equal(llathe(["compile", "-", "-o", "broken.wasm"], { input: BROKEN }).status, 1);
   assert.equal(existsSync("broken.wasm"), false);
+});
+
+test("a failure changes no file, and no output replaces an input", () => {
+  writeFileSync("kept.ll", SQUARE);
+  writeFileSync("folder.wasm.map", "old");
+  mkdirSync("folder.wasm", { recursive: true });
+  assert.equal(llathe(["compile", "kept.ll", "--source-map", "-o", "folder.wasm"]).status, 1);
+  assert.equal(llathe(["opt", "kept.ll", "--trace", "folder.wasm.map", "-o", "n".repeat(300)]).status, 1);
+  assert.equal(llathe(["compile", "kept.ll", "-o", "./kept.ll"]).status, 2);
+  assert.deepEqual([readFileSync("folder.wasm.map", "utf8"), readFileSync("kept.ll", "utf8")], ["old", SQUARE]);
 });
 
 test("both commands run wasm-opt from the path", async () => {

@@ -1,5 +1,6 @@
 //! What the command line needs from the system that it runs on.
 
+use std::ffi::OsString;
 use std::io;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -27,8 +28,15 @@ pub trait Host {
     /// The contents of a file.
     fn read_file(&self, path: &Path) -> io::Result<Vec<u8>>;
 
-    /// Makes or replaces a file. If that fails, a file that was there should be left as it was.
-    fn write_file(&self, path: &Path, bytes: &[u8]) -> io::Result<()>;
+    /// Makes or replaces all these files, or else leaves each as it was and gives the index of the one that failed.
+    /// It is the last thing that a command does.
+    fn write_files(&self, files: &[(&Path, &[u8])]) -> Result<(), (usize, io::Error)>;
+
+    /// What all the names of one regular file have in common, whether it is there or yet to be made. A device or
+    /// pipe has nothing.
+    fn identify(&self, path: &Path) -> Option<OsString> {
+        Some(path.into())
+    }
 
     /// All of standard input.
     fn read_input(&self) -> io::Result<Vec<u8>>;

@@ -56,7 +56,8 @@ fn show_usage(message: &clap::Error, host: &dyn Host) -> Status {
         if message.use_stderr() { (Stream::Error, Status::Usage) } else { (Stream::Output, Status::Success) };
     let styled = message.render();
     let text = if host.wants_color(stream) { styled.ansi().to_string() } else { styled.to_string() };
-    // There is nowhere left to report a stream that does not take the text.
-    let _ = host.write_stream(stream, text.as_bytes());
-    status
+    match commands::print(stream, text.as_bytes(), host) {
+        Err(lost) if status == Status::Success => lost.report(host),
+        _ => status,
+    }
 }

@@ -1,5 +1,6 @@
 //! The `llathe` command, on the files and streams that Node hands in.
 
+use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -21,8 +22,12 @@ extern "C" {
     #[wasm_bindgen(method, catch, js_name = readFile)]
     fn read(this: &System, path: &str) -> Result<Vec<u8>, SystemError>;
 
-    #[wasm_bindgen(method, catch, js_name = writeFile)]
-    fn write(this: &System, path: &str, bytes: &[u8]) -> Result<(), SystemError>;
+    /// `bytes` holds the files one after the other.
+    #[wasm_bindgen(method, catch, js_name = writeFiles)]
+    fn write(this: &System, paths: Vec<String>, sizes: &[u32], bytes: &[u8]) -> Result<(), SystemError>;
+
+    #[wasm_bindgen(method, js_name = identify)]
+    fn identity(this: &System, path: &str) -> Option<String>;
 
     #[wasm_bindgen(method, catch, js_name = readInput)]
     fn read_all(this: &System) -> Result<Vec<u8>, SystemError>;
@@ -58,6 +63,10 @@ extern "C" {
 
     #[wasm_bindgen(method, getter)]
     fn code(this: &SystemError) -> Option<String>;
+
+    /// Which file could not be written.
+    #[wasm_bindgen(method, getter)]
+    fn index(this: &SystemError) -> Option<u32>;
 }
 
 /// Runs a command line, whose first word is the program's name, and gives the exit code.
@@ -92,8 +101,16 @@ impl Host for System {
         self.read(&path.to_string_lossy()).map_err(|error| self.error(&error))
     }
 
-    fn write_file(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
-        self.write(&path.to_string_lossy(), bytes).map_err(|error| self.error(&error))
+    fn write_files(&self, files: &[(&Path, &[u8])]) -> Result<(), (usize, io::Error)> {
+        let paths = files.iter().map(|file| file.0.to_string_lossy().into_owned()).collect();
+        let sizes: Vec<u32> = files.iter().map(|file| file.1.len() as u32).collect();
+        let contents: Vec<&[u8]> = files.iter().map(|file| file.1).collect();
+        self.write(paths, &sizes, &contents.concat())
+            .map_err(|error| (error.index().unwrap_or(0) as usize, self.error(&error)))
+    }
+
+    fn identify(&self, path: &Path) -> Option<OsString> {
+        self.identity(&path.to_string_lossy()).map(Into::into)
     }
 
     fn read_input(&self) -> io::Result<Vec<u8>> {

@@ -85,8 +85,8 @@ impl Host for Inputs {
         Ok(self.bytes[range.clone()].to_vec())
     }
 
-    fn write_file(&self, _: &Path, _: &[u8]) -> io::Result<()> {
-        Err(io::ErrorKind::Unsupported.into())
+    fn write_files(&self, _: &[(&Path, &[u8])]) -> Result<(), (usize, io::Error)> {
+        Err((0, io::ErrorKind::Unsupported.into()))
     }
 
     fn read_input(&self) -> io::Result<Vec<u8>> {

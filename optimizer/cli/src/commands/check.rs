@@ -5,29 +5,39 @@ use std::path::{Path, PathBuf};
 use llathe_interpreter::check::{self, Checker, Options, Report};
 use llathe_passes::OptLevel;
 
+use super::outputs::{Content, Outputs};
 use crate::arguments::CheckArguments;
 use crate::driver::{self, PAIR_INPUTS};
 use crate::input::{self, Detail};
-use crate::{Diagnostic, Host, Status};
+use crate::{Diagnostic, Host, Status, Stream};
 
 pub(crate) fn check(arguments: &CheckArguments, host: &dyn Host) -> Result<u8, Diagnostic> {
-    let report = find(arguments, host)?;
+    let mut outputs = Outputs::new([&arguments.input].into_iter().chain(&arguments.against), host);
+    let report = find(arguments, &mut outputs)?;
     let text = match arguments.json {
         true => serde_json::to_string_pretty(&report).map_err(Diagnostic::failure)? + "\n",
         false => report.to_string(),
     };
-    super::write(Path::new("-"), text.as_bytes(), host)?;
-    let share = report.total.percent_checked();
-    match arguments.min_checked {
-        _ if !report.counterexamples.is_empty() => Ok(Status::Counterexample as u8),
-        Some(least) if share < least.into() => {
-            Err(Diagnostic::failure(format!("{share:.1}% of the changed functions were run, and {least}% had to be")))
-        }
-        _ => Ok(Status::Success as u8),
+    let is_refuted = !report.counterexamples.is_empty();
+    if let Some(shortfall) = shortfall(&report, arguments).filter(|_| !is_refuted) {
+        return super::print(Stream::Output, text.as_bytes(), host).and(Err(shortfall));
     }
+    outputs.add(Path::new("-"), text, Content::Other)?;
+    outputs.write().map(|()| if is_refuted { Status::Counterexample } else { Status::Success } as u8)
 }
 
-fn find(arguments: &CheckArguments, host: &dyn Host) -> Result<Report, Diagnostic> {
+/// Why a check that has found no counterexample is still not passed.
+fn shortfall(report: &Report, arguments: &CheckArguments) -> Option<Diagnostic> {
+    if report.may_hang() {
+        return Some(Diagnostic::failure("a new version ran far longer than the old one, and may never end"));
+    }
+    let share = report.total.percent_checked();
+    let least = arguments.min_checked.filter(|&least| share < least.into())?;
+    Some(Diagnostic::failure(format!("{share:.1}% of the changed functions were run, and {least}% had to be")))
+}
+
+fn find(arguments: &CheckArguments, outputs: &mut Outputs<'_>) -> Result<Report, Diagnostic> {
+    let host = outputs.host;
     let pipeline = arguments.pipeline.is_given().then(|| arguments.pipeline.build(OptLevel::O0, None)).transpose()?;
     let executor = &*host.executor(arguments.threads);
     let load = |path: &PathBuf| Ok(input::load(std::slice::from_ref(path), Detail::Everything, host, executor)?.0);
@@ -48,7 +58,7 @@ fn find(arguments: &CheckArguments, host: &dyn Host) -> Result<Report, Diagnosti
         &mut module,
         &pipeline,
         &arguments.pipeline,
-        host,
+        outputs,
         executor,
         Some(&mut checker),
         Diagnostic::failure,

@@ -2,6 +2,7 @@
 
 mod check;
 mod optimize;
+mod outputs;
 mod reports;
 mod run;
 
@@ -13,7 +14,10 @@ use llathe_passes::{OptLevel, Pipeline, Registry};
 use llathe_wasm::{Exceptions, Output};
 
 pub(crate) use check::check;
+pub(crate) use outputs::print;
 pub(crate) use run::run;
+
+use outputs::{Content, Outputs};
 
 use crate::arguments::{CompileArguments, Encoding, OptArguments};
 use crate::input::{self, Detail};
@@ -26,12 +30,13 @@ pub(crate) fn opt(arguments: &OptArguments, host: &dyn Host) -> Result<(), Diagn
     }
     let executor = &*host.executor(arguments.threads);
     let (mut module, _) = input::load(std::slice::from_ref(&arguments.input), Detail::Everything, host, executor)?;
-    optimize::run(&mut module, &pipeline, &arguments.pipeline, host, executor, None, Diagnostic::failure)?;
+    let mut outputs = Outputs::new([&arguments.input], host);
+    optimize::run(&mut module, &pipeline, &arguments.pipeline, &mut outputs, executor, None, Diagnostic::failure)?;
     if !arguments.disable_output {
-        write(&arguments.output, text::print(&module, executor).as_ref(), host)?;
+        outputs.add(&arguments.output, text::print(&module, executor), Content::Ir)?;
     }
     host.discard(module);
-    Ok(())
+    outputs.write()
 }
 
 pub(crate) fn compile(arguments: &CompileArguments, host: &dyn Host) -> Result<(), Diagnostic> {
@@ -56,23 +61,28 @@ pub(crate) fn compile(arguments: &CompileArguments, host: &dyn Host) -> Result<(
     let retargeted = retargeting_note(&module);
     driver::prepare_for_wasm(&mut module, &options, executor)?;
     let explain = driver::explainer(&module, &sources, host);
-    let report = optimize::run(&mut module, &pipeline, &arguments.pipeline, host, executor, None, explain)?;
+    let mut outputs = Outputs::new(&arguments.inputs, host);
+    let report = optimize::run(&mut module, &pipeline, &arguments.pipeline, &mut outputs, executor, None, explain)?;
     let mut wasm =
         report.lowered.ok_or_else(|| Diagnostic::failure("a pass ended the pipeline before code generation"))?;
     reports::show(&retargeted, host);
     if let Some(map) = options.source_map.and_then(|_| llathe_wasm::split_source_map(&mut wasm)) {
-        write(&source_map_path(&arguments.output), map.as_bytes(), host)?;
+        outputs.add(&source_map_path(&arguments.output), map, Content::Other)?;
     }
-    let Some(flags) = &arguments.wasm_opt else { return write(&arguments.output, &wasm, host) };
-    let optimized = host.wasm_opt(&wasm, &flags.split_whitespace().collect::<Vec<_>>()).map_err(|error| match error
-        .kind()
-    {
+    if let Some(flags) = &arguments.wasm_opt {
+        wasm = wasm_opt(&wasm, flags, host)?;
+    }
+    outputs.add(&arguments.output, wasm, Content::Other)?;
+    outputs.write()
+}
+
+fn wasm_opt(wasm: &[u8], flags: &str, host: &dyn Host) -> Result<Vec<u8>, Diagnostic> {
+    host.wasm_opt(wasm, &flags.split_whitespace().collect::<Vec<_>>()).map_err(|error| match error.kind() {
         ErrorKind::NotFound => Diagnostic::failure("there is no `wasm-opt` on PATH").help(
             "it comes with Binaryen: `npm install -g binaryen`, `apt-get install binaryen` or `brew install binaryen`",
         ),
         _ => Diagnostic::failure(format!("wasm-opt failed: {error}")),
-    })?;
-    write(&arguments.output, &optimized, host)
+    })
 }
 
 fn code_options(arguments: &CompileArguments) -> llathe_wasm::Options {
@@ -107,25 +117,9 @@ fn retargeting_note(module: &Module) -> String {
 }
 
 pub(crate) fn passes(host: &dyn Host) -> Result<(), Diagnostic> {
-    write(Path::new("-"), Registry::default().to_string().as_bytes(), host)
+    print(Stream::Output, Registry::default().to_string().as_bytes(), host)
 }
 
 fn print_pipeline(pipeline: &Pipeline, host: &dyn Host) -> Result<(), Diagnostic> {
-    write(Path::new("-"), format!("{pipeline}\n").as_bytes(), host)
-}
-
-/// Writes a file, or standard output for `-`.
-fn write(path: &Path, bytes: &[u8], host: &dyn Host) -> Result<(), Diagnostic> {
-    let (result, name) = if input::is_standard_stream(path) {
-        (host.write_stream(Stream::Output, bytes), "standard output".to_owned())
-    } else {
-        (host.write_file(path, bytes), format!("`{}`", path.display()))
-    };
-    match result {
-        // A reader such as `head` has all that it wants.
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            Err(Diagnostic::failure(format!("cannot write {name}: {error}")))
-        }
-        _ => Ok(()),
-    }
+    print(Stream::Output, format!("{pipeline}\n").as_bytes(), host)
 }

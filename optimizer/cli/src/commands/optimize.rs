@@ -1,18 +1,21 @@
 //! Runs the pipeline of a command, and tells the user what it reported.
 
+use std::cell::Cell;
+
 use llathe_ir::{AttrKind, Executor, Module};
 use llathe_passes::{IrPrinter, Listener, OptBisect, Pipeline, Report, RunError};
 
+use super::outputs::Outputs;
 use super::reports;
 use crate::arguments::PipelineArguments;
-use crate::{Diagnostic, Host, diagnostic, driver};
+use crate::{Diagnostic, diagnostic, driver};
 
 /// `explain` words a failure of a pass.
 pub(super) fn run(
     module: &mut Module,
     pipeline: &Pipeline,
     arguments: &PipelineArguments,
-    host: &dyn Host,
+    outputs: &mut Outputs<'_>,
     executor: &dyn Executor,
     listener: Option<&mut dyn Listener>,
     explain: impl FnOnce(RunError) -> Diagnostic,
@@ -21,7 +24,8 @@ pub(super) fn run(
         driver::remove_optnone(module);
     }
     let all_are_optnone = module.definitions().all(|f| f.has_attr(AttrKind::OptNone));
-    let show = |text: &str| reports::show(text, host);
+    let (host, lost) = (outputs.host, Cell::new(None));
+    let show = |text: &str| _ = reports::tell(text, host).map_err(|error| lost.set(Some(error)));
     let mut bisect = arguments.printing.opt_bisect_limit.map(|limit| OptBisect::new(limit.try_into().ok(), show));
     let mut printer = arguments.printing.options().map(|options| IrPrinter::new(options, show));
     let mut listeners: Vec<&mut dyn Listener> = Vec::new();
@@ -36,6 +40,7 @@ pub(super) fn run(
             host,
         );
     }
-    reports::deliver(&report, arguments, host)?;
+    lost.take().map_or(Ok(()), Err)?;
+    reports::deliver(&report, arguments, outputs)?;
     Ok(report)
 }

@@ -5,51 +5,48 @@ use std::path::Path;
 use llathe_passes::{Remark, Report, Statistics, StepTime};
 use serde::Serialize;
 
-use super::write;
+use super::outputs::{Content, Outputs, print};
 use crate::arguments::{MeasureArguments, PipelineArguments, RemarkArguments, RemarkFormat};
 use crate::{Diagnostic, Host, Stream};
 
-/// Further pictures are only named, as a module may have thousands of functions.
-const MAX_WINDOWS: usize = 8;
-
-pub(super) fn deliver(report: &Report, arguments: &PipelineArguments, host: &dyn Host) -> Result<(), Diagnostic> {
-    let mut opened = 0;
+pub(super) fn deliver(
+    report: &Report,
+    arguments: &PipelineArguments,
+    outputs: &mut Outputs<'_>,
+) -> Result<(), Diagnostic> {
     for printout in &report.printouts {
-        let path = printout.file.as_deref().map(Path::new);
-        show_or_save(path, &printout.text, host)?;
-        match path.filter(|_| printout.is_picture) {
-            Some(path) if opened < MAX_WINDOWS && host.open(path) => opened += 1,
-            Some(path) => show(&format!("{}\n", path.display()), host),
-            None => {}
+        let content = if printout.is_picture { Content::Picture } else { Content::Graph };
+        match &printout.file {
+            Some(file) => outputs.add(Path::new(file), &*printout.text, content)?,
+            None => tell(&printout.text, outputs.host)?,
         }
     }
-    remarks(&report.remarks, &arguments.remarks, host)?;
-    measures(report, &arguments.measures, host)
+    remarks(&report.remarks, &arguments.remarks, outputs)?;
+    measures(report, &arguments.measures, outputs)
 }
 
-/// Writes to standard error.
+/// Writes to standard error what the command can do without.
 pub(super) fn show(text: &str, host: &dyn Host) {
     // There is nowhere left to report a failure of standard error itself.
     let _ = host.write_stream(Stream::Error, text.as_bytes());
 }
 
-fn show_or_save(path: Option<&Path>, text: &str, host: &dyn Host) -> Result<(), Diagnostic> {
-    match path {
-        Some(path) => write(path, text.as_bytes(), host)?,
-        None => show(text, host),
-    }
-    Ok(())
+/// Writes a report that was asked for to standard error.
+pub(super) fn tell(text: &str, host: &dyn Host) -> Result<(), Diagnostic> {
+    print(Stream::Error, text.as_bytes(), host)
 }
 
-fn remarks(remarks: &[Remark], arguments: &RemarkArguments, host: &dyn Host) -> Result<(), Diagnostic> {
-    remarks.iter().filter(|remark| arguments.shows(remark)).for_each(|it| show(&format!("remark: {it}\n"), host));
+fn remarks(remarks: &[Remark], arguments: &RemarkArguments, outputs: &mut Outputs<'_>) -> Result<(), Diagnostic> {
+    for remark in remarks.iter().filter(|remark| arguments.shows(remark)) {
+        tell(&format!("remark: {remark}\n"), outputs.host)?;
+    }
     let Some(path) = &arguments.pass_remarks_output else { return Ok(()) };
     let saved = remarks.iter().filter(|remark| arguments.saves(remark));
-    let text = match arguments.pass_remarks_format {
+    let text: String = match arguments.pass_remarks_format {
         RemarkFormat::Yaml => saved.map(Remark::to_yaml).collect(),
         RemarkFormat::Json => json(&saved.collect::<Vec<_>>())?,
     };
-    write(path, text.as_bytes(), host)
+    outputs.add(path, text, Content::Other)
 }
 
 /// Every counter's name has a dot in it, so none is `timings`.
@@ -61,10 +58,10 @@ struct Measures<'a> {
     timings: Option<&'a [StepTime]>,
 }
 
-fn measures(report: &Report, arguments: &MeasureArguments, host: &dyn Host) -> Result<(), Diagnostic> {
+fn measures(report: &Report, arguments: &MeasureArguments, outputs: &mut Outputs<'_>) -> Result<(), Diagnostic> {
     if let Some(path) = &arguments.trace {
         let trace = serde_json::to_vec(&report.timings.chrome_trace()).map_err(Diagnostic::failure)?;
-        write(path, &trace, host)?;
+        outputs.add(path, trace, Content::Other)?;
     }
     let Report { statistics, timings, .. } = report;
     let text = match (arguments.stats_json, arguments.time_passes) {
@@ -73,7 +70,10 @@ fn measures(report: &Report, arguments: &MeasureArguments, host: &dyn Host) -> R
         (false, true) => format!("{statistics}{timings}"),
         (false, false) => statistics.to_string(),
     };
-    show_or_save(arguments.info_output_file.as_deref(), &text, host)
+    match &arguments.info_output_file {
+        Some(path) => outputs.add(path, text, Content::Other),
+        None => tell(&text, outputs.host),
+    }
 }
 
 fn json(value: &impl Serialize) -> Result<String, Diagnostic> {

@@ -3,11 +3,19 @@
 use llathe_interpreter::{EntryError, Limits, Stop, StopKind, interpret};
 use llathe_passes::OptLevel;
 
+use super::outputs::Outputs;
 use crate::arguments::RunArguments;
 use crate::input::{self, Detail};
 use crate::{Diagnostic, Host, Launch, Status, driver};
 
 pub(crate) fn run(arguments: &RunArguments, host: &dyn Host) -> Result<u8, Diagnostic> {
+    let mut outputs = Outputs::new(&arguments.inputs, host);
+    let code = run_program(arguments, &mut outputs)?;
+    outputs.write().map(|()| code)
+}
+
+fn run_program(arguments: &RunArguments, outputs: &mut Outputs<'_>) -> Result<u8, Diagnostic> {
+    let host = outputs.host;
     let mut options = driver::program_options();
     options.stack_size = arguments.stack_size.unwrap_or(options.stack_size);
     let pipeline = match arguments.interpret {
@@ -30,7 +38,7 @@ pub(crate) fn run(arguments: &RunArguments, host: &dyn Host) -> Result<u8, Diagn
         driver::prepare_for_wasm(&mut module, &options, executor)?;
     }
     let explain = driver::explainer(&module, &sources, host);
-    let report = super::optimize::run(&mut module, &pipeline, &arguments.pipeline, host, executor, None, explain)?;
+    let report = super::optimize::run(&mut module, &pipeline, &arguments.pipeline, outputs, executor, None, explain)?;
 
     let launch = Launch { entry: entry.name(), words: &arguments.words, folders: &arguments.folders, pointer_bytes };
     if let Some(wasm) = report.lowered {

@@ -1,28 +1,21 @@
 // Node's files and standard streams, as `System` in `src/command.rs` asks for them.
 import { spawnSync } from "node:child_process";
-import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import process from "node:process";
 import { isatty } from "node:tty";
 import { getSystemErrorMap } from "node:util";
+import { identify, writeFiles } from "./files.js";
 
-/** These may lead to a file, but stand for a descriptor that someone else holds open. */
-const DESCRIPTOR_PATH = /^\/(dev\/(stdin|stdout|stderr|fd)|proc)(\/|$)/;
 const CHUNK_SIZE = 1 << 16;
 
 export const system = {
   readFile: (file: string): Uint8Array => fs.readFileSync(file),
 
-  writeFile(file: string, bytes: Uint8Array): void {
-    if (!fs.lstatSync(file, { throwIfNoEntry: false })) return replace(file, bytes);
-    const target = fs.statSync(file, { throwIfNoEntry: false });
-    // The file behind a link is replaced, and the link stays. A device or pipe is written to, and so is an empty file,
-    // which whoever made it may hold open.
-    if (target?.isFile() && target.size > 0 && !DESCRIPTOR_PATH.test(file)) replace(fs.realpathSync(file), bytes, target.mode);
-    else fs.writeFileSync(file, bytes);
-  },
+  writeFiles,
+
+  identify,
 
   readInput(): Uint8Array {
     const chunks: Uint8Array[] = [];
@@ -63,24 +56,6 @@ export const system = {
 export function readChunk(): Uint8Array {
   const buffer = new Uint8Array(CHUNK_SIZE);
   return buffer.slice(0, patiently(() => fs.readSync(0, buffer)));
-}
-
-/** Writes beside `file` and renames, so that nobody ever sees half a file. */
-function replace(file: string, bytes: Uint8Array, mode?: number): void {
-  const temporary = path.join(path.dirname(file), `.llathe${randomUUID()}`);
-  try {
-    fs.writeFileSync(temporary, "", { flag: "wx" });
-  } catch {
-    // The file may be writable although its folder is not. If not, this gives the error in the user's terms.
-    return fs.writeFileSync(file, bytes);
-  }
-  try {
-    fs.writeFileSync(temporary, bytes);
-    if (mode !== undefined) fs.chmodSync(temporary, mode);
-    fs.renameSync(temporary, file);
-  } finally {
-    fs.rmSync(temporary, { force: true });
-  }
 }
 
 /** Reads or writes a stream that may be set not to block. */

@@ -1,5 +1,6 @@
 //! This system's files and standard streams.
 
+use std::ffi::OsString;
 use std::io::{self, IsTerminal, Read, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -13,8 +14,8 @@ use llathe_cli::{Host, Launch, Stream};
 
 use crate::clock::Stopwatch;
 use crate::console::Terminal;
-use crate::progress;
 use crate::threads::Threads;
+use crate::{files, progress};
 
 pub struct Native;
 
@@ -23,20 +24,13 @@ impl Host for Native {
         fs::read(path)
     }
 
-    fn write_file(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
-        match fs::symlink_metadata(path) {
-            Err(_) => replace(path, bytes, None),
-            // Whoever made an empty file may hold it open to read the result, and it has nothing to lose.
-            Ok(found) if found.is_file() && found.len() == 0 => {
-                fs::write(path, bytes).inspect_err(|_| _ = fs::write(path, ""))
-            }
-            // The file behind a link is replaced, and the link stays.
-            Ok(_) if is_plain_file(path) => {
-                replace(&fs::canonicalize(path)?, bytes, Some(fs::metadata(path)?.permissions()))
-            }
-            // A device or pipe, such as /dev/null, must be written to and never replaced.
-            Ok(_) => fs::write(path, bytes),
-        }
+    fn write_files(&self, files: &[(&Path, &[u8])]) -> Result<(), (usize, io::Error)> {
+        progress::stop();
+        files::write_all(files)
+    }
+
+    fn identify(&self, path: &Path) -> Option<OsString> {
+        files::identify(path)
     }
 
     fn read_input(&self) -> io::Result<Vec<u8>> {
@@ -59,7 +53,7 @@ impl Host for Native {
     }
 
     fn can_read_again(&self, path: &Path) -> bool {
-        is_plain_file(path)
+        !files::names_descriptor(path) && path.is_file()
     }
 
     fn is_terminal(&self, stream: Stream) -> bool {
@@ -112,27 +106,4 @@ impl Host for Native {
     fn discard(&self, module: Module) {
         std::mem::forget(module);
     }
-}
-
-/// Whether `path` is a regular file by its own name. `/dev/stdout` and its like may lead to one, but stand for a
-/// descriptor that someone else holds open.
-fn is_plain_file(path: &Path) -> bool {
-    let names_descriptor =
-        ["/dev/stdin", "/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|prefix| path.starts_with(prefix));
-    !names_descriptor && path.is_file()
-}
-
-/// Writes beside `path` and renames, so that nobody ever sees half a file.
-fn replace(path: &Path, bytes: &[u8], permissions: Option<fs::Permissions>) -> io::Result<()> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let create = |temporary: &Path| fs::File::create_new(temporary);
-    let Ok(mut file) = tempfile::Builder::new().prefix(".llathe").make_in(folder, create) else {
-        // The file may be writable although its folder is not. If not, this gives the error in the user's terms.
-        return fs::write(path, bytes);
-    };
-    file.as_file_mut().write_all(bytes)?;
-    if let Some(permissions) = permissions {
-        file.as_file().set_permissions(permissions)?;
-    }
-    file.persist(path).map(drop).map_err(|failure| failure.error)
 }

@@ -5,8 +5,10 @@ mod binaryen;
 mod clock;
 mod console;
 mod engine;
+mod files;
 mod host;
 mod progress;
+mod signals;
 mod threads;
 
 use std::process::ExitCode;

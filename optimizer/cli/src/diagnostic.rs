@@ -151,8 +151,9 @@ impl Diagnostic {
 }
 
 /// Tells the user something that does not stop the command.
-pub(crate) fn note(message: &str, help: &str, host: &dyn Host) {
-    show(&[Level::NOTE.primary_title(message).element(Level::HELP.message(help))], host);
+pub(crate) fn note(note: &crate::driver::Note, host: &dyn Host) {
+    let group = Group::with_title(Level::NOTE.primary_title(&note.message));
+    show(&[group.elements(note.help.map(|help| Level::HELP.message(help)))], host);
 }
 
 fn show(groups: &[Group<'_>], host: &dyn Host) {

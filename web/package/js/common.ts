@@ -35,6 +35,7 @@ export type {
   TracedFunction,
   Tuning,
   ValueType,
+  Warning,
   WasmContents,
   WasmExport,
   WasmFunction,

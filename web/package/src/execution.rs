@@ -9,6 +9,7 @@ use tsify::Tsify;
 
 use crate::failure::{ErrorKind, Failure};
 use crate::job::Job;
+use crate::report::Warning;
 
 /// How hard `check` looks.
 #[derive(Default, Deserialize, Tsify)]
@@ -53,6 +54,7 @@ pub(crate) struct Ending {
     line: Option<usize>,
     stdout: String,
     stderr: String,
+    warnings: Vec<Warning>,
 }
 
 /// How a compiled program is started.
@@ -61,6 +63,14 @@ pub(crate) struct Ending {
 pub(crate) struct Start {
     entry: &'static str,
     pointer_bytes: u8,
+    warnings: Vec<Warning>,
+}
+
+/// What `check` found.
+#[derive(Serialize)]
+pub(crate) struct Findings {
+    report: check::Report,
+    warnings: Vec<Warning>,
 }
 
 /// What `check` compares.
@@ -74,13 +84,14 @@ pub(crate) enum Comparison {
 }
 
 impl Job<'_> {
-    pub(crate) fn check(&self, comparison: &Comparison, search: &SearchOptions) -> Result<check::Report, Failure> {
+    pub(crate) fn check(&self, comparison: &Comparison, search: &SearchOptions) -> Result<Findings, Failure> {
         let mut options = check::Options::default();
         let usual = if matches!(comparison, Comparison::Steps) { options.inputs } else { driver::PAIR_INPUTS };
         (options.inputs, options.seed) = (search.inputs.unwrap_or(usual), search.seed.into());
         options.keep_going = search.keep_going;
         let incomparable = |error| Failure::new(ErrorKind::Input, error);
-        match comparison {
+        let mut warnings = Vec::new();
+        let report = match comparison {
             Comparison::Pair => check::functions(&self.load()?, "src", "tgt", &options).map_err(incomparable),
             Comparison::Against => {
                 let (before, after) = self.inputs.paths.split_at(self.inputs.paths.len().saturating_sub(1));
@@ -89,16 +100,17 @@ impl Job<'_> {
             Comparison::Steps => {
                 let (pipeline, mut checker) = (self.pipeline(None)?, Checker::new(options));
                 let result = self.run(&pipeline, &mut self.load()?, Some(&mut checker));
-                Ok(driver::checked(checker, result.map(drop))?)
+                Ok(driver::checked(checker, result.map(|finished| warnings = finished.warnings))?)
             }
-        }
+        }?;
+        Ok(Findings { report, warnings })
     }
 
     pub(crate) fn interpret(&self, program: &ProgramOptions) -> Result<Ending, Failure> {
         let pipeline = self.pipeline(None)?;
         let mut module = self.load()?;
         let entry = add_entry(&mut module, program)?;
-        self.run(&pipeline, &mut module, None)?;
+        let warnings = self.run(&pipeline, &mut module, None)?.warnings;
         let (mut limits, mut console) = (Limits::default(), Captured::default());
         limits.steps = program.max_steps.map_or(limits.steps, u64::from);
         limits.memory = program.max_memory.map_or(limits.memory, u64::from);
@@ -111,6 +123,7 @@ impl Job<'_> {
             line: failure.and_then(|failure| self.inputs.line(failure.stack.first()?.position)),
             stdout: String::from_utf8_lossy(&console.output).into_owned(),
             stderr: String::from_utf8_lossy(&console.errors).into_owned(),
+            warnings,
         })
     }
 
@@ -118,10 +131,9 @@ impl Job<'_> {
     pub(crate) fn compile_program(&self, program: &ProgramOptions) -> Result<Start, Failure> {
         let code = driver::program_options();
         let (mut module, sources) = self.load_code()?;
-        let start =
-            Start { entry: add_entry(&mut module, program)?.name(), pointer_bytes: driver::pointer_bytes(&module) };
+        let (entry, pointer_bytes) = (add_entry(&mut module, program)?.name(), driver::pointer_bytes(&module));
         driver::prepare_for_wasm(&mut module, &code, &Serial).map_err(|diagnostic| self.inputs.failure(&diagnostic))?;
-        self.generate(module, &sources, code).map(|_| start)
+        self.generate(module, &sources, code).map(|report| Start { entry, pointer_bytes, warnings: report.warnings })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use llathe_cli::driver::{self, Detail, Sources};
+use llathe_cli::driver::{self, Detail, Notes, Sources};
 use llathe_ir::{Module, Serial, text};
 use llathe_passes::{Event, Listener, PassKind, Pipeline, RunError};
 
@@ -10,7 +10,7 @@ use crate::channel::{Channel, Phase, ProgressListener};
 use crate::failure::Failure;
 use crate::inputs::Inputs;
 use crate::options::{CodeOptions, PipelineOptions};
-use crate::report::{Report, instruction_count};
+use crate::report::{Finished, Report, instruction_count};
 
 pub(crate) struct Job<'a> {
     pub inputs: &'a Inputs,
@@ -53,15 +53,16 @@ impl Job<'_> {
         let (inputs, pipeline) = (self.inputs, self.pipeline(Some(code))?);
         let explain = driver::explainer(&module, sources, inputs);
         let (before, mut lowered) = (instruction_count(&module), LoweredCount(0));
-        let mut report = self.run(&pipeline, &mut module, Some(&mut lowered)).map_err(|error| {
+        let mut finished = self.run(&pipeline, &mut module, Some(&mut lowered)).map_err(|error| {
             let Some(cause) = error.cause.downcast_ref::<llathe_wasm::Error>() else { return error.into() };
             let function = cause.function.clone();
             let mut failure = inputs.failure(&explain(error));
             failure.0.function = function;
             failure
         })?;
-        let mut wasm = report.lowered.take().ok_or_else(|| Failure::usage("a pass ended the pipeline early"))?;
-        let mut report = Report::new(report, [before, lowered.0], &|position| inputs.line(position));
+        let mut wasm =
+            finished.report.lowered.take().ok_or_else(|| Failure::usage("a pass ended the pipeline early"))?;
+        let mut report = Report::new(finished, [before, lowered.0], &|position| inputs.line(position));
         report.source_map = has_source_map.then(|| llathe_wasm::split_source_map(&mut wasm)).flatten();
         self.channel.output(&wasm);
         Ok(report)
@@ -102,7 +103,7 @@ impl Job<'_> {
         pipeline: &Pipeline,
         module: &mut Module,
         listener: Option<&mut dyn Listener>,
-    ) -> Result<llathe_passes::Report, RunError> {
+    ) -> Result<Finished, RunError> {
         let mut progress = ProgressListener::new(self.channel, pipeline.steps().len());
         let mut listeners: Vec<&mut dyn Listener> = listener.into_iter().map(|listener| listener as _).collect();
         if self.channel.wants_progress() {
@@ -110,7 +111,8 @@ impl Job<'_> {
         }
         let mut options = self.options.run_options();
         options.compact = true;
-        pipeline.run_with(module, &options, &Serial, &mut listeners)
+        let notes = Notes::before(module);
+        Ok(Finished::new(pipeline.run_with(module, &options, &Serial, &mut listeners)?, notes))
     }
 
     pub(crate) fn run_and_report(
@@ -120,8 +122,8 @@ impl Job<'_> {
         listener: Option<&mut dyn Listener>,
     ) -> Result<Report, Failure> {
         let before = instruction_count(module);
-        let report = self.run(pipeline, module, listener)?;
-        Ok(Report::new(report, [before, instruction_count(module)], &|position| self.inputs.line(position)))
+        let finished = self.run(pipeline, module, listener)?;
+        Ok(Report::new(finished, [before, instruction_count(module)], &|position| self.inputs.line(position)))
     }
 
     /// Hands over the text of a module.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use llathe_cli::driver::Notes;
 use llathe_ir::{Module, SourcePos};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
@@ -14,6 +15,7 @@ pub(crate) struct Report {
     changed: bool,
     /// Whether a function was left alone because it is marked `optnone`.
     skipped_optnone: bool,
+    pub warnings: Vec<Warning>,
     /// The counters by `pass.counter`, if `statistics` was set.
     statistics: BTreeMap<String, u64>,
     /// Each step that ran, if `timings` was set.
@@ -29,6 +31,29 @@ pub(crate) struct Report {
     /// The JSON of the source map, if `compile` was given `sourceMap`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source_map: Option<String>,
+}
+
+/// What the command tells its user on standard error, although it succeeds.
+#[derive(Serialize, Tsify)]
+pub(crate) struct Warning {
+    message: String,
+    /// What can be done about it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    help: Option<String>,
+}
+
+/// A run of a pipeline that has succeeded.
+pub(crate) struct Finished {
+    pub report: llathe_passes::Report,
+    pub warnings: Vec<Warning>,
+}
+
+impl Finished {
+    pub(crate) fn new(report: llathe_passes::Report, notes: Notes) -> Self {
+        let respell = |help: &str| help.replace("--ignore-optnone", "ignoreOptnone");
+        let notes = notes.after(&report).into_iter();
+        Self { warnings: notes.map(|it| Warning { message: it.message, help: it.help.map(respell) }).collect(), report }
+    }
 }
 
 /// The time of one step, on all functions together.
@@ -85,7 +110,7 @@ pub(crate) fn instruction_count(module: &Module) -> usize {
 impl Report {
     /// `instructions` are the counts before and after the run, and `line` finds the line of a position.
     pub(crate) fn new(
-        report: llathe_passes::Report,
+        Finished { report, warnings }: Finished,
         instructions: [usize; 2],
         line: &dyn Fn(SourcePos) -> Option<usize>,
     ) -> Self {
@@ -108,6 +133,7 @@ impl Report {
         Self {
             changed: report.changed,
             skipped_optnone: report.skipped_optnone,
+            warnings,
             statistics,
             timings: report.timings.steps.into_iter().map(timing).collect(),
             remarks: report.remarks.into_iter().map(remark).collect(),

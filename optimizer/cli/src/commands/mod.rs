@@ -9,7 +9,7 @@ mod run;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use llathe_ir::{Module, text};
+use llathe_ir::text;
 use llathe_passes::{OptLevel, Pipeline, Registry};
 use llathe_wasm::{Exceptions, Output};
 
@@ -58,14 +58,12 @@ pub(crate) fn compile(arguments: &CompileArguments, host: &dyn Host) -> Result<(
     let detail = if needs_places { Detail::Everything } else { Detail::CodeOnly };
     let (mut module, sources) = input::load(&arguments.inputs, detail, host, executor)?;
     arguments.mattr.iter().for_each(|list| driver::add_features(&mut module, list));
-    let retargeted = retargeting_note(&module);
     driver::prepare_for_wasm(&mut module, &options, executor)?;
     let explain = driver::explainer(&module, &sources, host);
     let mut outputs = Outputs::new(&arguments.inputs, host);
     let report = optimize::run(&mut module, &pipeline, &arguments.pipeline, &mut outputs, executor, None, explain)?;
     let mut wasm =
         report.lowered.ok_or_else(|| Diagnostic::failure("a pass ended the pipeline before code generation"))?;
-    reports::show(&retargeted, host);
     if let Some(map) = options.source_map.and_then(|_| llathe_wasm::split_source_map(&mut wasm)) {
         outputs.add(&source_map_path(&arguments.output), map, Content::Other)?;
     }
@@ -108,12 +106,6 @@ fn code_options(arguments: &CompileArguments) -> llathe_wasm::Options {
 
 fn source_map_path(output: &Path) -> PathBuf {
     output.with_added_extension("map")
-}
-
-/// The line to show once the module has been compiled, which is empty if it is for wasm32.
-fn retargeting_note(module: &Module) -> String {
-    let note = || format!("note: the module was retargeted from {} to wasm32\n", module.cx.triple.escape_debug());
-    llathe_wasm::is_retargeted(module).then(note).unwrap_or_default()
 }
 
 pub(crate) fn passes(host: &dyn Host) -> Result<(), Diagnostic> {

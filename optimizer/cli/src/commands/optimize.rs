@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use llathe_ir::{AttrKind, Executor, Module};
+use llathe_ir::{Executor, Module};
 use llathe_passes::{IrPrinter, Listener, OptBisect, Pipeline, Report, RunError};
 
 use super::outputs::Outputs;
@@ -23,7 +23,7 @@ pub(super) fn run(
     if arguments.ignore_optnone {
         driver::remove_optnone(module);
     }
-    let all_are_optnone = module.definitions().all(|f| f.has_attr(AttrKind::OptNone));
+    let notes = driver::Notes::before(module);
     let (host, lost) = (outputs.host, Cell::new(None));
     let show = |text: &str| _ = reports::tell(text, host).map_err(|error| lost.set(Some(error)));
     let mut bisect = arguments.printing.opt_bisect_limit.map(|limit| OptBisect::new(limit.try_into().ok(), show));
@@ -33,13 +33,7 @@ pub(super) fn run(
     listeners.extend(printer.as_mut().map(|printer| printer as &mut dyn Listener));
     listeners.extend(listener.map(|listener| listener as &mut dyn Listener));
     let report = pipeline.run_with(module, &arguments.run_options(host)?, executor, &mut listeners).map_err(explain)?;
-    if report.skipped_optnone && (!report.changed || all_are_optnone) {
-        diagnostic::note(
-            "nothing was optimized: functions that are marked `optnone`, as clang's are at -O0, are left alone",
-            "pass `--ignore-optnone`, or make the IR with `clang -O2 -Xclang -disable-llvm-passes`",
-            host,
-        );
-    }
+    notes.after(&report).iter().for_each(|note| diagnostic::note(note, host));
     lost.take().map_or(Ok(()), Err)?;
     reports::deliver(&report, arguments, outputs)?;
     Ok(report)

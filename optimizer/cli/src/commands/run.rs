@@ -33,7 +33,7 @@ fn run_program(arguments: &RunArguments, outputs: &mut Outputs<'_>) -> Result<u8
             }
             _ => Diagnostic::usage(error).help("arguments come after `--`"),
         })?;
-    let (pointer_bytes, retargeted) = (driver::pointer_bytes(&module), super::retargeting_note(&module));
+    let pointer_bytes = driver::pointer_bytes(&module);
     if !arguments.interpret {
         driver::prepare_for_wasm(&mut module, &options, executor)?;
     }
@@ -42,7 +42,6 @@ fn run_program(arguments: &RunArguments, outputs: &mut Outputs<'_>) -> Result<u8
 
     let launch = Launch { entry: entry.name(), words: &arguments.words, folders: &arguments.folders, pointer_bytes };
     if let Some(wasm) = report.lowered {
-        super::reports::show(&retargeted, host);
         return host.execute(&wasm, &launch).map(|code| code as u8).map_err(|stop| stopped(&stop));
     }
     let mut limits = Limits::default();

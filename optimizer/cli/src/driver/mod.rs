@@ -2,6 +2,7 @@
 //! same bytes. This is no part of the stable interface.
 
 mod exports;
+mod notes;
 
 use llathe_interpreter::check::{self, Checker};
 use llathe_interpreter::{Entry, EntryError, library};
@@ -14,6 +15,7 @@ use llathe_wasm::{Features, Output};
 pub use crate::diagnostic::Diagnostic;
 pub use crate::input::{Detail, Sources, load};
 use crate::{Host, input};
+pub use notes::{Note, Notes};
 
 /// How many inputs `check` tries by default on two functions or files.
 pub const PAIR_INPUTS: u32 = 2000;

@@ -55,7 +55,8 @@ export class Service {
   }
 
   check({ inputs, ...check }: Job & { comparison: types.Comparison; search: types.SearchOptions }, onProgress?: ProgressHandler) {
-    return this.#call<CheckReport>({ check }, inputs, onProgress).value;
+    const { value } = this.#call<{ report: CheckReport; warnings: types.Warning[] }>({ check }, inputs, onProgress);
+    return { ...value.report, warnings: value.warnings };
   }
 
   interpret({ inputs, options, program }: ProgramJob, onProgress?: ProgressHandler): RunResult {
@@ -74,7 +75,7 @@ export class Service {
     const start = performance.now();
     const { exitCode, message } = guest.run(value.entry);
     const time = performance.now() - start;
-    return { ...(exitCode === undefined ? { failure: message } : { exitCode }), ...capture.printed, time };
+    return { ...(exitCode === undefined ? { failure: message } : { exitCode }), ...capture.printed, warnings: value.warnings, time };
   }
 
   listPasses(): types.PassInfo[] {
@@ -116,7 +117,7 @@ export class Service {
     const { value } = this.#call<types.Followed>({ traceFunction: { options, symbol, step } }, inputs, onProgress);
     const { history, versions } = value;
     this.#histories.set(key(job), history, history.instructions.length + history.times.length);
-    for (const { step, snapshot } of versions) this.#snapshots.set(key(job, step), snapshot, snapshot.text.length + 500);
+    for (const { step, snapshot } of versions) this.#snapshots.set(key(job, step), snapshot, snapshot.text.length + snapshot.definitions.length + 500);
     return value;
   }
 

@@ -1,4 +1,4 @@
-import type { Ending } from "../bindings.js";
+import type { Ending, Warning } from "../bindings.js";
 
 export interface RunResult extends Ending {
   /** What an invoked function of a compiled program returned. It is printed to `stdout` too. */
@@ -36,4 +36,5 @@ export interface CheckReport extends CheckTally {
   steps: Record<number, CheckTally>;
   /** Empty if no difference was found, which proves nothing. */
   counterexamples: Counterexample[];
+  warnings: Warning[];
 }

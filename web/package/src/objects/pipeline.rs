@@ -14,7 +14,7 @@ use super::handles::{Constants, Handle, Subject};
 use crate::encode;
 use crate::failure::{ErrorKind, Failure};
 use crate::options::PipelineOptions;
-use crate::report::{Report, instruction_count};
+use crate::report::{Finished, Report, instruction_count};
 
 #[wasm_bindgen]
 extern "C" {
@@ -61,7 +61,7 @@ impl PipelinePlan {
         if self.options.ignore_optnone {
             driver::remove_optnone(module);
         }
-        let before = instruction_count(module);
+        let (before, notes) = (instruction_count(module), driver::Notes::before(module));
         let report = match self.function {
             None => pipeline.run(module, &options, &Serial)?,
             Some(function) => {
@@ -71,7 +71,7 @@ impl PipelinePlan {
                 manager.finalize()?
             }
         };
-        Ok(Report::new(report, [before, instruction_count(module)], &|_| None))
+        Ok(Report::new(Finished::new(report, notes), [before, instruction_count(module)], &|_| None))
     }
 
     fn build(&self, module: &Module, scripts: &Scripts) -> Result<Pipeline, Failure> {

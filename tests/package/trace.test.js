@@ -59,3 +59,11 @@ test("every step of a preset has a valid module and a snapshot that fits its cou
     }
   }
 });
+
+test("a step that changes only attributes is a change, and a snapshot defines them", async () => {
+  const text = "define i32 @f(i32 %x) nounwind {\n  ret i32 %x\n}\n@unused = internal global i32 0\n";
+  const run = await trace(text, { passes: "function-attrs,globaldce" });
+  assert.deepEqual(run.steps.map(({ changed, functions }) => [changed, functions]), [[true, [0]], [true, []]]);
+  assert.equal((await run.snapshot("f", -1)).definitions, "attributes #0 = { nounwind }\n");
+  assert.match((await run.snapshot("f", 0)).definitions, /^attributes #0 = .*memory\(none\)/);
+});

@@ -90,7 +90,7 @@ function hasBody({ createdBy = INPUT, removedBy = Infinity }: TracedFunction, st
   return createdBy <= step && step < removedBy;
 }
 
-function summarize({ report, steps, functions }: Recording): TraceStep[] {
+function summarize({ report, steps, functions, moduleChanges }: Recording): TraceStep[] {
   const times = new Map(report.timings.map(({ step, time }) => [step, time]));
   const effects = steps.map(() => ({ functions: [] as number[], growth: 0 }));
   functions.forEach(({ instructions, changes }, index) => {
@@ -106,7 +106,8 @@ function summarize({ report, steps, functions }: Recording): TraceStep[] {
   return steps.map((step, index) => {
     const { functions = [], growth = 0 } = { ...effects[index] };
     instructions += growth;
-    return { ...step, time: times.get(index) ?? 0, changed: functions.length > 0, functions, instructions };
+    const changed = functions.length > 0 || moduleChanges.includes(index);
+    return { ...step, time: times.get(index) ?? 0, changed, functions, instructions };
   });
 }
 

@@ -98,7 +98,7 @@ struct Follower<'a> {
 
 impl Follower<'_> {
     fn look_at(&mut self, function: Option<Function<'_>>, step: i32) {
-        let printed = function.map(|f| (f, text::function_to_string(f)));
+        let printed = function.map(|f| (f, text::function_with_definitions(f)));
         let now = printed.as_ref().map(|(f, text)| fingerprint(*f, text));
         if std::mem::replace(&mut self.last, now) == now {
             return;
@@ -132,7 +132,7 @@ impl Follower<'_> {
             while self.bytes_before > BUDGET
                 && let Some(oldest) = self.versions.pop_front()
             {
-                self.bytes_before -= oldest.snapshot.text.len();
+                self.bytes_before -= oldest.snapshot.size();
             }
             self.bytes_before += text.len();
         }

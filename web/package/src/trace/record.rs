@@ -1,7 +1,7 @@
 //! The first run of a trace: which step changed which function, and what each function calls.
 
 use llathe_ir::{AttrKind, Function, Global, Module, Sort, text};
-use llathe_passes::{Event, Listener, Outcome, PassError};
+use llathe_passes::{Event, Listener, Outcome, PassError, PassKind};
 use serde::Serialize;
 use tsify::Tsify;
 
@@ -12,6 +12,7 @@ use crate::passes::{self, Step};
 use crate::report::Report;
 
 #[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct Recording {
     report: Report,
     steps: Vec<Step>,
@@ -20,6 +21,8 @@ pub(crate) struct Recording {
     calls: Vec<CallLog>,
     /// The name of each global that is or was called, by its number.
     names: Vec<String>,
+    /// The steps of module passes that changed something, which may be a variable or a declaration alone.
+    module_changes: Vec<i32>,
 }
 
 /// A function that has a body at some point of a trace.
@@ -70,8 +73,8 @@ pub(crate) fn record(job: &Job<'_>) -> Result<Recording, Failure> {
     recorder.look_at_module(&module, INPUT);
     let report = job.run_and_report(&pipeline, &mut module, Some(&mut recorder))?;
     job.print(&module);
-    let Recorder { functions, calls, names, .. } = recorder;
-    Ok(Recording { report, steps: passes::steps(&pipeline), functions, calls, names })
+    let Recorder { functions, calls, names, module_changes, .. } = recorder;
+    Ok(Recording { report, steps: passes::steps(&pipeline), functions, calls, names, module_changes })
 }
 
 #[derive(Default)]
@@ -79,6 +82,7 @@ struct Recorder {
     functions: Vec<TracedFunction>,
     calls: Vec<CallLog>,
     names: Vec<String>,
+    module_changes: Vec<i32>,
     /// For each global that has had a body: its index in `functions`, and its fingerprint while it has one.
     seen: Vec<Option<(usize, Option<u64>)>>,
 }
@@ -101,7 +105,7 @@ impl Recorder {
     }
 
     fn look_at(&mut self, f: Function<'_>, mut step: i32) {
-        let (symbol, now) = (f.id.as_u32(), Some(fingerprint(f, &text::function_to_string(f))));
+        let (symbol, now) = (f.id.as_u32(), Some(fingerprint(f, &text::function_with_definitions(f))));
         let (index, last) = self.seen[symbol as usize].get_or_insert_with(|| {
             self.calls.push(CallLog { symbol, versions: Vec::new() });
             self.functions.push(TracedFunction {
@@ -163,7 +167,10 @@ impl Listener for Recorder {
         match event.function {
             _ if outcome == Outcome::Unchanged => {}
             Some(f) => self.look_at(f, step),
-            None => self.look_at_module(event.module, step),
+            None => {
+                self.module_changes.extend((event.step.info().kind == PassKind::Module).then_some(step));
+                self.look_at_module(event.module, step);
+            }
         }
         Ok(())
     }

@@ -10,8 +10,10 @@ use tsify::Tsify;
 /// A function at one step. Lines are those of `text`, from 1.
 #[derive(Serialize, Tsify)]
 pub(super) struct Snapshot {
-    /// The definition. Its metadata and attribute groups are numbered from 0, and not shown.
-    pub text: String,
+    /// The definition. Its metadata and attribute groups are numbered from 0.
+    text: String,
+    /// The lines that define those groups and nodes, but for debug information.
+    definitions: String,
     instructions: Vec<SnapshotInstruction>,
     /// In the order of the text. The first is the entry.
     blocks: Vec<SnapshotBlock>,
@@ -68,8 +70,10 @@ struct SnapshotLoop {
 }
 
 impl Snapshot {
-    /// `text` is what `f` prints as.
-    pub(super) fn new(f: Function<'_>, text: String) -> Self {
+    /// `text` is what `f` prints as, with its definitions.
+    pub(super) fn new(f: Function<'_>, mut text: String) -> Self {
+        const END: &str = "\n}\n";
+        let definitions = text.split_off(text.rfind(END).map_or(text.len(), |at| at + END.len()));
         let mut indices = vec![0; f.block_id_bound()];
         f.blocks().enumerate().for_each(|(index, block)| indices[block.as_u32() as usize] = index);
         let index = |block: Block| indices[block.as_u32() as usize];
@@ -104,7 +108,12 @@ impl Snapshot {
             blocks: f.blocks().zip(spans).map(describe).collect(),
             loops,
             text,
+            definitions,
         }
+    }
+
+    pub(super) fn size(&self) -> usize {
+        self.text.len() + self.definitions.len()
     }
 }
 

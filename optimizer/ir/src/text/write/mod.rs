@@ -54,8 +54,24 @@ fn excerpt(cx: &Context, used: impl IntoIterator<Item = Used>, print: impl FnOnc
 
 /// The definition of one function. Its metadata and attribute groups are numbered from 0, and not shown.
 pub fn function_to_string(function: Function<'_>) -> String {
+    function_excerpt(function, |_| {})
+}
+
+/// Like [`function_to_string`], and then what its numbers stand for, but for debug information.
+pub fn function_with_definitions(function: Function<'_>) -> String {
+    function_excerpt(function, |printer| {
+        let numbering = printer.numbering;
+        numbering.groups.iter().for_each(|&set| printer.group_definition(set));
+        numbering.plain_nodes().for_each(|node| printer.node_definition(node));
+    })
+}
+
+fn function_excerpt(function: Function<'_>, then: fn(&mut Printer)) -> String {
     let used = uses::of_global(function.global()).into_iter().chain(uses::of_body(function));
-    excerpt(function.cx, used, |printer| printer.definition(function))
+    excerpt(function.cx, used, |printer| {
+        printer.definition(function);
+        then(printer);
+    })
 }
 
 /// One instruction, for a message. This takes time in proportion to the size of the function.

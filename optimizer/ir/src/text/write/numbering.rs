@@ -198,6 +198,21 @@ impl<'m> Numbering<'m> {
         self.node_numbers.get(node.index())?.checked_sub(1)
     }
 
+    /// The numbered tuples, but for those that are lists in debug information.
+    pub fn plain_nodes(&self) -> impl Iterator<Item = Md> {
+        let mut lists = FxHashSet::default();
+        for &node in &self.nodes {
+            let MdNode::Record(_, fields) = self.cx.md(node) else { continue };
+            for field in fields.iter() {
+                if let MdOperand::Node(list) = field.1 {
+                    lists.insert(list);
+                }
+            }
+        }
+        let is_plain = move |node: &Md| matches!(self.cx.md(*node), MdNode::Tuple(_)) && !lists.contains(node);
+        self.nodes.iter().copied().filter(is_plain)
+    }
+
     /// Once all types have been added, puts the numbered ones first and makes the names of the others unique.
     pub fn name_structs(&mut self) {
         let cx = self.cx;

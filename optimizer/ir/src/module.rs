@@ -1,7 +1,7 @@
 //! A module: the shared context, the bodies of its functions and what stands outside both.
 
 use crate::keyword::keywords;
-use crate::{Body, Context, Editor, Function, Global, GlobalKind, Md, Symbol};
+use crate::{Body, Context, Editor, Function, Global, GlobalKind, Md, MdOperand, Symbol};
 
 /// A place in the text that a module was read from, as a byte offset. The inputs of a linked module count as
 /// one text, joined in order.
@@ -109,6 +109,22 @@ impl Module {
     pub fn remove_global(&mut self, id: Global) {
         self.take_body(id);
         self.cx.remove_global(id);
+    }
+
+    /// Tells the globals what `!llvm.module.flags` says of them. Reading a module and running passes do this.
+    pub fn apply_flags(&mut self) {
+        let cx = &mut self.cx;
+        let lists = self.named_metadata.iter().filter(|entry| cx.bytes(entry.0) == b"llvm.module.flags");
+        let interposes = lists.flat_map(|entry| &entry.1).any(|&flag| match *cx.md_tuple(flag) {
+            [_, MdOperand::String(name), MdOperand::Value(value)] => {
+                cx.bytes(name) == b"SemanticInterposition" && !cx.is_zero(value)
+            }
+            _ => false,
+        });
+        let stale = cx.globals().filter(|(_, data)| data.semantic_interposition != interposes);
+        for id in stale.map(|entry| entry.0).collect::<Vec<_>>() {
+            cx.global_mut(id).semantic_interposition = interposes;
+        }
     }
 
     fn mark_defined(&mut self, id: Global, defined: bool) {

@@ -247,7 +247,7 @@ pub(crate) trait Match {
     /// `lhs op rhs` for constants, unless that is poison, as when it breaks `flags`.
     fn folded(&self, op: BinOp, flags: Flags, lhs: Value, rhs: Value) -> Option<Value> {
         let f = self.function();
-        let result = fold::operation(f.cx, Op::Binary(op), flags, f.type_of(lhs), &[lhs, rhs])?;
+        let result = f.fold(Op::Binary(op), flags, f.type_of(lhs), &[lhs, rhs])?;
         fold::is_well_defined(f.cx, result).then_some(result)
     }
 

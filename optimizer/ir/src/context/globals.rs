@@ -125,6 +125,8 @@ pub struct GlobalData {
     pub dll_storage: Option<DllStorage>,
     /// Whether `dso_local` is stated.
     pub dso_local: bool,
+    /// Whether its module has the flag `SemanticInterposition`.
+    pub(crate) semantic_interposition: bool,
     /// Its model, if it is thread-local.
     pub thread_local: Option<TlsModel>,
     /// Where its address does not matter.
@@ -155,6 +157,7 @@ impl GlobalData {
             visibility: Visibility::Default,
             dll_storage: None,
             dso_local: false,
+            semantic_interposition: false,
             thread_local: None,
             unnamed_addr: None,
             section: None,
@@ -198,11 +201,22 @@ impl GlobalData {
         }
     }
 
+    /// Whether a definition that behaves differently may take its place: by its linkage, or, in a module with the
+    /// flag `SemanticInterposition`, from another shared library.
+    pub fn is_interposable(&self) -> bool {
+        let is_bound = || self.dso_local || self.linkage.is_local() || self.visibility != Visibility::Default;
+        self.linkage.is_interposable() || self.semantic_interposition && !is_bound()
+    }
+
+    /// Whether this very definition is the one that runs, and no other or differently optimized copy of it.
+    pub fn is_exact(&self) -> bool {
+        self.linkage.is_exact() && !self.is_interposable()
+    }
+
     /// The initializer of a variable, if the program is sure to start with it.
     pub fn definitive_initializer(&self) -> Option<Value> {
         let info = self.as_variable()?;
-        let certain =
-            !info.externally_initialized && !self.linkage.is_interposable() && self.linkage != Linkage::Appending;
+        let certain = !info.externally_initialized && !self.is_interposable() && self.linkage != Linkage::Appending;
         info.initializer.filter(|_| certain)
     }
 
@@ -286,6 +300,13 @@ impl Context {
     /// The name of a global, for people.
     pub fn global_name(&self, id: Global) -> std::borrow::Cow<'_, str> {
         self.text(self.global(id).name)
+    }
+
+    /// Whether `id` is a name that the linker gives to an end of a section, and so to no object of its own.
+    pub fn is_section_bound(&self, id: Global) -> bool {
+        let data = self.global(id);
+        let prefixes = ["__start_", "__stop_", "__init_array_", "__fini_array_", "\u{1}section$"];
+        data.is_declaration() && prefixes.iter().any(|prefix| self.bytes(data.name).starts_with(prefix.as_bytes()))
     }
 
     /// The attributes of a function; empty for any other global.

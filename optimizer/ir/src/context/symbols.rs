@@ -35,6 +35,7 @@ known_symbols! {
     SCOPE = "scope", TYPE = "type", SIZE = "size", BASE_TYPE = "baseType", LINE = "line", NAME = "name", FILE = "file",
     // String attributes.
     TARGET_FEATURES = "target-features", TARGET_CPU = "target-cpu",
+    DENORMAL_FP_MATH = "denormal-fp-math", DENORMAL_FP_MATH_F32 = "denormal-fp-math-f32",
 }
 
 impl Context {

@@ -120,8 +120,9 @@ pub(super) fn to_pointer(cx: &Context, address: Value, ty: Type) -> Option<Value
 /// The number of addresses that belong to the function or variable `base` alone. `None` if it may be null.
 fn extent(cx: &Context, base: Value) -> Option<u64> {
     let data = cx.global(base.as_global()?);
+    let is_absolute = cx.attachment_list(data.attachments).iter().any(|entry| cx.bytes(entry.0) == b"absolute_symbol");
     match data.kind {
-        _ if data.linkage == Linkage::ExternWeak || data.address_space != 0 => None,
+        _ if is_absolute || data.linkage == Linkage::ExternWeak || data.address_space != 0 => None,
         GlobalKind::Function(_) => Some(1),
         GlobalKind::Variable(_) => Some(cx.alloc_size(data.value_type).unwrap_or(0)),
         _ => None,
@@ -146,8 +147,8 @@ fn compare(cx: &Context, predicate: IntPredicate, lhs: Value, rhs: Value) -> Opt
     let [inside, other_inside] = [lhs, rhs].map(|pointer| is_inside_object(cx, pointer) && !predicate.is_signed());
     // The linker may merge or replace some globals, and the end of one may be the start of the next.
     let is_distinct = |base: Value, offset: i64| {
-        let data = base.as_global().map(|id| cx.global(id));
-        data.is_some_and(|data| !data.linkage.is_interposable() && data.unnamed_addr != Some(UnnamedAddr::Global))
+        let data = base.as_global().filter(|&id| !cx.is_section_bound(id)).map(|id| cx.global(id));
+        data.is_some_and(|data| !data.is_interposable() && data.unnamed_addr != Some(UnnamedAddr::Global))
             && extent(cx, base).is_some_and(|size| (offset as u64) < size)
     };
     if base == other && (predicate.is_equality() || inside && other_inside) {

@@ -5,6 +5,7 @@
 
 mod address;
 mod composite;
+mod environment;
 mod memory;
 mod scalar;
 #[cfg(test)]
@@ -22,6 +23,7 @@ const MAX_ELEMENTS: u64 = 256;
 ///
 /// The operands are laid out as [`Op`] says, so a call has its callee first. Any that is not constant gives `None`.
 /// The only constant expressions made are byte offsets from an address, and `ptrtoint` and `inttoptr` at pointer width.
+/// The floating-point environment is the default one; [`Function::fold`](crate::Function::fold) heeds a function's own.
 pub fn operation(cx: &Context, op: Op, flags: Flags, ty: Type, operands: &[Value]) -> Option<Value> {
     if !operands.iter().all(|operand| operand.is_const()) {
         return None;

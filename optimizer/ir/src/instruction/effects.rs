@@ -19,7 +19,7 @@ bitflags::bitflags! {
         const MAY_NOT_CONTINUE = 1 << 2;
         /// It is undefined behaviour for some operands.
         const MAY_BE_UNDEFINED = 1 << 3;
-        /// Its meaning depends on where it stands: a phi, an alloca or a convergent call.
+        /// Its meaning depends on where it stands: a phi, an alloca, or a `convergent` or `nomerge` call.
         const PINNED = 1 << 4;
         /// It is a terminator or an exception pad.
         const CONTROL = 1 << 5;
@@ -83,7 +83,16 @@ impl Function<'_> {
             Op::Store(_) => Effects::WRITES | Effects::MAY_BE_UNDEFINED,
             Op::Fence(..) | Op::CmpXchg { .. } | Op::AtomicRmw(..) | Op::VaArg => ordered,
             Op::Call(info) => {
-                call_effects(self.cx, Call::new(self.cx, info, self.operands(inst), false), self.result_type(inst))
+                let call = Call::new(self.cx, info, self.operands(inst), false);
+                let mut effects = call_effects(self.cx, call, self.result_type(inst));
+                // A coroutine may resume on another thread, where even a call that touches no memory answers otherwise.
+                if !effects.contains(Effects::WRITES)
+                    && call.intrinsic().is_none()
+                    && self.has_attr(AttrKind::PresplitCoroutine)
+                {
+                    effects |= Effects::PINNED;
+                }
+                effects
             }
             Op::Invoke(info) | Op::CallBr(info) => {
                 call_effects(self.cx, Call::new(self.cx, info, self.operands(inst), true), self.result_type(inst))
@@ -132,7 +141,8 @@ fn call_effects(cx: &Context, call: Call<'_>, result: Type) -> Effects {
     let continues = returns && !has(AttrKind::NoReturn) && has(AttrKind::NoUnwind);
     let gives_token = result == Type::TOKEN;
     effects.set(Effects::MAY_NOT_CONTINUE, !continues);
-    effects.set(Effects::PINNED, has(AttrKind::Convergent) || gives_token || !call.info.bundles.is_empty());
+    let is_unique = has(AttrKind::Convergent) || has(AttrKind::NoMerge);
+    effects.set(Effects::PINNED, is_unique || gives_token || !call.info.bundles.is_empty());
     effects.set(Effects::MAY_BE_UNDEFINED, !has(AttrKind::Speculatable) || makes_promises(cx, call));
     effects
 }

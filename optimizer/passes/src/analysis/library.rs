@@ -1,6 +1,9 @@
 //! Recognizes calls of the C library, by name and type, where the target has the function and nothing forbids it.
 
-use llathe_ir::{Attr, AttrKind, Call, CallingConvention, Const, Context, Function, Global, Type, Value, fold};
+use llathe_ir::{
+    Attr, AttrKind, AttrSet, Call, CallingConvention, Const, Context, Function, Global, Intrinsic, Linkage, Type,
+    Value, fold,
+};
 
 use crate::LibraryInfo;
 
@@ -18,26 +21,55 @@ impl Library<'_> {
         if !is_plain || !data.is_declaration() || !has_signature(cx, data.value_type, signature) {
             return false;
         }
-        let name = cx.global_name(id);
-        self.0.map_or_else(|| LibraryInfo::for_triple(&cx.triple).knows(&name), |info| info.knows(&name))
+        self.knows(cx, &cx.global_name(id))
+    }
+
+    fn knows(self, cx: &Context, name: &str) -> bool {
+        self.0.map_or_else(|| LibraryInfo::for_triple(&cx.triple).knows(name), |info| info.knows(name))
     }
 
     /// Whether `call`, in `f`, has the meaning that the standard gives its callee.
     pub(crate) fn is_called(self, f: Function<'_>, call: Call<'_>, signature: &str) -> bool {
         let cx = f.cx;
         let Some(id) = call.function().filter(|&id| self.declares(cx, id, signature)) else { return false };
-        let forbids = |attr: &Attr| {
-            let Attr::String(key, _) = *attr else { return false };
-            let key = cx.bytes(key);
-            key == b"no-builtins" || key.strip_prefix(b"no-builtin-") == Some(cx.bytes(cx.global(id).name()))
-        };
+        let places = [cx.function_attrs(cx.global_attrs(f.id)), cx.function_attrs(call.info.attrs)];
         (!call.has_attr(AttrKind::NoBuiltin) || call.has_attr(AttrKind::Builtin))
             && !call.has_attr(AttrKind::StrictFp)
             && !call.is_must_tail()
             && call.info.bundles.is_empty()
             && call.info.convention == CallingConvention::C
-            && !cx.attrs(cx.function_attrs(cx.global_attrs(f.id))).iter().any(forbids)
+            && !places.iter().any(|&attrs| forbids_builtin(cx, attrs, cx.bytes(cx.global(id).name())))
     }
+
+    /// Whether `f` may be given a `memcpy`, `memmove` or `memset` in place of other code. Each may become a call of
+    /// its namesake, so there are no new ones in the module that implements those.
+    pub(crate) fn may_add(self, f: Function<'_>, id: Intrinsic) -> bool {
+        let cx = f.cx;
+        let is_defined = |name| {
+            let data = cx.find_global(name).map(|id| cx.global(id));
+            data.is_some_and(|data| !data.is_declaration() && data.linkage != Linkage::AvailableExternally)
+        };
+        !forbids_builtin(cx, cx.function_attrs(cx.global_attrs(f.id)), id.keyword().as_bytes())
+            && self.knows(cx, id.keyword())
+            && !["memcpy", "memmove", "memset", "bzero"].into_iter().any(is_defined)
+    }
+
+    /// `memcpy` or `memset` if `f` may be given one, and else its form that calls nothing.
+    pub(crate) fn permitted_form(self, f: Function<'_>, id: Intrinsic) -> Intrinsic {
+        match id {
+            _ if self.may_add(f, id) => id,
+            Intrinsic::MemSet => Intrinsic::MemSetInline,
+            _ => Intrinsic::MemCpyInline,
+        }
+    }
+}
+
+/// Whether `attrs` hold `"no-builtins"` or `"no-builtin-NAME"`.
+pub(crate) fn forbids_builtin(cx: &Context, attrs: AttrSet, name: &[u8]) -> bool {
+    cx.attrs(attrs).iter().any(|attr| {
+        let Attr::String(key, _) = *attr else { return false };
+        cx.bytes(key) == b"no-builtins" || cx.bytes(key).strip_prefix(b"no-builtin-") == Some(name)
+    })
 }
 
 /// The name of the declaration that `call` calls directly.

@@ -20,14 +20,6 @@ enum Source {
 }
 
 pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
-    let (cx, name) = (ed.cx, ed.cx.bytes(ed.global().name()));
-    let forbids = |key| cx.string_attr(cx.function_attrs(cx.global_attrs(ed.id)), cx.symbol(key)).is_some();
-    // The intrinsics may become calls of these very functions.
-    if matches!(name, b"memset" | b"memcpy" | b"memmove")
-        || ["no-builtins", "no-builtin-memset", "no-builtin-memcpy"].into_iter().any(forbids)
-    {
-        return;
-    }
     super::each_loop(ed, context, &mut |ed, context, target| {
         let is_simple = target.is_innermost() && target.sole_exit().is_some_and(|exit| exit.0 == target.latch);
         let Some(memory) = is_simple.then(|| LoopMemory::of(ed.view(), target)).flatten().filter(|it| !it.may_stop)
@@ -38,8 +30,11 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
         for &store in &memory.writers {
             let Some((stream, source)) = recognize(ed.view(), evolution, &memory, aliases, store) else { continue };
             let Some(count) = evolution.back_edge_count(ed.view()) else { return };
-            if evolution.at_most(ed.view(), &count) >= FEW_BYTES / stream.access.size {
-                let id = replace(ed, evolution, &stream, source, &count);
+            let id = if let Source::Array(_, id) = source { id } else { Intrinsic::MemSet };
+            if evolution.at_most(ed.view(), &count) >= FEW_BYTES / stream.access.size
+                && context.library().may_add(ed.view(), id)
+            {
+                replace(ed, evolution, &stream, source, &count);
                 context.remark(RemarkKind::Passed, "Replaced", ed.view(), store, || {
                     format!("replaced the stores of a loop by `{id}`")
                 });
@@ -94,13 +89,7 @@ fn recognize(
         .then_some((stream, source))
 }
 
-fn replace(
-    ed: &mut Editor<'_>,
-    evolution: &mut Evolution<'_>,
-    stream: &Stream,
-    source: Source,
-    count: &Expr,
-) -> Intrinsic {
+fn replace(ed: &mut Editor<'_>, evolution: &mut Evolution<'_>, stream: &Stream, source: Source, count: &Expr) {
     let mut lowest = |ed: &mut Editor<'_>, stream: &Stream| {
         let address: &Recurrence = stream.address.as_ref().expect("it has a stride");
         if stream.stride() < Some(0) {
@@ -118,5 +107,4 @@ fn replace(
     let len = evolution.atoms.resize(count, width, false).offset(1).scaled(stream.access.size as i64);
     let (len, point) = (evolution.expand(ed, &len), evolution.target.entry_point(ed.view()));
     ed.before(point).like(stream.access.inst).bulk_memory(id, to, from, len, &aligns);
-    id
 }

@@ -78,6 +78,10 @@ impl ArgumentPromotion {
         aliases: &mut Aliases,
     ) -> Option<Promotion> {
         let param = Some(Value::param(index)).filter(|&param| f.type_of(param).is_ptr())?;
+        // A caller may take a load from null for undefined.
+        if f.has_attr(AttrKind::NullPointerIsValid) {
+            return None;
+        }
         let mut budget = BUDGET;
         let mut plan = find_loads(f, param, &mut budget)?;
         if self.max_elements != 0 && plan.elements.len() > self.max_elements {

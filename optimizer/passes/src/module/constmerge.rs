@@ -60,7 +60,7 @@ fn join_duplicates(cx: &mut Context) -> Vec<(Global, Global)> {
 fn contents(cx: &Context, data: &GlobalData) -> Option<(Value, u32)> {
     let info = data.as_variable()?;
     let is_plain = info.is_constant
-        && data.linkage.is_exact()
+        && data.is_exact()
         && (data.section, data.comdat, data.partition, data.thread_local) == (None, None, None, None)
         && info.sanitizers.is_empty()
         && cx.attrs(info.attrs).is_empty()

@@ -155,7 +155,7 @@ fn pass_poison(module: &mut Module, sites: &CallSites, id: Global, context: &mut
     const PROMISES: [AttrKind; 4] = [NoUndef, Dereferenceable, DereferenceableOrNull, Returned];
     const READ_BY_THE_CALL: [AttrKind; 6] = [ByVal, InAlloca, Preallocated, SwiftError, Sret, Returned];
     let f = module.function(id).expect("it has a body");
-    if !f.global().linkage.is_exact() || [Naked, OptNone, AllocSize, AllocKind].iter().any(|&kind| f.has_attr(kind)) {
+    if !f.global().is_exact() || [Naked, OptNone, AllocSize, AllocKind].iter().any(|&kind| f.has_attr(kind)) {
         return false;
     }
     let is_ignored = |&index: &u32| {

@@ -82,3 +82,10 @@ pub(super) fn is_static(cx: &Context, value: Value) -> bool {
             || cx.as_float(value).is_some()
             || cx.const_type(value).is_ptr() && fold::split_address(cx, value).0.as_global().is_some_and(is_fixed))
 }
+
+/// Whether a constant names a local global of a comdat. The linker may drop that, so a new global must not.
+pub(super) fn names_comdat_local(cx: &Context, constant: Value) -> bool {
+    let mut named = Vec::new();
+    globals_in(cx, constant, &mut Default::default(), &mut named);
+    named.into_iter().map(|id| cx.global(id)).any(|data| data.linkage.is_local() && data.comdat.is_some())
+}

@@ -86,7 +86,7 @@ impl<'a> Propagation<'a> {
                 solver.enter();
                 this.work.push(position);
             }
-            let result = (!is_opaque && f.global().linkage.is_exact()).then(Fields::new);
+            let result = (!is_opaque && f.global().is_exact()).then(Fields::new);
             this.positions[f.id] = Some(position);
             this.nodes.push(Node { f, solver, result, waiting: Vec::new(), takes_arguments });
         }

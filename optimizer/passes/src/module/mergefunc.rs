@@ -39,7 +39,7 @@ pub(crate) fn run(module: &mut Module, context: &mut PassContext<'_>) -> PassRes
 fn duplicates(module: &Module, context: &mut PassContext<'_>, merged: &EntitySet<Global>) -> Vec<(Global, Global)> {
     let mut functions: Vec<_> = module.definitions().filter(|&f| !merged.contains(f.id) && may_merge(f)).collect();
     // Every module must pick the same one, or the linker could make two thunks call each other.
-    functions.sort_on(|f| (!f.global().linkage.is_exact(), f.cx.bytes(f.global().name())));
+    functions.sort_on(|f| (!f.global().is_exact(), f.cx.bytes(f.global().name())));
     let shapes = context.executor().map(&functions, |&f| shape(f));
     let (mut first, mut pairs) = (FxHashMap::default(), Vec::new());
     for (&f, shape) in functions.iter().zip(shapes) {
@@ -56,7 +56,7 @@ fn duplicates(module: &Module, context: &mut PassContext<'_>, merged: &EntitySet
 
 fn may_merge(f: Function<'_>) -> bool {
     let data = f.global();
-    !data.linkage.is_interposable()
+    !data.is_interposable()
         && data.linkage != Linkage::AvailableExternally
         // Nothing outside its comdat may name it.
         && !(data.linkage.is_local() && data.comdat.is_some())

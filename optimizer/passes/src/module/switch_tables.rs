@@ -8,7 +8,7 @@ use llathe_ir::{
     Symbol, Type, UnnamedAddr, Value, VariableInfo,
 };
 
-use super::edits::{add_global, is_static};
+use super::edits::{add_global, is_static, names_comdat_local};
 use crate::utils::branches::{delete_unreachable_blocks, has_few_phi_edges, is_dead_end};
 use crate::{PassContext, PassResult};
 
@@ -70,7 +70,9 @@ impl Lookup {
         }
         let row = |target| -> Option<Vec<Value>> {
             let (_, origin) = Some(arrival(target)).filter(|arrival| arrival.0 == join)?;
-            let fits = |&value: &Value| f.type_of(value).is_scalar() && is_static(f.cx, value);
+            let fits = |&value: &Value| {
+                f.type_of(value).is_scalar() && is_static(f.cx, value) && !names_comdat_local(f.cx, value)
+            };
             f.phis(join).map(|phi| f.incoming_from(phi, origin).filter(fits)).collect()
         };
         let rows = cases.map(|(case, target)| Some((f.cx.as_i64(case)?, row(target)?))).collect::<Option<Vec<_>>>()?;
@@ -162,11 +164,10 @@ impl Form {
         (info.initializer, info.is_constant) = (Some(cx.aggregate(array, &values)), true);
         let name = [b"switch.table.", cx.bytes(cx.global(function).name())].concat();
         let table = add_global(cx, &name, array, GlobalKind::Variable(info));
-        // Its entries may name what only the function's comdat defines.
-        let comdat = cx.global(function).comdat.filter(|_| element.is_ptr());
+        // It is in no comdat: a later compiler may inline the function, and the linker then drop its group.
         let data = cx.global_mut(table);
         (data.linkage, data.unnamed_addr) = (Linkage::Private, Some(UnnamedAddr::Global));
-        (data.align, data.comdat) = (Some(align), comdat);
+        data.align = Some(align);
         Self::Table { table, element, align }
     }
 

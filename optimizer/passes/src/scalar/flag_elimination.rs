@@ -9,7 +9,7 @@
 use cranelift_entity::SecondaryMap;
 use llathe_ir::graph::Cfg;
 use llathe_ir::transform::{Action, Rebuilder, Transform, rebuild};
-use llathe_ir::{Block, Editor, Flags, Function, Inst, Op, Sort, Type, Value, fold};
+use llathe_ir::{Block, Editor, Flags, Function, Inst, Op, Sort, Type, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -96,7 +96,7 @@ fn step_operands(f: Function<'_>, step: Inst, input: Value) -> SmallVec<[Value; 
 }
 
 fn fold_step(f: Function<'_>, step: Inst, input: Value) -> Option<Value> {
-    fold::operation(f.cx, f.op(step), f.flags(step), f.result_type(step), &step_operands(f, step, input))
+    f.fold(f.op(step), f.flags(step), f.result_type(step), &step_operands(f, step, input))
 }
 
 /// The value that `block` leaves in a private slot.

@@ -162,9 +162,7 @@ impl Numbering<'_> {
             Op::Load(_) | Op::Freeze => return None,
             _ if !(effects - Effects::READS).can_merge() || !effects.can_drop() => return None,
             _ => {
-                if let Some(value) =
-                    fold::operation(f.cx, op, flags, ty, &operands).or_else(|| by_identity(f, op, ty, &operands))
-                {
+                if let Some(value) = f.fold(op, flags, ty, &operands).or_else(|| by_identity(f, op, ty, &operands)) {
                     return Some(value);
                 }
                 Some(in_fixed_order(op, &mut operands))

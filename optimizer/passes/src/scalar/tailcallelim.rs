@@ -99,7 +99,7 @@ fn can_loop(f: Function<'_>) -> bool {
         _ => !f.call(inst).is_some_and(|call| call.is_must_tail() || call.has_attr(AttrKind::Convergent)),
     };
     !f.cx.signature(f.global().value_type).variadic
-        && !f.global().linkage.is_interposable()
+        && !f.global().is_interposable()
         && !(0..f.param_count() as u32).any(|param| is_in_frame(f, param))
         && f.insts().all(is_fixed)
 }

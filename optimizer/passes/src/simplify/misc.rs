@@ -22,7 +22,7 @@ pub(super) fn float_identity(f: Function<'_>, n: &Node) -> Option<Value> {
         BinOp::FMul | BinOp::FDiv => Float::from_f64(rhs.kind, 1.0) == Ok(rhs),
         _ => false,
     };
-    neutral.then_some(n.a)
+    (neutral && f.has_default_arithmetic(n.ty)).then_some(n.a)
 }
 
 /// `-(-x)`, `bswap(bswap(x))`, `bitreverse(bitreverse(x))` => `x`
@@ -44,7 +44,8 @@ pub(super) fn cast_round_trip(f: Function<'_>, n: &Node) -> Option<Value> {
     let (Op::Cast(second), Op::Cast(first)) = (n.op, inner.op) else { return None };
     require(f.type_of(inner.a) == n.ty)?;
     let lossless = match (first, second) {
-        (ZExt | SExt, Trunc) | (FpExt, FpTrunc) | (BitCast, BitCast) => true,
+        (ZExt | SExt, Trunc) | (BitCast, BitCast) => true,
+        (FpExt, FpTrunc) => f.has_default_arithmetic(n.ty) && f.has_default_arithmetic(inner.ty),
         (Trunc, ZExt) => inner.has(Flags::NUW),
         (Trunc, SExt) => inner.has(Flags::NSW) || sign_bits(f, inner.a) > f.width(inner.a)? - f.width(n.a)?,
         (IntToPtr, PtrToInt) => {

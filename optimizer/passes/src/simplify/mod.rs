@@ -9,7 +9,7 @@ mod composite;
 mod misc;
 mod select;
 
-use llathe_ir::{BinOp::*, Function, Inst, Op, Value, fold};
+use llathe_ir::{BinOp::*, Function, Inst, Op, Value};
 
 use crate::pattern::{Fired, Node, rule_table};
 
@@ -22,7 +22,7 @@ pub(crate) fn simplify(f: Function<'_>, inst: Inst) -> Option<Value> {
 pub(crate) fn simplify_node(f: Function<'_>, n: &Node) -> Option<Fired> {
     if n.a.is_const()
         && n.b.is_const()
-        && let Some(constant) = fold::operation(f.cx, f.op(n.inst), n.flags, n.ty, f.operands(n.inst))
+        && let Some(constant) = f.fold(f.op(n.inst), n.flags, n.ty, f.operands(n.inst))
     {
         return Some((constant, "fold_constants"));
     }

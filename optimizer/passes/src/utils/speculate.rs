@@ -11,7 +11,13 @@ pub(crate) fn is_safe_to_load(f: Function<'_>, pointer: Value, ty: Type, align: 
     else {
         return false;
     };
-    size <= extent && offset <= extent - size && known.at_offset(offset) >= align
+    size <= extent && offset <= extent - size && known.at_offset(offset) >= align && !is_watched(f)
+}
+
+/// Whether a sanitizer would report a load that the program did not make.
+fn is_watched(f: Function<'_>) -> bool {
+    use AttrKind::*;
+    [SanitizeAddress, SanitizeHwAddress, SanitizeMemTag, SanitizeThread].iter().any(|&kind| f.has_attr(kind))
 }
 
 /// The number of bytes that can always be read at `base`, and their alignment.

@@ -4,7 +4,7 @@
 //! have several definitions, so they go through a stack slot, and all slots are promoted together at the end.
 
 use llathe_ir::graph::Cfg;
-use llathe_ir::{Align, AttrKind, BinOp, Block, Editor, Effects, Function, Inst, Op, Sort, Type, Use, Value, fold};
+use llathe_ir::{Align, AttrKind, BinOp, Block, Editor, Effects, Function, Inst, Op, Sort, Type, Use, Value};
 use smallvec::SmallVec;
 
 use super::branches::{MAX_PHI_EDGES, has_few_phi_edges, target_for, value_on_edge};
@@ -140,9 +140,7 @@ impl Threader<'_> {
         let operands: SmallVec<[Value; 4]> = f.operands(inst).iter().map(refine).collect();
         let (op, ty) = (f.op(inst), f.result_type(inst));
         match (op, &operands[..]) {
-            _ if operands.iter().all(|operand| operand.is_const()) => {
-                fold::operation(f.cx, op, f.flags(inst), ty, &operands)
-            }
+            _ if operands.iter().all(|operand| operand.is_const()) => f.fold(op, f.flags(inst), ty, &operands),
             (Op::Binary(BinOp::And), &[Value::FALSE, _] | &[_, Value::FALSE]) => Some(Value::FALSE),
             (Op::Binary(BinOp::Or), &[Value::TRUE, _] | &[_, Value::TRUE]) => Some(Value::TRUE),
             (Op::Select, &[Value::TRUE, arm, _] | &[Value::FALSE, _, arm]) => arm.is_const().then_some(arm),

@@ -76,6 +76,7 @@ pub(super) fn read(source: &[u8], options: ReadOptions, executor: &dyn Executor)
     reader.errors.into_result()?;
     let mut module = reader.module;
     module.source_len = source.len();
+    module.apply_flags();
     if module.cx.data_layout().text().is_none_or(str::is_empty) {
         module.cx.set_data_layout(DataLayout::for_triple(&module.cx.triple));
     }

@@ -42,7 +42,7 @@ impl GlobalAccesses {
             exposed.extend(is_visible.then_some(id));
         }
         for f in module.definitions() {
-            if !f.global().linkage.is_exact() {
+            if !f.global().is_exact() {
                 callers[outside].push(f.id);
             }
             for user in f.insts() {

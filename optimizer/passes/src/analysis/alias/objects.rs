@@ -44,7 +44,7 @@ impl Object {
                 let has = |kind| cx.has_attr(f.param_attrs(index), kind);
                 if has(AttrKind::NoAlias) || has(AttrKind::ByVal) { Self::Local } else { Self::Argument }
             }
-            _ => match base.as_global().map(|id| cx.global(id)) {
+            _ => match base.as_global().filter(|&id| !cx.is_section_bound(id)).map(|id| cx.global(id)) {
                 Some(data) if data.as_variable().is_some() || data.as_function().is_some() => Self::Global,
                 _ => Self::Unknown,
             },

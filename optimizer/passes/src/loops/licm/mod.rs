@@ -6,7 +6,7 @@
 
 mod promote;
 
-use llathe_ir::{Block, Editor, Effects, Function, Inst, Op, Symbol};
+use llathe_ir::{AttrKind, Block, Editor, Effects, Function, Inst, Op, Symbol};
 
 use super::copy::drop_scopes;
 use super::memory::{LoopMemory, plain_access};
@@ -34,6 +34,10 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
         let memory = LoopMemory::of(ed.view(), target);
         let mut mover = Mover { target, memory: memory.as_ref(), aliases: &mut aliases };
         mover.hoist_all(ed, context);
+        // When a coroutine leaves a loop by suspending, its frame may be gone.
+        if ed.has_attr(AttrKind::PresplitCoroutine) {
+            return;
+        }
         if let Some(memory) = &memory {
             promote::run(ed, context, target, memory, &mut aliases, &mut slots);
         }
@@ -124,7 +128,7 @@ impl CertainPrefix {
             self.passed += 1;
             let is_inner = || target.children().any(|inner| inner.header() == earlier);
             self.is_over = f.successors(earlier).any(|next| !target.contains(next))
-                || is_inner() && !f.has_attr(llathe_ir::AttrKind::WillReturn)
+                || is_inner() && !f.has_attr(AttrKind::WillReturn)
                 || f.block_insts(earlier).any(|inst| f.effects(inst).contains(Effects::MAY_NOT_CONTINUE));
         }
         !self.is_over && target.runs_every_iteration(block)

@@ -56,6 +56,7 @@ impl Pipeline {
     ) -> Result<Report, RunError> {
         let listeners = listeners.iter_mut().map(|listener| &mut **listener as _).collect();
         let mut run = Run { listeners, ..Run::new(self, options, executor) };
+        module.apply_flags();
         for group in self.groups() {
             run.group(module, group)?;
             if run.log.completed_by.is_some() {

@@ -169,7 +169,7 @@ pub(super) fn never_recurses(f: Function<'_>) -> bool {
         Some(id) => id != f.id && f.cx.function_has_attr(id, AttrKind::NoRecurse),
         None => call.intrinsic().is_some(),
     };
-    !f.global().linkage.is_interposable()
+    !f.global().is_interposable()
         && !f.has_attr(AttrKind::OptNone)
         && f.insts().filter_map(|inst| f.call(inst)).all(cannot_call_back)
 }

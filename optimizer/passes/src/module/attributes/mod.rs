@@ -7,7 +7,7 @@ mod behaviour;
 mod pointers;
 mod results;
 
-use llathe_ir::{AttrKind, Function, Global, Inst, Module, Op};
+use llathe_ir::{Attr, AttrKind, Function, Global, Inst, Module, Op};
 
 use super::edits::map_function_attrs;
 use crate::analysis::call_sites::CallSites;
@@ -105,8 +105,17 @@ fn add(module: &mut Module, id: Global, kind: AttrKind) -> bool {
 
 /// Whether the body tells what a call of the function does.
 fn is_believed(f: Function<'_>) -> bool {
-    f.global().linkage.is_exact()
+    f.global().is_exact()
         && ![AttrKind::OptNone, AttrKind::Naked, AttrKind::PresplitCoroutine].iter().any(|&kind| f.has_attr(kind))
+        && !awaits_instrumentation(f)
+}
+
+/// Whether calls are yet to be put at the entry or exit of `f` and of all its copies, as for `-finstrument-functions`.
+pub(super) fn awaits_instrumentation(f: Function<'_>) -> bool {
+    f.cx.attrs(f.cx.function_attrs(f.cx.global_attrs(f.id))).iter().any(|attr| {
+        matches!(*attr, Attr::String(key, _)
+            if matches!(f.cx.bytes(key), b"instrument-function-entry" | b"instrument-function-exit"))
+    })
 }
 
 /// Whether `inst` is a call that nothing can follow.

@@ -21,6 +21,13 @@ pub(super) fn evaluate(module: &mut Module, context: &mut PassContext<'_>) -> bo
     let (Some(entries), Some(entry_type)) = (entries.collect::<Option<Vec<Value>>>(), cx.element_type(ty, 0)) else {
         return false;
     };
+    // A constructor that a section lists may run first, and must find the variables as they were.
+    let lists_constructors = |section| {
+        [".init_array", ".preinit_array", ".ctors"].iter().any(|name| cx.bytes(section).starts_with(name.as_bytes()))
+    };
+    if cx.globals().filter_map(|(_, data)| data.section).any(lists_constructors) {
+        return false;
+    }
     let mut order: Vec<usize> = (0..entries.len()).collect();
     order.sort_on(|&index| cx.element(entries[index], 0).and_then(|priority| cx.as_u64(priority)));
     let mut is_done = vec![false; entries.len()];
@@ -29,7 +36,7 @@ pub(super) fn evaluate(module: &mut Module, context: &mut PassContext<'_>) -> bo
         // One that belongs to a comdat runs only if the linker keeps that.
         let is_certain = cx.element(entries[index], 2).is_none_or(|key| key == Value::NULL);
         let function = cx.element(entries[index], 1).and_then(|it| module.function(it.as_global()?));
-        let Some(values) = function.filter(|f| is_certain && f.global().linkage.is_exact()).and_then(run) else {
+        let Some(values) = function.filter(|f| is_certain && f.global().is_exact()).and_then(run) else {
             break;
         };
         values.into_iter().for_each(|(id, value)| set_initializer(&mut module.cx, id, value));
@@ -65,7 +72,7 @@ fn run(f: Function<'_>) -> Option<Vec<(Global, Value)>> {
                 let (base, offset) = fold::split_address(f.cx, pointer);
                 let id = base.as_global()?;
                 let data = f.cx.global(id);
-                let is_own = data.linkage.is_exact() && data.thread_local.is_none() && !data.as_variable()?.is_constant;
+                let is_own = data.is_exact() && data.thread_local.is_none() && !data.as_variable()?.is_constant;
                 let first = data.definitive_initializer().filter(|_| is_own)?;
                 let old = written.iter().rfind(|entry| entry.0 == id).map_or(first, |entry| entry.1);
                 written.push((id, with_element(f.cx, old, offset.try_into().ok()?, value)?));

@@ -90,7 +90,7 @@ fn call_past_aliases(module: &mut Module) -> bool {
     let target_of = |cx: &Context, id: Global| {
         let GlobalKind::Alias(target) = cx.global(id).kind else { return None };
         let data = cx.global(target.as_global()?);
-        let is_fixed = !cx.global(id).linkage.is_interposable() && data.linkage.is_exact() && data.comdat.is_none();
+        let is_fixed = !cx.global(id).is_interposable() && data.is_exact() && data.comdat.is_none();
         is_fixed.then_some(target)
     };
     if !module.cx.globals().any(|(id, _)| target_of(&module.cx, id).is_some()) {

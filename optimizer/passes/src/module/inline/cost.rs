@@ -140,7 +140,7 @@ impl Walk<'_> {
                     operands.iter().map(|&operand| self.constant(operand)).collect::<Option<_>>()?;
                 f.effects(inst)
                     .can_merge()
-                    .then(|| fold::operation(f.cx, op, f.flags(inst), f.result_type(inst), &operands))?
+                    .then(|| f.fold(op, f.flags(inst), f.result_type(inst), &operands))?
                     .filter(|_| f.effects(inst).can_drop())
             }
         }

@@ -1,24 +1,11 @@
 //! Which calls may be inlined without changing what the program does.
 
-use llathe_ir::{Attr, AttrKind, AttrSet, Call, Context, Function, Inst, Intrinsic, Op, Symbol};
+use llathe_ir::{AttrKind, Call, Context, Function, Inst, Intrinsic, Op};
 
 use super::Refusal;
+use super::attributes::are_compatible;
+use crate::module::attributes::awaits_instrumentation;
 
-/// Attributes that caller and callee must agree on.
-const SHARED: [AttrKind; 8] = [
-    AttrKind::StrictFp,
-    AttrKind::SanitizeAddress,
-    AttrKind::SanitizeHwAddress,
-    AttrKind::SanitizeMemory,
-    AttrKind::SanitizeMemTag,
-    AttrKind::SanitizeThread,
-    AttrKind::SafeStack,
-    AttrKind::ShadowCallStack,
-];
-/// Attributes that the callee's code relies on, so that the caller must have them too.
-const INHERITED: [AttrKind; 2] = [AttrKind::NullPointerIsValid, AttrKind::NoImplicitFloat];
-/// Beginnings of string attributes of the same kind.
-const INHERITED_KEYS: [&str; 2] = ["no-builtin", "denormal-fp-math"];
 /// Beginnings of the intrinsics whose meaning depends on the function that calls them.
 const FRAME_INTRINSICS: [&str; 10] = [
     "llvm.localescape",
@@ -45,7 +32,10 @@ pub(super) fn check_call(caller: Function<'_>, inst: Inst, callee: Function<'_>)
     let [site, _] = call.function_attrs();
     let is_overridden = cx.has_attr(site, AttrKind::AlwaysInline) && !cx.has_attr(site, AttrKind::NoInline);
     refuse_if(call.has_attr(AttrKind::NoInline) && !is_overridden, "it is marked noinline")?;
-    refuse_if(callee.global().linkage.is_interposable(), "the linker may replace it")?;
+    let (data, is_forced) = (callee.global(), call.has_attr(AttrKind::AlwaysInline));
+    refuse_if(data.linkage.is_interposable() || data.is_interposable() && !is_forced, "the linker may replace it")?;
+    refuse_if(caller.has_attr(AttrKind::Naked), "the caller has no frame")?;
+    refuse_if(awaits_instrumentation(callee), "its entry and exit are yet to be instrumented")?;
     let is_special = [AttrKind::Naked, AttrKind::PresplitCoroutine, AttrKind::ReturnsTwice]
         .iter()
         .any(|&kind| callee.has_attr(kind));
@@ -81,38 +71,9 @@ pub(super) fn check_call(caller: Function<'_>, inst: Inst, callee: Function<'_>)
     }
     let [ours, theirs] = [ours, theirs].map(|info| cx.function_attrs(info.attrs));
     refuse_if(
-        ours != theirs && !are_compatible(cx, ours, theirs),
+        ours != theirs && !are_compatible(cx, ours, theirs, is_forced),
         "its attributes or target features differ from the caller's",
     )
-}
-
-fn are_compatible(cx: &Context, caller: AttrSet, callee: AttrSet) -> bool {
-    let is_met = |attr: &Attr| match *attr {
-        Attr::Keyword(kind, _) => !INHERITED.contains(&kind) || cx.has_attr(caller, kind),
-        Attr::String(key, value) if cx.string_attr(caller, key) == Some(value) => true,
-        Attr::String(Symbol::TARGET_FEATURES, wanted) => {
-            let available = cx.bytes(cx.string_attr(caller, Symbol::TARGET_FEATURES).unwrap_or_default());
-            let mut enabled = cx.bytes(wanted).split(|&byte| byte == b',').filter(|feature| feature.starts_with(b"+"));
-            enabled.all(|feature| available.split(|&byte| byte == b',').any(|other| other == feature))
-        }
-        Attr::String(Symbol::TARGET_CPU, cpu) => matches!(cx.bytes(cpu), b"generic" | b"x86-64" | b"mvp"),
-        // On x86 it decides how wide vectors are passed.
-        Attr::String(key, wanted) if cx.bytes(key) == b"min-legal-vector-width" => {
-            let bits = |value| cx.text(value).parse::<u32>().ok();
-            cx.string_attr(caller, key).is_none_or(|available| bits(wanted) <= bits(available))
-        }
-        Attr::String(key, _) => !INHERITED_KEYS.iter().any(|prefix| cx.bytes(key).starts_with(prefix.as_bytes())),
-    };
-    // The caller's licence to assume no NaNs, and the like, would extend to the callee's code.
-    let is_allowed = |attr: &Attr| match *attr {
-        Attr::String(key, value) if cx.bytes(key).ends_with(b"-fp-math") && cx.bytes(value) == b"true" => {
-            cx.string_attr(callee, key) == Some(value)
-        }
-        _ => true,
-    };
-    SHARED.iter().all(|&kind| cx.has_attr(caller, kind) == cx.has_attr(callee, kind))
-        && cx.attrs(callee).iter().all(is_met)
-        && cx.attrs(caller).iter().all(is_allowed)
 }
 
 /// Checks one live instruction of the callee.

@@ -4,6 +4,7 @@
 //! stops at the threshold, and `splice` copies the blocks that the walk found live. `metadata` keeps debug
 //! locations and `noalias` scopes valid in the copy. Growth is bounded for each caller.
 
+pub(super) mod attributes;
 mod cost;
 mod legality;
 mod metadata;

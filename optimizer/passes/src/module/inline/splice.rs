@@ -10,6 +10,7 @@ use super::cost::Plan;
 use super::metadata::Rewriter;
 use super::scopes::Scopes;
 use super::{is_direct_call, unwinding};
+use crate::analysis::library::Library;
 
 /// Inlines `call`. Returns the copied calls that gained a constant operand, and so deserve another look.
 pub(super) fn inline(
@@ -80,7 +81,8 @@ impl<'a> Copier<'a> {
             self.add_to_frame(ed, slot, true);
             let len =
                 cx.int(cx.index_type(ed.result_type(slot)), cx.alloc_size(ty).expect("legality checked it") as i64);
-            ed.before(call).bulk_memory(Intrinsic::MemCpy, slot.into(), self.args[index], len, &[align]);
+            let id = Library::default().permitted_form(ed.view(), Intrinsic::MemCpy);
+            ed.before(call).bulk_memory(id, slot.into(), self.args[index], len, &[align]);
             self.args[index] = slot.into();
         }
         for alloca in callee.block_insts(callee.entry()).filter(|&inst| callee.is_static_alloca(inst)) {

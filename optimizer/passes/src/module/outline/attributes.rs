@@ -3,44 +3,43 @@
 use llathe_ir::{Attr, AttrKind, AttrList, Context, DiKind, Global, Linkage, Location, Md, MdNode, MdOperand, Symbol};
 
 use crate::module::edits::function_mut;
+use crate::module::inline::attributes::{INHERITED, SHARED};
 
-/// Attributes that say how code is to be compiled, and so hold for any part of it.
-const INHERITED: [AttrKind; 22] = {
+/// Attributes that say how code is to be compiled, and so hold for any part of it, beside those that inlining compares.
+const KEPT: &[AttrKind] = {
     use AttrKind::*;
-    [
+    &[
         Cold,
+        DisableSanitizerInstrumentation,
+        FnRetThunkExtern,
         MinSize,
         MustProgress,
         NoDuplicate,
         NoFree,
-        NoImplicitFloat,
         NoRedZone,
-        NullPointerIsValid,
-        OptSize,
-        SafeStack,
-        SanitizeAddress,
-        SanitizeHwAddress,
-        SanitizeMemTag,
-        SanitizeMemory,
-        SanitizeThread,
-        ShadowCallStack,
-        SpeculativeLoadHardening,
-        Ssp,
-        SspStrong,
-        StrictFp,
-        UwTable,
+        NoSanitizeBounds,
+        NoSanitizeCoverage,
         NoUnwind,
+        OptDebug,
+        OptForFuzzing,
+        OptSize,
+        SkipProfile,
+        Ssp,
+        SspReq,
+        SspStrong,
+        UwTable,
+        VScaleRange,
     ]
 };
 /// Beginnings of string attributes that are about the function as a whole.
-const OWN_KEYS: [&str; 5] = ["wasm-", "alloc-", "thunk", "interrupt", "patchable-function"];
+const OWN_KEYS: [&str; 6] = ["wasm-", "alloc-", "thunk", "interrupt", "patchable-function", "instrument-function"];
 
 /// Makes `new` an internal function like `old`, and gives its subprogram if `old` has one.
 pub(super) fn inherit(cx: &mut Context, old: Global, new: Global) -> Option<Md> {
     let data = cx.global(old).clone();
     let info = data.as_function().expect("it is a function");
     let holds = |attr: &&Attr| match **attr {
-        Attr::Keyword(kind, _) => INHERITED.contains(&kind),
+        Attr::Keyword(kind, _) => [KEPT, SHARED, INHERITED].iter().any(|list| list.contains(&kind)),
         Attr::String(key, _) => !OWN_KEYS.iter().any(|prefix| cx.bytes(key).starts_with(prefix.as_bytes())),
     };
     let attrs = cx.attr_set(cx.attrs(cx.function_attrs(info.attrs)).iter().filter(holds).copied());
@@ -52,6 +51,8 @@ pub(super) fn inherit(cx: &mut Context, old: Global, new: Global) -> Option<Md> 
     (made.attrs, made.gc, made.personality) = (attrs, info.gc, info.personality);
     let made = cx.global_mut(new);
     (made.linkage, made.address_space, made.attachments) = (Linkage::Internal, data.address_space, attachments);
+    // The section of a function in a comdat goes with that.
+    (made.section, made.partition) = (data.section.filter(|_| data.comdat.is_none()), data.partition);
     subprogram
 }
 

@@ -3,6 +3,7 @@
 use llathe_ir::{AttrKind, Block, Editor, Function, Inst, Intrinsic, Op, Type, Value};
 use rustc_hash::FxHashSet;
 
+use crate::module::edits::names_comdat_local;
 use crate::module::inline::looks_at_frame;
 
 pub(super) struct Region {
@@ -27,7 +28,9 @@ impl Region {
                 && f.successors(block).all(|target| region.contains(target) || !is_pad(target))
                 && f.block_insts(block).all(|inst| can_move(f, inst))
         };
-        (header != f.entry() && !is_pad(header) && region.blocks.iter().all(can_move)).then_some(region)
+        let is_barred = f.has_attr(AttrKind::Naked)
+            || f.cx.string_attr(f.cx.function_attrs(f.cx.global_attrs(f.id)), f.cx.symbol("nooutline")).is_some();
+        (!is_barred && header != f.entry() && !is_pad(header) && region.blocks.iter().all(can_move)).then_some(region)
     }
 
     pub(super) fn contains(&self, block: Block) -> bool {
@@ -79,7 +82,7 @@ fn funnel(ed: &mut Editor<'_>, target: Block, picks: &dyn Fn(Block) -> bool) -> 
 fn can_move(f: Function<'_>, inst: Inst) -> bool {
     let is_bound = |&value: &Value| match f.def(value) {
         Some((Op::Alloca { swift_error, in_alloca, .. }, _)) => swift_error || in_alloca,
-        _ if value.is_const() => false,
+        _ if value.is_const() => names_comdat_local(f.cx, value),
         _ => {
             f.type_of(value) == Type::TOKEN
                 || value.as_param().is_some_and(|index| f.cx.has_attr(f.param_attrs(index), AttrKind::SwiftError))

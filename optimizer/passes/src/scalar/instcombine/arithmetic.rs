@@ -204,7 +204,7 @@ pub(super) fn float_negation(r: &mut Rewriter, n: &Node) -> Option<Value> {
             Some(r.binary_with(FSub, n.flags, x, y))
         }
         FSub if float_constant(r, n.a).is_some_and(|lhs| lhs.is_zero() && lhs.is_negative()) => {
-            Some(r.emit(Op::FNeg, n.ty, n.flags, &[n.b]))
+            r.has_default_arithmetic(n.ty).then(|| r.emit(Op::FNeg, n.ty, n.flags, &[n.b]))
         }
         FSub => negated(n.b).map(|y| r.binary_with(FAdd, n.flags, n.a, y)),
         _ => None,

@@ -18,7 +18,7 @@ pub(super) fn cast_of_cast(r: &mut Rewriter, n: &Node) -> Option<Value> {
         (ZExt, ZExt | SExt) | (SExt, SExt) => (first, inner.flags),
         (Trunc, Trunc) => (Trunc, inner.flags & n.flags),
         (ZExt | SExt, Trunc) => return Some(r.resize(inner.a, n.ty, first == SExt)),
-        (FpExt, FpExt) => (FpExt, Flags::empty()),
+        (FpExt, FpExt) if r.has_default_arithmetic(inner.ty) => (FpExt, Flags::empty()),
         (BitCast, BitCast)
             if inner.ty != Type::X86_AMX && n.ty != Type::X86_AMX && r.type_of(inner.a) != Type::X86_AMX =>
         {
@@ -140,5 +140,6 @@ pub(super) fn narrow_float(r: &mut Rewriter, n: &Node) -> Option<Value> {
         None => r.match_cast(value, FpExt).filter(|&source| r.type_of(source) == Type::FLOAT),
     };
     let operands = [narrowed(wide.a)?, narrowed(wide.b)?];
+    require(r.has_default_arithmetic(Type::FLOAT) && r.has_default_arithmetic(Type::DOUBLE))?;
     Some(r.emit(wide.op, n.ty, Flags::empty(), &operands))
 }

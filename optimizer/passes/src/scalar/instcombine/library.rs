@@ -35,6 +35,7 @@ pub(super) fn simplify_call(r: &mut Rewriter, n: &Node, library: Library<'_>) ->
         }
     };
     require(library.is_called(r.view(), call, signature))?;
+    require(name != b"strcpy" || library.may_add(r.view(), Intrinsic::MemCpy))?;
     let argument = |index: usize| call.args.get(index).copied().unwrap_or(Value::NULL);
     let arguments = Node { a: argument(0), b: argument(1), c: argument(2), intrinsic, ..*n };
     Some((rule(r, &arguments)?, "library_call"))
@@ -76,7 +77,7 @@ fn math_with_errno(r: &mut Rewriter, n: &Node) -> Option<Value> {
         return math(r, n);
     }
     let operands: Vec<Value> = [n.intrinsic?.into()].into_iter().chain(call.args.iter().copied()).collect();
-    let result = llathe_ir::fold::operation(r.cx, n.op, Flags::empty(), n.ty, &operands)?;
+    let result = r.fold(n.op, Flags::empty(), n.ty, &operands)?;
     let magnitude = float_constant(r, result).map(Float::to_f64)?.ok()?.abs();
     (f64::from(f32::MIN_POSITIVE)..f64::INFINITY).contains(&magnitude).then_some(result)
 }

@@ -2,7 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 
-use llathe_ir::{BinOp, CastOp, Editor, Flags, Inst, IntPredicate, Intrinsic, Op, Type, Value, fold};
+use llathe_ir::{BinOp, CastOp, Editor, Flags, Inst, IntPredicate, Intrinsic, Op, Type, Value};
 
 use crate::pattern::Match;
 
@@ -31,7 +31,7 @@ impl<'e, 'a> Rewriter<'e, 'a> {
     }
 
     pub(super) fn emit(&mut self, op: Op, ty: Type, flags: Flags, operands: &[Value]) -> Value {
-        fold::operation(self.cx, op, flags, ty, operands)
+        self.fold(op, flags, ty, operands)
             .unwrap_or_else(|| self.ed.before(self.inst).emit(op, ty, flags, operands).into())
     }
 

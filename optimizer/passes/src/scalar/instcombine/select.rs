@@ -1,6 +1,6 @@
 //! Rules for `select`.
 
-use llathe_ir::{BinOp::*, CastOp, Flags, IntPredicate::*, Intrinsic, Op, Type, Value, fold};
+use llathe_ir::{BinOp::*, CastOp, Flags, IntPredicate::*, Intrinsic, Op, Type, Value};
 
 use super::Rewriter;
 use super::conditions::free_inverse;
@@ -9,7 +9,7 @@ use crate::pattern::{Match, Node, require};
 
 /// The result of `n` if its first operand were the constant `operand`.
 pub(super) fn fold_with(r: &Rewriter, n: &Node, operand: Value) -> Option<Value> {
-    fold::operation(r.cx, n.op, n.flags, n.ty, &[operand, n.b][..r.operands(n.inst).len()])
+    r.fold(n.op, n.flags, n.ty, &[operand, n.b][..r.operands(n.inst).len()])
 }
 
 /// `op(c ? C1 : C2, C3)` => `c ? op(C1, C3) : op(C2, C3)`; a comparison needs only one constant arm

@@ -4,6 +4,7 @@ use llathe_ir::{Align, Block, Editor, Effects, Function, Inst, Intrinsic, Op, So
 
 use crate::analysis::address::strip_constant_offsets;
 use crate::analysis::alias::Location;
+use crate::analysis::library::Library;
 use crate::utils::bulk::{self, Pointer};
 
 /// Fewer stores than this are better left alone, unless they are this many bytes together.
@@ -30,7 +31,7 @@ impl Fill {
 }
 
 /// Counts the `memset`s that it makes.
-pub(super) fn merge_stores(ed: &mut Editor<'_>, block: Block) -> usize {
+pub(super) fn merge_stores(ed: &mut Editor<'_>, library: Library<'_>, block: Block) -> usize {
     let (mut group, mut merged) = (Vec::<Fill>::new(), 0);
     let mut cursor = ed.first_inst(block);
     while let Some(inst) = cursor {
@@ -41,7 +42,7 @@ pub(super) fn merge_stores(ed: &mut Editor<'_>, block: Block) -> usize {
         }
         let fill = Fill::of(ed.view(), inst);
         if fill.zip(group.first()).is_none_or(|(fill, first)| (fill.base, fill.byte) != (first.base, first.byte)) {
-            merged += merge_group(ed, &mut group);
+            merged += merge_group(ed, library, &mut group);
             group.clear();
         }
         group.extend(fill);
@@ -50,7 +51,7 @@ pub(super) fn merge_stores(ed: &mut Editor<'_>, block: Block) -> usize {
 }
 
 /// Nothing else touches memory between the fills of a group, so they may happen in any order.
-fn merge_group(ed: &mut Editor<'_>, group: &mut [Fill]) -> usize {
+fn merge_group(ed: &mut Editor<'_>, library: Library<'_>, group: &mut [Fill]) -> usize {
     group.sort_on(|fill| fill.start);
     let (mut rest, mut merged) = (&*group, 0);
     while let Some(first) = rest.first() {
@@ -59,7 +60,8 @@ fn merge_group(ed: &mut Editor<'_>, group: &mut [Fill]) -> usize {
         let (run, after) = rest.split_at(len);
         rest = after;
         let has_call = run.iter().any(|fill| ed.intrinsic(fill.inst).is_some());
-        if len >= MIN_STORES || len > 1 && (has_call || end - first.start >= MIN_BYTES) {
+        let gains = len >= MIN_STORES || len > 1 && (has_call || end - first.start >= MIN_BYTES);
+        if gains && library.may_add(ed.view(), Intrinsic::MemSet) {
             merge_run(ed, run, end);
             merged += 1;
         }

@@ -3,15 +3,17 @@
 use llathe_ir::{Align, Attachments, AttrKind, Editor, Function, Inst, Intrinsic, ModRef, Op, Value};
 
 use crate::analysis::alias::{Aliases, Location, is_scope_list};
+use crate::analysis::library::Library;
 use crate::analysis::memory_dependence::{Dependency, is_undisturbed, nearest};
 use crate::pattern::require;
 use crate::utils::bulk::{self, Pointer};
 
 /// A copy from a constant whose bytes are all the same => a fill
-pub(super) fn copy_of_constant(ed: &mut Editor<'_>, _: &mut Aliases, copy: Inst) -> Option<()> {
+pub(super) fn copy_of_constant(ed: &mut Editor<'_>, _: &mut Aliases, library: Library<'_>, copy: Inst) -> Option<()> {
     let data = ed.cx.global(Location::of_source(ed.view(), copy)?.address.base.as_global()?);
     require(data.as_variable()?.is_constant && ed.intrinsic(copy) != Some(Intrinsic::MemCpyInline))?;
     let byte = Pointer { value: bulk::repeated_byte(ed.view(), data.definitive_initializer()?)?, align: Align::ONE };
+    require(library.may_add(ed.view(), Intrinsic::MemSet))?;
     bulk::rewrite(ed, copy, Intrinsic::MemSet, Pointer::of(ed.view(), copy, 0), byte, ed.operand(copy, 3));
     Some(())
 }
@@ -27,7 +29,12 @@ pub(super) fn is_uninitialized(f: Function<'_>, location: &Location, dependency:
 }
 
 /// A copy of nothing => nothing; a copy of what was filled => a fill; a copy of a copy => a copy of the original
-pub(super) fn copy_of_known(ed: &mut Editor<'_>, aliases: &mut Aliases, copy: Inst) -> Option<()> {
+pub(super) fn copy_of_known(
+    ed: &mut Editor<'_>,
+    aliases: &mut Aliases,
+    library: Library<'_>,
+    copy: Inst,
+) -> Option<()> {
     let f = ed.view();
     let (source, len) = (Location::of_source(f, copy)?.untagged(), f.operand(copy, 3));
     let dependency = nearest(f, aliases, copy, &source, ModRef::WRITE);
@@ -41,6 +48,7 @@ pub(super) fn copy_of_known(ed: &mut Editor<'_>, aliases: &mut Aliases, copy: In
     let is_same = f.operand(write, 1) == f.operand(copy, 2) && f.operand(write, 3) == len;
     let offset = if is_same { 0 } else { Location::of_destination(f, write)?.offset_of(&source)? };
     if id.is_fill() {
+        require(id == Intrinsic::MemSet && library.may_add(f, id))?;
         bulk::rewrite(ed, copy, Intrinsic::MemSet, to, from, len);
         return Some(());
     }
@@ -72,7 +80,12 @@ fn part_of_source(
 }
 
 /// `memmove` => `memcpy`, when the source and the destination cannot overlap
-pub(super) fn move_without_overlap(ed: &mut Editor<'_>, aliases: &mut Aliases, copy: Inst) -> Option<()> {
+pub(super) fn move_without_overlap(
+    ed: &mut Editor<'_>,
+    aliases: &mut Aliases,
+    library: Library<'_>,
+    copy: Inst,
+) -> Option<()> {
     let f = ed.view();
     require(f.intrinsic(copy) == Some(Intrinsic::MemMove))?;
     let (source, destination) =
@@ -80,12 +93,18 @@ pub(super) fn move_without_overlap(ed: &mut Editor<'_>, aliases: &mut Aliases, c
     let is_constant =
         source.address.base.as_global().and_then(|id| f.cx.global(id).as_variable()).is_some_and(|it| it.is_constant);
     require(is_constant || !aliases.may_alias(f, &source, &destination))?;
+    require(library.may_add(f, Intrinsic::MemCpy))?;
     ed.set_operand(copy, 0, Intrinsic::MemCpy);
     Some(())
 }
 
 /// A store of an aggregate that was only loaded for it => a copy
-pub(super) fn aggregate_copy(ed: &mut Editor<'_>, aliases: &mut Aliases, store: Inst) -> Option<()> {
+pub(super) fn aggregate_copy(
+    ed: &mut Editor<'_>,
+    aliases: &mut Aliases,
+    library: Library<'_>,
+    store: Inst,
+) -> Option<()> {
     let f = ed.view();
     let Op::Store(to) = f.op(store) else { return None };
     let load = f.operand(store, 0).as_inst().filter(|&load| f.has_one_use(load))?;
@@ -96,7 +115,9 @@ pub(super) fn aggregate_copy(ed: &mut Editor<'_>, aliases: &mut Aliases, store: 
     let to = Pointer { value: f.operand(store, 1), align: to.align };
     let from = Pointer { value: f.operand(load, 0), align: from.align };
     let len = f.cx.int(f.cx.index_type(f.type_of(to.value)), source.size?.try_into().ok()?);
-    bulk::rewrite(ed, store, if overlaps { Intrinsic::MemMove } else { Intrinsic::MemCpy }, to, from, len);
+    let id = if overlaps { Intrinsic::MemMove } else { Intrinsic::MemCpy };
+    require(library.may_add(f, id))?;
+    bulk::rewrite(ed, store, id, to, from, len);
     ed.erase(load);
     Some(())
 }

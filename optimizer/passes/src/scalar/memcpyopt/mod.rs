@@ -12,10 +12,11 @@ use llathe_ir::graph::Cfg;
 use llathe_ir::{Editor, Inst, Op};
 
 use crate::analysis::alias::Aliases;
+use crate::analysis::library::Library;
 use crate::utils::bulk;
 use crate::{PassContext, RemarkKind};
 
-type Rule = fn(&mut Editor<'_>, &mut Aliases, Inst) -> Option<()>;
+type Rule = fn(&mut Editor<'_>, &mut Aliases, Library<'_>, Inst) -> Option<()>;
 
 /// Each rule for a copy, with its counter and remark. They apply in this order, while the copy is one.
 const COPY_RULES: &[(Rule, &str, &str)] = &[
@@ -28,9 +29,9 @@ const COPY_RULES: &[(Rule, &str, &str)] = &[
 
 pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
     let cfg = context.analysis::<Cfg>(ed.view());
-    let mut aliases = context.aliases();
+    let (mut aliases, library) = (context.aliases(), context.library());
     for &block in cfg.reverse_postorder() {
-        context.count("memsets", fills::merge_stores(ed, block));
+        context.count("memsets", fills::merge_stores(ed, library, block));
         let matters = |&inst: &Inst| match ed.op(inst) {
             Op::Store(_) => ed.type_of(ed.operand(inst, 0)).is_aggregate(),
             op => op.call_info().is_some(),
@@ -39,13 +40,13 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
             if !ed.is_placed(inst) {
                 continue;
             }
-            context.count("aggregates", forward::aggregate_copy(ed, &mut aliases, inst).iter().count());
+            context.count("aggregates", forward::aggregate_copy(ed, &mut aliases, library, inst).iter().count());
             if ed.intrinsic(inst).is_none() {
                 context.count("arguments", forward::copied_arguments(ed, &mut aliases, inst));
             }
             for &(rule, counter, remark) in COPY_RULES {
                 let is_copy = ed.is_placed(inst) && bulk::operation(ed.view(), inst).is_some_and(|id| id.is_transfer());
-                if is_copy && rule(ed, &mut aliases, inst).is_some() {
+                if is_copy && rule(ed, &mut aliases, library, inst).is_some() {
                     context.count(counter, 1);
                     context.remark(RemarkKind::Passed, counter, ed.view(), inst, || remark.into());
                 }

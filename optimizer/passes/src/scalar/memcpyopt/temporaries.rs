@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::forward::is_uninitialized;
 use crate::analysis::address::strip_constant_offsets;
 use crate::analysis::alias::{Aliases, Location, is_scope_list};
+use crate::analysis::library::Library;
 use crate::analysis::memory_dependence::{nearest, preceding};
 use crate::pattern::require;
 
@@ -34,7 +35,7 @@ fn drop_alias_tags(ed: &mut Editor<'_>, inst: Inst) {
 }
 
 /// `call f(tmp); memcpy(p, tmp)` => `call f(p)`, when nothing can tell that `p` is written earlier
-pub(super) fn write_in_place(ed: &mut Editor<'_>, aliases: &mut Aliases, copy: Inst) -> Option<()> {
+pub(super) fn write_in_place(ed: &mut Editor<'_>, aliases: &mut Aliases, _: Library<'_>, copy: Inst) -> Option<()> {
     let f = ed.view();
     let (slot, align) = whole_slot(f, copy, 1)?;
     let is_marker = |user| f.intrinsic(user).is_some_and(Intrinsic::is_lifetime_marker);
@@ -126,7 +127,7 @@ fn accesses(f: Function<'_>, slot: Inst) -> Option<Accesses> {
 }
 
 /// `memcpy(b, a)` between two slots => one slot, when neither is written while the other's content is still needed
-pub(super) fn share_slot(ed: &mut Editor<'_>, _: &mut Aliases, copy: Inst) -> Option<()> {
+pub(super) fn share_slot(ed: &mut Editor<'_>, _: &mut Aliases, _: Library<'_>, copy: Inst) -> Option<()> {
     let f = ed.view();
     let ((destination, align), (source, _)) = (whole_slot(f, copy, 0)?, whole_slot(f, copy, 1)?);
     require(source != destination && f.type_of(source) == f.type_of(destination))?;

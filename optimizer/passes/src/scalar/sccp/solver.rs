@@ -280,13 +280,13 @@ impl<'a> Solver<'a> {
                 match [self.state(operands[0], 0), self.state(operands[1], 0)] {
                     pair if pair.contains(&State::Unseen) => State::Unseen,
                     pair if pair.contains(&absorbing) => absorbing,
-                    _ => Self::with_constants(states, |pair| fold::operation(f.cx, op, f.flags(inst), ty, pair)),
+                    _ => Self::with_constants(states, |pair| f.fold(op, f.flags(inst), ty, pair)),
                 }
             }
             _ if op.is_terminator() || op.is_pad() || op.call_info().is_some() && f.intrinsic(inst).is_none() => {
                 State::Varying
             }
-            _ => Self::with_constants(states, |constants| fold::operation(f.cx, op, f.flags(inst), ty, constants)),
+            _ => Self::with_constants(states, |constants| f.fold(op, f.flags(inst), ty, constants)),
         }
     }
 

@@ -3,7 +3,7 @@
 use llathe_ir::graph::{DomTree, PostDomTree};
 use llathe_ir::{Module, verify};
 
-use super::{Configured, Plain, register_tables};
+use super::{Configured, Plain, register_idempotent, register_tables};
 use crate::analysis::LoopForest;
 use crate::module::{globaldce, inline, internalize, switch_tables};
 use crate::scalar::{dce, gvn, instcombine, mem2reg, sccp, simplifycfg, sroa};
@@ -16,27 +16,42 @@ const PLAIN: &[Plain] = &[
         name: "mem2reg",
         description: "Promotes allocas that are only loaded and stored to SSA values",
         run: mem2reg::run,
-        ignored: &[],
     },
-    Plain {
+    Plain { name: "dce", description: "Removes unused instructions that have no effect", run: dce::run },
+];
+
+const IDEMPOTENT: &[Configured] = &[
+    Configured {
         name: "sroa",
+        kind: PassKind::Function,
         description: "Splits allocas of aggregates, and their memcpys, into SSA values",
-        run: sroa::run,
-        ignored: &["modify-cfg", "preserve-cfg"],
+        make: make_sroa,
     },
-    Plain {
+    Configured {
         name: "instcombine",
+        kind: PassKind::Function,
         description: "Rewrites short patterns of instructions into fewer or more canonical ones",
-        run: instcombine::run,
-        ignored: &["verify-fixpoint", "max-iterations", "use-loop-info"],
+        make: make_instcombine,
     },
-    Plain {
+    Configured {
         name: "gvn",
+        kind: PassKind::Function,
         description: "Removes repeated computations and loads whose value is known",
-        run: gvn::run,
-        ignored: &["pre", "load-pre", "split-backedge-load-pre", "memdep", "memoryssa"],
+        make: make_gvn,
     },
-    Plain { name: "dce", description: "Removes unused instructions that have no effect", run: dce::run, ignored: &[] },
+    Configured {
+        name: "simplifycfg",
+        kind: PassKind::Function,
+        description: "Merges, removes and bypasses blocks, and turns small branches into selects; \
+                      with `switch-to-lookup`, switches into tables",
+        make: make_simplifycfg,
+    },
+    Configured {
+        name: "sccp",
+        kind: PassKind::Function,
+        description: "Propagates constants, and unless `no-ranges` also ranges, along the branches that can be taken",
+        make: make_sccp,
+    },
 ];
 
 const CONFIGURED: &[Configured] = &[
@@ -90,11 +105,7 @@ const KEEP_CFG: &[&str] =
 
 pub(super) fn register(registry: &mut Registry) -> Result<(), PipelineError> {
     register_tables(registry, PLAIN, CONFIGURED, KEEP_CFG)?;
-    let description = "Merges, removes and bypasses blocks, and turns small branches into selects; \
-                       with `switch-to-lookup`, switches into tables";
-    registry.register(PassInfo::new("simplifycfg", PassKind::Function, description).idempotent(), make_simplifycfg)?;
-    let description = "Propagates constants, and unless `no-ranges` also ranges, along the branches that can be taken";
-    registry.register(PassInfo::new("sccp", PassKind::Function, description).idempotent(), make_sccp)?;
+    register_idempotent(registry, IDEMPOTENT)?;
     let info = PassInfo::new("verify", PassKind::Module, "Checks that the IR is well formed").analysis_only();
     registry.register(info, |parameters| Ok(make_verify(parameters)))?;
     registry.register_analysis::<DomTree>("domtree", "Finds the blocks that lie on every path to each block")?;
@@ -104,22 +115,57 @@ pub(super) fn register(registry: &mut Registry) -> Result<(), PipelineError> {
     Ok(())
 }
 
+fn make_sroa(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineError> {
+    // It never changes the graph, which the first permits and the second forbids.
+    parameters.choice(&["modify-cfg", "preserve-cfg"]);
+    Ok(super::function_pass(sroa::run))
+}
+
+fn make_instcombine(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineError> {
+    parameters.lacks(&["use-loop-info"])?;
+    Ok(Pass::function(instcombine::InstCombine {
+        max_iterations: parameters.value("max-iterations")?.unwrap_or(1),
+        verifies_fixpoint: parameters.flag("verify-fixpoint").unwrap_or(false),
+    }))
+}
+
+fn make_gvn(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineError> {
+    parameters.lacks(&["pre", "split-backedge-load-pre"])?;
+    let [memdep, memoryssa] = ["memdep", "memoryssa"].map(|name| parameters.flag(name));
+    let options = gvn::Options {
+        follows_memory: memdep != Some(false) || memoryssa == Some(true),
+        moves_loads: parameters.flag("load-pre").unwrap_or(true),
+    };
+    Ok(super::function_pass(move |ed, context| gvn::run(ed, context, options)))
+}
+
 fn make_simplifycfg(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineError> {
-    parameters.ignore(&[
-        "bonus-inst-threshold",
-        "forward-switch-cond",
-        "switch-range-to-icmp",
-        "switch-to-arithmetic",
-        "keep-loops",
-        "hoist-common-insts",
-        "hoist-loads-stores-with-cond-faulting",
-        "sink-common-insts",
-        "speculate-blocks",
-        "simplify-cond-branch",
-        "speculate-unpredictables",
-    ]);
-    let pass = super::function_pass(simplifycfg::run).uniform();
-    Ok(if parameters.flag("switch-to-lookup") == Some(true) { pass.on_finalize(switch_tables::run) } else { pass })
+    parameters.lacks(&["hoist-loads-stores-with-cond-faulting"])?;
+    // Two branches are only joined if that takes no bonus instruction, which is within any limit.
+    parameters.value::<u32>("bonus-inst-threshold")?;
+    let usual = simplifycfg::Options::default();
+    let keeps_loops = parameters.flag("keep-loops");
+    let mut flag = |name, usual| parameters.flag(name).unwrap_or(usual);
+    let options = simplifycfg::Options {
+        forwards_selector: flag("forward-switch-cond", usual.forwards_selector),
+        checks_ranges: flag("switch-range-to-icmp", usual.checks_ranges),
+        hoists: flag("hoist-common-insts", usual.hoists),
+        sinks: flag("sink-common-insts", usual.sinks),
+        speculates: flag("speculate-blocks", usual.speculates),
+        speculates_unpredictable: flag("speculate-unpredictables", usual.speculates_unpredictable),
+        simplifies_branches: flag("simplify-cond-branch", usual.simplifies_branches),
+        keeps_loops,
+    };
+    let tables = flag("switch-to-lookup", false);
+    let forms = switch_tables::Forms { tables, arithmetic: flag("switch-to-arithmetic", tables) };
+    let mut pass = super::function_pass(move |ed, context| simplifycfg::run(ed, context, options));
+    if options == usual {
+        pass = pass.uniform();
+    }
+    if forms.tables || forms.arithmetic {
+        pass = pass.on_finalize(move |module, context| switch_tables::run(module, context, forms));
+    }
+    Ok(pass)
 }
 
 fn make_sccp(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineError> {

@@ -4,7 +4,7 @@
 
 use llathe_ir::Function;
 
-use super::{Configured, Plain, function_pass, register_tables};
+use super::{Configured, Plain, function_pass, register_idempotent, register_tables};
 use crate::loops::{canonical, closed, deletion, idiom, indvars, licm, reduce, reports, rotate, unroll, unswitch};
 use crate::vectorize::{loops, slp};
 use crate::{AliasAnalyses, Parameters, Pass, PassContext, PassKind, PipelineError, Registry};
@@ -14,44 +14,45 @@ const PLAIN: &[Plain] = &[
         name: "loop-simplify",
         description: "Gives each loop a preheader, one back edge and exits of its own",
         run: canonical::run,
-        ignored: &[],
     },
     Plain {
         name: "lcssa",
         description: "Lets a loop's values leave it only through phis in its exits",
         run: closed::run,
-        ignored: &[],
-    },
-    Plain {
-        name: "licm",
-        description: "Moves invariant code out of loops, and keeps memory in values",
-        run: licm::run,
-        ignored: &["allowspeculation"],
-    },
-    Plain {
-        name: "indvars",
-        description: "Removes tests that a loop's counters decide, and computes their last values",
-        run: indvars::run,
-        ignored: &["widen"],
     },
     Plain {
         name: "loop-idiom",
         description: "Replaces loops that fill or copy by `memset`, `memcpy` and `memmove`",
         run: idiom::run,
-        ignored: &[],
     },
-    Plain { name: "loop-deletion", description: "Removes loops that have no effect", run: deletion::run, ignored: &[] },
+    Plain { name: "loop-deletion", description: "Removes loops that have no effect", run: deletion::run },
     Plain {
         name: "loop-reduce",
         description: "Replaces addresses computed from a counter by pointers that step along",
         run: reduce::run,
-        ignored: &[],
     },
     Plain {
         name: "slp-vectorizer",
         description: "Does like statements of one block in the lanes of a vector",
         run: slp::run,
-        ignored: &[],
+    },
+];
+
+const IDEMPOTENT: &[Configured] = &[
+    Configured {
+        name: "licm",
+        kind: PassKind::Function,
+        description: "Moves invariant code out of loops, and keeps memory in values",
+        make: |parameters| {
+            let speculates = parameters.flag("allowspeculation").unwrap_or(true);
+            Ok(function_pass(move |ed, context| licm::run(ed, context, speculates)))
+        },
+    },
+    Configured {
+        name: "indvars",
+        kind: PassKind::Function,
+        description: "Removes tests that a loop's counters decide, and computes their last values",
+        make: |parameters| parameters.lacks(&["widen"]).map(|()| function_pass(indvars::run)),
     },
 ];
 
@@ -61,9 +62,9 @@ const CONFIGURED: &[Configured] = &[
         kind: PassKind::Function,
         description: "Unrolls an outer loop and fuses the copies of its inner loop",
         make: |parameters| {
-            parameters.ignore(&["O1", "O2", "O3"]);
+            let max_size = unrolled_size(parameters) / 2;
             let only_when_forced = parameters.flag("forced-only") == Some(true);
-            Ok(function_pass(move |ed, context| unroll::jam::run(ed, context, only_when_forced)))
+            Ok(function_pass(move |ed, context| unroll::jam::run(ed, context, max_size, only_when_forced)))
         },
     },
     Configured {
@@ -117,6 +118,7 @@ const CONFIGURED: &[Configured] = &[
 ];
 
 pub(super) fn register(registry: &mut Registry) -> Result<(), PipelineError> {
+    register_idempotent(registry, IDEMPOTENT)?;
     register_tables(registry, PLAIN, CONFIGURED, &["slp-vectorizer"])
 }
 
@@ -128,9 +130,10 @@ fn report(title: &'static str, describe: reports::Describe) -> Pass {
 }
 
 fn make_rotate(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineError> {
-    parameters.ignore(&["prepare-for-lto", "check-exit-count"]);
+    parameters.lacks(&["check-exit-count"])?;
+    let awaits_inlining = parameters.flag("prepare-for-lto") == Some(true);
     let limit = if parameters.flag("header-duplication").unwrap_or(true) { rotate::HEADER_LIMIT } else { 1 };
-    Ok(function_pass(move |ed, context| rotate::run(ed, context, limit)))
+    Ok(function_pass(move |ed, context| rotate::run(ed, context, limit, awaits_inlining)))
 }
 
 fn make_unswitch(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineError> {
@@ -142,11 +145,15 @@ fn make_unswitch(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineError>
     Ok(function_pass(move |ed, context| unswitch::run(ed, context, trivial, nontrivial && !is_dear)))
 }
 
+/// The size that the level among the parameters lets an unrolled loop have.
+fn unrolled_size(parameters: &mut Parameters<'_>) -> usize {
+    parameters.choice(&["O1", "O2", "O3"]).map_or(120, |level| [60, 120, 240][level])
+}
+
 fn make_unroll(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineError> {
-    parameters.ignore(&["peeling", "profile-peeling", "upperbound"]);
-    let levels = [("O1", 60), ("O2", 120), ("O3", 240)].map(|(level, size)| parameters.flag(level).map(|_| size));
+    parameters.lacks(&["peeling", "profile-peeling", "upperbound"])?;
     let options = unroll::Options {
-        full_size: parameters.value("threshold")?.or(levels.into_iter().flatten().last()).unwrap_or(120),
+        full_size: parameters.value("threshold")?.unwrap_or(unrolled_size(parameters)),
         max_full_count: parameters.value("full-unroll-max")?.unwrap_or(32),
         partial: parameters.flag("partial").unwrap_or(true),
         runtime: parameters.flag("runtime").unwrap_or(true),

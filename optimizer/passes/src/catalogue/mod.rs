@@ -24,15 +24,6 @@ struct Plain {
     name: &'static str,
     description: &'static str,
     run: fn(&mut Editor<'_>, &mut PassContext<'_>),
-    /// Parameters of LLVM's pass of this name, which are accepted so that its pipelines run.
-    ignored: &'static [&'static str],
-}
-
-impl Plain {
-    fn make(&'static self, parameters: &mut Parameters<'_>) -> Pass {
-        parameters.ignore(self.ignored);
-        function_pass(self.run)
-    }
 }
 
 /// A function pass that cannot fail.
@@ -65,10 +56,18 @@ fn register_tables(
     };
     for plain in plain {
         let info = declare(plain.name, PassKind::Function, plain.description).idempotent();
-        registry.register(info, |parameters| Ok(plain.make(parameters)))?;
+        registry.register(info, |_| Ok(function_pass(plain.run)))?;
     }
     for pass in configured {
         registry.register(declare(pass.name, pass.kind, pass.description), pass.make)?;
+    }
+    Ok(())
+}
+
+/// Adds function passes that gain nothing from running twice in a row with the same parameters.
+fn register_idempotent(registry: &mut Registry, passes: &[Configured]) -> Result<(), PipelineError> {
+    for pass in passes {
+        registry.register(PassInfo::new(pass.name, pass.kind, pass.description).idempotent(), pass.make)?;
     }
     Ok(())
 }

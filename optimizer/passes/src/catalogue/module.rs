@@ -54,8 +54,10 @@ const CONFIGURED: &[Configured] = &[
         kind: PassKind::Module,
         description: "Infers what each function does to memory and to its pointers, and how it can end",
         make: |parameters| {
-            parameters.ignore(&["skip-non-recursive-function-attrs"]);
-            Ok(Pass::bottom_up(attributes::run))
+            let skips_non_recursive = parameters.flag("skip-non-recursive-function-attrs").unwrap_or(false);
+            Ok(Pass::bottom_up(move |module: &mut Module, context: &mut PassContext<'_>| {
+                attributes::run(module, context, skips_non_recursive)
+            }))
         },
     },
     Configured {
@@ -91,7 +93,7 @@ fn make_always_inline(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineE
 }
 
 fn make_ipsccp(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineError> {
-    parameters.ignore(&["func-spec"]);
+    parameters.lacks(&["func-spec"])?;
     Ok(Pass::module(ipsccp::Ipsccp { uses_ranges: parameters.flag("ranges").unwrap_or(true) }))
 }
 

@@ -11,7 +11,7 @@ use crate::scalar::{
 use crate::{AliasAnalyses, LibraryInfo, Parameters, Pass, PassContext, PassKind, PipelineError, Registry};
 
 const fn plain(name: &'static str, description: &'static str, run: fn(&mut Editor<'_>, &mut PassContext<'_>)) -> Plain {
-    Plain { name, description, run, ignored: &[] }
+    Plain { name, description, run }
 }
 
 const PLAIN: &[Plain] = &[

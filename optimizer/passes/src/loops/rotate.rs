@@ -3,7 +3,7 @@
 //! The header is copied to the preheader, and then ends each iteration. The body so runs at least once whenever the
 //! loop is entered, which lets loads be hoisted from it, and an iteration takes one branch in place of two.
 
-use llathe_ir::{Editor, Function, Inst, Op, Symbol, Value};
+use llathe_ir::{AttrKind, Editor, Function, Inst, Op, Symbol, Value};
 use smallvec::SmallVec;
 
 use super::canonical::{merge_edges, split_edge_to};
@@ -16,10 +16,13 @@ use crate::{PassContext, RemarkKind};
 /// The size up to which a header is copied.
 pub(crate) const HEADER_LIMIT: usize = 16;
 
-pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>, header_limit: usize) {
+/// With `awaits_inlining`, a header is not copied while it has a call that may yet be inlined.
+pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>, header_limit: usize, awaits_inlining: bool) {
     super::each_loop(ed, context, &mut |ed, context, target| {
         let Some(test) = target.exit_test(ed.view(), target.header) else { return };
-        if tests_at_bottom(ed.view(), target) {
+        let may_be_inlined =
+            |inst| ed.call(inst).is_some_and(|call| call.function().is_some() && !call.has_attr(AttrKind::NoInline));
+        if tests_at_bottom(ed.view(), target) || awaits_inlining && ed.block_insts(target.header).any(may_be_inlined) {
             return;
         } else if size_of_copy(ed.view(), &[target.header], header_limit).is_none() {
             let why = || "the loop's test is too large to copy".to_owned();

@@ -35,6 +35,14 @@ pub enum PipelineError {
         /// The parameter as it was written.
         parameter: String,
     },
+    /// A parameter of LLVM's pass asks for work that the pass of that name here does not do.
+    #[error("`{pass}` cannot do what `{parameter}` asks for; leave it out, or write `no-{parameter}`")]
+    UnmetParameter {
+        /// The name of the pass.
+        pass: String,
+        /// The name of the parameter.
+        parameter: String,
+    },
     /// A pass cannot do without a parameter.
     #[error("`{pass}` needs the parameter `{parameter}`, as in `{pass}<{parameter}=…>`")]
     MissingParameter {

@@ -43,12 +43,21 @@ impl Parameters<'_> {
         self.unread.extract_if(.., has_name).map(|text| text[name.len() + 1..].to_owned()).collect()
     }
 
-    /// Accepts flags and values that LLVM's pass of this name takes and that have no meaning for this one.
-    pub(crate) fn ignore(&mut self, names: &[&str]) {
-        self.unread.retain(|text| {
-            let name = text.split('=').next().unwrap_or_default();
-            !names.contains(&name) && !name.strip_prefix("no-").is_some_and(|name| names.contains(&name))
-        });
+    /// Reads the flags of work that LLVM's pass of this name can do and this one never does. So `no-name` holds as it
+    /// is, and `name` is refused.
+    pub(crate) fn lacks(&mut self, names: &[&str]) -> Result<(), PipelineError> {
+        match names.iter().find(|name| self.flag(name) == Some(true)) {
+            Some(&name) => {
+                Err(PipelineError::UnmetParameter { pass: self.pass.to_owned(), parameter: name.to_owned() })
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// The position in `words` of the last of them that is given. They have no `no-` form.
+    pub(crate) fn choice(&mut self, words: &[&str]) -> Option<usize> {
+        let last = self.unread.extract_if(.., |text| words.contains(text)).last()?;
+        words.iter().position(|&word| word == last)
     }
 
     /// Whether the pass stands inside `function(…)` or another adaptor. A module pass that can also work on one

@@ -18,7 +18,14 @@ const MIN_DENSITY: u64 = 40;
 /// How many values one switch may pick at once.
 const MAX_PHIS: usize = 8;
 
-pub(crate) fn run(module: &mut Module, context: &mut PassContext<'_>) -> PassResult {
+/// What a switch may become.
+#[derive(Clone, Copy)]
+pub(crate) struct Forms {
+    pub arithmetic: bool,
+    pub tables: bool,
+}
+
+pub(crate) fn run(module: &mut Module, context: &mut PassContext<'_>, allowed: Forms) -> PassResult {
     let functions: Vec<_> = module.definitions().filter(|&f| allows_tables(f)).collect();
     let switches = |f: Function<'_>| {
         let ends = f.blocks().map(|block| f.terminator(block));
@@ -29,7 +36,15 @@ pub(crate) fn run(module: &mut Module, context: &mut PassContext<'_>) -> PassRes
         for &switch in &switches {
             // An earlier one may have changed the phis.
             let Some(lookup) = module.function(id).and_then(|f| Lookup::of(f, switch)) else { continue };
-            let forms: Vec<Form> = lookup.columns.iter().map(|column| Form::of(&mut module.cx, id, column)).collect();
+            let computed: Vec<Option<Form>> =
+                lookup.columns.iter().map(|column| Form::computed(&module.cx, column, allowed)).collect();
+            if !allowed.tables && computed.iter().any(Option::is_none) {
+                continue;
+            }
+            let complete = |(form, column): (Option<Form>, &Vec<Value>)| {
+                form.unwrap_or_else(|| Form::table(&mut module.cx, id, column))
+            };
+            let forms: Vec<Form> = computed.into_iter().zip(&lookup.columns).map(complete).collect();
             lookup.build(&mut module.edit(id).expect("it has a body"), switch, &forms);
             count += 1;
         }
@@ -135,27 +150,33 @@ enum Form {
     },
 }
 
+/// The values of a column of integers that fit a word, and how many bits the greatest takes.
+fn numbers_in(cx: &Context, column: &[Value]) -> Option<(Vec<u64>, u32)> {
+    cx.const_type(column[0]).int_width().filter(|&width| width <= 64)?;
+    let numbers: Vec<u64> = column.iter().map(|&value| cx.as_u64(value)).collect::<Option<_>>()?;
+    let width = 64 - numbers.iter().fold(0, |all, number| all | number).leading_zeros();
+    Some((numbers, width))
+}
+
 impl Form {
-    fn of(cx: &mut Context, function: Global, column: &[Value]) -> Self {
+    /// A form that needs no table.
+    fn computed(cx: &Context, column: &[Value], allowed: Forms) -> Option<Self> {
         let ty = cx.const_type(column[0]);
         if column.iter().all(|&value| value == column[0]) {
-            return Self::Same(column[0]);
+            return Some(Self::Same(column[0]));
         }
-        let width = ty.int_width().filter(|&width| width <= 64);
-        let numbers = width.and_then(|_| column.iter().map(|&value| cx.as_u64(value)).collect::<Option<Vec<u64>>>());
-        let (mut element, mut values) = (ty, column.to_vec());
-        if let Some(numbers) = numbers {
-            let (first, step) = (numbers[0] as i64, numbers[1].wrapping_sub(numbers[0]) as i64);
-            if (0..)
-                .zip(column)
-                .all(|(index, &value)| value == cx.int(ty, first.wrapping_add(step.wrapping_mul(index))))
-            {
-                return Self::Linear { first, step };
-            }
-            let width = 64 - numbers.iter().fold(0, |all, number| all | number).leading_zeros();
-            if width as usize * numbers.len() <= 64 {
-                return Self::Packed { bits: numbers.iter().rfold(0, |bits, number| bits << width | number), width };
-            }
+        let (numbers, width) = numbers_in(cx, column).filter(|_| allowed.arithmetic)?;
+        let (first, step) = (numbers[0] as i64, numbers[1].wrapping_sub(numbers[0]) as i64);
+        if (0..).zip(column).all(|(index, &value)| value == cx.int(ty, first.wrapping_add(step.wrapping_mul(index)))) {
+            return Some(Self::Linear { first, step });
+        }
+        let bits = || numbers.iter().rfold(0, |bits, number| bits << width | number);
+        (width as usize * numbers.len() <= 64).then(|| Self::Packed { bits: bits(), width })
+    }
+
+    fn table(cx: &mut Context, function: Global, column: &[Value]) -> Self {
+        let (mut element, mut values) = (cx.const_type(column[0]), column.to_vec());
+        if let Some((numbers, width)) = numbers_in(cx, column) {
             element = Type::int(width.next_power_of_two().max(8));
             values = numbers.iter().map(|&number| cx.int(element, number as i64)).collect();
         }

@@ -64,7 +64,7 @@ fn tidy(ed: &mut Editor<'_>, context: &mut PassContext<'_>) -> std::sync::Arc<Cf
         while ed.has_block(block)
             && (blocks::fold_trivial_phis(ed, block)
                 || blocks::absorb_successor(ed, block)
-                || blocks::bypass(ed, &cfg, block))
+                || blocks::bypass(ed, &cfg, block, None))
         {}
     }
     cfg

@@ -20,7 +20,8 @@ const MAX_BLOCKS_TO_SPECULATE: usize = 48;
 /// How many loops one instruction may leave, which keeps the cost of a deep nest linear.
 const MAX_LEVELS: u32 = 12;
 
-pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
+/// Unless it `speculates`, nothing runs ahead of a loop that its first iteration might not have run.
+pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>, speculates: bool) {
     let mut aliases = context.aliases();
     let mut slots = Vec::new();
     let mut heights = Vec::new();
@@ -32,14 +33,14 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
             return;
         }
         let memory = LoopMemory::of(ed.view(), target);
-        let mut mover = Mover { target, memory: memory.as_ref(), aliases: &mut aliases };
+        let mut mover = Mover { target, memory: memory.as_ref(), aliases: &mut aliases, speculates };
         mover.hoist_all(ed, context);
         // When a coroutine leaves a loop by suspending, its frame may be gone.
         if ed.has_attr(AttrKind::PresplitCoroutine) {
             return;
         }
         if let Some(memory) = &memory {
-            promote::run(ed, context, target, memory, &mut aliases, &mut slots);
+            promote::run(ed, context, target, memory, &mut aliases, speculates, &mut slots);
         }
         context.count("sunk", sink(ed, target));
     });
@@ -50,6 +51,7 @@ struct Mover<'a> {
     target: CanonicalLoop<'a>,
     memory: Option<&'a LoopMemory>,
     aliases: &'a mut Aliases,
+    speculates: bool,
 }
 
 impl Mover<'_> {
@@ -65,7 +67,7 @@ impl Mover<'_> {
             let mut cursor = Some(ed.first_non_phi(block));
             while let Some(inst) = cursor {
                 cursor = ed.next_inst(inst);
-                if self.can_hoist(ed.view(), context, inst, is_certain) {
+                if (is_certain || self.speculates) && self.can_hoist(ed.view(), context, inst, is_certain) {
                     let attachments = ed.attachments(inst);
                     hoist(ed, point, inst);
                     if is_certain {

@@ -22,6 +22,7 @@ pub(super) fn run(
     target: CanonicalLoop<'_>,
     memory: &LoopMemory,
     aliases: &mut Aliases,
+    speculates: bool,
     slots: &mut Vec<(Inst, Type)>,
 ) {
     for &writer in &memory.writers {
@@ -39,7 +40,7 @@ pub(super) fn run(
         let Some(exits) = target.dedicated_exits(f).filter(|exits| (1..=MAX_EXITS).contains(&exits.len())) else {
             return;
         };
-        if !can_promote(f, target, memory, aliases, &group) {
+        if !can_promote(f, target, memory, aliases, speculates, &group) {
             continue;
         }
         context.remark(RemarkKind::Passed, "Promoted", f, writer, || "moved a store out of the loop".to_owned());
@@ -70,6 +71,7 @@ fn can_promote(
     target: CanonicalLoop<'_>,
     memory: &LoopMemory,
     aliases: &mut Aliases,
+    speculates: bool,
     group: &[PlainAccess],
 ) -> bool {
     let PlainAccess { pointer, ty, align, .. } = group[0];
@@ -85,7 +87,7 @@ fn can_promote(
     let is_certain = |access: &PlainAccess| CertainPrefix::default().reaches(f, target, f.block_of(access.inst));
     let own: SmallVec<[Inst; 4]> = group.iter().map(|access| access.inst).collect();
     let mut is_shared = |inst| memory.location(f, inst).is_none_or(|at| memory.is_shared(f, aliases, &at, &own));
-    (is_safe_to_load(f, pointer, ty, align) || !memory.may_stop && group.iter().any(is_certain))
+    (speculates && is_safe_to_load(f, pointer, ty, align) || !memory.may_stop && group.iter().any(is_certain))
         && !own.iter().any(|&inst| is_shared(inst))
 }
 

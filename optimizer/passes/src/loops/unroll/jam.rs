@@ -17,10 +17,11 @@ use crate::loops::memory::{LoopMemory, plain_access};
 use crate::loops::split::Split;
 use crate::{PassContext, RemarkKind};
 
-const MAX_SIZE: usize = 60;
+/// The size of the largest nest that a hint is followed for.
+const FORCED_SIZE: usize = 120;
 const FACTOR: u64 = 4;
 
-pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>, only_when_forced: bool) {
+pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>, max_size: usize, only_when_forced: bool) {
     crate::loops::each_loop(ed, context, &mut |ed, context, target| {
         let (f, hints) = (ed.view(), Hints::of(ed.view(), target.latch));
         let Some(inner) = target.children().next().and_then(|inner| CanonicalLoop::new(inner, target.tree)) else {
@@ -35,7 +36,7 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>, only_when_
             return;
         }
         let (evolution, place) = (&mut Evolution::new(target), f.terminator(target.latch));
-        match examine(f, evolution, inner, &mut context.aliases(), is_forced) {
+        match examine(f, evolution, inner, &mut context.aliases(), (!is_forced).then_some(max_size)) {
             Err(why) => context
                 .remark(RemarkKind::Missed, "NotJammed", f, place, || format!("the loops were not fused, as {why}")),
             Ok(count) if close(ed, target, target.blocks()) => {
@@ -59,13 +60,13 @@ struct Pattern {
     is_inner: bool,
 }
 
-/// The outer loop's count, if the nest can be jammed.
+/// The outer loop's count, if the nest can be jammed. One that a hint forces has no `max_size`.
 fn examine(
     f: Function<'_>,
     outer: &mut Evolution<'_>,
     inner: CanonicalLoop<'_>,
     aliases: &mut Aliases,
-    is_forced: bool,
+    max_size: Option<usize>,
 ) -> Result<Expr, &'static str> {
     let (target, mut within) = (outer.target, Evolution::new(inner));
     let is_plain = target.blocks() == [inner.preheader, inner.header, target.latch]
@@ -77,7 +78,7 @@ fn examine(
     {
         return Err("the nest has branches of its own");
     }
-    size_of_copy(f, target.blocks(), MAX_SIZE)
+    size_of_copy(f, target.blocks(), max_size.unwrap_or(FORCED_SIZE))
         .filter(|_| !declares_scopes(f, target.blocks()))
         .ok_or("the nest is too large to copy")?;
     let count = outer.back_edge_count(f).ok_or("the outer loop's count is not known")?;
@@ -114,7 +115,11 @@ fn examine(
         }
     }
     let is_shared = |it: &Pattern| it.is_inner && it.course.as_ref().is_some_and(|course| course.0.step.is_zero());
-    if is_forced || patterns.iter().any(is_shared) { Ok(count) } else { Err("the iterations have no access in common") }
+    if max_size.is_none() || patterns.iter().any(is_shared) {
+        Ok(count)
+    } else {
+        Err("the iterations have no access in common")
+    }
 }
 
 fn keeps_order(a: &Pattern, b: &Pattern, rounds: u64) -> bool {

@@ -16,33 +16,42 @@ use crate::{PassContext, PassResult};
 use behaviour::Behaviour;
 pub(crate) use results::state_ranges;
 
-/// `function-attrs`
-pub(crate) fn run(module: &mut Module, context: &mut PassContext<'_>) -> PassResult {
-    let mut changed = 0;
-    for cycle in CallSites::new(module, context.executor()).components(module) {
+/// `function-attrs`. With `skips_non_recursive`, a function in no cycle gets only the attributes of its parameters.
+pub(crate) fn run(module: &mut Module, context: &mut PassContext<'_>, skips_non_recursive: bool) -> PassResult {
+    let (sites, mut changed) = (CallSites::new(module, context.executor()), 0);
+    for cycle in sites.components(module) {
+        let is_skipped = skips_non_recursive && matches!(cycle[..], [id] if !sites.callees(id).contains(&id));
         let before: Vec<_> = cycle.iter().map(|&id| module.cx.global_attrs(id)).collect();
         for &id in &cycle {
             if let Some(attrs) = module.function(id).filter(|&f| is_believed(f)).map(pointers::infer) {
                 super::edits::function_mut(&mut module.cx, id).attrs = attrs;
-                results::infer(module, id);
+                if !is_skipped {
+                    results::infer(module, id);
+                }
             }
         }
-        let behaviour = Behaviour::of(module, &cycle, context);
-        cycle.iter().for_each(|&id| behaviour.state(&mut module.cx, id));
-        for &id in &cycle {
-            if module.function(id).is_some_and(|f| never_returns(f, context)) {
-                add(module, id, AttrKind::NoReturn);
-            }
-        }
-        if let [id] = cycle[..]
-            && module.function(id).is_some_and(behaviour::never_recurses)
-        {
-            add(module, id, AttrKind::NoRecurse);
+        if !is_skipped {
+            infer_behaviour(module, &cycle, context);
         }
         changed += cycle.iter().zip(before).filter(|&(&id, before)| module.cx.global_attrs(id) != before).count();
     }
     context.count("functions", changed);
     Ok((changed > 0).into())
+}
+
+fn infer_behaviour(module: &mut Module, cycle: &[Global], context: &mut PassContext<'_>) {
+    let behaviour = Behaviour::of(module, cycle, context);
+    cycle.iter().for_each(|&id| behaviour.state(&mut module.cx, id));
+    for &id in cycle {
+        if module.function(id).is_some_and(|f| never_returns(f, context)) {
+            add(module, id, AttrKind::NoReturn);
+        }
+    }
+    if let [id] = cycle[..]
+        && module.function(id).is_some_and(behaviour::never_recurses)
+    {
+        add(module, id, AttrKind::NoRecurse);
+    }
 }
 
 /// `rpo-function-attrs`: a function is `norecurse` if only such functions can call it.

@@ -15,8 +15,14 @@ const MAX_EDGES: usize = 12;
 const MAX_DISTANCE: usize = 48;
 
 /// The phi that replaces `load`, whose bytes are unchanged since the start of `join`.
-pub(super) fn merge(ed: &mut Editor<'_>, memory: &mut Memory<'_>, load: Inst, join: Block) -> Option<Value> {
-    let sources = sources_on_edges(ed.view(), memory, load, join)?;
+pub(super) fn merge(
+    ed: &mut Editor<'_>,
+    memory: &mut Memory<'_>,
+    load: Inst,
+    join: Block,
+    may_move: bool,
+) -> Option<Value> {
+    let sources = sources_on_edges(ed.view(), memory, load, join, may_move)?;
     let phi = ed.add_phi(join, ed.result_type(load));
     for (pred, place, source) in sources {
         let point = ed.terminator(pred);
@@ -33,7 +39,13 @@ pub(super) fn merge(ed: &mut Editor<'_>, memory: &mut Memory<'_>, load: Inst, jo
 
 type Edges = SmallVec<[(Block, Place, Option<Source>); 4]>;
 
-fn sources_on_edges(f: Function<'_>, memory: &mut Memory<'_>, load: Inst, join: Block) -> Option<Edges> {
+fn sources_on_edges(
+    f: Function<'_>,
+    memory: &mut Memory<'_>,
+    load: Inst,
+    join: Block,
+    may_move: bool,
+) -> Option<Edges> {
     let preds = memory.cfg.predecessors(join);
     if preds.len() > MAX_EDGES || f.predecessors(join).take(MAX_EDGES + 1).count() != preds.len() {
         return None;
@@ -49,7 +61,7 @@ fn sources_on_edges(f: Function<'_>, memory: &mut Memory<'_>, load: Inst, join: 
         return None;
     }
     let mut edges = Edges::new();
-    let mut can_reload = f.block_of(load) == join;
+    let mut can_reload = may_move && f.block_of(load) == join;
     for &pred in preds {
         let (base, step) = match base_phi {
             Some(phi) => strip_constant_offsets(f, f.incoming_from(phi, pred)?),

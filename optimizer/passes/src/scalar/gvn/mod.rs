@@ -21,7 +21,15 @@ use expressions::Expressions;
 use facts::Facts;
 use loads::{Lookup, Memory};
 
-pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
+#[derive(Clone, Copy)]
+pub(crate) struct Options {
+    /// Whether what reads or writes memory is merged at all.
+    pub follows_memory: bool,
+    /// Whether a load moves to the one edge that lacks its value.
+    pub moves_loads: bool,
+}
+
+pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>, options: Options) {
     let (cfg, tree) = (context.analysis::<Cfg>(ed.view()), context.analysis::<DomTree>(ed.view()));
     let mut gvn = Gvn {
         tree: &tree,
@@ -29,6 +37,7 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
         facts: Facts::new(&tree),
         memory: Memory::new(ed.view(), &cfg, &tree, context.aliases()),
         context,
+        follows_memory: options.follows_memory,
         at_joins: Vec::new(),
         orphans: Vec::new(),
     };
@@ -36,7 +45,7 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
         gvn.visit_block(ed, block);
     }
     for (load, join) in std::mem::take(&mut gvn.at_joins) {
-        if let Some(value) = joins::merge(ed, &mut gvn.memory, load, join) {
+        if let Some(value) = joins::merge(ed, &mut gvn.memory, load, join, options.moves_loads) {
             gvn.replace_load(ed, load, value);
         }
     }
@@ -49,6 +58,7 @@ struct Gvn<'g, 'c> {
     expressions: Expressions<'g>,
     facts: Facts<'g>,
     memory: Memory<'g>,
+    follows_memory: bool,
     /// The loads that nothing writes to since the start of a join, with that block.
     at_joins: Vec<(Inst, Block)>,
     /// Instructions that may have lost their last use. The tables may name them until the end.
@@ -66,6 +76,7 @@ impl Gvn<'_, '_> {
             state = self.memory.states.after(inst, before);
             self.facts.apply(ed, inst, block);
             match ed.op(inst) {
+                _ if !self.follows_memory && ed.effects(inst).intersects(Effects::READS | Effects::WRITES) => {}
                 Op::Load(access) if access.is_plain() => self.visit_load(ed, inst, before),
                 Op::Store(access) if access.is_plain() => self.visit_store(ed, inst, before, state),
                 _ if ed.intrinsic(inst) == Some(Intrinsic::Assume) => {

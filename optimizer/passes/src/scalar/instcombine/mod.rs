@@ -31,14 +31,33 @@ mod worklist;
 use llathe_ir::graph::Cfg;
 use llathe_ir::{BinOp::*, CastOp::*, Editor, Op};
 
-use crate::PassContext;
 use crate::pattern::rule_table;
+use crate::{FunctionPass, PassContext, PassResult};
 use rewriter::Rewriter;
 
-pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
-    let cfg = context.analysis::<Cfg>(ed.view());
-    worklist::combine(ed, &cfg, context.settled_at(), context.library(), &mut |rule| context.count(rule, 1));
-    context.count("idle_scopes", scopes::drop_idle_declarations(ed));
+pub(crate) struct InstCombine {
+    /// How often the worklist is filled and emptied, at most.
+    pub max_iterations: u32,
+    /// Whether it is an error if a rule still applies after that.
+    pub verifies_fixpoint: bool,
+}
+
+impl FunctionPass for InstCombine {
+    fn run(&self, ed: &mut Editor<'_>, context: &mut PassContext<'_>) -> PassResult {
+        let (cfg, start) = (context.analysis::<Cfg>(ed.view()), ed.edit_count());
+        for iteration in 0..self.max_iterations.saturating_add(self.verifies_fixpoint.into()) {
+            let (before, since) = (ed.edit_count(), if iteration == 0 { context.settled_at() } else { 0 });
+            worklist::combine(ed, &cfg, since, context.library(), &mut |rule| context.count(rule, 1));
+            context.count("idle_scopes", scopes::drop_idle_declarations(ed));
+            if ed.edit_count() == before {
+                break;
+            } else if iteration == self.max_iterations {
+                let remedy = "raise `max-iterations`, or write `no-verify-fixpoint`";
+                return Err(format!("rules still apply after {iteration} iterations; {remedy}").into());
+            }
+        }
+        Ok((ed.edit_count() != start).into())
+    }
 }
 
 // A rule gives the value that replaces the instruction, or the instruction itself if it changed or erased it.

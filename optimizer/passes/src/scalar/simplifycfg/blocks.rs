@@ -42,14 +42,17 @@ pub(crate) fn absorb_successor(ed: &mut Editor<'_>, block: Block) -> bool {
     can_absorb
 }
 
-/// Sends the edges into a block that holds only phis and a `br` straight to its target.
-pub(crate) fn bypass(ed: &mut Editor<'_>, cfg: &Cfg, block: Block) -> bool {
+/// Sends the edges into a block that holds only phis and a `br` straight to its target. `keeps_loops` is as in
+/// [`Options`](super::Options).
+pub(crate) fn bypass(ed: &mut Editor<'_>, cfg: &Cfg, block: Block, keeps_loops: Option<bool>) -> bool {
     let branch = ed.first_non_phi(block);
     if ed.op(branch) != Op::Br || block == ed.entry() || ed.is_address_taken(block) {
         return false;
     }
     let target = ed.block_operand(branch, 0);
-    if target == block || !can_bypass(ed.view(), cfg, block, target) {
+    let heads_loop = |block| cfg.is_reachable(block) && cfg.is_cycle_head(block);
+    let is_kept = keeps_loops == Some(true) && !ed.has_one_use(block) && (heads_loop(block) || heads_loop(target));
+    if target == block || is_kept || !can_bypass(ed.view(), cfg, block, target, keeps_loops != Some(false)) {
         return false;
     }
     let edges: SmallVec<[Use; 4]> = ed.uses(block).collect();
@@ -75,7 +78,7 @@ pub(crate) fn bypass(ed: &mut Editor<'_>, cfg: &Cfg, block: Block) -> bool {
     true
 }
 
-fn can_bypass(f: Function<'_>, cfg: &Cfg, block: Block, target: Block) -> bool {
+fn can_bypass(f: Function<'_>, cfg: &Cfg, block: Block, target: Block, keeps_preheader: bool) -> bool {
     if f.users(block).any(|user| !f.op(user).is_plain_branch() && !matches!(f.op(user), Op::Invoke(_))) {
         return false;
     }
@@ -89,7 +92,8 @@ fn can_bypass(f: Function<'_>, cfg: &Cfg, block: Block, target: Block) -> bool {
     }
     // The block before a loop is where code that leaves the loop can go.
     let enters_loop = || {
-        cfg.is_reachable(block)
+        keeps_preheader
+            && cfg.is_reachable(block)
             && cfg.is_reachable(target)
             && !cfg.is_retreating(block, target)
             && cfg.is_cycle_head(target)

@@ -8,6 +8,8 @@ use crate::utils::speculate::{hoist, is_safe_to_load};
 
 /// What the instructions that run on both paths, and the selects, may cost together.
 const BUDGET: usize = 4;
+/// The same for a branch that is often mispredicted.
+const UNPREDICTABLE_BUDGET: usize = 12;
 
 /// What running `inst` needlessly costs, if it may be.
 fn speculation_cost(f: Function<'_>, inst: Inst) -> Option<usize> {
@@ -28,14 +30,14 @@ fn speculation_cost(f: Function<'_>, inst: Inst) -> Option<usize> {
 }
 
 /// The cost of all but the terminator of a block that only `from` leads to.
-fn side_cost(f: Function<'_>, from: Block, side: Block) -> Option<usize> {
+fn side_cost(f: Function<'_>, from: Block, side: Block, budget: usize) -> Option<usize> {
     if f.single_predecessor(side) != Some(from) || side == from || f.is_address_taken(side) {
         return None;
     }
     let mut cost = 0;
     for (position, inst) in f.block_insts(side).take_while(|&inst| inst != f.terminator(side)).enumerate() {
         cost += speculation_cost(f, inst)?;
-        if cost > BUDGET || position > 2 * BUDGET {
+        if cost > budget || position > 2 * budget {
             return None;
         }
     }
@@ -50,9 +52,11 @@ fn hoist_side(ed: &mut Editor<'_>, side: Block, point: Inst) {
 }
 
 /// Flattens `if c { a } else { b }`, where either side may be missing, into selects at the join.
-pub(super) fn flatten_branch(ed: &mut Editor<'_>, block: Block) -> bool {
+pub(super) fn flatten_branch(ed: &mut Editor<'_>, block: Block, heeds_hint: bool) -> bool {
     let branch = ed.terminator(block);
-    let Some((join, origins)) = flattening(ed.view(), block, branch) else { return false };
+    let is_unpredictable = heeds_hint && ed.attachment(branch, ed.cx.symbol("unpredictable")).is_some();
+    let budget = if is_unpredictable { UNPREDICTABLE_BUDGET } else { BUDGET };
+    let Some((join, origins)) = flattening(ed.view(), block, branch, budget) else { return false };
     let sides: SmallVec<[Block; 2]> = origins.into_iter().filter(|&origin| origin != block).collect();
     sides.iter().for_each(|&side| hoist_side(ed, side, branch));
     let condition = ed.operand(branch, 0);
@@ -74,7 +78,7 @@ pub(super) fn flatten_branch(ed: &mut Editor<'_>, block: Block) -> bool {
 }
 
 /// The join of a branch that is worth flattening, and the blocks from which its two paths enter it.
-fn flattening(f: Function<'_>, block: Block, branch: Inst) -> Option<(Block, [Block; 2])> {
+fn flattening(f: Function<'_>, block: Block, branch: Inst, budget: usize) -> Option<(Block, [Block; 2])> {
     if f.op(branch) != Op::CondBr {
         return None;
     }
@@ -92,12 +96,12 @@ fn flattening(f: Function<'_>, block: Block, branch: Inst) -> Option<(Block, [Bl
     let mut cost = origins
         .iter()
         .filter(|&&origin| origin != block)
-        .map(|&side| side_cost(f, block, side))
+        .map(|&side| side_cost(f, block, side, budget))
         .sum::<Option<usize>>()?;
     for phi in f.phis(join).filter(|&phi| f.incoming_from(phi, origins[0]) != f.incoming_from(phi, origins[1])) {
         cost += if f.result_type(phi).is_aggregate() { 2 } else { 1 };
     }
-    (cost <= BUDGET).then_some((join, origins))
+    (cost <= budget).then_some((join, origins))
 }
 
 /// Joins two branches to one block that both compare the same value with constants, so that they can become one
@@ -144,7 +148,8 @@ fn second_check(f: Function<'_>, block: Block, outer: Inst, side: usize) -> Opti
     let onward = f.block_operand(inner, 3 - shared);
     let only_compares = f.first_inst(middle).map(Value::from) == Some(f.operand(inner, 0))
         && f.block_insts(middle).nth(1) == Some(inner);
-    let is_simple = only_compares && side_cost(f, block, middle).is_some() && onward != common && onward != middle;
+    let is_simple =
+        only_compares && side_cost(f, block, middle, BUDGET).is_some() && onward != common && onward != middle;
     let has_room = has_few_phi_edges(f, common) && has_few_phi_edges(f, onward);
     (is_simple && has_room && phis_agree(f, common, block, middle)).then_some((side, inner, shared))
 }

@@ -1,11 +1,12 @@
 //! Rules that turn a terminator into a simpler one.
 
 use llathe_ir::{AttrKind, BinOp, Block, Const, Editor, Function, Inst, IntPredicate, Op, Symbol, Value};
+use rustc_hash::FxHashMap;
 
-use super::has_few_phi_edges;
+use super::{Options, has_few_phi_edges};
 use crate::utils::branches::{remove_cases, target_for, value_on_edge};
 
-pub(super) fn fold(ed: &mut Editor<'_>, block: Block) -> bool {
+pub(super) fn fold(ed: &mut Editor<'_>, block: Block, options: Options) -> bool {
     let terminator = ed.terminator(block);
     let op = ed.op(terminator);
     if matches!(op, Op::CondBr | Op::Switch | Op::IndirectBr) {
@@ -13,13 +14,18 @@ pub(super) fn fold(ed: &mut Editor<'_>, block: Block) -> bool {
             ed.cut_block_at(terminator);
             return true;
         }
-        if let Some(target) = only_target(ed.view(), block, terminator) {
+        if let Some(target) = only_target(ed.view(), block, terminator, op != Op::CondBr || options.simplifies_branches)
+        {
             ed.fold_to_branch(block, target);
             return true;
         }
     }
     match op {
-        Op::Switch => drop_default_cases(ed, block, terminator) || switch_to_branch(ed, block, terminator),
+        Op::Switch => {
+            drop_default_cases(ed, block, terminator)
+                || (options.checks_ranges || ed.cases(terminator).len() == 1) && switch_to_branch(ed, block, terminator)
+                || options.forwards_selector && forward_selector(ed, block, terminator)
+        }
         Op::Invoke(_) if is_needless_invoke(ed.view(), terminator) => {
             ed.invoke_to_call(terminator);
             true
@@ -44,7 +50,7 @@ fn catches_faults(f: Function<'_>) -> bool {
 }
 
 /// The block that a branch always goes to.
-fn only_target(f: Function<'_>, block: Block, terminator: Inst) -> Option<Block> {
+fn only_target(f: Function<'_>, block: Block, terminator: Inst, looks_back: bool) -> Option<Block> {
     let mut targets = f.successors(block);
     let first = targets.next()?;
     if targets.all(|target| target == first) {
@@ -56,7 +62,8 @@ fn only_target(f: Function<'_>, block: Block, terminator: Inst) -> Option<Block>
             f.labelled(label).filter(|&target| f.successors(block).any(|listed| listed == target))
         }
         Some(_) => target_for(f, terminator, selector),
-        None => target_for(f, terminator, decided_by_predecessor(f, block, selector)?),
+        None if looks_back => target_for(f, terminator, decided_by_predecessor(f, block, selector)?),
+        None => None,
     }
 }
 
@@ -69,6 +76,26 @@ fn decided_by_predecessor(f: Function<'_>, block: Block, selector: Value) -> Opt
 fn drop_default_cases(ed: &mut Editor<'_>, block: Block, switch: Inst) -> bool {
     let default = ed.block_operand(switch, 1);
     remove_cases(ed, block, switch, |_, _, target| target == default)
+}
+
+/// Gives a phi the selector where it takes the number of the case that leads to it, so that such cases become alike.
+fn forward_selector(ed: &mut Editor<'_>, block: Block, switch: Inst) -> bool {
+    let (selector, before) = (ed.operand(switch, 0), ed.edit_count());
+    let mut edges = FxHashMap::<Block, usize>::default();
+    ed.successors(block).for_each(|target| *edges.entry(target).or_default() += 1);
+    for (case, target) in ed.cases(switch).filter(|case| edges[&case.1] == 1).collect::<Vec<_>>() {
+        let (origin, join) = match ed.first_inst(target).filter(|&first| ed.op(first) == Op::Br) {
+            Some(branch) if ed.has_one_use(target) => (target, ed.block_operand(branch, 0)),
+            _ => (block, target),
+        };
+        if case != selector && has_few_phi_edges(ed.view(), join) {
+            ed.for_each_phi(join, |ed, phi| {
+                let position = ed.incoming(phi).position(|entry| entry == (case, origin));
+                position.into_iter().for_each(|position| ed.set_operand(phi, 2 * position, selector));
+            });
+        }
+    }
+    ed.edit_count() != before
 }
 
 /// A switch whose cases are one run of numbers with one target is a range check.

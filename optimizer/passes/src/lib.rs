@@ -17,3 +17,4 @@ mod vectorize;
 pub use manager::*;
 pub use presets::OptLevel;
 pub use refprune::{RefPrune, RefPruneStats, RefPruneSubpasses};
+pub use scalar::sroa::promote_copied_bytes;

@@ -35,7 +35,7 @@ impl<'a> PassContext<'a> {
         self.with_analyses(f.id, |analyses| analyses.get(f))
     }
 
-    pub(super) fn with_analyses<T>(&mut self, id: Global, work: impl FnOnce(&mut Analyses) -> T) -> T {
+    pub(crate) fn with_analyses<T>(&mut self, id: Global, work: impl FnOnce(&mut Analyses) -> T) -> T {
         let cached = match &mut self.cache {
             Cache::One(own, analyses) => (*own == id).then_some(&mut **analyses),
             Cache::All(states) => states.get_mut(id.as_u32() as usize).map(|state| &mut state.analyses),

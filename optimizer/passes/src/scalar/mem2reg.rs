@@ -14,13 +14,14 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
     let mut allocas = static_allocas(ed.view());
     let mut promoter = None;
     for _ in 0..MAX_ROUNDS {
-        let before = allocas.len();
+        let (before, mut promoted) = (allocas.len(), 0);
         allocas.retain(|&alloca| {
             let Some(ty) = promotable_type(ed.view(), alloca) else { return true };
             promoter.get_or_insert_with(|| Promoter::new(ed.view(), context)).promote(ed, alloca, ty);
+            promoted += usize::from(!ed.is_placed(alloca));
             false
         });
-        context.count("promoted", before - allocas.len());
+        context.count("promoted", promoted);
         if allocas.len() == before {
             break;
         }

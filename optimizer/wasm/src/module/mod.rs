@@ -97,6 +97,9 @@ fn import(name: String, signature: Signature) -> Symbol {
 }
 
 fn lower_function(mut ed: Editor, declarations: &Declarations) -> Result<LoweredBody, Error> {
+    if !ed.has_attr(llathe_ir::AttrKind::OptNone) {
+        llathe_passes::promote_copied_bytes(&mut ed);
+    }
     if declarations.features.contains(Features::EXCEPTION_HANDLING) {
         exceptions::lower(&mut ed, &declarations.setjmps, declarations.features)?;
     }

@@ -1,18 +1,19 @@
 //! Cuts the bytes of an alloca into pieces, and decides where each piece lives.
 //!
 //! Every write covers whole pieces. So no piece is ever merged with part of its old value, which would let poison
-//! in one field spread to its neighbour.
+//! in one field spread to its neighbour. For the same reason, bytes that are copied in and out again stay in memory:
+//! a copy carries poison and provenance byte by byte, and no type of value does.
 
 use std::ops::Range;
 
-use llathe_ir::{Context, Function, Inst, Op, Sort, Type, Value};
+use llathe_ir::{Context, Function, Inst, Sort, Type, Value};
 
 use super::slices::{Slice, Touch, Uses};
 use crate::utils::bytes::{
     common_unit, has_plain_bytes, in_units, int_of_bytes, is_bit_packed, is_dense_vector, poison_unit,
 };
 
-/// Bytes that are only copied become an integer up to this size.
+/// Bytes that are only filled or copied may become integers up to this size.
 const MAX_COPIED_SCALAR: u64 = 8;
 /// The rewritten accesses may outnumber the original ones by this factor, beyond a fixed allowance.
 const GROWTH: usize = 8;
@@ -36,7 +37,23 @@ pub(super) struct Piece {
     pub start: u64,
     pub end: u64,
     pub storage: Storage,
-    pub alloca: Option<Inst>,
+    /// Whether a load touches it.
+    pub is_loaded: bool,
+    /// Whether a scalar is also kept as plain bytes, which is where copies read it.
+    pub keeps_bytes: bool,
+    /// The alloca of a scalar's value, and that of plain bytes.
+    pub value: Option<Inst>,
+    pub bytes: Option<Inst>,
+}
+
+impl Piece {
+    pub(super) fn needs_value(&self) -> bool {
+        matches!(self.storage, Storage::Scalar(_)) && (self.is_loaded || !self.keeps_bytes)
+    }
+
+    pub(super) fn needs_bytes(&self) -> bool {
+        self.keeps_bytes || self.storage == Storage::Memory
+    }
 }
 
 /// The indices of the pieces that a slice touches.
@@ -47,7 +64,8 @@ pub(super) fn touched(pieces: &[Piece], slice: &Slice) -> Range<usize> {
 /// What the slices do to one piece.
 #[derive(Clone, Copy, Default)]
 struct Usage {
-    read: bool,
+    loaded: bool,
+    copied_out: bool,
     /// What the writes so far amount to: `Filled`, or `Memory` for anything else.
     written: Option<Storage>,
     /// Whether a load or store touches it.
@@ -62,9 +80,17 @@ struct Usage {
 }
 
 /// The pieces of an alloca in order, unless splitting is impossible or gains nothing.
-pub(super) fn cut(f: Function<'_>, alloca: Inst, uses: &Uses) -> Option<Vec<Piece>> {
+pub(super) fn cut(f: Function<'_>, alloca: Inst, uses: &Uses, has_poison: bool) -> Option<Vec<Piece>> {
     let cx = f.cx;
-    let new_piece = |pair: &[u64]| Piece { start: pair[0], end: pair[1], storage: Storage::None, alloca: None };
+    let new_piece = |pair: &[u64]| Piece {
+        start: pair[0],
+        end: pair[1],
+        storage: Storage::None,
+        is_loaded: false,
+        keeps_bytes: false,
+        value: None,
+        bytes: None,
+    };
     let pieces: Vec<Piece> = boundaries(&uses.slices).windows(2).map(new_piece).collect();
     let mut usages = vec![Usage::default(); pieces.len()];
     let mut budget = GROWTH * uses.slices.len() + ALLOWANCE;
@@ -73,13 +99,13 @@ pub(super) fn cut(f: Function<'_>, alloca: Inst, uses: &Uses) -> Option<Vec<Piec
         budget = budget.checked_sub(range.len())?;
         range.for_each(|index| usages[index].note(cx, slice, &pieces[index]));
     }
-    let Op::Alloca { allocated, .. } = f.op(alloca) else { return None };
     let mut placed = Vec::with_capacity(pieces.len());
     for (piece, usage) in pieces.into_iter().zip(usages) {
-        place(cx, allocated, piece, usage, &mut placed)?;
+        place(cx, piece, usage, has_poison, &mut placed)?;
     }
-    let is_whole =
-        |piece: &Piece| piece.storage == Storage::Memory && Some(piece.end - piece.start) == f.alloca_size(alloca);
+    let is_whole = |piece: &Piece| {
+        piece.needs_bytes() && !piece.needs_value() && Some(piece.end - piece.start) == f.alloca_size(alloca)
+    };
     let possible = uses.slices.iter().all(|slice| can_convert(cx, slice, &placed[touched(&placed, slice)]));
     (possible && !placed.iter().any(is_whole)).then_some(placed)
 }
@@ -112,7 +138,8 @@ fn boundaries(slices: &[Slice]) -> Vec<u64> {
 impl Usage {
     fn note(&mut self, cx: &Context, slice: &Slice, piece: &Piece) {
         match slice.touch {
-            Touch::Load(_) | Touch::CopyOut => self.read = true,
+            Touch::Load(_) => self.loaded = true,
+            Touch::CopyOut => self.copied_out = true,
             Touch::Fill(byte)
                 if cx.as_u64(byte).is_some() && self.written.is_none_or(|old| old == Storage::Filled(byte)) =>
             {
@@ -147,25 +174,26 @@ impl Usage {
 }
 
 /// Appends the piece with its storage, unless no type can hold it.
-fn place(cx: &Context, allocated: Type, mut piece: Piece, usage: Usage, placed: &mut Vec<Piece>) -> Option<()> {
+fn place(cx: &Context, mut piece: Piece, usage: Usage, has_poison: bool, placed: &mut Vec<Piece>) -> Option<()> {
     let size = piece.end - piece.start;
     let holds_all_bits = |ty: &Type| cx.size_in_bits(*ty) == Some(8 * size);
-    piece.storage = match usage.written.filter(|_| usage.read) {
+    piece.is_loaded = usage.loaded;
+    piece.keeps_bytes = has_poison && usage.copied_in && usage.copied_out && size > 1;
+    piece.storage = match usage.written.filter(|_| usage.loaded || usage.copied_out) {
         None => Storage::None,
         Some(filled @ Storage::Filled(_)) => filled,
         _ if usage.accessed && size <= u64::from(Type::MAX_INT_WIDTH / 8) => {
             let ty = usage.ty.filter(holds_all_bits).unwrap_or(int_of_bytes(size));
             Storage::Scalar(keeping_lanes_apart(cx, ty, size, usage.lane_edges())?)
         }
-        _ if size > MAX_COPIED_SCALAR => Storage::Memory,
+        _ if size > MAX_COPIED_SCALAR || piece.keeps_bytes => Storage::Memory,
         _ => {
             // Targets have no loads of three, five, six or seven bytes.
             while piece.start < piece.end {
                 let fitting = 1 << (piece.end - piece.start).ilog2();
                 let len =
                     if size.is_power_of_two() { size } else { fitting.min(1 << (piece.start | 8).trailing_zeros()) };
-                let ty = declared_scalar(cx, allocated, piece.start, len).unwrap_or(int_of_bytes(len));
-                placed.push(Piece { end: piece.start + len, storage: Storage::Scalar(ty), ..piece });
+                placed.push(Piece { end: piece.start + len, storage: Storage::Scalar(int_of_bytes(len)), ..piece });
                 piece.start += len;
             }
             return Some(());
@@ -183,19 +211,6 @@ fn keeping_lanes_apart(cx: &Context, ty: Type, size: u64, lane_edges: u64) -> Op
     }
     // A pointer would lose its provenance in a vector of integers.
     (!cx.scalar_type(ty).is_ptr()).then(|| in_units(cx, size, common_unit(lane_edges | size)))
-}
-
-/// The pointer or floating-point field of `ty` that is exactly the `len` bytes at `offset`.
-fn declared_scalar(cx: &Context, mut ty: Type, mut offset: u64, len: u64) -> Option<Type> {
-    while ty.is_aggregate() {
-        let index = match cx.struct_layout(ty) {
-            Some(layout) => layout.field_at(offset)? as u64,
-            None => offset.checked_div(cx.alloc_size(cx.element_type(ty, 0)?)?)?,
-        };
-        let (field, start) = cx.element_offset(ty, index)?;
-        (ty, offset) = (field, offset - start);
-    }
-    ((ty.is_ptr() || ty.is_float()) && offset == 0 && cx.store_size(ty) == Some(len)).then_some(ty)
 }
 
 /// Whether the bytes of a slice can be moved to and from its pieces.

@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 use super::partition::{Piece, Storage, touched};
 use super::slices::{Slice, Touch, Uses};
 use crate::analysis::alias::is_scope_list;
+use crate::analysis::library::Library;
 use crate::utils::bytes;
 
 /// Gives each piece that needs one an alloca of its own.
@@ -13,15 +14,16 @@ pub(super) fn make_allocas(ed: &mut Editor<'_>, whole: Inst, pieces: &mut [Piece
     let Op::Alloca { align, .. } = ed.op(whole) else { unreachable!("only allocas are split") };
     let (cx, pointer_type) = (ed.cx, ed.result_type(whole));
     for piece in pieces {
-        let ty = match piece.storage {
-            Storage::Scalar(ty) => ty,
-            Storage::Memory => cx.array_type(Type::I8, piece.end - piece.start),
-            Storage::None | Storage::Filled(_) => continue,
+        let mut make = |ty| {
+            let op = Op::alloca(ty, align.at_offset(piece.start));
+            let part = ed.before(whole).emit(op, pointer_type, Default::default(), &[cx.int(Type::I32, 1)]);
+            ed.inherit_name(part, whole);
+            part
         };
-        let op = Op::alloca(ty, align.at_offset(piece.start));
-        let part = ed.before(whole).emit(op, pointer_type, Default::default(), &[cx.int(Type::I32, 1)]);
-        ed.inherit_name(part, whole);
-        piece.alloca = Some(part);
+        if let Storage::Scalar(ty) = piece.storage {
+            piece.value = piece.needs_value().then(|| make(ty));
+        }
+        piece.bytes = piece.needs_bytes().then(|| make(cx.array_type(Type::I8, piece.end - piece.start)));
     }
 }
 
@@ -43,12 +45,10 @@ pub(super) fn redirect(ed: &mut Editor<'_>, uses: &Uses, pieces: &[Piece]) {
     }
     for &marker in &uses.lifetime_markers {
         let starts = ed.intrinsic(marker) == Some(Intrinsic::LifetimeStart);
-        for piece in pieces.iter().filter(|piece| starts || piece.storage == Storage::Memory) {
-            if let Some(part) = piece.alloca {
-                let copy = ed.duplicate(marker);
-                ed.set_operand(copy, 1, part);
-                ed.insert_before(marker, copy);
-            }
+        for part in pieces.iter().flat_map(|piece| [piece.value.filter(|_| starts), piece.bytes]).flatten() {
+            let copy = ed.duplicate(marker);
+            ed.set_operand(copy, 1, part);
+            ed.insert_before(marker, copy);
         }
     }
     for &inst in uses.lifetime_markers.iter().chain(&uses.droppable).chain(uses.addresses.iter().rev()) {
@@ -58,22 +58,24 @@ pub(super) fn redirect(ed: &mut Editor<'_>, uses: &Uses, pieces: &[Piece]) {
     }
 }
 
-/// The address and alignment of a piece that has an alloca.
-fn home(b: &Builder<'_, '_>, piece: &Piece) -> (Value, Align) {
-    match piece.alloca.map(|alloca| (alloca, b.ed.op(alloca))) {
+/// The address and alignment of one of the allocas of a piece.
+fn home(b: &Builder<'_, '_>, alloca: Option<Inst>) -> (Value, Align) {
+    match alloca.map(|alloca| (alloca, b.ed.op(alloca))) {
         Some((alloca, Op::Alloca { align, .. })) => (alloca.into(), align),
         _ => unreachable!("the piece is stored"),
     }
 }
 
 fn read(b: &mut Builder<'_, '_>, piece: &Piece, ty: Type) -> Value {
-    let (address, align) = home(b, piece);
+    let (address, align) = home(b, piece.value);
     b.load(ty, address, align)
 }
 
-fn write(b: &mut Builder<'_, '_>, piece: &Piece, value: Value) {
-    let (address, align) = home(b, piece);
-    b.store(value, address, align);
+fn write(b: &mut Builder<'_, '_>, allocas: &[Option<Inst>], value: Value) {
+    for &alloca in allocas.iter().filter(|alloca| alloca.is_some()) {
+        let (address, align) = home(b, alloca);
+        b.store(value, address, align);
+    }
 }
 
 fn load(b: &mut Builder<'_, '_>, slice: &Slice, ty: Type, pieces: &[Piece]) -> Value {
@@ -108,7 +110,7 @@ fn store(b: &mut Builder<'_, '_>, slice: &Slice, pieces: &[Piece]) {
     for piece in pieces {
         if let Storage::Scalar(ty) = piece.storage {
             let part = bytes::extract(b, value, piece.start - slice.start, ty);
-            write(b, piece, part);
+            write(b, &[piece.value, piece.bytes], part);
         }
     }
 }
@@ -118,16 +120,27 @@ fn length(b: &Builder<'_, '_>, slice: &Slice, piece: &Piece) -> Value {
     b.ed.cx.int(b.ed.type_of(b.ed.operand(slice.inst, 3)), (piece.end - piece.start) as i64)
 }
 
+/// The form of `memcpy` or `memset` that may do part of the work of `slice`: no call appears where none was allowed.
+fn stand_in(b: &Builder<'_, '_>, slice: &Slice, id: Intrinsic) -> Intrinsic {
+    let original = b.ed.intrinsic(slice.inst).expect("it is a copy or a fill");
+    let must_be_inline = matches!(original, Intrinsic::MemCpyInline | Intrinsic::MemSetInline);
+    match id {
+        _ if original == id || !must_be_inline && Library::default().may_add(b.ed.view(), id) => id,
+        Intrinsic::MemSet => Intrinsic::MemSetInline,
+        _ => Intrinsic::MemCpyInline,
+    }
+}
+
 fn fill(b: &mut Builder<'_, '_>, slice: &Slice, piece: &Piece) {
     let byte = b.ed.operand(slice.inst, 2);
     match piece.storage {
         Storage::Scalar(ty) => {
             let value = bytes::repeat(b, byte, ty);
-            write(b, piece, value);
+            write(b, &[piece.value, piece.bytes], value);
         }
         Storage::Memory => {
-            let (address, align) = home(b, piece);
-            b.bulk_memory(Intrinsic::MemSet, address, byte, length(b, slice, piece), &[align]);
+            let (address, align) = home(b, piece.bytes);
+            b.bulk_memory(stand_in(b, slice, Intrinsic::MemSet), address, byte, length(b, slice, piece), &[align]);
         }
         Storage::None | Storage::Filled(_) => {}
     }
@@ -136,7 +149,7 @@ fn fill(b: &mut Builder<'_, '_>, slice: &Slice, piece: &Piece) {
 /// Copies one piece from or to the other end of a transfer. That is another object, so `memcpy` serves for `memmove`.
 fn copy(ed: &mut Editor<'_>, slice: &Slice, piece: &Piece) {
     let (cx, inward, offset) = (ed.cx, slice.touch == Touch::CopyIn, piece.start - slice.start);
-    if piece.storage == Storage::None || inward && piece.alloca.is_none() {
+    if piece.storage == Storage::None || inward && matches!(piece.storage, Storage::Filled(_)) {
         return;
     }
     let call = ed.call(slice.inst).expect("a transfer is a call");
@@ -144,23 +157,23 @@ fn copy(ed: &mut Editor<'_>, slice: &Slice, piece: &Piece) {
     let align = cx.align_attr(attrs).unwrap_or_default().at_offset(offset);
     let b = &mut ed.before(slice.inst);
     let (other, len) = (b.field_address(base, offset), length(b, slice, piece));
+    if piece.bytes.is_some() {
+        let ends = [home(b, piece.bytes), (other, align)];
+        let [to, from] = if inward { ends } else { [ends[1], ends[0]] };
+        b.bulk_memory(stand_in(b, slice, Intrinsic::MemCpy), to.0, from.0, len, &[to.1, from.1]);
+    }
     let access = match piece.storage {
-        Storage::Scalar(ty) if inward => {
+        Storage::Scalar(ty) if inward && piece.value.is_some() => {
             let value = b.load(ty, other, align);
-            write(b, piece, value);
+            write(b, &[piece.value], value);
             value.as_inst().expect("a load is an instruction")
         }
-        Storage::Scalar(ty) => {
+        Storage::Scalar(ty) if piece.bytes.is_none() => {
             let value = read(b, piece, ty);
             b.store(value, other, align)
         }
-        Storage::Filled(byte) => b.bulk_memory(Intrinsic::MemSet, other, byte, len, &[align]),
-        _ => {
-            let ends = [home(b, piece), (other, align)];
-            let [to, from] = if inward { ends } else { [ends[1], ends[0]] };
-            b.bulk_memory(Intrinsic::MemCpy, to.0, from.0, len, &[to.1, from.1]);
-            return;
-        }
+        Storage::Filled(byte) => b.bulk_memory(stand_in(b, slice, Intrinsic::MemSet), other, byte, len, &[align]),
+        _ => return,
     };
     let is_scope = |kind, node| is_scope_list(kind).then_some(node);
     ed.set_attachments(access, cx.map_attachments(ed.attachments(slice.inst), is_scope));

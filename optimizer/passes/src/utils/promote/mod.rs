@@ -1,19 +1,20 @@
 //! Turns an alloca that is only loaded and stored as a whole into SSA values.
 //!
-//! Phis may be needed at the iterated dominance frontier of the stores (Cytron et al.), but one is only made when a
-//! load really reaches it. The definition that reaches a block is found by binary search over dominator-tree
-//! intervals, so the cost follows the alloca's own uses and not the size of the function.
+//! `joins` finds where phis may be needed, but one is only made when a load really reaches it. The definition that
+//! reaches a block is found by binary search over dominator-tree intervals, so the cost follows the alloca's own uses
+//! and not the size of the function.
 
+mod joins;
 mod variables;
 
 use std::sync::Arc;
 
 use cranelift_entity::SecondaryMap;
-use llathe_ir::graph::DomTree;
+use llathe_ir::graph::{Cfg, DomTree};
 use llathe_ir::{Block, Editor, Function, Inst, Intrinsic, Op, Sort, Type, Value};
 
-use crate::PassContext;
 use crate::analysis::frontiers::Frontiers;
+use crate::{Analyses, PassContext};
 use variables::Variables;
 
 /// The one type with which `alloca` is accessed, if it can be promoted; `void` if it is never accessed.
@@ -38,7 +39,7 @@ pub(crate) fn promotable_type(f: Function<'_>, alloca: Inst) -> Option<Type> {
 #[derive(Clone, Copy)]
 struct Site {
     block: Block,
-    /// Whether it is in the iterated dominance frontier.
+    /// Whether several definitions may meet here.
     joins: bool,
     phi: Option<Inst>,
     /// The last store or `lifetime.start`.
@@ -47,6 +48,7 @@ struct Site {
 
 /// Promotes allocas of one function, whose graph must not change meanwhile.
 pub(crate) struct Promoter {
+    cfg: Arc<Cfg>,
     tree: Arc<DomTree>,
     frontiers: Arc<Frontiers>,
     /// The source variables that live in allocas.
@@ -59,13 +61,20 @@ pub(crate) struct Promoter {
     accesses: Vec<Inst>,
     exposed_loads: Vec<Inst>,
     phis: Vec<Inst>,
+    /// What is left of the steps that variables may take beyond their own allowance.
+    budget: usize,
 }
 
 impl Promoter {
     pub(crate) fn new(f: Function<'_>, context: &mut PassContext<'_>) -> Self {
+        context.with_analyses(f.id, |analyses| Self::with_analyses(f, analyses))
+    }
+
+    pub(crate) fn with_analyses(f: Function<'_>, analyses: &mut Analyses) -> Self {
         Self {
-            tree: context.analysis(f),
-            frontiers: context.analysis(f),
+            cfg: analyses.get(f),
+            tree: analyses.get(f),
+            frontiers: analyses.get(f),
             variables: Variables::collect(f),
             sites: Vec::new(),
             site_of: SecondaryMap::with_capacity(f.block_id_bound()),
@@ -73,15 +82,19 @@ impl Promoter {
             accesses: Vec::new(),
             exposed_loads: Vec::new(),
             phis: Vec::new(),
+            budget: joins::budget(f),
         }
     }
 
-    /// Replaces `alloca`, whose [`promotable_type`] is `ty`, and all its uses.
+    /// Replaces `alloca`, whose [`promotable_type`] is `ty`, and all its uses. It stays if the function cannot
+    /// afford its phis.
     pub(crate) fn promote(&mut self, ed: &mut Editor<'_>, alloca: Inst, ty: Type) {
         self.forward_within_blocks(ed, alloca, ty);
         self.phis.clear();
         if !self.exposed_loads.is_empty() {
-            self.add_join_sites();
+            if !self.add_join_sites(ed.view()) {
+                return;
+            }
             self.index_sites();
             self.forward_across_blocks(ed, alloca, ty);
         }
@@ -131,22 +144,6 @@ impl Promoter {
                 (_, None) => {
                     self.site_of[block] = self.sites.len() as u32;
                     self.sites.push(Site { block, joins: false, phi: None, last_write: Some(access) });
-                }
-            }
-        }
-    }
-
-    fn add_join_sites(&mut self) {
-        let mut next = 0;
-        while let Some(site) = self.sites.get(next) {
-            next += 1;
-            for &block in self.frontiers.of(site.block) {
-                match self.sites.get_mut(self.site_of[block] as usize).filter(|site| site.block == block) {
-                    Some(site) => site.joins = true,
-                    None => {
-                        self.site_of[block] = self.sites.len() as u32;
-                        self.sites.push(Site { block, joins: true, phi: None, last_write: None });
-                    }
                 }
             }
         }

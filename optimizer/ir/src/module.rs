@@ -111,20 +111,26 @@ impl Module {
         self.cx.remove_global(id);
     }
 
-    /// Tells the globals what `!llvm.module.flags` says of them. Reading a module and running passes do this.
+    /// Tells the context what `!llvm.module.flags` says of its globals. Reading a module and running passes do this.
     pub fn apply_flags(&mut self) {
+        let interposes = self.is_flag_set("SemanticInterposition");
+        self.cx.has_asynchronous_exceptions = self.is_flag_set("eh-asynch");
         let cx = &mut self.cx;
-        let lists = self.named_metadata.iter().filter(|entry| cx.bytes(entry.0) == b"llvm.module.flags");
-        let interposes = lists.flat_map(|entry| &entry.1).any(|&flag| match *cx.md_tuple(flag) {
-            [_, MdOperand::String(name), MdOperand::Value(value)] => {
-                cx.bytes(name) == b"SemanticInterposition" && !cx.is_zero(value)
-            }
-            _ => false,
-        });
         let stale = cx.globals().filter(|(_, data)| data.semantic_interposition != interposes);
         for id in stale.map(|entry| entry.0).collect::<Vec<_>>() {
             cx.global_mut(id).semantic_interposition = interposes;
         }
+    }
+
+    fn is_flag_set(&self, wanted: &str) -> bool {
+        let cx = &self.cx;
+        let lists = self.named_metadata.iter().filter(|entry| cx.bytes(entry.0) == b"llvm.module.flags");
+        lists.flat_map(|entry| &entry.1).any(|&flag| match *cx.md_tuple(flag) {
+            [_, MdOperand::String(name), MdOperand::Value(value)] => {
+                cx.bytes(name) == wanted.as_bytes() && !cx.is_zero(value)
+            }
+            _ => false,
+        })
     }
 
     fn mark_defined(&mut self, id: Global, defined: bool) {

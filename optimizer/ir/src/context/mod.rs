@@ -47,6 +47,8 @@ pub struct Context {
     data_layout: DataLayout,
     /// The `target triple`; empty if the module has none.
     pub triple: String,
+    /// Whether the module has the flag `eh-asynch`, under which a hardware fault unwinds too.
+    pub has_asynchronous_exceptions: bool,
 }
 
 impl Default for Context {
@@ -64,6 +66,7 @@ impl Default for Context {
             global_names: FxHashMap::default(),
             data_layout: DataLayout::for_triple(""),
             triple: String::new(),
+            has_asynchronous_exceptions: false,
         };
         cx.intern_known_symbols();
         assert_eq!(cx.zero(Type::PTR), Value::NULL);

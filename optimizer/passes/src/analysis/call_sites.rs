@@ -68,7 +68,9 @@ impl CallSites {
         let is_ordinary = |site: &Site| {
             let caller = module.function(site.caller).expect("a caller has a body");
             let call = caller.call(site.inst).expect("a site is a call");
+            // A bundle may take the result, or tie the call to its arguments.
             !call.is_must_tail()
+                && call.info.bundles.iter().all(|bundle| cx.bytes(bundle.0) == b"funclet")
                 && Some(call.info.convention) == convention
                 && !matches!(caller.op(site.inst), Op::CallBr(_))
                 && !call.has_attr(AllocSize)

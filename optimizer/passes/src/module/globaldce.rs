@@ -6,6 +6,7 @@ use cranelift_entity::EntitySet;
 use llathe_ir::{Context, Global, GlobalData, Intrinsic, Module, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::sections::is_collected;
 use crate::analysis::references;
 use crate::{PassContext, PassResult};
 
@@ -40,7 +41,9 @@ fn live_globals(module: &Module, context: &PassContext<'_>, may_go: Filter<'_>) 
         if let Some(comdat) = data.comdat {
             comdats.entry(comdat).or_default().push(id);
         }
-        if !data.is_declaration() && !data.linkage.is_discardable() || !may_go(cx, id, data) {
+        let is_needed = !data.linkage.is_discardable()
+            || data.linkage.is_local() && data.comdat.is_none() && is_collected(cx, data);
+        if !data.is_declaration() && is_needed || !may_go(cx, id, data) {
             work.push(id);
         }
     }

@@ -13,6 +13,7 @@ pub(crate) mod ipsccp;
 pub(crate) mod mergefunc;
 pub(crate) mod outline;
 pub(crate) mod replace_calls;
+mod sections;
 pub(crate) mod strip;
 mod substitute;
 pub(crate) mod switch_tables;

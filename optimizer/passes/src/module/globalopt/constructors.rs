@@ -4,6 +4,7 @@ use llathe_ir::{Context, Function, Global, GlobalKind, Module, Op, Sort, Value, 
 
 use crate::PassContext;
 use crate::module::edits::is_static;
+use crate::module::sections::lists_constructors;
 
 /// An aggregate with more elements than this is not rebuilt, nor is a longer constructor run.
 const MAX_ELEMENTS: u64 = 1024;
@@ -22,10 +23,7 @@ pub(super) fn evaluate(module: &mut Module, context: &mut PassContext<'_>) -> bo
         return false;
     };
     // A constructor that a section lists may run first, and must find the variables as they were.
-    let lists_constructors = |section| {
-        [".init_array", ".preinit_array", ".ctors"].iter().any(|name| cx.bytes(section).starts_with(name.as_bytes()))
-    };
-    if cx.globals().filter_map(|(_, data)| data.section).any(lists_constructors) {
+    if cx.globals().any(|(_, data)| lists_constructors(cx, data)) {
         return false;
     }
     let mut order: Vec<usize> = (0..entries.len()).collect();

@@ -31,7 +31,7 @@ pub(crate) fn run(module: &mut Module, context: &mut PassContext<'_>) -> PassRes
 
 fn mark_unnamed(module: &mut Module, id: Global, usage: &Usage) -> bool {
     let data = module.cx.global(id);
-    let is_object = data.as_variable().is_some() || data.as_function().is_some();
+    let is_object = (data.as_variable().is_some() || data.as_function().is_some()) && data.section.is_none();
     if usage.escapes || usage.is_compared || !is_object || module.cx.bytes(data.name()).starts_with(b"llvm.") {
         return false;
     }

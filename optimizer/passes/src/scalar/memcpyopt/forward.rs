@@ -48,7 +48,7 @@ pub(super) fn copy_of_known(
     let is_same = f.operand(write, 1) == f.operand(copy, 2) && f.operand(write, 3) == len;
     let offset = if is_same { 0 } else { Location::of_destination(f, write)?.offset_of(&source)? };
     if id.is_fill() {
-        require(id == Intrinsic::MemSet && library.may_add(f, id))?;
+        require(f.intrinsic(copy) != Some(Intrinsic::MemCpyInline) && library.may_add(f, Intrinsic::MemSet))?;
         bulk::rewrite(ed, copy, Intrinsic::MemSet, to, from, len);
         return Some(());
     }

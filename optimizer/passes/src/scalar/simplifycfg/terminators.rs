@@ -44,9 +44,10 @@ pub(crate) fn is_needless_invoke(f: Function<'_>, inst: Inst) -> bool {
 /// Windows' structured exceptions also catch hardware faults, which `nounwind` says nothing about.
 fn catches_faults(f: Function<'_>) -> bool {
     let personality = f.global().as_function().and_then(|info| info.personality?.as_global());
-    personality.is_some_and(|id| {
-        matches!(&*f.cx.global_name(id), "__C_specific_handler" | "_except_handler3" | "_except_handler4")
-    })
+    f.cx.has_asynchronous_exceptions
+        || personality.is_some_and(|id| {
+            matches!(&*f.cx.global_name(id), "__C_specific_handler" | "_except_handler3" | "_except_handler4")
+        })
 }
 
 /// The block that a branch always goes to.

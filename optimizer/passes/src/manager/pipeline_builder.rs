@@ -163,7 +163,16 @@ impl Expansion<'_> {
     }
 
     fn element(&mut self, element: &Element<'_>, nest: Nest, tuning: &Tuning) -> Result<(), PipelineError> {
+        // An adaptor's own parameters: LLVM's two only tune its caches, and no walk is repeated.
+        let is_met = |parameter: &str| {
+            matches!((element.name, parameter), (_, "") | ("function", "eager-inv" | "no-rerun") | ("devirt", "0"))
+        };
         match (element.name, &element.nested) {
+            ("module" | "cgscc" | "devirt" | "function" | "loop" | "loop-mssa", Some(_))
+                if !element.parameters.split(';').all(is_met) =>
+            {
+                Err(bad_parameter(element))
+            }
             ("module", Some(nested)) => {
                 nest.admit("module", PassKind::Module)?;
                 self.elements(nested, nest, tuning)

@@ -5,6 +5,7 @@
 
 use llathe_ir::graph::Cfg;
 use llathe_ir::{Align, AttrKind, BinOp, Block, Editor, Effects, Function, Inst, Op, Sort, Type, Use, Value};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::branches::{MAX_PHI_EDGES, has_few_phi_edges, target_for, value_on_edge};
@@ -167,7 +168,11 @@ fn can_copy(f: Function<'_>, inst: Inst) -> bool {
         call.has_attr(AttrKind::NoDuplicate) || call.intrinsic() == Some(llathe_ir::Intrinsic::NoAliasScopeDecl)
     });
     let ty = f.result_type(inst);
+    // Nothing can be put before a pad to stand in for the value.
+    let feeds_pad = || f.uses(inst).any(|site| f.op(point_of(f, site)).is_pad());
+    let may_have_pads = f.global().as_function().is_some_and(|info| info.personality.is_some());
     !is_unique
+        && !(may_have_pads && feeds_pad())
         && (f.op(inst) == Op::Phi || !f.effects(inst).contains(Effects::PINNED))
         && !f.op(inst).is_pad()
         && (ty == Type::VOID || f.cx.store_size(ty).is_some())
@@ -212,19 +217,39 @@ fn demote_escaping_values(ed: &mut Editor<'_>, block: Block) -> SmallVec<[(Inst,
         if outside.is_empty() {
             continue;
         }
+        // A test is cheaper to repeat than to carry through all the joins on the way to its use.
+        let is_above = |value: Value| value.as_inst().is_none_or(|def| ed.block_of(def) != block);
+        if ed.match_icmp(inst.into()).is_some_and(|(_, tested, bound)| is_above(tested) && bound.is_const()) {
+            replace_at_uses(ed, &outside, &|ed| ed.duplicate(inst));
+            continue;
+        }
         let (ty, start) = (ed.result_type(inst), ed.first_non_phi(ed.entry()));
         let slot = ed.before(start).alloca(ty, Align::ONE);
         let end = ed.terminator(block);
         ed.before(end).store(inst.into(), slot, Align::ONE);
-        for site in outside {
-            let point = if ed.op(site.user) == Op::Phi { ed.terminator(ed.use_block(site)) } else { site.user };
-            let reloaded = ed.create(Op::Load(llathe_ir::Access::plain(Align::ONE)), ty, &[slot]);
-            ed.insert_before(point, reloaded);
-            ed.set_operand(site.user, site.index, reloaded);
-        }
+        replace_at_uses(ed, &outside, &|ed| ed.create(Op::Load(llathe_ir::Access::plain(Align::ONE)), ty, &[slot]));
         slots.extend(slot.as_inst().map(|slot| (slot, ty)));
     }
     slots
+}
+
+/// The instruction before which the value of a use is needed.
+fn point_of(f: Function<'_>, site: Use) -> Inst {
+    if f.op(site.user) == Op::Phi { f.terminator(f.use_block(site)) } else { site.user }
+}
+
+/// Gives each use an instruction from `make`, right before it. The edges from one block share theirs, as a phi needs.
+fn replace_at_uses(ed: &mut Editor<'_>, sites: &[Use], make: &dyn Fn(&mut Editor<'_>) -> Inst) {
+    let mut made = FxHashMap::default();
+    for &site in sites {
+        let point = point_of(ed.view(), site);
+        let new = *made.entry(point).or_insert_with(|| {
+            let new = make(ed);
+            ed.insert_before(point, new);
+            new
+        });
+        ed.set_operand(site.user, site.index, new);
+    }
 }
 
 /// Gives paths with one target a copy of `block` that goes straight there.

@@ -16,9 +16,11 @@ use super::{Promoter, Site};
 const ALLOWANCE: usize = 64;
 const PER_ACCESS: usize = 8;
 
-/// The edges that all variables of `f` may look at beyond that.
-pub(super) fn budget(f: Function<'_>) -> usize {
-    300_000 + 16 * f.inst_count()
+/// The edges that all variables of `f` may look at beyond that. The phis of earlier passes count against it.
+fn budget(f: Function<'_>) -> usize {
+    let phis = f.blocks().flat_map(|block| f.phis(block));
+    let (count, entries) = phis.fold((0, 0), |(count, entries), phi| (count + 1, entries + f.incoming(phi).len()));
+    (100_000 + 8 * (f.inst_count() - count)).saturating_sub(entries)
 }
 
 impl Promoter {
@@ -35,17 +37,18 @@ impl Promoter {
         loop {
             for search in [Self::join_at_frontiers, Self::join_where_live] {
                 if let Some(left) = search(self, f, limit) {
-                    self.budget -= (limit - left).saturating_sub(allowance);
+                    self.budget = self.budget.map(|budget| budget - (limit - left).saturating_sub(allowance));
                     return true;
                 }
                 self.sites.truncate(writes);
                 self.sites.iter_mut().for_each(|site| site.joins = false);
             }
-            if limit == allowance + self.budget {
-                self.budget = 0;
+            let most = allowance + *self.budget.get_or_insert_with(|| budget(f));
+            if limit == most {
+                self.budget = Some(0);
                 return false;
             }
-            limit = limit.saturating_mul(4).min(allowance + self.budget);
+            limit = limit.saturating_mul(4).min(most);
         }
     }
 

@@ -61,8 +61,8 @@ pub(crate) struct Promoter {
     accesses: Vec<Inst>,
     exposed_loads: Vec<Inst>,
     phis: Vec<Inst>,
-    /// What is left of the steps that variables may take beyond their own allowance.
-    budget: usize,
+    /// What is left of the steps that variables may take beyond their own allowance, once one has needed any.
+    budget: Option<usize>,
 }
 
 impl Promoter {
@@ -82,7 +82,7 @@ impl Promoter {
             accesses: Vec::new(),
             exposed_loads: Vec::new(),
             phis: Vec::new(),
-            budget: joins::budget(f),
+            budget: None,
         }
     }
 

@@ -55,10 +55,10 @@ fn objects_throw_to_each_other() {
 #[test]
 fn an_exception_of_the_host_passes_the_clauses_unchanged() {
     let folder = folder_with(&THROWERS);
-    for (encoding, expected) in [("legacy", "true,"), ("standard", "true,fbac")] {
+    for encoding in ENCODINGS {
         folder.llathe(&format!("compile --exceptions={encoding} {} -o out.wasm", THROWERS.join(" "))).quiet();
         let expression = "(host = () => { throw host; }, [thrown(() => scenario(4)) === host, events()])";
-        assert_eq!(evaluate(&folder, expression), expected);
+        assert_eq!(evaluate(&folder, expression), "true,fbac", "{encoding}");
     }
 }
 

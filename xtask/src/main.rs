@@ -5,6 +5,7 @@ mod fuzz;
 mod package;
 mod process;
 mod release;
+mod runtime;
 mod site;
 mod tools;
 mod wasm;
@@ -38,6 +39,7 @@ Commands:
                        Build the playground, and run the files of tests/playground in Chromium
   examples             Generate the IR of the playground's examples and of tests/programs; needs LLVM 22, and
                        Numba in $PYTHON
+  runtime              Compile the `libm` crate to the object that modules from rustc are linked with
   eslint               Check the JavaScript and TypeScript";
 
 fn main() -> ExitCode {
@@ -61,6 +63,7 @@ fn run(mut arguments: Arguments) -> Result<()> {
         Some("serve") => site::serve::run(arguments),
         Some("test-playground") => site::test(arguments),
         Some("examples") => site::examples::generate(),
+        Some("runtime") => runtime::generate(),
         None | Some("help") => {
             println!("{HELP}");
             Ok(())
@@ -79,7 +82,7 @@ fn test(arguments: Arguments) -> Result<()> {
 }
 
 fn bless(arguments: Arguments) -> Result<()> {
-    cargo_test()?.args(["--test=ir", "--"]).args(arguments.finish()).env("UPDATE_EXPECT", "1").run()
+    cargo_test()?.args(["--lib", "--test=ir", "--"]).args(arguments.finish()).env("UPDATE_EXPECT", "1").run()
 }
 
 /// `cargo test`, with the tools that the tests need.

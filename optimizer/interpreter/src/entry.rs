@@ -186,6 +186,10 @@ fn start(
 ) -> Result<Entry, EntryError> {
     let ty = module.cx.function_type(Type::I32, &[], false);
     let id = function(&mut module.cx, START, ty)?;
+    module.gather_startup_functions().map_err(|id| {
+        let name = module.cx.global_name(id);
+        EntryError::Arguments(format!("@{name} is in a section of constructors, but holds no functions"))
+    })?;
     let [constructors, destructors] = ["llvm.global_ctors", "llvm.global_dtors"].map(|name| take_list(module, name));
     let ty = module.cx.function_type(Type::I32, &[Type::PTR], false);
     let at_exit = function(&mut module.cx, AT_EXIT, ty)?;
@@ -200,11 +204,20 @@ fn start(
     info.attrs = cx.with_function_attrs(cx.global_attrs(callee), cx.with_attr(AttrSet::EMPTY, AttrKind::NoInline));
     let mut build = ed.at_end(block);
     destructors.into_iter().for_each(|destructor| _ = build.call(at_exit, Type::I32, &[destructor]));
-    constructors.into_iter().for_each(|constructor| _ = build.call(constructor, Type::VOID, &[]));
+    constructors.into_iter().for_each(|constructor| call_with_zeros(&mut build, constructor));
     let result = build.call_with(info, callee.into(), args);
     let code = finish(&mut build, result.into(), cx.signature(data.value_type).result);
     build.ret(Some(code.unwrap_or(cx.int(Type::I32, 0))));
     Ok(Entry(()))
+}
+
+/// A constructor may have parameters, through which some C libraries pass those of `main`.
+fn call_with_zeros(build: &mut Builder<'_, '_>, callee: Value) {
+    let cx = build.ed.cx;
+    let own_type = callee.as_global().map(|id| cx.global(id)).filter(|data| data.as_function().is_some());
+    let ty = own_type.map_or_else(|| cx.function_type(Type::VOID, &[], false), |data| data.value_type);
+    let zeros: Vec<Value> = cx.signature(ty).params.iter().map(|&ty| cx.zero(ty)).collect();
+    build.call_with(CallInfo::new(ty), callee, &zeros);
 }
 
 /// Removes a list of constructors or destructors, and gives its functions by rising priority.

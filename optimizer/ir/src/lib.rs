@@ -16,6 +16,7 @@ pub mod link;
 mod module;
 mod numeric;
 mod sort;
+mod startup;
 pub mod text;
 pub mod transform;
 mod value;

@@ -15,15 +15,18 @@ pub(crate) enum Builtin {
     Rethrow,
     /// `()` gives the payload that was caught. It comes first in a handler.
     Payload,
+    /// `()` gives 1 if the exception that has just been caught has no payload. Only the legacy encoding has it.
+    IsForeign,
     /// `(opcode, log2 of the size, operands…)`
     Atomic,
 }
 
-const NAMES: [(&str, Builtin); 5] = [
+const NAMES: [(&str, Builtin); 6] = [
     (".try", Builtin::Try),
     (".throw", Builtin::Throw),
     (".rethrow", Builtin::Rethrow),
     (".payload", Builtin::Payload),
+    (".is_foreign", Builtin::IsForeign),
     (".atomic", Builtin::Atomic),
 ];
 

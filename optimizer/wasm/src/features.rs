@@ -55,6 +55,27 @@ const NAMES: [(&str, Features); 14] = [
     ("tail-call", Features::TAIL_CALL),
 ];
 
+/// The extensions that LLVM names and whose instructions llathe never writes. Allowing one obliges nobody to use it.
+const UNUSED: [&str; 6] = ["fp16", "gc", "half-precision", "multimemory", "unimplemented-simd128", "wide-arithmetic"];
+
+/// Each extension that includes another, with that.
+const INCLUSIONS: [(Features, Features); 3] = [
+    (Features::BULK_MEMORY, Features::BULK_MEMORY_OPT),
+    (Features::REFERENCE_TYPES, Features::CALL_INDIRECT_OVERLONG),
+    (Features::RELAXED_SIMD, Features::SIMD128),
+];
+
+fn items(list: &str) -> impl Iterator<Item = &str> {
+    list.split(',').map(str::trim).filter(|item| !item.is_empty())
+}
+
+/// Whether an item switches its extension on, and which that is.
+fn parse_item(item: &str) -> Option<(bool, Features)> {
+    let name = item.strip_prefix(['+', '-'])?;
+    let feature = NAMES.iter().find(|entry| entry.0 == name).map(|entry| entry.1);
+    Some((item.starts_with('+'), feature.or(UNUSED.contains(&name).then_some(Features::empty()))?))
+}
+
 impl Features {
     /// What every current engine has, and what clang and rustc assume unless told otherwise.
     pub const GENERIC: Self = Self::BULK_MEMORY
@@ -76,25 +97,37 @@ impl Features {
         self.contains(Self::SIMD128)
     }
 
-    /// Applies a list such as `+simd128,-sign-ext`. Unknown names are ignored.
+    /// The extensions of a `target-cpu`, if WebAssembly has one of that name.
+    pub(crate) fn of_cpu(name: &str) -> Option<Self> {
+        Some(match name {
+            "mvp" => Self::empty(),
+            "lime1" => (Self::GENERIC | Self::EXTENDED_CONST) - Self::BULK_MEMORY - Self::REFERENCE_TYPES,
+            "" | "generic" => Self::GENERIC,
+            "bleeding-edge" => Self::all(),
+            _ => return None,
+        })
+    }
+
+    /// Applies a list such as `+simd128,-sign-ext`. An extension comes with those that it includes, and goes with them.
+    /// Names of anything else change nothing.
     #[must_use]
     pub fn with_list(mut self, list: &str) -> Self {
-        for item in list.split(',').map(str::trim) {
-            let Some((sign, name)) = item.split_at_checked(1) else { continue };
-            if let Some(&(_, feature)) = NAMES.iter().find(|&&(known, _)| known == name) {
-                self.set(feature, sign == "+");
-            }
-        }
-        for (larger, implied) in [
-            (Self::BULK_MEMORY, Self::BULK_MEMORY_OPT),
-            (Self::REFERENCE_TYPES, Self::CALL_INDIRECT_OVERLONG),
-            (Self::RELAXED_SIMD, Self::SIMD128),
-        ] {
-            if self.contains(larger) {
-                self.insert(implied);
+        for (is_on, feature) in items(list).filter_map(parse_item) {
+            self.set(feature, is_on);
+            for (larger, included) in INCLUSIONS {
+                if is_on && feature == larger {
+                    self.insert(included);
+                } else if !is_on && feature == included {
+                    self.remove(larger);
+                }
             }
         }
         self
+    }
+
+    /// The first item of a list that is no extension of WebAssembly.
+    pub(crate) fn unknown_item(list: &str) -> Option<&str> {
+        items(list).find(|item| parse_item(item).is_none())
     }
 
     /// The names of the extensions in the set, in alphabetical order.

@@ -3,15 +3,18 @@
 //! [`compile`] takes each function through these stages, one folder each:
 //!
 //! 1. `legalize` rewrites the IR until it has only types and operations that WebAssembly has. Before it,
-//!    `exceptions` lowers the funclets and `setjmp` of a module that has that feature.
+//!    `exceptions` lowers the pads and `setjmp` of a module that has that feature, and `prepare` marks tail calls and
+//!    adds the stack protector.
 //! 2. `select` picks instructions, still on SSA values.
 //! 3. `ssa` places those and orders them so that operands arrive on the stack.
 //! 4. `locals` leaves SSA form and packs the remaining values into locals.
 //! 5. `flow` expands switches, makes loops reducible and nests the blocks.
 //! 6. `code` encodes the result.
 //!
-//! `module` drives that and lowers the data, and `output` writes an object or a finished module.
+//! `module` drives that and lowers the data, once `audit` has found nothing that it does not understand. `output`
+//! writes an object or a finished module.
 
+mod audit;
 mod builtin;
 mod code;
 mod error;
@@ -24,6 +27,7 @@ mod locals;
 mod module;
 mod options;
 mod output;
+mod prepare;
 mod runtime;
 mod select;
 mod ssa;

@@ -40,6 +40,8 @@ pub struct Options {
     pub exceptions: Exceptions,
     /// Whether a result of several values is returned as those, and not through a pointer. This changes the ABI.
     pub multivalue_abi: bool,
+    /// A list such as `+simd128,-sign-ext`, which applies after what the functions ask for.
+    pub features: String,
     /// The features to leave out whatever the functions ask for, because the engine lacks them.
     pub unavailable: Features,
     /// The URL under which the source map will be served, if one is wanted. See
@@ -55,6 +57,7 @@ impl Default for Options {
             stack_size: 1 << 20,
             exceptions: Exceptions::default(),
             multivalue_abi: false,
+            features: String::new(),
             unavailable: Features::empty(),
             source_map: None,
         }

@@ -32,13 +32,13 @@ impl Job<'_> {
     pub(crate) fn compile(&self, code: &CodeOptions) -> Result<Report, Failure> {
         let features =
             code.features.as_deref().map(driver::feature_list).transpose().map_err(|why| Failure::usage(&why))?;
-        let code = llathe_wasm::Options::try_from(code)?;
+        let mut code = llathe_wasm::Options::try_from(code)?;
+        code.features = features.unwrap_or_default();
         let (mut module, sources) = if code.source_map.is_some() {
             self.read(&self.inputs.paths, Detail::Everything)
         } else {
             self.load_code()
         }?;
-        features.iter().for_each(|list| driver::add_features(&mut module, list));
         driver::prepare_for_wasm(&mut module, &code, &Serial).map_err(|diagnostic| self.inputs.failure(&diagnostic))?;
         self.generate(module, &sources, code)
     }

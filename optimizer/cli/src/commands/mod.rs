@@ -57,7 +57,6 @@ pub(crate) fn compile(arguments: &CompileArguments, host: &dyn Host) -> Result<(
     let needs_places = arguments.pipeline.remarks.are_wanted() || options.source_map.is_some();
     let detail = if needs_places { Detail::Everything } else { Detail::CodeOnly };
     let (mut module, sources) = input::load(&arguments.inputs, detail, host, executor)?;
-    arguments.mattr.iter().for_each(|list| driver::add_features(&mut module, list));
     driver::prepare_for_wasm(&mut module, &options, executor)?;
     let explain = driver::explainer(&module, &sources, host);
     let mut outputs = Outputs::new(&arguments.inputs, host);
@@ -93,6 +92,7 @@ fn code_options(arguments: &CompileArguments) -> llathe_wasm::Options {
         Output::Module
     };
     options.exports.clone_from(&arguments.exports);
+    options.features = arguments.mattr.clone().unwrap_or_default();
     options.stack_size = arguments.stack_size.unwrap_or(options.stack_size);
     options.exceptions = match arguments.exceptions {
         Encoding::Legacy => Exceptions::Legacy,

@@ -12,7 +12,8 @@ use crate::Diagnostic;
 const LIBRARY_CALLS: &str = "\
     acos asin atan atan2 ceil cos cosh exp exp10 exp2 floor fma fmax fmaximum fmaximum_num fmin fminimum \
     fminimum_num fmod frexp ldexp llrint llround log log10 log2 lrint lround memcpy memmove memset modf nearbyint \
-    pow rint round roundeven sin sincos sinh sqrt tan tanh trunc __cxa_atexit __dso_handle \
+    pow rint round roundeven sin sincos sinh sqrt tan tanh trunc __cxa_atexit __dso_handle __stack_chk_fail \
+    __stack_chk_guard \
     _Unwind_CallPersonality __wasm_lpad_context __wasm_longjmp __wasm_setjmp __wasm_setjmp_test";
 
 /// Gives internal linkage to all that the module will not export, so that what is unused can go and the rest can be

@@ -64,6 +64,9 @@ pub fn prepare_for_wasm(
         library::define_variables(module);
         exports::close_module(module, &options.exports, executor)?;
     }
+    if !options.features.is_empty() {
+        add_features(module, &options.features);
+    }
     Ok(())
 }
 
@@ -135,8 +138,8 @@ pub fn feature_list(list: &str) -> Result<String, String> {
     }
 }
 
-/// Appends to the `target-features` of every function, where passes and the code generator look.
-pub fn add_features(module: &mut Module, list: &str) {
+/// Appends to the `target-features` of every function, where passes look.
+fn add_features(module: &mut Module, list: &str) {
     let ids: Vec<Global> = module.definitions().map(|f| f.id).collect();
     let (cx, key) = (&mut module.cx, Symbol::TARGET_FEATURES);
     for id in ids {

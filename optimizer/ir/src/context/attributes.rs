@@ -147,6 +147,11 @@ impl Context {
         &self.attr_sets.get(set.0).attrs
     }
 
+    /// Every set that has been interned, in no fixed order. Some may be out of use.
+    pub fn attr_sets(&self) -> impl Iterator<Item = AttrSet> + use<> {
+        (0..self.attr_sets.len() as u32).map(AttrSet)
+    }
+
     /// Whether the set has a keyword attribute.
     #[inline]
     pub fn has_attr(&self, set: AttrSet, kind: AttrKind) -> bool {

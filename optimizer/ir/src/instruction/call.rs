@@ -17,6 +17,10 @@ impl CallingConvention {
     pub const FAST: Self = Self(8);
     /// `coldcc`
     pub const COLD: Self = Self(9);
+    /// `ghccc`
+    pub const GHC: Self = Self(10);
+    /// `tailcc`
+    pub const TAIL: Self = Self(18);
 }
 
 keywords! {
@@ -67,6 +71,11 @@ impl Context {
     #[inline]
     pub fn call_info(&self, id: CallInfoId) -> &CallInfo {
         self.call_infos.get(id.0)
+    }
+
+    /// All details that have been interned, in no fixed order. Some may be out of use.
+    pub fn call_infos(&self) -> impl Iterator<Item = &CallInfo> {
+        (0..self.call_infos.len() as u32).map(|index| self.call_infos.get(index))
     }
 }
 

@@ -72,3 +72,12 @@ pub(super) const CONVENTIONS: [(&str, u16); 57] = [
 pub(super) fn lookup<T: Copy>(table: &[(&str, T)], word: &[u8]) -> Option<T> {
     table.iter().find(|entry| entry.0.as_bytes() == word).map(|entry| entry.1)
 }
+
+impl std::fmt::Display for crate::CallingConvention {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match CONVENTIONS.iter().find(|entry| entry.1 == self.0) {
+            Some(entry) => f.write_str(entry.0),
+            None => write!(f, "cc{}", self.0),
+        }
+    }
+}

@@ -175,12 +175,16 @@ impl Body {
             Op::Throw(tag) => self.fixed_up(0x08, FixupKind::Tag, tag as u32, 0),
             Op::Try => self.bytes.extend([0x06, type_code(None)]),
             Op::Catch(tag) => self.fixed_up(0x07, FixupKind::Tag, tag as u32, 0),
+            Op::CatchAll => self.bytes.push(0x19),
+            Op::Rethrow(depth) => self.indexed(0x09, depth),
+            Op::Resume(_) | Op::IsForeign => unreachable!("the function has been split at its handler"),
             Op::TryTable(count) => self.bytes.extend([0x1f, type_code(None), count as u8]),
             Op::Clause(Catch::Tag(tag), depth) => {
                 self.fixed_up(0x00, FixupKind::Tag, tag as u32, 0);
                 unsigned_leb(&mut self.bytes, depth);
             }
             Op::Clause(Catch::Any(_), depth) => self.indexed(0x03, depth),
+            Op::Clause(Catch::Rest, depth) => self.indexed(0x02, depth),
             Op::Place(index) => self.fixup(FixupKind::Place, index, 0),
         }
     }

@@ -16,6 +16,8 @@ pub(crate) enum Exit {
     /// The whole block is the body of a `try`.
     Try(Box<Handlers>),
     Return,
+    /// Throws again what the function's one legacy `catch_all` has caught.
+    Rethrow,
     #[default]
     Unreachable,
 }
@@ -52,26 +54,36 @@ pub(crate) enum Catch {
     Tag(Tag),
     /// Any exception, a reference to which goes to this slot.
     Any(u32),
+    /// Any exception, of which nothing is kept.
+    Rest,
 }
 
 impl Catch {
+    const LAST: u32 = i32::MAX as u32;
+
     /// Handlers are tried in the order of these numbers.
     pub fn number(self) -> u32 {
         match self {
             Self::Tag(tag) => tag as u32,
             Self::Any(slot) => Tag::ALL.len() as u32 + slot,
+            Self::Rest => Self::LAST,
         }
     }
 
     pub fn from_number(number: u32) -> Self {
-        Tag::ALL.get(number as usize).map_or_else(|| Self::Any(number - Tag::ALL.len() as u32), |&tag| Self::Tag(tag))
+        match Tag::ALL.get(number as usize) {
+            Some(&tag) => Self::Tag(tag),
+            None if number == Self::LAST => Self::Rest,
+            None => Self::Any(number - Tag::ALL.len() as u32),
+        }
     }
 
     /// Where what was caught is parked.
-    pub fn parking(self) -> (ValType, u32) {
+    pub fn parking(self) -> Option<(ValType, u32)> {
         match self {
-            Self::Tag(_) => (ValType::I32, 0),
-            Self::Any(slot) => (ValType::ExnRef, slot),
+            Self::Tag(_) => Some((ValType::I32, 0)),
+            Self::Any(slot) => Some((ValType::ExnRef, slot)),
+            Self::Rest => None,
         }
     }
 }
@@ -85,6 +97,13 @@ pub(crate) struct Handlers {
     pub targets: Vec<u32>,
 }
 
+impl Handlers {
+    /// Each catch with its target.
+    pub fn clauses(&self) -> impl Iterator<Item = (Catch, u32)> {
+        self.catches.iter().copied().zip(self.targets[1..].iter().copied())
+    }
+}
+
 impl Exit {
     pub fn targets(&self) -> &[u32] {
         match self {
@@ -93,7 +112,7 @@ impl Exit {
             Exit::Table(targets) => targets,
             Exit::Switch(cases) => &cases.targets,
             Exit::Try(handlers) => &handlers.targets,
-            Exit::Return | Exit::Unreachable => &[],
+            Exit::Return | Exit::Rethrow | Exit::Unreachable => &[],
         }
     }
 
@@ -104,7 +123,7 @@ impl Exit {
             Exit::Table(targets) => targets,
             Exit::Switch(cases) => &mut cases.targets,
             Exit::Try(handlers) => &mut handlers.targets,
-            Exit::Return | Exit::Unreachable => &mut [],
+            Exit::Return | Exit::Rethrow | Exit::Unreachable => &mut [],
         }
     }
 }

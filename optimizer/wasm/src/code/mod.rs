@@ -88,9 +88,15 @@ pub(crate) enum Op {
     BrTable(u32),
     Label(u32),
     Throw(Tag),
-    /// The `try` and `catch` of the legacy encoding.
+    /// The `try`, `catch`, `catch_all` and `rethrow` of the legacy encoding.
     Try,
     Catch(Tag),
+    CatchAll,
+    Rethrow(u32),
+    /// For the legacy encoding, until `flow` has replaced it: throws the exception in this slot again.
+    Resume(u32),
+    /// Likewise: whether the exception that has just been caught came without a payload.
+    IsForeign,
     /// A `try_table` with this many clauses. They all follow as `Clause`s.
     TryTable(u32),
     Clause(Catch, u32),
@@ -115,7 +121,8 @@ impl Op {
             Op::Call(_, arity) | Op::CallIndirect(_, arity) | Op::Raw { arity, .. } => return arity,
             Op::TailCall(_, arity) | Op::TailCallIndirect(_, arity) => return arity,
             Op::Plain(code) => opcode::arity(code),
-            Op::Unpark(..) | Op::ThreadOffset(_) | Op::GetThreadBase => (0, 1),
+            Op::Unpark(..) | Op::ThreadOffset(_) | Op::GetThreadBase | Op::IsForeign => (0, 1),
+            Op::CatchAll | Op::Rethrow(_) | Op::Resume(_) => (0, 0),
             Op::Park(..) | Op::Throw(_) => (1, 0),
             Op::Try | Op::Catch(_) | Op::TryTable(_) | Op::Clause(..) | Op::Place(_) => (0, 0),
             Op::Get(_) | Op::Take(_) | Op::GetStackPointer | Op::MemorySize => (0, 1),

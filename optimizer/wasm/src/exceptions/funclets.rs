@@ -1,12 +1,11 @@
 //! Turns `invoke` and the funclet pads into calls that catch, and branches.
 //!
 //! A pad holds its exception in one of two forms. A `catchswitch` takes the payload of the C++ tag, as a phi. A
-//! `cleanuppad` takes a reference to any exception, in a slot. The legacy encoding has no references, and can only
-//! rethrow from within the text of a `catch`; there a `cleanuppad` takes the payload too, and other exceptions pass it.
+//! `cleanuppad` takes a reference to any exception, in a slot; for the legacy encoding, `flow` later does without those.
 //! Unwinding between pads of one form is a branch, and otherwise a throw.
 
 use llathe_ir::graph::Cfg;
-use llathe_ir::{Block, CallInfo, Editor, Inst, Intrinsic, Op, Type, Value};
+use llathe_ir::{Block, CallInfo, Editor, Inst, IntPredicate, Intrinsic, Op, Type, Value};
 use rustc_hash::FxHashMap;
 
 use super::{add_handler, add_try, calls_intrinsic, save_stack, word};
@@ -24,6 +23,7 @@ struct Pad {
     /// The slot of the first cleanup that an exception of any tag reaches from here.
     first_cleanup: Option<u32>,
     /// In a `catchswitch` on the way to a cleanup, the phi that says that the exception has another tag.
+    /// The legacy encoding asks [`Builtin::IsForeign`] in its place.
     is_foreign: Option<Inst>,
 }
 
@@ -87,7 +87,7 @@ impl Lowering<'_, '_> {
             let mut pad = self.pad_of(parent).unwrap_or_default();
             if op != Op::CatchPad {
                 let slot = pad.slot + u32::from(matches!(self.ed.def(parent), Some((Op::CleanupPad, _))));
-                let holds_reference = has_references && op == Op::CleanupPad;
+                let holds_reference = op == Op::CleanupPad;
                 let payload = (!holds_reference).then(|| self.ed.add_phi(block, Type::PTR));
                 pad = Pad { payload, slot, first_cleanup: holds_reference.then_some(slot), is_foreign: None };
             }
@@ -97,7 +97,7 @@ impl Lowering<'_, '_> {
         for &inst in pads.iter().rev() {
             let Some(slot) = self.unwind_target(inst).and_then(|next| self.pads[&next].first_cleanup) else { continue };
             let block = self.ed.block_of(inst);
-            let is_foreign = Some(self.ed.add_phi(block, Type::I1));
+            let is_foreign = has_references.then(|| self.ed.add_phi(block, Type::I1));
             self.pads.insert(block, Pad { first_cleanup: Some(slot), is_foreign, ..self.pads[&block] });
         }
     }
@@ -242,9 +242,15 @@ impl Lowering<'_, '_> {
         let (block, next) = (self.ed.block_of(inst), self.unwind_target(inst));
         let handler = self.ed.op(inst).is_terminator().then(|| self.ed.block_operand(inst, 1));
         self.ed.replace(inst, self.ed.cx.zero(Type::TOKEN));
-        match (handler, self.pads[&block].is_foreign.zip(next)) {
-            (Some(handler), Some((is_foreign, next))) => {
-                self.ed.at_end(block).cond_br(is_foreign.into(), next, handler);
+        let pad = self.pads[&block];
+        match (handler, next.filter(|_| pad.first_cleanup.is_some())) {
+            (Some(handler), Some(next)) => {
+                let (cx, mut build) = (self.ed.cx, self.ed.at_end(block));
+                let is_foreign = pad.is_foreign.map(Value::from).unwrap_or_else(|| {
+                    let answer = build.call(Builtin::IsForeign.value(cx), Type::I32, &[]);
+                    build.icmp(IntPredicate::Ne, answer, word(cx, 0))
+                });
+                build.cond_br(is_foreign, next, handler);
                 self.enter(next, block, block, None);
             }
             (Some(handler), None) => drop(self.ed.at_end(block).br(handler)),

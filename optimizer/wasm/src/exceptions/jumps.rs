@@ -27,8 +27,12 @@ pub(crate) fn find_setjmps(cx: &Context) -> Vec<Global> {
     declared(cx, SETJMPS)
 }
 
+pub(crate) fn uses_jumps(cx: &Context) -> bool {
+    SETJMPS.iter().chain(&LONGJMPS).chain(&[THROW]).any(|name| cx.find_global(name).is_some())
+}
+
 /// A body serves those who take the address of `longjmp` as well as those who call it.
-pub(super) fn define_longjmps(module: &mut Module) {
+pub(crate) fn define_longjmps(module: &mut Module) {
     let params = [Type::PTR, Type::I32];
     for id in declared(&module.cx, LONGJMPS) {
         if module.cx.global(id).value_type == module.cx.function_type(Type::VOID, &params, false) {

@@ -5,25 +5,52 @@
 
 mod funclets;
 mod jumps;
+mod landing_pads;
 mod repair;
 mod tables;
 
-use llathe_ir::{Block, Context, Editor, Function, Global, Inst, Intrinsic, Module, Op, Type, Value};
+use llathe_ir::{AttrKind, Block, Context, Editor, Function, Global, Inst, Intrinsic, Module, Op, Type, Value};
 
-pub(crate) use jumps::find_setjmps;
+pub(crate) use jumps::{define_longjmps, find_setjmps, uses_jumps};
 
 use crate::builtin::Builtin;
 use crate::code::Catch;
 use crate::{Error, Features};
 
-/// Adds the globals that the bodies will need.
-pub(crate) fn prepare(module: &mut Module) -> Result<(), Error> {
-    jumps::define_longjmps(module);
-    let ids: Vec<Global> = module.definitions().filter(|&f| has_personality(f)).map(|f| f.id).collect();
-    ids.into_iter().try_for_each(|id| tables::add(module, id))
+/// Whether a call that may throw has a handler.
+pub(crate) fn has_handlers(module: &Module) -> bool {
+    let may_unwind = |f: Function<'_>, inst| {
+        matches!(f.op(inst), Op::Invoke(_)) && f.call(inst).is_some_and(|call| !call.has_attr(AttrKind::NoUnwind))
+    };
+    module.definitions().any(|f| has_personality(f) && f.blocks().any(|block| may_unwind(f, f.terminator(block))))
 }
 
-/// Afterwards only those `invoke`s are left that unwind to a `landingpad`, which catches nothing here.
+/// Does what needs new globals. IR that is about to be retargeted loses all its pads here, as that step knows none.
+pub(crate) fn prepare(module: &mut Module, features: Features, is_foreign: bool) -> Result<(), Error> {
+    let ids: Vec<Global> = module.definitions().filter(|&f| has_personality(f)).map(|f| f.id).collect();
+    let (setjmps, mut has_landing_pads) = (find_setjmps(&module.cx), false);
+    for id in ids {
+        let Some(mut ed) = module.edit(id) else { continue };
+        jumps::calls_of(&mut ed, &setjmps);
+        let pads = landing_pads::find(ed.view());
+        if !pads.is_empty() {
+            has_landing_pads = true;
+            tables::lower_landing_pads(module, id, &pads, is_foreign)?;
+            continue;
+        }
+        tables::add_for_funclets(module, id, is_foreign)?;
+        if let Some(mut ed) = module.edit(id).filter(|_| is_foreign) {
+            let lowered = funclets::lower(&mut ed, features.contains(Features::EXNREF));
+            lowered.map_err(|error| error.in_function(ed.cx.global_name(id)))?;
+        }
+    }
+    if has_landing_pads {
+        landing_pads::weaken_runtime(&mut module.cx);
+    }
+    Ok(())
+}
+
+/// Afterwards no `invoke` is left.
 pub(crate) fn lower(ed: &mut Editor<'_>, setjmps: &[Global], features: Features) -> Result<(), Error> {
     let setjmps = jumps::calls_of(ed, setjmps);
     if has_personality(ed.view()) {

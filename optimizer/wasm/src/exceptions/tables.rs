@@ -1,19 +1,21 @@
-//! Tells the C++ library's personality routine what each `catchpad` catches, and asks it which clause matches.
+//! Tells the C++ library's personality routine what each pad catches, and asks it which clause matches.
 //!
 //! The conventions are those of "Exception Handling Scheme" in the tool conventions: the pad puts its number and its
 //! function's table in `__wasm_lpad_context`, calls `_Unwind_CallPersonality`, and reads the selector from there.
 //! The table is the language-specific data area of the Itanium C++ ABI, with pad numbers for call sites.
 
 use llathe_ir::{
-    Align, Context, Editor, Global, GlobalData, GlobalKind, Inst, Linkage, Module, Op, Symbol, TlsModel, Type, Value,
-    VariableInfo,
+    Align, Context, Editor, Function, FunctionInfo, Global, GlobalData, GlobalKind, Inst, Linkage, Module, Op, Symbol,
+    TlsModel, Type, Value, VariableInfo,
 };
 use rustc_hash::FxHashMap;
 
+use super::landing_pads::{self, Selectors, stops_all};
 use super::{calls_intrinsic, word};
 use crate::Error;
 use crate::code::{signed_leb, unsigned_leb};
 
+const ROUTINE: &str = "_Unwind_CallPersonality";
 const OMITTED: u8 = 0xff;
 const ABSOLUTE_POINTERS: u8 = 0;
 const UNSIGNED_LEBS: u8 = 1;
@@ -64,43 +66,96 @@ impl Table {
     }
 }
 
-/// Gives a function its table, and replaces its selectors and type ids.
-pub(super) fn add(module: &mut Module, id: Global) -> Result<(), Error> {
+/// Gives a function with funclets its table, and replaces its selectors and type ids.
+pub(super) fn add_for_funclets(module: &mut Module, id: Global, is_foreign: bool) -> Result<(), Error> {
     let (mut table, mut sites, mut catch_alls) = (Table::default(), Vec::new(), Vec::new());
     let Some(mut ed) = module.edit(id) else { return Ok(()) };
-    let (cx, insts) = (ed.cx, ed.insts().collect::<Vec<_>>());
-    for inst in insts {
-        let is_pad = ed.op(inst) == Op::CatchPad;
-        if !is_pad && !gives_number(&ed, inst, "llvm.eh.typeid.for") {
-            continue;
-        }
-        let types = ed.call(inst).map_or_else(|| &ed.operands(inst)[1..], |call| call.args);
-        if !types.iter().all(|&ty| ty.is_const() && cx.const_type(ty) == Type::PTR) {
-            let error = Error::new("a type to catch must be a constant pointer, as with `-fwasm-exceptions`");
-            return Err(error.at(ed.pos(inst)).in_function(cx.global_name(id)));
-        }
-        let first = types.first().copied().unwrap_or(Value::NULL);
-        if !is_pad {
-            ed.replace(inst, word(cx, table.selector(first)));
-        } else if first == Value::NULL {
+    replace_type_ids(&mut ed, &mut table)?;
+    for pad in ed.insts().filter(|&inst| ed.op(inst) == Op::CatchPad) {
+        let types = &ed.operands(pad)[1..];
+        let is_catch_all = types.first().is_none_or(|&first| first == Value::NULL);
+        check_types(ed.view(), pad, types, is_foreign && !is_catch_all)?;
+        if is_catch_all {
             // `catch (...)` needs no search.
-            let selector = word(cx, table.selector(first));
-            catch_alls.push((inst, selector));
+            catch_alls.push((pad, word(ed.cx, table.selector(Value::NULL))));
         } else {
-            sites.push((inst, table.add_site(types)));
+            sites.push((pad, table.add_site(types)));
         }
     }
     catch_alls.into_iter().for_each(|(pad, selector)| replace_selectors(&mut ed, pad, selector));
     if sites.is_empty() {
         return Ok(());
     }
-    let (table, context) = (add_table(&mut module.cx, &table), context(&mut module.cx));
+    let personality = Personality::new(&mut module.cx, &table);
     let Some(mut ed) = module.edit(id) else { return Ok(()) };
     for (pad, site) in sites {
-        let selector = call_personality(&mut ed, pad, site, table, context);
+        let (getter, next) =
+            (ed.cx.external("llvm.wasm.get.exception"), ed.next_inst(pad).expect("it is no terminator"));
+        let exception = ed.before(next).call(getter, Type::PTR, &[pad.into()]);
+        let selector = personality.call(&mut ed, next, site, exception);
         replace_selectors(&mut ed, pad, selector);
     }
     Ok(())
+}
+
+/// Gives a function with these landing pads its table, and lowers them.
+pub(super) fn lower_landing_pads(
+    module: &mut Module,
+    id: Global,
+    pads: &[Inst],
+    is_foreign: bool,
+) -> Result<(), Error> {
+    let (mut table, mut sites, mut fallbacks) = (Table::default(), FxHashMap::default(), FxHashMap::default());
+    let Some(mut ed) = module.edit(id) else { return Ok(()) };
+    replace_type_ids(&mut ed, &mut table)?;
+    let cx = ed.cx;
+    for &pad in pads {
+        let clauses = ed.operands(pad);
+        if cx.as_struct(ed.result_type(pad)).is_none_or(|data| data.fields() != [Type::PTR, Type::I32]) {
+            return Err(refusal(ed.view(), pad, "a `landingpad` has to give `{ ptr, i32 }`"));
+        }
+        let (types, last) = clauses.split_at(clauses.iter().take_while(|&&it| !stops_all(cx, it)).count());
+        check_types(ed.view(), pad, types, is_foreign && !types.is_empty())?;
+        if !types.is_empty() {
+            sites.insert(pad, table.add_site(types));
+        }
+        // A filter that fails gives a negative selector.
+        let fallback = last.first().map_or(0, |&it| if it == Value::NULL { table.selector(it) } else { u32::MAX });
+        fallbacks.insert(pad, word(cx, fallback));
+    }
+    let personality = (!sites.is_empty()).then(|| Personality::new(&mut module.cx, &table));
+    let stand_in = landing_pads::add_stand_in(&mut module.cx);
+    let selectors = Selectors {
+        otherwise: &|pad| fallbacks[&pad],
+        search: &|ed, next, pad, exception| Some(personality.as_ref()?.call(ed, next, *sites.get(&pad)?, exception)),
+    };
+    landing_pads::lower(module, id, pads, stand_in, &selectors);
+    Ok(())
+}
+
+fn replace_type_ids(ed: &mut Editor<'_>, table: &mut Table) -> Result<(), Error> {
+    for inst in ed.insts().filter(|&inst| gives_number(ed, inst, "llvm.eh.typeid.for")).collect::<Vec<_>>() {
+        let types = ed.call(inst).map_or(&[][..], |call| call.args);
+        check_types(ed.view(), inst, types, false)?;
+        let selector = table.selector(types.first().copied().unwrap_or(Value::NULL));
+        ed.replace(inst, word(ed.cx, selector));
+    }
+    Ok(())
+}
+
+fn check_types(f: Function<'_>, inst: Inst, types: &[Value], has_foreign_layout: bool) -> Result<(), Error> {
+    if !types.iter().all(|&ty| ty.is_const() && f.cx.const_type(ty) == Type::PTR) {
+        Err(refusal(f, inst, "a clause has to name one type to catch, with a constant pointer"))
+    } else if has_foreign_layout {
+        Err(refusal(f, inst, "a C++ library for wasm32 cannot read the types that retargeted IR catches"))
+    } else {
+        Ok(())
+    }
+}
+
+fn refusal(f: Function<'_>, inst: Inst, why: &str) -> Error {
+    let remedy = "compile for wasm32 with `-fwasm-exceptions`, or pass `-mattr=-exception-handling` if nothing throws";
+    Error::new(format!("{why}; {remedy}")).at(f.pos(inst)).in_function(f.cx.global_name(f.id))
 }
 
 fn replace_selectors(ed: &mut Editor<'_>, pad: Inst, selector: Value) {
@@ -133,13 +188,27 @@ fn context(cx: &mut Context) -> Global {
     cx.add_global(data).unwrap_or_else(|existing| existing)
 }
 
-fn call_personality(ed: &mut Editor<'_>, pad: Inst, site: u32, table: Global, context: Global) -> Value {
-    let (cx, align) = (ed.cx, Align::covering(4));
-    let mut build = ed.before(ed.next_inst(pad).expect("a pad is no terminator"));
-    let [at_site, at_table, at_selector] = [0, 4, 8].map(|offset| build.field_address(context.into(), offset));
-    build.store(word(cx, site), at_site, align);
-    build.store(table.into(), at_table, align);
-    let exception = build.call(cx.external("llvm.wasm.get.exception"), Type::PTR, &[pad.into()]);
-    build.call(cx.external("_Unwind_CallPersonality"), Type::I32, &[exception]);
-    build.load(Type::I32, at_selector, align)
+/// What a function needs to call the personality routine.
+struct Personality {
+    table: Global,
+    context: Global,
+}
+
+impl Personality {
+    fn new(cx: &mut Context, table: &Table) -> Self {
+        let ty = cx.function_type(Type::I32, &[Type::PTR], false);
+        // Declared, so that it can be made weak.
+        _ = cx.add_global(GlobalData::new(cx.symbol(ROUTINE), ty, GlobalKind::Function(FunctionInfo::default())));
+        Self { table: add_table(cx, table), context: context(cx) }
+    }
+
+    /// Emits the search for `exception` before `next`, and gives the selector.
+    fn call(&self, ed: &mut Editor<'_>, next: Inst, site: u32, exception: Value) -> Value {
+        let (cx, align, mut build) = (ed.cx, Align::covering(4), ed.before(next));
+        let [at_site, at_table, at_selector] = [0, 4, 8].map(|offset| build.field_address(self.context.into(), offset));
+        build.store(word(cx, site), at_site, align);
+        build.store(self.table.into(), at_table, align);
+        build.call(cx.external(ROUTINE), Type::I32, &[exception]);
+        build.load(Type::I32, at_selector, align)
+    }
 }

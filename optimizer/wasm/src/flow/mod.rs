@@ -2,6 +2,7 @@
 
 mod constants;
 mod layout;
+mod legacy;
 mod parking;
 mod reducible;
 mod renumber;
@@ -11,7 +12,7 @@ mod switch;
 mod tails;
 
 use crate::ValType;
-use crate::code::{Exit, Op, opcode};
+use crate::code::{Exit, Op, Tag, opcode};
 use crate::graph::{self, Groups, NONE, Nesting};
 
 #[derive(Clone, Default)]
@@ -47,6 +48,8 @@ pub(crate) struct Traits {
     pub parks: bool,
     /// Whether its code is marked with places in the source. Shared code would have only one of its places.
     pub has_places: bool,
+    /// Whether a `longjmp` may pass through it.
+    pub expects_jumps: bool,
 }
 
 /// The first block is the entry, which nothing branches to.
@@ -65,32 +68,59 @@ impl Flow {
     }
 
     /// Returns the locals to declare and the instructions of the body.
-    pub fn finish(mut self, Traits { results, parks, has_places }: Traits) -> (Vec<ValType>, Vec<Op>) {
-        switch::expand(&mut self);
-        simplify::skip_empty_blocks(&mut self);
-        let mut predecessors = self.sort();
-        if !has_places && tails::merge(&mut self, results) {
-            simplify::skip_empty_blocks(&mut self);
-            predecessors = self.sort();
-        }
-        let mut nesting = Nesting::new(&predecessors).unwrap_or_else(|| {
-            reducible::make_reducible(&mut self);
-            predecessors = self.sort();
-            Nesting::new(&predecessors).expect("every loop has been given one entry")
-        });
-        if parks && parking::add_landings(&mut self) {
-            predecessors = self.sort();
-            nesting = Nesting::new(&predecessors).expect("a landing is no entry of a loop");
-        }
-        tails::pass_on_stack(&mut self, &predecessors);
-        constants::drop_known_writes(&mut self, &predecessors);
-        let order = layout::order(&self, &predecessors, &nesting);
-        let mut ops = structure::structure(&self, &order, &nesting, results > 0);
-        if parks {
+    pub fn finish(mut self, traits: Traits) -> (Vec<ValType>, Vec<Op>) {
+        let mut ops = match traits.parks.then(|| legacy::split(&mut self)).flatten() {
+            Some(handler) => self.nest_in_try(handler, traits),
+            None => self.nest(traits, 0),
+        };
+        ops.pop_if(|last| *last == Op::Plain(opcode::RETURN));
+        if traits.parks {
             parking::assign_locals(&mut ops, &mut self.locals);
         }
         simplify::tidy_locals(&mut ops, self.parameters, self.locals.len());
         (renumber::renumber(&mut ops, &self.locals, self.parameters), ops)
+    }
+
+    /// The blocks as the body of a legacy `try`, and `handler` as its `catch_all`.
+    fn nest_in_try(&mut self, handler: Vec<Block>, traits: Traits) -> Vec<Op> {
+        let mut ops = vec![Op::Try];
+        ops.extend(self.nest(traits, 1));
+        if traits.expects_jumps {
+            ops.extend([Op::Catch(Tag::Longjmp), Op::Rethrow(0)]);
+        }
+        ops.push(Op::CatchAll);
+        self.blocks = handler;
+        ops.extend(self.nest(traits, 1));
+        ops.push(Op::Plain(opcode::END));
+        ops.extend((traits.results > 0).then_some(Op::Plain(opcode::UNREACHABLE)));
+        ops
+    }
+
+    /// The blocks as structured code, which stands within `depth` scopes.
+    fn nest(&mut self, Traits { results, parks, has_places, expects_jumps }: Traits, depth: u32) -> Vec<Op> {
+        if parks && expects_jumps {
+            parking::let_jumps_pass(self);
+        }
+        switch::expand(self);
+        simplify::skip_empty_blocks(self);
+        let mut predecessors = self.sort();
+        if !has_places && tails::merge(self, results) {
+            simplify::skip_empty_blocks(self);
+            predecessors = self.sort();
+        }
+        let mut nesting = Nesting::new(&predecessors).unwrap_or_else(|| {
+            reducible::make_reducible(self);
+            predecessors = self.sort();
+            Nesting::new(&predecessors).expect("every loop has been given one entry")
+        });
+        if parks && parking::add_landings(self) {
+            predecessors = self.sort();
+            nesting = Nesting::new(&predecessors).expect("a landing is no entry of a loop");
+        }
+        tails::pass_on_stack(self, &predecessors);
+        constants::drop_known_writes(self, &predecessors);
+        let order = layout::order(self, &predecessors, &nesting);
+        structure::structure(self, &order, &nesting, results > 0, depth)
     }
 
     fn add(&mut self, ops: Vec<Op>, exit: Exit) -> u32 {

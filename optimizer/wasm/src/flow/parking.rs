@@ -4,7 +4,22 @@ use rustc_hash::FxHashMap;
 
 use super::Flow;
 use crate::ValType;
-use crate::code::{Exit, Op};
+use crate::code::{Catch, Exit, Op, Tag};
+
+/// Sends a `longjmp` past each clause that would stop any exception.
+pub(super) fn let_jumps_pass(flow: &mut Flow) {
+    const JUMP: Catch = Catch::Tag(Tag::Longjmp);
+    let throw = flow.add(vec![Op::Unpark(ValType::I32, 0), Op::Throw(Tag::Longjmp)], Exit::Unreachable);
+    for block in &mut flow.blocks {
+        if let Exit::Try(handlers) = &mut block.exit
+            && handlers.catches.contains(&Catch::Rest)
+            && !handlers.catches.contains(&JUMP)
+        {
+            handlers.catches.insert(0, JUMP);
+            handlers.targets.insert(1, throw);
+        }
+    }
+}
 
 /// Puts a block that parks what was caught on each edge to a handler. Says whether there was such an edge.
 ///
@@ -16,7 +31,7 @@ pub(super) fn add_landings(flow: &mut Flow) -> bool {
         let mut exit = std::mem::take(&mut flow.blocks[source].exit);
         if let Exit::Try(handlers) = &mut exit {
             for (catch, target) in handlers.catches.iter().zip(&mut handlers.targets[1..]) {
-                let (ty, number) = catch.parking();
+                let Some((ty, number)) = catch.parking() else { continue };
                 *target = *landings.entry((*target, catch.number(), *target as usize > source)).or_insert_with(|| {
                     let landing = flow.add(vec![Op::Park(ty, number)], Exit::Jump(*target));
                     flow.blocks[landing as usize].input = Some(ty);

@@ -31,6 +31,8 @@ struct Structurer<'a> {
     flow: &'a Flow,
     order: &'a [u32],
     has_results: bool,
+    /// The number of scopes around all blocks.
+    base_depth: u32,
     position: Vec<u32>,
     scopes: Vec<Scope>,
     /// The outermost scope that begins at each position.
@@ -41,13 +43,14 @@ struct Structurer<'a> {
     ops: Vec<Op>,
 }
 
-pub(super) fn structure(flow: &Flow, order: &[u32], nesting: &Nesting, has_results: bool) -> Vec<Op> {
+pub(super) fn structure(flow: &Flow, order: &[u32], nesting: &Nesting, has_results: bool, base_depth: u32) -> Vec<Op> {
     let mut position = vec![0; order.len()];
     (0..).zip(order).for_each(|(at, &block)| position[block as usize] = at);
     let mut structurer = Structurer {
         flow,
         order,
         has_results,
+        base_depth,
         position,
         scopes: Vec::new(),
         outermost: vec![NONE; order.len()],
@@ -58,9 +61,7 @@ pub(super) fn structure(flow: &Flow, order: &[u32], nesting: &Nesting, has_resul
     structurer.find_scopes(nesting);
     (0..order.len() as u32).for_each(|at| structurer.write_block(at));
     structurer.close_scopes(order.len() as u32);
-    let mut ops = structurer.ops;
-    ops.pop_if(|last| *last == Op::Plain(opcode::RETURN));
-    ops
+    structurer.ops
 }
 
 impl<'a> Structurer<'a> {
@@ -213,6 +214,7 @@ impl<'a> Structurer<'a> {
             }
             (Exit::Return, _) if self.ops.last() == Some(&Op::Plain(opcode::RETURN)) => {}
             (Exit::Return, _) => self.ops.push(Op::Plain(opcode::RETURN)),
+            (Exit::Rethrow, _) => self.ops.push(Op::Rethrow(self.open.len() as u32)),
             (Exit::Unreachable, _) if block.ops.last() == Some(&Op::Plain(opcode::UNREACHABLE)) => {}
             (Exit::Unreachable, _) => self.ops.push(Op::Plain(opcode::UNREACHABLE)),
             (Exit::Switch(_), _) => unreachable!("switches have been expanded"),
@@ -224,16 +226,15 @@ impl<'a> Structurer<'a> {
             return self.ops.push(Op::Try);
         }
         self.ops.push(Op::TryTable(handlers.catches.len() as u32));
-        for (&catch, &target) in handlers.catches.iter().zip(&handlers.targets[1..]) {
+        for (catch, target) in handlers.clauses() {
             self.ops.push(Op::Clause(catch, self.depth(at, target)));
         }
     }
 
     fn close_try(&mut self, at: u32, handlers: &Handlers) {
-        for (&catch, &target) in handlers.catches.iter().zip(&handlers.targets[1..]) {
-            if let (true, Catch::Tag(tag)) = (handlers.is_legacy, catch) {
-                self.ops.extend([Op::Catch(tag), Op::Br(self.depth(at, target) + 1)]);
-            }
+        for (catch, target) in handlers.clauses().filter(|_| handlers.is_legacy) {
+            let clause = if let Catch::Tag(tag) = catch { Op::Catch(tag) } else { Op::CatchAll };
+            self.ops.extend([clause, Op::Br(self.depth(at, target) + 1)]);
         }
         self.ops.push(Op::Plain(opcode::END));
         self.write_jump(at, handlers.targets[0]);
@@ -241,7 +242,11 @@ impl<'a> Structurer<'a> {
 
     fn depth(&self, at: u32, target: u32) -> u32 {
         let backward = self.position[target as usize] <= at;
-        self.open.len() as u32 - self.labels[target as usize][usize::from(backward)]
+        match self.labels[target as usize][usize::from(backward)] {
+            // A block that only returns has no scope.
+            0 => self.open.len() as u32 + self.base_depth,
+            label => self.open.len() as u32 - label,
+        }
     }
 
     fn write_branch(&mut self, at: u32, test: Test, [then, otherwise]: [u32; 2]) {

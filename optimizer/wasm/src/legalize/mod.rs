@@ -46,6 +46,8 @@ pub(crate) struct Legalized {
     shuffles: Vec<[u8; 16]>,
     /// Whether an atomic operation has become an ordinary one.
     pub assumes_one_thread: bool,
+    /// The `alloca` of the stack protector.
+    pub canary: Option<llathe_ir::Inst>,
 }
 
 impl Legalized {

@@ -5,6 +5,7 @@ use llathe_ir::{ApInt, BinOp, CastOp, Const, Context, Global, Op, Symbol, Type, 
 use super::{Declarations, Target};
 use crate::Error;
 use crate::code::{Fixup, FixupKind};
+use crate::output::Runs;
 
 /// How deeply constant expressions may nest.
 pub(crate) const MAX_EXPRESSION_DEPTH: u32 = llathe_ir::text::MAX_NESTING as u32;
@@ -101,14 +102,14 @@ fn packed_lanes(cx: &Context, value: Value) -> Option<Vec<u8>> {
     Some(bytes)
 }
 
-/// The contents of the variable `owner`, whose size fits in 32 bits, without the zeros at their end.
+/// The contents of the variable `owner`, whose size fits in 32 bits.
 pub(super) fn serialize(
     cx: &Context,
     initializer: Value,
     owner: Global,
     declarations: &Declarations,
-) -> Result<(Vec<u8>, Vec<Fixup>), Error> {
-    let mut writer = Writer { cx, owner, declarations, bytes: Vec::new(), fixups: Vec::new() };
+) -> Result<(Runs, Vec<Fixup>), Error> {
+    let mut writer = Writer { cx, owner, declarations, runs: Runs::default(), fixups: Vec::new() };
     let mut work = vec![(initializer, 0)];
     while let Some((value, offset)) = work.pop() {
         let ty = cx.const_type(value);
@@ -127,7 +128,7 @@ pub(super) fn serialize(
             _ => writer.put_symbolic(offset, value)?,
         }
     }
-    Ok((writer.bytes, writer.fixups))
+    Ok((writer.runs, writer.fixups))
 }
 
 fn not_constant() -> Error {
@@ -138,7 +139,7 @@ struct Writer<'a> {
     cx: &'a Context,
     owner: Global,
     declarations: &'a Declarations,
-    bytes: Vec<u8>,
+    runs: Runs,
     fixups: Vec<Fixup>,
 }
 
@@ -146,8 +147,7 @@ impl Writer<'_> {
     /// Offsets come in ascending order.
     fn put(&mut self, offset: usize, bytes: &[u8]) {
         if let Some(last) = bytes.iter().rposition(|&byte| byte != 0) {
-            self.bytes.resize(offset, 0);
-            self.bytes.extend_from_slice(&bytes[..=last]);
+            self.runs.put(offset as u32, &bytes[..=last]);
         }
     }
 
@@ -170,6 +170,7 @@ impl Writer<'_> {
             }
             _ => return Err(not_constant()),
         };
+        self.runs.put(offset as u32, &[0; 4]);
         self.fixups.push(Fixup { offset: offset as u32, kind, target: target.as_u32(), addend: addend as i32 });
         Ok(())
     }

@@ -4,8 +4,9 @@ use llathe_ir::{Context, Global, GlobalData, GlobalKind, Module, Symbol, Type};
 use rustc_hash::FxHashMap;
 
 use super::data::Linear;
+use super::symbols::CUSTOM_SECTION;
 use crate::code::SymbolId;
-use crate::{Error, Exceptions, Features, Options, Output, Signature, legalize};
+use crate::{Error, Features, Signature, legalize};
 
 /// The most parameters that engines accept.
 pub(crate) const MOST_PARAMETERS: usize = 1000;
@@ -27,6 +28,10 @@ pub(crate) struct Declarations {
     pub has_threads: bool,
     /// Whether a source map is wanted.
     pub notes_places: bool,
+    /// Whether a `longjmp` may pass through this module's functions.
+    pub expects_jumps: bool,
+    /// The variable that the stack protector compares its canaries with, if a function asks for one.
+    pub stack_guard: Option<Global>,
     /// The forms of `setjmp` that the module declares, if it has the exceptions to build them on.
     pub setjmps: Vec<Global>,
     /// A global's id is also its symbol.
@@ -39,7 +44,6 @@ pub(crate) struct Declarations {
 impl Declarations {
     pub fn new(module: &Module, features: Features) -> Result<Self, Error> {
         let cx = &module.cx;
-        check_target(module)?;
         let aliases = resolve_aliases(cx)?;
         let called_as = unprototyped_calls(module);
         let mut targets = vec![Target::Data; cx.global_id_bound()];
@@ -75,6 +79,8 @@ impl Declarations {
             is_position_independent: false,
             has_threads: false,
             notes_places: false,
+            expects_jumps: false,
+            stack_guard: None,
             setjmps: Vec::new(),
             targets,
             aliases,
@@ -106,13 +112,13 @@ impl Declarations {
     }
 }
 
-/// Whether the global only speaks to the compiler.
+/// Whether the global only speaks to the compiler, or to readers of the module.
 fn is_reserved(cx: &Context, global: &GlobalData) -> bool {
-    cx.bytes(global.name()).starts_with(b"llvm.")
-        || global.section.is_some_and(|name| cx.bytes(name) == b"llvm.metadata")
+    let is_no_memory = |name: &[u8]| name == b"llvm.metadata" || name.starts_with(CUSTOM_SECTION.as_bytes());
+    cx.bytes(global.name()).starts_with(b"llvm.") || global.section.is_some_and(|name| is_no_memory(cx.bytes(name)))
 }
 
-fn check_target(module: &Module) -> Result<(), Error> {
+pub(super) fn check_target(module: &Module) -> Result<(), Error> {
     let cx = &module.cx;
     // The first definition gives the message a place.
     let placed = |message: String| match module.definitions().next() {
@@ -133,41 +139,6 @@ fn check_target(module: &Module) -> Result<(), Error> {
         return Err(Error::new("`module asm` cannot be compiled"));
     }
     Ok(())
-}
-
-/// The union of what the definitions ask for. A foreign module comes from a target that always has vectors.
-pub(super) fn features(module: &Module, is_foreign: bool, options: &Options) -> Result<Features, Error> {
-    let (cx, assumed) = (&module.cx, if is_foreign { Features::SIMD128 } else { Features::empty() });
-    let mut known = FxHashMap::default();
-    let of_function = |f: llathe_ir::Function| {
-        let attrs = cx.function_attrs(cx.global_attrs(f.id));
-        *known.entry(attrs).or_insert_with(|| {
-            let text = |key| cx.text(cx.string_attr(attrs, key).unwrap_or(Symbol::EMPTY));
-            let base = match &*text(Symbol::TARGET_CPU) {
-                "mvp" => Features::empty(),
-                "bleeding-edge" => Features::GENERIC | Features::SIMD128,
-                _ => Features::GENERIC,
-            };
-            (base | assumed).with_list(&text(Symbol::TARGET_FEATURES))
-        })
-    };
-    let mut features =
-        module.definitions().map(of_function).reduce(Features::union).unwrap_or_default() - options.unavailable;
-    if options.output == Output::SideModule {
-        // It imports the stack pointer.
-        features |= Features::MUTABLE_GLOBALS;
-    }
-    let has_references = options.exceptions == Exceptions::Standard && features.contains(Features::EXCEPTION_HANDLING);
-    for (is_chosen, choice, what, needed) in [
-        (has_references, Features::EXNREF, "the standard encoding of exceptions", Features::REFERENCE_TYPES),
-        (options.multivalue_abi, Features::MULTIVALUE_ABI, "the multi-value ABI", Features::MULTIVALUE),
-    ] {
-        if let Some(missing) = (needed - features).names().next().filter(|_| is_chosen) {
-            return Err(Error::new(format!("{what} needs the target feature +{missing}")));
-        }
-        features.set(choice, is_chosen);
-    }
-    Ok(features)
 }
 
 fn resolve_aliases(cx: &Context) -> Result<FxHashMap<Global, (Global, u32)>, Error> {

@@ -1,20 +1,33 @@
-//! Gives a finished module the routines that an object would take from its C library.
+//! Gives a module the routines that a linker would take from a library.
 
-use llathe_ir::Module;
+use llathe_ir::{MdOperand, Module};
 
 use super::{Declarations, Target, lower_function};
-use crate::output::{Content, Lowered};
-use crate::{Error, runtime};
+use crate::code::SymbolId;
+use crate::output::{Binding, Content, Function, Lowered, Symbol};
+use crate::runtime::{self, Scope};
+use crate::{Error, Features, Output};
 
-/// Supplies the body of each undefined function that the runtime has, unless the program says where to import it from.
-pub(super) fn supply(lowered: &mut Lowered) -> Result<(), Error> {
+/// The function of a symbol that nothing defines, unless the program says where to import it from.
+fn open_function(symbol: &Symbol) -> Option<&Function> {
+    symbol.function().filter(|f| f.body.is_none() && f.import_module.is_none() && f.import_name.is_none())
+}
+
+pub(super) fn supply(module: &Module, output: Output, lowered: &mut Lowered) -> Result<(), Error> {
+    // rustc links these into every module, so its users expect to import none of them.
+    let has_builtins = output == Output::Module && is_from_rustc(module);
+    if has_builtins {
+        supply_math(lowered);
+    }
     let mut library: Option<(Module, Declarations)> = None;
-    for symbol in &mut lowered.symbols {
-        let Content::Function(function) = &mut symbol.content else { continue };
-        let is_open = function.body.is_none() && function.import_module.is_none() && function.import_name.is_none();
-        if !is_open || !runtime::provides(&symbol.name, lowered.features) {
-            continue;
-        }
+    for symbol in lowered.symbols.iter_mut().filter(|symbol| open_function(symbol).is_some()) {
+        let is_wanted = runtime::scope(&symbol.name).is_some_and(|scope| match scope {
+            Scope::Private => true,
+            Scope::Linked => output != Output::Object,
+            Scope::Jumps => output != Output::Object && lowered.features.contains(Features::EXCEPTION_HANDLING),
+            Scope::Rust => has_builtins,
+        });
+        let (true, Content::Function(function)) = (is_wanted, &mut symbol.content) else { continue };
         let (module, declarations) = library.get_or_insert_with(|| {
             let module: Module = runtime::SOURCE.parse().expect("the runtime is valid IR");
             let declarations = Declarations::new(&module, lowered.features).expect("the runtime is for wasm32");
@@ -25,8 +38,32 @@ pub(super) fn supply(lowered: &mut Lowered) -> Result<(), Error> {
             let body = lower_function(ed, declarations)?.body;
             assert!(body.fixups.iter().all(|fixup| !fixup.kind.names_symbol()), "a helper refers to nothing");
             function.body = Some(body);
-            symbol.public = false;
+            (symbol.public, symbol.binding) = (false, Binding::Local);
         }
     }
     Ok(())
+}
+
+/// Links the whole library of mathematics. The writer leaves out what nothing reaches.
+fn supply_math(lowered: &mut Lowered) {
+    let first = lowered.symbols.len();
+    lowered.symbols.extend(runtime::math_library(first as SymbolId));
+    let (own, library) = lowered.symbols.split_at_mut(first);
+    for symbol in own {
+        let Some(wanted) = open_function(symbol) else { continue };
+        let fits = |it: &Symbol| {
+            it.name == symbol.name && it.function().is_some_and(|f| f.body.is_some() && f.signature == wanted.signature)
+        };
+        if let Some(index) = library.iter().position(fits) {
+            (symbol.content, symbol.public) =
+                (Content::Alias { target: (first + index) as SymbolId, offset: 0 }, false);
+        }
+    }
+}
+
+fn is_from_rustc(module: &Module) -> bool {
+    let cx = &module.cx;
+    let idents = module.named_metadata.iter().filter(|(name, _)| cx.bytes(*name) == b"llvm.ident");
+    let mut operands = idents.flat_map(|(_, nodes)| nodes).flat_map(|&node| cx.md_tuple(node));
+    operands.any(|operand| matches!(*operand, MdOperand::String(text) if cx.bytes(text).starts_with(b"rustc ")))
 }

@@ -2,6 +2,7 @@
 
 mod data;
 mod declarations;
+mod features;
 mod helpers;
 mod retarget;
 mod startup;
@@ -19,7 +20,7 @@ use crate::flow::Traits;
 use crate::graph::{self, Nesting};
 use crate::output::{Binding, Content, Function, Lowered, SourceFile, Symbol};
 use crate::select::{Selection, select, split_conditions};
-use crate::{Error, Features, Options, Output, Signature, exceptions, legalize, locals, ssa};
+use crate::{Error, Features, Options, Output, Signature, audit, exceptions, legalize, locals, prepare, ssa};
 
 /// The most locals, parameters included, that engines accept in a function.
 const MOST_LOCALS: usize = 50_000;
@@ -36,17 +37,30 @@ pub(crate) fn lower(mut module: Module, options: &Options, executor: &dyn Execut
         return Err(Error::new("an object can have no source map, as its linker moves the code"));
     }
     let is_foreign = is_retargeted(&module);
+    if !is_foreign {
+        declarations::check_target(&module)?;
+    }
+    startup::gather(&mut module)?;
+    audit::check(&module, options.output)?;
+    let features = features::choose(&module, is_foreign, options)?;
+    let has_exceptions = features.contains(Features::EXCEPTION_HANDLING);
+    if has_exceptions {
+        exceptions::prepare(&mut module, features, is_foreign)?;
+    }
     if is_foreign {
-        retarget::run(&mut module, options.output)?;
+        retarget::run(&mut module, options.output, features)?;
+        declarations::check_target(&module)?;
     }
-    let features = declarations::features(&module, is_foreign, options)?;
-    let mut setjmps = Vec::new();
-    if features.contains(Features::EXCEPTION_HANDLING) {
-        exceptions::prepare(&mut module)?;
-        setjmps = exceptions::find_setjmps(&module.cx);
+    let setjmps = if has_exceptions { exceptions::find_setjmps(&module.cx) } else { Vec::new() };
+    if has_exceptions {
+        exceptions::define_longjmps(&mut module);
     }
+    let stack_guard = prepare::declare_guard(&mut module, options.output);
     let mut declarations = Declarations::new(&module, features)?;
-    (declarations.setjmps, declarations.notes_places) = (setjmps, options.source_map.is_some());
+    (declarations.setjmps, declarations.stack_guard) = (setjmps, stack_guard);
+    declarations.notes_places = options.source_map.is_some();
+    declarations.expects_jumps =
+        has_exceptions && (options.output == Output::Object || exceptions::uses_jumps(&module.cx));
     // Only a linker makes a module whose memory other instances share.
     declarations.has_threads =
         options.output == Output::Object && features.contains(Features::ATOMICS | Features::BULK_MEMORY);
@@ -84,10 +98,8 @@ pub(crate) fn lower(mut module: Module, options: &Options, executor: &dyn Execut
             function.body = Some(body);
         }
     }
-    if options.output != Output::Object {
-        helpers::supply(&mut lowered)?;
-    }
-    startup::add(&module, &declarations, options.output, &mut lowered)?;
+    helpers::supply(&module, options.output, &mut lowered)?;
+    startup::add(&module, &declarations, options, &mut lowered)?;
     Ok(lowered)
 }
 
@@ -103,7 +115,12 @@ fn lower_function(mut ed: Editor, declarations: &Declarations) -> Result<Lowered
     if declarations.features.contains(Features::EXCEPTION_HANDLING) {
         exceptions::lower(&mut ed, &declarations.setjmps, declarations.features)?;
     }
-    let legalized = legalize::function(&mut ed, declarations.features)?;
+    if declarations.features.contains(Features::TAIL_CALL) {
+        prepare::mark_tail_calls(&mut ed);
+    }
+    let canary = declarations.stack_guard.and_then(|guard| prepare::protect_stack(&mut ed, guard));
+    let mut legalized = legalize::function(&mut ed, declarations.features)?;
+    legalized.canary = canary;
     split_conditions(&mut ed);
     let Selection { function, signatures, externals, places, parks } = select(ed.view(), &legalized, declarations)?;
     let results = if let Target::Function(own) = declarations.target(ed.id) { own.results.len() as u32 } else { 0 };
@@ -112,7 +129,8 @@ fn lower_function(mut ed: Editor, declarations: &Declarations) -> Result<Lowered
     let placement = ssa::place(&function, Nesting::new(&predecessors).as_ref());
     let stacked = ssa::stackify(&function, &placement);
     let flow = locals::assign(&function, ed.param_count(), stacked, &predecessors);
-    let (locals, ops) = flow.finish(Traits { results, parks, has_places: !places.is_empty() });
+    let expects_jumps = declarations.expects_jumps;
+    let (locals, ops) = flow.finish(Traits { results, parks, has_places: !places.is_empty(), expects_jumps });
     if locals.len() + ed.param_count() > MOST_LOCALS {
         return Err(Error::new(format!(
             "more than {MOST_LOCALS} values are alive at once, which engines do not accept"

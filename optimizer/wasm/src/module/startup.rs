@@ -7,38 +7,80 @@ use super::symbols::list_entries;
 use super::{Declarations, Target, import};
 use crate::ValType::I32;
 use crate::code::{self, Arity, Op, SymbolId, opcode};
-use crate::output::{Binding, Content, Function, Lowered, Symbol};
-use crate::{Error, Output, Signature, ValType};
+use crate::output::{Binding, Content, Function, LINKER_SYMBOLS, Lowered, Runs, Segment, Symbol};
+use crate::{Error, Options, Output, Signature, ValType};
+
+const CALL_CTORS: &str = "__wasm_call_ctors";
+const CALL_DTORS: &str = "__wasm_call_dtors";
+
+/// Reads the sections that list constructors and destructors.
+pub(super) fn gather(module: &mut Module) -> Result<(), Error> {
+    module.gather_startup_functions().map_err(|id| {
+        let message = format!("@{} is in a section of constructors, but holds no functions", module.cx.global_name(id));
+        Error::new(message).at(module.cx.global(id).pos)
+    })
+}
 
 pub(super) fn add(
     module: &Module,
     declarations: &Declarations,
-    output: Output,
+    options: &Options,
     lowered: &mut Lowered,
 ) -> Result<(), Error> {
     lowered.constructors = read_list(&module.cx, "llvm.global_ctors", declarations, lowered)?;
     let destructors = read_list(&module.cx, "llvm.global_dtors", declarations, lowered)?;
-    match output {
-        Output::Object | Output::SideModule => {
-            for group in destructors.chunk_by(|a, b| a.0 == b.0) {
-                register_destructors(group, lowered);
-            }
-            lowered.constructors.sort_on(|&(priority, _)| priority);
-            if output == Output::Object {
-                wrap_main(lowered);
-            }
+    if options.output != Output::Module {
+        for group in destructors.chunk_by(|a, b| a.0 == b.0) {
+            register_destructors(group, lowered);
         }
-        // Nothing tells a module that its host is done with it, so the host has to say so.
-        Output::Module if !destructors.is_empty() => {
-            let symbol = define("__wasm_call_dtors".into(), &[], &[], &calls_in_reverse(&destructors));
-            let id = lowered.add(symbol);
-            if let Content::Function(function) = &mut lowered.symbols[id as usize].content {
-                function.export_name = Some("__wasm_call_dtors".into());
-            }
+        lowered.constructors.sort_on(|&(priority, _)| priority);
+    }
+    if options.output == Output::Object {
+        wrap_main(lowered);
+        return Ok(());
+    }
+    let calls: Vec<Op> = lowered.constructors.iter().map(|&(_, id)| Op::Call(id, Arity::new(0, 0))).collect();
+    let is_side_module = options.output == Output::SideModule;
+    lowered.call_ctors = Some(define_for_linker(CALL_CTORS, &calls, is_side_module, lowered)?);
+    if is_side_module {
+        return Ok(());
+    }
+    if !destructors.is_empty() {
+        // Nothing tells a module that its host is done with it, so the host may have to say so.
+        let calls = [return_unless_first(lowered), calls_in_reverse(&destructors)].concat();
+        lowered.call_dtors = Some(define_for_linker(CALL_DTORS, &calls, true, lowered)?);
+    } else if find(lowered, CALL_DTORS).is_none_or(|id| !lowered.symbol(id).is_defined()) {
+        define_for_linker(CALL_DTORS, &[], false, lowered)?;
+    }
+    for name in options.exports.iter().filter(|name| LINKER_SYMBOLS.contains(&name.as_str())) {
+        if find(lowered, name).is_none() {
+            lowered.add(Symbol::new(name.clone(), Binding::Global, Content::Data(None)));
         }
-        Output::Module => {}
     }
     Ok(())
+}
+
+/// Defines a function that a linker would, and that the module may have declared.
+fn define_for_linker(name: &str, ops: &[Op], is_exported: bool, lowered: &mut Lowered) -> Result<SymbolId, Error> {
+    let mut symbol = define(name.into(), &[], &[], ops);
+    if let Content::Function(function) = &mut symbol.content {
+        function.export_name = is_exported.then(|| name.into());
+    }
+    let Some(id) = find(lowered, name) else { return Ok(lowered.add(symbol)) };
+    if lowered.symbol(id).function().is_none_or(|f| f.body.is_some() || f.signature != Signature::default()) {
+        return Err(Error::new(format!("@{name} is the linker's; it can only be declared, as `void ()`")));
+    }
+    lowered.symbols[id as usize] = symbol;
+    Ok(id)
+}
+
+/// Code that lets the rest of its function run only once.
+fn return_unless_first(lowered: &mut Lowered) -> Vec<Op> {
+    let (section, runs, fixups) = (".bss".into(), Runs::default(), Vec::new());
+    let flag = Segment { section, align_log2: 2, size: 4, runs, fixups, is_string: false };
+    let flag = lowered.add(Symbol::new(".Lhas_run".into(), Binding::Local, Content::Data(Some(flag))));
+    let access = |opcode| Op::Access { opcode, align_log2: 2, lane: 0, offset: 0, symbol: Some(flag) };
+    vec![Op::I32(0), access(opcode::I32_LOAD), Op::BrIf(0), Op::I32(0), Op::I32(1), access(opcode::I32_STORE)]
 }
 
 /// The functions of a list of constructors or destructors, by ascending priority.

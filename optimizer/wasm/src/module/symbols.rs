@@ -8,6 +8,9 @@ use super::{Declarations, Target};
 use crate::Error;
 use crate::output::{Binding, Content, Function, Lowered, Segment, Symbol};
 
+/// What starts the section of a variable that becomes a custom section, and so has no address.
+pub(super) const CUSTOM_SECTION: &str = ".custom_section.";
+
 /// Whether this module supplies the global's contents.
 pub(super) fn is_emitted(global: &GlobalData) -> bool {
     !global.is_declaration() && global.linkage != Linkage::AvailableExternally
@@ -23,6 +26,16 @@ pub(super) fn declare(module: &Module, declarations: &Declarations) -> Result<Lo
     for (id, global) in cx.globals() {
         let name = symbol_name(cx, id);
         let content = content(cx, id, &name, declarations).map_err(|error| error.at(global.pos))?;
+        if let Some(section) = global.section.map(|section| cx.text(section))
+            && let Some(section) = section.strip_prefix(CUSTOM_SECTION)
+            && global.as_variable().is_some_and(|_| is_emitted(global))
+        {
+            let segment = segment(cx, id, &name, declarations).map_err(|error| error.at(global.pos))?;
+            let refusal = || Error::new(format!("@{name} is in a custom section, which cannot hold an address"));
+            let bytes = segment.plain_bytes().ok_or_else(|| refusal().at(global.pos))?;
+            append_to_section(&mut lowered.custom_sections, section, &bytes);
+            continue;
+        }
         let binding = match global.linkage {
             Linkage::Private | Linkage::Internal => Binding::Local,
             Linkage::External | Linkage::AvailableExternally | Linkage::Appending => Binding::Global,
@@ -108,13 +121,13 @@ fn segment(cx: &Context, id: Global, name: &str, declarations: &Declarations) ->
     let initializer = variable.initializer.expect("the variable is defined");
     let size = cx.alloc_size(global.value_type).and_then(|size| u32::try_from(size).ok());
     let size = size.ok_or_else(|| Error::new("it does not fit in the memory of wasm32"))?;
-    let (bytes, fixups) = data::serialize(cx, initializer, id, declarations)?;
+    let (runs, fixups) = data::serialize(cx, initializer, id, declarations)?;
     let align = global.align.unwrap_or_else(|| cx.preferred_align(global.value_type));
     let is_per_thread = declarations.is_per_thread(cx, id);
     let kind = match variable.is_constant {
         _ if is_per_thread => ".tdata",
         true => ".rodata",
-        false if bytes.is_empty() && fixups.is_empty() => ".bss",
+        false if runs.0.is_empty() => ".bss",
         false => ".data",
     };
     let is_text = matches!(cx.constant(initializer), Some(Const::Bytes([text @ .., 0])) if !text.contains(&0));
@@ -129,7 +142,7 @@ fn segment(cx: &Context, id: Global, name: &str, declarations: &Declarations) ->
         // Distinct variables have distinct addresses, but those of a named section lie end to end.
         size: size.max(global.section.is_none().into()),
         is_string: is_text && may_merge && !is_per_thread && align.bytes() == 1,
-        bytes,
+        runs,
         fixups,
     })
 }
@@ -141,11 +154,14 @@ fn custom_sections(module: &Module) -> Vec<(String, Vec<u8>)> {
     let mut sections: Vec<(String, Vec<u8>)> = Vec::new();
     for &node in lists.flat_map(|(_, nodes)| nodes) {
         let &[MdOperand::String(name), MdOperand::String(contents)] = cx.md_tuple(node) else { continue };
-        let name = cx.text(name);
-        match sections.iter_mut().find(|(known, _)| *known == name) {
-            Some((_, bytes)) => bytes.extend_from_slice(cx.bytes(contents)),
-            None => sections.push((name.into(), cx.bytes(contents).into())),
-        }
+        append_to_section(&mut sections, &cx.text(name), cx.bytes(contents));
     }
     sections
+}
+
+fn append_to_section(sections: &mut Vec<(String, Vec<u8>)>, name: &str, contents: &[u8]) {
+    match sections.iter_mut().find(|(known, _)| known == name) {
+        Some((_, bytes)) => bytes.extend_from_slice(contents),
+        None => sections.push((name.into(), contents.into())),
+    }
 }

@@ -6,24 +6,49 @@
 
 use rustc_hash::FxHashSet;
 use walrus::ir::Value;
-use walrus::{ConstExpr, DataKind, ExportItem, FunctionBuilder, FunctionId, ModuleConfig, RawCustomSection};
+use walrus::{ConstExpr, DataKind, ExportItem, FunctionId, ModuleConfig, RawCustomSection};
 use wasm_encoder::{GlobalSection, ImportSection, MemorySection, TableSection};
 
 use super::memory::{self, Memory, Pieces};
 use super::sections::{self, Numbering};
-use super::{Binding, Content, Lowered, Symbol, source_map};
+use super::{Binding, Content, Lowered, Symbol, source_map, start};
 use crate::code::{Fixup, FixupKind, Place, SymbolId, opcode, signed_leb, unsigned_leb};
 use crate::graph::NONE;
-use crate::{Error, Options};
+use crate::{Error, Options, Output};
 
 /// The alignment of the stack pointer and of the heap.
 const STACK_ALIGN: u32 = 16;
+/// The most exports that all engines accept.
+const MOST_EXPORTS: usize = 100_000;
+const TABLE: &str = "__indirect_function_table";
+const PAGE: u32 = 1 << 16;
+
+/// The addresses that `wasm-ld` defines.
+pub(crate) const LINKER_SYMBOLS: [&str; 11] = [
+    "__data_end",
+    "__dso_handle",
+    "__global_base",
+    "__heap_base",
+    "__heap_end",
+    "__memory_base",
+    "__stack_high",
+    "__stack_low",
+    "__table_base",
+    "__tls_base",
+    "__wasm_first_page_end",
+];
 
 pub(crate) fn write_module(lowered: &Lowered, options: &Options) -> Result<Vec<u8>, Error> {
     let exports = exports(lowered, options)?;
     let exported: FxHashSet<SymbolId> = exports.iter().map(|&(_, id)| id).collect();
-    let in_named_section = |symbol: &Symbol| symbol.segment().and_then(memory::named_section).is_some();
-    let mut symbols = lowered.reachable(|id, symbol| exported.contains(&id) || in_named_section(symbol));
+    let mut symbols = lowered.reachable(|id, symbol| {
+        exported.contains(&id) || Some(id) == lowered.call_ctors || memory::is_found_by_section(symbol)
+    });
+    // A module that calls one of these, or whose user asks for it, has chosen the time.
+    let is_left_to_us =
+        |&id: &SymbolId| !lowered.refers_to(&symbols, id) && !options.exports.contains(&lowered.symbol(id).name);
+    let [constructors, destructors] = [lowered.call_ctors, lowered.call_dtors].map(|id| id.filter(is_left_to_us));
+    let constructors = constructors.filter(|_| !lowered.constructors.is_empty());
     // A weak function that nothing defines has the null address, and calling it traps.
     symbols.retain(|&id| !is_absent_function(lowered.symbol(id)));
     let stack_top = options.stack_size.max(1).checked_next_multiple_of(STACK_ALIGN).ok_or_else(memory::too_large)?;
@@ -38,8 +63,10 @@ pub(crate) fn write_module(lowered: &Lowered, options: &Options) -> Result<Vec<u
     let functions: Vec<FunctionId> = module.funcs.iter().map(walrus::Function::id).collect();
     writer.add_names(&mut module, &functions);
     writer.add_data(&mut module);
-    writer.add_exports(&mut module, &functions, &exports);
-    writer.add_start(&mut module, &functions);
+    writer.add_exports(&mut module, &functions, &exports, options);
+    check_exports(&module)?;
+    let function = |id: Option<SymbolId>| functions.get(writer.numbering.function(id?) as usize).copied();
+    start::arrange(&mut module, function(constructors), function(destructors));
     add_custom_sections(&mut module, lowered);
     walrus::passes::gc::run(&mut module);
     Ok(source_map::emit(module, &[], lowered, &marks, options.source_map.as_deref()))
@@ -54,6 +81,15 @@ pub(super) fn read_bare_module(bytes: &[u8], options: &Options) -> Result<walrus
     Ok(module)
 }
 
+pub(super) fn check_exports(module: &walrus::Module) -> Result<(), Error> {
+    match module.exports.iter().count() {
+        ..=MOST_EXPORTS => Ok(()),
+        count => Err(Error::new(format!(
+            "the module would have {count} exports, and engines accept {MOST_EXPORTS}; name fewer with `--export`"
+        ))),
+    }
+}
+
 fn is_absent_function(symbol: &Symbol) -> bool {
     let is_imported = |function: &super::Function| function.import_module.is_some() || function.import_name.is_some();
     !symbol.is_defined() && symbol.binding == Binding::Weak && symbol.function().is_some_and(|f| !is_imported(f))
@@ -62,10 +98,11 @@ fn is_absent_function(symbol: &Symbol) -> bool {
 /// The names to export, with their symbols.
 pub(super) fn exports<'a>(lowered: &'a Lowered, options: &'a Options) -> Result<Vec<(&'a str, SymbolId)>, Error> {
     let mut missing: FxHashSet<&str> = options.exports.iter().map(String::as_str).collect();
-    let mut taken = FxHashSet::from_iter(["memory", "__heap_base"]);
+    let mut taken = FxHashSet::from_iter(["memory", "__heap_base", TABLE, "__stack_pointer"]);
     missing.retain(|name| !taken.contains(name));
     let mut exports = Vec::new();
-    for (id, symbol) in (0..).zip(&lowered.symbols).filter(|(_, symbol)| symbol.is_defined()) {
+    let is_from_linker = |symbol: &Symbol| options.output == Output::Module && LINKER_SYMBOLS.contains(&&*symbol.name);
+    for (id, symbol) in (0..).zip(&lowered.symbols).filter(|(_, it)| it.is_defined() || is_from_linker(it)) {
         let export_name = symbol.function().and_then(|function| function.export_name.as_deref());
         let name = export_name.unwrap_or(&symbol.name);
         let is_asked_for = missing.remove(name) | missing.remove(symbol.name.as_str());
@@ -99,14 +136,15 @@ impl Writer<'_> {
             if !matches!(symbol.content, Content::Data(None)) {
                 continue;
             }
-            let bounds = |prefix| self.memory.section_bounds(self.lowered, symbol.name.strip_prefix(prefix)?);
             let address = match symbol.name.as_str() {
                 "__heap_base" => Some(self.heap_base),
-                "__heap_end" => Some(self.heap_base.wrapping_add(0xffff) & !0xffff),
+                "__heap_end" => Some(self.heap_base.wrapping_add(PAGE - 1) & !(PAGE - 1)),
                 "__data_end" => Some(self.memory.end),
                 "__global_base" | "__dso_handle" | "__stack_high" => Some(self.stack_top),
-                "__stack_low" => Some(0),
-                _ => bounds("__start_").map(|(start, _)| start).or(bounds("__stop_").map(|(_, end)| end)),
+                "__stack_low" | "__memory_base" | "__tls_base" => Some(0),
+                "__table_base" => Some(1),
+                "__wasm_first_page_end" => Some(PAGE),
+                name => self.memory.section_bound(self.lowered, name),
             };
             self.memory.addresses[id as usize] =
                 address.or((symbol.binding == Binding::Weak).then_some(0)).ok_or_else(|| {
@@ -165,17 +203,13 @@ impl Writer<'_> {
 
     fn add_data(&self, module: &mut walrus::Module) {
         let mut pieces = Pieces::default();
-        let mut bytes = Vec::new();
         for (id, segment) in self.memory.placed.iter().filter_map(|&id| Some((id, self.lowered.symbol(id).segment()?)))
         {
-            bytes.clone_from(&segment.bytes);
-            for fixup in &segment.fixups {
+            let runs = segment.runs.patched(&segment.fixups, |fixup| {
                 let origin = if fixup.kind == FixupKind::Distance { self.address(id) + fixup.offset } else { 0 };
-                let offset = fixup.offset as usize;
-                bytes.resize(bytes.len().max(offset + 4), 0);
-                bytes[offset..offset + 4].copy_from_slice(&self.pointer(fixup).wrapping_sub(origin).to_le_bytes());
-            }
-            pieces.add(self.address(id), &bytes);
+                self.pointer(fixup).wrapping_sub(origin)
+            });
+            runs.0.iter().for_each(|(offset, run)| pieces.add(self.address(id) + offset, run));
         }
         let memory = only_memory(module);
         for (address, bytes) in pieces.0 {
@@ -184,7 +218,13 @@ impl Writer<'_> {
         }
     }
 
-    fn add_exports(&self, module: &mut walrus::Module, functions: &[FunctionId], exports: &[(&str, SymbolId)]) {
+    fn add_exports(
+        &self,
+        module: &mut walrus::Module,
+        functions: &[FunctionId],
+        exports: &[(&str, SymbolId)],
+        options: &Options,
+    ) {
         let address = |module: &mut walrus::Module, address| {
             ExportItem::Global(module.globals.add_local(walrus::ValType::I32, false, false, constant(address)))
         };
@@ -205,14 +245,13 @@ impl Writer<'_> {
         }
         // The host can only call a function pointer that it is given through the table.
         let table = module.tables.iter().map(walrus::Table::id).next();
-        if let Some(table) = table.filter(|_| !self.numbering.table.is_empty()) {
-            module.exports.add("__indirect_function_table", table);
+        let is_asked_for = |name: &str| options.exports.iter().any(|it| it == name);
+        if let Some(table) = table.filter(|_| !self.numbering.table.is_empty() || is_asked_for(TABLE)) {
+            module.exports.add(TABLE, table);
         }
-    }
-
-    fn add_start(&self, module: &mut walrus::Module, functions: &[FunctionId]) {
-        if !self.lowered.constructors.is_empty() {
-            module.start = Some(call_constructors(module, functions, self.lowered, &self.numbering));
+        let stack_pointer = module.globals.iter().map(walrus::Global::id).next();
+        if let Some(global) = stack_pointer.filter(|_| is_asked_for("__stack_pointer")) {
+            module.exports.add("__stack_pointer", global);
         }
     }
 }
@@ -227,21 +266,6 @@ pub(super) fn name_functions(
     for (&function, &id) in functions.iter().zip(numbering.imported.iter().chain(&numbering.defined)) {
         module.funcs.get_mut(function).name = Some(lowered.symbol(id).name.clone());
     }
-}
-
-/// Adds the function that calls the constructors in order.
-pub(super) fn call_constructors(
-    module: &mut walrus::Module,
-    functions: &[FunctionId],
-    lowered: &Lowered,
-    numbering: &Numbering,
-) -> FunctionId {
-    let mut builder = FunctionBuilder::new(&mut module.types, &[], &[]);
-    let mut body = builder.name("__wasm_call_ctors".into()).func_body();
-    for &(_, id) in &lowered.constructors {
-        functions.get(numbering.function(id) as usize).inspect(|&&function| _ = body.call(function));
-    }
-    builder.finish(Vec::new(), &mut module.funcs)
 }
 
 pub(super) fn add_custom_sections(module: &mut walrus::Module, lowered: &Lowered) {

@@ -3,7 +3,7 @@
 use llathe_ir::Sort;
 use rustc_hash::FxHashMap;
 
-use super::{Lowered, Segment};
+use super::{Lowered, Runs, Segment, Symbol};
 use crate::Error;
 use crate::code::SymbolId;
 
@@ -44,16 +44,16 @@ pub(super) struct Memory {
 impl Memory {
     /// Equal strings share their bytes, segments of one named section lie together, and those of zeros come last.
     pub fn new(lowered: &Lowered, symbols: &[SymbolId], start: u32) -> Result<Self, Error> {
-        let mut strings: FxHashMap<(&[u8], u32), SymbolId> = FxHashMap::default();
+        let mut strings: FxHashMap<(&Runs, u32), SymbolId> = FxHashMap::default();
         let (mut placed, mut shared) = (Vec::new(), Vec::new());
         for (id, segment) in symbols.iter().filter_map(|&id| Some((id, lowered.symbol(id).segment()?))) {
             let first =
-                if segment.is_string { *strings.entry((&segment.bytes, segment.size)).or_insert(id) } else { id };
+                if segment.is_string { *strings.entry((&segment.runs, segment.size)).or_insert(id) } else { id };
             if first == id { placed.push((id, segment)) } else { shared.push((id, first)) }
         }
         placed.sort_on(|&(_, segment)| match named_section(segment) {
             Some(name) => (false, name, 0),
-            None => (segment.bytes.is_empty() && segment.fixups.is_empty(), "", u8::MAX - segment.align_log2),
+            None => (segment.runs.0.is_empty(), "", u8::MAX - segment.align_log2),
         });
         let placed: Vec<SymbolId> = placed.into_iter().map(|(id, _)| id).collect();
         let (mut addresses, end) = lay_out(lowered, placed.iter().copied(), start)?;
@@ -63,20 +63,26 @@ impl Memory {
         Ok(Self { addresses, end, placed })
     }
 
-    /// The addresses at which the named section begins and ends.
-    pub fn section_bounds(&self, lowered: &Lowered, name: &str) -> Option<(u32, u32)> {
+    /// The address for `__start_NAME` or `__stop_NAME`, if the module has such a section.
+    pub fn section_bound(&self, lowered: &Lowered, symbol: &str) -> Option<u32> {
+        let name = symbol.strip_prefix("__start_").or(symbol.strip_prefix("__stop_"))?;
         let mut members = self.placed.iter().filter_map(|&id| {
             let segment = lowered.symbol(id).segment().filter(|segment| segment.section == name)?;
             Some((self.addresses[id as usize], self.addresses[id as usize] + segment.size))
         });
-        let first = members.next()?;
-        Some((first.0, members.next_back().unwrap_or(first).1))
+        if symbol.starts_with("__start_") { Some(members.next()?.0) } else { Some(members.next_back()?.1) }
     }
 }
 
 /// The section that the program chose for the segment, if it did.
 pub(super) fn named_section(segment: &Segment) -> Option<&str> {
-    Some(segment.section.as_str()).filter(|name| !name.starts_with('.'))
+    let is_usual = |name: &str| [".data", ".rodata", ".bss", ".tdata"].iter().any(|kind| name.starts_with(kind));
+    Some(segment.section.as_str()).filter(|name| !is_usual(name))
+}
+
+/// Whether a program can reach the symbol without naming it, from the bounds of its section.
+pub(super) fn is_found_by_section(symbol: &Symbol) -> bool {
+    symbol.segment().and_then(named_section).is_some_and(|name| !name.starts_with('.'))
 }
 
 /// The stretches of memory to initialize, each with its address.

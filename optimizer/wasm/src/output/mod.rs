@@ -4,16 +4,19 @@ mod finished;
 mod linking;
 mod memory;
 mod object;
+mod runs;
 mod sections;
 mod side;
 mod source_map;
+mod start;
 mod validate;
 
 use llathe_ir::Md;
 use rustc_hash::FxHashMap;
 
-pub(crate) use finished::write_module;
+pub(crate) use finished::{LINKER_SYMBOLS, write_module};
 pub(crate) use object::write_object;
+pub(crate) use runs::Runs;
 pub(crate) use side::write_side_module;
 pub(crate) use source_map::SourceFile;
 pub use source_map::split_source_map;
@@ -30,6 +33,9 @@ pub(crate) struct Lowered {
     pub symbols: Vec<Symbol>,
     /// The functions to run at start, with their priorities, in the order in which to run them.
     pub constructors: Vec<(u32, SymbolId)>,
+    /// In a finished module, the functions that call all constructors and all destructors.
+    pub call_ctors: Option<SymbolId>,
+    pub call_dtors: Option<SymbolId>,
     pub comdats: Vec<String>,
     pub custom_sections: Vec<(String, Vec<u8>)>,
     pub features: Features,
@@ -88,12 +94,21 @@ pub(crate) struct Segment {
     pub section: String,
     pub align_log2: u8,
     pub size: u32,
-    /// The contents, without the zeros at their end.
-    pub bytes: Vec<u8>,
-    /// Each stands for four of the bytes.
+    /// The contents. All else is zero.
+    pub runs: Runs,
+    /// Each stands for four bytes of a run.
     pub fixups: Vec<Fixup>,
     /// Whether it is one string whose address does not matter, which may share its bytes with another.
     pub is_string: bool,
+}
+
+impl Segment {
+    /// All its bytes, unless it holds an address.
+    pub fn plain_bytes(&self) -> Option<Vec<u8>> {
+        let mut bytes = self.fixups.is_empty().then(|| vec![0; self.size as usize])?;
+        self.runs.0.iter().for_each(|(start, run)| bytes[*start as usize..][..run.len()].copy_from_slice(run));
+        Some(bytes)
+    }
 }
 
 impl Symbol {
@@ -151,6 +166,11 @@ impl Lowered {
             Content::Alias { target, offset } => (target, offset),
             _ => (id, 0),
         }
+    }
+
+    /// Whether any of `symbols` refers to `target`.
+    fn refers_to(&self, symbols: &[SymbolId], target: SymbolId) -> bool {
+        symbols.iter().any(|&id| self.symbol(id).references().any(|used| used == target))
     }
 
     /// The symbols that the roots, the constructors and whatever is retained or exported by name lead to, in order.

@@ -207,26 +207,26 @@ impl Writer<'_> {
             out.bytes.push(0);
             wasm_encoder::ConstExpr::i32_const(address as i32).encode(&mut out.bytes);
             segment.size.encode(&mut out.bytes);
-            let start = out.bytes.len();
-            let stored =
-                segment.fixups.iter().map(|fixup| fixup.offset as usize + 4).fold(segment.bytes.len(), usize::max);
-            out.bytes.extend_from_slice(&segment.bytes);
-            out.bytes.resize(start + stored, 0);
-            for fixup in &segment.fixups {
+            let start = left_out + out.bytes.len();
+            let runs = segment.runs.patched(&segment.fixups, |fixup| {
                 let (code, value) = match fixup.kind {
                     FixupKind::Slot => (2, self.numbering.slot(fixup.target)),
                     FixupKind::Distance => (23, self.address(fixup).wrapping_sub(address + fixup.offset)),
                     _ => (5, self.address(fixup)),
                 };
-                let offset = start + fixup.offset as usize;
                 let relocation = Relocation { code, index: self.indices.of(fixup.target), value };
-                relocation.write(fixup, left_out + offset, &mut out.entries);
+                relocation.write(fixup, start + fixup.offset as usize, &mut out.entries);
                 out.count += 1;
-                out.bytes[offset..offset + 4].copy_from_slice(&value.to_le_bytes());
+                value
+            });
+            for (offset, run) in runs.0.into_iter().chain([(segment.size, Vec::new())]) {
+                let zeros = start + offset as usize - (left_out + out.bytes.len());
+                if zeros > 0 {
+                    out.gaps.push((out.bytes.len(), zeros));
+                }
+                left_out += zeros;
+                out.bytes.extend(run);
             }
-            let zeros = segment.size as usize - stored;
-            out.gaps.push((out.bytes.len(), zeros));
-            left_out += zeros;
         }
         out
     }

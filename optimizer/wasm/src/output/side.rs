@@ -5,17 +5,17 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use walrus::ir::{BinaryOp, MemArg, StoreKind};
-use walrus::{ConstExpr, DataKind, ExportItem, FunctionBuilder, FunctionId, GlobalId};
+use walrus::{ConstExpr, DataKind, ExportItem, FunctionBuilder, FunctionId, GlobalId, InstrSeqBuilder};
 use wasm_encoder::{ElementSection, Elements, Encode, GlobalType, ImportSection, Section};
 
 use super::finished::{
-    add_custom_sections, call_constructors, constant, exports, name_functions, only_memory, read_bare_module,
+    add_custom_sections, check_exports, constant, exports, name_functions, only_memory, read_bare_module,
 };
-use super::memory::Memory;
+use super::memory::{self, Memory};
 use super::sections::{self, Numbering};
-use super::{Binding, DEFAULT_IMPORT_MODULE, Lowered, source_map};
+use super::{Binding, DEFAULT_IMPORT_MODULE, Lowered, Runs, source_map};
 use crate::code::{Fixup, FixupKind, Place, SymbolId, opcode, signed_leb, unsigned_leb};
-use crate::{Error, Options};
+use crate::{Error, Features, Options};
 
 // The imported globals, after the stack pointer.
 const MEMORY_BASE: u32 = 1;
@@ -23,8 +23,10 @@ const TABLE_BASE: u32 = 2;
 const FIRST_ENTRY: u32 = 3;
 
 const GLOBAL_GET: u8 = 0x23;
-/// The address by which a module's destructors are registered. Any of its own will do.
-const OWN_HANDLE: &str = "__dso_handle";
+/// The names for the start of the module's own memory. Any address of its own will do to register destructors by.
+const OWN_START: [&str; 2] = ["__dso_handle", "__memory_base"];
+/// A longer run of zeros is made when the module is loaded, and not stored.
+const LONGEST_STORED_GAP: u32 = 1 << 12;
 
 struct Writer<'a> {
     lowered: &'a Lowered,
@@ -37,16 +39,23 @@ struct Writer<'a> {
 
 pub(crate) fn write_side_module(lowered: &Lowered, options: &Options) -> Result<Vec<u8>, Error> {
     let mut exports = exports(lowered, options)?;
-    let variables = (0..).zip(&lowered.symbols).filter(|(_, it)| it.public && it.segment().is_some());
+    let is_variable = |id| lowered.symbol(lowered.resolve(id).0).segment().is_some();
+    let variables = (0..).zip(&lowered.symbols).filter(|&(id, it)| it.public && is_variable(id));
     exports.extend(variables.filter(|_| options.exports.is_empty()).map(|(id, symbol)| (&*symbol.name, id)));
     let exported: FxHashSet<SymbolId> = exports.iter().map(|&(_, id)| id).collect();
-    let symbols = lowered.reachable(|id, _| exported.contains(&id));
+    let symbols = lowered.reachable(|id, symbol| exported.contains(&id) || memory::is_found_by_section(symbol));
     let (numbering, memory) = (Numbering::new(lowered, &symbols), Memory::new(lowered, &symbols, 0)?);
     let mut writer = Writer { lowered, numbering, memory, entries: Vec::new(), globals: FxHashMap::default() };
     let fixups = symbols.iter().flat_map(|&id| lowered.symbol(id).fixups());
     for fixup in fixups.filter(|it| matches!(it.kind, FixupKind::Slot | FixupKind::Address | FixupKind::Distance)) {
         let symbol = lowered.symbol(fixup.target);
-        if !symbol.is_defined() && symbol.name != OWN_HANDLE && !writer.globals.contains_key(&fixup.target) {
+        if symbol.is_defined() || writer.globals.contains_key(&fixup.target) || OWN_START.contains(&&*symbol.name) {
+            continue;
+        } else if let Some(bound) = writer.memory.section_bound(lowered, &symbol.name) {
+            writer.memory.addresses[fixup.target as usize] = bound;
+        } else if symbol.name == "__table_base" {
+            writer.globals.insert(fixup.target, TABLE_BASE);
+        } else {
             writer.globals.insert(fixup.target, FIRST_ENTRY + writer.entries.len() as u32);
             writer.entries.push(fixup.target);
         }
@@ -58,6 +67,7 @@ pub(crate) fn write_side_module(lowered: &Lowered, options: &Options) -> Result<
     name_functions(&mut module, &functions, lowered, &writer.numbering);
     writer.add_data(&mut module);
     writer.add_exports(&mut module, &functions, &exports);
+    check_exports(&module)?;
     add_custom_sections(&mut module, lowered);
     // A loader reads no further than the first section.
     let mut first = Vec::new();
@@ -130,14 +140,27 @@ impl Writer<'_> {
     fn add_data(&self, module: &mut walrus::Module) {
         let globals: Vec<GlobalId> = module.globals.iter().map(walrus::Global::id).collect();
         let (base, memory) = (globals[MEMORY_BASE as usize], only_memory(module));
-        let (mut bytes, mut builder) = (Vec::new(), FunctionBuilder::new(&mut module.types, &[], &[]));
+        let segments = self.memory.placed.iter().filter_map(|&id| Some((id, self.lowered.symbol(id).segment()?)));
+        let mut runs = Runs::default();
+        for (id, segment) in segments.clone() {
+            segment.runs.0.iter().for_each(|(offset, run)| runs.put(self.offset(id) + offset, run));
+        }
+        let mut builder = FunctionBuilder::new(&mut module.types, &[], &[]);
         let mut body = builder.name("__wasm_apply_data_relocs".into()).func_body();
-        for (id, segment) in self.memory.placed.iter().filter_map(|&id| Some((id, self.lowered.symbol(id).segment()?)))
-        {
-            if !segment.bytes.is_empty() {
-                bytes.resize(self.offset(id) as usize, 0);
-                bytes.extend(&segment.bytes);
-            }
+        let (bytes, gaps) = self.pack(&runs);
+        // From the top down, each part moves to its place, and the gap below it is cleared.
+        let (mut end, mut left_out) = (bytes.len() as u32, gaps.iter().map(|gap| gap.1).sum::<u32>());
+        for &(at, zeros) in gaps.iter().rev() {
+            let address = |body: &mut InstrSeqBuilder<'_>, offset: u32| {
+                body.global_get(base).i32_const(offset as i32).binop(BinaryOp::I32Add);
+            };
+            [at + left_out, at].into_iter().for_each(|offset| address(&mut body, offset));
+            body.i32_const((end - at) as i32).memory_copy(memory, memory);
+            (end, left_out) = (at, left_out - zeros);
+            address(&mut body, at + left_out);
+            body.i32_const(0).i32_const(zeros as i32).memory_fill(memory);
+        }
+        for (id, segment) in segments {
             for fixup in &segment.fixups {
                 let (at, (global, number)) = (self.offset(id) + fixup.offset, self.place(fixup));
                 body.global_get(base).global_get(globals[global as usize]).i32_const(number).binop(BinaryOp::I32Add);
@@ -149,10 +172,25 @@ impl Writer<'_> {
         }
         let relocate = builder.finish(Vec::new(), &mut module.funcs);
         module.exports.add("__wasm_apply_data_relocs", relocate);
-        // A loader need not clear the memory that it hands out.
-        bytes.resize(self.memory.end as usize, 0);
         let data = module.data.add(DataKind::Active { memory, offset: ConstExpr::Global(base) }, bytes);
         module.memories.get_mut(memory).data_segments.insert(data);
+    }
+
+    /// The bytes to store, and each place in them where zeros are left out, with their number. All zeros count, as a
+    /// loader need not clear the memory that it hands out.
+    fn pack(&self, runs: &Runs) -> (Vec<u8>, Vec<(u32, u32)>) {
+        let can_fill = self.lowered.features.contains(Features::BULK_MEMORY_OPT);
+        let (mut bytes, mut gaps, mut done) = (Vec::new(), Vec::new(), 0);
+        for (offset, run) in runs.0.iter().map(|(offset, run)| (*offset, &run[..])).chain([(self.memory.end, &[][..])])
+        {
+            match offset - done {
+                zeros if zeros > LONGEST_STORED_GAP && can_fill => gaps.push((bytes.len() as u32, zeros)),
+                zeros => bytes.resize(bytes.len() + zeros as usize, 0),
+            }
+            bytes.extend_from_slice(run);
+            done = offset + run.len() as u32;
+        }
+        (bytes, gaps)
     }
 
     fn add_exports(&self, module: &mut walrus::Module, functions: &[FunctionId], exports: &[(&str, SymbolId)]) {
@@ -163,8 +201,6 @@ impl Writer<'_> {
             let item = function(id).map_or_else(|| ExportItem::Global(variable()), ExportItem::Function);
             module.exports.add(name, item);
         }
-        let construct = call_constructors(module, functions, self.lowered, &self.numbering);
-        module.exports.add("__wasm_call_ctors", construct);
     }
 
     /// The room that the module needs, and which of its imports may be absent.

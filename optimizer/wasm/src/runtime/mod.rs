@@ -1,12 +1,30 @@
-//! The helpers for arithmetic and `setjmp` that a finished module carries, so that it needs no C library.
+//! The routines that a module carries, so that it needs no C library.
 //!
-//! They are a module of their own, in IR text, with the names and signatures of their namesakes in compiler-rt and
+//! The helpers are a module of their own, in IR text, with the names and signatures of their namesakes in compiler-rt and
 //! libm. No helper calls anything, so each can be taken alone. Those that differ only in a type or a sign share a
 //! template, in which `$1`, `$2` and so on stand for the differences.
 
+mod math;
+
 use std::sync::LazyLock;
 
-use crate::Features;
+pub(crate) use math::math_library;
+
+/// What starts the name of a helper that no other module sees.
+pub(crate) const PRIVATE: &str = ".L";
+
+/// Which modules get a helper.
+#[derive(Clone, Copy)]
+pub(crate) enum Scope {
+    /// All, for code that must call no library.
+    Private,
+    /// Finished and side modules.
+    Linked,
+    /// The same, if they have exceptions.
+    Jumps,
+    /// Finished modules from rustc.
+    Rust,
+}
 
 const MULTIPLY: &str = include_str!("multiply.ll");
 const DIVIDE: &str = include_str!("divide.ll");
@@ -15,6 +33,9 @@ const FROM_HALF: &str = include_str!("from_half.ll");
 const TO_HALF: &str = include_str!("to_half.ll");
 const REMAINDER: &str = include_str!("remainder.ll");
 const POWER: &str = include_str!("power.ll");
+const COPY: &str = include_str!("copy.ll");
+const FILL: &str = include_str!("fill.ll");
+const COMPARE: &str = include_str!("compare.ll");
 
 /// Each helper's name, which is `$0`, with its template and the other arguments to that.
 const HELPERS: &[(&str, &str, &[&str])] = &[
@@ -41,6 +62,15 @@ const HELPERS: &[(&str, &str, &[&str])] = &[
     ("__wasm_setjmp", include_str!("setjmp.ll"), &[]),
     ("__wasm_setjmp_test", include_str!("setjmp_test.ll"), &[]),
     ("__wasm_longjmp", include_str!("longjmp.ll"), &[]),
+    (".Lmemcpy", COPY, &[]),
+    (".Lmemmove", COPY, &[]),
+    (".Lmemset", FILL, &[]),
+    ("memcpy", COPY, &[]),
+    ("memmove", COPY, &[]),
+    ("memset", FILL, &[]),
+    ("memcmp", COMPARE, &[]),
+    ("bcmp", COMPARE, &[]),
+    ("strlen", include_str!("length.ll"), &[]),
 ];
 
 /// The helpers, as IR text.
@@ -52,8 +82,12 @@ pub(crate) static SOURCE: LazyLock<String> = LazyLock::new(|| {
     HELPERS.iter().map(instantiate).collect()
 });
 
-/// Whether [`SOURCE`] defines a function of this name, and these features are enough for it.
-pub(crate) fn provides(name: &str, features: Features) -> bool {
-    HELPERS.iter().any(|helper| helper.0 == name)
-        && (features.contains(Features::EXCEPTION_HANDLING) || !name.starts_with("__wasm_"))
+/// The scope of a function that [`SOURCE`] defines.
+pub(crate) fn scope(name: &str) -> Option<Scope> {
+    HELPERS.iter().any(|helper| helper.0 == name).then(|| match name {
+        _ if name.starts_with(PRIVATE) => Scope::Private,
+        _ if name.starts_with("__wasm_") => Scope::Jumps,
+        "memcpy" | "memmove" | "memset" | "memcmp" | "bcmp" | "strlen" => Scope::Rust,
+        _ => Scope::Linked,
+    })
 }

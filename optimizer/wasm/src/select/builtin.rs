@@ -20,11 +20,19 @@ impl Selector<'_> {
                 let payload = self.get(args[1]).value;
                 self.emit(Kind::Write, Op::Throw(Tag::ALL[number(0) as usize]), None, &[payload])
             }
-            Builtin::Rethrow => {
-                let exception = self.unpark(Catch::Any(number(0)).parking());
+            Builtin::Rethrow if self.module.features.contains(Features::EXNREF) => {
+                let exception = self.unpark((ValType::ExnRef, number(0)));
                 self.emit(Kind::Write, Op::Plain(opcode::THROW_REF), None, &[exception])
             }
-            Builtin::Payload => self.unpark(Catch::Tag(Tag::Cpp).parking()),
+            Builtin::Rethrow => {
+                self.parks = true;
+                self.emit(Kind::Write, Op::Resume(number(0)), None, &[])
+            }
+            Builtin::Payload => self.unpark((ValType::I32, 0)),
+            Builtin::IsForeign => {
+                self.parks = true;
+                self.emit(Kind::Read, Op::IsForeign, Some(ValType::I32), &[])
+            }
             Builtin::Atomic => {
                 let (operands, result) = (self.values(&args[2..]), (ty != Type::VOID).then(|| value_type(ty)));
                 // A fence has no operands, and no offset.

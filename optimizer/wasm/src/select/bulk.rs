@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::{Extension, Selector};
 use crate::code::{Op, opcode};
 use crate::ssa::{Kind, Val};
-use crate::{Features, ValType};
+use crate::{Features, ValType, runtime};
 
 /// Engines call a routine for a bulk instruction, which takes about as long as this many loads and stores.
 const MOST_PIECES: usize = 8;
@@ -41,13 +41,22 @@ impl Selector<'_> {
             _ => (Op::MemoryCopy, "memcpy"),
         };
         if !self.module.features.contains(Features::BULK_MEMORY_OPT) {
-            self.call_external(self.cx.symbol(name), &operands, &[ValType::I32]);
+            let is_inline = matches!(intrinsic, Intrinsic::MemCpyInline | Intrinsic::MemSetInline);
+            let prefix = if is_inline || self.may_implement(name) { runtime::PRIVATE } else { "" };
+            self.call_external(self.cx.symbol([prefix, name].concat()), &operands, &[ValType::I32]);
         } else if is_nonempty {
             self.emit(Kind::Write, op, None, &operands);
         } else {
             // The instruction traps on a pointer out of bounds even if the length is zero.
             self.emit(Kind::Guarded, op, None, &[operands[2], operands[0], operands[1], operands[2]]);
         }
+    }
+
+    /// Whether the function may be, or be called by, the library's function `name`, and so must not call that.
+    fn may_implement(&self, name: &str) -> bool {
+        let (cx, attrs) = (self.cx, self.cx.function_attrs(self.cx.global_attrs(self.f.id)));
+        let has = |key: &str| cx.string_attr(attrs, cx.symbol(key)).is_some();
+        has("no-builtins") || has(&format!("no-builtin-{name}")) || cx.global_name(self.f.id) == name
     }
 
     /// The offset and size of each access, if there are few. The last may overlap the one before.

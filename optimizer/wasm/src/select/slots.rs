@@ -20,9 +20,9 @@ pub(super) struct Slot {
 }
 
 /// Sets the offsets and returns the size of the frame, unless that overflows.
-pub(super) fn lay_out(f: Function, cfg: &Cfg, slots: &mut [Slot]) -> Option<u64> {
-    // Small allocas get the small offsets, which are shorter.
-    slots.sort_on(|slot| slot.size);
+pub(super) fn lay_out(f: Function, cfg: &Cfg, slots: &mut [Slot], canary: Option<Inst>) -> Option<u64> {
+    // Small allocas get the small offsets, which are shorter. Buffers then overflow toward the canary.
+    slots.sort_on(|slot| if Some(slot.inst) == canary { u64::MAX } else { slot.size });
     let has_start =
         |&index: &usize| f.users(slots[index].inst).any(|user| f.intrinsic(user) == Some(Intrinsic::LifetimeStart));
     let mut sharing: Vec<usize> = (0..slots.len()).rev().filter(has_start).take(Set::BITS as usize).collect();

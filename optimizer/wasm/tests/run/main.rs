@@ -12,4 +12,5 @@ mod legalize;
 mod memory;
 mod objects;
 mod refusals;
+mod runtime;
 mod traps;

@@ -36,3 +36,10 @@ fn what_does_not_fit_in_memory_is_refused() {
     assert!(refusal(two).contains("4 GiB"));
     assert!(refusal("define ptr @f() { %p = alloca [3000000000 x i8]  ret ptr %p }").contains("frame"));
 }
+
+#[test]
+fn more_exports_than_an_engine_loads() {
+    let aliases: String = (0..100_000).map(|index| format!("@a{index} = alias void (), ptr @f\n")).collect();
+    let message = refusal(&(aliases + "define void @f() { ret void }"));
+    assert!(message.contains("100003 exports") && message.contains("--export"), "{message}");
+}

@@ -4,6 +4,7 @@
 //! are aligned to 64, which takes the same room. Where all 64 matter, `wide` carries them in an integer.
 
 mod library;
+mod side_channel;
 mod signatures;
 mod wide;
 
@@ -13,7 +14,7 @@ use llathe_ir::{
 };
 use rustc_hash::FxHashMap;
 
-use crate::{Error, Output};
+use crate::{Error, Features, Output, prepare};
 use signatures::Uses;
 use wide::{Twins, WideTypes};
 
@@ -24,15 +25,20 @@ pub fn is_retargeted(module: &Module) -> bool {
     is_known && layout.pointer_bits(0) == 64 && !layout.big_endian
 }
 
-pub(super) fn run(module: &mut Module, output: Output) -> Result<(), Error> {
+pub(super) fn run(module: &mut Module, output: Output, features: Features) -> Result<(), Error> {
     for f in module.definitions() {
         if let Some((inst, why)) = f.insts().find_map(|inst| Some((inst, obstacle(f, inst, output)?))) {
             let message = format!("{why}, so it cannot be retargeted from {} to wasm32", f.cx.triple);
             return Err(Error::new(message).at(f.pos(inst)).in_function(f.cx.global_name(f.id)));
         }
     }
+    if features.contains(Features::TAIL_CALL) {
+        // Before conversions come between a call and its return.
+        module.editors().for_each(|mut ed| prepare::mark_tail_calls(&mut ed));
+    }
     let (uses, types) = (Uses::of(module), &mut WideTypes::default());
     let mut widened = signatures::widen(module, &uses, types);
+    side_channel::run(module, output, &uses, &widened, types);
     let adapters = library::declare(module, output);
     let mut passed: FxHashMap<_, _> = widened.values_mut().map(|it| (it.id, std::mem::take(&mut it.twins))).collect();
     for mut ed in module.editors() {

@@ -11,8 +11,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::wide::{WideTypes, convert};
 use super::{add_function, forward, rename};
 
-/// A parameter with one of these is an address.
-const ADDRESSES: [AttrKind; 3] = [AttrKind::ByVal, AttrKind::Sret, AttrKind::Dereferenceable];
+/// Whether a parameter with these attributes is an address.
+pub(super) fn is_address_attr(cx: &Context, attrs: AttrSet) -> bool {
+    [AttrKind::ByVal, AttrKind::Sret, AttrKind::Dereferenceable].iter().any(|&kind| cx.has_attr(attrs, kind))
+}
 
 /// The function that has taken over a body.
 pub(super) struct Widened {
@@ -75,6 +77,15 @@ impl Uses {
         uses
     }
 
+    pub fn is_called(&self, id: Global) -> bool {
+        self.called.contains(&id)
+    }
+
+    /// Whether the address of a function is taken.
+    pub fn is_named(&self, id: Global) -> bool {
+        self.named.contains(&id.into())
+    }
+
     /// Whether a function is of no use once its direct calls go elsewhere.
     pub fn is_only_called(&self, cx: &Context, id: Global) -> bool {
         let is_export = |attrs| cx.string_attr(cx.function_attrs(attrs), cx.symbol("wasm-export-name")).is_some();
@@ -99,7 +110,7 @@ fn move_body(module: &mut Module, old: Global, uses: &Uses, types: &mut WideType
     let mut params = signature.params.to_vec();
     let mut changed = Vec::new();
     for (index, ty) in params.iter_mut().enumerate() {
-        let is_address = ADDRESSES.iter().any(|&kind| cx.has_attr(cx.param_attrs(attrs, index), kind));
+        let is_address = is_address_attr(cx, cx.param_attrs(attrs, index));
         if let Some(wide) = types.of(cx, *ty).filter(|_| !is_address) {
             *ty = wide;
             changed.push(index);

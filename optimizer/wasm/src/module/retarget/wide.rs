@@ -213,7 +213,7 @@ fn copy_as(ed: &mut Editor<'_>, inst: Inst, ty: Type) -> Inst {
 }
 
 /// Whether `value` is sure to point into an object, and so to fit 32 bits.
-fn is_address(ed: &Editor<'_>, value: Value) -> bool {
+pub(super) fn is_address(ed: &Editor<'_>, value: Value) -> bool {
     value.as_global().is_some()
         || value.as_inst().is_some_and(|inst| match ed.op(inst) {
             Op::Gep(_) => ed.flags(inst).contains(Flags::INBOUNDS),

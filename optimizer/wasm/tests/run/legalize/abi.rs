@@ -174,8 +174,8 @@ fn large_aggregates_are_copied_as_memory() {
 }
 
 #[test]
-fn invoke_is_a_call_and_its_handlers_go() {
-    let ir = "declare i32 @callee(i32)
+fn an_invoke_that_cannot_throw_is_a_call_and_its_handlers_go() {
+    let ir = "declare i32 @callee(i32) nounwind
         declare i32 @personality(...)
         declare void @llvm.wasm.rethrow()
         define i32 @f(i32 %x) personality ptr @personality {

@@ -1,0 +1,189 @@
+//! Turns each `invoke` that unwinds to a `landingpad` into a call that catches.
+//!
+//! The pad's value is a pointer and a selector. A pad with clauses takes the payload of the C++ tag for the pointer.
+//! Any other exception is foreign, which the Itanium C++ ABI lets only a catch-all or a filter stop. Those get a
+//! stand-in for it. A cleanup gets null, and holds the exception itself in slot 0 for its `resume`.
+
+use llathe_ir::{
+    Align, AttrKind, Block, Context, Editor, Function, Global, GlobalData, GlobalKind, Inst, IntPredicate, Intrinsic,
+    Linkage, Module, Op, Symbol, Type, Value, VariableInfo,
+};
+use rustc_hash::FxHashMap;
+
+use super::{add_handler, add_try, save_stack, word};
+use crate::builtin::Builtin;
+use crate::code::{Catch, Tag};
+use crate::legalize::delete_unreachable;
+
+/// The size of an `_Unwind_Exception`, with room to spare.
+const STAND_IN_SIZE: u64 = 64;
+
+/// What only handlers call, and a C++ library without exceptions lacks.
+const RUNTIME: [&str; 7] = [
+    "_Unwind_CallPersonality",
+    "__cxa_begin_catch",
+    "__cxa_call_unexpected",
+    "__cxa_end_catch",
+    "__cxa_get_exception_ptr",
+    "__cxa_rethrow",
+    "__wasm_lpad_context",
+];
+
+/// Whether a clause stops every exception: `catch ptr null`, or a filter that lists nothing.
+pub(super) fn stops_all(cx: &Context, clause: Value) -> bool {
+    clause == Value::NULL || cx.element_count(cx.const_type(clause)) == Some(0)
+}
+
+pub(super) fn is_landing_pad(f: Function<'_>, inst: Inst) -> bool {
+    matches!(f.op(inst), Op::LandingPad { .. })
+}
+
+pub(super) fn find(f: Function<'_>) -> Vec<Inst> {
+    f.blocks().map(|block| f.first_non_phi(block)).filter(|&inst| is_landing_pad(f, inst)).collect()
+}
+
+/// Lets a program that never throws link with a C++ library that cannot. One that throws brings in the rest.
+pub(super) fn weaken_runtime(cx: &mut Context) {
+    let is_used = |name| cx.find_global(name).is_some();
+    if is_used("__cxa_throw") || is_used("_Unwind_RaiseException") {
+        return;
+    }
+    for id in RUNTIME.iter().filter_map(|name| cx.find_global(name)).collect::<Vec<_>>() {
+        if cx.global(id).is_declaration() {
+            cx.global_mut(id).linkage = Linkage::ExternWeak;
+        }
+    }
+}
+
+/// An `_Unwind_Exception` of no known class, which is how a runtime tells a foreign exception.
+pub(super) fn add_stand_in(cx: &mut Context) -> Global {
+    let (ty, mut variable) = (cx.array_type(Type::I8, STAND_IN_SIZE), VariableInfo::default());
+    variable.initializer = Some(cx.zero(ty));
+    let mut data = GlobalData::new(Symbol::EMPTY, ty, GlobalKind::Variable(variable));
+    (data.linkage, data.align) = (Linkage::Private, Some(Align::covering(16)));
+    cx.add_global(data).unwrap_or_else(|id| id)
+}
+
+/// How the selector of a pad is found.
+pub(super) struct Selectors<'a> {
+    /// The selector for an exception that no type of the pad matches.
+    pub otherwise: &'a dyn Fn(Inst) -> Value,
+    /// Emits, before an instruction, the search for the type that a payload matches. Its result is 0 for none.
+    pub search: &'a dyn Fn(&mut Editor<'_>, Inst, Inst, Value) -> Option<Value>,
+}
+
+pub(super) fn lower(module: &mut Module, id: Global, pads: &[Inst], stand_in: Global, selectors: &Selectors<'_>) {
+    let Some(mut ed) = module.edit(id) else { return };
+    let (cx, insts) = (ed.cx, ed.insts().collect::<Vec<_>>());
+    let moves_stack = |&inst: &Inst| matches!(ed.op(inst), Op::Alloca { .. }) && !ed.is_static_alloca(inst);
+    let fixed_stack = (!insts.iter().any(moves_stack)).then(|| save_stack(&mut ed, insts[0]));
+    let has_clauses = pads.iter().any(|&pad| !ed.operands(pad).is_empty());
+    for &inst in &insts {
+        match ed.op(inst) {
+            Op::Invoke(_) if ed.call(inst).is_some_and(|call| call.has_attr(AttrKind::NoUnwind)) => {
+                ed.invoke_to_call(inst)
+            }
+            Op::Resume => resume(&mut ed, inst, has_clauses),
+            _ => {}
+        }
+    }
+    for &pad in pads {
+        let (block, ty) = (ed.block_of(pad), ed.result_type(pad));
+        let invokes: Vec<Inst> = ed.predecessors(block).map(|origin| ed.terminator(origin)).collect();
+        let mut lowering = PadLowering::new(&mut ed, pad, stand_in, selectors);
+        invokes.into_iter().for_each(|invoke| lowering.catch_in(invoke, fixed_stack));
+        let [pointer, selector] = lowering.phis;
+        let mut build = ed.before(pad);
+        let value = build.insert_value(cx.poison(ty), pointer.into(), &[0]);
+        let value = build.insert_value(value, selector.into(), &[1]);
+        ed.replace(pad, value);
+    }
+    delete_unreachable(&mut ed);
+}
+
+fn resume(ed: &mut Editor<'_>, inst: Inst, may_have_payload: bool) {
+    let (cx, exception) = (ed.cx, ed.operand(inst, 0));
+    let held = ed.add_block();
+    ed.at_end(held).like(inst).call(Builtin::Rethrow.value(cx), Type::VOID, &[word(cx, 0)]);
+    ed.at_end(held).unreachable();
+    if !may_have_payload {
+        return ed.rewrite(inst, Op::Br, &[held.into()]);
+    }
+    let (payload, own) = (ed.before(inst).extract_value(exception, &[0]), ed.add_block());
+    let is_held = ed.before(inst).icmp(IntPredicate::Eq, payload, Value::NULL);
+    ed.at_end(own).like(inst).call(Builtin::Throw.value(cx), Type::VOID, &[word(cx, Tag::Cpp as u32), payload]);
+    ed.at_end(own).unreachable();
+    ed.rewrite(inst, Op::CondBr, &[is_held, held.into(), own.into()]);
+}
+
+struct PadLowering<'e, 'a> {
+    ed: &'e mut Editor<'a>,
+    pad: Inst,
+    stand_in: Global,
+    selectors: &'e Selectors<'e>,
+    catches: Vec<Catch>,
+    /// The pointer and the selector.
+    phis: [Inst; 2],
+    /// What the program's phis take on each unwind edge, by its origin. They get their entries anew.
+    inputs: FxHashMap<Block, Vec<(Inst, Value)>>,
+    /// The handlers, if they do not depend on the call.
+    shared: Option<Vec<Block>>,
+}
+
+impl<'e, 'a> PadLowering<'e, 'a> {
+    fn new(ed: &'e mut Editor<'a>, pad: Inst, stand_in: Global, selectors: &'e Selectors<'e>) -> Self {
+        let (block, clauses) = (ed.block_of(pad), ed.operands(pad));
+        let foreign = match ed.op(pad) {
+            _ if clauses.iter().any(|&clause| stops_all(ed.cx, clause)) => Some(Catch::Rest),
+            op => (op == Op::LandingPad { cleanup: true }).then_some(Catch::Any(0)),
+        };
+        let catches = (!clauses.is_empty()).then_some(Catch::Tag(Tag::Cpp)).into_iter().chain(foreign).collect();
+        let mut inputs: FxHashMap<Block, Vec<_>> = FxHashMap::default();
+        for phi in ed.phis(block).collect::<Vec<_>>() {
+            ed.incoming(phi).for_each(|(value, origin)| inputs.entry(origin).or_default().push((phi, value)));
+            ed.truncate_operands(phi, 0);
+        }
+        let phis = [Type::PTR, Type::I32].map(|ty| ed.add_phi(block, ty));
+        Self { ed, pad, stand_in, selectors, catches, phis, inputs, shared: None }
+    }
+
+    fn catch_in(&mut self, invoke: Inst, fixed_stack: Option<Value>) {
+        let (origin, ed) = (self.ed.block_of(invoke), &mut *self.ed);
+        let (Op::Invoke(info), len) = (ed.op(invoke), ed.operands(invoke).len() - 2) else { return };
+        let stack = fixed_stack.unwrap_or_else(|| save_stack(ed, invoke));
+        let (normal, block) = (ed.split_edge(invoke, len), ed.split_block(invoke));
+        ed.truncate_operands(invoke, len);
+        ed.set_op(invoke, Op::Call(info));
+        add_try(ed, block, normal);
+        let handlers = self.shared.take().unwrap_or_else(|| {
+            self.catches.clone().into_iter().map(|catch| self.add_handler_block(catch, stack, origin)).collect()
+        });
+        self.catches.iter().zip(&handlers).for_each(|(&catch, &it)| add_handler(self.ed, block, catch, it));
+        self.shared = (fixed_stack.is_some() && self.inputs.is_empty()).then_some(handlers);
+    }
+
+    fn add_handler_block(&mut self, catch: Catch, stack: Value, origin: Block) -> Block {
+        let (cx, ed) = (self.ed.cx, &mut *self.ed);
+        let (handler, target) = (ed.add_block(), ed.block_of(self.pad));
+        let mut build = ed.at_end(handler);
+        let pointer = match catch {
+            Catch::Tag(_) => build.call(Builtin::Payload.value(cx), Type::PTR, &[]),
+            Catch::Any(_) => Value::NULL,
+            Catch::Rest => self.stand_in.into(),
+        };
+        build.call(Intrinsic::StackRestore, Type::VOID, &[stack]);
+        let (jump, mut selector) = (build.br(target), (self.selectors.otherwise)(self.pad));
+        if let Catch::Tag(_) = catch
+            && let Some(found) = (self.selectors.search)(ed, jump, self.pad, pointer)
+        {
+            let mut build = ed.before(jump);
+            let has_none = build.icmp(IntPredicate::Eq, found, word(cx, 0));
+            selector = build.select(has_none, selector, found);
+        }
+        let own = self.phis.into_iter().zip([pointer, selector]);
+        for (phi, value) in self.inputs.get(&origin).into_iter().flatten().copied().chain(own) {
+            ed.add_incoming(phi, value, handler);
+        }
+        handler
+    }
+}

@@ -23,7 +23,7 @@ Usage: cargo xtask COMMAND
 
 Commands:
   test [ARGUMENT...]   Run every test; the arguments go to `cargo test`
-  bless [NAME...]      Rewrite the snapshots of the file tests in tests/ir
+  bless [NAME]         Rewrite the snapshots of the file tests in tests/ir, and the table of docs/attributes.md
   test-wasm-opt        Build the command with the feature `wasm-opt`, which is slow, and test that
   bench [PROGRAM...]   Measure llathe beside LLVM 22; see `cargo xtask bench --help`
   fuzz [--minutes N] [--seed N]

@@ -2,6 +2,9 @@
 ; RUN: llathe compile -O0 %s -o out.wasm
 ; RUN: call out.wasm e.f()
 ; OUT: 5
+; RUN: llathe compile -O0 --exceptions=standard %s -o out.wasm
+; RUN: call out.wasm e.f()
+; OUT: 5
 target triple = "wasm32-unknown-unknown"
 
 @buffer = global [40 x i32] zeroinitializer

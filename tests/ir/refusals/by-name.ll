@@ -30,6 +30,9 @@
 ; RUN: llathe compile forbidden.ll -o out.wasm
 ; EXIT: 1
 ; CHECK: `dontcall-error`: too large
+; RUN: llathe compile --side-module interposed.ll -o out.so
+; EXIT: 1
+; CHECK: `SemanticInterposition`
 define void @f() "frobnicate"="twice" {
   ret void
 }
@@ -59,3 +62,7 @@ define float @adds(float %x) "denormal-fp-math"="preserve-sign" { %y = fadd floa
 ; FILE: forbidden.ll
 declare void @g() "dontcall-error"="too large"
 define void @f() { call void @g()  ret void }
+; FILE: interposed.ll
+define void @f() { ret void }
+!llvm.module.flags = !{!0}
+!0 = !{i32 1, !"SemanticInterposition", i32 1}

@@ -35,8 +35,9 @@ pub(crate) fn check(module: &Module, output: Output) -> Result<(), Error> {
     let unusual_comdats: FxHashMap<_, _> = unusual_comdats.map(|it| (it.name, it.selection)).collect();
     for (id, global) in cx.globals().filter(|(_, global)| !global.is_declaration()) {
         let selection = global.comdat.and_then(|name| refusal(Kind::Comdat, unusual_comdats.get(&name)?.keyword()));
+        let of_linking = selection.or_else(|| (output == Output::SideModule).then(|| interposition(global)).flatten());
         let Some(f) = module.function(id) else {
-            let Some(why) = audit.global(global).or(selection) else { continue };
+            let Some(why) = audit.global(global).or(of_linking) else { continue };
             return Err(Error::new(format!("@{}: {why}", cx.global_name(id))).at(global.pos));
         };
         let in_call = |inst| {
@@ -45,7 +46,7 @@ pub(crate) fn check(module: &Module, output: Output) -> Result<(), Error> {
             let forbidding = |message| format!("the callee has the attribute `dontcall-error`: {}", cx.text(message));
             Some((audit.call(call.info).or(message.map(forbidding))?, f.pos(inst)))
         };
-        let own = audit.global(global).or(selection).or_else(|| may_flush.then(|| flushes_denormals(f)).flatten());
+        let own = audit.global(global).or(of_linking).or_else(|| may_flush.then(|| flushes_denormals(f)).flatten());
         let found = own
             .map(|why| (why, global.pos))
             .or_else(|| (has_doubtful_calls || has_forbidden_calls).then(|| f.insts().find_map(in_call)).flatten());
@@ -78,6 +79,14 @@ fn check_flags(module: &Module) -> Result<(), Error> {
         }
     }
     Ok(())
+}
+
+/// A side module uses its own definitions, even if the main program has others of their names.
+fn interposition(global: &GlobalData) -> Option<String> {
+    (global.is_interposable() && !global.linkage.is_interposable()).then(|| {
+        "a side module cannot follow the module flag `SemanticInterposition`; compile with `-fno-semantic-interposition`"
+            .into()
+    })
 }
 
 /// The attribute that has denormal operands count as zero. Results may be flushed, but never have to be.

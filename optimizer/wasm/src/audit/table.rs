@@ -111,7 +111,10 @@ const PROPERTIES: Rows = &[
 ];
 
 const MODULE_FLAGS: Rows = &[
-    ("SemanticInterposition", Obeyed("the passes do not rely on a definition that can be replaced")),
+    (
+        "SemanticInterposition",
+        Obeyed("the passes do not rely on a definition that can be replaced; refused in a side module"),
+    ),
     ("wchar_size min_enum_size target-abi", Ignored("the front end has applied it")),
     (
         "CodeView* DWARF64 Debug_Info_Version Dwarf_Version debug-info-assignment-tracking",

@@ -6,17 +6,21 @@
 //!
 //! An exception that a C++ clause may still catch has to stay in the body. There its payload takes the place of the
 //! reference, so such cleanups exist twice. The handler can hold only one exception: if a second without the C++ tag
-//! leaves a cleanup, the first goes on in its place.
+//! leaves a cleanup, the remaining cleanups run and the function traps, as C++ and Rust would end the program too.
 
 use rustc_hash::FxHashMap;
 
 use super::{Block, Flow};
 use crate::ValType::I32;
-use crate::code::{Cases, Catch, Exit, Handlers, Op, Tag};
+use crate::code::{Cases, Catch, Exit, Handlers, Op, Tag, Test, opcode};
 use crate::graph;
 
 /// The first parking number for the payloads in slots. The results of calls have those below it.
 const PAYLOADS: u32 = 1 << 16;
+/// What the local for the call under way holds once the handler has caught a second exception.
+const LOST: i32 = -1;
+/// The block of the handler that throws its exception again. The first only dispatches.
+const RETHROW: u32 = 1;
 const CPP: Catch = Catch::Tag(Tag::Cpp);
 
 /// What is known on entry to a block. Each combination that occurs gets a copy of it.
@@ -54,6 +58,7 @@ struct Splitter<'a> {
     /// The handler's first block for each such number, from 1.
     entries: Vec<u32>,
     site_of: FxHashMap<u32, i32>,
+    may_lose: bool,
 }
 
 /// Leaves the body in `flow`, and gives the blocks of the handler if one is needed.
@@ -73,23 +78,30 @@ pub(super) fn split(flow: &mut Flow) -> Option<Vec<Block>> {
         old: &old,
         may_resume: reaching(&old, &|block| resumed(block).is_some()),
         may_recover: reaching(&old, &recovers),
-        parts: [Vec::new(), vec![Block::default()]],
+        parts: [Vec::new(), vec![Block::default(); 2]],
         copies: FxHashMap::default(),
         work: Vec::new(),
         site: flow.locals.len() as u32 - 1,
         entries: Vec::new(),
         site_of: FxHashMap::default(),
+        may_lose: false,
     };
     splitter.copy_of(0, State::default());
     while let Some((block, state, copy)) = splitter.work.pop() {
         splitter.parts[usize::from(state.in_handler)][copy as usize] = splitter.translate(block, state);
     }
-    let Splitter { parts: [body, mut handler], entries: mut targets, site, .. } = splitter;
+    let Splitter { parts: [body, mut handler], entries: mut targets, site, may_lose, .. } = splitter;
     flow.blocks = body;
     (!targets.is_empty()).then_some(())?;
     let values = (1..=targets.len() as i64).collect();
-    targets.push(handler.len() as u32);
-    handler.push(Block::new(Vec::new(), Exit::Rethrow));
+    targets.push(RETHROW);
+    handler[RETHROW as usize].exit = Exit::Rethrow;
+    if may_lose {
+        let (trap, test) = (handler.len() as u32, Test::comparing(opcode::EQ.0));
+        handler[RETHROW as usize] =
+            Block::new(vec![Op::Get(site), Op::I32(LOST)], Exit::Branch(test, [trap, trap + 1]));
+        handler.extend([Exit::Unreachable, Exit::Rethrow].map(|exit| Block::new(Vec::new(), exit)));
+    }
     handler[0] = Block::new(vec![Op::Get(site)], Exit::Switch(Box::new(Cases { wide: false, values, targets })));
     Some(handler)
 }
@@ -160,7 +172,7 @@ impl Splitter<'_> {
         let handlers = if let Exit::Try(handlers) = exit { Some(&**handlers) } else { None };
         let any = handlers.and_then(any_clause);
         if state.held == Some(slot) {
-            return any.map_or(Exit::Rethrow, |(next, target)| Exit::Jump(self.copy_of(target, State::holding(next))));
+            return Exit::Jump(any.map_or(RETHROW, |(next, target)| self.copy_of(target, State::holding(next))));
         }
         ops.push(Op::Unpark(I32, PAYLOADS + slot));
         let (parking, target, state) = match (handlers.and_then(|it| it.clauses().find(|it| it.0 == CPP)), any) {
@@ -189,7 +201,8 @@ impl Splitter<'_> {
                     }
                     let entry = self.copy_of(target, State::holding(slot));
                     if state.in_handler {
-                        clauses.push((Catch::Rest, Vec::new(), entry));
+                        self.may_lose = true;
+                        clauses.push((Catch::Rest, vec![Op::I32(LOST), Op::Set(self.site)], entry));
                     } else {
                         reset = vec![Op::I32(0), Op::Set(self.site)];
                         ops.splice(..0, [Op::I32(self.site_number(entry)), Op::Set(self.site)]);

@@ -6,13 +6,13 @@ use super::Flow;
 use crate::ValType;
 use crate::code::{Catch, Exit, Op, Tag};
 
-/// Sends a `longjmp` past each clause that would stop any exception.
+/// Sends a `longjmp` past each clause that would take any exception.
 pub(super) fn let_jumps_pass(flow: &mut Flow) {
     const JUMP: Catch = Catch::Tag(Tag::Longjmp);
     let throw = flow.add(vec![Op::Unpark(ValType::I32, 0), Op::Throw(Tag::Longjmp)], Exit::Unreachable);
     for block in &mut flow.blocks {
         if let Exit::Try(handlers) = &mut block.exit
-            && handlers.catches.contains(&Catch::Rest)
+            && matches!(handlers.catches.last(), Some(Catch::Any(_) | Catch::Rest))
             && !handlers.catches.contains(&JUMP)
         {
             handlers.catches.insert(0, JUMP);

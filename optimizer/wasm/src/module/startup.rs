@@ -49,7 +49,7 @@ pub(super) fn add(
         // Nothing tells a module that its host is done with it, so the host may have to say so.
         let calls = [return_unless_first(lowered), calls_in_reverse(&destructors)].concat();
         lowered.call_dtors = Some(define_for_linker(CALL_DTORS, &calls, true, lowered)?);
-    } else if find(lowered, CALL_DTORS).is_none_or(|id| !lowered.symbol(id).is_defined()) {
+    } else {
         define_for_linker(CALL_DTORS, &[], false, lowered)?;
     }
     for name in options.exports.iter().filter(|name| LINKER_SYMBOLS.contains(&name.as_str())) {
@@ -67,7 +67,10 @@ fn define_for_linker(name: &str, ops: &[Op], is_exported: bool, lowered: &mut Lo
         function.export_name = is_exported.then(|| name.into());
     }
     let Some(id) = find(lowered, name) else { return Ok(lowered.add(symbol)) };
-    if lowered.symbol(id).function().is_none_or(|f| f.body.is_some() || f.signature != Signature::default()) {
+    if lowered.symbol(id).is_defined() && !is_exported {
+        // The module's own function of that name is an ordinary one.
+        return Ok(lowered.add(Symbol { name: format!(".L{name}"), ..symbol }));
+    } else if lowered.symbol(id).function().is_none_or(|f| f.body.is_some() || f.signature != Signature::default()) {
         return Err(Error::new(format!("@{name} is the linker's; it can only be declared, as `void ()`")));
     }
     lowered.symbols[id as usize] = symbol;

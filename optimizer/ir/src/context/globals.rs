@@ -250,6 +250,15 @@ impl Context {
         Ok(())
     }
 
+    /// Gives the data of each key to its value. The keys and the values are the same named globals.
+    pub(crate) fn permute_globals(&mut self, moves: &rustc_hash::FxHashMap<Global, Global>) {
+        let taken: Vec<_> = moves.iter().map(|(&from, &to)| (to, self.globals[from].take())).collect();
+        for (id, data) in taken {
+            self.global_names.extend(data.as_ref().map(|data| (data.name, id)));
+            self.globals[id] = data;
+        }
+    }
+
     fn claim_name(&mut self, name: Symbol, id: Global) -> Result<(), Global> {
         let owner = if name == Symbol::EMPTY { id } else { *self.global_names.entry(name).or_insert(id) };
         if owner == id { Ok(()) } else { Err(owner) }

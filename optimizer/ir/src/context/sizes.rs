@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::data_layout::Alignments;
 use super::types::TypeData;
-use super::{Align, Context, DataLayout, Type, TypeKind};
+use super::{Align, Context, DataLayout, TargetType, Type, TypeKind};
 use crate::Value;
 
 /// Where the fields of a struct are.
@@ -130,22 +130,44 @@ impl Context {
             TypeKind::Ptr(space) => layout.pointer(space).align,
             TypeKind::Float(kind) => listed_or_natural(&layout.floats, kind.bits().into()),
             TypeKind::Vector(shape) => {
-                listed_or_natural(&layout.vectors, self.size_in_bits(shape.element).unwrap_or(8) * u64::from(shape.len))
+                let lane = match self.type_kind(shape.element) {
+                    TypeKind::Target(data) => self.stand_in(data),
+                    _ => shape.element,
+                };
+                listed_or_natural(&layout.vectors, self.size_in_bits(lane).unwrap_or(8) * u64::from(shape.len))
             }
             TypeKind::Array { element, .. } => self.alignments(element),
             TypeKind::Struct(data) if data.body().is_some_and(|body| body.packed) => {
                 Alignments { abi: Align::ONE, preferred: layout.aggregate.preferred }
             }
             TypeKind::Struct(data) => {
-                // A struct of scalable vectors has an alignment but no layout.
-                let of_vectors =
-                    || data.fields().iter().filter(|field| field.is_vector()).map(|&f| self.abi_align(f)).max();
-                let fields = self.struct_layout(ty).map(|layout| layout.align).or_else(of_vectors).unwrap_or_default();
+                // A struct of scalable vectors or target types has an alignment but no layout.
+                let of_leaves =
+                    || data.fields().iter().filter(|field| !field.is_aggregate()).map(|&f| self.abi_align(f)).max();
+                let fields = self.struct_layout(ty).map(|layout| layout.align).or_else(of_leaves).unwrap_or_default();
                 Alignments { abi: fields.max(layout.aggregate.abi), preferred: fields.max(layout.aggregate.preferred) }
             }
             TypeKind::X86Amx => both(Align::covering(64)),
-            TypeKind::Target(_) | TypeKind::Label => layout.pointer(0).align,
+            TypeKind::Target(data) => self.alignments(self.stand_in(data)),
+            TypeKind::Label => layout.pointer(0).align,
             _ => both(Align::ONE),
+        }
+    }
+
+    /// A type that is aligned as a target extension type is. Their sizes stay unknown, so passes leave them whole.
+    fn stand_in(&self, data: &TargetType) -> Type {
+        let number = |index: usize| data.ints.get(index).copied().unwrap_or(0);
+        match self.bytes(data.name) {
+            b"aarch64.svcount" => self.vector_type(Type::I1, 16),
+            b"amdgcn.named.barrier" => self.vector_type(Type::I32, 4),
+            b"riscv.vector.tuple" => {
+                let bytes = data.types.first().and_then(|&field| self.as_vector(field)).map_or(0, |field| field.len);
+                self.vector_type(Type::I8, bytes.max(8).saturating_mul(number(0).max(1)))
+            }
+            b"spirv.Type" if number(1) > 0 && (1..=Type::MAX_INT_WIDTH).contains(&number(2)) => Type::int(number(2)),
+            b"spirv.Type" | b"llvm.test.vectorelement" => Type::I32,
+            b"spirv.Padding" | b"dx.Padding" => Type::I8,
+            _ => Type::PTR,
         }
     }
 

@@ -12,17 +12,22 @@ impl Intrinsic {
 
     /// The name of the overload that has this function type, with its `llvm.` prefix.
     pub fn mangled_name(self, cx: &Context, function_type: Type) -> Vec<u8> {
-        let signature = cx.signature(function_type);
-        let mut name = [b"llvm.", self.keyword().as_bytes()].concat();
-        for &position in self.overloads() {
-            let ty = position.checked_sub(1).map_or(Some(&signature.result), |param| signature.params.get(param));
-            if let Some(&ty) = ty {
-                name.push(b'.');
-                mangle_type(cx, ty, &mut name);
-            }
-        }
-        name
+        mangled_name(cx, self.keyword().as_bytes(), self.overloads(), function_type)
     }
+}
+
+/// `llvm.`, the stem, and a suffix for the type at each of the `overloads`.
+pub(crate) fn mangled_name(cx: &Context, stem: &[u8], overloads: &[usize], function_type: Type) -> Vec<u8> {
+    let signature = cx.signature(function_type);
+    let mut name = [b"llvm.", stem].concat();
+    for &position in overloads {
+        let ty = position.checked_sub(1).map_or(Some(&signature.result), |param| signature.params.get(param));
+        if let Some(&ty) = ty {
+            name.push(b'.');
+            mangle_type(cx, ty, &mut name);
+        }
+    }
+    name
 }
 
 /// What stands between `llvm.` and the first type suffix.

@@ -11,7 +11,7 @@ pub use call::{Call, CallInfo, CallInfoId, CallingConvention, TailKind};
 pub use effects::Effects;
 pub(crate) use flags::{allowed_flags, holds_floats};
 pub use intrinsic::Intrinsic;
-pub(crate) use mangling::{intrinsic_stem, mangle_type};
+pub(crate) use mangling::{intrinsic_stem, mangle_type, mangled_name};
 pub use operators::*;
 
 use crate::{Align, Symbol, Type};

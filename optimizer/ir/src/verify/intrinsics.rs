@@ -20,6 +20,12 @@ pub(super) fn check(checker: &Checker<'_>, f: Function<'_>, intrinsic: Intrinsic
     special_arguments(checker, f, intrinsic, call.args)
 }
 
+/// Whether the intrinsic can have this function type.
+pub(crate) fn has_signature(cx: &Context, intrinsic: Intrinsic, function_type: Type) -> bool {
+    let signature = cx.signature(function_type);
+    !signature.variadic && Types { cx }.signature(intrinsic, signature.result, &signature.params).0
+}
+
 /// The position and highest value of each argument that must be an integer constant.
 fn immediates(intrinsic: Intrinsic) -> impl Iterator<Item = (usize, u64)> {
     use Intrinsic::*;

@@ -33,6 +33,8 @@ mod operations;
 mod tests;
 mod types;
 
+pub(crate) use intrinsics::has_signature;
+
 use std::fmt;
 
 use rustc_hash::{FxHashMap, FxHashSet};

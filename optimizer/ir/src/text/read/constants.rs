@@ -82,14 +82,14 @@ impl<'a> Parser<'a, '_> {
         })
     }
 
-    /// A decimal integer, which wraps if it does not fit.
+    /// An integer, which wraps if it does not fit.
     #[inline]
     pub fn integer(&mut self, ty: Type) -> Parsed<Value> {
         let sign = usize::from(self.peek() == b'-');
         let (magnitude, digits) = self.digits_at(sign);
         let len = sign + digits;
         if digits == 0 || matches!(self.peek_at(len), b'.' | b'x') {
-            return self.expected("a decimal integer");
+            return if self.at_hex_integer() { self.other_constant(ty) } else { self.expected("a decimal integer") };
         }
         let value = if digits <= 18 {
             self.cx.int(ty, if sign == 1 { -(magnitude as i64) } else { magnitude as i64 })

@@ -232,7 +232,7 @@ impl<'a> Cursor<'a> {
     pub fn number_at<T: TryFrom<u64>>(&mut self, ahead: usize) -> Parsed<T> {
         let (value, len) = match self.digits_at(ahead) {
             found @ (_, 1..=19) => found,
-            (_, len) => (self.long_number(ahead, len)?, len),
+            (_, len) => self.long_number(ahead, len)?,
         };
         let Ok(value) = T::try_from(value) else { return error_at(self.pos, "this number is too large") };
         self.advance(ahead + len);
@@ -240,12 +240,20 @@ impl<'a> Cursor<'a> {
     }
 
     #[cold]
-    fn long_number(&self, ahead: usize, len: usize) -> Parsed<u64> {
-        if len == 0 {
-            return self.expected("a number");
-        }
-        let digits = String::from_utf8_lossy(&self.rest()[ahead..ahead + len]);
-        digits.parse().or_else(|_| error_at(self.pos, "this number is too large"))
+    fn long_number(&self, ahead: usize, len: usize) -> Parsed<(u64, usize)> {
+        let (digits, radix, len) = match self.peek_word() {
+            word @ [b'u', b'0', b'x', digits @ ..] if ahead == 0 && self.at_hex_integer() => (digits, 16, word.len()),
+            _ if len == 0 => return self.expected("a number"),
+            _ => (&self.rest()[ahead..ahead + len], 10, len),
+        };
+        let number = u64::from_str_radix(&String::from_utf8_lossy(digits), radix);
+        number.map(|number| (number, len)).or_else(|_| error_at(self.pos, "this number is too large"))
+    }
+
+    /// Whether a number such as `u0xFF` or `s0x80` is next.
+    pub fn at_hex_integer(&self) -> bool {
+        matches!(self.peek_word(), [b'u' | b's', b'0', b'x', digits @ ..]
+            if !digits.is_empty() && digits.iter().all(u8::is_ascii_hexdigit))
     }
 
     /// A number between parentheses.

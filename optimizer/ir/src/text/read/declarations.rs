@@ -149,6 +149,7 @@ impl<'a> ModuleReader<'a> {
             }
         }
         // As in LLVM, an upgraded declaration goes last.
+        self.first_outdated = self.module.cx.global_id_bound();
         declared.extend(outdated.into_iter().map(|global| self.add_global(global)));
         declared.sort_on(|global| global.item.start);
         declared
@@ -178,7 +179,7 @@ impl<'a> ModuleReader<'a> {
             && let Ok(GlobalData { address_space, value_type, .. }) = self.probe(item, data.name())
         {
             if is_intrinsic {
-                let callee = Callee::new(name.text(), cx.signature(value_type).params.len());
+                let callee = Callee::new(cx, name.text(), value_type);
                 let (new_name, new_type) = callee.upgraded(cx, name.text(), value_type);
                 is_outdated = new_name != name.text() || new_type != value_type;
                 intrinsic = Some((callee, value_type));
@@ -208,13 +209,41 @@ impl<'a> ModuleReader<'a> {
     /// LLVM 22 turns the declaration of a lifetime marker that has a size into an unused one that takes only the size,
     /// and declares the real one if a call is left. Doing the same keeps the two readers' modules equal.
     fn add_old_marker(&mut self, marker: Intrinsic, old_type: Type, data: GlobalData) -> Option<Global> {
+        self.size_only_marker(marker, old_type);
+        let id = self.module.cx.add_global(data).ok()?;
+        self.old_markers.push((marker, id));
+        Some(id)
+    }
+
+    pub fn size_only_marker(&mut self, marker: Intrinsic, old_type: Type) -> Global {
         let cx = &mut self.module.cx;
         let size_only = cx.function_type(Type::VOID, &cx.signature(old_type).params[..1], false);
         let name = cx.symbol(marker.mangled_name(cx, size_only));
-        _ = cx.add_global(GlobalData::new(name, size_only, GlobalKind::Function(FunctionInfo::default())));
-        let id = cx.add_global(data).ok()?;
-        self.old_markers.push((marker, id));
-        Some(id)
+        let added = cx.add_global(GlobalData::new(name, size_only, GlobalKind::Function(FunctionInfo::default())));
+        added.unwrap_or_else(|existing| existing)
+    }
+
+    /// Moves the intrinsics that the text only calls ahead of the declarations that were upgraded, as LLVM has them.
+    pub fn order_intrinsics(&mut self) {
+        let (cx, mut seen) = (&mut self.module.cx, FxHashSet::default());
+        let is_late = |id: &Global| id.as_u32() as usize >= self.first_outdated && cx.has_global(*id);
+        let places: Vec<Global> = cx.globals().map(|entry| entry.0).filter(is_late).collect();
+        let order: Vec<Global> =
+            self.undeclared.iter().chain(&places).copied().filter(|id| is_late(id) && seen.insert(*id)).collect();
+        if order == places {
+            return;
+        }
+        let moves: FxHashMap<Global, Global> = order.into_iter().zip(places).collect();
+        cx.permute_globals(&moves);
+        // Only a call may name an intrinsic.
+        for function in self.module.definitions().map(|f| f.id).collect::<Vec<_>>() {
+            let mut editor = self.module.edit(function).expect("it is defined");
+            for inst in editor.insts().collect::<Vec<_>>() {
+                if let Some(&callee) = editor.call(inst).and_then(|call| moves.get(&call.callee.as_global()?)) {
+                    editor.set_operand(inst, 0, callee);
+                }
+            }
+        }
     }
 
     /// Removes the declarations from [`add_old_marker`](Self::add_old_marker) that nothing calls.

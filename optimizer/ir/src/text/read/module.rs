@@ -60,6 +60,10 @@ pub(super) struct ModuleReader<'a> {
     pub block_references: Vec<BlockReference<'a>>,
     /// The declarations of lifetime markers that were upgraded.
     pub old_markers: Vec<(Intrinsic, Global)>,
+    /// The index of the first global whose declaration was upgraded. All later ones are intrinsics too.
+    pub first_outdated: usize,
+    /// The intrinsics that are called without a declaration.
+    pub undeclared: Vec<Global>,
 }
 
 pub(super) fn read(source: &[u8], options: ReadOptions, executor: &dyn Executor) -> Parsed<Module> {
@@ -70,6 +74,8 @@ pub(super) fn read(source: &[u8], options: ReadOptions, executor: &dyn Executor)
         errors: FirstError::default(),
         block_references: Vec::new(),
         old_markers: Vec::new(),
+        first_outdated: 0,
+        undeclared: Vec::new(),
     };
     let result = reader.read_items(&skim(source), executor);
     reader.errors.check(result);
@@ -102,6 +108,9 @@ impl<'a> ModuleReader<'a> {
         self.each(items, ItemKind::NamedMetadata, |reader, item| reader.read_named_metadata(item, &mut named_metadata));
         self.read_globals(&globals, executor);
         self.drop_uncalled_markers();
+        if !self.undeclared.is_empty() {
+            self.order_intrinsics();
+        }
         Ok(())
     }
 
@@ -183,7 +192,12 @@ impl<'a> ModuleReader<'a> {
         calls.reverse();
         calls.sort_with(|a, b| a.1.written_name.cmp(&b.1.written_name));
         for (function, call) in calls {
+            let size_only = call.old_marker.map(|(marker, old_type)| self.size_only_marker(marker, old_type));
+            let count = self.module.cx.global_id_bound();
             let id = self.intrinsic_declaration(call.name, call.function_type, call.pos);
+            let is_new = self.module.cx.global_id_bound() > count;
+            self.old_markers.extend(call.old_marker.filter(|_| is_new).map(|(marker, _)| (marker, id)));
+            self.undeclared.extend(size_only.into_iter().chain([id]));
             if let (Some(inst), Some(mut editor)) = (call.unresolved, self.module.edit(function)) {
                 editor.set_operand(inst, 0, id);
             }
@@ -224,7 +238,8 @@ impl<'a> Parser<'a, '_> {
             if let (Some(change), GlobalKind::Function(info)) = (global.change, &mut data.kind) {
                 let mut sets: Vec<_> = (0..params.len()).map(|index| cx.param_attrs(info.attrs, index)).collect();
                 change.apply(&mut sets, AttrSet::EMPTY);
-                info.attrs = cx.attr_list(cx.function_attrs(info.attrs), cx.result_attrs(info.attrs), sets);
+                let result = if change == Change::EndCoroutine { AttrSet::EMPTY } else { cx.result_attrs(info.attrs) };
+                info.attrs = cx.attr_list(cx.function_attrs(info.attrs), result, sets);
                 data.value_type = change.apply_to_type(cx, data.value_type);
             }
             let defined = global.id.filter(|_| item.kind == ItemKind::Definition);

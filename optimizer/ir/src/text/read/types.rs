@@ -213,7 +213,7 @@ impl Parser<'_, '_> {
         let name = self.string_symbol()?;
         let (mut types, mut ints) = (Vec::new(), Vec::new());
         while self.list_continues(b')', false)? {
-            if self.peek().is_ascii_digit() || !ints.is_empty() {
+            if self.peek().is_ascii_digit() || self.at_hex_integer() || !ints.is_empty() {
                 ints.push(self.number()?);
             } else {
                 types.push(self.any_type()?);

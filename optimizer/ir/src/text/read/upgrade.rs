@@ -1,8 +1,6 @@
 //! What a name that starts with `llvm.` means, and how the signatures of intrinsics have changed.
 
-use std::borrow::Cow;
-
-use crate::{Context, Intrinsic, Type, intrinsic_stem};
+use crate::{Context, Intrinsic, Type, intrinsic_stem, mangled_name, verify};
 
 /// The intrinsics that debug records have replaced.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,8 +21,10 @@ pub(super) enum Change {
     DropSize,
     /// The argument at `index` becomes an `align` attribute on the arguments at `pointers`.
     AlignmentToAttribute { index: usize, pointers: &'static [usize] },
-    /// Arguments that are `false` are added until there are this many.
-    PadWithFalse(usize),
+    /// Zeros of this type are added until there are this many arguments, and the call loses its attributes.
+    Pad(usize, Type),
+    /// `llvm.coro.end` gets a token, and loses its result.
+    EndCoroutine,
 }
 
 impl Change {
@@ -33,15 +33,25 @@ impl Change {
         match self {
             Self::DropSize => _ = list.remove(0),
             Self::AlignmentToAttribute { index, .. } => _ = list.remove(index),
-            Self::PadWithFalse(len) => list.resize(len, padding),
+            Self::Pad(len, _) => list.resize(len, padding),
+            Self::EndCoroutine => list.push(padding),
         }
+    }
+
+    /// The type of the arguments that it adds.
+    pub fn padding(self) -> Type {
+        if let Self::Pad(_, ty) = self { ty } else { Type::TOKEN }
     }
 
     pub fn apply_to_type(self, cx: &Context, function_type: Type) -> Type {
         let signature = cx.signature(function_type);
         let mut params = signature.params.to_vec();
-        self.apply(&mut params, Type::I1);
-        cx.function_type(signature.result, &params, signature.variadic)
+        self.apply(&mut params, self.padding());
+        cx.function_type(
+            if self == Self::EndCoroutine { Type::VOID } else { signature.result },
+            &params,
+            signature.variadic,
+        )
     }
 }
 
@@ -66,37 +76,53 @@ pub(super) fn debug_call(name: &[u8]) -> Option<DebugCall> {
 }
 
 impl Callee {
-    pub fn new(name: &[u8], param_count: usize) -> Self {
+    pub fn new(cx: &Context, name: &[u8], function_type: Type) -> Self {
+        let stem = current_stem(name);
+        let known = Intrinsic::from_keyword(stem);
+        let is_renamed = || known.is_some_and(|known| known.mangled_name(cx, function_type) != name);
         let alignment = |index, pointers| Some(Change::AlignmentToAttribute { index, pointers });
-        let change = match (intrinsic_stem(name).unwrap_or_default(), param_count) {
+        let change = match (stem, cx.signature(function_type).params.len()) {
             (b"lifetime.start" | b"lifetime.end", 2) => Some(Change::DropSize),
             (b"masked.load" | b"masked.gather", 4) => alignment(1, &[0]),
             (b"masked.store" | b"masked.scatter", 4) => alignment(2, &[1]),
             (b"memcpy" | b"memmove", 5) => alignment(3, &[0, 1]),
             (b"memset", 5) => alignment(3, &[0]),
-            (b"ctlz" | b"cttz", 1) => Some(Change::PadWithFalse(2)),
-            (b"objectsize", 2 | 3) => Some(Change::PadWithFalse(4)),
+            (b"ctlz" | b"cttz", 1) => Some(Change::Pad(2, Type::I1)),
+            (b"objectsize", 2 | 3) => Some(Change::Pad(4, Type::I1)),
+            // LLVM makes these calls anew even if only the name has changed.
+            (b"objectsize", len @ 4) | (b"ctpop", len @ 1) if is_renamed() => Some(Change::Pad(len, Type::I1)),
+            (b"var.annotation" | b"ptr.annotation", 4) => Some(Change::Pad(5, Type::PTR)),
+            (b"coro.end", 2) => Some(Change::EndCoroutine),
             _ => None,
         };
-        Self { known: Intrinsic::from_name(&renamed(name)), debug: debug_call(name), change }
+        Self { known, debug: debug_call(name), change }
     }
 
     /// The name and type that a declaration has in LLVM 22.
     pub fn upgraded(self, cx: &Context, name: &[u8], function_type: Type) -> (Vec<u8>, Type) {
         let function_type = self.change.map_or(function_type, |change| change.apply_to_type(cx, function_type));
-        let name = match self.known {
-            Some(intrinsic) => intrinsic.mangled_name(cx, function_type),
-            None => without_pointee_types(&renamed(name)),
+        let (stem, written) = (current_stem(name), intrinsic_stem(name).unwrap_or_default());
+        let name = match (self.known, overloads(stem)) {
+            (Some(known), _) if self.change.is_none() && !verify::has_signature(cx, known, function_type) => {
+                name.into()
+            }
+            (Some(known), _) => known.mangled_name(cx, function_type),
+            (None, Some(positions)) => mangled_name(cx, stem, positions, function_type),
+            (None, None) => without_pointee_types(&[b"llvm.", stem, &name["llvm.".len() + written.len()..]].concat()),
         };
         (name, function_type)
     }
 }
 
-/// Replaces a stem that LLVM no longer uses.
-fn renamed(name: &[u8]) -> Cow<'_, [u8]> {
+/// The stem that LLVM 22 has for a name.
+fn current_stem(name: &[u8]) -> &[u8] {
     let stem = intrinsic_stem(name).unwrap_or_default();
-    let new: &[u8] = match stem {
+    let is_overloaded = |stem: &[u8]| {
+        Intrinsic::from_keyword(stem).is_some_and(|known| !known.overloads().is_empty()) || overloads(stem).is_some()
+    };
+    match stem {
         b"flt.rounds" => b"get.rounding",
+        b"invariant.group.barrier" => b"launder.invariant.group",
         b"wasm.sub.sat.signed" => b"ssub.sat",
         b"wasm.sub.sat.unsigned" => b"usub.sat",
         b"wasm.laneselect" => b"wasm.relaxed.laneselect",
@@ -106,9 +132,32 @@ fn renamed(name: &[u8]) -> Cow<'_, [u8]> {
         | b"experimental.vector.reverse"
         | b"experimental.vector.interleave2"
         | b"experimental.vector.deinterleave2" => &stem["experimental.".len()..],
-        _ => return name.into(),
-    };
-    [b"llvm.", new, &name["llvm.".len() + stem.len()..]].concat().into()
+        // Here the stem ends early, as `v2` looks like a type.
+        _ if name.starts_with(b"llvm.experimental.vector.reduce.v2.fadd.") => b"vector.reduce.fadd",
+        _ if name.starts_with(b"llvm.experimental.vector.reduce.v2.fmul.") => b"vector.reduce.fmul",
+        // Before `v2`, these two could ignore their first argument.
+        b"experimental.vector.reduce.fadd" | b"experimental.vector.reduce.fmul" => stem,
+        _ if stem.starts_with(b"experimental.vector.reduce.") => &stem["experimental.".len()..],
+        _ if is_overloaded(stem) || "llvm.".len() + stem.len() < name.len() => stem,
+        // The suffixes of an overloaded intrinsic are made anew, so a last word that names no type is one too.
+        _ => memchr::memrchr(b'.', stem).map(|dot| &stem[..dot]).filter(|rest| is_overloaded(rest)).unwrap_or(stem),
+    }
+}
+
+/// Like [`Intrinsic::overloads`], for those that passes do not know and whose suffixes have changed.
+fn overloads(stem: &[u8]) -> Option<&'static [usize]> {
+    Some(match stem {
+        b"launder.invariant.group" | b"strip.invariant.group" => &[0],
+        b"thread.pointer" | b"addressofreturnaddress" | b"sponentry" => &[0],
+        b"eh.typeid.for" => &[1],
+        b"invariant.start" => &[2],
+        b"invariant.end" => &[3],
+        b"masked.gather" | b"vp.load" | b"vp.gather" => &[0, 1],
+        b"annotation" | b"ptr.annotation" | b"matrix.column.major.load" => &[0, 2],
+        b"masked.scatter" | b"vp.store" | b"vp.scatter" | b"var.annotation" => &[1, 2],
+        b"matrix.column.major.store" => &[1, 3],
+        _ => return None,
+    })
 }
 
 /// Turns suffixes such as `p0i8` and `v4p0f32` into `p0` and `v4p0`.

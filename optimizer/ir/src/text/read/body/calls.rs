@@ -10,8 +10,8 @@ use crate::text::read::upgrade::{Callee, Change, DebugCall, debug_call};
 use crate::text::read::{Parsed, error_at};
 use crate::text::type_to_string;
 use crate::{
-    Align, Attr, AttrKind, AttrSet, AttrValue, Block, CallInfo, CallInfoId, CallingConvention, Flags, Inst, MdNode,
-    MdOperand, Op, SourcePos, Symbol, TailKind, Type, Value,
+    Align, Attr, AttrKind, AttrSet, AttrValue, Block, CallInfo, CallInfoId, CallingConvention, Flags, Inst, Intrinsic,
+    MdNode, MdOperand, Op, SourcePos, Symbol, TailKind, Type, Value,
 };
 
 /// A call as it is written, apart from its values.
@@ -47,6 +47,8 @@ pub(in crate::text::read) struct UndeclaredCall {
     pub name: Vec<u8>,
     pub function_type: Type,
     pub pos: SourcePos,
+    /// A lifetime marker that was written with a size, and the type that it had.
+    pub old_marker: Option<(Intrinsic, Type)>,
     /// The call, if its callee is to become the declaration.
     pub unresolved: Option<Inst>,
 }
@@ -175,7 +177,8 @@ impl<'a> BodyParser<'_, 'a, '_> {
     }
 
     fn undeclared_intrinsic(&mut self, at: usize, written_name: &[u8], function_type: Type) -> Callee {
-        let callee = Callee::new(written_name, self.cx.signature(function_type).params.len());
+        let callee = Callee::new(self.cx, written_name, function_type);
+        let old_marker = callee.known.filter(|_| callee.change == Some(Change::DropSize)).zip(Some(function_type));
         let (name, function_type) = callee.upgraded(self.cx, written_name, function_type);
         let (pos, unresolved) = (SourcePos::at(at), callee.known.is_none().then(|| self.next_inst()));
         self.undeclared_calls.push(UndeclaredCall {
@@ -183,6 +186,7 @@ impl<'a> BodyParser<'_, 'a, '_> {
             name,
             function_type,
             pos,
+            old_marker,
             unresolved,
         });
         callee
@@ -202,13 +206,14 @@ impl<'a> BodyParser<'_, 'a, '_> {
                     pointers.iter().for_each(|&pointer| key.args[pointer].1 = cx.with_attr(key.args[pointer].1, attr));
                 }
             }
-            Change::PadWithFalse(_) => {
+            Change::Pad(..) | Change::EndCoroutine => {
+                self.old_coroutine_ends.extend((change == Change::EndCoroutine).then_some(inst));
                 key.tail = None;
                 key.args.iter_mut().for_each(|arg| arg.1 = AttrSet::EMPTY);
             }
         }
-        change.apply(&mut values, Value::FALSE);
-        change.apply(&mut key.args, (Type::I1, AttrSet::EMPTY));
+        change.apply(&mut values, cx.zero(change.padding()));
+        change.apply(&mut key.args, (change.padding(), AttrSet::EMPTY));
         key.stated_type = change.apply_to_type(cx, function_type);
         self.operands.insert_from_slice(1, &values);
     }

@@ -62,6 +62,8 @@ struct BodyParser<'p, 'a, 'm> {
     undeclared_calls: Vec<UndeclaredCall>,
     /// Lifetime markers from before LLVM 22, which may point into an alloca in any way.
     old_markers: Vec<Inst>,
+    /// Calls of `llvm.coro.end` that were written with a result.
+    old_coroutine_ends: Vec<Inst>,
     /// The operands and flags of the instruction that is being read.
     operands: Operands,
     flags: Flags,
@@ -130,6 +132,7 @@ impl<'a> Parser<'a, '_> {
             blocks: BlockNames::default(),
             undeclared_calls: Vec::new(),
             old_markers: Vec::new(),
+            old_coroutine_ends: Vec::new(),
             operands: Operands::new(),
             flags: Flags::empty(),
         };
@@ -140,6 +143,7 @@ impl<'a> Parser<'a, '_> {
         reader.read_blocks()?;
         reader.check_forward_uses()?;
         reader.upgrade_lifetime_markers();
+        reader.upgrade_coroutine_ends()?;
         reader.expand_retired_expressions()?;
         let BodyParser { blocks, undeclared_calls, .. } = reader;
         Ok(ReadBody { body, blocks, undeclared_calls })

@@ -1,10 +1,10 @@
-//! Upgrades that need the whole body: old lifetime markers, and constant expressions that LLVM has retired.
+//! Upgrades that need the whole body: old lifetime markers and ends of coroutines, and constant expressions that LLVM has retired.
 
 use rustc_hash::FxHashMap;
 
 use super::BodyParser;
-use crate::text::read::Parsed;
 use crate::text::read::expressions::is_retired;
+use crate::text::read::{Parsed, error_at};
 use crate::{CastOp, Const, Context, Editor, Inst, Op, Type, Value};
 
 /// How many casts are looked through to find the alloca of a lifetime marker.
@@ -30,6 +30,17 @@ impl BodyParser<'_, '_, '_> {
                 editor.erase(marker);
             }
         }
+    }
+
+    pub(super) fn upgrade_coroutine_ends(&mut self) -> Parsed<()> {
+        for &end in &self.old_coroutine_ends {
+            if !self.editor.is_unused(end) {
+                let at = self.editor.pos(end).offset().unwrap_or(0);
+                return error_at(at, "`llvm.coro.end` no longer has a result; ask `llvm.coro.is_in_ramp`");
+            }
+            self.editor.set_result_type(end, Type::VOID);
+        }
+        Ok(())
     }
 
     /// Computes retired expressions with instructions, just before each use.

@@ -3,6 +3,7 @@
 mod control;
 mod globals;
 mod graphs;
+mod growth;
 mod gvn;
 mod inline;
 mod machine;

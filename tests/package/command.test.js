@@ -52,3 +52,14 @@ test("both commands run wasm-opt from the path", async () => {
     assert.equal((await exportsOf(stdout)).square(7), 49);
   }
 });
+
+test("programs get the same files, errors and exit codes from both commands", () => {
+  for (const name of ["files-keep-their-data", "errno", "exit-codes", "from-linux", "long-double"]) {
+    for (const way of [[], ["--interpret"]]) {
+      const words = ["run", ...way, "--dir", ".", `${checkout}/tests/ir/libc/${name}.ll`];
+      assert.deepEqual(llathe(words), native(words), words.join(" "));
+    }
+  }
+  const refused = llathe(["run", `${checkout}/tests/ir/libc/unknown-conversions.ll`, "--invoke", "print", "--", "%b"]);
+  assert.deepEqual([refused.status, /conversion `%b`/.test(refused.stderr)], [1, true]);
+});

@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { check, compile, instantiate, run } from "llathe";
 import { createWorker } from "llathe/worker";
-import { example, examplePath, native, run as spawn } from "./support.js";
+import { checkout, example, examplePath, native, run as spawn } from "./support.js";
 
 const PRINTING = `
   @format = constant [9 x i8] c"%d %.1f\\0a\\00"
@@ -48,6 +49,15 @@ test("a compiled module gets the C library", async () => {
   assert.throws(() => program.exports.main(), { kind: "program", exitCode: 5 });
   const own = await instantiate((await compile(PRINTING)).wasm, { imports: { env: { cbrt: () => 9 } } });
   assert.equal(own.stdout, "0 9.0\n");
+});
+
+test("an instance knows the types of its source's target, and has errno", async () => {
+  const source = (name) => readFileSync(`${checkout}/tests/ir/libc/${name}.ll`, "utf8").split("; FILE:")[0];
+  for (const [name, printed] of [["from-windows", "-5 9 77 2147483647 34 hi 0.5 1\n"], ["errno", "2147483647 68, Capabilities insufficient, 48\n"]]) {
+    const program = await instantiate((await compile(source(name))).wasm);
+    program.exports.main();
+    assert.equal(program.stdout, printed);
+  }
 });
 
 test("passes, pairs and files are checked", async () => {

@@ -2,6 +2,7 @@
 
 mod bench;
 mod fuzz;
+mod libc;
 mod package;
 mod process;
 mod release;
@@ -25,6 +26,8 @@ Commands:
   test [ARGUMENT...]   Run every test; the arguments go to `cargo test`
   bless [NAME]         Rewrite the snapshots of the file tests in tests/ir, and the table of docs/attributes.md
   test-wasm-opt        Build the command with the feature `wasm-opt`, which is slow, and test that
+  test-libc [--seed N] [--cases N] [--llathe PATH] [NAME...]
+                       Compare the C library of `run` with wasi-libc on the programs of tests/libc
   bench [PROGRAM...]   Measure llathe beside LLVM 22; see `cargo xtask bench --help`
   fuzz [--minutes N] [--seed N]
                        Test on random programs, by default for 30 minutes from a new seed
@@ -53,6 +56,7 @@ fn run(mut arguments: Arguments) -> Result<()> {
         Some("test") => test(arguments),
         Some("bless") => bless(arguments),
         Some("test-wasm-opt") => test_wasm_opt(),
+        Some("test-libc") => libc::run(arguments),
         Some("bench") => bench::run(arguments),
         Some("fuzz") => fuzz::run(arguments),
         Some("eslint") => eslint(),

@@ -19,8 +19,6 @@ pub struct Launch<'a> {
     pub words: &'a [String],
     /// The folders that it may reach.
     pub folders: &'a [PathBuf],
-    /// The size of a pointer in its memory.
-    pub pointer_bytes: u8,
 }
 
 /// Files, standard streams and threads.

@@ -3,8 +3,10 @@
 //! A function is added to the module that calls the constructors and `main`, or the invoked function with its
 //! arguments as constants, and prints the result.
 //! So the interpreter and every engine start a program in the same way, whatever the types.
+//! The functions of the C library get their C names here too.
 
 use llathe_ir::eval::Float;
+use llathe_ir::link::use_c_names;
 use llathe_ir::{
     Align, ApInt, AttrKind, AttrSet, Body, Builder, CallInfo, CastOp, Context, FunctionInfo, Global, GlobalData,
     GlobalKind, Linkage, Module, Sort, Type, Value, VariableInfo, text,
@@ -60,6 +62,7 @@ impl Entry {
     ///
     /// If there is no `main`, or it has parameters that `main` cannot have.
     pub fn main(module: &mut Module, words: &[String]) -> Result<Self, EntryError> {
+        use_c_names(module);
         let main = MAINS.iter().find_map(|name| defined(module, name)).ok_or(EntryError::Missing("main".into()))?;
         let cx = &mut module.cx;
         let mut pointers: Vec<Value> = ["program"]
@@ -89,6 +92,7 @@ impl Entry {
     ///
     /// If there is no such function, or the words do not suit its parameters.
     pub fn invoke(module: &mut Module, name: &str, words: &[String]) -> Result<Self, EntryError> {
+        use_c_names(module);
         let callee = defined(module, name).ok_or_else(|| EntryError::Missing(name.into()))?;
         let cx = &mut module.cx;
         let params = cx.signature(cx.global(callee).value_type).params.to_vec();

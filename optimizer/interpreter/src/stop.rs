@@ -23,7 +23,9 @@ pub enum StopKind {
     Missing,
     /// It needs something that the interpreter does not have, such as inline assembly.
     Unsupported,
-    /// The engine for a compiled program could not start it.
+    /// It asks the C library for something that this cannot do exactly.
+    Refused,
+    /// The engine could not start it, or what it wrote could not be saved.
     Engine,
     /// What it does next depends on a choice that LangRef leaves open. Only `check` stops for this.
     Uncertain,
@@ -57,6 +59,10 @@ impl Stop {
         Self::new(StopKind::Unsupported, what)
     }
 
+    pub(crate) fn refused(what: &str) -> Self {
+        Self::new(StopKind::Refused, what.to_owned())
+    }
+
     pub(crate) fn limit(what: &'static str) -> Self {
         Self::new(StopKind::Limit, what)
     }
@@ -84,6 +90,7 @@ impl fmt::Display for Stop {
         let (before, after) = match self.kind {
             StopKind::Undefined => ("undefined behaviour: ", ""),
             StopKind::Unsupported => ("the interpreter cannot run ", ""),
+            StopKind::Refused => ("the C library does not have ", ""),
             StopKind::Limit => ("the limit on ", " was reached"),
             StopKind::Missing => ("`", "` is neither defined nor in the C library"),
             _ => ("", ""),

@@ -2,7 +2,7 @@
 
 use llathe_ir::Module;
 use llathe_passes::{Pass, PassContext, PassId, PassInfo, PassKind, PipelineError, Registry};
-pub use llathe_wasm::{Error, Exceptions, Features, Options, Output, compile, split_source_map};
+pub use llathe_wasm::{Error, Exceptions, Features, Options, Output, SOURCE_TARGET_SECTION, compile, split_source_map};
 
 /// Registers [`compile`] as the lowering pass `wasm-codegen`, so that it shows in a pipeline's events and timings.
 ///

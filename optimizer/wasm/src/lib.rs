@@ -37,7 +37,7 @@ use llathe_ir::{Executor, Module};
 
 pub use error::Error;
 pub use features::Features;
-pub use module::is_retargeted;
+pub use module::{SOURCE_TARGET_SECTION, is_retargeted};
 pub use options::{Exceptions, Options, Output};
 pub use output::split_source_map;
 use types::{Signature, ValType};

@@ -46,7 +46,6 @@ extern "C" {
         entry: &str,
         words: Vec<String>,
         folders: Vec<String>,
-        pointer_bytes: u8,
     ) -> Result<String, SystemError>;
 
     #[wasm_bindgen(method, catch, js_name = wasmOpt)]
@@ -138,7 +137,7 @@ impl Host for System {
     }
 
     fn execute(&self, wasm: &[u8], launch: &Launch<'_>) -> Result<i32, Stop> {
-        let halt = self.run(wasm, launch.entry, launch.words.to_vec(), names(launch.folders), launch.pointer_bytes);
+        let halt = self.run(wasm, launch.entry, launch.words.to_vec(), names(launch.folders));
         let halt = halt.map_err(|error| Stop::new(StopKind::Engine, self.describe(&error)))?;
         serde_json::from_str::<Halt>(&halt).expect("JavaScript has written a halt").into_result()
     }

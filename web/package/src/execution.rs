@@ -62,7 +62,6 @@ pub(crate) struct Ending {
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Start {
     entry: &'static str,
-    pointer_bytes: u8,
     warnings: Vec<Warning>,
 }
 
@@ -115,6 +114,7 @@ impl Job<'_> {
         limits.steps = program.max_steps.map_or(limits.steps, u64::from);
         limits.memory = program.max_memory.map_or(limits.memory, u64::from);
         console.input = program.input.clone().into();
+        console.clock = Some(crate::library::now);
         let ending = interpret(&module, &entry, limits, &mut console);
         let failure = ending.as_ref().err().filter(|failure| !matches!(failure.stop.kind, StopKind::Exit(_)));
         Ok(Ending {
@@ -131,9 +131,9 @@ impl Job<'_> {
     pub(crate) fn compile_program(&self, program: &ProgramOptions) -> Result<Start, Failure> {
         let code = driver::program_options();
         let (mut module, sources) = self.load_code()?;
-        let (entry, pointer_bytes) = (add_entry(&mut module, program)?.name(), driver::pointer_bytes(&module));
+        let entry = add_entry(&mut module, program)?.name();
         driver::prepare_for_wasm(&mut module, &code, &Serial).map_err(|diagnostic| self.inputs.failure(&diagnostic))?;
-        self.generate(module, &sources, code).map(|report| Start { entry, pointer_bytes, warnings: report.warnings })
+        self.generate(module, &sources, code).map(|report| Start { entry, warnings: report.warnings })
     }
 }
 

@@ -33,6 +33,9 @@ pub(crate) struct WasmContents {
     /// The functions that it exports.
     exports: Vec<WasmExport>,
     imports: Vec<WasmImport>,
+    /// The triple of the IR that it was compiled from, if the C types there are not WASI's.
+    #[serde(rename = "sourceTarget", skip_serializing_if = "Option::is_none")]
+    source_target: Option<String>,
 }
 
 #[derive(Serialize, Tsify)]
@@ -110,6 +113,9 @@ fn read(wasm: &[u8]) -> wasmparser::Result<WasmContents> {
             contents.sections.push(WasmSection { name: name.to_owned(), size: range.len() });
         }
         match payload {
+            Payload::CustomSection(section) if section.name() == llathe_wasm::SOURCE_TARGET_SECTION => {
+                contents.source_target = Some(String::from_utf8_lossy(section.data()).into_owned());
+            }
             Payload::TypeSection(section) => types = section.into_iter_err_on_gc_types().collect::<Result<_, _>>()?,
             Payload::ImportSection(section) => {
                 for import in section.into_imports() {

@@ -1,9 +1,9 @@
 //! The C library, for a module that JavaScript's engine runs.
 
-use std::io;
+use std::io::{self, SeekFrom};
 use std::time::Duration;
 
-use llathe_interpreter::library::{Instance, Linked, Routine, WasmValue};
+use llathe_interpreter::library::{Access, Errno, File, Instance, Linked, Routine, WasmValue};
 use llathe_interpreter::{Console, Stop, StopKind, Stream};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
@@ -34,12 +34,34 @@ extern "C" {
     fn print(this: &Guest, descriptor: u8, bytes: &[u8]) -> bool;
     #[wasm_bindgen(method)]
     fn input(this: &Guest) -> Vec<u8>;
-    #[wasm_bindgen(method, js_name = load)]
-    fn load_file(this: &Guest, path: &str) -> Option<Vec<u8>>;
-    #[wasm_bindgen(method, js_name = save)]
-    fn save_file(this: &Guest, path: &str, bytes: &[u8]) -> bool;
+    #[wasm_bindgen(method, getter)]
+    fn files(this: &Guest) -> Option<Files>;
+
+    /// The files that a program may reach. A negative result stands for the error that has that number in WASI.
+    type Files;
+
+    #[wasm_bindgen(method, js_name = open)]
+    fn open_file(this: &Files, path: &str, flags: &str) -> f64;
+    #[wasm_bindgen(method, js_name = read)]
+    fn read_file(this: &Files, descriptor: f64, bytes: &mut [u8]) -> f64;
+    #[wasm_bindgen(method, js_name = write)]
+    fn write_file(this: &Files, descriptor: f64, bytes: &[u8]) -> f64;
+    #[wasm_bindgen(method, js_name = seek)]
+    fn seek_file(this: &Files, descriptor: f64, offset: f64, origin: u8) -> f64;
+    #[wasm_bindgen(method, js_name = close)]
+    fn close_file(this: &Files, descriptor: f64);
+    #[wasm_bindgen(method, js_name = remove)]
+    fn remove_file(this: &Files, path: &str) -> f64;
+    #[wasm_bindgen(method, js_name = rename)]
+    fn rename_file(this: &Files, from: &str, to: &str) -> f64;
+
     #[wasm_bindgen(js_namespace = Date, js_name = now)]
     fn date() -> f64;
+}
+
+/// The time since the start of 1970.
+pub(crate) fn now() -> Duration {
+    Duration::from_millis(date() as u64)
 }
 
 /// Why a program ended early.
@@ -52,18 +74,28 @@ pub(crate) struct Halt {
     /// The function that nothing defines.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     missing: Option<String>,
+    /// What the C library has refused.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    refused: Option<String>,
+    /// What could not be written.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    unsaved: Option<String>,
 }
+
+/// The stops that are not the program's fault.
+const FAILURES: [StopKind; 3] = [StopKind::Missing, StopKind::Refused, StopKind::Engine];
 
 impl Halt {
     fn json(stop: Stop) -> String {
         let exit_code = if let StopKind::Exit(code) = stop.kind { Some(code) } else { None };
-        let missing = (stop.kind == StopKind::Missing).then(|| stop.message.to_string());
-        crate::to_json(&Self { message: stop.to_string(), exit_code, missing })
+        let [missing, refused, unsaved] = FAILURES.map(|kind| (stop.kind == kind).then(|| stop.message.to_string()));
+        crate::to_json(&Self { message: stop.to_string(), exit_code, missing, refused, unsaved })
     }
 
     pub(crate) fn into_result(self) -> Result<i32, Stop> {
-        let trap = || Stop::new(StopKind::Trap, self.message);
-        self.exit_code.ok_or_else(|| self.missing.map_or_else(trap, |name| Stop::new(StopKind::Missing, name)))
+        let mut failures = FAILURES.into_iter().zip([self.missing, self.refused, self.unsaved]);
+        let failure = failures.find_map(|(kind, message)| Some(Stop::new(kind, message?)));
+        self.exit_code.ok_or_else(|| failure.unwrap_or(Stop::new(StopKind::Trap, self.message)))
     }
 }
 
@@ -74,8 +106,8 @@ pub struct Library(Linked);
 #[wasm_bindgen]
 impl Library {
     #[wasm_bindgen(constructor)]
-    pub fn new(heap_base: u32, pointer_bytes: u8) -> Self {
-        Self(Linked::new(heap_base, pointer_bytes))
+    pub fn new(heap_base: u32, triple: &str, errno: Option<u32>) -> Self {
+        Self(Linked::new(heap_base, triple, errno, now()))
     }
 
     /// `slots` has eight bytes for each argument, whose type is a letter of `types`, and gets the result as an `i64`
@@ -153,15 +185,63 @@ impl Console for Running {
         self.0.input()
     }
 
-    fn load(&mut self, path: &str) -> Option<Vec<u8>> {
-        self.0.load_file(path)
+    fn open(&mut self, path: &str, access: Access) -> Result<Box<dyn File>, Errno> {
+        let Access { read, write, append, truncate, create, exclusive, .. } = access;
+        let flags = "rwatcx".chars().zip([read, write, append, truncate, create, exclusive]);
+        let flags: String = flags.filter_map(|(letter, is_set)| is_set.then_some(letter)).collect();
+        let files = self.files()?;
+        Ok(Box::new(OpenFile { descriptor: checked(files.open_file(path, &flags))?, files }))
     }
 
-    fn save(&mut self, path: &str, bytes: &[u8]) -> bool {
-        self.0.save_file(path, bytes)
+    fn remove(&mut self, path: &str) -> Result<(), Errno> {
+        checked(self.files()?.remove_file(path)).map(drop)
+    }
+
+    fn rename(&mut self, from: &str, to: &str) -> Result<(), Errno> {
+        checked(self.files()?.rename_file(from, to)).map(drop)
     }
 
     fn now(&mut self) -> Duration {
-        Duration::from_millis(date() as u64)
+        now()
+    }
+}
+
+impl Running {
+    fn files(&self) -> Result<Files, Errno> {
+        self.0.files().ok_or(Errno::NOTCAPABLE)
+    }
+}
+
+fn checked(result: f64) -> Result<f64, Errno> {
+    if result < 0.0 { Err(Errno(-result as u8)) } else { Ok(result) }
+}
+
+struct OpenFile {
+    files: Files,
+    descriptor: f64,
+}
+
+impl File for OpenFile {
+    fn read(&mut self, bytes: &mut [u8]) -> Result<usize, Errno> {
+        checked(self.files.read_file(self.descriptor, bytes)).map(|len| len as usize)
+    }
+
+    fn write(&mut self, bytes: &[u8]) -> Result<(), Errno> {
+        checked(self.files.write_file(self.descriptor, bytes)).map(drop)
+    }
+
+    fn seek(&mut self, to: SeekFrom) -> Result<u64, Errno> {
+        let (offset, origin) = match to {
+            SeekFrom::Start(offset) => (offset as f64, 0),
+            SeekFrom::Current(offset) => (offset as f64, 1),
+            SeekFrom::End(offset) => (offset as f64, 2),
+        };
+        checked(self.files.seek_file(self.descriptor, offset, origin)).map(|position| position as u64)
+    }
+}
+
+impl Drop for OpenFile {
+    fn drop(&mut self) {
+        self.files.close_file(self.descriptor);
     }
 }

@@ -33,14 +33,13 @@ fn run_program(arguments: &RunArguments, outputs: &mut Outputs<'_>) -> Result<u8
             }
             _ => Diagnostic::usage(error).help("arguments come after `--`"),
         })?;
-    let pointer_bytes = driver::pointer_bytes(&module);
     if !arguments.interpret {
         driver::prepare_for_wasm(&mut module, &options, executor)?;
     }
     let explain = driver::explainer(&module, &sources, host);
     let report = super::optimize::run(&mut module, &pipeline, &arguments.pipeline, outputs, executor, None, explain)?;
 
-    let launch = Launch { entry: entry.name(), words: &arguments.words, folders: &arguments.folders, pointer_bytes };
+    let launch = Launch { entry: entry.name(), words: &arguments.words, folders: &arguments.folders };
     if let Some(wasm) = report.lowered {
         return host.execute(&wasm, &launch).map(|code| code as u8).map_err(|stop| stopped(&stop));
     }
@@ -59,6 +58,9 @@ fn stopped(stop: &Stop) -> Diagnostic {
     match stop.kind {
         StopKind::Trap | StopKind::Undefined => diagnostic.with_status(Status::Aborted),
         StopKind::Missing => diagnostic.help("add the `.ll` file that defines it"),
+        StopKind::Refused => {
+            diagnostic.help("make an object with `llathe compile -c`, and link it with a whole C library")
+        }
         _ => diagnostic,
     }
 }

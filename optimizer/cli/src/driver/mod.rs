@@ -60,6 +60,9 @@ pub fn prepare_for_wasm(
     options: &llathe_wasm::Options,
     executor: &dyn Executor,
 ) -> Result<(), Diagnostic> {
+    if llathe_wasm::is_retargeted(module) {
+        llathe_ir::link::use_c_names(module);
+    }
     if options.output == Output::Module {
         library::define_variables(module);
         exports::close_module(module, &options.exports, executor)?;
@@ -85,11 +88,6 @@ pub fn add_entry(module: &mut Module, invoke: Option<&str>, words: &[String]) ->
         Some(name) => Entry::invoke(module, name, words),
         None => Entry::main(module, words),
     }
-}
-
-/// The size of a pointer in the module's memory.
-pub fn pointer_bytes(module: &Module) -> u8 {
-    (module.cx.data_layout().pointer_bits(0) / 8) as u8
 }
 
 /// What a checker has found in a run with this result. A counterexample is no error.

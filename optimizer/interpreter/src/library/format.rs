@@ -1,123 +1,192 @@
 //! The formats of `printf`.
 
+use llathe_ir::FloatKind;
 use llathe_ir::eval::Float;
+use llathe_ir::link::Platform;
 
-use super::{Guest, Pointer};
+use super::digits::{Decimal, Format};
+use super::pattern::{Length, Pattern, widen};
+use super::{Call, Errno, Pointer, Target};
 use crate::stop::{Result, Stop};
 
-const MAX_WIDTH: usize = 1 << 24;
-/// No `double` has more digits than this that are not zero.
-const MAX_DIGITS: usize = 1100;
+/// The most bytes that one conversion pads its text to.
+const MAX_WIDTH: usize = 1 << 26;
+/// The hexadecimal digits after the point of an `fp128`.
+const HEX_DIGITS: usize = 28;
 
-/// The variadic arguments of a call, which lie in memory in slots of at least a word.
-pub(super) struct Arguments(pub Pointer);
+/// A width or a precision.
+#[derive(Clone, Copy)]
+enum Count {
+    Given(u32),
+    Argument(usize),
+}
+
+struct Conversion<'a> {
+    flags: &'a [u8],
+    width: Count,
+    precision: Option<Count>,
+    length: Length,
+    letter: u8,
+    argument: usize,
+}
+
+/// The arguments that a format names, in any order: the index of each, and its size.
+#[derive(Default)]
+struct Arguments(Vec<(usize, u64)>);
 
 impl Arguments {
-    fn slot(&mut self, guest: &dyn Guest, size: u64) -> Pointer {
-        let size = size.next_power_of_two().max(guest.target().word);
-        let slot = self.0.plus(self.0.address.wrapping_neg() % size);
-        self.0 = slot.plus(size);
-        slot
+    fn add(&mut self, position: Option<usize>, size: u64) -> usize {
+        let index = position.unwrap_or(self.0.len());
+        self.0.push((index, size));
+        index
     }
 
-    fn bits(&mut self, guest: &mut dyn Guest, size: u64) -> Result<u128> {
-        let slot = self.slot(guest, size);
-        guest.read_int(slot, size)
+    fn count(&mut self, pattern: &mut Pattern<'_>) -> Count {
+        if pattern.eat("*") {
+            Count::Argument(self.add(pattern.position(), 4))
+        } else {
+            Count::Given(pattern.number().unwrap_or(0))
+        }
     }
 
-    pub fn pointer(&mut self, guest: &mut dyn Guest) -> Result<Pointer> {
-        let slot = self.slot(guest, 1);
-        guest.read_pointer(slot)
-    }
-}
-
-/// What is left of a format.
-pub(super) struct Pattern<'a>(pub &'a [u8]);
-
-impl Pattern<'_> {
-    pub fn next(&mut self) -> Option<u8> {
-        self.0.split_off_first().copied()
-    }
-
-    pub fn eat(&mut self, text: &str) -> bool {
-        self.0.strip_prefix(text.as_bytes()).map(|rest| self.0 = rest).is_some()
-    }
-
-    pub fn number(&mut self) -> Option<usize> {
-        let digits = self.0.split_off(..self.0.iter().take_while(|byte| byte.is_ascii_digit()).count())?;
-        let value =
-            digits.iter().fold(0, |value: usize, digit| (10 * value + usize::from(digit - b'0')).min(MAX_WIDTH));
-        (!digits.is_empty()).then_some(value)
-    }
-
-    /// The bytes of the integer that a length modifier names. `L` gives 16.
-    pub fn length(&mut self, word: u64) -> Option<u64> {
-        let sizes = [("hh", 1), ("h", 2), ("ll", 8), ("l", word), ("j", 8), ("z", word), ("t", word), ("L", 16)];
-        sizes.into_iter().find(|(modifier, _)| self.eat(modifier)).map(|entry| entry.1)
+    /// Where each one is. They lie in memory in slots of at least a word.
+    fn places(&self, mut next: Pointer, target: Target) -> Result<Vec<Pointer>> {
+        let mut sizes = vec![0; self.0.len()];
+        self.0.iter().for_each(|&(index, size)| sizes.get_mut(index).into_iter().for_each(|known| *known = size));
+        sizes.truncate(sizes.iter().take_while(|&&size| size > 0).count());
+        if self.0.iter().any(|entry| entry.0 >= sizes.len()) {
+            return Err(Stop::undefined("a format of `printf` skips one of its numbered arguments"));
+        }
+        let place = |&size: &u64| {
+            let align = size.next_power_of_two().min(target.max_align).max(target.word);
+            let slot = next.plus(next.address.wrapping_neg() % align);
+            next = slot.plus(size);
+            slot
+        };
+        Ok(sizes.iter().map(place).collect())
     }
 }
 
-#[derive(Default)]
+/// Adds to `text`, up to an error if there is one.
+pub(super) fn format(
+    c: &mut Call<'_>,
+    pattern: &[u8],
+    first: Pointer,
+    text: &mut Vec<u8>,
+) -> Result<Result<(), Errno>> {
+    let (mut pattern, mut arguments, mut pieces) = (Pattern(pattern), Arguments::default(), Vec::new());
+    while !pattern.0.is_empty() {
+        let plain = if pattern.eat("%%") { b"%" } else { pattern.take_while(|&byte| byte != b'%') };
+        let converts = !pattern.0.starts_with(b"%%") && pattern.eat("%");
+        pieces.push((plain, converts.then(|| Conversion::read(&mut pattern, &mut arguments, c.target())).transpose()?));
+    }
+    let places = arguments.places(first, c.target())?;
+    for (plain, conversion) in pieces {
+        text.extend(plain);
+        if let Some(conversion) = conversion
+            && let Err(error) = conversion.print(c, &places, text)?
+        {
+            return Ok(Err(error));
+        }
+    }
+    Ok(Ok(()))
+}
+
+/// Whether a number is passed as a pointer to it, as Windows does with what has more than eight bytes.
+fn is_indirect(kind: FloatKind, target: Target) -> bool {
+    kind != FloatKind::Double && target.platform == Platform::Windows && target.word == 8
+}
+
+impl<'a> Conversion<'a> {
+    fn read(pattern: &mut Pattern<'a>, arguments: &mut Arguments, target: Target) -> Result<Self> {
+        let (start, position) = (*pattern, pattern.position());
+        let (flags, width) = (pattern.take_while(|flag| b"-+ #0'".contains(flag)), arguments.count(pattern));
+        let precision = pattern.eat(".").then(|| arguments.count(pattern));
+        let (length, letter) = pattern.ending();
+        let size = match (letter, length.float_kind(FloatKind::Double, target)) {
+            (b'd' | b'i' | b'u' | b'o' | b'x' | b'X', _) => length.int_size(target).max(4),
+            (_, Some(kind)) if b"fega".contains(&letter.to_ascii_lowercase()) => {
+                if is_indirect(kind, target) {
+                    target.word
+                } else {
+                    (kind.bits() / 8).into()
+                }
+            }
+            (b'c', _) => 4,
+            (b's' | b'p' | b'n', _) => target.word,
+            (b'm', _) => 0,
+            _ => return Err(pattern.refuse(start, "printf")),
+        };
+        let argument = if size == 0 { 0 } else { arguments.add(position, size) };
+        Ok(Self { flags, width, precision, length, letter, argument })
+    }
+
+    fn print(&self, c: &mut Call<'_>, places: &[Pointer], text: &mut Vec<u8>) -> Result<Result<(), Errno>> {
+        let mut count = |count| match count {
+            Count::Given(number) => Ok(i64::from(number)),
+            Count::Argument(index) => c.guest.read_int(places[index], 4).map(|bits| i64::from(bits as i32)),
+        };
+        let (width, precision) = (count(self.width)?, self.precision.map(count).transpose()?);
+        let mut spec = Spec {
+            flags: [self.flags, if width < 0 { b"-" } else { b"" }].concat(),
+            width: width.unsigned_abs() as usize,
+            precision: precision.and_then(|precision| usize::try_from(precision).ok()),
+        };
+        if spec.width > MAX_WIDTH || self.letter != b's' && spec.precision > Some(MAX_WIDTH) {
+            return Err(Stop::refused(&format!("widths and precisions above {MAX_WIDTH} in `printf`")));
+        }
+        let (target, place) = (c.target(), places.get(self.argument).copied().unwrap_or_default());
+        match self.letter {
+            b'd' | b'i' | b'u' | b'o' | b'x' | b'X' => {
+                let size = self.length.int_size(target);
+                spec.integer(self.letter, c.guest.read_int(place, size.max(4))? as u64, size, text);
+            }
+            b'p' => {
+                spec.flags.push(b'#');
+                spec.integer(b'x', c.guest.read_pointer(place)?.address, target.word, text);
+            }
+            b'n' => {
+                let counter = c.guest.read_pointer(place)?;
+                c.guest.write_int(counter, self.length.int_size(target), text.len() as u128)?;
+            }
+            b'c' | b's' | b'm' => match self.characters(c, place, spec.precision.unwrap_or(usize::MAX))? {
+                Some(bytes) => spec.pad("", &bytes, false, text),
+                None => return Ok(Err(Errno::ILSEQ)),
+            },
+            _ => {
+                let kind = self.length.float_kind(FloatKind::Double, target).unwrap_or(FloatKind::Double);
+                let place = if is_indirect(kind, target) { c.guest.read_pointer(place)? } else { place };
+                spec.float(self.letter, Float::new(kind, c.guest.read_int(place, (kind.bits() / 8).into())?), text)?;
+            }
+        }
+        Ok(Ok(()))
+    }
+
+    /// `None` if a wide character has no byte.
+    fn characters(&self, c: &mut Call<'_>, place: Pointer, most: usize) -> Result<Option<Vec<u8>>> {
+        let narrow = |code: u128| Some(code as u8).filter(|&byte| !self.length.is_wide() || widen(byte) == code);
+        let cut = |text: &str| Some(text.bytes().take(most).collect());
+        let start = match self.letter {
+            b'c' => return Ok(narrow(c.guest.read_int(place, 4)?).map(|byte| vec![byte])),
+            b'm' => return Ok(cut(c.describe_errno()?)),
+            _ => c.guest.read_pointer(place)?,
+        };
+        if start.is_null() {
+            return Ok(cut("(null)"));
+        }
+        let size = if self.length.is_wide() { c.target().wide_char } else { 1 };
+        Ok(c.guest.characters(start, size, most as u64)?.into_iter().map(|code| narrow(code.into())).collect())
+    }
+}
+
+/// How a value is laid out.
 struct Spec {
     flags: Vec<u8>,
     width: usize,
     precision: Option<usize>,
 }
 
-pub(super) fn format(guest: &mut dyn Guest, pattern: &[u8], arguments: Pointer) -> Result<Vec<u8>> {
-    let (mut pattern, mut arguments, mut text) = (Pattern(pattern), Arguments(arguments), Vec::new());
-    while let Some(byte) = pattern.next() {
-        if byte != b'%' || pattern.eat("%") {
-            text.push(byte);
-            continue;
-        }
-        let spec = Spec::read(&mut pattern, &mut || Ok(arguments.bits(guest, 4)? as i32))?;
-        let length = pattern.length(guest.target().word);
-        match pattern.next() {
-            Some(letter @ (b'd' | b'i' | b'u' | b'o' | b'x' | b'X')) => {
-                let size = length.unwrap_or(4).min(8);
-                spec.integer(letter, arguments.bits(guest, size.max(4))? as u64, size, &mut text);
-            }
-            Some(letter) if b"fega".contains(&letter.to_ascii_lowercase()) => {
-                let kind = if length == Some(16) { guest.target().long_double } else { llathe_ir::FloatKind::Double };
-                let number = Float::new(kind, arguments.bits(guest, u64::from(kind.bits() / 8))?);
-                spec.float(letter, number.convert(llathe_ir::FloatKind::Double)?.to_f64()?, &mut text);
-            }
-            Some(b'c') => spec.pad("", &[arguments.bits(guest, 4)? as u8], false, &mut text),
-            Some(b's') => {
-                let (start, most) = (arguments.pointer(guest)?, spec.precision.map_or(u64::MAX, |most| most as u64));
-                let string = if start.is_null() { b"(null)".to_vec() } else { guest.string_within(start, most)? };
-                spec.pad("", &string, false, &mut text);
-            }
-            Some(b'p') => {
-                spec.pad("0x", format!("{:x}", arguments.pointer(guest)?.address).as_bytes(), false, &mut text)
-            }
-            Some(b'n') => {
-                let counter = arguments.pointer(guest)?;
-                guest.write_int(counter, length.unwrap_or(4), text.len() as u128)?;
-            }
-            _ => return Err(Stop::undefined("a format has a conversion that `printf` does not know")),
-        }
-    }
-    Ok(text)
-}
-
 impl Spec {
-    fn read(pattern: &mut Pattern<'_>, argument: &mut dyn FnMut() -> Result<i32>) -> Result<Self> {
-        let mut spec = Self::default();
-        while pattern.0.first().is_some_and(|flag| b"-+ #0'".contains(flag)) {
-            spec.flags.extend(pattern.next());
-        }
-        let width = if pattern.eat("*") { argument()? } else { pattern.number().unwrap_or(0) as i32 };
-        spec.flags.extend((width < 0).then_some(b'-'));
-        spec.width = (width.unsigned_abs() as usize).min(MAX_WIDTH);
-        if pattern.eat(".") {
-            let given = if pattern.eat("*") { usize::try_from(argument()?).ok() } else { pattern.number().or(Some(0)) };
-            spec.precision = given.map(|precision| precision.min(MAX_WIDTH));
-        }
-        Ok(spec)
-    }
-
     fn has(&self, flag: u8) -> bool {
         self.flags.contains(&flag)
     }
@@ -152,65 +221,51 @@ impl Spec {
         self.pad(prefix, (zeros + if is_blank { "" } else { &digits }).as_bytes(), self.precision.is_none(), text);
     }
 
-    fn float(&self, letter: u8, number: f64, text: &mut Vec<u8>) {
-        let (size, precision) = (number.abs(), self.precision.unwrap_or(6));
-        let (mut digits, exponent) = match letter.to_ascii_lowercase() {
-            _ if !size.is_finite() => (if size.is_nan() { "nan" } else { "inf" }.to_owned(), String::new()),
-            b'f' => (fixed(size, precision), String::new()),
-            b'e' => with_exponent(scientific(size, precision)),
-            b'g' => self.general(size, precision.max(1)),
-            _ => hexadecimal(size, self.precision),
+    fn float(&self, letter: u8, number: Float, text: &mut Vec<u8>) -> Result<()> {
+        let (parts, style) = (Format::of(number.kind)?.split(number), letter.to_ascii_lowercase());
+        let is_finite = !number.is_nan() && !number.is_infinite();
+        let (digits, exponent) = match style {
+            _ if !is_finite => (if number.is_nan() { "nan" } else { "inf" }.to_owned(), String::new()),
+            b'a' => hexadecimal(parts, self.precision),
+            _ => decimal(style, Decimal::new(parts), self.precision.unwrap_or(6) as i64),
         };
-        if self.has(b'#') && size.is_finite() && !digits.contains('.') {
-            digits.push('.');
-        }
-        let radix = if letter.eq_ignore_ascii_case(&b'a') && size.is_finite() { "0x" } else { "" };
-        let [mut prefix, mut body] = [self.sign(number.is_sign_negative()).to_owned() + radix, digits + &exponent];
+        let is_shortest = style == b'g' && !self.has(b'#') || style == b'a' && self.precision.is_none();
+        let digits = if is_shortest { digits.trim_end_matches('0') } else { &digits };
+        let digits = if self.has(b'#') { digits } else { digits.trim_end_matches('.') };
+        let radix = if style == b'a' && is_finite { "0x" } else { "" };
+        let [mut prefix, mut body] = [[self.sign(number.is_negative()), radix].concat(), [digits, &exponent].concat()];
         if letter.is_ascii_uppercase() {
             prefix.make_ascii_uppercase();
             body.make_ascii_uppercase();
         }
-        self.pad(&prefix, body.as_bytes(), size.is_finite(), text);
-    }
-
-    fn general(&self, size: f64, significant: usize) -> (String, String) {
-        let (digits, power) = scientific(size, significant - 1);
-        let (mut digits, exponent) = match significant as i32 - 1 - power {
-            decimals @ 0.. if power >= -4 => (fixed(size, decimals as usize), String::new()),
-            _ => with_exponent((digits, power)),
-        };
-        if !self.has(b'#') && digits.contains('.') {
-            digits.truncate(digits.trim_end_matches('0').trim_end_matches('.').len());
-        }
-        (digits, exponent)
+        self.pad(&prefix, body.as_bytes(), is_finite, text);
+        Ok(())
     }
 }
 
-fn fixed(size: f64, decimals: usize) -> String {
-    format!("{size:.*}", decimals.min(MAX_DIGITS)) + &"0".repeat(decimals.saturating_sub(MAX_DIGITS))
-}
-
-fn scientific(size: f64, decimals: usize) -> (String, i32) {
-    let text = format!("{size:.*e}", decimals.min(MAX_DIGITS));
-    let (digits, power) = text.split_once('e').unwrap_or_default();
-    (digits.to_owned() + &"0".repeat(decimals.saturating_sub(MAX_DIGITS)), power.parse().unwrap_or(0))
-}
-
-fn with_exponent((digits, power): (String, i32)) -> (String, String) {
-    (digits, format!("e{power:+03}"))
-}
-
-fn hexadecimal(size: f64, precision: Option<usize>) -> (String, String) {
-    let (biased, fraction) = ((size.to_bits() >> 52) as i32, size.to_bits() & ((1 << 52) - 1));
-    let power = if size == 0.0 { 0 } else { biased.max(1) - 1023 };
-    let unit = 1 << (4 * (13 - precision.unwrap_or(13).min(13)));
-    let whole = u64::from(biased > 0) << 52 | fraction;
-    let rounded = libm::rint(whole as f64 / unit as f64) as u64 * unit;
-    let mut digits = format!("{:014x}", rounded).into_bytes();
-    let shortest = || digits.iter().rposition(|&digit| digit != b'0').unwrap_or(0);
-    digits.resize(1 + precision.unwrap_or_else(shortest), b'0');
-    if digits.len() > 1 {
-        digits.insert(1, b'.');
+/// The digits, with a point in any case, and the exponent.
+fn decimal(style: u8, mut number: Decimal, precision: i64) -> (String, String) {
+    let significant = match style {
+        b'f' => number.point + precision,
+        b'e' => precision + 1,
+        _ => precision.max(1),
+    };
+    number.round(significant);
+    match (style, number.point) {
+        (b'f', point) => (number.text(point, precision), String::new()),
+        (b'g', point @ -3..) if point <= significant => (number.text(point, significant - point), String::new()),
+        (_, point) => (number.text(1, significant - 1), format!("e{:+03}", point - 1)),
     }
-    (String::from_utf8_lossy(&digits).into_owned(), format!("p{power:+}"))
+}
+
+/// As [`decimal`]. The first digit is 1 for a subnormal number too, unless rounding makes it 2.
+fn hexadecimal((integer, power): (u128, i64), precision: Option<usize>) -> (String, String) {
+    let top = integer.checked_ilog2();
+    let (whole, decimals) = (integer << (4 * HEX_DIGITS as u32 - top.unwrap_or(0)), precision.unwrap_or(HEX_DIGITS));
+    let kept = decimals.min(HEX_DIGITS);
+    let unit = 1 << (4 * (HEX_DIGITS - kept));
+    let rounded = whole / unit + u128::from(2 * (whole % unit) + (whole / unit & 1) > unit);
+    let mut digits = format!("{rounded:00$x}", kept + 1) + &"0".repeat(decimals - kept);
+    digits.insert(1, '.');
+    (digits, format!("p{:+}", top.map_or(0, |top| power + i64::from(top))))
 }

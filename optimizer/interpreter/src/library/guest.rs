@@ -1,7 +1,8 @@
-//! What the C library needs from the program that calls it, and from the system around that.
+//! What the C library needs from the program that calls it.
 
-use std::io;
+use llathe_ir::eval::Float;
 
+use super::{Console, Target};
 use crate::stop::{Result, Stop};
 use crate::value::Provenance;
 
@@ -33,9 +34,11 @@ impl Pointer {
 pub(crate) enum Datum {
     Int(i64),
     Float(f64),
+    /// A `long double` that has more bits than a `double`.
+    Wide(Float),
     Pointer(Pointer),
     /// The result of a comparison, of which only the sign is specified.
-    Order(std::cmp::Ordering),
+    Order(i32),
 }
 
 macro_rules! data_from {
@@ -59,16 +62,7 @@ data_from! {
     f32: number => Self::Float(number.into());
     Pointer: pointer => Self::Pointer(pointer);
     Option<Pointer>: pointer => Self::Pointer(pointer.unwrap_or_default());
-    std::cmp::Ordering: order => Self::Order(order);
-}
-
-/// The sizes and byte order of a program's target.
-#[derive(Clone, Copy)]
-pub(crate) struct Target {
-    /// The bytes of a pointer, a `size_t` and a `long`.
-    pub word: u64,
-    pub big_endian: bool,
-    pub long_double: llathe_ir::FloatKind,
+    Float: number => Self::Wide(number);
 }
 
 /// A running program: interpreted, or compiled to WebAssembly.
@@ -89,6 +83,10 @@ pub(crate) trait Guest {
     fn call(&mut self, function: Pointer, args: &[Datum]) -> Result<i32>;
     /// Where the next argument of a `va_list` is, given the list as a function is passed it.
     fn arguments_of(&mut self, list: Pointer) -> Result<Pointer>;
+    /// The variable `errno`, if the program uses one.
+    fn errno_variable(&mut self) -> Result<Option<Pointer>>;
+    /// Sets `errno`. Attributes do not forbid this, as a compiler may be told to ignore it.
+    fn write_errno(&mut self, place: Pointer, number: i32) -> Result<()>;
 }
 
 impl dyn Guest + '_ {
@@ -124,6 +122,12 @@ impl dyn Guest + '_ {
         Ok(bytes)
     }
 
+    /// As [`string_within`](Self::string_within), for characters of `size` bytes.
+    pub fn characters(&mut self, start: Pointer, size: u64, most: u64) -> Result<Vec<u32>> {
+        let codes = (0..most).map(|index| self.read_int(start.plus(index * size), size).map(|code| code as u32));
+        codes.take_while(|code| *code != Ok(0)).collect()
+    }
+
     pub fn string(&mut self, start: Pointer) -> Result<Vec<u8>> {
         self.string_within(start, u64::MAX)
     }
@@ -134,67 +138,5 @@ impl dyn Guest + '_ {
 
     pub fn allocate_or_stop(&mut self, size: u64) -> Result<Pointer> {
         self.allocate(size, crate::heap::GRAIN)?.ok_or_else(|| Stop::limit("memory"))
-    }
-}
-
-/// A standard stream that a program writes to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stream {
-    /// Standard output.
-    Output,
-    /// Standard error.
-    Error,
-}
-
-/// A program's standard streams, and the files that it may reach. By default it has no input, files or clock.
-pub trait Console {
-    /// Takes what the program prints.
-    ///
-    /// # Errors
-    ///
-    /// An error ends the program.
-    fn write(&mut self, stream: Stream, bytes: &[u8]) -> io::Result<()>;
-
-    /// The next piece of standard input, which is empty at its end.
-    fn read(&mut self) -> Vec<u8> {
-        Vec::new()
-    }
-
-    /// The contents of a file, if the program may read it.
-    fn load(&mut self, _path: &str) -> Option<Vec<u8>> {
-        None
-    }
-
-    /// Makes or replaces a file, and says whether the program may.
-    fn save(&mut self, _path: &str, _bytes: &[u8]) -> bool {
-        false
-    }
-
-    /// The time since the start of 1970.
-    fn now(&mut self) -> std::time::Duration {
-        std::time::Duration::ZERO
-    }
-}
-
-/// A console that keeps what is printed.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Captured {
-    /// What is left of standard input.
-    pub input: Vec<u8>,
-    /// Standard output.
-    pub output: Vec<u8>,
-    /// Standard error.
-    pub errors: Vec<u8>,
-}
-
-impl Console for Captured {
-    fn write(&mut self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
-        if stream == Stream::Output { &mut self.output } else { &mut self.errors }.extend(bytes);
-        Ok(())
-    }
-
-    fn read(&mut self) -> Vec<u8> {
-        std::mem::take(&mut self.input)
     }
 }

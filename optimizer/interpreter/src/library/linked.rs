@@ -1,10 +1,13 @@
 //! The library for a compiled module, on any engine.
 
 use std::cell::RefCell;
+use std::time::Duration;
 
 use llathe_ir::FloatKind;
+use llathe_ir::eval::Float;
 use rustc_hash::FxHashMap;
 
+use super::files::FIRST_HANDLE;
 use super::{Console, Datum, Guest, Library, Pointer, Routine, Target};
 use crate::heap::{GRAIN, Heap};
 use crate::stop::{Result, Stop, StopKind};
@@ -45,7 +48,7 @@ pub trait Instance {
 pub struct Linked {
     library: Library,
     heap: RefCell<Blocks>,
-    word: u64,
+    errno: Option<Pointer>,
 }
 
 #[derive(Default)]
@@ -56,12 +59,16 @@ struct Blocks {
 }
 
 impl Linked {
-    /// The heap starts at `heap_base`. `pointer_bytes` is the size of a pointer in memory, which is 8 in a module
-    /// that was retargeted from a 64-bit target.
-    pub fn new(heap_base: u32, pointer_bytes: u8) -> Self {
-        let heap = Heap::over(u64::from(heap_base).max(1).next_multiple_of(GRAIN)..1 << 32);
-        let heap = RefCell::new(Blocks { heap, ..Blocks::default() });
-        Self { library: Library::default(), heap, word: pointer_bytes.clamp(4, 8).into() }
+    /// The heap starts at `heap_base`. `triple` is what the module's section `llathe.source-target` holds, or else
+    /// empty, `errno` what its export [`ERRNO_EXPORT`](super::ERRNO_EXPORT) gives, and `now` the console's time.
+    pub fn new(heap_base: u32, triple: &str, errno: Option<u32>, now: Duration) -> Self {
+        let heap = Heap::over(u64::from(heap_base).max(1).next_multiple_of(GRAIN)..FIRST_HANDLE.into());
+        let word = if triple.is_empty() || triple.starts_with("wasm32") { 4 } else { 8 };
+        Self {
+            library: Library::new(Target::new(triple, word, false), now),
+            heap: RefCell::new(Blocks { heap, ..Blocks::default() }),
+            errno: errno.map(|address| Pointer::at(address.into())),
+        }
     }
 
     /// Serves a call of an import. The caller converts the result to the import's type.
@@ -73,28 +80,27 @@ impl Linked {
         let (result, params) = routine.signature();
         let wrong =
             || Stop::undefined(format!("`{}` is called with other types than the C library gives it", routine.name()));
-        if args.len() != params.len() + usize::from(routine.is_variadic()) {
-            return Err(wrong());
-        }
-        let datum = |(&letter, &arg): (&u8, &WasmValue)| match (letter, arg) {
-            (b'p', WasmValue::I32(address)) => Ok(Pointer::at((address as u32).into()).into()),
-            (b'i' | b'z', WasmValue::I32(number)) => Ok(number.into()),
-            (b'q' | b'z', WasmValue::I64(number)) => Ok(number.into()),
-            (b'f', WasmValue::F32(number)) => Ok(number.into()),
-            (b'd', WasmValue::F64(number)) => Ok(number.into()),
-            _ => Err(wrong()),
-        };
-        let args: Vec<Datum> = params.iter().chain(b"p").zip(args).map(datum).collect::<Result<_>>()?;
-        Ok(match routine.call(&self.library, &mut Running { linked: self, instance }, &args)? {
-            Datum::Float(number) if result == b'f' => WasmValue::F32(number as f32),
-            Datum::Float(number) => WasmValue::F64(number),
-            Datum::Int(number) => WasmValue::I64(number),
-            Datum::Pointer(pointer) => WasmValue::I64(pointer.address as i64),
-            Datum::Order(order) => WasmValue::I64(order as i64),
+        let rest = &mut args.iter().copied();
+        // A `long double` is returned through a pointer that comes first.
+        let place = if result == b'L' { take(b'p', rest) } else { None };
+        let letters = params.iter().chain(routine.is_variadic().then_some(&b'p'));
+        let args: Option<Vec<Datum>> = letters.map(|&letter| take(letter, rest)).collect();
+        let args = args.filter(|_| rest.next().is_none()).ok_or_else(wrong)?;
+        let running = &mut Running { linked: self, instance };
+        Ok(match (routine.call(&self.library, running, &args)?, place) {
+            (Datum::Wide(number), Some(Datum::Pointer(place))) => {
+                running.write(place, &number.bits.to_le_bytes()).map(|()| WasmValue::I64(0))?
+            }
+            (Datum::Wide(_), _) => return Err(wrong()),
+            (Datum::Float(number), _) if result == b'f' => WasmValue::F32(number as f32),
+            (Datum::Float(number), _) => WasmValue::F64(number),
+            (Datum::Int(number), _) => WasmValue::I64(number),
+            (Datum::Pointer(pointer), _) => WasmValue::I64(pointer.address as i64),
+            (Datum::Order(order), _) => WasmValue::I64(order.into()),
         })
     }
 
-    /// Does what is due when `main` has returned: runs the exit handlers and saves the files.
+    /// Does what is due when `main` has returned: runs the exit handlers and flushes the streams.
     ///
     /// # Errors
     ///
@@ -102,6 +108,31 @@ impl Linked {
     pub fn finish(&self, instance: &mut dyn Instance) -> Result<()> {
         self.library.finish(&mut Running { linked: self, instance })
     }
+
+    /// Flushes the streams of a program that has ended in another way.
+    ///
+    /// # Errors
+    ///
+    /// If one cannot be written.
+    pub fn save(&self, console: &mut dyn Console) -> Result<()> {
+        self.library.save(console)
+    }
+}
+
+/// The next argument, if it has the type that a letter of a signature stands for.
+fn take(letter: u8, rest: &mut dyn Iterator<Item = WasmValue>) -> Option<Datum> {
+    Some(match (letter, rest.next()?) {
+        (b'p' | b'w', WasmValue::I32(address)) => Pointer::at((address as u32).into()).into(),
+        (b'i' | b'z', WasmValue::I32(number)) => number.into(),
+        (b'q' | b'z', WasmValue::I64(number)) => number.into(),
+        (b'f', WasmValue::F32(number)) => number.into(),
+        (b'd', WasmValue::F64(number)) => number.into(),
+        (b'L', WasmValue::I64(low)) => {
+            let WasmValue::I64(high) = rest.next()? else { return None };
+            Float::new(FloatKind::Fp128, u128::from(high as u64) << 64 | u128::from(low as u64)).into()
+        }
+        _ => return None,
+    })
 }
 
 struct Running<'a> {
@@ -123,7 +154,7 @@ fn not_a_block() -> Stop {
 
 impl Guest for Running<'_> {
     fn target(&self) -> Target {
-        Target { word: self.linked.word, big_endian: false, long_double: FloatKind::Fp128 }
+        self.linked.library.target
     }
 
     fn console(&mut self) -> &mut dyn Console {
@@ -146,7 +177,7 @@ impl Guest for Running<'_> {
     }
 
     fn write_pointer(&mut self, to: Pointer, pointer: Pointer) -> Result<()> {
-        self.write(to, &pointer.address.to_le_bytes()[..self.linked.word as usize])
+        self.write(to, &pointer.address.to_le_bytes()[..self.target().word as usize])
     }
 
     fn copy(&mut self, to: Pointer, from: Pointer, len: u64, _: bool) -> Result<()> {
@@ -196,5 +227,13 @@ impl Guest for Running<'_> {
 
     fn arguments_of(&mut self, list: Pointer) -> Result<Pointer> {
         Ok(list)
+    }
+
+    fn errno_variable(&mut self) -> Result<Option<Pointer>> {
+        Ok(self.linked.errno)
+    }
+
+    fn write_errno(&mut self, place: Pointer, number: i32) -> Result<()> {
+        self.write(place, &number.to_le_bytes())
     }
 }

@@ -1,15 +1,15 @@
 //! `<math.h>`, with the results that the constant folder gets.
 
-use super::{Call, Datum, Row, ok};
+use super::{Call, Datum, Errno, Row, ok};
 use crate::stop::Result;
 
 macro_rules! routines {
     (unary: $($unary:ident $unary_f:ident)*; binary: $($binary:ident $binary_f:ident)*; $($row:expr,)*) => {
         &[
-            $((stringify!($unary), "dd", |c| ok(libm::$unary(c.double(0)))),)*
-            $((stringify!($unary_f), "ff", |c| ok(libm::$unary_f(c.float(0)))),)*
-            $((stringify!($binary), "ddd", |c| ok(libm::$binary(c.double(0), c.double(1)))),)*
-            $((stringify!($binary_f), "fff", |c| ok(libm::$binary_f(c.float(0), c.float(1)))),)*
+            $((stringify!($unary), "dd", |c| checked(c, libm::$unary(c.double(0)))),)*
+            $((stringify!($unary_f), "ff", |c| checked(c, libm::$unary_f(c.float(0)).into())),)*
+            $((stringify!($binary), "ddd", |c| checked(c, libm::$binary(c.double(0), c.double(1)))),)*
+            $((stringify!($binary_f), "fff", |c| checked(c, libm::$binary_f(c.float(0), c.float(1)).into())),)*
             $($row,)*
         ]
     };
@@ -20,15 +20,35 @@ pub(super) const ROUTINES: &[Row] = routines! {
         acosh acoshf asinh asinhf atanh atanhf exp expf exp2 exp2f exp10 exp10f expm1 expm1f log logf log2 log2f
         log10 log10f log1p log1pf sqrt sqrtf cbrt cbrtf erf erff erfc erfcf tgamma tgammaf lgamma lgammaf
         fabs fabsf ceil ceilf floor floorf trunc truncf round roundf rint rintf roundeven roundevenf;
-    binary: atan2 atan2f pow powf fmod fmodf hypot hypotf fmin fminf fmax fmaxf fdim fdimf copysign copysignf
+    binary: atan2 atan2f pow powf fmod fmodf hypot hypotf fdim fdimf copysign copysignf
         remainder remainderf nextafter nextafterf;
     ("nearbyint", "dd", |c| ok(libm::rint(c.double(0)))),
     ("nearbyintf", "ff", |c| ok(libm::rintf(c.float(0)))),
+    // These put -0 below +0.
+    ("fmin", "ddd", minimum),
+    ("fminf", "fff", minimum),
+    ("fmax", "ddd", maximum),
+    ("fmaxf", "fff", maximum),
     ("fma", "dddd", |c| ok(libm::fma(c.double(0), c.double(1), c.double(2)))),
     ("fmaf", "ffff", |c| ok(libm::fmaf(c.float(0), c.float(1), c.float(2)))),
-    ("ldexp", "ddi", |c| ok(libm::ldexp(c.double(0), c.int(1)))),
-    ("ldexpf", "ffi", |c| ok(libm::ldexpf(c.float(0), c.int(1)))),
-    ("scalbn", "ddi", |c| ok(libm::ldexp(c.double(0), c.int(1)))),
+    ("ldexp", "ddi", ldexp),
+    ("ldexpf", "ffi", ldexpf),
+    ("scalbn", "ddi", ldexp),
+    ("scalbnf", "ffi", ldexpf),
+    ("ilogb", "id", |c| ok(libm::ilogb(c.double(0)))),
+    ("ilogbf", "if", |c| ok(libm::ilogb(c.double(0)))),
+    ("logb", "dd", logb),
+    ("logbf", "ff", logb),
+    ("sincos", "vdpp", |c| {
+        let (sine, cosine) = libm::sincos(c.double(0));
+        c.guest.write_int(c.pointer(1), 8, sine.to_bits().into())?;
+        ok(c.guest.write_int(c.pointer(2), 8, cosine.to_bits().into())?)
+    }),
+    ("sincosf", "vfpp", |c| {
+        let (sine, cosine) = libm::sincosf(c.float(0));
+        c.guest.write_int(c.pointer(1), 4, sine.to_bits().into())?;
+        ok(c.guest.write_int(c.pointer(2), 4, cosine.to_bits().into())?)
+    }),
     ("frexp", "ddp", frexp),
     ("frexpf", "ffp", frexp),
     ("modf", "ddp", |c| {
@@ -53,7 +73,49 @@ pub(super) const ROUTINES: &[Row] = routines! {
     ("abs", "ii", abs),
     ("labs", "zz", abs),
     ("llabs", "qq", abs),
+    ("imaxabs", "qq", abs),
 };
+
+/// Gives `result`, and sets `errno` on a target whose headers promise that. WASI's do not.
+fn checked(c: &mut Call<'_>, result: f64) -> Result<Datum> {
+    if result.is_normal() || !c.target().math_sets_errno {
+        return ok(result);
+    }
+    let (x, y) = (c.double(0), if c.args.len() > 1 { c.double(1) } else { 0.0 });
+    let name = c.routine.name();
+    let may_underflow = ["exp", "pow", "ldexp", "scalbn", "erfc", "tgamma"].iter().any(|stem| name.starts_with(stem));
+    if result.is_nan() && !x.is_nan() && !y.is_nan() {
+        c.fail(Errno::DOM, result)
+    } else if x.is_finite() && y.is_finite() && (result.is_infinite() || result == 0.0 && x != 0.0 && may_underflow) {
+        c.fail(Errno::RANGE, result)
+    } else {
+        ok(result)
+    }
+}
+
+fn minimum(c: &mut Call<'_>) -> Result<Datum> {
+    ok(libm::fminimum_num(c.double(0), c.double(1)))
+}
+
+fn maximum(c: &mut Call<'_>) -> Result<Datum> {
+    ok(libm::fmaximum_num(c.double(0), c.double(1)))
+}
+
+fn ldexp(c: &mut Call<'_>) -> Result<Datum> {
+    checked(c, libm::ldexp(c.double(0), c.int(1)))
+}
+
+fn ldexpf(c: &mut Call<'_>) -> Result<Datum> {
+    checked(c, libm::ldexpf(c.float(0), c.int(1)).into())
+}
+
+fn logb(c: &mut Call<'_>) -> Result<Datum> {
+    ok(match c.double(0) {
+        0.0 => f64::NEG_INFINITY,
+        x if x.is_finite() => libm::ilogb(x).into(),
+        x => x.abs(),
+    })
+}
 
 fn frexp(c: &mut Call<'_>) -> Result<Datum> {
     let (fraction, exponent) = libm::frexp(c.double(0));

@@ -1,44 +1,65 @@
 //! The common part of the C library, and Numba's reference counting.
 //!
 //! Each routine is written once, against a `Guest`. The interpreter is one, and [`Linked`] makes one of any engine
-//! that runs a compiled module. The locale is "C", and no routine sets `errno`.
+//! that runs a compiled module. The behaviour is that of wasi-libc in the locale "C", with the types and constants of
+//! the program's own target. `cargo xtask test-libc` compares the two.
 
 mod allocator;
 mod characters;
+mod clock;
+mod console;
+mod digits;
+mod errno;
 mod files;
 mod format;
 mod guest;
 mod linked;
 mod math;
 mod numba;
+mod numbers;
+mod pattern;
 mod process;
 mod quad;
 mod scan;
 mod stdio;
+mod streams;
 mod strings;
+mod target;
+mod variables;
 
 use std::cell::{Cell, RefCell};
+use std::time::Duration;
 
-pub use guest::{Captured, Console, Stream};
-pub(crate) use guest::{Datum, Guest, Pointer, Target};
+use llathe_ir::link::c_name;
+
+pub use console::{Access, Captured, Console, File, Stream};
+pub use errno::Errno;
+pub(crate) use guest::{Datum, Guest, Pointer};
 pub use linked::{Instance, Linked, WasmValue};
+pub(crate) use target::Target;
+pub(crate) use variables::first_value;
+pub use variables::{ERRNO_EXPORT, define_variables};
 
-use crate::stop::Result;
+use crate::stop::{Result, Stop, StopKind};
 
 /// A name, a signature and what to do. The signature has a letter for the result and one for each parameter, then
-/// `.` if more may follow: `v`oid, `i`nt, `q` for `long long`, `z` for `long` and `size_t`, `f`loat, `d`ouble and
-/// `p`ointer.
+/// `.` if more may follow: `v`oid, `i`nt, `q` for `long long`, `z` for an integer whose size depends on the target,
+/// `f`loat, `d`ouble, `L` for a `long double` that is wider, `p`ointer, and `w` for a pointer or an `int`.
 type Row = (&'static str, &'static str, fn(&mut Call<'_>) -> Result<Datum>);
 
 /// Each table, and whether its routines do nothing but compute and use the memory that they are given.
-const TABLES: [(&[Row], bool); 10] = [
+const TABLES: [(&[Row], bool); 14] = [
     (allocator::ROUTINES, true),
     (strings::ROUTINES, true),
     (math::ROUTINES, true),
     (characters::ROUTINES, true),
     (characters::TABLE_ROUTINES, false),
     (stdio::ROUTINES, false),
+    (streams::ROUTINES, false),
     (scan::ROUTINES, false),
+    (numbers::ROUTINES, false),
+    (errno::ROUTINES, false),
+    (clock::ROUTINES, false),
     (process::ROUTINES, false),
     (numba::ROUTINES, false),
     (quad::ROUTINES, false),
@@ -49,15 +70,16 @@ const TABLES: [(&[Row], bool); 10] = [
 pub struct Routine {
     row: &'static Row,
     is_self_contained: bool,
+    /// Whether the program has asked for glibc's version that reads numbers with `0b` before them.
+    is_c23: bool,
 }
 
 impl Routine {
     /// The routine that a program imports under this name.
     pub fn named(name: &str) -> Option<Self> {
-        // glibc's headers rename some functions.
-        let name = ["__isoc99_", "__isoc23_"].iter().find_map(|prefix| name.strip_prefix(prefix)).unwrap_or(name);
+        let (name, is_c23) = (c_name(name), name.starts_with("__isoc23_"));
         TABLES.iter().find_map(|&(rows, is_self_contained)| {
-            rows.iter().find(|row| row.0 == name).map(|row| Self { row, is_self_contained })
+            rows.iter().find(|row| row.0 == name).map(|row| Self { row, is_self_contained, is_c23 })
         })
     }
 
@@ -81,18 +103,25 @@ impl Routine {
 
     /// The last argument of a variadic routine points to the further ones.
     pub(crate) fn call(self, library: &Library, guest: &mut dyn Guest, args: &[Datum]) -> Result<Datum> {
-        (self.row.2)(&mut Call { guest, library, args })
+        (self.row.2)(&mut Call { routine: self, guest, library, args })
     }
 }
 
 /// What the library remembers of one program.
-#[derive(Default)]
 pub(crate) struct Library {
+    pub target: Target,
+    /// When the program started.
+    started: Duration,
     files: RefCell<files::Files>,
     /// Each function to call at the end, with its argument.
     exit_handlers: RefCell<Vec<(Pointer, Option<Pointer>)>>,
     random: Cell<u64>,
-    errno: Cell<Option<Pointer>>,
+    /// The value of `errno`, as long as the program has no place for it.
+    errno: Cell<i32>,
+    /// The place of `errno` for a program that asks a function for it.
+    errno_block: Cell<Option<Pointer>>,
+    /// What `strerror` has handed out.
+    error_texts: RefCell<Vec<(&'static str, Pointer)>>,
     /// Where `strtok` goes on.
     token_rest: Cell<Pointer>,
     /// The tables of glibc's `<ctype.h>` that have been asked for.
@@ -100,19 +129,41 @@ pub(crate) struct Library {
 }
 
 impl Library {
+    pub fn new(target: Target, started: Duration) -> Self {
+        Self {
+            target,
+            started,
+            files: RefCell::default(),
+            exit_handlers: RefCell::default(),
+            random: Cell::default(),
+            errno: Cell::default(),
+            errno_block: Cell::default(),
+            error_texts: RefCell::default(),
+            token_rest: Cell::default(),
+            character_tables: Default::default(),
+        }
+    }
+
     /// Does what `exit` does before the program ends.
     pub fn finish(&self, guest: &mut dyn Guest) -> Result<()> {
         let next = || self.exit_handlers.borrow_mut().pop();
         while let Some((handler, argument)) = next() {
             guest.call(handler, argument.map(Datum::Pointer).as_slice())?;
         }
-        self.files.borrow_mut().flush_all(guest.console());
-        Ok(())
+        self.save(guest.console())
+    }
+
+    /// Writes what the streams hold back. The program can no longer see a failure, so that is reported for it.
+    fn save(&self, console: &mut dyn Console) -> Result<()> {
+        let lost = |error: Errno| format!("cannot write a file that the program left open: {}", error.text());
+        self.files.borrow_mut().drain_all().map_err(|error| Stop::new(StopKind::Engine, lost(error)))?;
+        console.flush().map_err(files::cannot_print)
     }
 }
 
 /// One call of a routine.
 struct Call<'a> {
+    routine: Routine,
     guest: &'a mut dyn Guest,
     library: &'a Library,
     args: &'a [Datum],
@@ -148,6 +199,7 @@ impl Call<'_> {
     fn pointer(&self, index: usize) -> Pointer {
         match self.args[index] {
             Datum::Pointer(pointer) => pointer,
+            Datum::Int(number) => Pointer::at(number as u64),
             _ => Pointer::NULL,
         }
     }
@@ -156,8 +208,17 @@ impl Call<'_> {
         self.guest.string(self.pointer(index))
     }
 
+    /// Where the variadic arguments are. The one at `index` points to them, or is a `va_list`.
+    fn arguments(&mut self, index: usize, is_list: bool) -> Result<Pointer> {
+        if is_list { self.guest.arguments_of(self.pointer(index)) } else { Ok(self.pointer(index)) }
+    }
+
+    fn target(&self) -> Target {
+        self.library.target
+    }
+
     fn word(&self) -> u64 {
-        self.guest.target().word
+        self.target().word
     }
 }
 
@@ -165,37 +226,25 @@ fn ok(result: impl Into<Datum>) -> Result<Datum> {
     Ok(result.into())
 }
 
-/// The value that a variable of the library starts with.
-pub(crate) fn first_value(name: &str) -> Option<u32> {
-    match name {
-        "stdin" | "__stdinp" => Some(files::STANDARD_INPUT),
-        "stdout" | "__stdoutp" => Some(files::STANDARD_OUTPUT),
-        "stderr" | "__stderrp" => Some(files::STANDARD_ERROR),
-        "errno" | "__dso_handle" => Some(0),
-        _ => None,
-    }
-}
-
 pub(crate) fn defines(name: &str) -> bool {
     first_value(name).is_some() || Routine::named(name).is_some()
 }
 
-/// Defines the library's variables that a module only declares: `stdin`, `stdout`, `stderr` and `errno`.
-pub fn define_variables(module: &mut llathe_ir::Module) {
-    use llathe_ir::{CastOp, Flags, GlobalKind, Op, Type, fold};
-    let cx = &mut module.cx;
-    let declared = cx.globals().filter(|(_, data)| data.is_declaration() && data.as_variable().is_some());
-    let values = declared.filter_map(|(id, data)| {
-        let (number, ty) = (first_value(&cx.global_name(id))?, data.value_type);
-        let handle =
-            || fold::operation(cx, Op::Cast(CastOp::IntToPtr), Flags::empty(), ty, &[cx.int(Type::I32, number.into())]);
-        Some((id, if number > 0 && ty.is_ptr() { handle()? } else { cx.zero(ty) }))
-    });
-    for (id, value) in values.collect::<Vec<_>>() {
-        let data = cx.global_mut(id);
-        data.linkage = llathe_ir::Linkage::External;
-        if let GlobalKind::Variable(variable) = &mut data.kind {
-            variable.initializer = Some(value);
-        }
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn the_differential_test_has_every_routine_of_wasi_libc() {
+        let programs = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/libc")).unwrap();
+        let text: String = programs.map(|entry| fs::read_to_string(entry.unwrap().path()).unwrap()).collect();
+        let words: Vec<&str> = text.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
+        // Compilers write the calls of these, or wasi-libc lacks them.
+        let is_exempt = |name: &str| ["_", "llathe.", "NRT_", "roundeven"].iter().any(|start| name.starts_with(start));
+        let names = TABLES.iter().flat_map(|table| table.0).map(|row| row.0);
+        let missing: Vec<&str> = names.filter(|name| !is_exempt(name) && !words.contains(name)).collect();
+        assert_eq!(missing, [""; 0]);
     }
 }

@@ -1,4 +1,6 @@
-//! The rest of `<stdlib.h>`, with `<assert.h>`, the clock, and what C++ and Rust call to allocate.
+//! The rest of `<stdlib.h>`, with `<assert.h>` and what C++ and Rust call to allocate.
+
+use llathe_ir::link::Platform;
 
 use super::stdio::{OUTPUT, write};
 use super::{Call, Datum, Pointer, Row, allocator, ok, strings};
@@ -9,7 +11,9 @@ pub(super) const ROUTINES: &[Row] = &[
     ("_exit", "vi", leave),
     ("_Exit", "vi", leave),
     ("abort", "v", |_| Err(Stop::new(StopKind::Trap, "the program called `abort`"))),
-    ("__assert_fail", "vppip", assert_fail),
+    ("__assert_fail", "vppip", |c| assert_fail(c, 0)),
+    ("__assert_rtn", "vppip", |c| assert_fail(c, 3)),
+    ("_assert", "vppi", |c| assert_fail(c, 0)),
     ("atexit", "ip", |c| at_exit(c, None)),
     ("__cxa_atexit", "ippp", |c| at_exit(c, Some(c.pointer(1)))),
     ("__cxa_guard_acquire", "ip", |c| ok(c.guest.byte(c.pointer(0))? == 0)),
@@ -22,28 +26,27 @@ pub(super) const ROUTINES: &[Row] = &[
     ("_ZdlPvm", "vpz", allocator::free),
     ("_ZdaPvm", "vpz", allocator::free),
     ("getenv", "pp", |_| ok(None)),
-    ("__errno_location", "p", errno_location),
-    ("time", "qp", time),
-    ("clock", "z", |c| ok(c.guest.console().now().as_micros() as i64 & i64::from(i32::MAX))),
-    ("difftime", "dqq", |c| ok(c.long(0) as f64 - c.long(1) as f64)),
-    ("gettimeofday", "ipp", |c| precise_time(c, c.pointer(0), 1000, 8)),
-    ("clock_gettime", "iip", |c| precise_time(c, c.pointer(1), 1, c.word())),
-    ("strerror", "pi", strerror),
     ("srand", "vi", srand),
     ("rand", "i", rand),
     ("qsort", "vpzzp", qsort),
     ("bsearch", "pppzzp", bsearch),
+    ("div", "vpii", |c| divide(c, 4)),
+    ("ldiv", "vpzz", |c| divide(c, c.target().long)),
+    ("lldiv", "vpqq", |c| divide(c, 8)),
+    ("imaxdiv", "vpqq", |c| divide(c, 8)),
     ("strtok", "ppp", strings::strtok),
     (crate::entry::AT_EXIT, "ip", |c| at_exit(c, None)),
     (crate::entry::PRINT, "vpii", print_result),
 ];
 
 fn leave(c: &mut Call<'_>) -> Result<Datum> {
+    c.library.save(c.guest.console())?;
     Err(Stop::new(StopKind::Exit(c.int(0)), format!("the program exited with code {}", c.int(0))))
 }
 
-fn assert_fail(c: &mut Call<'_>) -> Result<Datum> {
-    let [condition, file] = [c.string(0)?, c.string(1)?].map(|text| String::from_utf8_lossy(&text).into_owned());
+fn assert_fail(c: &mut Call<'_>, condition: usize) -> Result<Datum> {
+    let [condition, file] =
+        [c.string(condition)?, c.string(1)?].map(|text| String::from_utf8_lossy(&text).into_owned());
     Err(Stop::new(StopKind::Trap, format!("{file}:{}: the assertion `{condition}` failed", c.int(2))))
 }
 
@@ -56,33 +59,13 @@ fn new(c: &mut Call<'_>) -> Result<Datum> {
     ok(c.guest.allocate_or_stop(c.size(0))?)
 }
 
-fn errno_location(c: &mut Call<'_>) -> Result<Datum> {
-    if c.library.errno.get().is_none() {
-        let place = c.guest.allocate_or_stop(4)?;
-        c.guest.fill(place, 0, 4)?;
-        c.library.errno.set(Some(place));
-    }
-    ok(c.library.errno.get())
-}
-
-fn time(c: &mut Call<'_>) -> Result<Datum> {
-    let seconds = c.guest.console().now().as_secs();
-    if !c.pointer(0).is_null() {
-        c.guest.write_int(c.pointer(0), 8, seconds.into())?;
-    }
-    ok(seconds)
-}
-
-/// Writes the seconds, and then their fraction in `size` bytes, as so many times `unit` nanoseconds.
-fn precise_time(c: &mut Call<'_>, to: Pointer, unit: u32, size: u64) -> Result<Datum> {
-    let now = c.guest.console().now();
-    c.guest.write_int(to, 8, now.as_secs().into())?;
-    ok(c.guest.write_int(to.plus(8), size, (now.subsec_nanos() / unit).into())?)
-}
-
-fn strerror(c: &mut Call<'_>) -> Result<Datum> {
-    let (text, place) = (format!("error {}", c.int(0)), c.guest.allocate_or_stop(24)?);
-    c.guest.write_string(place, text.as_bytes()).and(ok(place))
+/// The result is returned through a pointer, and its two members have `size` bytes each.
+fn divide(c: &mut Call<'_>, size: u64) -> Result<Datum> {
+    let (dividend, divisor) = (i128::from(c.long(1)), i128::from(c.long(2)));
+    let quotient = dividend.checked_div(divisor).filter(|&quotient| quotient < 1 << (8 * size - 1));
+    let quotient = quotient.ok_or_else(|| Stop::undefined("division by zero, or one that overflows"))?;
+    c.guest.write_int(c.pointer(0), size, quotient as u128)?;
+    ok(c.guest.write_int(c.pointer(0).plus(size), size, (dividend % divisor) as u128)?)
 }
 
 fn srand(c: &mut Call<'_>) -> Result<Datum> {
@@ -93,7 +76,8 @@ fn srand(c: &mut Call<'_>) -> Result<Datum> {
 /// Knuth's linear congruential generator, so that the numbers are those of WASI's C library.
 fn rand(c: &mut Call<'_>) -> Result<Datum> {
     c.library.random.update(|state| state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1));
-    ok(c.library.random.get() >> 33)
+    // `RAND_MAX` has 15 bits on Windows.
+    ok(c.library.random.get() >> if c.target().platform == Platform::Windows { 49 } else { 33 })
 }
 
 /// A merge sort, which stays in bounds whatever the comparison answers.

@@ -1,8 +1,8 @@
-//! `<stdio.h>`, but for `scanf`.
+//! The part of `<stdio.h>` that reads and writes, but for `scanf`.
 
-use super::files::{File, STANDARD_ERROR, STANDARD_INPUT, STANDARD_OUTPUT};
+use super::files::{Open, STANDARD_ERROR, STANDARD_INPUT, STANDARD_OUTPUT};
 use super::format::format;
-use super::{Call, Console, Datum, Pointer, Row, ok};
+use super::{Call, Console, Datum, Errno, Pointer, Row, allocator, ok};
 use crate::stop::Result;
 
 pub(super) const EOF: i32 = -1;
@@ -21,7 +21,6 @@ pub(super) const ROUTINES: &[Row] = &[
     ("vsnprintf", "ipzpp", |c| print_to_string(c, c.size(1), 2, true)),
     ("puts", "ip", |c| put_string(c, OUTPUT, b"\n")),
     ("fputs", "ipp", |c| put_string(c, c.pointer(1), b"")),
-    ("perror", "vp", |c| put_string(c, ERROR, b": failed\n")),
     ("putchar", "ii", |c| put_byte(c, OUTPUT)),
     ("putc", "iip", |c| put_byte(c, c.pointer(1))),
     ("fputc", "iip", |c| put_byte(c, c.pointer(1))),
@@ -31,60 +30,57 @@ pub(super) const ROUTINES: &[Row] = &[
     ("fgetc", "ip", |c| get_byte(c, c.pointer(0))),
     ("ungetc", "iip", ungetc),
     ("fgets", "ppip", fgets),
+    ("getline", "zppp", |c| get_line(c, b'\n', c.pointer(2))),
+    ("getdelim", "zppip", |c| get_line(c, c.int(2) as u8, c.pointer(3))),
     ("fread", "zpzzp", fread),
-    ("fopen", "ppp", fopen),
-    ("fclose", "ip", |c| status(c.library.files.borrow_mut().close(c.pointer(0), c.guest.console())?)),
-    ("fflush", "ip", fflush),
-    ("feof", "ip", |c| ok(on_file(c, c.pointer(0), |file, _| file.is_at_end)?)),
-    ("clearerr", "vp", |c| ok(on_file(c, c.pointer(0), |file, _| file.is_at_end = false)?)),
-    ("ftell", "zp", |c| ok(on_file(c, c.pointer(0), |file, _| file.position)?)),
-    ("fseek", "ipzi", |c| seek(c, c.long(1), c.int(2))),
-    ("rewind", "vp", |c| seek(c, 0, 0)),
-    // The console does the buffering, and a read never fails.
-    ("setvbuf", "ippiz", |_| ok(0)),
-    ("setbuf", "vpp", |_| ok(())),
-    ("ferror", "ip", |_| ok(0)),
 ];
 
+/// Sets `errno` if the work meets an error.
 pub(super) fn on_file<T>(
     c: &mut Call<'_>,
     handle: Pointer,
-    work: impl FnOnce(&mut File, &mut dyn Console) -> T,
+    work: impl FnOnce(&mut Open, &mut dyn Console) -> T,
 ) -> Result<T> {
-    Ok(work(c.library.files.borrow_mut().get(handle)?, c.guest.console()))
+    let mut files = c.library.files.borrow_mut();
+    let file = files.get(handle)?;
+    let result = work(file, c.guest.console());
+    // WASI's library leaves `errno` alone when a stream is used against its mode.
+    match file.error.take().filter(|&error| error != Errno::BADF || !c.target().is_wasi()) {
+        Some(error) => c.set_errno(error).map(|()| result),
+        None => Ok(result),
+    }
 }
 
 pub(super) fn write(c: &mut Call<'_>, handle: Pointer, bytes: &[u8]) -> Result<bool> {
     on_file(c, handle, |file, console| file.write(bytes, console))?
 }
 
-fn status(succeeded: bool) -> Result<Datum> {
-    ok(if succeeded { 0 } else { EOF })
-}
-
-/// The text for the format at `index` and what follows it, which may be a `va_list`.
-fn formatted(c: &mut Call<'_>, index: usize, is_list: bool) -> Result<Vec<u8>> {
-    let (pattern, rest) = (c.string(index)?, c.pointer(index + 1));
-    let arguments = if is_list { c.guest.arguments_of(rest)? } else { rest };
-    format(c.guest, &pattern, arguments)
+/// The text for the format at `index`, as far as it could be made, and what `printf` returns for it.
+fn formatted(c: &mut Call<'_>, index: usize, is_list: bool) -> Result<(Vec<u8>, Datum)> {
+    let (pattern, arguments, mut text) = (c.string(index)?, c.arguments(index + 1, is_list)?, Vec::new());
+    let result = match format(c, &pattern, arguments, &mut text)? {
+        Ok(()) => text.len().into(),
+        Err(error) => c.fail(error, EOF)?,
+    };
+    Ok((text, result))
 }
 
 fn print(c: &mut Call<'_>, handle: Pointer, index: usize, is_list: bool) -> Result<Datum> {
-    let text = formatted(c, index, is_list)?;
-    if write(c, handle, &text)? { ok(text.len()) } else { ok(EOF) }
+    let (text, result) = formatted(c, index, is_list)?;
+    if write(c, handle, &text)? { Ok(result) } else { ok(EOF) }
 }
 
 fn print_to_string(c: &mut Call<'_>, room: u64, index: usize, is_list: bool) -> Result<Datum> {
-    let text = formatted(c, index, is_list)?;
+    let (text, result) = formatted(c, index, is_list)?;
     if let Some(most) = room.checked_sub(1) {
         c.guest.write_string(c.pointer(0), &text[..most.min(text.len() as u64) as usize])?;
     }
-    ok(text.len())
+    Ok(result)
 }
 
 fn put_string(c: &mut Call<'_>, handle: Pointer, ending: &[u8]) -> Result<Datum> {
     let text = [&c.string(0)?, ending].concat();
-    status(write(c, handle, &text)?)
+    ok(if write(c, handle, &text)? || text.is_empty() { 0 } else { EOF })
 }
 
 fn put_byte(c: &mut Call<'_>, handle: Pointer) -> Result<Datum> {
@@ -102,11 +98,8 @@ fn get_byte(c: &mut Call<'_>, handle: Pointer) -> Result<Datum> {
 }
 
 fn ungetc(c: &mut Call<'_>) -> Result<Datum> {
-    let byte = c.int(0);
-    if byte != EOF {
-        on_file(c, c.pointer(1), |file, _| file.put_back(byte as u8))?;
-    }
-    ok(byte)
+    let byte = c.int(0) as u8;
+    ok(if c.int(0) != EOF && on_file(c, c.pointer(1), |file, _| file.put_back(byte))? { byte.into() } else { EOF })
 }
 
 /// At most `most` bytes, up to and with `last`.
@@ -125,27 +118,28 @@ fn read(c: &mut Call<'_>, handle: Pointer, most: u64, last: Option<u8>) -> Resul
 
 fn fgets(c: &mut Call<'_>) -> Result<Datum> {
     let line = read(c, c.pointer(2), c.int(1).max(1) as u64 - 1, Some(b'\n'))?;
-    if line.is_empty() { ok(None) } else { c.guest.write_string(c.pointer(0), &line).and(ok(c.pointer(0))) }
+    if line.is_empty() && c.int(1) != 1 {
+        return ok(None);
+    }
+    c.guest.write_string(c.pointer(0), &line).and(ok(c.pointer(0)))
+}
+
+fn get_line(c: &mut Call<'_>, last: u8, handle: Pointer) -> Result<Datum> {
+    let line = read(c, handle, u64::MAX, Some(last))?;
+    if line.is_empty() {
+        return ok(EOF);
+    }
+    let (mut block, needed) = (c.guest.read_pointer(c.pointer(0))?, line.len() as u64 + 1);
+    if block.is_null() || c.guest.read_int(c.pointer(1), c.word())? < needed.into() {
+        let Some(larger) = allocator::reallocate(c, block, needed)? else { return ok(EOF) };
+        c.guest.write_pointer(c.pointer(0), larger)?;
+        c.guest.write_int(c.pointer(1), c.word(), needed.into())?;
+        block = larger;
+    }
+    c.guest.write_string(block, &line).and(ok(line.len()))
 }
 
 fn fread(c: &mut Call<'_>) -> Result<Datum> {
     let bytes = read(c, c.pointer(3), c.size(1).saturating_mul(c.size(2)), None)?;
     c.guest.write(c.pointer(0), &bytes).and(ok(bytes.len() as u64 / c.size(1).max(1)))
-}
-
-fn fopen(c: &mut Call<'_>) -> Result<Datum> {
-    let (path, mode) = (String::from_utf8_lossy(&c.string(0)?).into_owned(), c.string(1)?);
-    ok(c.library.files.borrow_mut().open(path, &mode, c.guest.console()))
-}
-
-fn fflush(c: &mut Call<'_>) -> Result<Datum> {
-    if c.pointer(0).is_null() {
-        c.library.files.borrow_mut().flush_all(c.guest.console());
-        return ok(0);
-    }
-    status(on_file(c, c.pointer(0), |file, console| file.flush(console))?)
-}
-
-fn seek(c: &mut Call<'_>, offset: i64, origin: i32) -> Result<Datum> {
-    status(on_file(c, c.pointer(0), |file, _| file.seek(offset, origin))?.is_some())
 }

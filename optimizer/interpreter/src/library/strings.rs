@@ -1,7 +1,5 @@
 //! `<string.h>`.
 
-use std::cmp::Ordering;
-
 use super::{Call, Datum, Pointer, Row, ok};
 use crate::stop::Result;
 
@@ -11,6 +9,7 @@ pub(super) const ROUTINES: &[Row] = &[
     ("memcpy", "pppz", |c| c.guest.copy(c.pointer(0), c.pointer(1), c.size(2), false).and(ok(c.pointer(0)))),
     ("memmove", "pppz", |c| c.guest.copy(c.pointer(0), c.pointer(1), c.size(2), true).and(ok(c.pointer(0)))),
     ("memset", "ppiz", |c| c.guest.fill(c.pointer(0), c.int(1) as u8, c.size(2)).and(ok(c.pointer(0)))),
+    ("bzero", "vpz", |c| ok(c.guest.fill(c.pointer(0), 0, c.size(1))?)),
     ("memcmp", "ippz", memcmp),
     ("bcmp", "ippz", memcmp),
     ("memchr", "ppiz", memchr),
@@ -32,12 +31,19 @@ pub(super) const ROUTINES: &[Row] = &[
     ("strrchr", "ppi", |c| find_byte(c, |text, byte| text.iter().rposition(|&it| it == byte))),
     ("strstr", "ppp", |c| find(c, |text, part| (0..=text.len()).find(|&at| text[at..].starts_with(part)))),
     ("strpbrk", "ppp", |c| find(c, |text, set| text.iter().position(|byte| set.contains(byte)))),
+    ("strtok_r", "pppp", strtok_r),
     ("strspn", "zpp", |c| ok(span(&c.string(0)?, &c.string(1)?, true))),
     ("strcspn", "zpp", |c| ok(span(&c.string(0)?, &c.string(1)?, false))),
 ];
 
 fn memcmp(c: &mut Call<'_>) -> Result<Datum> {
-    ok(c.guest.read(c.pointer(0), c.size(2))?.cmp(&c.guest.read(c.pointer(1), c.size(2))?))
+    let (a, b) = (c.guest.read(c.pointer(0), c.size(2))?, c.guest.read(c.pointer(1), c.size(2))?);
+    let (a, b) = a.into_iter().zip(b).find(|(a, b)| a != b).unwrap_or_default();
+    order(a, b)
+}
+
+fn order(a: u8, b: u8) -> Result<Datum> {
+    ok(Datum::Order(i32::from(a) - i32::from(b)))
 }
 
 fn memchr(c: &mut Call<'_>) -> Result<Datum> {
@@ -54,10 +60,10 @@ fn compare(c: &mut Call<'_>, most: u64, fold: fn(&u8) -> u8) -> Result<Datum> {
     for offset in 0..most {
         let (a, b) = (c.guest.byte(c.pointer(0).plus(offset))?, c.guest.byte(c.pointer(1).plus(offset))?);
         if a == 0 || fold(&a) != fold(&b) {
-            return ok(fold(&a).cmp(&fold(&b)));
+            return order(fold(&a), fold(&b));
         }
     }
-    ok(Ordering::Equal)
+    order(0, 0)
 }
 
 /// Copies the second argument, and gives where its terminator went.
@@ -100,13 +106,29 @@ fn span(text: &[u8], set: &[u8], is_member: bool) -> usize {
 
 pub(super) fn strtok(c: &mut Call<'_>) -> Result<Datum> {
     let start = if c.pointer(0).is_null() { c.library.token_rest.get() } else { c.pointer(0) };
-    if start.is_null() {
-        return ok(None);
+    let (token, rest) = next_token(c, start)?;
+    c.library.token_rest.set(rest);
+    ok(token)
+}
+
+fn strtok_r(c: &mut Call<'_>) -> Result<Datum> {
+    let start = if c.pointer(0).is_null() { c.guest.read_pointer(c.pointer(2))? } else { c.pointer(0) };
+    let (token, rest) = next_token(c, start)?;
+    c.guest.write_pointer(c.pointer(2), rest).and(ok(token))
+}
+
+/// The first token from `start` on, and what follows it. Either may be null.
+fn next_token(c: &mut Call<'_>, start: Pointer) -> Result<(Pointer, Pointer)> {
+    let (separators, mut token, mut next) = (c.string(1)?, Pointer::NULL, start);
+    while !start.is_null()
+        && let byte @ 1.. = c.guest.byte(next)?
+    {
+        match (separators.contains(&byte), token.is_null()) {
+            (true, false) => return c.guest.write(next, &[0]).map(|()| (token, next.plus(1))),
+            (false, true) => token = next,
+            _ => {}
+        }
+        next = next.plus(1);
     }
-    let (text, separators) = (c.guest.string(start)?, c.string(1)?);
-    let first = span(&text, &separators, true);
-    let end = first + span(&text[first..], &separators, false);
-    c.library.token_rest.set(if end < text.len() { start.plus(end as u64 + 1) } else { Pointer::NULL });
-    c.guest.write(start.plus(end as u64), &[0])?;
-    ok((first < end).then(|| start.plus(first as u64)))
+    Ok((token, Pointer::NULL))
 }

@@ -309,6 +309,8 @@ impl<'m> Machine<'m> {
         let (cx, word) = (self.cx, self.cx.data_layout().pointer_bits(0));
         let has_type = |letter: u8, ty: Type| match (letter, Shape::of(cx, ty)) {
             (b'p', _) => ty == Type::PTR,
+            (b'w', _) => ty == Type::PTR || ty == Type::I32,
+            (b'L', _) => ty.float_kind().is_some_and(|kind| kind.bits() > 64),
             (b'd', _) => ty == Type::DOUBLE,
             (b'f', _) => ty == Type::FLOAT,
             (b'v', _) => ty == Type::VOID,

@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use llathe_ir::{ApInt, Flags, FloatKind, Function, Inst, Intrinsic, ModRef, Type};
+use llathe_ir::{ApInt, Flags, Function, Inst, Intrinsic, ModRef, Type};
 
 use super::{Ending, Machine, Mode, floats};
 use crate::bound::Bound;
 use crate::entry;
 use crate::library::{Console, Datum, Guest, Pointer, Routine, Target};
-use crate::memory::{Cell, Fill, Kind, Object, State};
+use crate::memory::{Cell, Fill, Kind, Life, Object, State};
 use crate::stop::{Result, Stop, StopKind};
 use crate::value::{Class, Provenance, Shape, Val, Word};
 use crate::world::Wish;
@@ -69,8 +69,8 @@ impl<'m> Machine<'m> {
         let (is, word) = (|stem: &str| routine.name().starts_with(stem), word_of(result, shape));
         let has_nan = args.iter().any(|arg| matches!(arg, Datum::Float(number) if number.is_nan()));
         let open = match (result, shape.class) {
-            (Datum::Order(order), _) if order.is_ne() && is("bcmp") => ApInt::all_ones(shape.width),
-            (Datum::Order(order), _) if order.is_ne() => ApInt::signed_max(shape.width),
+            (Datum::Order(order), _) if order != 0 && is("bcmp") => ApInt::all_ones(shape.width),
+            (Datum::Order(order), _) if order != 0 => ApInt::signed_max(shape.width),
             (Datum::Int(1), _) if is("is") => ApInt::all_ones(shape.width),
             (Datum::Float(number), Class::Float(kind)) if number.is_nan() && !flags.intersects(floats::INEXACT) => {
                 return floats::any_nan(kind, &word.bits, has_nan).into();
@@ -92,6 +92,7 @@ impl<'m> Machine<'m> {
         }
         let word = self.definite(value.clone(), "a call of the C library with").map_err(|stop| self.soften(stop))?;
         Ok(match word.as_float() {
+            Some(float) if float.kind.bits() > 64 => float.into(),
             Some(float) => float.to_f64()?.into(),
             None => word.bits.to_i64().unwrap_or(0).into(),
         })
@@ -135,7 +136,8 @@ fn word_of(datum: Datum, shape: Shape) -> Word {
     let bits = |number: i64| Word::new(shape.class, ApInt::from_i64(shape.width, number));
     match datum {
         Datum::Int(number) => bits(number),
-        Datum::Order(order) => bits(order as i64),
+        Datum::Order(order) => bits(order.into()),
+        Datum::Wide(number) => Word::new(shape.class, ApInt::from_u128(shape.width, number.bits)),
         Datum::Float(number) if shape.width == 32 => bits((number as f32).to_bits().into()),
         Datum::Float(number) => bits(number.to_bits() as i64),
         Datum::Pointer(pointer) => Word { provenance: pointer.provenance, ..bits(pointer.address as i64) },
@@ -144,9 +146,7 @@ fn word_of(datum: Datum, shape: Shape) -> Word {
 
 impl Guest for Machine<'_> {
     fn target(&self) -> Target {
-        let is_x86 = self.cx.triple.starts_with("x86_64") || self.cx.triple.starts_with('i');
-        let long_double = if is_x86 { FloatKind::X86Fp80 } else { FloatKind::Fp128 };
-        Target { word: self.word_bytes().min(8), big_endian: self.cx.data_layout().big_endian, long_double }
+        self.library.target
     }
 
     fn console(&mut self) -> &mut dyn Console {
@@ -237,5 +237,21 @@ impl Guest for Machine<'_> {
     fn arguments_of(&mut self, list: Pointer) -> Result<Pointer> {
         let (size, at) = self.list_layout();
         if size == self.word_bytes() { Ok(list) } else { self.read_pointer(list.plus(at)) }
+    }
+
+    fn errno_variable(&mut self) -> Result<Option<Pointer>> {
+        let is_used = |&id: &_| self.mode == Mode::Program && self.cx.global(id).is_declaration();
+        let address = self.cx.find_global("errno").filter(is_used).map(|id| self.constant(id.into())).transpose()?;
+        Ok(address.as_ref().and_then(Val::as_word).map(pointer_of))
+    }
+
+    fn write_errno(&mut self, place: Pointer, number: i32) -> Result<()> {
+        let object = self.object(place.provenance).filter(|object| object.life == Life::Live && object.size >= 4);
+        if object.ok_or_else(|| Stop::undefined("`errno` is not an `int`"))?.fill == Fill::Initializer {
+            self.initialize(place.provenance)?;
+        }
+        let cells = self.encode(&Word::int(32, (number as u32).into()).into(), Type::I32)?;
+        self.object_mut(place.provenance).set(0, &cells);
+        Ok(())
     }
 }

@@ -141,15 +141,17 @@ pub(crate) struct Machine<'m> {
 
 impl<'m> Machine<'m> {
     pub fn new(code: Code<'m>, mode: Mode, limits: Limits, world: &'m mut World, console: &'m mut dyn Console) -> Self {
+        let (cx, layout) = (&code.module.cx, code.module.cx.data_layout());
+        let target = library::Target::new(&cx.triple, (layout.pointer_bits(0) / 8).into(), layout.big_endian);
         Self {
-            cx: &code.module.cx,
+            cx,
             code,
             mode,
             heap: Heap::over(world.boundary..2 * world.boundary),
             world,
             trace: None,
+            library: Library::new(target, console.now()).into(),
             console,
-            library: Default::default(),
             limits,
             steps: 0,
             is_generalized: false,

@@ -6,10 +6,15 @@
 
 mod import;
 mod metadata;
+mod platform;
 mod resolve;
+mod substitute;
 #[cfg(test)]
 mod tests;
 mod transfer;
+
+pub use platform::{Platform, c_name, rename_or_merge, use_c_names};
+pub use substitute::replace_globals;
 
 use crate::{Context, Module, SourcePos, Type};
 

@@ -3,12 +3,12 @@
 //! Two constants are joined only if the address of one of them does not matter. That can make tables which point to
 //! them equal, so it takes a few rounds.
 
+use llathe_ir::link::replace_globals;
 use llathe_ir::{Context, Global, GlobalData, Module, Sort, Symbol, UnnamedAddr, Value};
 use rustc_hash::FxHashMap;
 
 use super::edits::pinned_globals;
 use super::globaldce::remove_unused;
-use super::substitute::replace_globals;
 use crate::{PassContext, PassResult};
 
 const MAX_ROUNDS: usize = 4;

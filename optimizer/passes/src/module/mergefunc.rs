@@ -4,6 +4,7 @@
 //! Functions that the linker may replace are left alone. Callers may become equal in turn, so it takes a few rounds.
 
 use cranelift_entity::{EntitySet, SecondaryMap};
+use llathe_ir::link::replace_globals;
 use llathe_ir::{
     Attachments, AttrKind, AttrList, Block, CallInfo, CallingConvention, Flags, Function, Global, Inst, Linkage,
     MdOperand, Module, Op, Sort, Symbol, Type, UnnamedAddr, Value, ValueKind,
@@ -12,7 +13,6 @@ use rustc_hash::FxHashMap;
 
 use super::edits::pinned_globals;
 use super::globaldce::remove_unused;
-use super::substitute::replace_globals;
 use crate::analysis::call_sites::CallSites;
 use crate::{PassContext, PassResult, RemarkKind};
 

@@ -15,5 +15,4 @@ pub(crate) mod outline;
 pub(crate) mod replace_calls;
 mod sections;
 pub(crate) mod strip;
-mod substitute;
 pub(crate) mod switch_tables;

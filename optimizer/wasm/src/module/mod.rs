@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use data::MAX_EXPRESSION_DEPTH;
 pub(crate) use declarations::{Declarations, MOST_PARAMETERS, Target};
-pub use retarget::is_retargeted;
+pub use retarget::{SOURCE_TARGET_SECTION, is_retargeted};
 
 use crate::code::{self, Body, Exit, SymbolId};
 use crate::flow::Traits;
@@ -37,6 +37,7 @@ pub(crate) fn lower(mut module: Module, options: &Options, executor: &dyn Execut
         return Err(Error::new("an object can have no source map, as its linker moves the code"));
     }
     let is_foreign = is_retargeted(&module);
+    let source_target = retarget::source_target(&module, options.output);
     if !is_foreign {
         declarations::check_target(&module)?;
     }
@@ -66,6 +67,7 @@ pub(crate) fn lower(mut module: Module, options: &Options, executor: &dyn Execut
         options.output == Output::Object && features.contains(Features::ATOMICS | Features::BULK_MEMORY);
     declarations.is_position_independent = options.output == Output::SideModule;
     let mut lowered = symbols::declare(&module, &declarations)?;
+    lowered.custom_sections.extend(source_target);
     let ids: Vec<Global> =
         module.definitions().map(|f| f.id).filter(|&id| symbols::is_emitted(module.cx.global(id))).collect();
     // Each job owns its body, so that memory is given back as the work goes on.

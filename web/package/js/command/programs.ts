@@ -1,11 +1,10 @@
 // Runs the programs of `llathe run`, as `System` in `src/command.rs` asks for it.
-import fs from "node:fs";
 import { createRequire } from "node:module";
-import path from "node:path";
 import type { WasmContents } from "../bindings.js";
 import type { Engine } from "../engine/engine.js";
 import { LlatheError } from "../errors.js";
 import { type Console, Guest } from "../programs/guest.js";
+import { Files } from "./folders.js";
 import { readChunk, system } from "./system.js";
 
 const WASI_MODULE = "wasi_snapshot_preview1";
@@ -20,32 +19,23 @@ function attempt<T>(work: () => T): T | undefined {
 
 export function programs(engine: Engine) {
   function console(folders: string[]): Console {
-    const granted = folders.map((folder) => path.join(fs.realpathSync(folder), path.sep));
-    /** Where a path really leads, if that is inside a granted folder. */
-    const place = (file: string) => {
-      const exists = fs.lstatSync(file, { throwIfNoEntry: false });
-      const real = exists ? fs.realpathSync(file) : path.join(fs.realpathSync(path.dirname(file)), path.basename(file));
-      if (!granted.some((folder) => real.startsWith(folder))) throw new Error("the file is in no granted folder");
-      return real;
-    };
     return {
       print: (descriptor, bytes) => attempt(() => (system.writeStream(descriptor, bytes), true)) ?? false,
       input: () => attempt(readChunk) ?? new Uint8Array(),
-      load: (file) => attempt(() => fs.readFileSync(place(file))),
-      save: (file, bytes) => attempt(() => (fs.writeFileSync(place(file), bytes), true)) ?? false,
+      files: new Files(folders),
     };
   }
 
-  function execute(view: Uint8Array, entry: string, words: string[], folders: string[], pointerBytes: number): string {
+  function execute(view: Uint8Array, entry: string, words: string[], folders: string[]): string {
     const wasm = new Uint8Array(view);
     const contents = engine.call<WasmContents>({ inspect: {} }, [{ name: "", text: wasm }]).value;
-    const guest = new Guest(engine, console(folders), pointerBytes);
+    const guest = new Guest(engine, console(folders), contents);
     const wasi = contents.imports.some(({ module }) => module === WASI_MODULE) ? openWasi(words, folders) : undefined;
     const exit = (exitCode: number) => {
       throw new LlatheError({ kind: "program", message: "" }, { cause: { message: "", exitCode } });
     };
     const given: WebAssembly.Imports = wasi ? { [WASI_MODULE]: { ...wasi.wasiImport, proc_exit: exit } } : {};
-    const instance = new WebAssembly.Instance(new WebAssembly.Module(wasm), guest.imports(contents, given));
+    const instance = new WebAssembly.Instance(new WebAssembly.Module(wasm), guest.imports(given));
     wasi?.initialize(instance);
     guest.attach(instance);
     return JSON.stringify(guest.run(entry));

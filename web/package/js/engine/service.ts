@@ -67,9 +67,9 @@ export class Service {
   async run({ inputs, binaryen, ...compileProgram }: ProgramJob, onProgress?: ProgressHandler): Promise<RunResult> {
     const { value, output } = this.#call<types.Start>({ compileProgram }, inputs, onProgress);
     const capture = new Capture(compileProgram.program.input);
-    const guest = new Guest(new Engine(this.#wasm), capture, value.pointerBytes);
     const wasm = binaryen ? await runBinaryen({ wasm: output, ...binaryen }) : output;
-    const imports = guest.imports(this.inspect(wasm));
+    const guest = new Guest(new Engine(this.#wasm), capture, this.inspect(wasm));
+    const imports = guest.imports();
     capture.watchResult(imports);
     guest.attach((await WebAssembly.instantiate(wasm, imports)).instance);
     const start = performance.now();

@@ -9,8 +9,8 @@ export interface Console {
   print(descriptor: number, bytes: Uint8Array): boolean;
   /** The next piece of standard input, which is empty at its end. */
   input(): Uint8Array;
-  load(path: string): Uint8Array | undefined;
-  save(path: string, bytes: Uint8Array): boolean;
+  /** What `Files` in `src/library.rs` asks for, if the program has any. */
+  readonly files?: object | undefined;
 }
 
 const LETTERS: Record<string, string> = { i32: "i", i64: "I", f32: "f", f64: "F" };
@@ -19,22 +19,22 @@ const LETTERS: Record<string, string> = { i32: "i", i64: "I", f32: "f", f64: "F"
 export class Guest implements Console {
   readonly #engine: Engine;
   readonly #console: Console;
-  readonly #pointerBytes: number;
+  readonly #contents: WasmContents;
   #exports: WebAssembly.Exports = {};
   #library: Library | undefined;
   /** What a function that the library called has thrown. It must not unwind through the library. */
   #thrown: { cause: unknown } | undefined;
 
-  constructor(engine: Engine, console: Console, pointerBytes: number) {
+  constructor(engine: Engine, console: Console, contents: WasmContents) {
     this.#engine = engine;
     this.#console = console;
-    this.#pointerBytes = pointerBytes;
+    this.#contents = contents;
   }
 
   /** The library's functions for the imports that `given` lacks. */
-  imports({ imports }: WasmContents, given: WebAssembly.Imports = {}): WebAssembly.Imports {
+  imports(given: WebAssembly.Imports = {}): WebAssembly.Imports {
     const all = new Map<string, Map<string, WebAssembly.ImportValue>>();
-    for (const entry of imports) {
+    for (const entry of this.#contents.imports) {
       const own = Object.hasOwn(given, entry.module) ? given[entry.module] : undefined;
       const value = own && Object.hasOwn(own, entry.name) ? own[entry.name] : undefined;
       all.set(entry.module, (all.get(entry.module) ?? new Map()).set(entry.name, value ?? this.#routine(entry)));
@@ -45,11 +45,12 @@ export class Guest implements Console {
   attach({ exports }: WebAssembly.Instance): void {
     this.#exports = exports;
     const heapBase = (exports.__heap_base as WebAssembly.Global | undefined)?.value ?? this.memorySize();
-    this.#library = this.#engine.use(({ Library }) => new Library(heapBase, this.#pointerBytes));
+    const errno = (exports["llathe.errno"] as (() => number) | undefined)?.();
+    this.#library = this.#engine.use(({ Library }) => new Library(heapBase, this.#contents.sourceTarget ?? "", errno));
     (exports["llathe.initialize"] as (() => void) | undefined)?.();
   }
 
-  /** Runs the exit handlers and saves the files. */
+  /** Runs the exit handlers and flushes the streams. */
   finish(): void {
     (this.#exports.__wasm_call_dtors as (() => void) | undefined)?.();
     this.#conclude(this.#engine.use(() => this.#library?.finish(this)));
@@ -132,7 +133,8 @@ export class Guest implements Console {
   call(index: number, args: Float64Array): number | undefined {
     const table = this.#exports.__indirect_function_table as WebAssembly.Table | undefined;
     // Only a destructor of Numba's has an argument that is not a pointer: its second, a size.
-    const values = Array.from(args, (arg, at) => (this.#pointerBytes === 8 && args.length === 3 && at === 1 ? BigInt(arg) : arg));
+    const isWide = this.#contents.sourceTarget?.startsWith("wasm32") === false;
+    const values = Array.from(args, (arg, at) => (isWide && args.length === 3 && at === 1 ? BigInt(arg) : arg));
     return this.#guarded(() => {
       const entry = table?.get(index) as ((...values: unknown[]) => number | undefined) | null | undefined;
       if (!entry) throw new WebAssembly.RuntimeError("the C library was given a pointer that names no function");
@@ -148,12 +150,8 @@ export class Guest implements Console {
     return this.#guarded(() => this.#console.input(), new Uint8Array());
   }
 
-  load(path: string): Uint8Array | undefined {
-    return this.#console.load(path);
-  }
-
-  save(path: string, bytes: Uint8Array): boolean {
-    return this.#console.save(path, bytes);
+  get files(): object | undefined {
+    return this.#console.files;
   }
 }
 
@@ -198,7 +196,4 @@ export class Capture implements Console {
     this.#input = new Uint8Array();
     return bytes;
   }
-
-  load = () => undefined;
-  save = () => false;
 }

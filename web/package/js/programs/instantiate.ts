@@ -8,8 +8,6 @@ export interface InstantiateOptions {
   imports?: WebAssembly.Imports | undefined;
   /** The program's standard input. */
   input?: string | undefined;
-  /** The size of a pointer in memory: 8 for a module that was retargeted from a 64-bit target. The default is 4. */
-  pointerBytes?: 4 | 8 | undefined;
 }
 
 /** A running module. A call that exits, aborts or needs a missing function throws a `LlatheError` of the kind `program`. */
@@ -33,8 +31,8 @@ export async function instantiate(wasm: Uint8Array, options: InstantiateOptions 
   const starts = contents.sections.some(({ name }) => name === "start");
   const bytes = starts ? engine.call({ deferStart: {} }, inputs).output : new Uint8Array(wasm);
   const capture = new Capture(options.input);
-  const guest = new Guest(engine, capture, options.pointerBytes ?? 4);
-  const { instance } = await WebAssembly.instantiate(bytes, guest.imports(contents, options.imports));
+  const guest = new Guest(engine, capture, contents);
+  const { instance } = await WebAssembly.instantiate(bytes, guest.imports(options.imports));
   guest.attach(instance);
   return {
     exports: instance.exports,

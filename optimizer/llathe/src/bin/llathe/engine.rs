@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
-use llathe::interpreter::library::{Instance, Linked, Routine, WasmValue};
+use llathe::interpreter::library::{ERRNO_EXPORT, Instance, Linked, Routine, WasmValue};
 use llathe::interpreter::{Console, Stop, StopKind};
+use llathe::wasm::SOURCE_TARGET_SECTION;
 use llathe_cli::Launch;
 use wasmi::{
     AsContextMut, Caller, Config, Engine, Error, Linker, Memory, Module, Nullable, Ref, Store, StoreContextMut, Table,
@@ -13,6 +14,7 @@ use wasmi_wasi::{WasiCtx, WasiCtxBuilder};
 
 use crate::console::Terminal;
 
+const WASI: &str = "wasi_snapshot_preview1";
 const MAX_NESTED_CALLS: usize = 1_000_000;
 const MAX_STACK_BYTES: usize = 1 << 30;
 /// How deeply calls from the library back into the program may nest, as those use this thread's stack.
@@ -47,14 +49,17 @@ pub fn execute(wasm: &[u8], launch: &Launch<'_>) -> Result<i32, Stop> {
         .map_err(|error| failed(&error))?;
 
     let heap_base = instance.get_global(&store, "__heap_base").and_then(|global| global.get(&store).i32());
-    let library = Rc::new(Linked::new(heap_base.unwrap_or(0) as u32, launch.pointer_bytes));
+    let section = module.custom_sections().find(|section| section.name() == SOURCE_TARGET_SECTION);
+    let triple = String::from_utf8_lossy(section.map_or(&[][..], |section| section.data()));
+    let errno = instance.get_typed_func::<(), u32>(&store, ERRNO_EXPORT).and_then(|it| it.call(&mut store, ())).ok();
+    let library = Rc::new(Linked::new(heap_base.unwrap_or(0) as u32, &triple, errno, store.data_mut().terminal.now()));
     LIBRARY.set(Some(library.clone()));
     store.data_mut().memory = instance.get_memory(&store, "memory");
     store.data_mut().table = instance.get_table(&store, "__indirect_function_table");
     let ending = instance.get_typed_func::<(), i32>(&store, launch.entry).and_then(|entry| entry.call(&mut store, ()));
     let running = &mut Running(store.as_context_mut());
     match ending.map_err(|error| running.explain(&error)).and_then(|code| library.finish(running).map(|()| code)) {
-        Err(Stop { kind: StopKind::Exit(code), .. }) => Ok(code),
+        Err(Stop { kind: StopKind::Exit(code), .. }) => library.save(running.console()).map(|()| code),
         ending => ending,
     }
 }
@@ -73,12 +78,15 @@ fn wasi(launch: &Launch<'_>, terminal: &Terminal) -> Result<WasiCtx, wasmi_wasi:
 fn linker(module: &Module) -> Result<Linker<State>, Error> {
     let mut linker = Linker::new(module.engine());
     wasmi_wasi::add_to_linker(&mut linker, |state: &mut State| {
-        state.terminal.flush();
+        // A failure comes again at the next flush.
+        _ = state.terminal.flush();
         &mut state.wasi
     })
     .map_err(|error| Error::new(error.to_string()))?;
     linker.allow_shadowing(true);
-    for import in module.imports().filter(|import| import.module() != "wasi_snapshot_preview1") {
+    // wasmi's own takes no code above 125.
+    linker.func_wrap(WASI, "proc_exit", |code: i32| Err::<(), _>(Error::i32_exit(code)))?;
+    for import in module.imports().filter(|import| import.module() != WASI) {
         let Some(ty) = import.ty().func() else { continue };
         let (name, result) = (import.name().to_owned(), ty.results().first().copied());
         let routine = Routine::named(&name).filter(|_| import.module() == "env");

@@ -1,5 +1,6 @@
 //! Adapts calls of the C library, whose `size_t`, `long` and pointers have 32 bits.
 
+use llathe_ir::link::Platform;
 use llathe_ir::{
     CallInfo, CastOp, Editor, Global, GlobalKind, Inst, IntPredicate, Intrinsic, Linkage, Module, Op, Type, Value,
 };
@@ -10,47 +11,61 @@ use crate::Output;
 
 /// The functions whose only 64-bit integers are `size_t`.
 const SIZED: &str = "\
-    aligned_alloc bcmp bsearch calloc fread fwrite malloc memchr memcmp memcpy memmove memset posix_memalign qsort \
-    realloc snprintf strcspn strlen strncasecmp strncat strncmp strncpy strndup strnlen strspn _Znam _Znwm _ZdaPvm _ZdlPvm";
+    aligned_alloc bcmp bsearch bzero calloc fread fwrite getcwd malloc mblen mbrlen mbrtowc mbstowcs mbtowc memccpy \
+    memchr memcmp memcpy memmem memmove mempcpy memrchr memset posix_memalign qsort realloc reallocarray setvbuf \
+    snprintf stpncpy strcspn strlcat strlcpy strlen strncasecmp strncat strncmp strncpy strndup strnlen strspn strxfrm \
+    wcrtomb wcslen wcsncmp wcsncpy wcstombs wmemchr wmemcmp wmemcpy wmemmove wmemset _Znam _Znwm _ZdaPvm _ZdlPvm";
 
 // llathe's own library knows the source's `long` and pointers, so the rest is for other libraries only.
 
-/// The functions that take a `size_t` and give an `ssize_t`.
-const SIGNED: &str = "read write";
-/// The functions on `long`, each with the one that does the same in 64 bits.
+/// The functions whose result is an `ssize_t`, or a `size_t` that is negative after a failure.
+const SIGNED: &str = "getdelim getline mbrlen mbrtowc mbstowcs read readlink wcrtomb wcstombs write";
+/// The functions on `long`, each with the one that does the same in 64 bits. Windows needs none.
 const WIDER: &str = "\
-    atol:atoll fseek:fseeko ftell:ftello labs:llabs lrint:llrint lrintf:llrintf lround:llround lroundf:llroundf \
-    strtol:strtoll strtoul:strtoull __isoc23_strtol:strtoll __isoc23_strtoll:strtoll __isoc23_strtoul:strtoull \
-    __isoc23_strtoull:strtoull";
-/// The functions that store a pointer through their second argument.
-const ENDING: &str = "strtod strtof strtoll strtoull";
+    atol:atoll ffsl:ffsll fseek:fseeko ftell:ftello labs:llabs lrint:llrint lrintf:llrintf lrintl:llrintl \
+    lround:llround lroundf:llroundf lroundl:llroundl strtol:strtoll strtoul:strtoull wcstol:wcstoll wcstoul:wcstoull";
+/// The arguments through which functions store a pointer or a `size_t`.
+const STORING: [(usize, &str); 3] = [
+    (0, "getdelim getline posix_memalign strsep"),
+    (
+        1,
+        "getdelim getline strtod strtof strtoimax strtol strtold strtoll strtoul strtoull strtoumax wcstod wcstof \
+         wcstoll wcstoull",
+    ),
+    (2, "strtok_r wcstok"),
+];
 
 /// How the calls of one declared function change.
 pub(super) struct Adapter {
     callee: Global,
     has_signed_result: bool,
-    /// The argument through which the callee stores only the lower half of a pointer.
-    half_written: Option<usize>,
+    /// The arguments through which the callee stores only the lower half of a word.
+    half_written: Vec<usize>,
 }
 
 /// Declares the functions as the library has them. Each old declaration becomes a function that calls the new one,
 /// for those who hold its address.
 pub(super) fn declare(module: &mut Module, output: Output) -> FxHashMap<Global, Adapter> {
     let is_foreign = output != Output::Module;
-    let lists = [SIZED, SIGNED, ENDING, WIDER];
-    let mut adapters = FxHashMap::default();
-    for entry in lists[..if is_foreign { lists.len() } else { 1 }].iter().flat_map(|list| list.split_whitespace()) {
-        let (name, real) = entry.split_once(':').unwrap_or((entry, entry));
-        let is_in = |list: &str| list.split_whitespace().any(|listed| listed == real);
-        let cx = &module.cx;
+    let wider = if Platform::of(&module.cx.triple) == Platform::Windows { "" } else { WIDER };
+    let others = [wider, SIGNED].into_iter().chain(STORING.map(|entry| entry.1)).filter(|_| is_foreign);
+    // All old names are given up first, as one function may lead to another's.
+    let mut found = Vec::new();
+    for entry in others.chain([SIZED]).flat_map(str::split_whitespace) {
+        let ((name, real), cx) = (entry.split_once(':').unwrap_or((entry, entry)), &mut module.cx);
         let is_declared = |&id: &Global| cx.global(id).is_declaration() && cx.global(id).as_function().is_some();
-        let Some(old) = cx.find_global(name).filter(is_declared) else { continue };
+        if let Some(old) = cx.find_global(name).filter(is_declared) {
+            rename(cx, old, "adapted");
+            found.push((old, real));
+        }
+    }
+    let mut adapters = FxHashMap::default();
+    for (old, real) in found {
+        let (is_in, cx) = (|list: &str| list.split_whitespace().any(|listed| listed == real), &module.cx);
         let narrow = |ty: &Type| if *ty == Type::I64 && (is_in(SIZED) || is_in(SIGNED)) { Type::I32 } else { *ty };
         let stated = cx.signature(cx.global(old).value_type).clone();
         let params: Vec<Type> = stated.params.iter().map(narrow).collect();
         let ty = cx.function_type(narrow(&stated.result), &params, stated.variadic);
-
-        rename(&mut module.cx, old, "adapted");
         let callee = module.cx.find_global(real).unwrap_or_else(|| add_function(&mut module.cx, real, ty));
         if stated.variadic {
             // Variadic arguments cannot be passed on.
@@ -58,12 +73,10 @@ pub(super) fn declare(module: &mut Module, output: Output) -> FxHashMap<Global, 
         } else {
             forward(module, old);
         }
-        module.cx.global_mut(old).linkage = Linkage::Internal;
-        let written = if real == "posix_memalign" { Some(0) } else { is_in(ENDING).then_some(1) };
-        adapters.insert(
-            old,
-            Adapter { callee, has_signed_result: is_in(SIGNED), half_written: written.filter(|_| is_foreign) },
-        );
+        let data = module.cx.global_mut(old);
+        (data.linkage, data.dll_storage) = (Linkage::Internal, None);
+        let half_written = STORING.iter().filter(|entry| is_foreign && is_in(entry.1)).map(|entry| entry.0).collect();
+        adapters.insert(old, Adapter { callee, has_signed_result: is_in(SIGNED), half_written });
     }
     adapters
 }
@@ -78,7 +91,7 @@ pub(super) fn adapt(ed: &mut Editor<'_>, inst: Inst, adapters: &FxHashMap<Global
     if matches!(ed.op(inst), Op::Invoke(_)) {
         ed.invoke_to_call(inst);
     }
-    if let Some(&place) = adapter.half_written.and_then(|index| args.get(index)) {
+    for &place in adapter.half_written.iter().filter_map(|&index| args.get(index)) {
         clear_upper_half(ed, inst, place);
     }
     let mut build = ed.before(inst);
@@ -94,7 +107,7 @@ pub(super) fn adapt(ed: &mut Editor<'_>, inst: Inst, adapters: &FxHashMap<Global
     if ty == Type::VOID { ed.erase(inst) } else { ed.replace(inst, result) }
 }
 
-/// Zeroes the upper half of the pointer at `place`, unless that is null.
+/// Zeroes the upper half of the word at `place`, unless that is null.
 fn clear_upper_half(ed: &mut Editor<'_>, next: Inst, place: Value) {
     let (cx, align) = (ed.cx, ed.cx.abi_align(Type::I32));
     if place != Value::NULL && ed.type_of(place) == Type::PTR {

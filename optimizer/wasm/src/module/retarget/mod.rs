@@ -3,6 +3,7 @@
 //! The front end has put sizes and offsets into the code, so memory keeps its layout. A pointer becomes 32 bits that
 //! are aligned to 64, which takes the same room. Where all 64 matter, `wide` carries them in an integer.
 
+mod imports;
 mod library;
 mod side_channel;
 mod signatures;
@@ -25,7 +26,19 @@ pub fn is_retargeted(module: &Module) -> bool {
     is_known && layout.pointer_bits(0) == 64 && !layout.big_endian
 }
 
+/// The custom section of a finished module that holds the triple of its source, if the C types there are not WASI's.
+pub const SOURCE_TARGET_SECTION: &str = "llathe.source-target";
+
+pub(super) fn source_target(module: &Module, output: Output) -> Option<(String, Vec<u8>)> {
+    let differs = is_retargeted(module) || module.cx.triple.contains("emscripten");
+    (differs && output == Output::Module).then(|| (SOURCE_TARGET_SECTION.into(), module.cx.triple.as_bytes().into()))
+}
+
 pub(super) fn run(module: &mut Module, output: Output, features: Features) -> Result<(), Error> {
+    llathe_ir::link::use_c_names(module);
+    if output != Output::Module {
+        imports::adapt(module)?;
+    }
     for f in module.definitions() {
         if let Some((inst, why)) = f.insts().find_map(|inst| Some((inst, obstacle(f, inst, output)?))) {
             let message = format!("{why}, so it cannot be retargeted from {} to wasm32", f.cx.triple);

@@ -1,11 +1,12 @@
 //! Makes every mention of some globals name others.
 
-use llathe_ir::{Const, ConstExpr, Context, Global, GlobalKind, Module, Value};
 use rustc_hash::FxHashMap;
+
+use crate::{Const, ConstExpr, Context, Global, GlobalKind, Module, Value};
 
 /// Applies each pair of old and new global in bodies, initializers and aliases. No old one may have a block's address
 /// taken, or be a new one too.
-pub(super) fn replace_globals(module: &mut Module, pairs: &[(Global, Global)]) {
+pub fn replace_globals(module: &mut Module, pairs: &[(Global, Global)]) {
     if pairs.is_empty() {
         return;
     }

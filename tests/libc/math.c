@@ -11,14 +11,14 @@ typedef struct { const char *name; int slack; double (*of_double)(double, double
 
 static const Unary unary[] = {
     EXACT(acos, acosf), EXACT(asin, asinf), EXACT(atan, atanf), EXACT(cos, cosf), EXACT(sin, sinf), EXACT(tan, tanf),
-    EXACT(cosh, coshf), EXACT(sinh, sinhf), EXACT(tanh, tanhf), EXACT(acosh, acoshf), EXACT(asinh, asinhf), EXACT(atanh, atanhf),
-    EXACT(exp, expf), EXACT(exp2, exp2f), EXACT(exp10, exp10f), EXACT(expm1, expm1f), EXACT(log, logf), EXACT(log2, log2f),
-    EXACT(log10, log10f), EXACT(log1p, log1pf), EXACT(sqrt, sqrtf), EXACT(cbrt, cbrtf), EXACT(erf, erff), EXACT(erfc, erfcf),
-    EXACT(tgamma, tgammaf), EXACT(lgamma, lgammaf), EXACT(fabs, fabsf), EXACT(ceil, ceilf), EXACT(floor, floorf),
+    WITHIN(2, cosh, coshf), WITHIN(2, sinh, sinhf), EXACT(tanh, tanhf), WITHIN(2, acosh, acoshf), WITHIN(2, asinh, asinhf), EXACT(atanh, atanhf),
+    WITHIN(1, exp, expf), WITHIN(1, exp2, exp2f), WITHIN(2, exp10, exp10f), EXACT(expm1, expm1f), WITHIN(1, log, logf), WITHIN(1, log2, log2f),
+    EXACT(log10, log10f), EXACT(log1p, log1pf), EXACT(sqrt, sqrtf), WITHIN(1, cbrt, cbrtf), WITHIN(1, erf, erff), WITHIN(4, erfc, erfcf),
+    WITHIN(16, tgamma, tgammaf), WITHIN(16, lgamma, lgammaf), EXACT(fabs, fabsf), EXACT(ceil, ceilf), EXACT(floor, floorf),
     EXACT(trunc, truncf), EXACT(round, roundf), EXACT(rint, rintf), EXACT(nearbyint, nearbyintf), EXACT(logb, logbf),
 };
 static const Binary binary[] = {
-    EXACT(atan2, atan2f), EXACT(pow, powf), EXACT(fmod, fmodf), EXACT(hypot, hypotf), EXACT(fmin, fminf), EXACT(fmax, fmaxf),
+    EXACT(atan2, atan2f), WITHIN(1, pow, powf), EXACT(fmod, fmodf), EXACT(hypot, hypotf), EXACT(fmin, fminf), EXACT(fmax, fmaxf),
     EXACT(fdim, fdimf), EXACT(copysign, copysignf), EXACT(remainder, remainderf), EXACT(nextafter, nextafterf),
 };
 

@@ -1,4 +1,6 @@
-//! `<math.h>`, with the results that the constant folder gets.
+//! `<math.h>`, with the results for `double` that the constant folder gets.
+
+use llathe_ir::eval::elementary::{exp, log, pow};
 
 use super::{Call, Datum, Errno, Row, ok};
 use crate::stop::Result;
@@ -17,11 +19,20 @@ macro_rules! routines {
 
 pub(super) const ROUTINES: &[Row] = routines! {
     unary: acos acosf asin asinf atan atanf cos cosf sin sinf tan tanf cosh coshf sinh sinhf tanh tanhf
-        acosh acoshf asinh asinhf atanh atanhf exp expf exp2 exp2f exp10 exp10f expm1 expm1f log logf log2 log2f
+        acosh acoshf asinh asinhf atanh atanhf exp2 exp2f exp10 exp10f expm1 expm1f
         log10 log10f log1p log1pf sqrt sqrtf cbrt cbrtf erf erff erfc erfcf tgamma tgammaf lgamma lgammaf
         fabs fabsf ceil ceilf floor floorf trunc truncf round roundf rint rintf roundeven roundevenf;
-    binary: atan2 atan2f pow powf fmod fmodf hypot hypotf fdim fdimf copysign copysignf
+    binary: atan2 atan2f fmod fmodf hypot hypotf fdim fdimf copysign copysignf
         remainder remainderf nextafter nextafterf;
+    ("exp", "dd", |c| checked(c, exp(c.double(0)))),
+    ("log", "dd", |c| checked(c, log(c.double(0)))),
+    ("log2", "dd", |c| checked(c, libm::log2(c.double(0)))),
+    ("pow", "ddd", |c| checked(c, pow(c.double(0), c.double(1)))),
+    // By way of a `double`, these are closer to the truth and to wasi-libc than `libm`'s own.
+    ("expf", "ff", |c| checked(c, (libm::exp(c.double(0)) as f32).into())),
+    ("logf", "ff", |c| checked(c, (libm::log(c.double(0)) as f32).into())),
+    ("log2f", "ff", |c| checked(c, (libm::log2(c.double(0)) as f32).into())),
+    ("powf", "fff", |c| checked(c, (libm::pow(c.double(0), c.double(1)) as f32).into())),
     ("nearbyint", "dd", |c| ok(libm::rint(c.double(0)))),
     ("nearbyintf", "ff", |c| ok(libm::rintf(c.float(0)))),
     // These put -0 below +0.

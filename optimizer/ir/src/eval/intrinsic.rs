@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use rustc_apfloat::Round;
 
-use super::{Fault, Float, Outcome, Scalar, ScalarType};
+use super::{Fault, Float, Outcome, Scalar, ScalarType, elementary};
 use crate::{ApInt, BinOp, Flags, FloatKind, Intrinsic};
 
 /// Evaluates a call of an intrinsic that gives a scalar of type `result`.
@@ -151,10 +151,10 @@ fn float_single(id: Intrinsic, a: Float) -> Result<Float, Fault> {
         Intrinsic::Sinh => libm::sinh,
         Intrinsic::Cosh => libm::cosh,
         Intrinsic::Tanh => libm::tanh,
-        Intrinsic::Exp => libm::exp,
+        Intrinsic::Exp => elementary::exp,
         Intrinsic::Exp2 => libm::exp2,
         Intrinsic::Exp10 => libm::exp10,
-        Intrinsic::Log => libm::log,
+        Intrinsic::Log => elementary::log,
         Intrinsic::Log2 => libm::log2,
         Intrinsic::Log10 => libm::log10,
         _ => return Err(Fault::Unsupported),
@@ -176,7 +176,7 @@ fn float_pair(id: Intrinsic, a: Float, b: Float) -> Result<Float, Fault> {
     use Intrinsic::*;
     let wanted = match id {
         CopySign => return Ok(a.with_sign(b.is_negative())),
-        Pow => return library_result(a.kind, libm::pow(a.to_f64()?, b.to_f64()?)),
+        Pow => return library_result(a.kind, elementary::pow(a.to_f64()?, b.to_f64()?)),
         Atan2 => return library_result(a.kind, libm::atan2(a.to_f64()?, b.to_f64()?)),
         MinNum | Minimum | MinimumNum => Ordering::Less,
         MaxNum | Maximum | MaximumNum => Ordering::Greater,
@@ -194,7 +194,7 @@ fn float_with_int(id: Intrinsic, a: Float, b: &ApInt) -> Outcome {
     Ok(match id {
         Intrinsic::IsFpClass => (i64::from(a.class()?) & number != 0).into(),
         Intrinsic::LdExp => Scalar::Float(a.scaled(number.clamp(-1 << 20, 1 << 20) as i32)?),
-        Intrinsic::PowI => Scalar::Float(library_result(a.kind, libm::pow(a.to_f64()?, number as f64))?),
+        Intrinsic::PowI => Scalar::Float(library_result(a.kind, elementary::pow(a.to_f64()?, number as f64))?),
         _ => return Err(Fault::Unsupported),
     })
 }

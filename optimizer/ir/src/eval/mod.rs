@@ -4,6 +4,7 @@
 //! `undef`. Where LangRef allows several results, such as the payload of a NaN, it picks the same one on every host.
 
 mod cast;
+pub mod elementary;
 mod float;
 mod integer;
 mod intrinsic;

@@ -35,7 +35,8 @@ impl Passing {
             Shape::Wide(width) => Self::As(Type::int(width.next_multiple_of(64))),
             Shape::Soft(_) if ty.float_kind() == Some(FloatKind::BFloat) => Self::As(Type::FLOAT),
             Shape::Soft(width) => Self::As(Type::int(width)),
-            Shape::Packed { lane_bits, len } if len.is_power_of_two() || (len, lane_bits) == (3, 32) => {
+            // Lanes are added to an odd count only where the next power of two fills one register exactly.
+            Shape::Packed { lane_bits, len } if len.is_power_of_two() || len.next_power_of_two() * lane_bits == 128 => {
                 Self::Registers(shape::register_count(lane_bits, len))
             }
             Shape::Mask(len @ (2 | 4 | 8 | 16)) | Shape::Lanes(len @ (2 | 4 | 8 | 16))

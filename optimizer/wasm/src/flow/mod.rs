@@ -7,9 +7,12 @@ mod parking;
 mod reducible;
 mod renumber;
 mod simplify;
+mod spill;
 mod structure;
 mod switch;
 mod tails;
+
+pub(crate) use spill::MOST_LOCALS;
 
 use crate::ValType;
 use crate::code::{Exit, Op, Tag, opcode};
@@ -60,15 +63,18 @@ pub(crate) struct Flow {
     parameters: usize,
     /// An `i32` and an `i64` local that hold a value only on its way through a switch or a dispatcher.
     scratch: [Option<u32>; 2],
+    /// Whether there are so many locals that those still to be added may bring them past an engine's limit.
+    may_spill: bool,
 }
 
 impl Flow {
     pub fn new(blocks: Vec<Block>, locals: Vec<ValType>, parameters: usize) -> Self {
-        Self { blocks, locals, parameters, scratch: [None; 2] }
+        Self { may_spill: locals.len() > MOST_LOCALS / 2, blocks, locals, parameters, scratch: [None; 2] }
     }
 
     /// Returns the locals to declare and the instructions of the body.
     pub fn finish(mut self, traits: Traits) -> (Vec<ValType>, Vec<Op>) {
+        let of_values = self.parameters..self.locals.len();
         let mut ops = match traits.parks.then(|| legacy::split(&mut self)).flatten() {
             Some(handler) => self.nest_in_try(handler, traits),
             None => self.nest(traits, 0),
@@ -76,6 +82,9 @@ impl Flow {
         ops.pop_if(|last| *last == Op::Plain(opcode::RETURN));
         if traits.parks {
             parking::assign_locals(&mut ops, &mut self.locals);
+        }
+        if self.may_spill {
+            spill::spill(&mut ops, &mut self.locals, of_values);
         }
         simplify::tidy_locals(&mut ops, self.parameters, self.locals.len());
         (renumber::renumber(&mut ops, &self.locals, self.parameters), ops)

@@ -69,10 +69,10 @@ impl<'a> Structurer<'a> {
         &self.flow.blocks[self.order[at as usize] as usize]
     }
 
-    /// Whether going to the block is the same as branching out of the function's body.
+    /// Whether going to the block is the same as branching out of the function's body. Spilling adds code to returns.
     fn only_returns(&self, block: u32) -> bool {
         let block = &self.flow.blocks[block as usize];
-        block.ops.is_empty() && block.exit == Exit::Return
+        block.ops.is_empty() && block.exit == Exit::Return && !self.flow.may_spill
     }
 
     fn find_scopes(&mut self, nesting: &Nesting) {

@@ -16,14 +16,11 @@ pub(crate) use declarations::{Declarations, MOST_PARAMETERS, Target};
 pub use retarget::{SOURCE_TARGET_SECTION, is_retargeted};
 
 use crate::code::{self, Body, Exit, SymbolId};
-use crate::flow::Traits;
+use crate::flow::{MOST_LOCALS, Traits};
 use crate::graph::{self, Nesting};
 use crate::output::{Binding, Content, Function, Lowered, SourceFile, Symbol};
 use crate::select::{Selection, select, split_conditions};
 use crate::{Error, Features, Options, Output, Signature, audit, exceptions, legalize, locals, prepare, ssa};
-
-/// The most locals, parameters included, that engines accept in a function.
-const MOST_LOCALS: usize = 50_000;
 
 /// A lowered function. Its fixups name the library functions by their place after the module's own symbols.
 struct LoweredBody {
@@ -135,7 +132,7 @@ fn lower_function(mut ed: Editor, declarations: &Declarations) -> Result<Lowered
     let (locals, ops) = flow.finish(Traits { results, parks, has_places: !places.is_empty(), expects_jumps });
     if locals.len() + ed.param_count() > MOST_LOCALS {
         return Err(Error::new(format!(
-            "more than {MOST_LOCALS} values are alive at once, which engines do not accept"
+            "its exceptions need more than {MOST_LOCALS} locals, which engines do not accept"
         )));
     }
     let body = Body { signatures, places, ..code::encode(&locals, &ops, &function.raw) };

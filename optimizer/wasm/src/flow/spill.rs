@@ -1,0 +1,76 @@
+//! Keeps the locals that an engine has no room for in memory.
+//!
+//! They get a frame of their own on the shadow stack, around the function's, so no earlier step knows of them. An
+//! exception leaves it as it leaves any frame: whoever catches puts the stack pointer back.
+
+use std::ops::Range;
+
+use llathe_ir::Sort;
+
+use crate::ValType;
+use crate::code::{Op, opcode};
+
+/// The most locals, parameters included, that engines accept in a function.
+pub(crate) const MOST_LOCALS: usize = 50_000;
+/// The types that memory holds, largest first, with the log2 of their size and the opcodes that load and store them.
+const STORABLE: [(ValType, u8, u8, u8); 5] = [
+    (ValType::V128, 4, opcode::V128_LOAD, opcode::V128_STORE),
+    (ValType::I64, 3, opcode::I32_LOAD + 1, opcode::I32_STORE + 1),
+    (ValType::F64, 3, opcode::I32_LOAD + 3, opcode::I32_STORE + 3),
+    (ValType::I32, 2, opcode::I32_LOAD, opcode::I32_STORE),
+    (ValType::F32, 2, opcode::I32_LOAD + 2, opcode::I32_STORE + 2),
+];
+
+#[derive(Clone, Copy)]
+struct Slot {
+    load: Op,
+    store: Op,
+    /// The local that holds a value while its address goes under it on the stack.
+    transit: u32,
+}
+
+/// Moves the `candidates` with the fewest uses to memory, if there are too many locals. They stay in `locals`, unused.
+/// No code may count on a candidate starting as zero.
+pub(super) fn spill(ops: &mut Vec<Op>, locals: &mut Vec<ValType>, candidates: Range<usize>) {
+    let mut uses = vec![0u32; locals.len()];
+    ops.iter_mut().filter_map(Op::local_mut).for_each(|local| uses[*local as usize] += 1);
+    let count = candidates.start + uses[candidates.start..].iter().filter(|&&uses| uses > 0).count();
+    if count <= MOST_LOCALS {
+        return;
+    }
+    let mut spilled: Vec<usize> = candidates.filter(|&local| uses[local] > 0).collect();
+    spilled.sort_on(|&local| uses[local]);
+    // The base and the locals for transit need room too.
+    spilled.truncate(count + 1 + STORABLE.len() - MOST_LOCALS);
+
+    let (mut slots, mut size) = (vec![None; locals.len()], 0u32);
+    for (ty, align_log2, load, store) in STORABLE {
+        let transit = locals.len() as u32;
+        locals.push(ty);
+        for &local in spilled.iter().filter(|&&local| locals[local] == ty) {
+            let access = |opcode| Op::Access { opcode, align_log2, lane: 0, offset: size, symbol: None };
+            slots[local] = Some(Slot { load: access(load), store: access(store), transit });
+            size += 1 << align_log2;
+        }
+    }
+    let (base, size) = (locals.len() as u32, Op::I32(size.next_multiple_of(16) as i32));
+    locals.push(ValType::I32);
+
+    let close = [Op::Get(base), size, Op::Plain(opcode::ADD.0), Op::SetStackPointer];
+    let open = vec![Op::GetStackPointer, size, Op::Plain(opcode::SUB.0), Op::Tee(base), Op::SetStackPointer];
+    for mut op in std::mem::replace(ops, open) {
+        match (op.local_mut().and_then(|local| slots[*local as usize]), op) {
+            (Some(slot), Op::Get(_) | Op::Take(_)) => ops.extend([Op::Get(base), slot.load]),
+            (Some(Slot { store, transit, .. }), _) => {
+                let keep = if let Op::Tee(_) = op { Op::Tee(transit) } else { Op::Set(transit) };
+                ops.extend([keep, Op::Get(base), Op::Get(transit), store]);
+            }
+            (None, Op::Plain(opcode::RETURN) | Op::TailCall(..) | Op::TailCallIndirect(..)) => {
+                ops.extend(close);
+                ops.push(op);
+            }
+            (None, _) => ops.push(op),
+        }
+    }
+    ops.extend(close);
+}

@@ -19,6 +19,8 @@ use crate::{ModulePass, PassContext, PassResult, RemarkKind};
 pub(crate) const DEFAULT_MAX_ELEMENTS: usize = 2;
 /// How many instructions are examined for one parameter.
 const BUDGET: usize = 4000;
+/// A signature does not grow past this many scalars, as WebAssembly's engines take only so many parameters.
+const MAX_SCALARS: u64 = 256;
 
 pub(crate) struct ArgumentPromotion {
     /// How many values may stand for one pointer; 0 for any number.
@@ -55,7 +57,7 @@ impl ModulePass for ArgumentPromotion {
             let plan = |index| self.plan(module, &sites, f, index, &mut aliases);
             let plans: Vec<Option<Promotion>> = (0..f.param_count() as u32).map(plan).collect();
             let count = plans.iter().flatten().count();
-            if count > 0 {
+            if count > 0 && scalars_after(f, &plans) <= MAX_SCALARS {
                 context.count("promoted", count);
                 context.remark(RemarkKind::Passed, "Promoted", f, f.terminator(f.entry()), || {
                     format!("'{}' takes values in place of {count} pointers", f.cx.global_name(id))
@@ -111,6 +113,20 @@ impl ArgumentPromotion {
         }
         Some(plan)
     }
+}
+
+/// At most how many scalars the parameters hold once they are promoted.
+fn scalars_after(f: Function<'_>, plans: &[Option<Promotion>]) -> u64 {
+    let scalars = |ty: Type| match f.cx.size_in_bits(ty).unwrap_or(u64::MAX) {
+        bits if ty.is_scalar() => bits.div_ceil(64),
+        bits if ty.is_vector() => bits.div_ceil(64).max(f.cx.element_count(ty).unwrap_or(u64::MAX)),
+        bits => bits.div_ceil(8),
+    };
+    let of_param = |(param, plan): (Value, &Option<Promotion>)| match plan {
+        Some(plan) => plan.elements.iter().map(|element| scalars(element.ty)).fold(0, u64::saturating_add),
+        None => scalars(f.type_of(param)),
+    };
+    f.params().zip(plans).map(of_param).fold(0, u64::saturating_add)
 }
 
 /// The places that `param` is loaded at, if it has no other use and they do not overlap.

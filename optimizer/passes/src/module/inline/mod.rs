@@ -34,6 +34,8 @@ const MAX_DEPTH: u32 = 6;
 /// A caller may grow to this many instructions plus a multiple of its own size; `alwaysinline` may go further.
 const SIZE_ALLOWANCE: usize = 20_000;
 const GROWTH: usize = 8;
+/// No caller grows past this unasked. WebAssembly's engines take 7.6 MB of code in a function.
+const SIZE_LIMIT: usize = 200_000;
 const FORCED_SIZE_LIMIT: usize = 500_000;
 
 pub(crate) struct Inline {
@@ -50,7 +52,7 @@ pub(crate) struct Inline {
 impl CallGraphPass for Inline {
     fn run(&self, ed: &mut Editor<'_>, callees: Callees<'_>, context: &mut PassContext<'_>) -> PassResult {
         let before = ed.edit_count();
-        let size_limit = SIZE_ALLOWANCE + GROWTH * ed.inst_count();
+        let size_limit = (SIZE_ALLOWANCE + GROWTH * ed.inst_count()).min(SIZE_LIMIT);
         // Last call first: splitting a block moves only what follows the call.
         let mut work: Vec<(Inst, u32)> =
             ed.insts().filter(|&inst| is_direct_call(ed.view(), inst)).map(|inst| (inst, 0)).collect();

@@ -6,6 +6,8 @@ use super::lowering::Lowering;
 
 /// Above this many bytes, an aggregate that only moves through a value is copied or cleared as memory.
 const LARGE_AGGREGATE: u64 = 64;
+/// How far back from its store the load of such an aggregate is looked for.
+const MOST_ADDRESSES: usize = 8;
 
 /// Turns the stores of large aggregates that are zero, or fresh from a load, into bulk operations. Their members then
 /// need no locals. Says whether anything changed.
@@ -22,7 +24,7 @@ fn store_as_memory(ed: &mut Editor<'_>, store: Inst) -> Option<()> {
         None if cx.is_zero(value) || cx.is_undef_or_poison(value) => {
             (Intrinsic::MemSet, cx.int(Type::I8, 0), &[access.align][..])
         }
-        Some((Op::Load(load), &[from])) if load.is_plain() && ed.prev_inst(store) == value.as_inst() => {
+        Some((Op::Load(load), &[from])) if load.is_plain() && is_fresh(ed, value, store) => {
             (Intrinsic::MemMove, from, &[access.align, load.align][..])
         }
         _ => return None,
@@ -33,6 +35,12 @@ fn store_as_memory(ed: &mut Editor<'_>, store: Inst) -> Option<()> {
         ed.erase(load);
     }
     Some(())
+}
+
+/// Whether only addresses are computed between a load and a store.
+fn is_fresh(ed: &Editor<'_>, load: Value, store: Inst) -> bool {
+    let before = std::iter::successors(ed.prev_inst(store), |&inst| ed.prev_inst(inst));
+    before.take(MOST_ADDRESSES).find(|&inst| !matches!(ed.op(inst), Op::Gep(_))) == load.as_inst()
 }
 
 impl Lowering<'_, '_> {

@@ -21,6 +21,7 @@ mod intrinsics;
 mod lowering;
 mod memory;
 mod named;
+mod oversized;
 mod parts;
 mod scalar;
 mod scan;
@@ -81,6 +82,9 @@ pub(crate) fn function(ed: &mut Editor<'_>, features: Features) -> Result<Legali
     }
     if aggregates::copy_as_memory(ed, &illegal) {
         illegal.retain(|&inst| ed.is_placed(inst));
+    }
+    if oversized::move_to_memory(ed, &illegal) {
+        illegal = scan::illegal_insts(ed.view());
     }
     lowering::Lowering::new(ed, features).run(&illegal)
 }

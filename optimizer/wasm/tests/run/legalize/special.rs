@@ -152,7 +152,7 @@ fn what_cannot_be_lowered_is_named() {
         (r#"call void asm "nop", ""()"#, "inline assembly"),
         ("%x = load <vscale x 4 x i32>, ptr %p", "scalable vector"),
         ("%x = load x86_fp80, ptr %p", "x86_fp80"),
-        ("%x = load [100000 x i32], ptr %p", "too large"),
+        ("%x = load <100000 x i32>, ptr %p", "too large"),
         ("%x = load ptr addrspace(10), ptr %p", "address space 10"),
         ("call void @llvm.x86.sse2.pause()", "llvm.x86.sse2.pause"),
         ("%x = call i32 @llvm.wasm.bitmask(<4 x i32> zeroinitializer)", "+simd128"),

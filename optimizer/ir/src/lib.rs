@@ -7,6 +7,7 @@
 mod context;
 pub mod eval;
 mod executor;
+pub mod expand;
 pub mod fold;
 mod function;
 pub mod graph;

@@ -19,15 +19,18 @@ pub(crate) enum Builtin {
     IsForeign,
     /// `(opcode, log2 of the size, operands…)`
     Atomic,
+    /// `()` gives the address of the running thread's variables, or null where they are ordinary ones.
+    ThreadBase,
 }
 
-const NAMES: [(&str, Builtin); 6] = [
+const NAMES: [(&str, Builtin); 7] = [
     (".try", Builtin::Try),
     (".throw", Builtin::Throw),
     (".rethrow", Builtin::Rethrow),
     (".payload", Builtin::Payload),
     (".is_foreign", Builtin::IsForeign),
     (".atomic", Builtin::Atomic),
+    (".thread_base", Builtin::ThreadBase),
 ];
 
 impl Builtin {

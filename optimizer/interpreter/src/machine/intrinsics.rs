@@ -62,42 +62,20 @@ impl<'m> Machine<'m> {
         Ok(Val::Poison)
     }
 
-    /// Intrinsics that passes know nothing of, but that programs need.
-    pub(super) fn named_intrinsic(&mut self, f: Function<'m>, inst: Inst, name: &str, args: &mut [Val]) -> Result<Val> {
-        let is = |stem: &str| name["llvm.".len()..].starts_with(stem);
-        let ty = f.result_type(inst);
-        if is("vector.reverse.") {
-            let len = element_count(self.cx, ty)?;
-            Val::list(len, &mut |lane| Ok(args[0].element(len - 1 - lane).clone()))
-        } else if is("stepvector.") {
-            let mut lanes = 0..;
-            Val::build(self.cx, ty, &mut |shape| Ok(Word::int(shape.width, lanes.next().unwrap_or(0)).into()))
-        } else if is("ssa.copy.") {
-            Ok(args[0].clone())
-        } else if self.mode != Mode::Program {
-            Err(Stop::unsupported(format!("`{name}`")))
-        } else if is("launder.invariant.group")
-            || is("strip.invariant.group")
-            || is("annotation")
-            || is("ptr.annotation")
-        {
-            Ok(args[0].clone())
-        } else if is("invariant.start") {
-            Ok(Word::pointer(Shape::of(self.cx, ty)?.width, 0, Provenance::NONE).into())
-        } else if is("invariant.end") || is("var.annotation") || is("fake.use") {
-            Ok(Val::Poison)
-        } else {
-            Err(Stop::unsupported(format!("`{name}`")))
-        }
-    }
-
-    fn chosen(&mut self, word: &Word) -> Val {
+    pub(super) fn chosen(&mut self, word: &Word) -> Val {
         let mut value = word.clone().into();
         self.choose(&mut value);
         value
     }
 
-    fn reduce(&mut self, operation: Operation, flags: Flags, ty: Type, vector: Type, args: &[Val]) -> Result<Val> {
+    pub(super) fn reduce(
+        &mut self,
+        operation: Operation,
+        flags: Flags,
+        ty: Type,
+        vector: Type,
+        args: &[Val],
+    ) -> Result<Val> {
         let lanes = (0..element_count(self.cx, vector)?).map(|lane| args[args.len() - 1].element(lane));
         let mut values = args[..args.len() - 1].iter().chain(lanes);
         let first = values.next().cloned().unwrap_or_default();
@@ -170,7 +148,7 @@ impl<'m> Machine<'m> {
     }
 }
 
-fn reduction(id: Intrinsic) -> Option<Operation> {
+pub(super) fn reduction(id: Intrinsic) -> Option<Operation> {
     use Intrinsic::*;
     Some(match id {
         ReduceAdd => binary(BinOp::Add),

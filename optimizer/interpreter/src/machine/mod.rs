@@ -14,6 +14,7 @@ mod constants;
 mod denormals;
 mod endless;
 mod estimates;
+mod expanded;
 mod floats;
 mod guest;
 mod intrinsics;

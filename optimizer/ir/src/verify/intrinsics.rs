@@ -26,6 +26,12 @@ pub(crate) fn has_signature(cx: &Context, intrinsic: Intrinsic, function_type: T
     !signature.variadic && Types { cx }.signature(intrinsic, signature.result, &signature.params).0
 }
 
+/// Whether an intrinsic that only computes can have this result and these arguments.
+pub(crate) fn is_intrinsic_call(cx: &Context, id: Intrinsic, result: Type, args: &[Value], types: &[Type]) -> bool {
+    Types { cx }.signature(id, result, types).0
+        && immediates(id).all(|(index, bound)| cx.as_u64(args[index]).is_some_and(|number| number <= bound))
+}
+
 /// The position and highest value of each argument that must be an integer constant.
 fn immediates(intrinsic: Intrinsic) -> impl Iterator<Item = (usize, u64)> {
     use Intrinsic::*;

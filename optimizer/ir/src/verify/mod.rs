@@ -39,6 +39,9 @@ use std::fmt;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub(crate) use intrinsics::is_intrinsic_call;
+pub(crate) use operations::is_computation;
+
 use crate::{AttrList, CallInfoId, Context, Executor, Function, Global, Md, Module, SourcePos, Symbol, Type, Value};
 
 /// A module is checked in at most this many parts, each of which meets the shared things anew.

@@ -20,6 +20,11 @@ pub(super) fn lanes(cx: &Context, ty: Type) -> Option<(u32, bool)> {
     cx.as_vector(ty).map(|shape| (shape.len, shape.scalable))
 }
 
+/// Whether an operation that only computes can have this result and these operands.
+pub(crate) fn is_computation(cx: &Context, op: Op, result: Type, operands: &[Value], types: &[Type]) -> bool {
+    Checker::new(cx, None).computation(Operation { op, result, operands, types }).is_ok()
+}
+
 impl Checker<'_> {
     /// Checks that a type is the one that its `role` in `op` calls for.
     #[inline]

@@ -139,8 +139,8 @@ impl Lowering<'_, '_> {
         if self.leaves_frame(tail) && !fits_own_frame && args.iter().any(|arg| arg.by_value.is_some()) {
             return self.fail(ty, "a `musttail` call can only pass `byval` what its caller was passed in that way");
         }
-        if args.iter().any(|arg| self.type_of(arg.value) == Type::METADATA) {
-            return self.fail(ty, "only an intrinsic can be given metadata");
+        if args.iter().any(|arg| matches!(self.type_of(arg.value), Type::METADATA | Type::TOKEN)) {
+            return self.fail(ty, "only an intrinsic can be given metadata or a token");
         }
         let (fixed, variadic) = args.split_at(function.params.len().min(args.len()));
         self.call(callee, ty, fixed, function.variadic.then_some(variadic), attrs, tail)

@@ -118,7 +118,7 @@ impl Lowering<'_, '_> {
     fn check_types(&self, op: Op, ty: Type, operands: &[Value], checked: &mut FxHashSet<Type>) -> bool {
         let types = operands.iter().map(|&operand| self.type_of(operand)).chain([ty]);
         for ty in types.filter(|&ty| !shape::is_legal(ty) && ty != Type::LABEL) {
-            let informs_intrinsic = ty == Type::METADATA && matches!(op, Op::Call(_));
+            let informs_intrinsic = matches!(ty, Type::METADATA | Type::TOKEN) && matches!(op, Op::Call(_));
             if !informs_intrinsic
                 && checked.insert(ty)
                 && let Err(message) = shape::check(self.cx, ty)

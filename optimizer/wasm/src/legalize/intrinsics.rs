@@ -3,7 +3,6 @@
 use llathe_ir::{Flags, Intrinsic, Op, Type, Value, fold};
 
 use super::lowering::{Lowering, Values};
-use super::memory::Addresses;
 use super::scan;
 
 impl Lowering<'_, '_> {
@@ -61,12 +60,7 @@ impl Lowering<'_, '_> {
             (_, &[to, from, len, volatile]) if id.is_transfer() || id.is_fill() => {
                 self.intrinsic(id, ty, &[to, from, self.with_width(len, 32, false), volatile])
             }
-            (MaskedLoad, &[pointer, .., mask, otherwise]) => {
-                self.masked_load(Addresses::Consecutive(pointer), mask, otherwise)
-            }
-            (MaskedStore, &[value, pointer, .., mask]) => {
-                self.masked_store(value, Addresses::Consecutive(pointer), mask)
-            }
+            (MaskedLoad | MaskedStore, _) => self.expand(id.keyword(), ty, args),
             _ => return None,
         })
     }

@@ -10,17 +10,6 @@ pub(super) fn piece(access: Access, offset: u64) -> Access {
     Access { volatile: access.volatile, ..Access::plain(access.align.at_offset(offset)) }
 }
 
-/// Where the lanes of a masked access are.
-#[derive(Clone, Copy)]
-pub(super) enum Addresses {
-    /// Side by side from a pointer on.
-    Consecutive(Value),
-    /// The same, but only the lanes that are enabled take up room.
-    Compressed(Value),
-    /// At the lanes of a vector of pointers.
-    Scattered(Value),
-}
-
 impl Lowering<'_, '_> {
     pub fn load(&self, ty: Type, pointer: Value, align: Align) -> Value {
         self.emit(Op::Load(Access::plain(align)), ty, &[pointer])
@@ -64,7 +53,11 @@ impl Lowering<'_, '_> {
             (Shape::Packed { lane_bits, len }, _) => {
                 self.join(ty, self.load_registers(lane_bits / 8 * len, pointer, access))
             }
-            _ => self.bitcast(self.load_piece(self.whole_type(ty), pointer, 0, access), ty),
+            // The bits past the last lane may hold anything, unlike those of an integer.
+            _ => {
+                let bytes = Type::int(self.width(self.whole_type(ty)).next_multiple_of(8));
+                self.bitcast(self.resize(self.load_piece(bytes, pointer, 0, access), self.whole_type(ty), false), ty)
+            }
         }
     }
 
@@ -115,45 +108,5 @@ impl Lowering<'_, '_> {
             address = self.add(address, term);
         }
         self.with_bits(ty, address)
-    }
-
-    /// The address of each lane of a masked access. Those that are off get scratch memory, which saves a branch each.
-    fn masked_addresses(&self, element: Type, addresses: Addresses, enabled: &[Value]) -> Values {
-        let Some(size) = self.cx.size_in_bits(element).filter(|bits| bits % 8 == 0).map(|bits| bits / 8) else {
-            return Values::from_elem(
-                self.fail(Type::PTR, "the lanes of a masked access must be whole bytes"),
-                enabled.len(),
-            );
-        };
-        let [zero, stride] = [0, size as i64].map(|number| self.cx.int(Type::I32, number));
-        let mut offset = zero;
-        let address = |(index, &on): (usize, &Value)| {
-            let (base, step) = match addresses {
-                Addresses::Consecutive(base) => (base, stride),
-                Addresses::Compressed(base) => (base, self.select(on, stride, zero)),
-                Addresses::Scattered(pointers) => (self.lane(pointers, index as u32), zero),
-            };
-            let address = self.emit(Op::Gep(Type::I8), self.type_of(base), &[base, offset]);
-            offset = self.add(offset, step);
-            self.select(on, address, self.scratch(size, Align::ONE))
-        };
-        enabled.iter().enumerate().map(address).collect()
-    }
-
-    pub fn masked_load(&self, addresses: Addresses, mask: Value, otherwise: Value) -> Value {
-        let ty = self.type_of(otherwise);
-        let element = self.cx.scalar_type(ty);
-        let addresses = self.masked_addresses(element, addresses, &self.elements(mask));
-        let lanes: Values = addresses.into_iter().map(|address| self.load(element, address, Align::ONE)).collect();
-        self.select(mask, self.with_elements(ty, &lanes), otherwise)
-    }
-
-    pub fn masked_store(&self, value: Value, addresses: Addresses, mask: Value) -> Value {
-        let element = self.cx.scalar_type(self.type_of(value));
-        let addresses = self.masked_addresses(element, addresses, &self.elements(mask));
-        for (lane, address) in self.elements(value).into_iter().zip(addresses) {
-            self.store(lane, address, Align::ONE);
-        }
-        self.nothing()
     }
 }

@@ -17,6 +17,7 @@ mod build;
 mod calls;
 mod control;
 mod driver;
+mod expanded;
 mod intrinsics;
 mod lowering;
 mod memory;

@@ -33,6 +33,10 @@ impl Selector<'_> {
                 self.parks = true;
                 self.emit(Kind::Read, Op::IsForeign, Some(ValType::I32), &[])
             }
+            Builtin::ThreadBase if self.module.has_threads => {
+                self.emit(Kind::Read, Op::GetThreadBase, Some(ValType::I32), &[])
+            }
+            Builtin::ThreadBase => self.number(0, false),
             Builtin::Atomic => {
                 let (operands, result) = (self.values(&args[2..]), (ty != Type::VOID).then(|| value_type(ty)));
                 // A fence has no operands, and no offset.

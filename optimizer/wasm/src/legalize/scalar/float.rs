@@ -3,9 +3,8 @@
 //! `half` and `bfloat` are computed in `float`, which has enough bits that rounding twice does no harm. `fp128` calls
 //! compiler-rt and libm.
 
-use llathe_ir::{Align, ApInt, BinOp, CastOp, Flags, FloatKind, FloatPredicate, IntPredicate, Intrinsic, Type, Value};
+use llathe_ir::{ApInt, BinOp, CastOp, Flags, FloatKind, FloatPredicate, IntPredicate, Intrinsic, Type, Value};
 
-use crate::legalize::abi::element_type;
 use crate::legalize::lowering::{Lowering, Values};
 
 /// The fields of an IEEE 754 number.
@@ -229,25 +228,5 @@ impl Lowering<'_, '_> {
             .into_iter()
             .reduce(|a, b| self.or(a, b))
             .unwrap_or_else(|| self.cx.zero(self.int_type(self.type_of(value), 1)))
-    }
-
-    /// `modf`: the fraction and the whole part.
-    pub fn split_fraction(&self, value: Value) -> [Value; 2] {
-        let whole = self.compute(Intrinsic::Trunc, &[value]);
-        let zero = self.cx.zero(self.type_of(value));
-        let fraction =
-            self.select(self.fcmp(FloatPredicate::Oeq, value, whole), zero, self.binary(BinOp::FSub, value, whole));
-        [self.compute(Intrinsic::CopySign, &[fraction, value]), whole]
-    }
-
-    /// `frexp` of a scalar, with a result of type `ty`.
-    pub fn split_exponent(&self, ty: Type, value: Value) -> Value {
-        let align = Align::covering(4);
-        let slot = self.add_alloca(4, align).into();
-        // libm leaves it alone for an infinity or NaN.
-        self.store(self.cx.zero(Type::I32), slot, align);
-        let fraction =
-            self.cast(CastOp::FpTrunc, self.call_libm("frexp", &[self.promote(value), slot]), self.type_of(value));
-        self.join(ty, [fraction, self.resize(self.load(Type::I32, slot, align), element_type(self.cx, ty, 1), true)])
     }
 }

@@ -68,7 +68,9 @@ impl Lowering<'_, '_> {
             }
             _ => {
                 let width = self.width_of(a);
-                let product = self.fixed_point(false, signed, a, b, 0);
+                let wide = 2 * self.width_of(a);
+                let wide = if wide <= 64 { wide.next_power_of_two().max(8) } else { wide };
+                let product = self.mul(self.with_width(a, wide, signed), self.with_width(b, wide, signed));
                 let result = self.with_width(product, width, false);
                 let high = self.with_width(self.shift_right(product, width, signed), width, false);
                 return [result, self.icmp(Ne, high, if signed { self.sign_fill(result) } else { self.number(a, 0) })];
@@ -85,23 +87,6 @@ impl Lowering<'_, '_> {
             false => self.number(a, if op == BinOp::Sub { 0 } else { -1 }),
         };
         self.select(overflow, limit, result)
-    }
-
-    /// The product or quotient of numbers with `scale` fraction bits, rounded down, in a type that is sure to hold it.
-    pub fn fixed_point(&self, divides: bool, signed: bool, a: Value, b: Value, scale: u32) -> Value {
-        let width = 2 * self.width_of(a) + u32::from(divides);
-        let width = if width <= 64 { width.next_power_of_two().max(8) } else { width };
-        let [a, b] = [a, b].map(|value| self.with_width(value, width, signed));
-        if !divides {
-            return self.shift_right(self.mul(a, b), scale, signed);
-        }
-        let a = self.shift_left(a, scale);
-        if !signed {
-            return self.binary(BinOp::UDiv, a, b);
-        }
-        let is_inexact = self.test(Ne, self.binary(BinOp::SRem, a, b), 0);
-        let went_up = self.and(is_inexact, self.test(Slt, self.xor(a, b), 0));
-        self.sub(self.binary(BinOp::SDiv, a, b), self.with_width(went_up, width, false))
     }
 
     /// A funnel shift by less than the width.

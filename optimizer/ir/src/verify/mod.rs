@@ -33,13 +33,11 @@ mod operations;
 mod tests;
 mod types;
 
-pub(crate) use intrinsics::has_signature;
-
 use std::fmt;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub(crate) use intrinsics::is_intrinsic_call;
+pub(crate) use intrinsics::{has_signature, is_intrinsic_call};
 pub(crate) use operations::is_computation;
 
 use crate::{AttrList, CallInfoId, Context, Executor, Function, Global, Md, Module, SourcePos, Symbol, Type, Value};

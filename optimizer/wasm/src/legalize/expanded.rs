@@ -56,6 +56,9 @@ impl Lowering<'_, '_> {
 
     /// The loop runs at least once, so with no elements its one store is off.
     fn fill(&self, pointer: Value, value: Value, count: Value, volatile: Value) -> Value {
+        // The pointers of a retargeted module have an upper half in memory, which must be written too.
+        let is_padded = self.type_of(value).is_ptr() && self.cx.alloc_size(self.type_of(value)) == Some(8);
+        let value = if is_padded { self.with_width(self.bits_of(value), 64, false) } else { value };
         let (ty, point) = (self.type_of(value), self.point.get());
         let count = self.with_width(count, 32, false);
         let start = self.address_if(self.test(IntPredicate::Ne, count, 0), pointer, ty);

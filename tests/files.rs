@@ -149,7 +149,15 @@ fn a_write_that_stops_halfway_leaves_what_was_there() {
 fn a_result_that_is_lost_is_an_error() {
     let folder = Folder::with(&[("in.ll", TWICE)]);
     let full = || std::fs::OpenOptions::new().write(true).open("/dev/full").unwrap();
-    for arguments in ["opt in.ll --trace trace.json", "compile in.ll -o -", "check -O1 in.ll", "passes", "--version"] {
+    for arguments in [
+        "opt in.ll --trace trace.json",
+        "compile in.ll -o -",
+        "check -O1 in.ll",
+        "run in.ll --invoke twice -- 1",
+        "run in.ll --interpret --invoke twice -- 1",
+        "passes",
+        "--version",
+    ] {
         assert_eq!(folder.command(arguments).stdout(full()).output().unwrap().status.code(), Some(1), "{arguments}");
     }
     for report in ["-stats", "-print-after-all", "-time-passes"] {

@@ -106,6 +106,16 @@ fn an_inexact_result_keeps_its_bounds_through_memory_attributes_and_branches() {
 }
 
 #[test]
+fn undef_and_poison_beside_an_inexact_result_do_not_stop_its_comparison() {
+    let undone = "%e = call double @llvm.exp(double %x); %r = call reassoc double @llvm.log(double %e); ret double %r";
+    tells_apart("double @F(double %x)", &[(undone, &["ret double %x"], &["ret double 0.0"])]);
+    let lane = |op| {
+        format!("%s = {op} float %x, 3.0; %v = insertelement <2 x float> poison, float %s, i32 0; ret <2 x float> %v")
+    };
+    tells_apart("<2 x float> @F(float %x)", &[(&lane("fadd fast"), &[&lane("fadd")], &[&lane("fsub")])]);
+}
+
+#[test]
 fn an_input_whose_result_has_no_bounds_is_not_counted() {
     let source = "%r = frem fast double 7.0, 3.0; ret double %r";
     let ended = Folder::with(&[]).llathe_reading("check", &pair("double @F()", source, "ret double 0.0"));

@@ -109,7 +109,7 @@ impl Trial<'_> {
             _ => Err(Stop::new(StopKind::Differs, "it ends in another way")),
         };
         let stop = match verdict {
-            Ok(()) if second.world.is_approximate && second.world.is_vague => {
+            Ok(()) if second.world.is_vague => {
                 return Err(Stop::new(
                     StopKind::Uncertain,
                     "an inexact result could not be bounded, and so not compared",

@@ -204,7 +204,13 @@ impl Machine<'_> {
 
     /// The result of an operation that is inexact or has an estimate among its operands, if it can be bounded.
     pub(super) fn estimate(&mut self, operation: Operation, flags: Flags, shape: Shape, args: &[Val]) -> Option<Val> {
+        let result = self.enclose(operation, flags, shape, args);
         self.world.is_approximate = true;
+        self.world.has_lost_bounds |= result.is_none();
+        result
+    }
+
+    fn enclose(&mut self, operation: Operation, flags: Flags, shape: Shape, args: &[Val]) -> Option<Val> {
         let is_exact = rounding(operation)? == Rounding::None;
         let operands: Vec<Operand> = args.iter().map(|arg| Operand::new(arg.as_word()?)).collect::<Option<_>>()?;
         has_extremes_at_samples(operation, &operands).then_some(())?;

@@ -77,6 +77,7 @@ impl<'m> Machine<'m> {
             }
             (Datum::Float(_), _) if has_nan || flags.intersects(floats::INEXACT) => {
                 let estimate = self.approximately(flags, &word).filter(|_| !has_nan);
+                self.world.has_lost_bounds |= has_nan;
                 return estimate.unwrap_or_else(|| floats::anything(flags, shape));
             }
             _ => return word.into(),

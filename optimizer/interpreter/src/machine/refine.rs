@@ -120,7 +120,7 @@ impl Machine<'_> {
     ) -> Result<()> {
         let is_allowed = match (before, after) {
             (Val::Poison, _) => {
-                self.world.is_vague = true;
+                self.world.note_open(false);
                 true
             }
             (Val::List(elements), _) => {
@@ -128,7 +128,9 @@ impl Machine<'_> {
                 return pairs.try_for_each(|pair| self.compare_values(memory, pair, links, what));
             }
             (Val::Word(before), Val::Word(after)) if before.shape() == after.shape() => {
-                self.world.is_vague |= before.doubt.as_ref().is_some_and(|doubt| doubt.frozen && doubt.bound.is_none());
+                if let Some(doubt) = before.doubt.as_ref().filter(|doubt| doubt.bound.is_none()) {
+                    self.world.note_open(doubt.frozen);
+                }
                 self.allows(memory, before, after, links)
             }
             _ => false,
@@ -151,7 +153,9 @@ impl Machine<'_> {
         let (id, other) = (memory.untagged(before.provenance), self.object_of(after));
         let Some(object) = self.earlier(memory, id) else {
             let (mask, open) = (before.mask(), after.mask());
-            let is_as_settled = open.is_zero() || before.is_undef() && open.is_subset_of(&mask);
+            // Rounding may have hidden the `undef` bits of an operand, which another order lets through.
+            let may_vary = before.is_undef() || self.world.is_approximate;
+            let is_as_settled = open.is_zero() || may_vary && open.is_subset_of(&mask);
             let is_within = |bound: &Bound| after.cases().is_some_and(|cases| cases.iter().all(|it| bound.admits(it)));
             return is_as_settled
                 && (&before.bits ^ &after.bits).is_subset_of(&mask)
@@ -274,8 +278,8 @@ impl Machine<'_> {
             let after = if is_inside { self.read_cells(there, 1)[0] } else { Cell::POISON };
             if before.bound().is_some() {
                 self.compare_bounded(memory, (object, offset), there, links, what)?;
-            } else if before.state == State::Poison || before.state == State::Frozen && before.doubt != 0 {
-                self.world.is_vague = true;
+            } else if before.state == State::Poison || before.doubt != 0 {
+                self.world.note_open(before.state == State::Frozen);
             }
             // Nothing is asked of a byte that was never set.
             if before.state == State::Poison || before.doubt == 0xff || before.state == State::Input && before == after

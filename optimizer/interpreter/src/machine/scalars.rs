@@ -83,7 +83,11 @@ impl Machine<'_> {
             && bounds().any(|bound| *bound == Bound::NonZero);
         Ok(match uncertain::operate(operation, flags, shape, args, true)? {
             Val::Word(word) if stays_non_zero => self.world.bind(word, Bound::NonZero).into(),
-            result => result,
+            result => {
+                let is_open = result.as_word().is_none_or(|word| word.doubt.is_some());
+                self.world.has_lost_bounds |= is_open && self.world.is_approximate;
+                result
+            }
         })
     }
 

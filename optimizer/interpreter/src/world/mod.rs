@@ -46,7 +46,9 @@ pub(crate) struct World {
     bounded: Vec<Word>,
     /// Whether the first run has had a result that is not defined exactly.
     pub is_approximate: bool,
-    /// Whether something that the first run shows is poison or open, with no bound to hold the second to.
+    /// Whether it has then had one without bounds, which may have turned into poison or `undef`.
+    pub has_lost_bounds: bool,
+    /// Whether something that the first run shows has no bounds to hold the second to, for that reason.
     pub is_vague: bool,
     big_endian: bool,
     pointer: Shape,
@@ -71,6 +73,7 @@ impl World {
             denormals: Denormals::Ieee,
             bounded: Vec::new(),
             is_approximate: false,
+            has_lost_bounds: false,
             is_vague: false,
             big_endian: layout.big_endian,
             pointer: Shape { class: Class::Pointer, width },
@@ -104,6 +107,11 @@ impl World {
     /// The last object that starts at or below `address`.
     pub fn object_near(&self, address: u64) -> Provenance {
         Provenance(self.objects.partition_point(|object| object.address <= address) as u32)
+    }
+
+    /// Notes that the second run is held to nothing in some bits, which are frozen, or else poison or `undef`.
+    pub fn note_open(&mut self, frozen: bool) {
+        self.is_vague |= if frozen { self.is_approximate } else { self.has_lost_bounds };
     }
 
     pub fn next_bound(&self) -> u32 {

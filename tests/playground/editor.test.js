@@ -48,20 +48,15 @@ visit("an error is marked at its line and column, and the last result stays", as
   await counts(it.alert.or(it.page.locator(".cm-lintRange-error")), 0);
 });
 
-visit("files are opened and dropped, and undo brings the old text back", async (it) => {
+visit("files are opened and dropped, and Back leads to the one before", async (it) => {
   const [chooser] = await Promise.all([it.page.waitForEvent("filechooser"), it.click("Open…")]);
   await chooser.setFiles(file("twice.ll", TWICE.replaceAll("\n", "\r\n")));
   await shows(it.output, /@twice/);
 
-  const dataTransfer = await it.page.evaluateHandle((text) => {
-    const transfer = new DataTransfer();
-    transfer.items.add(new File([text], "other.ll"));
-    return transfer;
-  }, TWICE.replace("@twice", "@dropped"));
-  await it.input.dispatchEvent("drop", { dataTransfer });
+  await it.drop("other.ll", TWICE.replace("@twice", "@dropped"));
   await shows(it.output, /@dropped/);
   await lacks(it.input, /@twice/);
-  await it.input.press("Control+z");
+  await it.page.goBack();
   await shows(it.output, /@twice/);
 
   await it.page.locator("[type=file]").setInputFiles(file("a.bc", [0x42, 0x43, 0xc0, 0xde, 0]));

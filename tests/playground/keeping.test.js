@@ -3,10 +3,7 @@ import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:f
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { after } from "node:test";
-import { deflateSync } from "node:zlib";
-import { counts, eventually, holds, lacks, LOOP, manyFunctions, shows, SITE, TWICE, visit } from "./support.js";
-
-const fragment = (work) => `#v1=${deflateSync(JSON.stringify(work)).toString("base64url")}`;
+import { counts, eventually, fragment, holds, lacks, LOOP, manyFunctions, shows, SITE, TWICE, visit } from "./support.js";
 
 async function share(it) {
   await it.click("Share");
@@ -15,17 +12,12 @@ async function share(it) {
   return link;
 }
 
-async function reload(it) {
-  await it.page.reload();
-  await it.settled();
-}
-
 visit("work survives a reload", async (it) => {
   await it.enter(TWICE, "sroa,instcombine");
   await it.tab("Edit passes");
   await it.role("checkbox", "Run instcombine, pass 2").uncheck();
   await it.tab("Passes");
-  await reload(it);
+  await it.reload();
   await shows(it.input, /@twice/);
   await holds(it.pipeline, "function(sroa)");
   await shows(it.diff, /alloca/);
@@ -53,26 +45,6 @@ visit("a link is compressed, and holds the input and the settings", async (it, {
   assert.equal(await other.role("button", "Unified").getAttribute("aria-pressed"), "true");
 }, { permissions: ["clipboard-read", "clipboard-write"] });
 
-visit("a link never discards the draft, even when its work is edited", async (it, { server, open }) => {
-  await it.enter(TWICE);
-  const link = server.url + fragment({ input: LOOP });
-  await it.page.goto(link);
-  await shows(it.input, /@count/);
-  await it.enter(LOOP.replace("@count", "@edited"));
-  await reload(it);
-  await shows(it.input, /@edited/);
-  await shows((await open()).input, /@twice/);
-  await it.click("Back to my draft");
-  await shows(it.input, /@twice/);
-
-  const again = await open(link);
-  await shows(again.input, /@count/);
-  await again.click("Replace my draft with this");
-  await reload(again);
-  await shows(again.input, /@count/);
-  await counts(again.role("button", "Back to my draft"), 0);
-});
-
 visit("a link runs nothing and downloads no Binaryen, whatever it holds", async (_, { server, open }) => {
   const input = "define i32 @main() {\n  unreachable\n}\n";
   const it = await open(server.url + fragment({ input, settings: { tab: "run", run: true, wasmOpt: "-O2", step: 1e6 } }));
@@ -86,7 +58,7 @@ visit("a link runs nothing and downloads no Binaryen, whatever it holds", async 
   await shows(it.diff, /unreachable/);
 });
 
-visit("a link that cannot be read says why, and the draft opens", async (it, { server }) => {
+visit("a link that cannot be read says why, and the document stays", async (it, { server }) => {
   await it.enter(TWICE);
   const links = [
     [fragment({ input: LOOP }).slice(0, -20), /damaged or cut short/],
@@ -99,17 +71,6 @@ visit("a link that cannot be read says why, and the draft opens", async (it, { s
     await shows(it.alert, reason);
     await shows(it.input, /@twice/);
   }
-});
-
-visit("without storage or service workers, it works and says that nothing is saved", async (_, { context, open }) => {
-  await context.addInitScript(() => {
-    for (const name of ["indexedDB", "localStorage"]) Object.defineProperty(window, name, { get: () => { throw new Error("blocked"); } });
-    delete Navigator.prototype.serviceWorker;
-  });
-  const it = await open();
-  await it.enter(TWICE);
-  await shows(it.output, /shl/);
-  await it.page.getByText("Your work is not being saved").waitFor();
 });
 
 visit("after one visit, in which each file is fetched once, every view works with the server gone", async (it, { server, open }) => {
@@ -138,7 +99,7 @@ visit("a new build shows at once, and then replaces the offline copy", async (it
   const rewrite = (name, from, to) => writeFileSync(path.join(copy, name), readFileSync(path.join(copy, name), "utf8").replace(from, to));
   rewrite("index.html", "<title>", "<title>new ");
   rewrite("service-worker.js", '"version":"', '"version":"new');
-  await reload(it);
+  await it.reload();
   assert.match(await it.page.title(), /^new /);
   await it.page.evaluate(async () => void (await (await navigator.serviceWorker.ready).update()));
   await eventually(async () => assert.ok(await it.page.evaluate(async () => Boolean((await navigator.serviceWorker.ready).waiting))));

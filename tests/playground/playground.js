@@ -9,6 +9,7 @@ export class Playground {
     this.output = this.role("textbox", "Output");
     this.steps = this.role("listbox", "Steps");
     this.diff = this.role("listbox", "Diff");
+    this.name = page.getByRole("banner").getByRole("heading", { level: 2 });
     this.alert = page.getByRole("alert");
   }
 
@@ -22,6 +23,11 @@ export class Playground {
 
   async open(url) {
     await this.page.goto(url);
+    await this.settled();
+  }
+
+  async reload() {
+    await this.page.reload();
     await this.settled();
   }
 
@@ -52,6 +58,30 @@ export class Playground {
   /** Chooses a step by its number, from 1, or the input by 0. */
   async step(number) {
     await this.steps.getByRole("option").nth(number).click();
+    await this.settled();
+  }
+
+  async drop(name, text) {
+    const dataTransfer = await this.page.evaluateHandle(([name, text]) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([text], name));
+      return transfer;
+    }, [name, text]);
+    await this.input.dispatchEvent("drop", { dataTransfer });
+  }
+
+  async #documents() {
+    if ((await this.role("button", "Documents").getAttribute("aria-expanded")) === "false") await this.click("Documents");
+    await this.settled();
+    return this.role("list", "Your documents");
+  }
+
+  async documentNames() {
+    return (await this.#documents()).locator(".name").allInnerTexts();
+  }
+
+  async openDocument(name) {
+    await (await this.#documents()).getByRole("button", { name, exact: true }).click();
     await this.settled();
   }
 

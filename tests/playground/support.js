@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { fileURLToPath } from "node:url";
+import { deflateSync } from "node:zlib";
 import { launchChromium, serveFolder } from "../browser.js";
 import { Playground } from "./playground.js";
 
@@ -47,7 +48,7 @@ export function visit(name, body, { folder = SITE, ...options } = {}) {
       return playground;
     };
     try {
-      await body(await open(), { server, context, open });
+      await body(await open(), { server, context, open, t });
     } finally {
       assert.deepEqual(faults, []);
     }
@@ -83,5 +84,7 @@ done:
 export function manyFunctions(count) {
   return Array.from({ length: count }, (_, index) => LOOP.replace("@count", `@f${index}`).replace("%i, 2", `%i, ${index + 2}`)).join("");
 }
+
+export const fragment = (work) => `#v1=${deflateSync(JSON.stringify(work)).toString("base64url")}`;
 
 export const file = (name, contents) => ({ name, mimeType: "text/plain", buffer: Buffer.from(contents) });

@@ -44,4 +44,13 @@ export async function* tour(it) {
   yield "optnone";
   await it.enter("define i32 @f() {\n  ret i32 %x\n}\n");
   yield "error";
+  await it.pipeline.fill("sroa,instcombine");
+  await it.click("-O3");
+  await it.click("Documents");
+  await it.click("Duplicate collatz");
+  await it.click("New");
+  await it.click("Delete untitled");
+  await it.role("button", "Restore untitled").waitFor();
+  await it.settled();
+  yield "documents";
 }

@@ -29,8 +29,8 @@ export function optimize(input: string, options: OptimizeOptions, control: Contr
   return builder.optimize(input, { ...options, ...control });
 }
 
-export async function compile(input: string, options: OptimizeOptions, control: Control) {
-  return (await builder.compile(input, { ...options, ...control })).wasm;
+export function compile(input: string, options: OptimizeOptions, control: Control) {
+  return builder.compile(input, { ...options, ...control });
 }
 
 export function wasmOpt(wasm: Uint8Array, level: string, control: Control) {

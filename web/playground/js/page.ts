@@ -21,6 +21,9 @@ const LARGEST_FILE = 128 << 20;
 
 export async function readFile(file: File): Promise<string> {
   if (file.size > LARGEST_FILE) throw new Error("it is larger than 128 MiB");
+  if (/\.(c|cc|cpp|cxx|h|hpp|rs|py)$/i.test(file.name)) {
+    throw new Error("it is source code, and `clang -S -emit-llvm` or `rustc --emit=llvm-ir` writes the IR to open");
+  }
   const bytes = new Uint8Array(await file.arrayBuffer());
   const magic = Array.from(bytes.subarray(0, 4), (byte) => byte.toString(16).padStart(2, "0")).join("");
   if (["4243c0de", "dec0170b"].includes(magic)) throw new Error("it is bitcode, which llvm-dis turns into text");

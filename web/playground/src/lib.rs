@@ -5,6 +5,7 @@
 
 mod app;
 mod bridge;
+mod command;
 mod format;
 mod graph;
 mod panels;
@@ -19,7 +20,7 @@ mod widgets;
 
 use wasm_bindgen::prelude::*;
 
-/// Shows the playground, with the work of a link or of the last visit.
+/// Shows the playground, with the document of a link or of the last visit.
 #[wasm_bindgen]
 pub async fn start() {
     std::panic::set_hook(Box::new(|panic| web_sys::console::error_1(&panic.to_string().into())));

@@ -1,116 +1,101 @@
-//! Where work comes from and where it is kept: links, the draft, files and examples.
+//! Joins the state to the documents: what a new one begins as, and which one is shown.
 
-use serde::{Deserialize, Serialize};
+use std::cell::RefCell;
+
+use serde::Serialize;
 use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
+use crate::bridge::documents::{self, Status};
 use crate::bridge::page::{self, Example};
-use crate::bridge::{Failure, from_js, storage, to_js};
-use crate::state::{Panel, Scope, Settings, State, Store, Work};
-use crate::task::use_task;
+use crate::bridge::{from_js, to_js};
+use crate::state::{Scope, Settings, State, Store, Tab};
 
-#[derive(Serialize, Deserialize)]
-struct Stored<Text> {
-    input: Text,
-    #[serde(default)]
-    settings: Settings,
-}
-
-fn encode(work: &Work) -> JsValue {
-    to_js(&Stored { input: work.input.as_str(), settings: work.settings.clone() })
-}
-
-fn decode(value: Result<JsValue, JsValue>) -> Result<Option<Work>, Failure> {
-    let stored: Option<Stored<String>> =
-        from_js(value?).map_err(|_| Failure::new("it holds something else than work"))?;
-    Ok(stored.map(|Stored { input, settings }| Work { input: input.into(), settings }))
-}
-
-/// The work of the link in the address, or else the draft, or else the first example.
+/// Opens the document that the address names or holds, or else the latest, or else the first example.
 pub async fn open() -> State {
-    let mut state = State::default();
-    match decode(storage::load_link().await) {
-        Ok(Some(work)) => return State { work, is_shared: true, ..state },
-        Ok(None) => {}
-        Err(failure) => state.notice = Some(format!("The link cannot be opened: {}.", failure.message)),
-    }
-    if let Ok(Some(draft)) = decode(storage::load_draft().await) {
-        state.work = draft;
-    } else {
-        open_example(&mut state, &page::examples()[0]);
-        state.work.settings.tab = Default::default();
-        state.work.settings.unified = page::is_narrow();
-    }
-    state
+    let complete = |given| from_js::<Settings>(given).map_or(JsValue::UNDEFINED, |settings| to_js(&settings));
+    let first = &page::examples()[0];
+    let settings = Settings { tab: Tab::Result, ..example_settings(first, &initial_settings()) };
+    documents::start(Closure::<dyn Fn(JsValue) -> JsValue>::new(complete).into_js_value(), encode(first, settings))
+        .await;
+    State::new(documents::current(), status())
 }
 
-fn reopen(store: &Store) {
-    let store = store.clone();
-    spawn_local(async move {
-        let opened = open().await;
-        store.update(|state| *state = opened);
-    });
+fn status() -> Status {
+    from_js(documents::status()).unwrap_or_default()
 }
 
-pub fn return_to_draft(store: &Store) {
-    storage::leave_link();
-    reopen(store);
-}
-
-pub fn adopt_as_draft(state: &mut State) {
-    storage::leave_link();
-    state.is_shared = false;
-    // Now the work counts as changed, and is saved.
-    state.work.input = state.work.input.to_string().into();
-}
-
-pub async fn share(state: &State) -> Result<String, Failure> {
-    from_js(storage::share(encode(&state.work), state.is_shared).await?)
-}
-
-fn replace_input(state: &mut State, file: &str, text: String) {
-    let settings = &mut state.work.settings;
-    settings.name = file.rsplit_once('.').map_or(file, |(stem, _)| stem).into();
-    (settings.example, settings.scope, settings.step) = (None, Scope::Any, None);
-    (state.work.input, state.panel, state.notice) = (text.into(), Panel::Input, None);
-}
-
-pub fn open_example(state: &mut State, example: &Example) {
-    replace_input(state, &example.file, example.ir.clone());
-    let settings = &mut state.work.settings;
-    settings.set_pipeline(example.pipeline.clone());
-    (settings.example, settings.tab) = (Some(example.file.clone()), example.tab);
-    settings.scope = example.function.clone().map_or(Scope::Any, Scope::Function);
-    (settings.step, settings.ignore_optnone) = (example.step, false);
-}
-
-pub fn open_file(store: &Store, file: web_sys::File) {
-    let store = store.clone();
-    spawn_local(async move {
-        let text = page::read_file(&file).await.map_err(Failure::from).and_then(from_js);
-        store.update(move |state| match text {
-            Ok(text) => replace_input(state, &file.name(), text),
-            Err(failure) => state.notice = Some(format!("{} cannot be opened: {}.", file.name(), failure.message)),
-        });
-    });
-}
-
-/// Saves each change, and follows the address. Gives why the work could not be saved, if so.
+/// Keeps the state up with the documents.
 #[hook]
-pub fn use_session(store: &Store) -> Option<String> {
-    use_effect_with((), {
-        let store = store.clone();
-        move |()| storage::on_link_change(Closure::<dyn Fn()>::new(move || reopen(&store)).into_js_value())
+pub fn use_session(store: &Store) {
+    let store = store.clone();
+    use_effect_with((), move |()| {
+        let last = RefCell::new(store.status.clone());
+        let follow = move || {
+            let status = status();
+            if last.replace(status.clone()) == status {
+                return;
+            }
+            store.update(move |state| {
+                if state.status.openings == status.openings {
+                    state.status = status;
+                } else {
+                    let State { is_input_hidden, wasm_opt, .. } = *state;
+                    *state = State { is_input_hidden, wasm_opt, ..State::new(documents::current(), status) };
+                }
+            });
+        };
+        documents::watch(Closure::<dyn Fn()>::new(follow).into_js_value());
     });
-    // A tab that is only opened must not write over what another tab has saved since.
-    let untouched = use_mut_ref(|| Some(store.work.clone()));
-    let saving = use_task((store.work.clone(), store.is_shared), move |(work, is_shared), control| {
-        untouched.borrow_mut().take_if(|untouched| *untouched != work);
-        untouched.borrow().is_none().then_some(async move {
-            control.settle(work.input.len()).await?;
-            Ok(storage::save(encode(&work), is_shared).await.map(drop)?)
-        })
-    });
-    saving.failure.map(|failure| failure.message.clone())
+}
+
+fn initial_settings() -> Settings {
+    Settings { unified: page::is_narrow(), ..Settings::default() }
+}
+
+/// The default passes and tuning, shown in the way that the visitor has chosen.
+fn fresh_settings(now: &Settings) -> Settings {
+    let Settings { check, unified, hide_unchanged, hiding, graph_instructions, .. } = *now;
+    Settings { check, unified, hide_unchanged, hiding, graph_instructions, ..Settings::default() }
+}
+
+fn example_settings(example: &Example, now: &Settings) -> Settings {
+    Settings {
+        example: Some(example.file.clone()),
+        pipeline: example.pipeline.clone(),
+        tab: example.tab,
+        scope: example.function.clone().map_or(Scope::Any, Scope::Function),
+        step: example.step,
+        ..fresh_settings(now)
+    }
+}
+
+fn encode(example: &Example, settings: Settings) -> JsValue {
+    #[derive(Serialize)]
+    struct Encoded<'a> {
+        file: &'a str,
+        input: &'a str,
+        settings: Settings,
+    }
+    to_js(&Encoded { file: &example.file, input: &example.ir, settings })
+}
+
+pub fn open_example(store: &Store, example: &Example) {
+    documents::open_example(encode(example, example_settings(example, store.settings())));
+}
+
+pub fn open_empty(store: &Store) {
+    documents::open_empty(to_js(&fresh_settings(store.settings())));
+}
+
+/// Each file begins with a copy of the pipeline at hand, so that one pipeline can be tried on many.
+pub fn open_files(store: &Store, files: &web_sys::FileList) {
+    let settings = Settings { example: None, scope: Scope::Any, step: None, ..store.settings().clone() };
+    documents::open_files(files, to_js(&settings));
+}
+
+/// Downloads the input under the name that the command gives it.
+pub fn save_input(store: &Store) -> Callback<MouseEvent> {
+    let (name, input) = (format!("{}.ll", store.file_stem()), store.work.input.clone());
+    Callback::from(move |_| page::download(&name, &input.as_str().into(), "text/plain"))
 }

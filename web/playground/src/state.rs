@@ -1,5 +1,5 @@
-//! What the visitor chose. [`Settings`] is the format of links and saved work: a new field needs a default, and any
-//! other change needs new versions in `js/links.ts` and `js/storage.ts`.
+//! What the visitor chose. [`Settings`] is the format of links and documents: a new field needs a default, and any
+//! other change needs new versions in `js/links.ts` and `js/documents/format.ts`.
 
 use std::ops::Deref;
 use std::rc::Rc;
@@ -8,14 +8,15 @@ use serde::{Deserialize, Serialize};
 use yew::prelude::*;
 
 use crate::bridge::compiler::{Job, Options};
+use crate::bridge::documents::{Document, Status};
+use crate::bridge::{from_js, to_js};
+use crate::command;
 use crate::pipeline::Entry;
 use crate::shared::Shared;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Settings {
-    /// The name of the file that the input came from, without its extension.
-    pub name: String,
     /// The file of the example that the input came from.
     pub example: Option<String>,
     pub pipeline: String,
@@ -40,7 +41,6 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         Self {
-            name: "input".into(),
             example: None,
             pipeline: "default<O2>".into(),
             entries: None,
@@ -122,16 +122,15 @@ pub enum GraphKind {
     Calls,
 }
 
-/// What a link or the storage holds.
-#[derive(Clone, Default, PartialEq)]
+/// What a link or a document holds.
+#[derive(Clone, PartialEq)]
 pub struct Work {
     pub input: Shared<String>,
     pub settings: Settings,
 }
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Panel {
-    #[default]
     Input,
     Pipeline,
     Options,
@@ -144,13 +143,12 @@ pub struct Place {
     pub column: usize,
 }
 
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct State {
+    /// Where `work` is kept. The editor gives it the input, and each change of the state the settings.
+    pub document: Shared<Document>,
     pub work: Work,
-    /// Whether the work came from a link, and so is not the visitor's draft.
-    pub is_shared: bool,
-    /// Something that went wrong outside the compiler.
-    pub notice: Option<String>,
+    pub status: Status,
     pub panel: Panel,
     pub is_input_hidden: bool,
     /// Where the editor was last asked to go. Each request is a new value.
@@ -162,6 +160,30 @@ pub struct State {
 }
 
 impl State {
+    pub fn new(document: Document, status: Status) -> Self {
+        let work = Work { input: document.input().into(), settings: from_js(document.settings()).unwrap_or_default() };
+        Self {
+            document: document.into(),
+            work,
+            status,
+            panel: Panel::Input,
+            is_input_hidden: false,
+            reveal: None,
+            wasm_opt: None,
+            check_anyway: None,
+        }
+    }
+
+    /// What the names of downloads begin with.
+    pub fn file_stem(&self) -> String {
+        command::file_stem(&self.status.name)
+    }
+
+    /// Whether a result of `job` is that of the input and the pipeline as they are now. No other may leave the page.
+    pub fn is_current(&self, job: &Job) -> bool {
+        self.job() == *job
+    }
+
     pub fn job(&self) -> Job {
         let Settings { pipeline, tuning, ignore_optnone, verify_each, .. } = self.work.settings.clone();
         let options = Options { passes: pipeline.trim().into(), tuning, ignore_optnone, verify_each };
@@ -173,7 +195,12 @@ impl Reducible for State {
     type Action = Box<dyn FnOnce(&mut State)>;
 
     fn reduce(mut self: Rc<Self>, action: Self::Action) -> Rc<Self> {
+        let before = self.clone();
         action(Rc::make_mut(&mut self));
+        // Here and not in an effect, as the page may be closed before it renders again.
+        if self.document == before.document && self.work.settings != before.work.settings {
+            self.document.set_settings(to_js(&self.work.settings));
+        }
         self
     }
 }

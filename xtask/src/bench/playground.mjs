@@ -83,7 +83,7 @@ async function largeInput() {
   await tab("Result");
   await phase("open and optimize", async () => {
     await page.locator("[type=file]").setInputFiles(large);
-    await page.locator('[aria-busy="true"]').waitFor();
+    await page.locator('[aria-busy="true"]').first().waitFor();
   });
   await phase("choose luaV_execute", async () => {
     await tab("Passes");

@@ -1,15 +1,14 @@
 // CodeMirror, for the input and for text that is only read.
-import { defaultKeymap, history, historyKeymap, isolateHistory, toggleComment } from "@codemirror/commands";
+import { defaultKeymap, historyKeymap, toggleComment } from "@codemirror/commands";
 import { lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { highlightSelectionMatches, openSearchPanel, search, searchKeymap } from "@codemirror/search";
-import { Annotation, EditorState, type Extension, Transaction } from "@codemirror/state";
+import { EditorState, type Extension } from "@codemirror/state";
 import { drawSelection, EditorView, highlightActiveLine, highlightSpecialChars, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import type { Remark } from "llathe/worker";
+import { commonEnds } from "../text.js";
 import { highlighting, type Tokenizer } from "./highlighting.js";
+import { type Input, keptHistory, restoreState } from "./history.js";
 import { remarkGutter, setRemarks } from "./remarks.js";
-
-/** Marks a change that the application made, and so need not be told of. */
-const fromApplication = Annotation.define<true>();
 
 /** Some keyboards paste by typing. Chromium would take minutes to put thousands of lines into the page itself. */
 function insertLines({ inputType, data }: InputEvent, view: EditorView): boolean {
@@ -21,9 +20,8 @@ function insertLines({ inputType, data }: InputEvent, view: EditorView): boolean
   return true;
 }
 
-function editing(onChange: (text: string) => void): Extension {
+function editing(input: Input, onChange: (text: string) => void): Extension {
   return [
-    history(),
     remarkGutter,
     highlightActiveLine(),
     placeholder("Paste LLVM IR, or drop a .ll file here"),
@@ -31,18 +29,19 @@ function editing(onChange: (text: string) => void): Extension {
     keymap.of([...historyKeymap, ...lintKeymap, { key: "Mod-/", run: toggleComment }]),
     // The application opens a dropped file, where CodeMirror would insert it.
     EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length), beforeinput: insertLines }),
-    EditorView.updateListener.of(({ docChanged, transactions, state }) => {
-      if (docChanged && !transactions.some((it) => it.annotation(fromApplication))) onChange(state.doc.toString());
+    EditorView.updateListener.of(({ docChanged, state }) => {
+      if (!docChanged) return;
+      input.setInput(state.doc.toString(), () => keptHistory(state));
+      onChange(input.input);
     }),
   ];
 }
 
 export class Editor {
   readonly #view: EditorView;
-  #isNew = true;
 
-  /** Without `onChange`, the text cannot be edited. */
-  constructor(parent: HTMLElement, label: string, tokenize: Tokenizer, onChange?: (text: string) => void) {
+  /** It edits `input`. Without one, it shows what `setText` gives it. */
+  constructor(parent: HTMLElement, label: string, tokenize: Tokenizer, input: Input | undefined, onChange: (text: string) => void) {
     const extensions = [
       lineNumbers(),
       drawSelection(),
@@ -50,24 +49,20 @@ export class Editor {
       highlightSelectionMatches({ minSelectionLength: 2 }),
       highlighting(tokenize),
       search({ top: true }),
-      onChange ? editing(onChange) : EditorState.readOnly.of(true),
+      input ? editing(input, onChange) : EditorState.readOnly.of(true),
       keymap.of([...searchKeymap, ...defaultKeymap]),
-      EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0", ...(onChange ? {} : { inputmode: "none" }) }),
+      EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0", ...(input ? {} : { inputmode: "none" }) }),
     ];
-    this.#view = new EditorView({ parent, extensions });
+    const state = input ? restoreState(input, extensions) : EditorState.create({ extensions });
+    const { head } = state.selection.main;
+    this.#view = new EditorView({ parent, state, scrollTo: head > 0 ? EditorView.scrollIntoView(head) : undefined });
   }
 
-  /** Replaces only what differs, which keeps the reader's place. In the input, undo brings the old text back. */
+  /** Replaces only what differs, which keeps the reader's place. */
   setText(text: string): void {
     const old = this.#view.state.doc.toString();
-    const most = Math.min(old.length, text.length);
-    let [start, end] = [0, 0];
-    while (start < most && old.charCodeAt(start) === text.charCodeAt(start)) start++;
-    while (end < most - start && old.charCodeAt(old.length - 1 - end) === text.charCodeAt(text.length - 1 - end)) end++;
-    const annotations = [fromApplication.of(true), isolateHistory.of("full"), Transaction.addToHistory.of(!this.#isNew)];
-    this.#view.dispatch({ changes: { from: start, to: old.length - end, insert: text.slice(start, text.length - end) }, annotations });
-    if (!this.#view.state.readOnly) this.#view.dispatch({ selection: { anchor: 0 }, scrollIntoView: !this.#isNew });
-    this.#isNew = false;
+    const [head, tail] = commonEnds(old, text);
+    this.#view.dispatch({ changes: { from: head, to: old.length - tail, insert: text.slice(head, text.length - tail) } });
   }
 
   /** Underlines the token at a place. Line 0 takes the mark away. */

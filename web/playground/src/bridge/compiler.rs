@@ -127,8 +127,8 @@ impl Job {
         from_js(js::optimize(&self.input, to_js(&self.options), &control.js).await?)
     }
 
-    pub async fn compile(&self, control: &Control) -> Result<Uint8Array, Failure> {
-        Ok(js::compile(&self.input, to_js(&self.options), &control.js).await?.unchecked_into())
+    pub async fn compile(&self, control: &Control) -> Result<Compiled, Failure> {
+        from_js(js::compile(&self.input, to_js(&self.options), &control.js).await?)
     }
 
     pub async fn run(&self, program: &Program, control: &Control) -> Result<RunResult, Failure> {

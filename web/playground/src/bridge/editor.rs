@@ -6,7 +6,13 @@ use wasm_bindgen::prelude::*;
 extern "C" {
     pub type Editor;
     #[wasm_bindgen(constructor)]
-    pub fn new(parent: &web_sys::Element, label: &str, tokenize: JsValue, on_change: JsValue) -> Editor;
+    pub fn new(
+        parent: &web_sys::Element,
+        label: &str,
+        tokenize: JsValue,
+        input: &JsValue,
+        on_change: JsValue,
+    ) -> Editor;
     #[wasm_bindgen(method, js_name = setText)]
     pub fn set_text(this: &Editor, text: &str);
     #[wasm_bindgen(method, js_name = setError)]

@@ -1,10 +1,10 @@
 //! The TypeScript in `js/`, one module for each of its files. The bundler resolves `playground/bridge/NAME`.
 
 pub mod compiler;
+pub mod documents;
 pub mod editor;
 pub mod helpers;
 pub mod page;
-pub mod storage;
 pub mod types;
 
 use serde::de::DeserializeOwned;

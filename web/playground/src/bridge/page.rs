@@ -16,8 +16,6 @@ extern "C" {
     pub fn serialize_svg(svg: &Element) -> JsValue;
     #[wasm_bindgen(catch)]
     pub async fn copy(text: &str) -> Result<JsValue, JsValue>;
-    #[wasm_bindgen(catch, js_name = readFile)]
-    pub async fn read_file(file: &web_sys::File) -> Result<JsValue, JsValue>;
     pub async fn sleep(milliseconds: u32);
     #[wasm_bindgen(js_name = watchSize)]
     pub fn watch_size(element: &Element, listener: JsValue) -> js_sys::Function;

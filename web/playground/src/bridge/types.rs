@@ -59,8 +59,14 @@ pub struct Recording {
     pub functions: Vec<Function>,
     pub statistics: BTreeMap<String, usize>,
     pub printouts: Vec<Printout>,
+    pub warnings: Vec<Warning>,
     pub instructions_before: usize,
     pub instructions_after: usize,
+}
+
+#[derive(PartialEq, Deserialize)]
+pub struct Warning {
+    pub message: String,
 }
 
 #[derive(Deserialize)]
@@ -91,6 +97,7 @@ pub struct Change {
 #[derive(Default, Deserialize)]
 pub struct Snapshot {
     pub text: String,
+    pub definitions: String,
     pub instructions: Vec<Instruction>,
     pub blocks: Vec<Block>,
     pub loops: Vec<Loop>,
@@ -212,6 +219,13 @@ pub struct Counterexample {
 pub struct Optimized {
     pub ir: String,
     pub instructions_after: usize,
+}
+
+#[derive(Deserialize)]
+pub struct Compiled {
+    #[serde(with = "serde_wasm_bindgen::preserve")]
+    pub wasm: js_sys::Uint8Array,
+    pub warnings: Vec<Warning>,
 }
 
 #[derive(Deserialize)]

@@ -1,13 +1,19 @@
-//! What is edited: the input, the pipeline and its options.
+//! What is edited: the documents, and of one the input, the pipeline and its options.
 
+mod command_bar;
+mod documents;
 mod header;
+mod notices;
 mod options;
 mod pass_list;
 mod pipeline_bar;
 mod pipeline_editor;
 mod share;
 
+pub use command_bar::CommandBar;
+pub use documents::Documents;
 pub use header::Header;
+pub use notices::Notices;
 pub use pipeline_bar::PipelineBar;
 use yew::prelude::*;
 
@@ -48,7 +54,7 @@ pub fn Panels(Props { passes, trace, failure }: &Props) -> Html {
             <div id="panel" class="pane-body" role="tabpanel" aria-labelledby={tab_id("panel", chosen)}>
                 // The editor stays while it is hidden, and with it its history.
                 <div class="fill" hidden={panel != Panel::Input}>
-                    <Code label="Input IR" language={Language::Ir} text={store.work.input.clone()} {on_change} remarks={trace.clone()}
+                    <Code label="Input IR" language={Language::Ir} document={store.document.clone()} {on_change} remarks={trace.clone()}
                         failure={failure.clone().filter(|it| it.kind == "input")} reveal={store.reveal.clone()} />
                     if let Some(example) = example { <p class="caption">{&example.note}</p> }
                 </div>

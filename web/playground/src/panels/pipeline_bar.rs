@@ -1,12 +1,15 @@
-//! The pipeline's text, and the presets.
+//! The pipeline's text, its undo history, and the presets.
 
+use wasm_bindgen::JsValue;
 use yew::prelude::*;
 
-use crate::bridge::Failure;
+use crate::bridge::documents::Document;
 use crate::bridge::types::PassInfo;
+use crate::bridge::{Failure, from_js};
 use crate::shared::Shared;
-use crate::state::{Settings, use_store};
+use crate::state::{Settings, State, use_store};
 use crate::widgets::aria;
+use crate::widgets::controls::{Icon, icon_button};
 use crate::widgets::pipeline_field::{LEVELS, PipelineField};
 
 #[derive(PartialEq, Properties)]
@@ -24,11 +27,41 @@ pub fn PipelineBar(Props { passes, failure }: &Props) -> Html {
         let onclick = store.set(move |settings, _| settings.set_pipeline(text.clone()));
         html! { <button type="button" title={purpose} aria-pressed={aria(is_chosen)} {onclick}>{"-"}{level}</button> }
     };
+    let custom = store.document.custom_pipeline().map(|text| {
+        let is_preset = LEVELS.iter().any(|(level, _)| store.settings().pipeline.trim() == format!("default<{level}>"));
+        let onclick = is_preset.then(|| store.on(|state, _| recall(state, Document::with_custom_pipeline)));
+        let title = is_preset.then(|| format!("Back to {text}"));
+        html! { <button type="button" {title} aria-pressed={aria(!is_preset)} {onclick}>{"Custom"}</button> }
+    });
+    let travel = store.on(|state, is_redo| recall(state, |document| document.travel(is_redo)));
+    let step = |is_possible: bool, is_redo: bool| is_possible.then(|| travel.reform(move |_| is_redo));
+    // The field's own history knows nothing of presets or of the list of passes.
+    let keyed = travel.filter_reform(|event: KeyboardEvent| {
+        let is_redo = match event.key().as_str() {
+            _ if !(event.ctrl_key() || event.meta_key()) || event.alt_key() => return None,
+            "z" | "Z" => event.shift_key(),
+            "y" => true,
+            _ => return None,
+        };
+        event.prevent_default();
+        Some(is_redo)
+    });
     html! {
-        <div class="pipeline-bar">
+        <div class="pipeline-bar" onkeydown={move |event| _ = keyed.emit(event)}>
             <PipelineField id="pipeline" label="Pipeline" text={store.settings().pipeline.clone()} passes={passes.clone()}
                 is_invalid={failure.as_ref().is_some_and(|it| it.kind == "pipeline")} on_change={store.set(Settings::set_pipeline)} />
-            <div class="choice" role="group" aria-label="Presets">{ for LEVELS.map(preset) }</div>
+            <div class="history">
+                {icon_button(Icon::Undo, "Undo a change of passes or tuning", step(store.document.can_undo(), false))}
+                {icon_button(Icon::Redo, "Redo a change of passes or tuning", step(store.document.can_redo(), true))}
+            </div>
+            <div class="choice" role="group" aria-label="Presets">{custom}{ for LEVELS.map(preset) }</div>
         </div>
+    }
+}
+
+/// Takes the settings from the document's history.
+fn recall(state: &mut State, settings: impl Fn(&Document) -> JsValue) {
+    if let Ok(settings) = from_js(settings(&state.document)) {
+        state.work.settings = settings;
     }
 }

@@ -2,7 +2,8 @@
 //!
 //! Removing one unnamed value renumbers all that follow, so a plain diff marks nearly every line. Here lines are matched
 //! by the instruction's identity where a trace knows it, and else by their text without such numbers. A matched pair is
-//! the same if each number in it names, on both sides, values whose definitions are matched too.
+//! the same if each number in it names, on both sides, values whose definitions are matched too, and
+//! attribute groups and metadata with the same contents.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -12,6 +13,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::lexer::{Kind, Language, Token, tokens};
+use super::references::{References, is_reference};
 use crate::bridge::types::Snapshot;
 use crate::state::Hiding;
 
@@ -32,7 +34,7 @@ impl From<String> for Side {
 impl From<&Snapshot> for Side {
     fn from(snapshot: &Snapshot) -> Self {
         Self {
-            text: snapshot.text.clone(),
+            text: snapshot.text.clone() + &snapshot.definitions,
             instructions: snapshot.instructions.iter().map(|it| (it.line, it.id)).collect(),
             blocks: snapshot.blocks.iter().map(|it| (it.first_line, it.id)).collect(),
         }
@@ -71,9 +73,10 @@ struct Line<'a> {
     key: imara_diff::Token,
 }
 
-/// The tokens that mean something. A comment only repeats a block's predecessors.
+/// The tokens that mean something. The one comment that does spells out a function's attributes.
 fn code(line: &str) -> impl Iterator<Item = Token<'_>> {
-    tokens(line, Language::Ir).filter(|token| token.kind != Kind::Comment)
+    tokens(line, Language::Ir)
+        .filter(|token| token.kind != Kind::Comment || token.text.starts_with("; Function Attrs:"))
 }
 
 fn shape<'a>(token: Token<'a>) -> &'a str {
@@ -118,7 +121,8 @@ pub fn align(sides: &[Side; 2], hiding: Hiding) -> Vec<Row> {
         (old, new) = (old + usize::from(takes_old), new + usize::from(takes_new));
     }
     let starts_function = |pair: &Pair<'_>| pair.lines[0].is_some_and(|line| line.text.starts_with("define "));
-    pairs.chunk_by(|_, next| !starts_function(next)).flat_map(judge).collect()
+    let references = sides.each_ref().map(|side| References::new(&side.text));
+    pairs.chunk_by(|_, next| !starts_function(next)).flat_map(|pairs| judge(pairs, &references)).collect()
 }
 
 struct Pair<'a> {
@@ -132,13 +136,15 @@ fn defined(line: &Line<'_>) -> Option<u32> {
 }
 
 /// Tells which pairs of one function are the same.
-fn judge(pairs: &[Pair<'_>]) -> Vec<Row> {
+fn judge(pairs: &[Pair<'_>], [before, after]: &[References<'_>; 2]) -> Vec<Row> {
     // What each old number became. Arguments and an unnamed entry block have no line, and keep theirs.
     let renumbering =
         |pair: &Pair<'_>| Some((defined(pair.lines[0]?)?, pair.lines[1].filter(|_| pair.is_matched).and_then(defined)));
     let numbers: FxHashMap<u32, Option<u32>> = pairs.iter().filter_map(renumbering).collect();
     let agree = |old: Token<'_>, new: Token<'_>| match (old.number(), new.number()) {
-        (Some(_), Some(_)) if old.kind == Kind::Metadata => new.kind == Kind::Metadata,
+        _ if is_reference(&old) || is_reference(&new) => {
+            is_reference(&old) && is_reference(&new) && before.meaning(old) == after.meaning(new)
+        }
         (Some(old), Some(new)) => numbers.get(&old).map_or(old == new, |&became| became == Some(new)),
         _ => old.text == new.text,
     };

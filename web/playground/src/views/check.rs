@@ -8,6 +8,7 @@ use crate::format;
 use crate::shared::Shared;
 use crate::state::{Store, use_store};
 use crate::task::{Task, use_task};
+use crate::text::excerpt::Excerpt;
 use crate::text::names;
 use crate::widgets::code;
 use crate::widgets::controls::{button, link};
@@ -98,9 +99,10 @@ fn counterexample(store: &Store, trace: &Trace, it: &Counterexample, has_diff: b
     let line = |line: &str| {
         let (sign, text) = line.split_at_checked(1).filter(|it| matches!(it.0, "+" | "-" | " ")).unwrap_or(("", line));
         let class = [("+", "added"), ("-", "removed")].into_iter().find(|it| it.0 == sign).map(|it| it.1);
-        html! { <div {class}>{sign}{code::line(text, 0..0)}</div> }
+        let excerpt = if class.is_some() { Excerpt::changed(text, None) } else { Excerpt::unchanged(text) };
+        html! { <div {class}>{sign}{code::line(text, &excerpt)}</div> }
     };
-    let lines = it.diff.lines().filter(|line| !["@@", "--- ", "+++ "].iter().any(|start| line.starts_with(start)));
+    let mut lines = it.diff.lines().filter(|line| !["@@", "--- ", "+++ "].iter().any(|start| line.starts_with(start)));
     html! {
         <article class="counterexample">
             <h3>{title}</h3>
@@ -109,7 +111,7 @@ fn counterexample(store: &Store, trace: &Trace, it: &Counterexample, has_diff: b
                 <dt>{labels[0]}</dt><dd>{&it.before}</dd>
                 <dt>{labels[1]}</dt><dd>{&it.after}</dd>
             </dl>
-            if has_diff { <pre class="patch">{ for lines.take(200).map(line) }</pre> }
+            if has_diff { <pre class="patch">{ for lines.by_ref().take(200).map(line) }if lines.next().is_some() { {"…"} }</pre> }
         </article>
     }
 }

@@ -12,6 +12,7 @@ use crate::task::{Task, use_task};
 use crate::text::diff::Side;
 use crate::widgets::controls::button;
 use crate::widgets::diff::{Comparison, Diff};
+use crate::widgets::feedback::empty;
 use crate::widgets::pipeline_field::PipelineField;
 
 #[derive(PartialEq, Properties)]
@@ -22,29 +23,32 @@ pub struct Props {
 
 #[hook]
 fn use_wasm_size(job: Option<Job>) -> Task<usize> {
-    use_task(job, |job, control| job.map(|job| async move { Ok(job.compile(&control).await?.length() as usize) }))
+    use_task(job, |job, control| job.map(|job| async move { Ok(job.compile(&control).await?.wasm.length() as usize) }))
 }
 
 #[component]
 pub fn Compare(Props { trace, passes }: &Props) -> Html {
     let store = use_store();
     let settings = store.settings();
-    let options = Options { passes: settings.second_pipeline.trim().into(), ..trace.job.options.clone() };
-    let job = Job { input: trace.job.input.clone(), options };
+    // Nothing is shown of an earlier input or pipeline, as the titles would pass it off as the present one's.
+    let first = Some(trace).filter(|trace| store.is_current(&trace.job));
+    let job = first.map(|first| {
+        let options = Options { passes: settings.second_pipeline.trim().into(), ..first.job.options.clone() };
+        Job { input: first.job.input.clone(), options }
+    });
     let second = use_task(job.clone(), |job, control| {
-        Some(async move {
+        job.map(|job| async move {
             control.settle(job.input.len()).await?;
             job.optimize(&control).await
         })
     });
-    let diff =
-        use_task((trace.ir.clone(), second.value.clone(), settings.hiding), |(first, second, hiding), control| {
-            second.map(|second| async move {
-                Comparison::new([first.to_string(), second.ir.clone()].map(Side::from), hiding, &control).await
-            })
-        });
-    let is_ready = second.current().is_some();
-    let sizes = [use_wasm_size(is_ready.then(|| trace.job.clone())), use_wasm_size(is_ready.then_some(job))];
+    let other = second.current();
+    let diff = use_task((trace.ir.clone(), other.cloned(), settings.hiding), |(first, second, hiding), control| {
+        second.map(|second| async move {
+            Comparison::new([first.to_string(), second.ir.clone()].map(Side::from), hiding, &control).await
+        })
+    });
+    let sizes = [use_wasm_size(other.map(|_| trace.job.clone())), use_wasm_size(other.and(job))];
 
     let row = |name: &'static str, values: [Option<usize>; 2]| {
         let cell = |value: Option<usize>| html! { <td class="number">{value.map_or("–".into(), format::number)}</td> };
@@ -55,7 +59,6 @@ pub fn Compare(Props { trace, passes }: &Props) -> Html {
         };
         html! { <tr><th scope="row">{name}</th>{ for values.map(cell) }<td class="number">{change}</td></tr> }
     };
-    let other = second.current();
     let swap = store.set(|settings, _| {
         let second = std::mem::replace(&mut settings.second_pipeline, settings.pipeline.clone());
         settings.set_pipeline(second);
@@ -73,7 +76,7 @@ pub fn Compare(Props { trace, passes }: &Props) -> Html {
                 <table aria-label="Comparison">
                     <thead><tr><td />{ for ["First", "Second", "Difference"].map(|name| html! { <th class="number">{name}</th> }) }</tr></thead>
                     <tbody>
-                        {row("Instructions", [Some(trace.instructions_after), other.map(|it| it.instructions_after)])}
+                        {row("Instructions", [first.map(|it| it.instructions_after), other.map(|it| it.instructions_after)])}
                         {row("Bytes of Wasm", sizes.each_ref().map(|size| size.current().map(|size| **size)))}
                     </tbody>
                 </table>
@@ -83,7 +86,8 @@ pub fn Compare(Props { trace, passes }: &Props) -> Html {
             <div class="fill" aria-busy={(second.is_busy || diff.is_busy).then_some("true")}>
                 {super::state_of(&store, &second, "Optimizing")}
                 {super::state_of(&store, &diff, "Comparing")}
-                if let Some(comparison) = diff.value.clone().filter(|it| !it.rows.is_empty()) { <Diff {comparison} unified={settings.unified} {titles} /> }
+                if first.is_none() { <div class="late">{empty("The first pipeline has no result to compare.")}</div> }
+                if let Some(comparison) = diff.current().cloned().filter(|it| !it.rows.is_empty()) { <Diff {comparison} unified={settings.unified} {titles} /> }
             </div>
         </>
     }

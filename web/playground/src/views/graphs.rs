@@ -11,7 +11,7 @@ use crate::shared::Shared;
 use crate::state::{GraphKind, Hiding, Scope, use_store};
 use crate::task::{Control, use_task};
 use crate::widgets::canvas::Canvas;
-use crate::widgets::controls::{Select, button, checkbox, choice};
+use crate::widgets::controls::{Select, button_if, checkbox, choice};
 use crate::widgets::drawing::{Drawing, Placed};
 use crate::widgets::{feedback, setter};
 
@@ -108,8 +108,9 @@ pub fn Graphs(Props { moment }: &Props) -> Html {
             settings.scope = Scope::Any;
         }
     });
-    let name = format!("{}.{}", settings.name, KINDS[kind as usize].1.to_ascii_lowercase().replace(' ', "-"));
-    let picture = task.value.as_ref().map(|picture| {
+    let name = format!("{}.{}", store.file_stem(), KINDS[kind as usize].1.to_ascii_lowercase().replace(' ', "-"));
+    let is_current = task.current().is_some() && store.is_current(&moment.trace.job);
+    let picture = task.value.as_ref().filter(|_| task.failure.is_none()).map(|picture| {
         let Picture { whole, placed, .. } = &**picture;
         if whole.nodes.is_empty() {
             return feedback::empty(absence(&picture.moment));
@@ -140,8 +141,8 @@ pub fn Graphs(Props { moment }: &Props) -> Html {
                     if !whole.sideways { <span class="key added">{"New"}</span> }
                     <span class="key in-loop">{if whole.sideways { "Recursive" } else { "In a loop" }}</span>
                     <span class="grow" />
-                    {button("Export SVG", save_svg)}
-                    {button("Export DOT", save_dot)}
+                    {button_if("Export SVG", is_current.then_some(save_svg))}
+                    {button_if("Export DOT", is_current.then_some(save_dot))}
                 </div>
             </>
         }

@@ -61,7 +61,7 @@ pub fn Views(Props { passes, trace: task }: &Props) -> Html {
         Tab::Remarks => html! { <remarks::RemarkList {trace} /> },
         Tab::Statistics => html! { <statistics::Statistics {trace} /> },
         Tab::Compare => html! { <compare::Compare {trace} passes={passes.clone()} /> },
-        Tab::Wasm => html! { <wasm::Wasm job={trace.job.clone()} /> },
+        Tab::Wasm => html! { <wasm::Wasm {trace} /> },
         Tab::Run => html! { <run::Run {trace} /> },
     });
     let toggle = store.on(|state, _| state.is_input_hidden ^= true);
@@ -74,7 +74,7 @@ pub fn Views(Props { passes, trace: task }: &Props) -> Html {
             <div id="view" class="pane-body" role="tabpanel" aria-labelledby={tab_id("view", tab as usize)}>
                 if task.is_busy { {feedback::busy("Optimizing", task.progress.as_ref())} }
                 {task.value.as_ref().filter(|_| task.failure.is_none()).map(|trace| optnone(&store, trace))}
-                <div class="fill">{view.unwrap_or_else(|| feedback::empty(if task.is_busy { "" } else { "There is no result yet." }))}</div>
+                <div class={classes!("fill", task.current().is_none().then_some("stale"))}>{view.unwrap_or_else(|| feedback::empty(if task.is_busy { "" } else { "There is no result yet." }))}</div>
                 {task.failure.as_ref().map(|it| failure(&store, it))}
             </div>
             <footer role="status">{summary(task)}</footer>

@@ -9,6 +9,7 @@ use crate::shared::Shared;
 use crate::state::{Store, use_store};
 use crate::task::use_task;
 use crate::text::diff::Side;
+use crate::text::excerpt::Excerpt;
 use crate::widgets::controls::{choice, link};
 use crate::widgets::diff::{Comparison, Diff};
 use crate::widgets::{code, feedback};
@@ -36,7 +37,7 @@ pub fn Changes(Props { moment, history }: &Props) -> Html {
             Ok((moment, Shared::from(comparison)))
         })
     });
-    let diff = task.value.as_deref().map(|(shown, comparison)| {
+    let diff = task.value.as_deref().filter(|_| task.failure.is_none()).map(|(shown, comparison)| {
         if comparison.rows.is_empty() {
             return feedback::empty(absence(shown));
         }
@@ -99,10 +100,11 @@ fn provenance(
         link(&name, store.set(move |settings, _| settings.step = Some(step)))
     };
     let describe = found.iter().rev().map(|(it, text)| {
+        let text = text.trim_ascii_start();
         let line = it.line.map(|line| link(&format!("line {line}"), store.reveal(line, 1)));
         html! {
             <div>
-                <code>{code::line(text.trim_ascii_start(), 0..0)}</code>
+                <code>{code::line(text, &Excerpt::unchanged(text))}</code>
                 <p>
                     if let Some(at) = it.created_by {
                         {"Created by "}{step(at)}if let Some(line) = line { {" for "}{line} }

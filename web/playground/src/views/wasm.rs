@@ -3,9 +3,9 @@
 use js_sys::Uint8Array;
 use yew::prelude::*;
 
-use crate::bridge::compiler::{self, Job};
+use super::TraceProps;
 use crate::bridge::types::{WasmContents, WasmFunction};
-use crate::bridge::{helpers, page};
+use crate::bridge::{compiler, helpers, page};
 use crate::format;
 use crate::shared::Shared;
 use crate::state::{Place, Store, use_store};
@@ -13,17 +13,12 @@ use crate::task::use_task;
 use crate::text::lexer::Language;
 use crate::text::names;
 use crate::widgets::code::Code;
-use crate::widgets::controls::{button, link, select};
+use crate::widgets::controls::{button, button_if, link, select};
 use crate::widgets::feedback::bar;
 use crate::widgets::setter;
 
 const LEVELS: [&str; 6] = ["-O1", "-O2", "-O3", "-O4", "-Os", "-Oz"];
 const PAGE: usize = 100;
-
-#[derive(PartialEq, Properties)]
-pub struct Props {
-    pub job: Job,
-}
 
 struct Listing {
     wasm: Shared<Uint8Array>,
@@ -44,13 +39,16 @@ pub fn wasm_opt_menu(store: &Store) -> Html {
 }
 
 #[component]
-pub fn Wasm(Props { job }: &Props) -> Html {
+pub fn Wasm(TraceProps { trace }: &TraceProps) -> Html {
     let (store, reveal, limit) = (use_store(), use_state(|| None), use_state(|| PAGE));
-    let compiled = use_task(job.clone(), |job, control| Some(async move { job.compile(&control).await }));
-    let optimized = use_task((compiled.current().cloned(), store.wasm_opt), |(wasm, level), control| {
+    let compiled = use_task(trace.job.clone(), |job, control| {
+        Some(async move { job.compile(&control).await.map(|it| (Shared::from(it.wasm), it.warnings)) })
+    });
+    let plain = compiled.value.as_ref().map(|it| &it.0);
+    let optimized = use_task((compiled.current().and(plain).cloned(), store.wasm_opt), |(wasm, level), control| {
         wasm.zip(level).map(|(wasm, level)| async move { compiler::wasm_opt(&wasm, level, &control).await })
     });
-    let wasm = optimized.current().or(compiled.value.as_ref()).filter(|_| compiled.failure.is_none());
+    let wasm = optimized.current().or(plain).filter(|_| compiled.failure.is_none());
     let listing = use_task(wasm.cloned(), |wasm, control| {
         wasm.map(|wasm| async move {
             let contents = compiler::inspect(&wasm, &control).await?;
@@ -59,7 +57,7 @@ pub fn Wasm(Props { job }: &Props) -> Html {
     });
 
     let size = |wasm: &Shared<Uint8Array>| wasm.length() as usize;
-    let sizes = match (compiled.value.as_ref().filter(|_| wasm.is_some()).map(size), optimized.current().map(size)) {
+    let sizes = match (plain.filter(|_| wasm.is_some()).map(size), optimized.current().map(size)) {
         (Some(before), Some(after)) => {
             let change = format::percent_change(before, after);
             format!("{} before wasm-opt, {} after ({change})", format::count(before, "byte"), format::number(after))
@@ -67,11 +65,15 @@ pub fn Wasm(Props { job }: &Props) -> Html {
         (before, _) => before.map(|size| format::count(size, "byte")).unwrap_or_default(),
     };
     let is_busy = compiled.is_busy || optimized.is_busy || listing.is_busy;
-    let download = listing.value.as_ref().filter(|_| !is_busy).map(|listing| {
-        let (name, wasm) = (format!("{}.wasm", store.settings().name), listing.wasm.clone());
+    let is_current = !is_busy && optimized.failure.is_none() && store.is_current(&trace.job);
+    let download = listing.current().filter(|_| is_current).map(|listing| {
+        let (name, wasm) = (format!("{}.wasm", store.file_stem()), listing.wasm.clone());
         Callback::from(move |_| page::download(&name, &wasm, "application/wasm"))
     });
-    let body = listing.value.as_ref().map(|listing| {
+    // Those of the passes are shown above every view.
+    let warnings = compiled.value.iter().filter(|_| wasm.is_some()).flat_map(|it| &it.1);
+    let warnings = warnings.filter(|warning| !trace.warnings.contains(warning));
+    let body = listing.value.as_ref().filter(|_| listing.failure.is_none()).map(|listing| {
         let WasmContents { sections, functions } = &listing.contents;
         let function = |function: &WasmFunction| {
             let (text, mark) = (listing.text.clone(), format!("(;{};)", function.index));
@@ -110,8 +112,9 @@ pub fn Wasm(Props { job }: &Props) -> Html {
             <div class="toolbar">
                 <span class="grow" role="status" aria-label="Size of the module">{sizes}</span>
                 {wasm_opt_menu(&store)}
-                <button type="button" disabled={download.is_none()} onclick={download}>{"Download .wasm"}</button>
+                {button_if("Download .wasm", download)}
             </div>
+            { for warnings.map(|it| html! { <div class="banner"><p>{"Note: "}{&it.message}{"."}</p></div> }) }
             <div class="fill" aria-busy={is_busy.then_some("true")}>
                 {super::state_of(&store, &compiled, "Compiling")}
                 {super::state_of(&store, &optimized, "Loading and running Binaryen")}

@@ -8,20 +8,26 @@ use yew::prelude::*;
 use super::controls::{Icon, icon_button};
 use crate::bridge::Failure;
 use crate::bridge::compiler::Trace;
+use crate::bridge::documents::Document;
 use crate::bridge::editor::Editor;
 use crate::shared::Shared;
 use crate::state::Place;
-use crate::text::lexer::{self, Language};
+use crate::text::excerpt::Excerpt;
+use crate::text::lexer::{self, Language, Token};
 
-/// `label`, `language` and `on_change` are read once.
+/// `label`, `language`, `document` and `on_change` are read once.
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub label: &'static str,
     pub language: Language,
-    pub text: Shared<String>,
-    /// Without it, the text cannot be edited.
+    /// What is shown, only to be read.
     #[prop_or_default]
-    pub on_change: Option<Callback<Shared<String>>>,
+    pub text: Option<Shared<String>>,
+    /// Or else whose input is edited, with its undo history.
+    #[prop_or_default]
+    pub document: Option<Shared<Document>>,
+    #[prop_or_default]
+    pub on_change: Callback<Shared<String>>,
     #[prop_or_default]
     pub failure: Option<Shared<Failure>>,
     #[prop_or_default]
@@ -33,36 +39,27 @@ pub struct Props {
 #[component]
 pub fn Code(props: &Props) -> Html {
     let (parent, editor) = (use_node_ref(), use_mut_ref(|| None::<Editor>));
-    // What the editor has, so that the text which it reported is not handed back to it.
-    let shown = use_mut_ref(|| None::<Shared<String>>);
     let with_editor = {
         let editor = editor.clone();
         move |action: &dyn Fn(&Editor)| editor.borrow().iter().for_each(action)
     };
     use_effect_with((), {
-        let (parent, shown, on_change) = (parent.clone(), shown.clone(), props.on_change.clone());
+        let (parent, document, on_change) = (parent.clone(), props.document.clone(), props.on_change.clone());
         let (label, language) = (props.label, props.language);
         move |()| {
             let tokenize =
                 Closure::<dyn Fn(String) -> Vec<u32>>::new(move |line: String| lexer::spans(&line, language));
-            let on_change = on_change.map_or(JsValue::UNDEFINED, |on_change| {
-                let report = move |text: String| {
-                    let text = Shared::from(text);
-                    shown.replace(Some(text.clone()));
-                    on_change.emit(text);
-                };
-                Closure::<dyn Fn(String)>::new(report).into_js_value()
-            });
-            editor
-                .replace(parent.cast().map(|parent| Editor::new(&parent, label, tokenize.into_js_value(), on_change)));
+            let on_change = Closure::<dyn Fn(String)>::new(move |text: String| on_change.emit(text.into()));
+            let input = document.as_deref().map_or(JsValue::UNDEFINED, JsValue::from);
+            let create =
+                |parent| Editor::new(&parent, label, tokenize.into_js_value(), &input, on_change.into_js_value());
+            editor.replace(parent.cast().map(create));
             move || editor.take().iter().for_each(Editor::destroy)
         }
     });
     let with = with_editor.clone();
     use_effect_with(props.text.clone(), move |text| {
-        if shown.replace(Some(text.clone())).as_ref() != Some(text) {
-            with(&|editor| editor.set_text(text));
-        }
+        text.iter().for_each(|text| with(&|editor| editor.set_text(text)));
     });
     let with = with_editor.clone();
     use_effect_with(props.failure.clone(), move |failure| {
@@ -85,28 +82,34 @@ pub fn Code(props: &Props) -> Html {
     }
 }
 
-/// The rest of a longer line, which is mostly data, is cut off.
-pub const LONGEST_LINE: usize = 600;
-
-/// A line of IR, with the bytes of `emphasis` marked.
-pub fn line(text: &str, emphasis: Range<usize>) -> Html {
-    let shown = &text[..text.floor_char_boundary(LONGEST_LINE)];
-    let (mut parts, mut end) = ([const { Vec::new() }; 3], 0);
-    for token in lexer::tokens(shown, Language::Ir) {
-        let part = usize::from(token.start >= emphasis.start) + usize::from(token.start >= emphasis.end);
-        if part == 1 && parts[1].is_empty() {
-            parts[0].push(Html::from(&shown[std::mem::replace(&mut end, token.start)..token.start]));
+/// A line of IR, with an ellipsis wherever the excerpt leaves something out.
+pub fn line(text: &str, Excerpt { parts, marked }: &Excerpt) -> Html {
+    let is_shown = |token: &Token<'_>| parts.iter().any(|it| token.start < it.end && token.range().end > it.start);
+    let end = parts.last().map_or(0, |part| part.end);
+    let tokens: Vec<_> = lexer::tokens(&text[..end], Language::Ir).filter(is_shown).collect();
+    // A span begins with the space before its token.
+    let coloured = |Range { mut start, end }: Range<usize>| {
+        let mut spans = Vec::new();
+        for token in tokens.iter().filter(|token| token.start < end) {
+            let stop = token.range().end.min(end);
+            if start < stop {
+                spans.push(html! { <span class={token.kind.class()}>{&text[start..stop]}</span> });
+                start = stop;
+            }
         }
-        parts[part].push(html! { <span class={token.kind.class()}>{&shown[end..token.range().end]}</span> });
-        end = token.range().end;
-    }
-    let [before, marked, after] = parts;
-    html! {
-        <>
-            { for before }
-            if !marked.is_empty() { <mark>{ for marked }</mark> }
-            { for after }
-            if shown.len() < text.len() { {"…"} }
-        </>
-    }
+        html! { <>{ for spans }{&text[start..end]}</> }
+    };
+    let part = |part: &Range<usize>| {
+        let from = marked.start.clamp(part.start, part.end);
+        let to = marked.end.clamp(from, part.end);
+        html! {
+            <>
+                {coloured(part.start..from)}
+                if from < to { <mark>{coloured(from..to)}</mark> }
+                {coloured(to..part.end)}
+                if part.end < text.len() { {"…"} }
+            </>
+        }
+    };
+    parts.iter().map(part).collect()
 }

@@ -10,6 +10,11 @@ pub fn button(label: &str, onclick: Callback<MouseEvent>) -> Html {
     html! { <button type="button" {onclick}>{label}</button> }
 }
 
+/// A button that is disabled while it has nothing to do.
+pub fn button_if(label: &str, onclick: Option<Callback<MouseEvent>>) -> Html {
+    html! { <button type="button" disabled={onclick.is_none()} {onclick}>{label}</button> }
+}
+
 /// A button that looks like a link.
 pub fn link(label: &str, onclick: Callback<MouseEvent>) -> Html {
     html! { <button type="button" class="link" {onclick}>{label}</button> }
@@ -25,6 +30,13 @@ pub enum Icon {
     Search,
     Fit,
     Sidebar,
+    Undo,
+    Redo,
+    Copy,
+    Tick,
+    Save,
+    Pencil,
+    Bin,
 }
 
 /// A disabled one keeps the focus, which a keyboard's user would otherwise lose at the end of a list.
@@ -38,6 +50,13 @@ pub fn icon_button(icon: Icon, label: &str, onclick: Option<Callback<MouseEvent>
         Icon::Search => "M10 10l4 4M11.5 6.8a4.7 4.7 0 1 1-9.4 0 4.7 4.7 0 0 1 9.4 0",
         Icon::Fit => "M2 6V2h4M10 2h4v4M14 10v4h-4M6 14H2v-4",
         Icon::Sidebar => "M2 3h12v10H2zM6.5 3v10",
+        Icon::Undo => "M5.5 3l-3 3 3 3M2.5 6H10a3.5 3.5 0 0 1 0 7H7",
+        Icon::Redo => "M10.5 3l3 3-3 3M13.5 6H6a3.5 3.5 0 0 0 0 7h3",
+        Icon::Copy => "M5.5 5.5h8v8h-8zM2.5 10.5v-8h8",
+        Icon::Tick => "M3 8.5l3.5 3.5L13 4.5",
+        Icon::Save => "M8 2.5V10M5 7l3 3 3-3M3 13.5h10",
+        Icon::Pencil => "M2.5 13.5l.7-3.2L11 2.5 13.5 5l-7.8 7.8z",
+        Icon::Bin => "M2.5 4.5h11M6 4.5v-2h4v2M4 4.5l.5 9h7l.5-9",
     };
     let (label, is_disabled) = (AttrValue::from(label.to_owned()), onclick.is_none());
     html! {

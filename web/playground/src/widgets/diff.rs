@@ -11,7 +11,8 @@ use crate::bridge::{Failure, helpers};
 use crate::shared::Shared;
 use crate::state::Hiding;
 use crate::task::Control;
-use crate::text::diff::{Row, Side, emphasis};
+use crate::text::diff::{Row, Side};
+use crate::text::excerpt::{Excerpt, LONGEST_LINE};
 
 /// As in `css/diff.css`.
 const ROW_HEIGHT: f64 = 20.0;
@@ -38,6 +39,32 @@ impl Comparison {
 
     pub fn line(&self, side: usize, line: usize) -> String {
         self.hiding.apply(&self.sides[side].text[self.lines[side][line].clone()]).unwrap_or_default().into_owned()
+    }
+
+    /// The line of one side of a row, and what is shown of it.
+    fn excerpt(&self, row: Row, side: usize) -> Option<(String, Excerpt)> {
+        let text = self.line(side, row.lines[side]?);
+        let excerpt = match row.is_same {
+            true => Excerpt::unchanged(&text),
+            false => Excerpt::changed(&text, row.lines[1 - side].map(|line| self.line(1 - side, line)).as_deref()),
+        };
+        Some((text, excerpt))
+    }
+
+    fn columns(&self, row: Row, side: usize) -> usize {
+        match row.lines[side].map_or(0, |line| self.lines[side][line].len()) {
+            length if row.is_same || length <= LONGEST_LINE => length.min(LONGEST_LINE + 1),
+            _ => self.excerpt(row, side).map_or(0, |(_, excerpt)| excerpt.columns()),
+        }
+    }
+
+    /// What to say if no row differs.
+    fn likeness(&self) -> &'static str {
+        match self.sides[0].text == self.sides[1].text {
+            true => "No difference",
+            false if self.hiding == Hiding::default() => "Only numbering differs",
+            false => "Only numbering or what is hidden differs",
+        }
     }
 }
 
@@ -73,8 +100,8 @@ fn arrange(comparison: &Comparison, unified: bool) -> Arrangement {
             shown.extend(rows.map(|row| Shown { row, only: unified.then_some(1) }));
         }
     }
-    let columns =
-        comparison.lines.iter().flatten().map(|line| line.len()).max().unwrap_or(0).min(code::LONGEST_LINE + 1);
+    let widths = comparison.rows.iter().flat_map(|&row| [0, 1].map(|side| comparison.columns(row, side)));
+    let columns = widths.max().unwrap_or(0);
     Arrangement { shown, changes, differing, columns }
 }
 
@@ -164,7 +191,7 @@ pub fn Diff(Props { comparison, unified, titles, details }: &Props) -> Html {
                     <span class="title first">{&titles[0]}</span><span class="title">{&titles[1]}</span>
                 }
                 if removed + added == 0 {
-                    <span class="summary">{"No difference"}</span>
+                    <span class="summary">{comparison.likeness()}</span>
                 } else {
                     <span class="summary"><span class="less">{"−"}{removed}</span>{" "}<span class="more">{"+"}{added}</span></span>
                     {icon_button(Icon::Up, "Previous difference (p)", jump(previous))}
@@ -194,10 +221,7 @@ fn bring_into_view(node: &NodeRef, index: usize, context: f64) {
 }
 
 fn half(comparison: &Comparison, row: Row, side: usize, unified: bool) -> Html {
-    let Some(line) = row.lines[side] else { return html! { <div class="half void" /> } };
-    let text = comparison.line(side, line);
-    let other = row.lines[1 - side].filter(|_| !row.is_same && text.len() < code::LONGEST_LINE);
-    let marked = other.map_or(0..0, |other| emphasis(&text, &comparison.line(1 - side, other)));
+    let Some((text, excerpt)) = comparison.excerpt(row, side) else { return html! { <div class="half void" /> } };
     let (class, sign) = if row.is_same { ("same", "") } else { [("removed", "−"), ("added", "+")][side] };
     let number = |of: usize| {
         let line = row.lines[of].filter(|_| of == side || row.is_same);
@@ -207,7 +231,7 @@ fn half(comparison: &Comparison, row: Row, side: usize, unified: bool) -> Html {
         <div class={classes!("half", class)}>
             if unified { {number(0)}{number(1)} } else { {number(side)} }
             <span class="sign">{sign}</span>
-            <span class="clip"><code>{code::line(&text, marked)}</code></span>
+            <span class="clip"><code>{code::line(&text, &excerpt)}</code></span>
             if text.is_empty() { <span class="unseen">{"Empty line"}</span> }
         </div>
     }

@@ -13,6 +13,8 @@ use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
 use crate::bridge::page;
+use crate::shared::Shared;
+use crate::task::{Task, use_task};
 
 /// The inner width and height of an element, which are 0 until it is shown.
 #[hook]
@@ -34,6 +36,17 @@ pub fn use_chosen_in_view<T: PartialEq + 'static>(chosen: T) -> NodeRef {
     let node = list.clone();
     use_effect_with(chosen, move |_| node.cast().iter().for_each(page::show_chosen));
     list
+}
+
+/// A callback that copies `text`, and how that went. Another text takes the confirmation away.
+#[hook]
+pub fn use_copy(text: Shared<String>) -> (Callback<MouseEvent>, Task<()>) {
+    // Each click is a new value.
+    let asked = use_state(|| None::<Shared<Shared<String>>>);
+    let copied = use_task((*asked).clone().filter(|asked| **asked == text), |text, _| {
+        text.map(|text| async move { Ok(page::copy(&text).await.map(drop)?) })
+    });
+    (setter(&asked).reform(move |_| Some(text.clone().into())), copied)
 }
 
 /// A callback that sets a component's own state.

@@ -1,0 +1,61 @@
+//! The command lines that give the results on the page, as a POSIX shell takes them.
+
+use crate::bridge::compiler::Options;
+use crate::state::Tuning;
+
+/// A document's name as the stem of a file's, which no browser or system changes and no command takes for an option.
+pub fn file_stem(name: &str) -> String {
+    let is_kept = |letter: char| letter.is_alphanumeric() || " -_.,+=()".contains(letter);
+    let stem: String = name.chars().map(|letter| if is_kept(letter) { letter } else { '_' }).collect();
+    let stem = stem.trim_start_matches(['-', '.', ' ']).trim_end_matches(['.', ' ']);
+    // Most systems take 255 bytes, and an extension follows.
+    if stem.is_empty() { "input" } else { &stem[..stem.floor_char_boundary(200)] }.into()
+}
+
+/// `extension` is that of the output.
+pub fn opt(options: &Options, stem: &str, extension: &str) -> String {
+    format!("llathe opt {}", arguments(options, stem, extension))
+}
+
+pub fn compile(options: &Options, stem: &str, wasm_opt: Option<&str>) -> String {
+    let binaryen = wasm_opt.map(|level| format!(" --wasm-opt='-g {level}'")).unwrap_or_default();
+    format!("llathe compile {}{binaryen}", arguments(options, stem, "wasm"))
+}
+
+fn arguments(Options { passes, tuning, ignore_optnone, verify_each }: &Options, stem: &str, extension: &str) -> String {
+    // Without `..`, so that a new field cannot be forgotten here.
+    let Tuning {
+        inline_threshold,
+        unroll_loops,
+        vectorize_loops,
+        interleave_loops,
+        vectorize_slp,
+        simplify_library_calls,
+        public_symbols,
+    } = tuning;
+    let switches = [
+        ("unroll-loops", unroll_loops),
+        ("vectorize-loops", vectorize_loops),
+        ("interleave-loops", interleave_loops),
+        ("vectorize-slp", vectorize_slp),
+    ];
+    let flags = [
+        ("--disable-simplify-libcalls", *simplify_library_calls == Some(false)),
+        ("--ignore-optnone", *ignore_optnone),
+        ("--verify-each", *verify_each),
+    ];
+    let mut words = vec![format!("-passes={}", quoted(passes))];
+    words.extend(inline_threshold.map(|cost| format!("--inline-threshold={cost}")));
+    words.extend(switches.into_iter().filter_map(|(name, value)| Some(format!("--{name}={}", (*value)?))));
+    if !public_symbols.is_empty() {
+        words.push(format!("--internalize-public-api-list={}", quoted(&public_symbols.join(","))));
+    }
+    words.extend(flags.into_iter().filter(|flag| flag.1).map(|flag| flag.0.to_owned()));
+    words.extend([quoted(&format!("{stem}.ll")), "-o".into(), quoted(&format!("{stem}.{extension}"))]);
+    words.join(" ")
+}
+
+fn quoted(word: &str) -> String {
+    let is_plain = !word.is_empty() && word.bytes().all(|it| it.is_ascii_alphanumeric() || b"-_.,+".contains(&it));
+    if is_plain { word.into() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+}

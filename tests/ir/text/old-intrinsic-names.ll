@@ -9,7 +9,7 @@
 ; CHECK-NEXT: call void @llvm.prefetch.p0(
 ; CHECK-NEXT: call float @llvm.vector.reduce.fadd.v2f32(
 ; CHECK-NEXT: call i8 @llvm.vector.reduce.umax.v2i8(
-; CHECK-NEXT: call ptr @llvm.thread.pointer.p0()
+; CHECK-NEXT: %thread = call ptr @llvm.thread.pointer.p0()
 ; CHECK: declare void @llvm.lifetime.start.i64(i64)
 ; CHECK: declare void @llvm.lifetime.start.p0(ptr)
 ; CHECK: declare ptr @llvm.thread.pointer.p0()
@@ -38,7 +38,7 @@ define void @f(<2 x float> %floats, <2 x i8> %bytes) {
   call void @llvm.prefetch.whatever(ptr %slot, i32 0, i32 1, i32 1)
   %sum = call float @llvm.experimental.vector.reduce.v2.fadd.f32.v2f32(float 0.0, <2 x float> %floats)
   %most = call i8 @llvm.experimental.vector.reduce.umax.i8.v2i8(<2 x i8> %bytes)
-  %thread = call ptr @llvm.thread.pointer()
+  %thread = tail call ptr @llvm.thread.pointer()
   ret void
 }
 

@@ -4,18 +4,11 @@ import type { WasmContents } from "../bindings.js";
 import type { Engine } from "../engine/engine.js";
 import { LlatheError } from "../errors.js";
 import { type Console, Guest } from "../programs/guest.js";
+import { attempt } from "./files.js";
 import { Files } from "./folders.js";
 import { readChunk, system } from "./system.js";
 
 const WASI_MODULE = "wasi_snapshot_preview1";
-
-function attempt<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
-}
 
 export function programs(engine: Engine) {
   function console(folders: string[]): Console {

@@ -79,7 +79,10 @@ impl Callee {
     pub fn new(cx: &Context, name: &[u8], function_type: Type) -> Self {
         let stem = current_stem(name);
         let known = Intrinsic::from_keyword(stem);
-        let is_renamed = || known.is_some_and(|known| known.mangled_name(cx, function_type) != name);
+        let is_renamed = || {
+            let positions = known.map(Intrinsic::overloads).or_else(|| overloads(stem));
+            positions.is_some_and(|positions| mangled_name(cx, stem, positions, function_type) != name)
+        };
         let alignment = |index, pointers| Some(Change::AlignmentToAttribute { index, pointers });
         let change = match (stem, cx.signature(function_type).params.len()) {
             (b"lifetime.start" | b"lifetime.end", 2) => Some(Change::DropSize),
@@ -90,7 +93,9 @@ impl Callee {
             (b"ctlz" | b"cttz", 1) => Some(Change::Pad(2, Type::I1)),
             (b"objectsize", 2 | 3) => Some(Change::Pad(4, Type::I1)),
             // LLVM makes these calls anew even if only the name has changed.
-            (b"objectsize", len @ 4) | (b"ctpop", len @ 1) if is_renamed() => Some(Change::Pad(len, Type::I1)),
+            (b"objectsize", len @ 4) | (b"ctpop", len @ 1) | (b"thread.pointer", len @ 0) if is_renamed() => {
+                Some(Change::Pad(len, Type::I1))
+            }
             (b"var.annotation" | b"ptr.annotation", 4) => Some(Change::Pad(5, Type::PTR)),
             (b"coro.end", 2) => Some(Change::EndCoroutine),
             _ => None,

@@ -1,9 +1,7 @@
 //! Adapts calls of the C library, whose `size_t`, `long` and pointers have 32 bits.
 
 use llathe_ir::link::Platform;
-use llathe_ir::{
-    CallInfo, CastOp, Editor, Global, GlobalKind, Inst, IntPredicate, Intrinsic, Linkage, Module, Op, Type, Value,
-};
+use llathe_ir::{CallInfo, CastOp, Editor, Global, Inst, IntPredicate, Intrinsic, Linkage, Module, Op, Type, Value};
 use rustc_hash::FxHashMap;
 
 use super::{add_function, forward, rename};
@@ -13,7 +11,7 @@ use crate::Output;
 const SIZED: &str = "\
     aligned_alloc bcmp bsearch bzero calloc fread fwrite getcwd malloc mblen mbrlen mbrtowc mbstowcs mbtowc memccpy \
     memchr memcmp memcpy memmem memmove mempcpy memrchr memset posix_memalign qsort realloc reallocarray setvbuf \
-    snprintf stpncpy strcspn strlcat strlcpy strlen strncasecmp strncat strncmp strncpy strndup strnlen strspn strxfrm \
+    stpncpy strcspn strlcat strlcpy strlen strncasecmp strncat strncmp strncpy strndup strnlen strspn strxfrm \
     wcrtomb wcslen wcsncmp wcsncpy wcstombs wmemchr wmemcmp wmemcpy wmemmove wmemset _Znam _Znwm _ZdaPvm _ZdlPvm";
 
 // llathe's own library knows the source's `long` and pointers, so the rest is for other libraries only.
@@ -54,7 +52,9 @@ pub(super) fn declare(module: &mut Module, output: Output) -> FxHashMap<Global, 
     for entry in others.chain([SIZED]).flat_map(str::split_whitespace) {
         let ((name, real), cx) = (entry.split_once(':').unwrap_or((entry, entry)), &mut module.cx);
         let is_declared = |&id: &Global| cx.global(id).is_declaration() && cx.global(id).as_function().is_some();
-        if let Some(old) = cx.find_global(name).filter(is_declared) {
+        // Variadic arguments cannot be passed on. They only reach llathe's own library, which takes either width.
+        let is_fixed = |&id: &Global| !cx.signature(cx.global(id).value_type).variadic;
+        if let Some(old) = cx.find_global(name).filter(is_declared).filter(is_fixed) {
             rename(cx, old, "adapted");
             found.push((old, real));
         }
@@ -65,14 +65,9 @@ pub(super) fn declare(module: &mut Module, output: Output) -> FxHashMap<Global, 
         let narrow = |ty: &Type| if *ty == Type::I64 && (is_in(SIZED) || is_in(SIGNED)) { Type::I32 } else { *ty };
         let stated = cx.signature(cx.global(old).value_type).clone();
         let params: Vec<Type> = stated.params.iter().map(narrow).collect();
-        let ty = cx.function_type(narrow(&stated.result), &params, stated.variadic);
+        let ty = cx.function_type(narrow(&stated.result), &params, false);
         let callee = module.cx.find_global(real).unwrap_or_else(|| add_function(&mut module.cx, real, ty));
-        if stated.variadic {
-            // Variadic arguments cannot be passed on.
-            module.cx.global_mut(old).kind = GlobalKind::Alias(callee.into());
-        } else {
-            forward(module, old);
-        }
+        forward(module, old);
         let data = module.cx.global_mut(old);
         (data.linkage, data.dll_storage) = (Linkage::Internal, None);
         let half_written = STORING.iter().filter(|entry| is_foreign && is_in(entry.1)).map(|entry| entry.0).collect();

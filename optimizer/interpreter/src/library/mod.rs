@@ -12,6 +12,7 @@ mod digits;
 mod errno;
 mod files;
 mod format;
+mod fortified;
 mod guest;
 mod linked;
 mod math;
@@ -48,7 +49,7 @@ use crate::stop::{Result, Stop, StopKind};
 type Row = (&'static str, &'static str, fn(&mut Call<'_>) -> Result<Datum>);
 
 /// Each table, and whether its routines do nothing but compute and use the memory that they are given.
-const TABLES: [(&[Row], bool); 14] = [
+const TABLES: [(&[Row], bool); 15] = [
     (allocator::ROUTINES, true),
     (strings::ROUTINES, true),
     (math::ROUTINES, true),
@@ -58,6 +59,7 @@ const TABLES: [(&[Row], bool); 14] = [
     (streams::ROUTINES, false),
     (scan::ROUTINES, false),
     (numbers::ROUTINES, false),
+    (fortified::ROUTINES, false),
     (errno::ROUTINES, false),
     (clock::ROUTINES, false),
     (process::ROUTINES, false),

@@ -79,6 +79,8 @@ static void one_case(void) {
     int choice = below(8), is_single = one_in(2);
     if (choice < 4) {
         const Unary *f = &unary[below(COUNT(unary))];
+        // Near its negative roots, `lgamma` has no bound in such units.
+        if (f->of_double == lgamma && x > -20) x = fabs(x);
         printf("~%d %s", f->slack, f->name), show_double(x);
         is_single ? show_float(f->of_float(x)) : show_double(f->of_double(x));
     } else if (choice < 6) {

@@ -10,7 +10,8 @@ static void add_integer(char *text) {
 
 static void add_real(char *text) {
     add_some(text, " \f\r", one_in(4) ? 2 : 0);
-    strcat(text, PICK("", "", "", "-", "+"));
+    char *sign = text + strlen(text);
+    strcpy(sign, PICK("", "", "", "-", "+"));
     text += strlen(text);
     switch (below(6)) {
     case 0:
@@ -39,4 +40,7 @@ static void add_real(char *text) {
         if (!one_in(3)) sprintf(text + strlen(text), "%c%s%d", is_hex ? 'p' : PICK('e', 'E'), PICK("", "+", "-", "-"), abs(scale + below(20) - 10));
     }
     }
+    // wasi-libc misrounds negative hexadecimal numbers that are subnormal.
+    const char *power = strstr(text, "p-");
+    if (power && atoi(power + 2) > 50 && *sign == '-') *sign = '+';
 }

@@ -264,7 +264,7 @@ fn hexadecimal((integer, power): (u128, i64), precision: Option<usize>) -> (Stri
     let (whole, decimals) = (integer << (4 * HEX_DIGITS as u32 - top.unwrap_or(0)), precision.unwrap_or(HEX_DIGITS));
     let kept = decimals.min(HEX_DIGITS);
     let unit = 1 << (4 * (HEX_DIGITS - kept));
-    let rounded = whole / unit + u128::from(2 * (whole % unit) + (whole / unit & 1) > unit);
+    let rounded = whole / unit + u128::from(2 * (whole % unit) + ((whole / unit) & 1) > unit);
     let mut digits = format!("{rounded:00$x}", kept + 1) + &"0".repeat(decimals - kept);
     digits.insert(1, '.');
     (digits, format!("p{:+}", top.map_or(0, |top| power + i64::from(top))))

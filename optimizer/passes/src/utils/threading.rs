@@ -171,11 +171,9 @@ fn can_copy(f: Function<'_>, inst: Inst) -> bool {
     // Nothing can be put before a pad to stand in for the value.
     let feeds_pad = || f.uses(inst).any(|site| f.op(point_of(f, site)).is_pad());
     let may_have_pads = f.global().as_function().is_some_and(|info| info.personality.is_some());
-    !is_unique
-        && !(may_have_pads && feeds_pad())
-        && (f.op(inst) == Op::Phi || !f.effects(inst).contains(Effects::PINNED))
-        && !f.op(inst).is_pad()
-        && (ty == Type::VOID || f.cx.store_size(ty).is_some())
+    let is_pinned = f.op(inst) != Op::Phi && f.effects(inst).contains(Effects::PINNED);
+    let must_stay = is_unique || is_pinned || f.op(inst).is_pad() || may_have_pads && feeds_pad();
+    !must_stay && (ty == Type::VOID || f.cx.store_size(ty).is_some())
 }
 
 fn is_small_join(f: Function<'_>, block: Block, max_insts: usize) -> bool {

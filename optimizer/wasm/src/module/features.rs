@@ -68,14 +68,12 @@ pub(super) fn choose(module: &Module, is_foreign: bool, options: &Options) -> Re
     }
     let choice = choices.into_iter().reduce(Choice::union).unwrap_or(usual(is_foreign)).with_list(&options.features);
     let (mut features, open) = (choice.wanted - options.unavailable, !(choice.forbidden | options.unavailable));
-    let needs: [(Features, fn(&Module) -> bool); 2] = [
-        (Features::TAIL_CALL, prepare::guarantees_tail_calls),
-        (Features::EXCEPTION_HANDLING, exceptions::has_handlers),
-    ];
-    for (feature, is_needed) in needs {
-        if (open - features).contains(feature) && is_needed(module) {
-            features |= feature;
-        }
+    let is_open = |feature| (open - choice.wanted).contains(feature);
+    if is_open(Features::TAIL_CALL) && prepare::guarantees_tail_calls(module) {
+        features |= Features::TAIL_CALL;
+    }
+    if is_open(Features::EXCEPTION_HANDLING) && exceptions::has_handlers(module) {
+        features |= Features::EXCEPTION_HANDLING;
     }
     if options.output == Output::SideModule {
         // It imports the stack pointer.

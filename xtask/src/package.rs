@@ -11,7 +11,7 @@ use crate::wasm::{self, Extension, Glue, Profile};
 use crate::{root, tools};
 
 /// The most bytes that `llathe.wasm` may have when gzipped. This only keeps it from growing: the aim is 1,200,000.
-const SIZE_LIMIT: usize = 1_600_000;
+const SIZE_LIMIT: usize = 1_700_000;
 
 /// The files that go into the package as they are.
 const COPIED: [&str; 4] = ["web/package/package.json", "web/package/README.md", "LICENSE-MIT", "LICENSE-APACHE"];

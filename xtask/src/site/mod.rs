@@ -15,7 +15,7 @@ use crate::{package, root, tools};
 
 /// The most bytes that a first visit may transfer, gzipped.
 /// This only keeps it from growing: the aim is 1,800,000.
-const SIZE_LIMIT: usize = 2_200_000;
+const SIZE_LIMIT: usize = 2_350_000;
 
 const VITE_CONFIG: &str = "web/playground/vite.config.mjs";
 

@@ -31,7 +31,8 @@ fn role(section: &str) -> Option<Role> {
         _ => {}
     }
     let mut parts = section.strip_prefix('.')?.splitn(2, '.');
-    let (name, number) = (parts.next()?, parts.next().map(str::parse::<u16>).transpose().ok()?.map(u32::from));
+    // Linkers take any suffix, and a number for a priority.
+    let (name, number) = (parts.next()?, parts.next().and_then(|it| it.parse::<u16>().ok()).map(u32::from));
     let old = |list| Some(Role { list, priority: DEFAULT_PRIORITY - number.unwrap_or(0), is_reversed: true });
     match name {
         "preinit_array" => plain(CONSTRUCTORS, 0),

@@ -8,6 +8,10 @@ target triple = "wasm32-unknown-wasi"
 
 @type = constant i8 0
 
+define void @__cxa_throw(ptr, ptr, ptr) {
+  unreachable
+}
+
 declare i32 @work()
 declare ptr @__cxa_begin_catch(ptr)
 declare i32 @__gxx_personality_v0(...)

@@ -15,7 +15,7 @@ target triple = "wasm32-unknown-unknown"
 @number = internal global i32 0
 @late = internal constant [2 x ptr] [ptr @two, ptr @three], section ".init_array"
 @early = internal constant ptr @one, section ".init_array.00100"
-@last = internal constant ptr @five, section ".fini_array"
+@last = internal constant ptr @five, section ".fini_array.any"
 @llvm.used = appending global [3 x ptr] [ptr @late, ptr @early, ptr @last], section "llvm.metadata"
 @llvm.global_ctors = appending global [1 x { i32, ptr, ptr }] [{ i32, ptr, ptr } { i32 65535, ptr @four, ptr null }]
 

@@ -143,7 +143,7 @@ impl<'a> Conversion<'a> {
             }
             b'p' => {
                 spec.flags.push(b'#');
-                spec.integer(b'x', c.guest.read_pointer(place)?.address, target.word, text);
+                spec.integer(b'x', c.guest.read_address(place)?, target.word, text);
             }
             b'n' => {
                 let counter = c.guest.read_pointer(place)?;

@@ -72,6 +72,10 @@ pub(crate) trait Guest {
     fn read(&mut self, from: Pointer, len: u64) -> Result<Vec<u8>>;
     fn write(&mut self, to: Pointer, bytes: &[u8]) -> Result<()>;
     fn read_pointer(&mut self, from: Pointer) -> Result<Pointer>;
+    /// All bits of a pointer, which may be a number.
+    fn read_address(&mut self, from: Pointer) -> Result<u64> {
+        Ok(self.read_pointer(from)?.address)
+    }
     fn write_pointer(&mut self, to: Pointer, pointer: Pointer) -> Result<()>;
     fn copy(&mut self, to: Pointer, from: Pointer, len: u64, may_overlap: bool) -> Result<()>;
     fn fill(&mut self, to: Pointer, byte: u8, len: u64) -> Result<()>;

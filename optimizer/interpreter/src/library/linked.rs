@@ -176,6 +176,11 @@ impl Guest for Running<'_> {
         Ok(Pointer::at((self as &mut dyn Guest).read_int(from, 4)? as u64))
     }
 
+    fn read_address(&mut self, from: Pointer) -> Result<u64> {
+        let word = self.target().word;
+        Ok((self as &mut dyn Guest).read_int(from, word)? as u64)
+    }
+
     fn write_pointer(&mut self, to: Pointer, pointer: Pointer) -> Result<()> {
         self.write(to, &pointer.address.to_le_bytes()[..self.target().word as usize])
     }

@@ -120,7 +120,10 @@ const MODULE_FLAGS: Rows = &[
         "CodeView* DWARF64 Debug_Info_Version Dwarf_Version debug-info-assignment-tracking",
         Ignored("it is about debug information, and not code"),
     ),
-    ("CG_Profile CSProfileSummary ProfileSummary Virtual_Function_Elim openmp", Ignored("it is a hint")),
+    (
+        "CG_Profile CSProfileSummary ProfileSummary StrictVTablePointers* Virtual_Function_Elim openmp",
+        Ignored("it is a hint"),
+    ),
     (
         "Code_Model Large_Data_Threshold MaxTLSAlign PIC_Level PIE_Level RtLibUseGOT SDK_Version darwin.target_variant.* \
          direct-access-external-data import-call-optimization",
@@ -152,10 +155,13 @@ const NAMED_METADATA: Rows = &[
 
 const SECTIONS: Rows = &[
     (
-        ".init_array* .preinit_array .ctors* .CRT$XI* .CRT$XC* __DATA,__mod_init_func",
+        ".init_array .init_array.* .preinit_array .ctors .ctors.* .CRT$XI* .CRT$XC* __DATA,__mod_init_func",
         Obeyed("its functions are constructors"),
     ),
-    (".fini_array* .dtors* .CRT$XP* .CRT$XT* __DATA,__mod_term_func", Obeyed("its functions are destructors")),
+    (
+        ".fini_array .fini_array.* .dtors .dtors.* .CRT$XP* .CRT$XT* __DATA,__mod_term_func",
+        Obeyed("its functions are destructors"),
+    ),
     (".custom_section.*", Obeyed("the variable becomes a custom section")),
     ("llvm.metadata", Obeyed("the variable is left out")),
     (
@@ -178,6 +184,7 @@ const CONVENTIONS: Rows = &[
          x86_64_sysvcc x86_fastcallcc x86_regcallcc x86_stdcallcc x86_thiscallcc x86_vectorcallcc",
         MACHINE,
     ),
+    ("swiftcc swifttailcc", Refused("Swift's hidden parameters are not passed; use the C calling convention")),
     ("*", Refused("WebAssembly has nothing like it; use the C calling convention")),
 ];
 

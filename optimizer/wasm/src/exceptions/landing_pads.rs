@@ -5,8 +5,8 @@
 //! stand-in for it. A cleanup gets null, and holds the exception itself in slot 0 for its `resume`.
 
 use llathe_ir::{
-    Align, AttrKind, Block, Context, Editor, Function, Global, GlobalData, GlobalKind, Inst, IntPredicate, Intrinsic,
-    Linkage, Module, Op, Symbol, Type, Value, VariableInfo,
+    Align, AttrKind, Block, Body, Context, Editor, Function, Global, GlobalData, GlobalKind, Inst, IntPredicate,
+    Intrinsic, Linkage, Module, Op, Symbol, Type, Value, VariableInfo,
 };
 use rustc_hash::FxHashMap;
 
@@ -42,17 +42,45 @@ pub(super) fn find(f: Function<'_>) -> Vec<Inst> {
     f.blocks().map(|block| f.first_non_phi(block)).filter(|&inst| is_landing_pad(f, inst)).collect()
 }
 
-/// Lets a program that never throws link with a C++ library that cannot. One that throws brings in the rest.
+/// Whether the module throws with the C++ tag, or imports a function that is meant to.
+pub(super) fn may_throw(cx: &Context) -> bool {
+    let is_declared = |name| cx.find_global(name).is_some_and(|id| cx.global(id).is_declaration());
+    ["llvm.wasm.throw", "__cxa_throw", "_Unwind_RaiseException"].into_iter().any(is_declared)
+}
+
+/// Lets a program link with a C++ library that has no exceptions. From one that has, `__cxa_throw` brings in the rest.
 pub(super) fn weaken_runtime(cx: &mut Context) {
-    let is_used = |name| cx.find_global(name).is_some();
-    if is_used("__cxa_throw") || is_used("_Unwind_RaiseException") {
-        return;
+    RUNTIME.into_iter().for_each(|name| weaken(cx, name));
+}
+
+fn weaken(cx: &mut Context, name: &str) {
+    if let Some(id) = cx.find_global(name).filter(|&id| cx.global(id).is_declaration()) {
+        cx.global_mut(id).linkage = Linkage::ExternWeak;
     }
-    for id in RUNTIME.iter().filter_map(|name| cx.find_global(name)).collect::<Vec<_>>() {
-        if cx.global(id).is_declaration() {
-            cx.global_mut(id).linkage = Linkage::ExternWeak;
+}
+
+/// Stands in for the C++ library in a finished module that can only meet foreign exceptions, and so has none to keep
+/// track of. What stays undefined traps, which is all that those functions could do.
+pub(super) fn supply_runtime(module: &mut Module) {
+    for (name, result, params) in [
+        ("__cxa_begin_catch", Type::PTR, &[Type::PTR][..]),
+        ("__cxa_end_catch", Type::VOID, &[]),
+        ("__cxa_rethrow", Type::VOID, &[]),
+    ] {
+        let (cx, ty) = (&module.cx, module.cx.function_type(result, params, false));
+        let fits = |&id: &Global| cx.global(id).is_declaration() && cx.global(id).value_type == ty;
+        let Some(id) = cx.find_global(name).filter(fits) else { continue };
+        let stand_in = (name == "__cxa_rethrow").then(|| add_stand_in(&mut module.cx));
+        module.cx.global_mut(id).linkage = Linkage::Internal;
+        module.set_body(id, Box::new(Body::new(params)));
+        let mut ed = module.edit(id).expect("it has a body");
+        let (cx, block, argument) = (ed.cx, ed.add_block(), ed.params().next());
+        if let Some(payload) = stand_in {
+            ed.at_end(block).call(Builtin::Throw.value(cx), Type::VOID, &[word(cx, Tag::Cpp as u32), payload.into()]);
         }
+        ed.at_end(block).ret(argument);
     }
+    RUNTIME.into_iter().chain(["_ZSt9terminatev"]).for_each(|name| weaken(&mut module.cx, name));
 }
 
 /// An `_Unwind_Exception` of no known class, which is how a runtime tells a foreign exception.

@@ -15,7 +15,7 @@ pub(crate) use jumps::{define_longjmps, find_setjmps, uses_jumps};
 
 use crate::builtin::Builtin;
 use crate::code::Catch;
-use crate::{Error, Features};
+use crate::{Error, Features, Output};
 
 /// Whether a call that may throw has a handler.
 pub(crate) fn has_handlers(module: &Module) -> bool {
@@ -26,7 +26,7 @@ pub(crate) fn has_handlers(module: &Module) -> bool {
 }
 
 /// Does what needs new globals. IR that is about to be retargeted loses all its pads here, as that step knows none.
-pub(crate) fn prepare(module: &mut Module, features: Features, is_foreign: bool) -> Result<(), Error> {
+pub(crate) fn prepare(module: &mut Module, output: Output, features: Features, is_foreign: bool) -> Result<(), Error> {
     let ids: Vec<Global> = module.definitions().filter(|&f| has_personality(f)).map(|f| f.id).collect();
     let (setjmps, mut has_landing_pads) = (find_setjmps(&module.cx), false);
     for id in ids {
@@ -35,7 +35,7 @@ pub(crate) fn prepare(module: &mut Module, features: Features, is_foreign: bool)
         let pads = landing_pads::find(ed.view());
         if !pads.is_empty() {
             has_landing_pads = true;
-            tables::lower_landing_pads(module, id, &pads, is_foreign)?;
+            tables::lower_landing_pads(module, id, &pads, output, is_foreign)?;
             continue;
         }
         tables::add_for_funclets(module, id, is_foreign)?;
@@ -44,8 +44,11 @@ pub(crate) fn prepare(module: &mut Module, features: Features, is_foreign: bool)
             lowered.map_err(|error| error.in_function(ed.cx.global_name(id)))?;
         }
     }
-    if has_landing_pads {
-        landing_pads::weaken_runtime(&mut module.cx);
+    match (has_landing_pads, output) {
+        (false, _) => {}
+        (true, Output::Module) if landing_pads::may_throw(&module.cx) => {}
+        (true, Output::Module) => landing_pads::supply_runtime(module),
+        (true, _) => landing_pads::weaken_runtime(&mut module.cx),
     }
     Ok(())
 }

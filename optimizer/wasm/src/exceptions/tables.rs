@@ -12,10 +12,11 @@ use rustc_hash::FxHashMap;
 
 use super::landing_pads::{self, Selectors, stops_all};
 use super::{calls_intrinsic, word};
-use crate::Error;
 use crate::code::{signed_leb, unsigned_leb};
+use crate::{Error, Output};
 
 const ROUTINE: &str = "_Unwind_CallPersonality";
+const CONTEXT: &str = "__wasm_lpad_context";
 const OMITTED: u8 = 0xff;
 const ABSOLUTE_POINTERS: u8 = 0;
 const UNSIGNED_LEBS: u8 = 1;
@@ -103,9 +104,13 @@ pub(super) fn lower_landing_pads(
     module: &mut Module,
     id: Global,
     pads: &[Inst],
+    output: Output,
     is_foreign: bool,
 ) -> Result<(), Error> {
     let (mut table, mut sites, mut fallbacks) = (Table::default(), FxHashMap::default(), FxHashMap::default());
+    // In a whole program that throws nothing itself, no exception has a type.
+    let is_finished = output == Output::Module;
+    let meets_types = !is_finished || landing_pads::may_throw(&module.cx);
     let Some(mut ed) = module.edit(id) else { return Ok(()) };
     replace_type_ids(&mut ed, &mut table)?;
     let cx = ed.cx;
@@ -115,13 +120,21 @@ pub(super) fn lower_landing_pads(
             return Err(refusal(ed.view(), pad, "a `landingpad` has to give `{ ptr, i32 }`"));
         }
         let (types, last) = clauses.split_at(clauses.iter().take_while(|&&it| !stops_all(cx, it)).count());
-        check_types(ed.view(), pad, types, is_foreign && !types.is_empty())?;
-        if !types.is_empty() {
+        if meets_types && !types.is_empty() {
+            check_types(ed.view(), pad, types, is_foreign)?;
             sites.insert(pad, table.add_site(types));
         }
         // A filter that fails gives a negative selector.
         let fallback = last.first().map_or(0, |&it| if it == Value::NULL { table.selector(it) } else { u32::MAX });
         fallbacks.insert(pad, word(cx, fallback));
+    }
+    let is_defined = |name| module.cx.find_global(name).is_some_and(|id| !module.cx.global(id).is_declaration());
+    if let Some(&pad) = pads.iter().find(|pad| sites.contains_key(pad)).filter(|_| is_finished && !is_defined(CONTEXT))
+    {
+        let f = module.function(id).expect("it has a body");
+        let why = "catching by type needs a C++ library with exceptions; add its IR, or make an object, or pass \
+                   `-mattr=-exception-handling` if nothing throws";
+        return Err(Error::new(why).at(f.pos(pad)).in_function(f.cx.global_name(id)));
     }
     let personality = (!sites.is_empty()).then(|| Personality::new(&mut module.cx, &table));
     let stand_in = landing_pads::add_stand_in(&mut module.cx);
@@ -183,7 +196,7 @@ fn add_table(cx: &mut Context, table: &Table) -> Global {
 /// The variable through which a pad and the personality routine speak.
 fn context(cx: &mut Context) -> Global {
     let kind = GlobalKind::Variable(VariableInfo::default());
-    let mut data = GlobalData::new(cx.symbol("__wasm_lpad_context"), cx.array_type(Type::I32, 3), kind);
+    let mut data = GlobalData::new(cx.symbol(CONTEXT), cx.array_type(Type::I32, 3), kind);
     data.thread_local = Some(TlsModel::GeneralDynamic);
     cx.add_global(data).unwrap_or_else(|existing| existing)
 }

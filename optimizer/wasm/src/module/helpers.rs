@@ -23,7 +23,7 @@ pub(super) fn supply(module: &Module, output: Output, lowered: &mut Lowered) -> 
     for symbol in lowered.symbols.iter_mut().filter(|symbol| open_function(symbol).is_some()) {
         let is_wanted = runtime::scope(&symbol.name).is_some_and(|scope| match scope {
             Scope::Private => true,
-            Scope::Linked => output != Output::Object,
+            Scope::Linked => output != Output::Object && !may_set_errno(module, &symbol.name),
             Scope::Jumps => output != Output::Object && lowered.features.contains(Features::EXCEPTION_HANDLING),
             Scope::Rust => has_builtins,
         });
@@ -42,6 +42,11 @@ pub(super) fn supply(module: &Module, output: Output, lowered: &mut Lowered) -> 
         }
     }
     Ok(())
+}
+
+/// Whether the program calls a helper's namesake in the C library, and could miss what that leaves in `errno`.
+fn may_set_errno(module: &Module, name: &str) -> bool {
+    name.starts_with("fmod") && [name, "__errno_location"].iter().all(|name| module.cx.find_global(name).is_some())
 }
 
 /// Links the whole library of mathematics. The writer leaves out what nothing reaches.

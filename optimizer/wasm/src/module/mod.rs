@@ -43,7 +43,7 @@ pub(crate) fn lower(mut module: Module, options: &Options, executor: &dyn Execut
     let features = features::choose(&module, is_foreign, options)?;
     let has_exceptions = features.contains(Features::EXCEPTION_HANDLING);
     if has_exceptions {
-        exceptions::prepare(&mut module, features, is_foreign)?;
+        exceptions::prepare(&mut module, options.output, features, is_foreign)?;
     }
     if is_foreign {
         retarget::run(&mut module, options.output, features)?;

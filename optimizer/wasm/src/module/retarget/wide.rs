@@ -131,6 +131,12 @@ impl<'t> Twins<'t> {
                 ed.set_op(inst, resize[(width.cmp(&64) as i8 + 1) as usize]);
                 self.wanted.push((inst, 0));
             }
+            // A variadic slot has room for the twin.
+            _ if let Some(call) = ed.call(inst).filter(|call| cx.signature(call.info.function_type).variadic) => {
+                let variadic = cx.signature(call.info.function_type).params.len()..call.args.len();
+                self.wanted
+                    .extend(variadic.filter(|&index| call.by_value(index).is_none()).map(|index| (inst, index + 1)));
+            }
             _ => {
                 let Some(callee) = ed.call(inst).and_then(|call| widened.get(&call.function()?)) else { return };
                 if matches!(op, Op::Invoke(_)) {

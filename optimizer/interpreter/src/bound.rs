@@ -14,8 +14,8 @@ pub(crate) const MAX_CASES: usize = 64;
 pub(crate) enum Bound {
     /// A number that may be a little off.
     Near(Estimate),
-    /// What `isdigit` gives for a digit, or `strcmp` for the greater string.
-    NonZero,
+    /// Any value but one. What `isdigit` gives for a digit, or `strcmp` for the greater string, is any but zero.
+    Except(ApInt),
     /// One of a few values. Words with the same `choice` take the value at the same index, as they come from one
     /// `freeze`. Without one, each use takes its own.
     OneOf { values: Vec<ApInt>, choice: Option<u32> },
@@ -40,7 +40,7 @@ impl Bound {
             Self::Near(Estimate { kind, low, high, .. }) => {
                 Float::new(*kind, bits.low_u128()).to_f64().is_ok_and(|number| (*low..=*high).contains(&number))
             }
-            Self::NonZero => !bits.is_zero(),
+            Self::Except(excluded) => bits != excluded,
             Self::OneOf { values, .. } => values.contains(bits),
         }
     }
@@ -49,7 +49,7 @@ impl Bound {
     pub fn describe(&self, show: &dyn Fn(&ApInt) -> String) -> String {
         match self {
             Self::Near(Estimate { low, high, .. }) => format!("a number from {low:?} to {high:?}"),
-            Self::NonZero => "a value other than 0".into(),
+            Self::Except(excluded) => format!("a value other than {}", show(excluded)),
             Self::OneOf { values, .. } => {
                 let firsts = values.iter().enumerate().filter(|&(index, value)| !values[..index].contains(value));
                 firsts.map(|(_, value)| show(value)).collect::<Vec<_>>().join(" or ")
@@ -61,6 +61,11 @@ impl Bound {
 impl Word {
     pub fn bound(&self) -> Option<&Bound> {
         Some(&self.doubt.as_ref()?.bound.as_ref()?.1)
+    }
+
+    /// A value that its bits allow and its bound does not.
+    pub fn excluded(&self) -> Option<&ApInt> {
+        if let Bound::Except(excluded) = self.bound()? { Some(excluded) } else { None }
     }
 
     /// Every value that it may have, if those are few.

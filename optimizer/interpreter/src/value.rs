@@ -238,7 +238,7 @@ impl Val {
             };
         };
         let show = |bits: &ApInt| Self::from(Word::new(word.class, bits.clone())).show(pointer);
-        if let Some(bound) = word.bound().filter(|bound| **bound != Bound::NonZero || doubt.mask.is_all_ones()) {
+        if let Some(bound) = word.bound().filter(|_| word.excluded().is_none() || doubt.mask.is_all_ones()) {
             return bound.describe(&show);
         } else if word.bound().is_some() {
             return "a positive value".into();

@@ -84,7 +84,7 @@ impl<'m> Machine<'m> {
         };
         self.world.is_approximate = true;
         let word = word.doubting(&open, true);
-        if word.bits.is_zero() { self.world.bind(word, Bound::NonZero) } else { word }.into()
+        if word.bits.is_zero() { self.world.bind(word, Bound::Except(ApInt::zero(shape.width))) } else { word }.into()
     }
 
     fn datum(&mut self, value: &Val) -> Result<Datum> {

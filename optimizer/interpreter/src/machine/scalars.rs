@@ -79,10 +79,10 @@ impl Machine<'_> {
         {
             return Ok(result);
         }
-        let stays_non_zero = matches!(operation, Operation::Op(Op::Cast(CastOp::ZExt | CastOp::SExt)))
-            && bounds().any(|bound| *bound == Bound::NonZero);
         Ok(match uncertain::operate(operation, flags, shape, args, true)? {
-            Val::Word(word) if stays_non_zero => self.world.bind(word, Bound::NonZero).into(),
+            Val::Word(word) if let Some(excluded) = uncertain::excluded(operation, shape, args) => {
+                self.world.bind(word, Bound::Except(excluded)).into()
+            }
             result => {
                 let is_open = result.as_word().is_none_or(|word| word.doubt.is_some());
                 self.world.has_lost_bounds |= is_open && self.world.is_approximate;

@@ -7,7 +7,6 @@ use llathe_ir::eval::{Fault, int_compare};
 use llathe_ir::{ApInt, BinOp, CastOp, Flags, IntPredicate, Intrinsic, Op};
 
 use super::scalars::{Operation, is_pointer_cast};
-use crate::bound::Bound;
 use crate::stop::Result;
 use crate::value::{Class, Shape, Val, Word};
 
@@ -46,6 +45,29 @@ pub(super) fn operate(
         None => Word::unknown(shape, frozen),
     }
     .into())
+}
+
+/// The value that the result cannot have, as the operation is one-to-one and an operand has any value but one.
+pub(super) fn excluded(operation: Operation, shape: Shape, args: &[Val]) -> Option<ApInt> {
+    match (operation, args) {
+        (Operation::Op(Op::Cast(op @ (CastOp::ZExt | CastOp::SExt))), [Val::Word(a)]) => {
+            Some(a.excluded()?.resize(shape.width, op == CastOp::SExt))
+        }
+        (Operation::Op(Op::Binary(op)), [Val::Word(a), Val::Word(b)]) => {
+            let (open, settled) = if a.doubt.is_some() { (a, b) } else { (b, a) };
+            // If more is known of the operand, so weak a bound would let a wrong result count as compared.
+            let excluded = open.excluded().filter(|_| settled.doubt.is_none() && open.mask().is_all_ones())?;
+            match op {
+                BinOp::Add => Some(excluded + &settled.bits),
+                BinOp::Sub if a.doubt.is_some() => Some(excluded - &settled.bits),
+                BinOp::Sub => Some(&settled.bits - excluded),
+                BinOp::Xor => Some(excluded ^ &settled.bits),
+                BinOp::Mul if settled.bits.bit(0) => Some(excluded * &settled.bits),
+                _ => None,
+            }
+        }
+        _ => None,
+    }
 }
 
 fn is_resize(op: CastOp) -> bool {
@@ -103,7 +125,7 @@ fn binary(op: BinOp, a: &Word, b: &Word) -> Option<(ApInt, ApInt)> {
 fn compare(predicate: IntPredicate, a: &Word, b: &Word) -> Option<bool> {
     if predicate.is_equality() {
         let exceeds = |a: &Word, b: &Word| {
-            a.bits.intersects(&!&b.possible()) || a.bound() == Some(&Bound::NonZero) && b.possible().is_zero()
+            a.bits.intersects(&!&b.possible()) || b.doubt.is_none() && a.excluded() == Some(&b.bits)
         };
         let differ = exceeds(a, b) || exceeds(b, a);
         return differ.then_some(predicate == IntPredicate::Ne);
@@ -118,6 +140,6 @@ pub(super) fn bounds(word: &Word, signed: bool) -> [ApInt; 2] {
     debug_assert!(!matches!(word.class, Class::Float(_)));
     let open_sign = &word.mask() & &ApInt::min_value(word.bits.width(), signed);
     let least = &word.bits | &open_sign;
-    let is_excluded = least.is_zero() && word.bound() == Some(&Bound::NonZero);
+    let is_excluded = word.excluded() == Some(&least);
     [least.offset(is_excluded.into()), &word.possible() & &!&open_sign]
 }

@@ -74,6 +74,7 @@ impl Trial<'_> {
         (world.friendly, world.constants) = (!world.random.one_in(2), self.constants.clone());
         (trace.peeks, trace.forgives_library) = (world.random.one_in(4), self.is_foreign);
         world.denormals = [Denormals::Ieee, Denormals::PreserveSign, Denormals::PositiveZero][(self.seed % 3) as usize];
+        world.has_undef_memory = self.seed.is_multiple_of(4);
         if self.before.function.has_attr(AttrKind::NullPointerIsValid) {
             let fill = world.input(64)?;
             world.add_placed(Object::new(Kind::Input, 64, 64, fill));

@@ -221,7 +221,9 @@ impl<'m> Machine<'m> {
         if self.trace.is_none() {
             return Wish::default();
         }
+        // Memory is never made poison: passes copy bytes as one integer, which one poison byte would spoil.
         Wish {
+            may_be_undef: self.world.has_undef_memory && f.attachment(inst, Symbol::NOUNDEF).is_none(),
             range: self.ranges(f, inst).next(),
             non_null: f.attachment(inst, Symbol::NONNULL).is_some(),
             ..Wish::default()

@@ -14,8 +14,10 @@ const ROOMY: (u64, u64) = (1 << 16, 1 << 10);
 /// What attributes and metadata say of a value, so that most made-up values keep their promises.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Wish {
-    /// Whether it may be poison or undef.
+    /// Whether it may be `undef`, in whole or in part.
     pub may_be_undef: bool,
+    /// Whether it may then be poison instead.
+    pub may_be_poison: bool,
     pub range: Option<(ApInt, ApInt)>,
     pub non_null: bool,
     pub dereferenceable: u64,
@@ -28,7 +30,7 @@ pub(crate) struct Wish {
 impl Wish {
     /// `sight` is who can see the object of a `noalias` pointer.
     pub fn from_attrs(cx: &Context, sets: &[AttrSet], sight: Sight) -> Self {
-        let mut wish = Self { may_be_undef: true, ..Self::default() };
+        let mut wish = Self { may_be_undef: true, may_be_poison: true, ..Self::default() };
         for &set in sets {
             let has = |kind| cx.has_attr(set, kind);
             let number = |kind| cx.int_attr(set, kind).unwrap_or(0);
@@ -60,7 +62,11 @@ impl World {
 
     pub(super) fn scalar(&mut self, shape: Shape, wish: &Wish) -> Result<Val> {
         if wish.may_be_undef && !self.friendly && self.random.one_in(8) {
-            return Ok(if self.random.one_in(3) { Word::unknown(shape, false).into() } else { Val::Poison });
+            return Ok(if !wish.may_be_poison || self.random.one_in(3) {
+                Word::unknown(shape, false).into()
+            } else {
+                Val::Poison
+            });
         }
         let bits = match shape.class {
             Class::Pointer => return Ok(self.pointer(shape.width, wish)?.into()),

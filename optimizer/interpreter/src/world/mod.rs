@@ -38,6 +38,8 @@ pub(crate) struct World {
     pub random: Random,
     /// Whether to prefer inputs that get deep into real code over those at the edges.
     pub friendly: bool,
+    /// Whether a load may find `undef` in made-up memory. Few inputs that have it get past many loads.
+    pub has_undef_memory: bool,
     /// The constants of the checked function.
     pub constants: Rc<[ApInt]>,
     /// The mode of a first function that leaves it to its caller.
@@ -69,6 +71,7 @@ impl World {
             chosen: Vec::new(),
             random: Random::new(seed),
             friendly: true,
+            has_undef_memory: false,
             constants: Rc::new([]),
             denormals: Denormals::Ieee,
             bounded: Vec::new(),

@@ -9,7 +9,9 @@ use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use clap::{Args, Parser, ValueEnum};
+use clap::error::ErrorKind;
+use clap::parser::ValueSource;
+use clap::{Arg, ArgMatches, Args, CommandFactory, FromArgMatches, Parser, ValueEnum};
 
 use crate::driver;
 
@@ -160,7 +162,28 @@ pub(crate) enum Encoding {
 }
 
 pub(crate) fn parse(words: impl IntoIterator<Item = OsString>) -> Result<Command, clap::Error> {
-    Command::try_parse_from(spelling::normalize(words))
+    let mut parser = Command::command();
+    let matches = parser.try_get_matches_from_mut(spelling::normalize(words))?;
+    let command = Command::from_arg_matches(&matches).map_err(|error| error.format(&mut parser))?;
+    if let (Command::Check(arguments), Some((name, given))) = (&command, matches.subcommand())
+        && !arguments.pipeline.is_given()
+        && let Some(option) = first_pipeline_option(given)
+        && let Some(check) = parser.find_subcommand_mut(name)
+    {
+        let message = match arguments.against {
+            Some(_) => format!("'--{option}' cannot be used with '--against', which runs no passes"),
+            None => format!("'--{option}' needs a pipeline, such as '-O2': comparing @tgt with @src runs no passes"),
+        };
+        return Err(check.error(ErrorKind::ArgumentConflict, message));
+    }
+    Ok(command)
+}
+
+/// An option on the command line that tunes passes or reports on them.
+fn first_pipeline_option(given: &ArgMatches) -> Option<String> {
+    let options = PipelineArguments::augment_args(clap::Command::default());
+    let is_given = |option: &&Arg| given.value_source(option.get_id().as_str()) == Some(ValueSource::CommandLine);
+    options.get_arguments().filter(is_given).find_map(Arg::get_long).map(str::to_owned)
 }
 
 fn byte_count(text: &str) -> Result<u32, &'static str> {
@@ -181,7 +204,7 @@ mod tests {
 
     #[test]
     fn the_arguments_are_consistent() {
-        <Command as clap::CommandFactory>::command().debug_assert();
+        Command::command().debug_assert();
     }
 
     #[test]

@@ -122,6 +122,14 @@ impl Borrows {
         })
     }
 
+    /// An argument of the tail call that ends the function at depth `frame`, without that function's tags.
+    pub fn hand_on(&self, frame: usize, value: &Val) -> Val {
+        value.map(&mut |word| match word.provenance.as_tag().map(|index| &self.tags[index]) {
+            Some(tag) if tag.frame == Some(frame) => Word { provenance: tag.parent, ..word.clone() }.into(),
+            _ => word.clone().into(),
+        })
+    }
+
     /// Ends the promises of the function at depth `frame`.
     pub fn leave(&mut self, frame: usize) {
         while let Some(index) = self.active.pop_if(|index| self.tags[*index].frame == Some(frame)) {

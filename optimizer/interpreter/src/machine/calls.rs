@@ -1,6 +1,8 @@
 //! Calls, returns, unwinding and variadic arguments.
 
-use llathe_ir::{ApInt, AttrKind, AttrSet, Call, Const, Function, Global, Inst, MemoryEffects, Op, TailKind, Type};
+use llathe_ir::{
+    ApInt, AttrKind, AttrSet, Call, CallingConvention, Const, Function, Global, Inst, MemoryEffects, Op, TailKind, Type,
+};
 
 use super::{Flow, Frame, Machine, Mode, Scope};
 use crate::library::Routine;
@@ -56,7 +58,12 @@ impl<'m> Machine<'m> {
                 || self.code.scope != Scope::Function && !g.global().linkage.is_interposable() && routine.is_none()
         };
         if let Some(callee) = id.and_then(|id| self.body_of(id)).filter(is_entered) {
-            self.enter(callee, &args, Some((f, &call)))?;
+            if self.mode == Mode::Program && is_guaranteed_tail_call(f, inst, &call) {
+                self.replace_frame(callee, &mut args, (f, &call))?;
+            } else {
+                let forwarded = self.frame().variadic.as_ref().filter(|_| call.is_must_tail()).cloned();
+                self.push_frame(callee, &args, Some((f, &call)), forwarded)?;
+            }
             return Ok(Flow::Entered);
         }
         let name = id.map(|id| cx.global_name(id)).unwrap_or_default();
@@ -114,12 +121,41 @@ impl<'m> Machine<'m> {
         Err(self.soften(Stop::undefined(format!("`{}` is called with the wrong type", cx.global_name(callee)))))
     }
 
-    /// Pushes a frame. `site` is the call, unless the host or the library makes it.
-    pub(super) fn enter(
+    /// Starts a function that the host or the library calls.
+    pub(super) fn enter(&mut self, f: Function<'m>, args: &[Val]) -> Result<()> {
+        self.push_frame(f, args, None, None)
+    }
+
+    /// Starts a function in place of the running one, whose slots and promises end here.
+    fn replace_frame(&mut self, f: Function<'m>, args: &mut [Val], site: (Function<'m>, &Call<'_>)) -> Result<()> {
+        let caller = self.frames.pop().expect("a function is running");
+        let (depth, slots) = (self.frames.len(), caller.slots..self.slots.len());
+        for arg in args.iter_mut() {
+            *arg = self.borrows.hand_on(depth, arg);
+        }
+        self.borrows.leave(depth);
+        let forwarded = caller.variadic.clone().filter(|_| site.1.is_must_tail());
+        let kept = forwarded.as_ref().map(|area| area.provenance);
+        // The caller's slots go only afterwards, as `byval` arguments are copied from them.
+        if let Err(stop) = self.push_frame(f, args, Some(site), forwarded) {
+            self.frames.push(caller);
+            return Err(stop);
+        }
+        self.frame_mut().slots = slots.start;
+        let ended: Vec<_> = self.slots.extract_if(slots, |slot| Some(*slot) != kept).collect();
+        for slot in ended {
+            self.release(slot);
+        }
+        Ok(())
+    }
+
+    /// `site` is the call, if the program makes it, and `forwarded` the variadic arguments that `musttail` hands on.
+    fn push_frame(
         &mut self,
         f: Function<'m>,
         args: &[Val],
         site: Option<(Function<'m>, &Call<'_>)>,
+        forwarded: Option<Word>,
     ) -> Result<()> {
         let (cx, depth) = (self.cx, self.frames.len());
         let params = self.frames.last().map_or(0, |caller| caller.results + caller.f.inst_id_bound());
@@ -154,7 +190,7 @@ impl<'m> Machine<'m> {
         }
         let variadic = match site {
             _ if !cx.signature(f.global().value_type).variadic => None,
-            Some((_, call)) if call.is_must_tail() => self.frame().variadic.clone(),
+            Some((_, call)) if call.is_must_tail() => forwarded,
             Some((caller, call)) => Some(self.spill_variadic(caller, call, args, f.param_count())?),
             None => None,
         };
@@ -326,6 +362,17 @@ impl<'m> Machine<'m> {
             && (call.args.len() == params.len() || routine.is_variadic() && call.args.len() > params.len())
             && params.iter().zip(call.args).all(|(&letter, &arg)| has_type(letter, f.type_of(arg)))
     }
+}
+
+/// Whether a program may rely on a call to take no stack.
+fn is_guaranteed_tail_call(f: Function<'_>, inst: Inst, call: &Call<'_>) -> bool {
+    let convention = call.info.convention;
+    let is_returned = |next| f.op(next) == Op::Ret && f.body().operands(next).iter().all(|&value| value == inst.into());
+    call.is_must_tail()
+        || call.info.tail == Some(TailKind::Tail)
+            && [CallingConvention::TAIL, CallingConvention::GHC].contains(&convention)
+            && f.global().as_function().is_some_and(|caller| caller.convention == convention)
+            && f.next_inst(inst).is_some_and(is_returned)
 }
 
 /// A pointer so many bytes further on.

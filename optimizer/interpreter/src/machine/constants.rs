@@ -3,6 +3,7 @@
 use llathe_ir::{ApInt, Const, Global, GlobalData, GlobalKind, Linkage, Type, Value};
 
 use super::objects::fitting_pointer;
+use super::sections::Section;
 use super::{Machine, Mode, Scope};
 use crate::library;
 use crate::memory::{Cell, Cells, Fill, Kind, Object, Sight};
@@ -70,6 +71,9 @@ impl Machine<'_> {
     }
 
     fn global_address(&mut self, id: Global) -> Result<Word> {
+        if let Some(address) = self.address_in_section(id)? {
+            return Ok(address);
+        }
         let (data, name) = (self.cx.global(id), self.cx.global_name(id));
         let width = Shape::of(self.cx, data.pointer_type())?.width;
         if self.mode == Mode::Program && data.is_declaration() && !library::defines(&name) {
@@ -139,6 +143,10 @@ impl Machine<'_> {
         self.bytes_in_use = self.bytes_in_use.saturating_add(size);
         if self.bytes_in_use > self.limits.memory {
             return Err(Stop::limit("memory"));
+        }
+        if let Some(name) = self.walked_section(global).filter(|_| !data.is_declaration()) {
+            let members = Section::new(self.cx, name)?.members;
+            return members.iter().try_for_each(|member| self.write_constant(id, member.offset, member.initializer));
         }
         match data.as_variable().and_then(|variable| variable.initializer) {
             Some(initializer) => self.write_constant(id, 0, initializer),

@@ -43,7 +43,7 @@ impl<'m> Machine<'m> {
     pub fn run_suspect(&mut self, f: Function<'m>, args: &[Val], patience: Limits) -> Result<Option<Ending>> {
         self.limits.steps = patience.steps + WATCHED_STEPS + PROOF_STEPS;
         self.limits.depth = usize::MAX;
-        self.enter(f, args, None)?;
+        self.enter(f, args)?;
         while self.steps <= patience.steps && self.frames.len() <= patience.depth {
             if let Some(ending) = self.step(0)? {
                 return Ok(Some(ending));

@@ -24,6 +24,7 @@ mod pointers;
 mod promises;
 mod refine;
 mod scalars;
+mod sections;
 mod uncertain;
 
 use llathe_ir::{Block, Context, Function, Global, Inst, Module, Op, Value, ValueKind};
@@ -132,6 +133,8 @@ pub(crate) struct Machine<'m> {
     bytes_in_use: u64,
 
     globals: Globals,
+    /// The addresses of the globals that share the object of a section.
+    in_sections: FxHashMap<Global, Word>,
     labels: FxHashMap<Provenance, Block>,
     constants: FxHashMap<Value, Val>,
     routines: FxHashMap<Global, Option<library::Routine>>,
@@ -165,6 +168,7 @@ impl<'m> Machine<'m> {
             next_object: Provenance::FIRST_LOCAL,
             bytes_in_use: 0,
             globals: Globals::default(),
+            in_sections: FxHashMap::default(),
             labels: FxHashMap::default(),
             constants: FxHashMap::default(),
             routines: FxHashMap::default(),
@@ -176,7 +180,7 @@ impl<'m> Machine<'m> {
     /// Runs a function to its end. After a stop the frames stay, for [`stack`](Self::stack).
     pub fn run(&mut self, f: Function<'m>, args: &[Val]) -> Result<Ending> {
         let depth = self.frames.len();
-        self.enter(f, args, None)?;
+        self.enter(f, args)?;
         loop {
             if let Some(ending) = self.step(depth)? {
                 return Ok(ending);

@@ -122,10 +122,15 @@ impl Module {
         }
     }
 
+    /// The nodes that `!name` lists, none if the module has no such list.
+    pub fn named_nodes(&self, name: &str) -> impl Iterator<Item = Md> {
+        let lists = self.named_metadata.iter().filter(move |entry| self.cx.bytes(entry.0) == name.as_bytes());
+        lists.flat_map(|entry| &entry.1).copied()
+    }
+
     fn is_flag_set(&self, wanted: &str) -> bool {
         let cx = &self.cx;
-        let lists = self.named_metadata.iter().filter(|entry| cx.bytes(entry.0) == b"llvm.module.flags");
-        lists.flat_map(|entry| &entry.1).any(|&flag| match *cx.md_tuple(flag) {
+        self.named_nodes("llvm.module.flags").any(|flag| match *cx.md_tuple(flag) {
             [_, MdOperand::String(name), MdOperand::Value(value)] => {
                 cx.bytes(name) == wanted.as_bytes() && !cx.is_zero(value)
             }

@@ -14,6 +14,7 @@ mod simplify;
 mod utils;
 mod vectorize;
 
+pub use analysis::library::forbids_builtin;
 pub use manager::*;
 pub use presets::OptLevel;
 pub use refprune::{RefPrune, RefPruneStats, RefPruneSubpasses};

@@ -209,8 +209,7 @@ impl Checker<'_> {
 
     fn module_flags(&self, module: &Module) -> Check {
         let cx = self.cx;
-        let lists = module.named_metadata.iter().filter(|entry| cx.bytes(entry.0) == b"llvm.module.flags");
-        for &flag in lists.flat_map(|entry| &entry.1) {
+        for flag in module.named_nodes("llvm.module.flags") {
             let fits = matches!(cx.md_tuple(flag), &[MdOperand::Value(behaviour), MdOperand::String(_), _]
                 if cx.as_u64(behaviour).is_some_and(|behaviour| (1..=8).contains(&behaviour)));
             require!(fits, "each entry of `!llvm.module.flags` must hold a behaviour from 1 to 8, a name and a value");

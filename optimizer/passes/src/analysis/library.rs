@@ -65,7 +65,7 @@ impl Library<'_> {
 }
 
 /// Whether `attrs` hold `"no-builtins"` or `"no-builtin-NAME"`.
-pub(crate) fn forbids_builtin(cx: &Context, attrs: AttrSet, name: &[u8]) -> bool {
+pub fn forbids_builtin(cx: &Context, attrs: AttrSet, name: &[u8]) -> bool {
     cx.attrs(attrs).iter().any(|attr| {
         let Attr::String(key, _) = *attr else { return false };
         cx.bytes(key) == b"no-builtins" || cx.bytes(key).strip_prefix(b"no-builtin-") == Some(name)

@@ -70,8 +70,7 @@ fn check_flags(module: &Module) -> Result<(), Error> {
     {
         return Err(Error::new(why));
     }
-    let lists = module.named_metadata.iter().filter(|(name, _)| cx.bytes(*name) == b"llvm.module.flags");
-    for &flag in lists.flat_map(|(_, nodes)| nodes) {
+    for flag in module.named_nodes("llvm.module.flags") {
         if let [_, MdOperand::String(name), _] = *cx.md_tuple(flag)
             && let Some(why) = refusal(Kind::ModuleFlag, &cx.text(name))
         {

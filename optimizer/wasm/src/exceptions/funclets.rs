@@ -8,7 +8,7 @@ use llathe_ir::graph::Cfg;
 use llathe_ir::{Block, CallInfo, Editor, Inst, IntPredicate, Intrinsic, Op, Type, Value};
 use rustc_hash::FxHashMap;
 
-use super::{add_handler, add_try, calls_intrinsic, save_stack, word};
+use super::{add_handler, add_try, calls_intrinsic, save_fixed_stack, save_stack, word};
 use crate::Error;
 use crate::builtin::Builtin;
 use crate::code::{Catch, Tag};
@@ -55,8 +55,7 @@ pub(super) fn lower(ed: &mut Editor<'_>, has_references: bool) -> Result<(), Err
         return Err(Error::new("a `catchswitch` can have only one handler in WebAssembly").at(ed.pos(pad)));
     }
     let insts: Vec<Inst> = ed.insts().collect();
-    let moves_stack = |&inst: &Inst| matches!(ed.op(inst), Op::Alloca { .. }) && !ed.is_static_alloca(inst);
-    let fixed_stack = (!insts.iter().any(moves_stack)).then(|| save_stack(ed, insts[0]));
+    let fixed_stack = save_fixed_stack(ed, &insts);
     let (inputs, shared) = Default::default();
     let mut lowering = Lowering { ed, pads: FxHashMap::default(), inputs, fixed_stack, shared };
     lowering.describe_pads(&pads, has_references);

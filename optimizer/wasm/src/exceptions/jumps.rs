@@ -5,13 +5,13 @@
 
 use llathe_ir::graph::Cfg;
 use llathe_ir::{
-    Align, Block, Body, Const, Context, Editor, Function, Global, Inst, Intrinsic, Linkage, Module, Op, Type, Value,
+    Align, Block, Body, Context, Editor, Function, Global, Inst, Intrinsic, Linkage, Module, Op, Type, Value,
 };
 
 use super::{add_handler, add_try, after_try, repair, save_stack, word};
 use crate::builtin::Builtin;
 use crate::code::{Catch, Tag};
-use crate::legalize::{delete_unreachable, intrinsic_name};
+use crate::legalize::{calls_function, delete_unreachable};
 
 /// There are no signals, so the variants that would save their mask are the same.
 const SETJMPS: [&str; 4] = ["setjmp", "_setjmp", "sigsetjmp", "__sigsetjmp"];
@@ -150,8 +150,5 @@ fn catch_jumps(ed: &mut Editor<'_>, block: Block, dispatch: Block) {
 /// `nounwind` says nothing of this: all of C has it.
 fn may_jump(f: Function<'_>, inst: Inst) -> bool {
     let Some(call) = f.call(inst).filter(|_| matches!(f.op(inst), Op::Call(_))) else { return false };
-    let is_compilers_own = call.intrinsic().is_some()
-        || intrinsic_name(f.cx, call.callee).is_some()
-        || matches!(f.cx.constant(call.callee), Some(Const::Asm(_) | Const::External(_)));
-    !is_compilers_own && !call.is_must_tail()
+    calls_function(f.cx, &call) && !call.is_must_tail()
 }

@@ -10,7 +10,7 @@ use llathe_ir::{
 };
 use rustc_hash::FxHashMap;
 
-use super::{add_handler, add_try, save_stack, word};
+use super::{add_handler, add_try, save_fixed_stack, save_stack, word};
 use crate::builtin::Builtin;
 use crate::code::{Catch, Tag};
 use crate::legalize::delete_unreachable;
@@ -103,8 +103,7 @@ pub(super) struct Selectors<'a> {
 pub(super) fn lower(module: &mut Module, id: Global, pads: &[Inst], stand_in: Global, selectors: &Selectors<'_>) {
     let Some(mut ed) = module.edit(id) else { return };
     let (cx, insts) = (ed.cx, ed.insts().collect::<Vec<_>>());
-    let moves_stack = |&inst: &Inst| matches!(ed.op(inst), Op::Alloca { .. }) && !ed.is_static_alloca(inst);
-    let fixed_stack = (!insts.iter().any(moves_stack)).then(|| save_stack(&mut ed, insts[0]));
+    let fixed_stack = save_fixed_stack(&mut ed, &insts);
     let has_clauses = pads.iter().any(|&pad| !ed.operands(pad).is_empty());
     for &inst in &insts {
         match ed.op(inst) {

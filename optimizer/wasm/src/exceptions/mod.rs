@@ -98,3 +98,9 @@ fn after_try(f: Function<'_>, block: Block) -> Option<Block> {
 fn save_stack(ed: &mut Editor<'_>, next: Inst) -> Value {
     ed.before(next).call(Intrinsic::StackSave, Type::PTR, &[])
 }
+
+/// Saves the stack pointer once, on entry, if none of the function's `insts` moves it.
+fn save_fixed_stack(ed: &mut Editor<'_>, insts: &[Inst]) -> Option<Value> {
+    let moves_stack = |&inst: &Inst| matches!(ed.op(inst), Op::Alloca { .. }) && !ed.is_static_alloca(inst);
+    (!insts.iter().any(moves_stack)).then(|| save_stack(ed, insts[0]))
+}

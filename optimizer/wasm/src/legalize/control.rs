@@ -7,7 +7,8 @@ use super::lowering::{Lowering, Values};
 
 /// Turns `invoke` and `callbr` into calls and deletes the blocks that this cuts off. Says whether anything changed.
 ///
-/// Pads are only left where nothing throws or the user has switched exceptions off, and the only assembly that compiles is empty, so it never jumps.
+/// Pads are only left where nothing throws or the user has switched exceptions off, and the only assembly that
+/// compiles is empty, so it never jumps.
 pub(super) fn remove_unwinding(ed: &mut Editor<'_>, illegal: &[Inst]) -> bool {
     let before = ed.edit_count();
     let mut has_pads = false;

@@ -56,6 +56,13 @@ pub(crate) fn intrinsic_name(cx: &Context, callee: Value) -> Option<&[u8]> {
     cx.bytes(cx.global(callee.as_global()?).name()).strip_prefix(b"llvm.")
 }
 
+/// Whether the callee is a function, and not an intrinsic, inline assembly or one of the code generator's own names.
+pub(crate) fn calls_function(cx: &Context, call: &Call<'_>) -> bool {
+    call.intrinsic().is_none()
+        && intrinsic_name(cx, call.callee).is_none()
+        && !matches!(cx.constant(call.callee), Some(Const::Asm(_) | Const::External(_)))
+}
+
 /// Whether instruction selection translates this intrinsic itself.
 pub(super) fn is_legal_intrinsic(f: Function<'_>, id: Intrinsic, ty: Type, args: &[Value]) -> bool {
     use Intrinsic::*;

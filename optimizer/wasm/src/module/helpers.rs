@@ -68,7 +68,6 @@ fn supply_math(lowered: &mut Lowered) {
 
 fn is_from_rustc(module: &Module) -> bool {
     let cx = &module.cx;
-    let idents = module.named_metadata.iter().filter(|(name, _)| cx.bytes(*name) == b"llvm.ident");
-    let mut operands = idents.flat_map(|(_, nodes)| nodes).flat_map(|&node| cx.md_tuple(node));
+    let mut operands = module.named_nodes("llvm.ident").flat_map(|node| cx.md_tuple(node));
     operands.any(|operand| matches!(*operand, MdOperand::String(text) if cx.bytes(text).starts_with(b"rustc ")))
 }

@@ -150,9 +150,8 @@ fn segment(cx: &Context, id: Global, name: &str, declarations: &Declarations) ->
 /// The sections that `!wasm.custom_sections` lists. Those of one name are joined.
 fn custom_sections(module: &Module) -> Vec<(String, Vec<u8>)> {
     let cx = &module.cx;
-    let lists = module.named_metadata.iter().filter(|(name, _)| cx.bytes(*name) == b"wasm.custom_sections");
     let mut sections: Vec<(String, Vec<u8>)> = Vec::new();
-    for &node in lists.flat_map(|(_, nodes)| nodes) {
+    for node in module.named_nodes("wasm.custom_sections") {
         let &[MdOperand::String(name), MdOperand::String(contents)] = cx.md_tuple(node) else { continue };
         append_to_section(&mut sections, &cx.text(name), cx.bytes(contents));
     }

@@ -47,8 +47,8 @@ pub(crate) fn write_module(lowered: &Lowered, options: &Options) -> Result<Vec<u
     // A module that calls one of these, or whose user asks for it, has chosen the time.
     let is_left_to_us =
         |&id: &SymbolId| !lowered.refers_to(&symbols, id) && !options.exports.contains(&lowered.symbol(id).name);
-    let [constructors, destructors] = [lowered.call_ctors, lowered.call_dtors].map(|id| id.filter(is_left_to_us));
-    let constructors = constructors.filter(|_| !lowered.constructors.is_empty());
+    let constructors = lowered.call_ctors.filter(|_| !lowered.constructors.is_empty()).filter(is_left_to_us);
+    let destructors = lowered.call_dtors.filter(is_left_to_us);
     // A weak function that nothing defines has the null address, and calling it traps.
     symbols.retain(|&id| !is_absent_function(lowered.symbol(id)));
     let stack_top = options.stack_size.max(1).checked_next_multiple_of(STACK_ALIGN).ok_or_else(memory::too_large)?;

@@ -1,11 +1,10 @@
 //! Marks the calls in tail position `musttail`, which selection turns into `return_call`.
 
 use llathe_ir::{
-    AttrKind, AttrSet, Block, CallingConvention, Const, Editor, Function, Inst, Intrinsic, Module, Op, TailKind, Type,
-    Value,
+    AttrKind, AttrSet, Block, CallingConvention, Editor, Function, Inst, Intrinsic, Module, Op, TailKind, Type, Value,
 };
 
-use crate::legalize::intrinsic_name;
+use crate::legalize::calls_function;
 
 /// Whether the module has a call that must take no stack.
 pub(crate) fn guarantees_tail_calls(module: &Module) -> bool {
@@ -77,9 +76,6 @@ fn return_in_predecessors(ed: &mut Editor<'_>, block: Block, result: Option<Valu
 fn is_eligible(f: Function<'_>, inst: Inst, result: Option<Value>, has_frame: bool) -> bool {
     let cx = f.cx;
     let Some(call) = f.call(inst).filter(|_| matches!(f.op(inst), Op::Call(_))) else { return false };
-    let is_function = call.intrinsic().is_none()
-        && intrinsic_name(cx, call.callee).is_none()
-        && !matches!(cx.constant(call.callee), Some(Const::Asm(_) | Const::External(_)));
     let leaves_frame_alone = call.info.tail.map_or(!has_frame, |kind| kind != TailKind::NoTail)
         // These arguments are copied into the caller's frame.
         && !cx.signature(call.info.function_type).variadic
@@ -89,5 +85,5 @@ fn is_eligible(f: Function<'_>, inst: Inst, result: Option<Value>, has_frame: bo
         .iter()
         .all(|&kind| !cx.has_attr(own, kind) || call.result_has_attr(kind));
     let gives_result = result.map_or(f.result_type(inst) == Type::VOID, |result| result == inst.into());
-    is_function && leaves_frame_alone && extends_alike && gives_result
+    calls_function(cx, &call) && leaves_frame_alone && extends_alike && gives_result
 }

@@ -1,6 +1,6 @@
 //! The functions of `math.h` that rustc links into every module.
 //!
-//! They are those of the `libm` crate, as rustc's are, and so give the same bits as those and as constant folding.
+//! They are those of the `libm` crate, as rustc's are, and so give the same bits as those.
 //! `cargo xtask runtime` compiles them to `math.o`, without any extension of WebAssembly.
 
 use wasmparser::{

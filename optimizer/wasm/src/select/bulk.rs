@@ -1,6 +1,7 @@
 //! `memcpy`, `memmove` and `memset`: a few loads and stores if the length is small, else one bulk instruction.
 
 use llathe_ir::{Align, AttrKind, Call, Intrinsic};
+use llathe_passes::forbids_builtin;
 use smallvec::SmallVec;
 
 use super::{Extension, Selector};
@@ -55,8 +56,7 @@ impl Selector<'_> {
     /// Whether the function may be, or be called by, the library's function `name`, and so must not call that.
     fn may_implement(&self, name: &str) -> bool {
         let (cx, attrs) = (self.cx, self.cx.function_attrs(self.cx.global_attrs(self.f.id)));
-        let has = |key: &str| cx.string_attr(attrs, cx.symbol(key)).is_some();
-        has("no-builtins") || has(&format!("no-builtin-{name}")) || cx.global_name(self.f.id) == name
+        forbids_builtin(cx, attrs, name.as_bytes()) || cx.global_name(self.f.id) == name
     }
 
     /// The offset and size of each access, if there are few. The last may overlap the one before.

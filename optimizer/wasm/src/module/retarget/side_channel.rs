@@ -5,15 +5,15 @@
 //! are zero outside a call, so a pointer from code that knows nothing of them arrives as it is.
 
 use llathe_ir::{
-    AttrSet, Builder, CastOp, Const, Context, Editor, Function, Global, GlobalData, GlobalKind, Inst, IntPredicate,
-    Linkage, Module, Op, TlsModel, Type, Value, VariableInfo, Visibility,
+    AttrSet, Builder, CastOp, Context, Editor, Function, Global, GlobalData, GlobalKind, Inst, IntPredicate, Linkage,
+    Module, Op, TlsModel, Type, Value, VariableInfo, Visibility,
 };
 use rustc_hash::FxHashMap;
 
 use super::signatures::{Uses, Widened, is_address_attr};
 use super::wide::{WideTypes, is_address};
 use crate::Output;
-use crate::legalize::intrinsic_name;
+use crate::legalize::calls_function;
 
 /// The indices that lead to a pointer within a value.
 type Path = Vec<u32>;
@@ -46,12 +46,9 @@ pub(super) fn run(
     };
     let is_sender = |f: Function<'_>, inst| {
         let Some(call) = f.call(inst).filter(|_| !matches!(f.op(inst), Op::CallBr(_))) else { return false };
-        let is_function = call.intrinsic().is_none()
-            && intrinsic_name(cx, call.callee).is_none()
-            && !matches!(cx.constant(call.callee), Some(Const::Asm(_) | Const::External(_)));
         // What a finished or side module imports cannot see the variables.
         let is_beyond = |id| output != Output::Object && cx.global(id).is_declaration();
-        is_function && call.function().is_none_or(|id| !widened.contains_key(&id) && !is_beyond(id))
+        calls_function(cx, &call) && call.function().is_none_or(|id| !widened.contains_key(&id) && !is_beyond(id))
     };
     let (mut channel, mut work) = (Channel::default(), Vec::new());
     for f in module.definitions() {

@@ -1,9 +1,9 @@
 //! Passes with a known fault, each of which `check` has to catch and name.
 
-use llathe::interpreter::check::{Checker, Options, Report};
 use llathe::ir::{BinOp, Editor, Flags, Inst, IntPredicate, Op};
 use llathe::passes::{Pass, PassContext, PassInfo, PassKind, PassResult};
 use llathe::{Pipeline, Registry, RunOptions, Serial, text};
+use llathe_check::{Checker, Options, Report};
 
 type Edit = fn(&mut Editor<'_>);
 

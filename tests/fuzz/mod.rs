@@ -7,10 +7,12 @@ mod statements;
 use std::panic::catch_unwind;
 use std::time::{Duration, Instant};
 
-use llathe::interpreter::check::{Checker, Options};
-use llathe::interpreter::{Captured, Entry, Limits, Random, StopKind, interpret};
 use llathe::passes::PassKind;
 use llathe::{Module, Pipeline, Registry, RunOptions, Serial, text, verify};
+use llathe_check::{Checker, Options};
+use llathe_interpreter::{Limits, interpret};
+use llathe_ir::Random;
+use llathe_libc::{Captured, Entry, StopKind};
 
 use crate::support::Folder;
 use program::Program;

@@ -6,7 +6,7 @@
 
 use std::fmt::{self, Write};
 
-use llathe::interpreter::Random;
+use llathe_ir::Random;
 
 use super::statements::{MEMORY, Statements, TYPES};
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use llathe::interpreter::Random;
+use llathe_ir::Random;
 
 /// The size of `@memory`. `%other` points to at least half of it.
 pub const MEMORY: u64 = 1024;

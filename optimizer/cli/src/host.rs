@@ -5,8 +5,8 @@ use std::io;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use llathe_interpreter::{Console, Stop, StopKind, Stream};
 use llathe_ir::{Executor, Module, Serial};
+use llathe_libc::{Console, Stop, StopKind, Stream};
 use llathe_passes::Timers;
 
 /// How a compiled program is to be started.

@@ -14,7 +14,7 @@ mod input;
 use std::ffi::OsString;
 
 pub use host::{Host, Launch};
-pub use llathe_interpreter::Stream;
+pub use llathe_libc::Stream;
 
 use arguments::Command;
 use diagnostic::Diagnostic;

@@ -1,28 +1,18 @@
-//! Runs LLVM IR, finds undefined behaviour, and tests that passes keep a function's meaning.
+//! Runs LLVM IR as LangRef says, and finds undefined behaviour.
 //!
-//! - [`interpret`] runs a function as LangRef says, and reports undefined behaviour with its call stack.
-//! - [`check`] runs a function before and after a change, and looks for an input that tells the two apart.
-//! - [`library`] is a small C library, for the interpreter and for compiled modules alike.
+//! - [`interpret`] runs a program on the C library of [`llathe_libc`], and reports a fault with its call stack.
+//! - [`refinement`] runs a function before and after a change on one input, which is what `llathe-check` builds on.
 //!
-//! Nothing here uses files, clocks or threads. A program's streams are a [`Console`] that the host hands in.
+//! Nothing here uses files, clocks or threads.
 
 #![deny(missing_docs)]
 
 mod bound;
-pub mod check;
-mod entry;
-mod heap;
-pub mod library;
 mod machine;
 mod memory;
-mod random;
+pub mod refinement;
 mod run;
-mod stop;
 mod value;
 mod world;
 
-pub use entry::{Entry, EntryError};
-pub use library::{Captured, Console, Stream};
-pub use random::Random;
 pub use run::{Finished, Limits, RunFailure, StackFrame, interpret};
-pub use stop::{Stop, StopKind};

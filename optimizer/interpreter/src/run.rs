@@ -1,13 +1,11 @@
 //! Interpreting a whole program.
 
-use llathe_ir::{Function, Inst, Module, SourcePos, text};
+use llathe_ir::{Function, Inst, Module, Random, SourcePos, text};
+use llathe_libc::{Console, Entry, Guest, Pointer, Result, Stop, StopKind};
 use serde::Serialize;
 
-use crate::library::{Console, Guest, Pointer};
 use crate::machine::{Code, Machine, Mode, Scope};
-use crate::stop::{Result, Stop, StopKind};
 use crate::world::World;
-use crate::{Entry, entry};
 
 /// How many frames of a call stack are reported.
 const SHOWN_FRAMES: usize = 16;
@@ -102,7 +100,7 @@ pub fn interpret(
     let Some(function) = module.cx.find_global(entry.name()).and_then(|id| module.function(id)) else {
         return Err(RunFailure { stop: Stop::new(StopKind::Missing, entry.name()), stack: Vec::new(), omitted: 0 });
     };
-    let mut world = World::new(&module.cx, 0);
+    let mut world = World::new(&module.cx, Random::new(0));
     let mut machine =
         Machine::new(Code { module, function, scope: Scope::Module }, Mode::Program, limits, &mut world, console);
     match run(&mut machine, function) {
@@ -110,7 +108,7 @@ pub fn interpret(
         Err(stop) => {
             let (mut stack, depth) = machine.stack(SHOWN_FRAMES);
             let omitted = depth - stack.len();
-            stack.retain(|frame| frame.function != entry::START);
+            stack.retain(|frame| frame.function != Entry::NAME);
             Err(RunFailure { stop, stack, omitted })
         }
     }
@@ -118,7 +116,7 @@ pub fn interpret(
 
 fn run(machine: &mut Machine<'_>, start: Function<'_>) -> Result<i32> {
     let address = machine.constant(start.id.into())?;
-    let pointer = address.as_word().map(|word| Pointer { address: word.low(), provenance: word.provenance });
+    let pointer = address.as_word().map(|word| Pointer { address: word.low(), provenance: word.provenance.0 });
     let code = Guest::call(machine, pointer.unwrap_or_default(), &[])?;
     machine.finish_program().map(|()| code)
 }

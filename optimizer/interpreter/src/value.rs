@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use llathe_ir::eval::{Float, Scalar};
 use llathe_ir::{ApInt, Context, FloatKind, Type, TypeKind};
+use llathe_libc::{Result, Stop};
 
 use crate::bound::Bound;
-use crate::stop::{Result, Stop};
 
 /// The most elements in one aggregate or vector, and the most bits in an integer, that a register holds.
 const MAX_ELEMENTS: u64 = 1 << 14;
@@ -27,29 +27,35 @@ impl Provenance {
     }
 }
 
+/// What kind of scalar a type is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Class {
+pub enum Class {
+    /// An integer.
     Int,
+    /// A floating-point number.
     Float(FloatKind),
+    /// A pointer.
     Pointer,
 }
 
 /// The class and width of a scalar type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Shape {
+pub struct Shape {
+    /// Its kind.
     pub class: Class,
+    /// Its bits.
     pub width: u32,
 }
 
 impl Shape {
-    pub fn of(cx: &Context, ty: Type) -> Result<Self> {
+    pub(crate) fn of(cx: &Context, ty: Type) -> Result<Self> {
         let (class, width, most) = match cx.type_kind(ty) {
             TypeKind::Int(width) => (Class::Int, width, MAX_ELEMENTS as u32),
             TypeKind::Float(kind) => (Class::Float(kind), kind.bits(), 128),
             TypeKind::Ptr(space) => (Class::Pointer, cx.data_layout().pointer_bits(space), 64),
-            _ => return Err(Stop::odd_type()),
+            _ => return Err(unsupported_type()),
         };
-        if width <= most { Ok(Self { class, width }) } else { Err(Stop::odd_type()) }
+        if width <= most { Ok(Self { class, width }) } else { Err(unsupported_type()) }
     }
 }
 
@@ -252,10 +258,14 @@ impl Val {
     }
 }
 
+pub(crate) fn unsupported_type() -> Stop {
+    Stop::unsupported("a type with no fixed size, or a very large one")
+}
+
 /// The number of elements of a vector or aggregate that a register can hold.
 pub(crate) fn element_count(cx: &Context, ty: Type) -> Result<usize> {
     let fits = |&count: &u64| count <= MAX_ELEMENTS && cx.store_size(ty).is_some_and(|size| size <= 8 * MAX_ELEMENTS);
-    cx.element_count(ty).filter(fits).map(|count| count as usize).ok_or_else(Stop::odd_type)
+    cx.element_count(ty).filter(fits).map(|count| count as usize).ok_or_else(unsupported_type)
 }
 
 pub(crate) fn element_type(cx: &Context, ty: Type, index: usize) -> Type {

@@ -16,6 +16,7 @@ mod keyword;
 pub mod link;
 mod module;
 mod numeric;
+mod random;
 mod sort;
 mod startup;
 pub mod text;
@@ -30,6 +31,7 @@ pub use function::*;
 pub use instruction::*;
 pub use module::{Comdat, ComdatSelection, Module, SourcePos};
 pub use numeric::ApInt;
+pub use random::Random;
 #[doc(hidden)]
 pub use sort::Sort;
 pub use value::{Block, Global, Inst, Value, ValueKind};

@@ -44,8 +44,14 @@ pub use llathe_ir as ir;
 /// Building pipelines by hand, and writing passes and analyses.
 pub use llathe_passes as passes;
 
-/// Interpreting IR, and testing that a pass kept a function's meaning.
+/// Testing that a pass kept a function's meaning.
+pub use llathe_check as check;
+
+/// Interpreting IR.
 pub use llathe_interpreter as interpreter;
+
+/// The C library of interpreted and compiled programs.
+pub use llathe_libc as libc;
 
 /// Runs the examples of the guide to writing a pass.
 #[cfg(doctest)]

@@ -5,8 +5,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use llathe_cli::{Host, Launch, Stream};
-use llathe_interpreter::{Console, Stop, StopKind};
 use llathe_ir::Module;
+use llathe_libc::{Console, Stop, StopKind};
 use llathe_passes::Timers;
 use wasm_bindgen::prelude::wasm_bindgen;
 

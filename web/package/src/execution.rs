@@ -1,9 +1,10 @@
 //! Running programs, and checking passes.
 
+use llathe_check::{self as check, Checker};
 use llathe_cli::driver;
-use llathe_interpreter::check::{self, Checker};
-use llathe_interpreter::{Captured, Entry, EntryError, Limits, StopKind, interpret};
+use llathe_interpreter::{Limits, interpret};
 use llathe_ir::{Module, Serial};
+use llathe_libc::{Captured, Entry, EntryError, StopKind};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 

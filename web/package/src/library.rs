@@ -3,8 +3,7 @@
 use std::io::{self, SeekFrom};
 use std::time::Duration;
 
-use llathe_interpreter::library::{Access, Errno, File, Instance, Linked, Routine, WasmValue};
-use llathe_interpreter::{Console, Stop, StopKind, Stream};
+use llathe_libc::{Access, Console, Errno, File, Instance, Linked, Routine, Stop, StopKind, Stream, WasmValue};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 use wasm_bindgen::prelude::wasm_bindgen;

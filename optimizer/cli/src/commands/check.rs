@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use llathe_interpreter::check::{self, Checker, Options, Report};
+use llathe_check::{self as check, Checker, Options, Report};
 use llathe_passes::OptLevel;
 
 use super::outputs::{Content, Outputs};

@@ -1,6 +1,7 @@
 //! `llathe run`.
 
-use llathe_interpreter::{EntryError, Limits, Stop, StopKind, interpret};
+use llathe_interpreter::{Limits, interpret};
+use llathe_libc::{EntryError, Stop, StopKind};
 use llathe_passes::OptLevel;
 
 use super::outputs::Outputs;

@@ -4,9 +4,9 @@
 mod exports;
 mod notes;
 
-use llathe_interpreter::check::{self, Checker};
-use llathe_interpreter::{Entry, EntryError, library};
+use llathe_check::{self as check, Checker};
 use llathe_ir::{Attr, AttrKind, Executor, Global, GlobalKind, Module, Symbol};
+use llathe_libc::{Entry, EntryError};
 use llathe_passes::{
     Pass, PassContext, PassInfo, PassKind, Pipeline, PipelineBuilder, PipelineError, Registry, RunError, Tuning,
 };
@@ -64,7 +64,7 @@ pub fn prepare_for_wasm(
         llathe_ir::link::use_c_names(module);
     }
     if options.output == Output::Module {
-        library::define_variables(module);
+        llathe_libc::define_variables(module);
         exports::close_module(module, &options.exports, executor)?;
     }
     if !options.features.is_empty() {

@@ -3,28 +3,28 @@
 use llathe_ir::{
     Access, ApInt, BinOp, Flags, Function, Inst, IntPredicate, Intrinsic, ModRef, Op, RmwOp, Symbol, Type,
 };
+use llathe_libc::{Result, Stop};
 use smallvec::smallvec;
 
 use super::scalars::binary;
 use super::{Machine, Mode};
 use crate::memory::{self, Cell, Cells, Fill, Kind, Life, State};
-use crate::stop::{Result, Stop};
 use crate::value::{Class, Provenance, Shape, Val, Word, element_count, element_type};
-use crate::world::Wish;
+use crate::world::Constraints;
 
 /// Moving this many bytes counts as one step.
 const BYTES_PER_STEP: u64 = 16;
 
 /// Bytes of an object that may be accessed.
 #[derive(Clone, Copy)]
-pub(super) struct Place {
+pub(super) struct Location {
     pub object: Provenance,
     pub offset: u64,
 }
 
 impl<'m> Machine<'m> {
     /// Where `len` bytes at `pointer` are, if the program may access them so.
-    pub(super) fn locate(&mut self, pointer: &Val, len: u64, align: u64, access: ModRef) -> Result<Place> {
+    pub(super) fn locate(&mut self, pointer: &Val, len: u64, align: u64, access: ModRef) -> Result<Location> {
         let verb = if access == ModRef::READ { "read" } else { "write" };
         let fail = |why: String| Err(Stop::undefined(format!("a {len}-byte {verb} {why}")));
         let pointer = match pointer {
@@ -56,7 +56,7 @@ impl<'m> Machine<'m> {
         } else if access.contains(ModRef::WRITE) && object.life == Life::Resting {
             return fail("to a stack slot outside its lifetime".into());
         }
-        let (place, is_fresh) = (Place { object: id, offset }, object.fill == Fill::Initializer);
+        let (place, is_fresh) = (Location { object: id, offset }, object.fill == Fill::Initializer);
         if object.writable || object.kind == Kind::Input {
             self.borrows.permit(pointer.provenance, place, len, access, self.mode)?;
         }
@@ -68,22 +68,22 @@ impl<'m> Machine<'m> {
         Ok(place)
     }
 
-    pub(super) fn read_cells(&self, place: Place, len: u64) -> Cells {
+    pub(super) fn read_cells(&self, place: Location, len: u64) -> Cells {
         match self.object(place.object).filter(|object| object.life == Life::Live) {
             Some(object) => (place.offset..place.offset + len).map(|offset| object.get(offset)).collect(),
             None => smallvec![Cell::POISON; len as usize],
         }
     }
 
-    pub(super) fn write_cells(&mut self, place: Place, cells: &[Cell]) {
+    pub(super) fn write_cells(&mut self, place: Location, cells: &[Cell]) {
         self.object_mut(place.object).set(place.offset, cells);
     }
 
-    pub(super) fn load(&mut self, pointer: &Val, ty: Type, align: u64, wish: &Wish) -> Result<Val> {
+    pub(super) fn load(&mut self, pointer: &Val, ty: Type, align: u64, constraints: &Constraints) -> Result<Val> {
         let len = self.size_of(ty)?;
         let place = if len > 0 { Some(self.locate(pointer, len, align, ModRef::READ)?) } else { None };
         let mut cells = place.map(|place| self.read_cells(place, len)).unwrap_or_default();
-        self.decode(&mut cells, ty, wish)
+        self.decode(&mut cells, ty, constraints)
     }
 
     pub(super) fn store(&mut self, pointer: &Val, value: &Val, ty: Type, align: u64) -> Result<()> {
@@ -122,7 +122,7 @@ impl<'m> Machine<'m> {
         if !ty.is_scalar() {
             element_count(self.cx, ty)?;
         }
-        self.cx.store_size(ty).ok_or_else(Stop::odd_type)
+        self.cx.store_size(ty).ok_or_else(crate::value::unsupported_type)
     }
 
     pub(super) fn encode(&self, value: &Val, ty: Type) -> Result<Cells> {
@@ -149,7 +149,7 @@ impl<'m> Machine<'m> {
         Ok(())
     }
 
-    fn decode(&mut self, cells: &mut [Cell], ty: Type, wish: &Wish) -> Result<Val> {
+    fn decode(&mut self, cells: &mut [Cell], ty: Type, constraints: &Constraints) -> Result<Val> {
         let (cx, big_endian) = (self.cx, self.cx.data_layout().big_endian);
         if ty.is_scalar() {
             let shape = Shape::of(cx, ty)?;
@@ -158,7 +158,7 @@ impl<'m> Machine<'m> {
             {
                 return Ok(Word { class: shape.class, ..word.clone() }.into());
             } else if cells.iter().any(|cell| cell.state == State::Input) {
-                self.world.settle(cells, shape, wish)?;
+                self.world.settle(cells, shape, constraints)?;
             }
             let mut value = memory::decode(cells, shape, big_endian, &|provenance| self.is_unsettled(provenance));
             if shape.class == Class::Int && shape.width != cx.data_layout().pointer_bits(0) {
@@ -168,14 +168,14 @@ impl<'m> Machine<'m> {
         }
         if let Some((lanes, lane)) = self.packed_lanes(ty)? {
             let width = lanes as u32 * lane.width;
-            let Val::Word(whole) = self.decode(cells, Type::int(width), &Wish::default())? else {
+            let Val::Word(whole) = self.decode(cells, Type::int(width), &Constraints::default())? else {
                 return Ok(Val::Poison);
             };
             return Ok(Val::List(memory::split_lanes(&whole, &ApInt::zero(width), lane, big_endian).into()));
         }
         Val::list(element_count(cx, ty)?, &mut |index| {
             let bytes = self.element_bytes(ty, index)?;
-            self.decode(&mut cells[bytes], element_type(cx, ty, index), wish)
+            self.decode(&mut cells[bytes], element_type(cx, ty, index), constraints)
         })
     }
 
@@ -187,7 +187,7 @@ impl<'m> Machine<'m> {
     }
 
     fn element_bytes(&self, ty: Type, index: usize) -> Result<std::ops::Range<usize>> {
-        let (element, start) = self.cx.element_offset(ty, index as u64).ok_or_else(Stop::odd_type)?;
+        let (element, start) = self.cx.element_offset(ty, index as u64).ok_or_else(crate::value::unsupported_type)?;
         Ok(start as usize..(start + self.size_of(element)?) as usize)
     }
 
@@ -202,7 +202,7 @@ impl<'m> Machine<'m> {
         let (align, pointer) = (align.bytes(), &args[usize::from(matches!(op, Op::Store(_)))]);
         let result = match op {
             Op::Load(_) => {
-                let value = self.load(pointer, f.result_type(inst), align, &self.load_wish(f, inst))?;
+                let value = self.load(pointer, f.result_type(inst), align, &self.load_constraints(f, inst))?;
                 self.keep_load_promises(f, inst, value)?
             }
             Op::Store(_) => self.store(pointer, &args[0], f.type_of(operands[0]), align).map(|()| Val::Poison)?,
@@ -217,21 +217,21 @@ impl<'m> Machine<'m> {
         Ok(result)
     }
 
-    fn load_wish(&self, f: Function<'m>, inst: Inst) -> Wish {
+    fn load_constraints(&self, f: Function<'m>, inst: Inst) -> Constraints {
         if self.trace.is_none() {
-            return Wish::default();
+            return Constraints::default();
         }
         // Memory is never made poison: passes copy bytes as one integer, which one poison byte would spoil.
-        Wish {
+        Constraints {
             may_be_undef: self.world.has_undef_memory && f.attachment(inst, Symbol::NOUNDEF).is_none(),
             range: self.ranges(f, inst).next(),
             non_null: f.attachment(inst, Symbol::NONNULL).is_some(),
-            ..Wish::default()
+            ..Constraints::default()
         }
     }
 
     fn update(&mut self, op: Op, args: &[Val], ty: Type, align: u64) -> Result<Val> {
-        let old = self.load(&args[0], ty, align, &Wish::default())?;
+        let old = self.load(&args[0], ty, align, &Constraints::default())?;
         let Op::AtomicRmw(op, _) = op else {
             let equal = self.apply(Op::ICmp(IntPredicate::Eq), Type::I1, &[&old, &args[1]])?;
             // Whether LangRef makes a comparison with poison undefined here is not clear, so nothing is concluded.
@@ -270,7 +270,7 @@ impl<'m> Machine<'m> {
     }
 
     fn combine_in_steps(&mut self, op: RmwOp, ty: Type, old: &Val, operand: &Val) -> Result<Val> {
-        let width = ty.int_width().ok_or_else(Stop::odd_type)?;
+        let width = ty.int_width().ok_or_else(crate::value::unsupported_type)?;
         let number = |value| Val::from(Word::new(Class::Int, ApInt::from_i64(width, value)));
         let (sub, at_least) = (Op::Binary(BinOp::Sub), Op::ICmp(IntPredicate::Uge));
         let (condition, if_true, if_false) = match op {

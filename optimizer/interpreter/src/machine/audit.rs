@@ -4,23 +4,29 @@
 //! outcome. Looking at every access is slow, so `check` does it only to confirm a difference that it has found.
 
 use llathe_ir::{Attachments, ModRef, Symbol};
-use llathe_passes::analysis::metadata_separates;
 use rustc_hash::FxHashMap;
 
 use super::Machine;
-use super::access::Place;
+use super::access::Location;
+use crate::refinement::NoAlias;
 use crate::value::Provenance;
 
-#[derive(Default)]
 pub(crate) struct Audit {
+    is_no_alias: NoAlias,
     /// The different accesses of each byte, and whether they wrote.
     bytes: FxHashMap<(Provenance, u64), Vec<(Attachments, bool)>>,
     /// Whether two accesses have met that the metadata keeps apart.
     pub is_violated: bool,
 }
 
+impl Audit {
+    pub fn new(is_no_alias: NoAlias) -> Self {
+        Self { is_no_alias, bytes: FxHashMap::default(), is_violated: false }
+    }
+}
+
 impl Machine<'_> {
-    pub(super) fn note_access(&mut self, place: Place, len: u64, access: ModRef) {
+    pub(super) fn note_access(&mut self, place: Location, len: u64, access: ModRef) {
         if let Some(trace) = &mut self.trace {
             trace.note_access(place, len);
         }
@@ -41,7 +47,7 @@ impl Machine<'_> {
                 }
                 audit.is_violated |= earlier.iter().any(|&(other, wrote)| {
                     (writes || wrote)
-                        && (is_invariant(tags) || is_invariant(other) || metadata_separates(cx, tags, other))
+                        && (is_invariant(tags) || is_invariant(other) || (audit.is_no_alias)(cx, tags, other))
                 });
                 earlier.push((tags, writes));
             }

@@ -5,12 +5,12 @@
 //! so an access knows each parameter that it is based on.
 
 use llathe_ir::{AttrKind, AttrSet, AttrValue, Captures, Context, MemoryEffects, MemoryLocation, ModRef};
+use llathe_libc::{Result, Stop};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Mode;
-use super::access::Place;
-use crate::stop::{Result, Stop};
+use super::access::Location;
 use crate::value::{Provenance, Val, Word};
 
 /// Tags are never reused. A program that has made this many goes on without these checks.
@@ -150,7 +150,7 @@ impl Borrows {
     }
 
     /// Checks and records an access to memory that is not constant.
-    pub fn permit(&mut self, through: Provenance, place: Place, len: u64, access: ModRef, mode: Mode) -> Result<()> {
+    pub fn permit(&mut self, through: Provenance, place: Location, len: u64, access: ModRef, mode: Mode) -> Result<()> {
         if self.tags.is_empty() && self.restrictions.is_empty() {
             return Ok(());
         }

@@ -3,13 +3,12 @@
 use llathe_ir::{
     ApInt, AttrKind, AttrSet, Call, CallingConvention, Const, Function, Global, Inst, MemoryEffects, Op, TailKind, Type,
 };
+use llathe_libc::{Result, Routine, Stop, StopKind};
 
 use super::{Flow, Frame, Machine, Mode, Scope};
-use crate::library::Routine;
 use crate::memory::{Kind, Life};
-use crate::stop::{Result, Stop, StopKind};
 use crate::value::{Class, Shape, Val, Word};
-use crate::world::Wish;
+use crate::world::Constraints;
 
 /// What a register counts as, against the limit on memory.
 const REGISTER_BYTES: u64 = 8;
@@ -180,7 +179,7 @@ impl<'m> Machine<'m> {
                 if site.is_some() { arg.clone() } else { self.keep_promises(arg.clone(), sets, "an argument")? };
             if let Some(ty) = sets.iter().find_map(|&set| cx.type_attr(set, AttrKind::ByVal)) {
                 let align = sets.iter().filter_map(|&set| cx.align_attr(set)).max().unwrap_or(cx.preferred_align(ty));
-                let size = cx.alloc_size(ty).ok_or_else(Stop::odd_type)?;
+                let size = cx.alloc_size(ty).ok_or_else(crate::value::unsupported_type)?;
                 let copy =
                     self.stack_slot(size, align.bytes(), f.type_of(llathe_ir::Value::param(index as u32)))?.into();
                 self.copy(&copy, &value, size, false)?;
@@ -293,7 +292,8 @@ impl<'m> Machine<'m> {
             let by_value = call.by_value(index);
             let ty = by_value.map_or(f.type_of(call.args[index]), |(ty, _)| ty);
             let align = by_value.map_or(cx.abi_align(ty), |(_, align)| align).bytes().max(self.word_bytes());
-            let (start, size) = (end.next_multiple_of(align), cx.alloc_size(ty).ok_or_else(Stop::odd_type)?);
+            let (start, size) =
+                (end.next_multiple_of(align), cx.alloc_size(ty).ok_or_else(crate::value::unsupported_type)?);
             end = start.saturating_add(size).min(u32::MAX.into());
             places.push((start, size, ty, by_value.is_some()));
         }
@@ -330,14 +330,15 @@ impl<'m> Machine<'m> {
 
     pub(super) fn next_variadic(&mut self, list: &Val, ty: Type) -> Result<Val> {
         let cursor = list.map(&mut |list| offset(list, self.list_layout().1));
-        let Val::Word(next) = self.load(&cursor, Type::PTR, 1, &Wish::default())? else {
+        let Val::Word(next) = self.load(&cursor, Type::PTR, 1, &Constraints::default())? else {
             return Err(Stop::uncertain());
         };
         let align = self.cx.abi_align(ty).bytes().max(self.word_bytes());
         let start = next.low().wrapping_neg() % align;
-        let size = self.cx.alloc_size(ty).ok_or_else(Stop::odd_type)?.next_multiple_of(self.word_bytes());
+        let size =
+            self.cx.alloc_size(ty).ok_or_else(crate::value::unsupported_type)?.next_multiple_of(self.word_bytes());
         self.store(&cursor, &offset(&next, start + size), Type::PTR, 1)?;
-        self.load(&offset(&next, start), ty, 1, &Wish::default())
+        self.load(&offset(&next, start), ty, 1, &Constraints::default())
     }
 
     /// Whether a call has the types that the library gives the routine.

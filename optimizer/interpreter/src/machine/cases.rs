@@ -4,10 +4,10 @@
 //! equals itself. The set of results can.
 
 use llathe_ir::ApInt;
+use llathe_libc::Result;
 
 use super::Machine;
 use crate::bound::{Bound, MAX_CASES};
-use crate::stop::Result;
 use crate::value::{Class, Provenance, Val, Word};
 
 /// Operands that take their cases together.

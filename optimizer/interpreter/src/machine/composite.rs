@@ -2,10 +2,10 @@
 //! vectors and aggregates apart.
 
 use llathe_ir::{CastOp, Flags, Op, Type};
+use llathe_libc::Result;
 
 use super::{Machine, Mode};
 use crate::memory::{lane_bits, split_lanes};
-use crate::stop::{Result, Stop};
 use crate::value::{Provenance, Shape, Val, Word, element_count, element_type};
 
 impl Machine<'_> {
@@ -84,7 +84,11 @@ impl Machine<'_> {
             let (whole, poison) = lane_bits(&value, lanes, old.width, big_endian);
             split_lanes(&whole, &poison, new, big_endian)
         };
-        if to.is_vector() { Ok(Val::List(parts.into())) } else { parts.pop().ok_or_else(Stop::odd_type) }
+        if to.is_vector() {
+            Ok(Val::List(parts.into()))
+        } else {
+            parts.pop().ok_or_else(crate::value::unsupported_type)
+        }
     }
 }
 

@@ -1,13 +1,12 @@
 //! The values of constants, and the objects of globals.
 
 use llathe_ir::{ApInt, Const, Global, GlobalData, GlobalKind, Linkage, Type, Value};
+use llathe_libc::{Result, Stop, StopKind};
 
 use super::objects::fitting_pointer;
 use super::sections::Section;
 use super::{Machine, Mode, Scope};
-use crate::library;
 use crate::memory::{Cell, Cells, Fill, Kind, Object, Sight};
-use crate::stop::{Result, Stop, StopKind};
 use crate::value::{Class, Provenance, Shape, Val, Word, element_count, element_type};
 
 /// The size that a variable gets whose declaration does not tell.
@@ -44,7 +43,10 @@ impl Machine<'_> {
             Const::Undef => Val::build(cx, ty, &mut |shape| Ok(Word::unknown(shape, false).into()))?,
             Const::Aggregate(_) | Const::Bytes(_) | Const::Splat(_) => {
                 Val::list(element_count(cx, ty)?, &mut |index| {
-                    self.nested_constant(cx.element(value, index as u64).ok_or_else(Stop::odd_type)?, aliases)
+                    self.nested_constant(
+                        cx.element(value, index as u64).ok_or_else(crate::value::unsupported_type)?,
+                        aliases,
+                    )
                 })?
             }
             Const::Global(id) | Const::NoCfi(id) | Const::DsoLocalEquivalent(id) => match cx.global(id).kind {
@@ -76,7 +78,7 @@ impl Machine<'_> {
         }
         let (data, name) = (self.cx.global(id), self.cx.global_name(id));
         let width = Shape::of(self.cx, data.pointer_type())?.width;
-        if self.mode == Mode::Program && data.is_declaration() && !library::defines(&name) {
+        if self.mode == Mode::Program && data.is_declaration() && !llathe_libc::defines(&name) {
             if data.linkage == Linkage::ExternWeak {
                 return Ok(Word::pointer(width, 0, Provenance::NONE));
             } else if data.as_variable().is_some() {
@@ -151,7 +153,7 @@ impl Machine<'_> {
         match data.as_variable().and_then(|variable| variable.initializer) {
             Some(initializer) => self.write_constant(id, 0, initializer),
             None if self.mode == Mode::Program => {
-                let first = library::first_value(&self.cx.global_name(global)).unwrap_or(0);
+                let first = llathe_libc::initial_value(&self.cx.global_name(global)).unwrap_or(0);
                 let value = Word::int(8 * size.min(8) as u32, first.into());
                 let cells = self.encode(&value.into(), Type::int(8 * size.min(8) as u32))?;
                 self.object_mut(id).set(0, &cells);
@@ -173,7 +175,7 @@ impl Machine<'_> {
             Some(Const::Aggregate(elements)) if ty.is_aggregate() => {
                 let mut end = 0;
                 for (index, &element) in elements.iter().enumerate() {
-                    let (_, start) = cx.element_offset(ty, index as u64).ok_or_else(Stop::odd_type)?;
+                    let (_, start) = cx.element_offset(ty, index as u64).ok_or_else(crate::value::unsupported_type)?;
                     self.pad(id, offset + end..offset + start);
                     self.write_constant(id, offset + start, element)?;
                     end = start + cx.store_size(element_type(cx, ty, index)).unwrap_or(0);

@@ -3,18 +3,21 @@
 //! Where the mode says so, an operand must be taken as zero, while a result only may be.
 
 use llathe_ir::{ApInt, Flags, FloatKind, Intrinsic};
+use llathe_libc::{Result, Stop};
 
 use super::floats::{is_subnormal, only_moves_bits};
 use super::scalars::Operation;
 use super::{Machine, Mode};
-use crate::stop::{Result, Stop};
 use crate::value::{Class, Shape, Val, Word};
 
 /// What becomes of a subnormal number.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Denormals {
+pub enum Denormals {
+    /// It stays.
     Ieee,
+    /// The zero of its sign.
     PreserveSign,
+    /// Positive zero.
     PositiveZero,
 }
 

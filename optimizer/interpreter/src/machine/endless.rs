@@ -8,12 +8,12 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use llathe_ir::{AttrKind, Function, Global, Inst, Op};
+use llathe_libc::{Result, Stop, StopKind};
 use rustc_hash::FxHashSet;
 
 use super::{Ending, Frame, Machine};
 use crate::Limits;
 use crate::memory::{Cell, Object, Objects, State};
-use crate::stop::{Result, Stop, StopKind};
 use crate::value::{Provenance, Val, Word};
 
 /// The steps in which the loop or recursion is looked for, and those that the proof may take after that.

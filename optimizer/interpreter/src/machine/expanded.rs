@@ -2,13 +2,13 @@
 
 use llathe_ir::expand::{self, Action, Step};
 use llathe_ir::{Flags, Function, Inst, Op, Type, Value, ValueKind};
+use llathe_libc::{Result, Stop};
 
 use super::calls::offset;
 use super::intrinsics::reduction;
 use super::{Machine, Mode};
-use crate::stop::{Result, Stop};
 use crate::value::{Val, element_count};
-use crate::world::Wish;
+use crate::world::Constraints;
 
 impl<'m> Machine<'m> {
     pub(super) fn named_intrinsic(&mut self, f: Function<'m>, inst: Inst, name: &str, args: &mut [Val]) -> Result<Val> {
@@ -57,13 +57,13 @@ impl<'m> Machine<'m> {
                 let is_on = self.definite(args[0].clone(), "a mask of").map_err(|it| self.soften(it))?;
                 match args.get(2) {
                     _ if is_on.bits.is_zero() => Ok(Val::Poison),
-                    None => self.load(&args[1], ty, 1, &Wish::default()),
+                    None => self.load(&args[1], ty, 1, &Constraints::default()),
                     Some(value) => self.store(&args[1], value, type_of(2), 1).map(|()| Val::Poison),
                 }
             }
             Action::Fill => {
                 let count = self.definite(args[2].clone(), "a fill whose length is").map_err(|it| self.soften(it))?;
-                let stride = self.cx.alloc_size(type_of(1)).ok_or_else(Stop::odd_type)?;
+                let stride = self.cx.alloc_size(type_of(1)).ok_or_else(crate::value::unsupported_type)?;
                 for index in 0..count.bits.to_u64().unwrap_or(u64::MAX) {
                     self.spend(1)?;
                     let address = args[0].map(&mut |base| offset(base, index.wrapping_mul(stride)));

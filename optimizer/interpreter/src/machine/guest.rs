@@ -3,15 +3,13 @@
 use std::rc::Rc;
 
 use llathe_ir::{ApInt, Flags, Function, Inst, Intrinsic, ModRef, Type};
+use llathe_libc::{Console, Datum, Entry, Guest, Pointer, Result, Routine, Stop, StopKind, Target};
 
 use super::{Ending, Machine, Mode, floats};
 use crate::bound::Bound;
-use crate::entry;
-use crate::library::{Console, Datum, Guest, Pointer, Routine, Target};
 use crate::memory::{Cell, Fill, Kind, Life, Object, State};
-use crate::stop::{Result, Stop, StopKind};
 use crate::value::{Class, Provenance, Shape, Val, Word};
-use crate::world::Wish;
+use crate::world::Constraints;
 
 /// How deeply calls from the library back into the program may nest, as those use the host's stack.
 const MAX_CALLBACKS: u32 = 32;
@@ -26,7 +24,7 @@ impl<'m> Machine<'m> {
         }
         let (fixed, slots) = (routine.signature().1.len(), self.slots.len());
         let mut data = args[..fixed].iter().map(|arg| self.datum(arg)).collect::<Result<Vec<_>>>()?;
-        if routine.name() == entry::PRINT {
+        if routine.name() == Entry::PRINT {
             self.describe_flaw(&args[0], &mut data[1])?;
         } else if routine.is_variadic() {
             let area = self.spill_variadic(f, &f.call(inst).expect("a call is running"), args, fixed)?;
@@ -52,9 +50,9 @@ impl<'m> Machine<'m> {
         let place = self.locate(place, len, 1, ModRef::READ)?;
         let cells = self.read_cells(place, len);
         if cells.iter().any(|cell| cell.state == State::Poison) {
-            *width = entry::POISON.into();
+            *width = Entry::POISON.into();
         } else if cells.iter().any(|cell| cell.doubt != 0) {
-            *width = entry::UNDEF.into();
+            *width = Entry::UNDEF.into();
         }
         Ok(())
     }
@@ -100,7 +98,7 @@ impl<'m> Machine<'m> {
     }
 
     fn pointer(&self, pointer: Pointer) -> Val {
-        Word::pointer(self.cx.data_layout().pointer_bits(0), pointer.address, pointer.provenance).into()
+        Word::pointer(self.cx.data_layout().pointer_bits(0), pointer.address, Provenance(pointer.provenance)).into()
     }
 
     /// A program may print or compare bytes that it never set, such as padding.
@@ -130,7 +128,7 @@ fn intrinsic_of(routine: Routine) -> Option<Intrinsic> {
 }
 
 fn pointer_of(word: &Word) -> Pointer {
-    Pointer { address: word.low(), provenance: word.provenance }
+    Pointer { address: word.low(), provenance: word.provenance.0 }
 }
 
 fn word_of(datum: Datum, shape: Shape) -> Word {
@@ -141,7 +139,7 @@ fn word_of(datum: Datum, shape: Shape) -> Word {
         Datum::Wide(number) => Word::new(shape.class, ApInt::from_u128(shape.width, number.bits)),
         Datum::Float(number) if shape.width == 32 => bits((number as f32).to_bits().into()),
         Datum::Float(number) => bits(number.to_bits() as i64),
-        Datum::Pointer(pointer) => Word { provenance: pointer.provenance, ..bits(pointer.address as i64) },
+        Datum::Pointer(pointer) => Word { provenance: Provenance(pointer.provenance), ..bits(pointer.address as i64) },
     }
 }
 
@@ -172,7 +170,7 @@ impl Guest for Machine<'_> {
     }
 
     fn read_pointer(&mut self, from: Pointer) -> Result<Pointer> {
-        let value = self.load(&self.pointer(from), Type::PTR, 1, &Wish::default())?;
+        let value = self.load(&self.pointer(from), Type::PTR, 1, &Constraints::default())?;
         Ok(pointer_of(&self.definite(value, "a call of the C library with")?))
     }
 
@@ -246,13 +244,14 @@ impl Guest for Machine<'_> {
         Ok(address.as_ref().and_then(Val::as_word).map(pointer_of))
     }
 
-    fn write_errno(&mut self, place: Pointer, number: i32) -> Result<()> {
-        let object = self.object(place.provenance).filter(|object| object.life == Life::Live && object.size >= 4);
+    fn write_errno(&mut self, variable: Pointer, number: i32) -> Result<()> {
+        let id = Provenance(variable.provenance);
+        let object = self.object(id).filter(|object| object.life == Life::Live && object.size >= 4);
         if object.ok_or_else(|| Stop::undefined("`errno` is not an `int`"))?.fill == Fill::Initializer {
-            self.initialize(place.provenance)?;
+            self.initialize(id)?;
         }
         let cells = self.encode(&Word::int(32, (number as u32).into()).into(), Type::I32)?;
-        self.object_mut(place.provenance).set(0, &cells);
+        self.object_mut(id).set(0, &cells);
         Ok(())
     }
 }

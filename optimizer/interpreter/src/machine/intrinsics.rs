@@ -1,14 +1,14 @@
 //! Calls of intrinsics.
 
 use llathe_ir::{ApInt, BinOp, Call, CastOp, Flags, Function, Inst, Intrinsic, Op, Type};
+use llathe_libc::{Result, Stop, StopKind};
 
 use super::calls::offset;
 use super::scalars::{Operation, binary};
 use super::{Machine, Mode};
 use crate::memory::Life;
-use crate::stop::{Result, Stop, StopKind};
 use crate::value::{Class, Provenance, Shape, Val, Word, element_count, element_type};
-use crate::world::Wish;
+use crate::world::Constraints;
 
 impl<'m> Machine<'m> {
     pub(super) fn intrinsic(&mut self, f: Function<'m>, inst: Inst, id: Intrinsic, args: &mut [Val]) -> Result<Val> {
@@ -111,11 +111,11 @@ impl<'m> Machine<'m> {
         let (cx, vector) = (self.cx, f.type_of(call.args[data]));
         Val::list(element_count(cx, vector)?, &mut |lane| {
             let is_on = self.definite(args[mask].element(lane).clone(), "a mask of").map_err(|it| self.soften(it))?;
-            let (ty, start) = cx.element_offset(vector, lane as u64).ok_or_else(Stop::odd_type)?;
+            let (ty, start) = cx.element_offset(vector, lane as u64).ok_or_else(crate::value::unsupported_type)?;
             let (address, value) = (args[pointer].map(&mut |base| offset(base, start)), args[data].element(lane));
             match (is_on.bits.is_one(), is_store) {
                 (false, _) => Ok(value.clone()),
-                (true, false) => self.load(&address, ty, 1, &Wish::default()),
+                (true, false) => self.load(&address, ty, 1, &Constraints::default()),
                 (true, true) => self.store(&address, value, ty, 1).map(|()| Val::Poison),
             }
         })

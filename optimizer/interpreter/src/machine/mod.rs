@@ -31,16 +31,17 @@ use llathe_ir::{Block, Context, Function, Global, Inst, Module, Op, Value, Value
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-pub(crate) use denormals::Denormals;
+pub(crate) use audit::Audit;
+pub use denormals::Denormals;
 pub(crate) use outside::Trace;
 
-use crate::heap::Heap;
-use crate::library::{self, Console, Library};
 use crate::memory::{Globals, Objects};
-use crate::stop::{Result, Stop};
 use crate::value::{Provenance, Val, Word};
 use crate::world::World;
 use crate::{Limits, StackFrame};
+use llathe_libc::Heap;
+use llathe_libc::{Console, Library};
+use llathe_libc::{Result, Stop};
 
 /// What to do where LangRef allows several behaviours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,16 +58,18 @@ pub(crate) enum Mode {
 
 /// The code that a machine runs.
 #[derive(Clone, Copy)]
-pub(crate) struct Code<'m> {
+pub struct Code<'m> {
+    /// The module that it is in.
     pub module: &'m Module,
     /// The function that is called first. Its body is used in place of the module's.
     pub function: Function<'m>,
+    /// How much of the module is run.
     pub scope: Scope,
 }
 
 /// How much of the module a change may have relied on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Scope {
+pub enum Scope {
     /// One function. Every call goes outside, and variables hold anything.
     Function,
     /// Also the bodies of callees.
@@ -137,16 +140,16 @@ pub(crate) struct Machine<'m> {
     in_sections: FxHashMap<Global, Word>,
     labels: FxHashMap<Provenance, Block>,
     constants: FxHashMap<Value, Val>,
-    routines: FxHashMap<Global, Option<library::Routine>>,
+    routines: FxHashMap<Global, Option<llathe_libc::Routine>>,
     borrows: borrows::Borrows,
     /// Each access, when a difference is being confirmed.
-    pub audit: Option<audit::Audit>,
+    pub audit: Option<Audit>,
 }
 
 impl<'m> Machine<'m> {
     pub fn new(code: Code<'m>, mode: Mode, limits: Limits, world: &'m mut World, console: &'m mut dyn Console) -> Self {
         let (cx, layout) = (&code.module.cx, code.module.cx.data_layout());
-        let target = library::Target::new(&cx.triple, (layout.pointer_bits(0) / 8).into(), layout.big_endian);
+        let target = llathe_libc::Target::new(&cx.triple, (layout.pointer_bits(0) / 8).into(), layout.big_endian);
         Self {
             cx,
             code,

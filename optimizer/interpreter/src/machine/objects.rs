@@ -3,11 +3,10 @@
 use std::rc::Rc;
 
 use llathe_ir::{Function, Inst, Intrinsic, Op, Type};
+use llathe_libc::{Pointer, Result, Stop};
 
 use super::{Machine, Mode};
-use crate::library::Pointer;
 use crate::memory::{Fill, Kind, Life, Object};
-use crate::stop::{Result, Stop};
 use crate::value::{Provenance, Shape, Val, Word};
 
 /// The bytes that the records of one object count as.
@@ -98,7 +97,7 @@ impl<'m> Machine<'m> {
         };
         let count = self.get(f.operand(inst, 0))?;
         let count = self.definite(count, "a stack slot whose size is")?.bits.to_u64().unwrap_or(u64::MAX);
-        let size = self.cx.alloc_size(allocated).ok_or_else(Stop::odd_type)?.saturating_mul(count);
+        let size = self.cx.alloc_size(allocated).ok_or_else(crate::value::unsupported_type)?.saturating_mul(count);
         let slot = self.stack_slot(size, align.bytes(), f.result_type(inst))?;
         if f.users(inst).any(|user| f.intrinsic(user) == Some(Intrinsic::LifetimeStart)) {
             self.object_mut(slot.provenance).life = Life::Resting;
@@ -117,7 +116,7 @@ impl<'m> Machine<'m> {
 
     /// The object that `free` or `realloc` is given.
     pub(super) fn heap_block(&self, block: Pointer) -> Result<(Provenance, u64)> {
-        let pointer = &Word::pointer(64, block.address, block.provenance);
+        let pointer = &Word::pointer(64, block.address, Provenance(block.provenance));
         let id = self.object_of(pointer);
         match self.object(id).filter(|object| object.life == Life::Live) {
             Some(object) if object.freeable && object.address == pointer.low() => Ok((id, object.size)),

@@ -6,17 +6,15 @@
 //! arguments.
 
 use llathe_ir::{AttrKind, Call, Function, Global, Inst, MemoryLocation, ModRef, Op, Symbol, TailKind, Type};
-use llathe_passes::LibraryInfo;
+use llathe_libc::{Result, Stop, StopKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::access::Place;
+use super::access::Location;
 use super::refine::{Links, Snapshot};
 use super::{Flow, Machine, Mode};
-use crate::library::Routine;
 use crate::memory::{Cell, Cells, Kind, Life, Sight, State};
-use crate::stop::{Result, Stop, StopKind};
 use crate::value::{Class, Provenance, Val, Word};
-use crate::world::Wish;
+use crate::world::Constraints;
 
 /// The call with this number does not return, which ends a loop that might go on for ever.
 const MAX_EVENTS: usize = 48;
@@ -33,9 +31,11 @@ pub(crate) struct Trace {
     results: FxHashMap<(String, String), Val>,
     /// Whether a callee that only reads looks at the first byte behind each pointer.
     pub peeks: bool,
-    /// Whether a call of the C library may have been rewritten into others, as `printf` into `puts`.
-    pub forgives_library: bool,
-    recent: Vec<(Place, u64)>,
+    /// Whether a callee may stay away for good.
+    pub callees_hang: bool,
+    /// Tells the functions whose calls may have been rewritten into others.
+    pub is_libcall: Option<fn(&str) -> bool>,
+    recent: Vec<(Location, u64)>,
     /// The first run's own objects that a callee may have kept a pointer to.
     escaped: FxHashSet<Provenance>,
     pub(super) links: Links,
@@ -47,7 +47,7 @@ struct Event {
     /// Memory as the callee finds it, and whether it looks beyond its arguments.
     memory: Snapshot,
     reads_all: bool,
-    writes: Vec<(Place, Cells)>,
+    writes: Vec<(Location, Cells)>,
     ending: Reply,
     text: String,
 }
@@ -68,7 +68,7 @@ struct Argument {
 }
 
 impl Trace {
-    pub(super) fn note_access(&mut self, place: Place, len: u64) {
+    pub(super) fn note_access(&mut self, place: Location, len: u64) {
         if self.recent.len() == RECENT {
             self.recent.remove(0);
         }
@@ -83,12 +83,8 @@ impl Trace {
     }
 
     fn other_calls(&self, callees: &[&str], message: String) -> Stop {
-        let is_library = |callee: &&str| {
-            callee.strip_prefix('@').is_some_and(|name| {
-                Routine::named(name).is_some() || LibraryInfo::for_triple("x86_64-linux").knows(name)
-            })
-        };
-        if self.forgives_library && callees.iter().any(is_library) {
+        let mut names = callees.iter().filter_map(|callee| callee.strip_prefix('@'));
+        if self.is_libcall.is_some_and(|is_libcall| names.any(is_libcall)) {
             return Stop::unsupported("a comparison of different calls of the C library");
         }
         Stop::new(StopKind::Differs, message)
@@ -254,8 +250,8 @@ impl<'m> Machine<'m> {
     }
 
     fn make_result(&mut self, call: &Call<'_>, ty: Type) -> Result<Val> {
-        let wish = Wish::from_attrs(self.cx, &call.result_attrs(), Sight::Nobody);
-        if ty == Type::VOID { Ok(Val::Poison) } else { self.world.value(self.cx, ty, &wish) }
+        let constraints = Constraints::from_attrs(self.cx, &call.result_attrs(), Sight::Nobody);
+        if ty == Type::VOID { Ok(Val::Poison) } else { self.world.value(self.cx, ty, &constraints) }
     }
 
     fn record(
@@ -318,17 +314,17 @@ impl<'m> Machine<'m> {
         let may_unwind = if is_caught { !call.has_attr(AttrKind::NoUnwind) } else { !promises(AttrKind::NoUnwind) };
         if may_unwind && self.world.random.one_in(if is_caught { 6 } else { 24 }) {
             let ty = self.cx.struct_type(&[Type::PTR, Type::I32], false);
-            return Ok(Reply::Unwinds(self.world.value(self.cx, ty, &Wish::default())?));
+            return Ok(Reply::Unwinds(self.world.value(self.cx, ty, &Constraints::default())?));
         }
         let is_last = call.has_attr(AttrKind::NoReturn) || self.trace().events.len() >= MAX_EVENTS;
-        if is_last || !must_return && !self.world.friendly && self.world.random.one_in(16) {
+        if is_last || !must_return && self.trace().callees_hang && self.world.random.one_in(16) {
             return if must_return { Err(Stop::limit("calls")) } else { Ok(Reply::Stays) };
         }
         self.make_result(&call, f.result_type(inst)).map(Reply::Returns)
     }
 
     /// Writes new input bytes, if a callee may.
-    fn overwrite(&mut self, pointer: &Val, len: u64) -> Result<Option<(Place, Cells)>> {
+    fn overwrite(&mut self, pointer: &Val, len: u64) -> Result<Option<(Location, Cells)>> {
         let Some(place) = (len > 0).then(|| self.locate(pointer, len, 1, ModRef::WRITE).ok()).flatten() else {
             return Ok(None);
         };

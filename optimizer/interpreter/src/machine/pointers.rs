@@ -6,11 +6,11 @@
 
 use llathe_ir::eval::{self, Scalar, int_compare};
 use llathe_ir::{ApInt, BinOp, CastOp, Flags, IntPredicate, Op, Type};
+use llathe_libc::Result;
 
 use super::scalars::Operation;
 use super::{Machine, Mode};
 use crate::memory::{Kind, Life};
-use crate::stop::{Result, Stop};
 use crate::value::{Class, Provenance, Shape, Val, Word};
 
 impl Machine<'_> {
@@ -101,13 +101,14 @@ impl Machine<'_> {
             }
             let (element, offset) = match container {
                 Some(ty) if ty.is_struct() => {
-                    let (field, start) = cx.element_offset(ty, index.low()).ok_or_else(Stop::odd_type)?;
+                    let (field, start) =
+                        cx.element_offset(ty, index.low()).ok_or_else(crate::value::unsupported_type)?;
                     (field, Some(ApInt::from_u64(width, start)))
                 }
                 _ => {
                     let stride = container
                         .map_or(cx.alloc_size(source).map(|size| (source, size)), |ty| cx.element_offset(ty, 1));
-                    let (element, stride) = stride.ok_or_else(Stop::odd_type)?;
+                    let (element, stride) = stride.ok_or_else(crate::value::unsupported_type)?;
                     (element, scale(&index.bits, &ApInt::from_u64(width, stride), wraps))
                 }
             };

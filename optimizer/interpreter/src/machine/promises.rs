@@ -2,11 +2,11 @@
 //! `dereferenceable` is undefined behaviour.
 
 use llathe_ir::{ApInt, Attachments, Attr, AttrKind, AttrSet, AttrValue, Function, Inst, Symbol};
+use llathe_libc::{Result, Stop};
 
 use super::{Machine, Mode, uncertain};
 use crate::bound::Bound;
 use crate::memory::Life;
-use crate::stop::{Result, Stop};
 use crate::value::{Class, Val, Word};
 
 /// The classes of `nofpclass` that are neither NaN nor infinite.

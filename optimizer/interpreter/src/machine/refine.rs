@@ -6,12 +6,12 @@
 use std::collections::BTreeMap;
 
 use llathe_ir::{Sort, Type};
+use llathe_libc::{Result, Stop, StopKind};
 
-use super::access::Place;
+use super::access::Location;
 use super::{Ending, Machine, Scope};
 use crate::bound::Bound;
 use crate::memory::{self, Cell, Fill, Kind, Life, Object, Objects, Sight, State};
-use crate::stop::{Result, Stop, StopKind};
 use crate::value::{Class, Provenance, Shape, Val, Word};
 
 /// The first run's memory at one moment.
@@ -45,10 +45,10 @@ impl Links {
     }
 
     /// Where bytes of the first run are in the second.
-    pub fn place(&self, memory: &Snapshot, Place { object, offset }: Place) -> Option<Place> {
+    pub fn place(&self, memory: &Snapshot, Location { object, offset }: Location) -> Option<Location> {
         match self.loans.get(&object.0).or(self.places.get(&object.0)) {
-            Some(&(object, start)) => Some(Place { object, offset: start.wrapping_add(offset) }),
-            None => memory.objects.get(&object).is_none_or(|it| !it.floating).then_some(Place { object, offset }),
+            Some(&(object, start)) => Some(Location { object, offset: start.wrapping_add(offset) }),
+            None => memory.objects.get(&object).is_none_or(|it| !it.floating).then_some(Location { object, offset }),
         }
     }
 }
@@ -189,7 +189,7 @@ impl Machine<'_> {
     /// Compares the object behind a pointer that has been matched.
     pub(super) fn compare_pointee(&mut self, memory: &Snapshot, pointer: &Val, links: &mut Links) -> Result<()> {
         let Some(id) = pointer.as_word().map(|word| memory.untagged(word.provenance)) else { return Ok(()) };
-        match links.place(memory, Place { object: id, offset: 0 }) {
+        match links.place(memory, Location { object: id, offset: 0 }) {
             Some(place) => self.compare_objects(memory, id, place, links),
             None => Ok(()),
         }
@@ -208,7 +208,7 @@ impl Machine<'_> {
         let (id, other) = (memory.untagged(before.provenance), self.object_of(after));
         let (Some(object), Some(counterpart)) = (self.earlier(memory, id), self.object(other)) else { return Ok(()) };
         let (from, to) = (before.low().wrapping_sub(object.address), after.low().wrapping_sub(counterpart.address));
-        let (object, place) = (object.clone(), Place { object: other, offset: to.wrapping_sub(from) });
+        let (object, place) = (object.clone(), Location { object: other, offset: to.wrapping_sub(from) });
         self.compare_bytes(memory, &object, from..from + size, place, links, what)
     }
 
@@ -226,14 +226,14 @@ impl Machine<'_> {
             let place = links
                 .places
                 .get(&id.0)
-                .map_or(Place { object: id, offset: 0 }, |&(object, offset)| Place { object, offset });
+                .map_or(Location { object: id, offset: 0 }, |&(object, offset)| Location { object, offset });
             if !memory.hidden.contains(&id) {
                 self.compare_objects(memory, id, place, links)?;
             }
         }
     }
 
-    fn compare_objects(&mut self, memory: &Snapshot, id: Provenance, place: Place, links: &mut Links) -> Result<()> {
+    fn compare_objects(&mut self, memory: &Snapshot, id: Provenance, place: Location, links: &mut Links) -> Result<()> {
         let Some(object) = self.earlier(memory, id).filter(|object| object.fill != Fill::Initializer).cloned() else {
             return Ok(());
         };
@@ -264,7 +264,7 @@ impl Machine<'_> {
         memory: &Snapshot,
         object: &Object,
         offsets: std::ops::Range<u64>,
-        place: Place,
+        place: Location,
         links: &mut Links,
         what: &str,
     ) -> Result<()> {
@@ -273,7 +273,7 @@ impl Machine<'_> {
         }
         self.prepare(place.object)?;
         for offset in offsets {
-            let (before, there) = (object.get(offset), Place { offset: place.offset.wrapping_add(offset), ..place });
+            let (before, there) = (object.get(offset), Location { offset: place.offset.wrapping_add(offset), ..place });
             let is_inside = self.object(place.object).is_some_and(|it| there.offset < it.size);
             let after = if is_inside { self.read_cells(there, 1)[0] } else { Cell::POISON };
             if before.bound().is_some() {
@@ -304,7 +304,7 @@ impl Machine<'_> {
         &mut self,
         memory: &Snapshot,
         (object, offset): (&Object, u64),
-        there: Place,
+        there: Location,
         links: &mut Links,
         what: &str,
     ) -> Result<()> {
@@ -328,7 +328,7 @@ impl Machine<'_> {
         &mut self,
         memory: &Snapshot,
         (object, offset): (&Object, u64),
-        there: Place,
+        there: Location,
         links: &mut Links,
         what: &str,
     ) -> Result<()> {

@@ -2,11 +2,11 @@
 
 use llathe_ir::eval::{self, Scalar, ScalarType};
 use llathe_ir::{ApInt, BinOp, CastOp, Flags, Intrinsic, Op, Type};
+use llathe_libc::{Result, Stop};
 use smallvec::SmallVec;
 
 use super::{Machine, Mode, floats, uncertain};
 use crate::bound::Bound;
-use crate::stop::{Result, Stop};
 use crate::value::{Class, Provenance, Shape, Val, Word, element_count};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -119,7 +119,7 @@ impl Machine<'_> {
         match self.world.random.below(4) {
             0 => ApInt::zero(width),
             1 => ApInt::all_ones(width),
-            _ => self.world.random_bits(width),
+            _ => self.world.random.int(width),
         }
     }
 

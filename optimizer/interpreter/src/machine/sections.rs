@@ -4,11 +4,11 @@
 //! any other section stay apart, each with its own bounds.
 
 use llathe_ir::{Context, Global, Symbol, Value};
+use llathe_libc::{Result, Stop};
 
 use super::objects::fitting_pointer;
 use super::{Machine, Mode};
 use crate::memory::{Fill, Kind, Object};
-use crate::stop::{Result, Stop};
 use crate::value::{Shape, Word};
 
 /// The variables of a section, in the module's order, as a linker lays them out.
@@ -32,7 +32,7 @@ impl Section {
             let Some(variable) = data.as_variable() else { continue };
             let Some(initializer) = variable.initializer else { continue };
             let align = data.align.unwrap_or_else(|| cx.preferred_align(data.value_type)).bytes();
-            let size = cx.alloc_size(data.value_type).ok_or_else(Stop::odd_type)?;
+            let size = cx.alloc_size(data.value_type).ok_or_else(crate::value::unsupported_type)?;
             let offset = section.size.checked_next_multiple_of(align).ok_or_else(|| Stop::limit("memory"))?;
             section.members.push(Member { id, offset, initializer });
             section.size = offset.saturating_add(size);

@@ -5,9 +5,9 @@
 
 use llathe_ir::eval::{Fault, int_compare};
 use llathe_ir::{ApInt, BinOp, CastOp, Flags, IntPredicate, Intrinsic, Op};
+use llathe_libc::Result;
 
 use super::scalars::{Operation, is_pointer_cast};
-use crate::stop::Result;
 use crate::value::{Class, Shape, Val, Word};
 
 /// With `assume_worst`, the result is poison if it is for some choice.

@@ -8,17 +8,16 @@ mod inputs;
 
 use std::rc::Rc;
 
-use llathe_ir::{ApInt, Context};
+use llathe_ir::{Context, Random};
 use rustc_hash::FxHashMap;
 
-pub(crate) use inputs::Wish;
+pub use inputs::{Constraints, Generator, Input, Pointee, Pointees};
 
-use crate::Random;
 use crate::bound::Bound;
 use crate::machine::Denormals;
 use crate::memory::{Cell, Cells, Fill, Object, State, encode};
-use crate::stop::{Result, Stop};
 use crate::value::{Class, Provenance, Shape, Val, Word};
+use llathe_libc::{Result, Stop};
 
 /// The most input bytes of one object, which keeps their numbers within 32 bits.
 const MAX_INPUT: u64 = 1 << 28;
@@ -36,12 +35,10 @@ pub(crate) struct World {
     /// Each value that was chosen for input bytes, with the number of its first byte.
     pub chosen: Vec<(u32, Val)>,
     pub random: Random,
-    /// Whether to prefer inputs that get deep into real code over those at the edges.
-    pub friendly: bool,
+    /// What makes up values. A whole program has none.
+    pub generator: Option<Rc<dyn Generator>>,
     /// Whether a load may find `undef` in made-up memory. Few inputs that have it get past many loads.
     pub has_undef_memory: bool,
-    /// The constants of the checked function.
-    pub constants: Rc<[ApInt]>,
     /// The mode of a first function that leaves it to its caller.
     pub denormals: Denormals,
     /// The words that have a bound, by its number, from 1.
@@ -53,13 +50,11 @@ pub(crate) struct World {
     /// Whether something that the first run shows has no bounds to hold the second to, for that reason.
     pub is_vague: bool,
     big_endian: bool,
-    pointer: Shape,
 }
 
 impl World {
-    pub fn new(cx: &Context, seed: u64) -> Self {
+    pub fn new(cx: &Context, random: Random) -> Self {
         let layout = cx.data_layout();
-        let width = layout.pointer_bits(0).clamp(8, 64);
         let boundary = 1 << (layout.index_bits(0).clamp(8, 40) - 2);
         Self {
             objects: Vec::new(),
@@ -69,17 +64,15 @@ impl World {
             input: FxHashMap::default(),
             input_len: 0,
             chosen: Vec::new(),
-            random: Random::new(seed),
-            friendly: true,
+            random,
+            generator: None,
             has_undef_memory: false,
-            constants: Rc::new([]),
             denormals: Denormals::Ieee,
             bounded: Vec::new(),
             is_approximate: false,
             has_lost_bounds: false,
             is_vague: false,
             big_endian: layout.big_endian,
-            pointer: Shape { class: Class::Pointer, width },
         }
     }
 
@@ -149,12 +142,12 @@ impl World {
     }
 
     /// Replaces the input bytes among `cells` by their values. Those that have none yet get it from one new value.
-    pub fn settle(&mut self, cells: &mut [Cell], shape: Shape, wish: &Wish) -> Result<()> {
+    pub fn settle(&mut self, cells: &mut [Cell], shape: Shape, constraints: &Constraints) -> Result<()> {
         let mut fresh = Cells::new();
         for index in 0..cells.len() {
             let Cell { state: State::Input, link, .. } = cells[index] else { continue };
             if fresh.is_empty() && !self.input.contains_key(&link) {
-                let value = self.scalar(shape, wish)?;
+                let value = self.scalar(shape, constraints)?;
                 fresh.resize(cells.len(), Cell::UNDEF);
                 encode(&value, shape.width.next_multiple_of(8), self.big_endian, &mut fresh);
                 self.chosen.push((link.saturating_sub(index as u32), value));
@@ -174,7 +167,7 @@ impl World {
     /// The value of one byte, whose type nobody knows.
     pub fn settle_byte(&mut self, cell: Cell) -> Result<Cell> {
         let mut cells = [cell];
-        self.settle(&mut cells, Shape { class: Class::Int, width: 8 }, &Wish::default())?;
+        self.settle(&mut cells, Shape { class: Class::Int, width: 8 }, &Constraints::default())?;
         Ok(cells[0])
     }
 }

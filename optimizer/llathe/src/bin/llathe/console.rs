@@ -6,8 +6,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use cap_std::ambient_authority;
 use cap_std::fs::{Dir, OpenOptions};
-use llathe::interpreter::library::{Access, Errno, File};
-use llathe::interpreter::{Console, Stream};
+use llathe_libc::{Access, Console, Errno, File, Stream};
 
 pub struct Terminal {
     output: BufWriter<io::Stdout>,

@@ -2,10 +2,9 @@
 
 use std::rc::Rc;
 
-use llathe::interpreter::library::{ERRNO_EXPORT, Instance, Linked, Routine, WasmValue};
-use llathe::interpreter::{Console, Stop, StopKind};
 use llathe::wasm::SOURCE_TARGET_SECTION;
 use llathe_cli::Launch;
+use llathe_libc::{Console, ERRNO_EXPORT, Instance, Linked, Routine, Stop, StopKind, WasmValue};
 use wasmi::{
     AsContextMut, Caller, Config, Engine, Error, Linker, Memory, Module, Nullable, Ref, Store, StoreContextMut, Table,
     Val, ValType,

@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs};
 
-use llathe::interpreter::{Console, Stop};
 use llathe::passes::Timers;
 use llathe::{Executor, Module};
 use llathe_cli::{Host, Launch, Stream};
+use llathe_libc::{Console, Stop};
 
 use crate::clock::Stopwatch;
 use crate::console::Terminal;

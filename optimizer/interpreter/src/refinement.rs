@@ -1,0 +1,215 @@
+//! Runs two versions of a function on one input, and tells whether the second refines the first.
+//!
+//! The first run stands for every behaviour that LangRef allows it, and the second shows one that it certainly has.
+//! The caller describes the input as a [`Trial`]; a [`Generator`] makes up each value when a run first needs it.
+
+use std::rc::Rc;
+
+use llathe_ir::eval::Scalar;
+use llathe_ir::{Attachments, AttrKind, Context, Function, Random, Type, Value, text};
+use llathe_libc::{Captured, Result, Stop, StopKind};
+
+use crate::Limits;
+use crate::machine::{Audit, Ending, Machine, Mode, Trace};
+pub use crate::machine::{Code, Denormals, Scope};
+use crate::memory::{Fill, Kind, Object, Sight};
+use crate::value::Val;
+pub use crate::value::{Class, Shape};
+use crate::world::World;
+pub use crate::world::{Constraints, Generator, Input, Pointee, Pointees};
+
+/// The first run's limits.
+const LIMITS: Limits = Limits { steps: 20_000, memory: 16 << 20, depth: 64 };
+/// Past these the second run is suspected of never ending. Each turn of a loop may have become a call.
+const PATIENCE: Limits = Limits { steps: 8 * LIMITS.steps, depth: 8192, ..LIMITS };
+/// How many of the values read from made-up memory a counterexample lists.
+const SHOWN_READS: usize = 24;
+
+/// Whether the metadata of two accesses says that they touch different memory.
+pub type NoAlias = fn(&Context, Attachments, Attachments) -> bool;
+
+/// Two functions of one type, and one input.
+pub struct Trial<'a> {
+    /// The function before a change.
+    pub before: Code<'a>,
+    /// The function after it.
+    pub after: Code<'a>,
+    /// The arguments that are given, by position. The generator makes up the others.
+    pub arguments: Vec<Option<Scalar>>,
+    /// What makes up values.
+    pub generator: Rc<dyn Generator>,
+    /// The source of its choices, and of those that the runs make.
+    pub random: Random,
+    /// Whether a load may find `undef` in made-up memory.
+    pub has_undef_memory: bool,
+    /// Whether the result of a callee that only reads depends on the first byte behind each pointer.
+    pub callees_peek: bool,
+    /// Whether a callee may fail to return without being `noreturn`.
+    pub callees_hang: bool,
+    /// The mode of a first function that leaves it to its caller.
+    pub denormals: Denormals,
+    /// Tells the functions whose calls may have been rewritten into others, as `printf` into `puts`. A difference in
+    /// those is inconclusive.
+    pub is_libcall: Option<fn(&str) -> bool>,
+    /// An input on which two accesses overlap against this is inconclusive.
+    pub is_no_alias: NoAlias,
+}
+
+/// What a trial has shown.
+#[derive(Clone, Debug)]
+pub enum Outcome {
+    /// The second function did only what the first may do.
+    Refines,
+    /// Nothing, as one of the runs was stopped.
+    Inconclusive(Stop),
+    /// Only the second run was too long, by far, and it was not proved to be endless.
+    TimedOut,
+    /// The second function did what the first cannot.
+    Differs(Difference),
+}
+
+/// A difference, for people.
+#[derive(Clone, Debug)]
+pub struct Difference {
+    /// The arguments, and the memory that was made up, one fact in each line.
+    pub input: Vec<String>,
+    /// What the first function did.
+    pub before: String,
+    /// What the second did.
+    pub after: String,
+}
+
+impl Trial<'_> {
+    /// The outcome, and the steps that it took.
+    pub fn run(&self) -> (Outcome, u64) {
+        let mut steps = 0;
+        let outcome = match self.attempt(false, &mut steps) {
+            // Only now is it worth seeing whether the input keeps the promises of the metadata on aliasing.
+            Ok(Outcome::Differs(_)) => self.attempt(true, &mut steps),
+            outcome => outcome,
+        };
+        (outcome.unwrap_or_else(Outcome::Inconclusive), steps)
+    }
+
+    fn attempt(&self, is_audited: bool, steps: &mut u64) -> Result<Outcome> {
+        let (mut world, mut trace) = (World::new(&self.before.module.cx, self.random.clone()), Trace::default());
+        world.generator = Some(self.generator.clone());
+        (world.denormals, world.has_undef_memory) = (self.denormals, self.has_undef_memory);
+        (trace.peeks, trace.callees_hang, trace.is_libcall) = (self.callees_peek, self.callees_hang, self.is_libcall);
+        if self.before.function.has_attr(AttrKind::NullPointerIsValid) {
+            let fill = world.input(64)?;
+            world.add_placed(Object::new(Kind::Input, 64, 64, fill));
+        }
+        let args = self.arguments(&mut world)?;
+        let console = &mut Captured::default();
+
+        let mut first = Machine::new(self.before, Mode::All, LIMITS, &mut world, console);
+        (first.trace, first.audit) = (Some(&mut trace), is_audited.then(|| Audit::new(self.is_no_alias)));
+        let before = first.run(self.before.function, &args);
+        *steps += first.steps;
+        let before = match before {
+            Err(stop) if !matches!(stop.kind, StopKind::Exit(_) | StopKind::Trap) => return Err(stop),
+            _ if first.audit.as_ref().is_some_and(|audit| audit.is_violated) || first.has_captured() => {
+                return Err(Stop::undefined("the input breaks what the function promises of its pointers"));
+            }
+            ending => ending,
+        };
+        let before_text = if is_audited { describe(&first, self.before.function, &before) } else { String::new() };
+        let memory = first.snapshot(false);
+
+        let mut second = Machine::new(self.after, Mode::One, PATIENCE, &mut world, console);
+        second.trace = Some(&mut trace);
+        let after = second.run_suspect(self.after.function, &args, PATIENCE).transpose();
+        *steps += second.steps;
+        let Some(after) = after else { return Ok(Outcome::TimedOut) };
+        let missed = second.trace.as_ref().and_then(|trace| trace.missed_call());
+        let verdict = match (&before, &after, missed) {
+            (_, Err(stop), _) if !matches!(stop.kind, StopKind::Exit(_) | StopKind::Trap) => Err(stop.clone()),
+            (_, _, Some(missed)) => Err(missed),
+            (Ok(before), Ok(after), _) => second.compare_endings(&memory, before, after),
+            (Err(before), Err(after), _) if before.kind == after.kind => Ok(()),
+            _ => Err(Stop::new(StopKind::Differs, "it ends in another way")),
+        };
+        let stop = match verdict {
+            Ok(()) if second.world.is_vague => {
+                return Err(Stop::new(
+                    StopKind::Uncertain,
+                    "an inexact result could not be bounded, and so not compared",
+                ));
+            }
+            Ok(()) => return Ok(Outcome::Refines),
+            Err(stop) if matches!(stop.kind, StopKind::Differs | StopKind::Undefined) => stop,
+            Err(stop) if stop.kind == StopKind::Limit && second.steps > PATIENCE.steps => return Ok(Outcome::TimedOut),
+            Err(stop) => return Err(stop),
+        };
+        let mut after_text = describe(&second, self.after.function, &after);
+        if after.as_ref().err() != Some(&stop) {
+            after_text = format!("{after_text}; {stop}");
+        }
+        let input = self.describe_input(&second, &args);
+        let calls: Vec<&str> = trace.calls().collect();
+        let before =
+            if calls.is_empty() { before_text } else { format!("calls {}, then {before_text}", calls.join(", ")) };
+        Ok(Outcome::Differs(Difference { input, before, after: after_text }))
+    }
+
+    fn arguments(&self, world: &mut World) -> Result<Vec<Val>> {
+        let f = self.before.function;
+        let argument = |(param, index): (Value, u32)| match self.arguments.get(index as usize) {
+            Some(Some(given)) => Ok(given.clone().into()),
+            _ => {
+                let constraints = Constraints::from_attrs(f.cx, &[f.param_attrs(index)], Sight::Caller);
+                world.value(f.cx, f.type_of(param), &constraints)
+            }
+        };
+        f.params().zip(0..).map(argument).collect()
+    }
+
+    fn describe_input(&self, machine: &Machine<'_>, args: &[Val]) -> Vec<String> {
+        let (f, world) = (self.before.function, &*machine.world);
+        let mut lines: Vec<String> = f
+            .params()
+            .zip(args)
+            .map(|(param, value)| format!("{} = {}", text::value_to_string(f, param), machine.show(value)))
+            .collect();
+        let objects = || world.objects().filter(|(_, object)| matches!(object.kind, Kind::Input | Kind::Variable));
+        for (id, object) in objects().filter(|(_, object)| object.kind == Kind::Input).take(SHOWN_READS) {
+            let access = if object.writable { "" } else { ", and is constant" };
+            lines.push(format!(
+                "{} has {} bytes, is aligned to {}{access}",
+                object.describe(id),
+                object.size,
+                object.align
+            ));
+        }
+        for (first, value) in world.chosen.iter().take(SHOWN_READS) {
+            let place = objects().find_map(|(id, object)| match object.fill {
+                Fill::Input(start) if (0..object.size).contains(&u64::from(first.wrapping_sub(start))) => {
+                    Some(format!("{}+{}", object.describe(id), first - start))
+                }
+                _ => None,
+            });
+            let is_pointer = value.as_word().is_some_and(|word| word.class == Class::Pointer);
+            let kind = value
+                .as_word()
+                .filter(|_| !is_pointer)
+                .map_or("a pointer".into(), |word| format!("{} bits", word.bits.width()));
+            let place = place.unwrap_or_else(|| "memory that a callee wrote".into());
+            lines.push(format!("{place} holds {} ({kind})", machine.show(value)));
+        }
+        lines
+    }
+}
+
+fn describe(machine: &Machine<'_>, f: Function<'_>, ending: &Result<Ending>) -> String {
+    match ending {
+        Ok(Ending::Returned(_)) if f.cx.signature(f.global().value_type).result == Type::VOID => "returns".into(),
+        Ok(Ending::Returned(value)) => format!("returns {}", machine.show(value)),
+        Ok(Ending::Unwound(_)) => "unwinds".into(),
+        Err(stop) if stop.kind == StopKind::Undefined => match machine.stack(1).0.first() {
+            Some(frame) => format!("{stop}, at `{}`", frame.instruction),
+            None => stop.to_string(),
+        },
+        Err(stop) => stop.to_string(),
+    }
+}

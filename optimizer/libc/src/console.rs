@@ -1,0 +1,116 @@
+//! What the C library needs from the system around a program.
+
+use std::io::{self, SeekFrom};
+use std::time::Duration;
+
+use crate::Errno;
+
+/// A standard stream that a program writes to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stream {
+    /// Standard output.
+    Output,
+    /// Standard error.
+    Error,
+}
+
+/// What the mode of `fopen` asks for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Access {
+    /// The file may be read.
+    pub read: bool,
+    /// It may be written.
+    pub write: bool,
+    /// Every write goes to its end, wherever that is then.
+    pub append: bool,
+    /// It is emptied.
+    pub truncate: bool,
+    /// It is made if it is not there.
+    pub create: bool,
+    /// It must not be there.
+    pub exclusive: bool,
+}
+
+/// An open file, without a buffer. Dropping it closes it.
+pub trait File {
+    /// Reads some bytes, or none at the end.
+    fn read(&mut self, bytes: &mut [u8]) -> Result<usize, Errno>;
+    /// Writes all the bytes.
+    fn write(&mut self, bytes: &[u8]) -> Result<(), Errno>;
+    /// Moves, and gives the new position.
+    fn seek(&mut self, to: SeekFrom) -> Result<u64, Errno>;
+}
+
+/// A program's standard streams, and the files that it may reach. By default it has no input, files or clock.
+pub trait Console {
+    /// Takes what the program prints.
+    ///
+    /// # Errors
+    ///
+    /// An error ends the program.
+    fn write(&mut self, stream: Stream, bytes: &[u8]) -> io::Result<()>;
+
+    /// Passes on what it has held back of standard output.
+    ///
+    /// # Errors
+    ///
+    /// An error ends the program.
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+
+    /// The next piece of standard input, which is empty at its end.
+    fn read(&mut self) -> Vec<u8> {
+        Vec::new()
+    }
+
+    /// Opens a file, if the program may.
+    fn open(&mut self, _path: &str, _access: Access) -> Result<Box<dyn File>, Errno> {
+        Err(Errno::NOTCAPABLE)
+    }
+
+    /// Deletes a file or an empty folder, if the program may.
+    fn remove(&mut self, _path: &str) -> Result<(), Errno> {
+        Err(Errno::NOTCAPABLE)
+    }
+
+    /// Moves a file, if the program may.
+    fn rename(&mut self, _from: &str, _to: &str) -> Result<(), Errno> {
+        Err(Errno::NOTCAPABLE)
+    }
+
+    /// The time since the start of 1970.
+    fn now(&mut self) -> Duration {
+        Duration::ZERO
+    }
+}
+
+/// A console that keeps what is printed.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Captured {
+    /// What is left of standard input.
+    pub input: Vec<u8>,
+    /// Standard output.
+    pub output: Vec<u8>,
+    /// Standard error.
+    pub errors: Vec<u8>,
+    /// Tells the time. Without one, time stands still.
+    pub clock: Option<fn() -> Duration>,
+}
+
+impl Console for Captured {
+    fn write(&mut self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
+        if stream == Stream::Output { &mut self.output } else { &mut self.errors }.extend(bytes);
+        Ok(())
+    }
+
+    fn read(&mut self) -> Vec<u8> {
+        std::mem::take(&mut self.input)
+    }
+
+    fn now(&mut self) -> Duration {
+        self.clock.map(|clock| clock()).unwrap_or_default()
+    }
+}

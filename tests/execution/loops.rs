@@ -309,7 +309,7 @@ fn counters_in_step_tell_addresses_apart() {
 fn reports_tell_counts_users_and_distances() {
     let lagging = "%near = getelementptr i32, ptr %at, i32 2\n%v = load i32, ptr %at\nstore i32 %v, ptr %near";
     let output = rotated("loop-simplify,print<scalar-evolution>,print<iv-users>,print<da>", ANY, lagging);
-    output.has("after zext(%rounds) - 1 back edges").has("{%p + 8,+,4} in store").has("distance -2");
+    output.has(": zext(%rounds) - 1").has("{%p + 8,+,4} in store").has("distance -2");
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The direct calls of each function, and the cycles that calls form.
+//! The direct calls of each function, and the SCCs of the call graph.
 
 use cranelift_entity::EntitySet;
 use llathe_ir::{AttrKind, Executor, Global, Inst, Module, Op};
@@ -88,11 +88,11 @@ impl CallSites {
     }
 
     /// The defined functions in strongly connected components, callees first (Tarjan's algorithm).
-    pub(crate) fn components(&self, module: &Module) -> Vec<Vec<Global>> {
+    pub(crate) fn sccs(&self, module: &Module) -> Vec<Vec<Global>> {
         const DONE: u32 = u32::MAX;
         // For an open function, the least depth in `open` that it reaches, counted from 1.
         let mut low = vec![0; self.sites.len()];
-        let (mut open, mut path, mut components) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut open, mut path, mut sccs) = (Vec::new(), Vec::new(), Vec::new());
         for root in module.definitions().map(|f| f.id) {
             let mut entered = (low[index(root)] == 0).then_some(root);
             loop {
@@ -113,13 +113,13 @@ impl CallSites {
                         if low[index(*id)] as usize == *depth {
                             let members = open.split_off(*depth - 1);
                             members.iter().for_each(|&member| low[index(member)] = DONE);
-                            components.push(members);
+                            sccs.push(members);
                         }
                         path.pop();
                     }
                 }
             }
         }
-        components
+        sccs
     }
 }

@@ -3,14 +3,14 @@
 use llathe_ir::Function;
 
 use super::alias::Aliases;
-use super::evolution::{Evolution, Recurrence};
+use super::scev::{AddRec, ScalarEvolution};
 use crate::loops::memory::{LoopMemory, PlainAccess};
 
 /// An access, with how its address moves if that is by a fixed step.
 #[derive(Clone)]
-pub(crate) struct Stream {
+pub(crate) struct MemRef {
     pub access: PlainAccess,
-    pub address: Option<Recurrence>,
+    pub address: Option<AddRec>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,9 +24,9 @@ pub(crate) enum Dependence {
     Unknown,
 }
 
-impl Stream {
-    pub(crate) fn of(f: Function<'_>, evolution: &mut Evolution<'_>, access: PlainAccess) -> Self {
-        Self { access, address: evolution.of(f, access.pointer) }
+impl MemRef {
+    pub(crate) fn of(f: Function<'_>, scev: &mut ScalarEvolution<'_>, access: PlainAccess) -> Self {
+        Self { access, address: scev.of(f, access.pointer) }
     }
 
     /// The bytes from one iteration's address to the next, if that is a constant.
@@ -46,7 +46,7 @@ impl Stream {
         aliases.may_alias(f, &first, &second)
     }
 
-    /// `limit` is the most times that the loop's back edge is taken.
+    /// `limit` is the most times that the loop's backedge is taken.
     pub(crate) fn dependence(
         &self,
         f: Function<'_>,

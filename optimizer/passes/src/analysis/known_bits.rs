@@ -118,13 +118,14 @@ fn derived_bits(f: Function<'_>, n: &Node, width: u32, depth: u32) -> Option<Kno
 fn phi_bits(f: Function<'_>, phi: Inst, width: u32, depth: u32) -> Option<KnownBits> {
     let incoming = Some(f.incoming(phi)).filter(|incoming| incoming.len() <= MAX_INCOMING)?;
     let mut common: Option<KnownBits> = None;
-    let mut is_counter = false;
+    let mut is_induction = false;
     for (value, _) in incoming {
-        // A counter that only steps by a constant keeps its low zeros, and its sign if it rises without wrapping.
+        // An induction variable that only steps by a constant keeps its low zeros, and its sign if it rises without
+        // wrapping.
         let step = f.binary_node(value, BinOp::Add).filter(|add| add.a == phi.into());
         let bits = match step.and_then(|add| Some((add, KnownBits::constant(width, f.imm(add.b)?)))) {
             Some((add, step)) => {
-                is_counter = true;
+                is_induction = true;
                 let sign = if add.has(Flags::NSW) && step.is_non_negative() { step.sign_bit() } else { 0 };
                 KnownBits::new(width, low_mask(step.trailing_zeros().min(width - 1)) | sign, 0)
             }
@@ -133,9 +134,9 @@ fn phi_bits(f: Function<'_>, phi: Inst, width: u32, depth: u32) -> Option<KnownB
         let merged = common.map_or(bits, |common| common.either(bits));
         common = Some(Some(merged).filter(|merged| !merged.is_unknown())?);
     }
-    // A low bit of a counter stays clear only while no carry comes from below it.
+    // A low bit of an induction variable stays clear only while no carry comes from below it.
     let mut common = common?;
-    if is_counter {
+    if is_induction {
         common.zeros &= low_mask(common.trailing_zeros()) | common.sign_bit();
     }
     Some(common)

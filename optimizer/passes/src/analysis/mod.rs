@@ -4,17 +4,17 @@ pub(crate) mod address;
 pub(crate) mod alias;
 mod call_graph;
 pub(crate) mod call_sites;
-pub(crate) mod canonical_loop;
 pub(crate) mod dependence;
-pub(crate) mod evolution;
-pub(crate) mod frontiers;
+pub(crate) mod dominance_frontiers;
 mod graphs;
 pub(crate) mod known_bits;
 pub(crate) mod library;
 mod loops;
 pub(crate) mod memory_dependence;
-pub(crate) mod memory_states;
+pub(crate) mod memory_ssa;
 pub(crate) mod references;
+pub(crate) mod scev;
+pub(crate) mod simplified_loop;
 pub(crate) mod value_ranges;
 
 #[doc(hidden)]

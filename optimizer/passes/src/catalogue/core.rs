@@ -171,7 +171,7 @@ fn make_simplifycfg(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineErr
 fn make_sccp(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineError> {
     let uses_conditions = parameters.flag("ranges").unwrap_or(true);
     let pass = super::function_pass(move |ed, context| sccp::run(ed, context, uses_conditions));
-    Ok(if uses_conditions { pass.on_finalize(crate::module::attributes::state_ranges) } else { pass })
+    Ok(if uses_conditions { pass.on_finalize(crate::module::function_attrs::state_ranges) } else { pass })
 }
 
 fn make_inline(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineError> {

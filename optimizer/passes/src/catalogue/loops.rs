@@ -5,20 +5,20 @@
 use llathe_ir::Function;
 
 use super::{Configured, Plain, function_pass, register_idempotent, register_tables};
-use crate::loops::{canonical, closed, deletion, idiom, indvars, licm, reduce, reports, rotate, unroll, unswitch};
+use crate::loops::{deletion, idiom, indvars, lcssa, licm, loop_simplify, lsr, reports, rotate, unroll, unswitch};
 use crate::vectorize::{loops, slp};
 use crate::{AliasAnalyses, Parameters, Pass, PassContext, PassKind, PipelineError, Registry};
 
 const PLAIN: &[Plain] = &[
     Plain {
         name: "loop-simplify",
-        description: "Gives each loop a preheader, one back edge and exits of its own",
-        run: canonical::run,
+        description: "Gives each loop a preheader, one latch and dedicated exits",
+        run: loop_simplify::run,
     },
     Plain {
         name: "lcssa",
-        description: "Lets a loop's values leave it only through phis in its exits",
-        run: closed::run,
+        description: "Puts loops in LCSSA form, where values leave a loop only through phis in its exits",
+        run: lcssa::run,
     },
     Plain {
         name: "loop-idiom",
@@ -28,8 +28,8 @@ const PLAIN: &[Plain] = &[
     Plain { name: "loop-deletion", description: "Removes loops that have no effect", run: deletion::run },
     Plain {
         name: "loop-reduce",
-        description: "Replaces addresses computed from a counter by pointers that step along",
-        run: reduce::run,
+        description: "Loop strength reduction (LSR): gives addresses and products induction variables of their own",
+        run: lsr::run,
     },
     Plain {
         name: "slp-vectorizer",
@@ -51,7 +51,7 @@ const IDEMPOTENT: &[Configured] = &[
     Configured {
         name: "indvars",
         kind: PassKind::Function,
-        description: "Removes tests that a loop's counters decide, and computes their last values",
+        description: "Removes tests that a loop's induction variables decide, and computes their exit values",
         make: |parameters| parameters.lacks(&["widen"]).map(|()| function_pass(indvars::run)),
     },
 ];
@@ -82,7 +82,7 @@ const CONFIGURED: &[Configured] = &[
     Configured {
         name: "loop-unroll",
         kind: PassKind::Function,
-        description: "Unrolls loops fully (up to `full-unroll-max=N` rounds), `partial`ly, and with a `runtime` remainder",
+        description: "Unrolls loops fully (up to `full-unroll-max=N` iterations), `partial`ly, and with a `runtime` remainder",
         make: make_unroll,
     },
     Configured {
@@ -94,14 +94,14 @@ const CONFIGURED: &[Configured] = &[
     Configured {
         name: "scev-aa",
         kind: PassKind::Analysis,
-        description: "Lets later passes tell addresses apart by how they move in a loop",
-        make: |_| Ok(Pass::amending(|assumptions| assumptions.aliases |= AliasAnalyses::EVOLUTION)),
+        description: "Lets later passes tell addresses apart by their scalar evolution",
+        make: |_| Ok(Pass::amending(|assumptions| assumptions.aliases |= AliasAnalyses::SCEV)),
     },
     Configured {
         name: "print<scalar-evolution>",
         kind: PassKind::Analysis,
-        description: "Prints each loop's counts, and how its values move",
-        make: |_| Ok(report("Scalar evolution", reports::evolutions)),
+        description: "Prints the SCEV of each value in a loop, and the backedge-taken count of each exit",
+        make: |_| Ok(report("Scalar evolution", reports::scalar_evolution)),
     },
     Configured {
         name: "print<iv-users>",

@@ -4,7 +4,9 @@ use llathe_ir::Module;
 
 use super::{Configured, register_tables};
 use crate::module::outline::{loop_extract, partial_inliner};
-use crate::module::{argpromotion, attributes, constmerge, deadargelim, globalopt, inline, ipsccp, mergefunc, strip};
+use crate::module::{
+    argpromotion, constmerge, deadargelim, function_attrs, globalopt, inline, ipsccp, mergefunc, strip,
+};
 use crate::{Parameters, Pass, PassContext, PassInfo, PassKind, PassResult, PipelineError, Registry};
 
 type Run = fn(&mut Module, &mut PassContext<'_>) -> PassResult;
@@ -13,8 +15,8 @@ type Run = fn(&mut Module, &mut PassContext<'_>) -> PassResult;
 const SIMPLE: &[(&str, &str, Run)] = &[
     ("partial-inliner", "Inlines a function's early return, and calls the rest of it", partial_inliner::run),
     ("deadargelim", "Removes the parameters and results that nothing needs", deadargelim::run),
-    ("rpo-function-attrs", "Marks as `norecurse` what only such functions call", attributes::top_down),
-    ("prune-eh", "Removes the handlers of calls that cannot unwind", attributes::prune_exceptions),
+    ("rpo-function-attrs", "Marks as `norecurse` what only such functions call", function_attrs::top_down),
+    ("prune-eh", "Removes the handlers of calls that cannot unwind", function_attrs::prune_exceptions),
     ("globalopt", "Makes unwritten variables constant, drops unread ones and runs simple constructors", globalopt::run),
     ("constmerge", "Keeps one of each set of equal constants", constmerge::run),
     ("mergefunc", "Keeps one of each set of equal functions", mergefunc::run),
@@ -56,7 +58,7 @@ const CONFIGURED: &[Configured] = &[
         make: |parameters| {
             let skips_non_recursive = parameters.flag("skip-non-recursive-function-attrs").unwrap_or(false);
             Ok(Pass::bottom_up(move |module: &mut Module, context: &mut PassContext<'_>| {
-                attributes::run(module, context, skips_non_recursive)
+                function_attrs::run(module, context, skips_non_recursive)
             }))
         },
     },

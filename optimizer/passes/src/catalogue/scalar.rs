@@ -3,7 +3,7 @@
 use llathe_ir::Editor;
 
 use super::{Configured, Plain, register_tables};
-use crate::module::attributes::state_ranges;
+use crate::module::function_attrs::state_ranges;
 use crate::scalar::{
     adce, aggressive_instcombine, correlated_propagation, dse, early_cse, instsimplify, jump_threading, lower,
     memcpyopt, newgvn, normalize, reassociate, reg2mem, sink, tailcallelim,
@@ -16,7 +16,7 @@ const fn plain(name: &'static str, description: &'static str, run: fn(&mut Edito
 
 const PLAIN: &[Plain] = &[
     plain("instsimplify", "Replaces instructions with constants or values that are already there", instsimplify::run),
-    plain("newgvn", "Finds equal values optimistically, also round loops", newgvn::run),
+    plain("newgvn", "Finds equal values optimistically, also through the phis of loops", newgvn::run),
     plain("adce", "Removes all that is not proved to matter, branches included", adce::run),
     plain(
         "aggressive-instcombine",

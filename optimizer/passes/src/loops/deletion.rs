@@ -1,18 +1,18 @@
-//! `loop-deletion`: removes a loop that never runs or leaves nothing behind, and the back edge of one that runs once.
+//! `loop-deletion`: removes a loop that never runs or leaves nothing behind, and the backedge of one that runs once.
 //!
 //! A loop that may run for ever stays, unless `mustprogress` makes that undefined.
 
 use llathe_ir::{Block, Editor, Function, Op, Value};
 
-use super::canonical::redirect;
-use crate::analysis::canonical_loop::CanonicalLoop;
-use crate::analysis::evolution::Evolution;
+use super::loop_simplify::redirect;
+use crate::analysis::scev::ScalarEvolution;
+use crate::analysis::simplified_loop::SimplifiedLoop;
 use crate::utils::branches::target_for;
 use crate::{PassContext, RemarkKind};
 
 pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
     super::each_loop(ed, context, &mut |ed, context, target| {
-        let (f, mut evolution) = (ed.view(), Evolution::new(target));
+        let (f, mut scev) = (ed.view(), ScalarEvolution::new(target));
         let place = f.terminator(target.latch);
         if is_never_entered(f, target) {
             context.remark(RemarkKind::Passed, "NeverRuns", f, place, || "deleted a loop that never runs".to_owned());
@@ -22,7 +22,7 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
             ed.remove_incoming_edge(target.header, target.preheader);
             ed.delete_blocks(target.blocks());
         } else if let Some((exit, results)) = fruitless_exit(f, target)
-            && ends(f, &mut evolution)
+            && ends(f, &mut scev)
         {
             context.remark(RemarkKind::Passed, "Deleted", f, place, || "deleted a loop that has no effect".to_owned());
             context.count("deleted", 1);
@@ -34,7 +34,7 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
         } else if let Some(block) = target
             .exiting_blocks()
             .take(16)
-            .find(|&block| evolution.exit_count(f, block).is_some_and(|found| found.is_exact && found.count.is_zero()))
+            .find(|&block| scev.exit_count(f, block).is_some_and(|found| found.is_exact && found.count.is_zero()))
             && let Some(test) = target.exit_test(f, block)
         {
             context.remark(RemarkKind::Passed, "RunsOnce", f, place, || "the loop runs only once".to_owned());
@@ -44,7 +44,7 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
     });
 }
 
-fn is_never_entered(f: Function<'_>, target: CanonicalLoop<'_>) -> bool {
+fn is_never_entered(f: Function<'_>, target: SimplifiedLoop<'_>) -> bool {
     let goes_elsewhere = |pred| {
         let branch = f.terminator(pred);
         f.op(branch) == Op::CondBr
@@ -54,7 +54,7 @@ fn is_never_entered(f: Function<'_>, target: CanonicalLoop<'_>) -> bool {
 }
 
 /// The one block that a loop without effects leads to, with what its phis get however the loop is left.
-fn fruitless_exit(f: Function<'_>, target: CanonicalLoop<'_>) -> Option<(Block, Vec<Value>)> {
+fn fruitless_exit(f: Function<'_>, target: SimplifiedLoop<'_>) -> Option<(Block, Vec<Value>)> {
     let is_idle =
         |inst| (f.op(inst).is_plain_branch() || f.effects(inst).can_drop()) && !matches!(f.op(inst), Op::Alloca { .. });
     if !target.insts(f).all(|inst| is_idle(inst) && !target.is_used_outside(f, inst)) {
@@ -67,6 +67,6 @@ fn fruitless_exit(f: Function<'_>, target: CanonicalLoop<'_>) -> Option<(Block, 
 }
 
 /// Inner loops without effects have been deleted by now, if they are known to end.
-fn ends(f: Function<'_>, evolution: &mut Evolution<'_>) -> bool {
-    evolution.target.must_progress(f) || evolution.target.is_innermost() && evolution.back_edge_limit(f).is_some()
+fn ends(f: Function<'_>, scev: &mut ScalarEvolution<'_>) -> bool {
+    scev.target.must_progress(f) || scev.target.is_innermost() && scev.max_backedge_taken_count(f).is_some()
 }

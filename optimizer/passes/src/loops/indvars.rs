@@ -1,37 +1,37 @@
-//! `indvars`: uses what is known of a loop's counters.
+//! `indvars`: uses what is known of a loop's induction variables.
 //!
-//! It removes tests that another test always comes before, which is how bounds checks go, and comparisons that a
-//! counter's range decides. It marks counters that cannot wrap, merges equal ones, and computes their last values
-//! outside the loop.
+//! It removes tests that another test always comes before, which is how bounds checks go, and comparisons that an
+//! induction variable's range decides. It marks induction variables that cannot wrap, merges equal ones, and computes
+//! their exit values outside the loop.
 
 use llathe_ir::IntPredicate::{Sge, Slt, Ugt, Ult};
 use llathe_ir::{BinOp, Block, Editor, Flags, Inst, Op, Value};
 use smallvec::SmallVec;
 
-use crate::analysis::evolution::{Evolution, ExitCount};
 use crate::analysis::known_bits::Range;
+use crate::analysis::scev::{ExitCount, ScalarEvolution};
 use crate::pattern::no_wrap;
 use crate::{PassContext, RemarkKind};
 
 const MAX_EXITS: usize = 12;
-const MAX_COUNTERS: usize = 12;
-/// The instructions that a last value may take, if that lets the loop go.
-const MAX_RESULT_COST: usize = 10;
+const MAX_IVS: usize = 12;
+/// The instructions that an exit value may take, if that lets the loop go.
+const MAX_EXIT_VALUE_COST: usize = 10;
 
 pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
     super::each_loop(ed, context, &mut |ed, context, target| {
-        let evolution = &mut Evolution::new(target);
-        let count = |block| Some((block, evolution.exit_count(ed.view(), block)?));
+        let scev = &mut ScalarEvolution::new(target);
+        let count = |block| Some((block, scev.exit_count(ed.view(), block)?));
         let counts: SmallVec<[_; 4]> = target.exiting_blocks().take(MAX_EXITS).filter_map(count).collect();
-        let limit = counts.iter().filter(|it| it.1.is_exact).map(|it| evolution.at_most(ed.view(), &it.1.count)).min();
-        let mut decided = passed_tests(ed, evolution, &counts);
+        let limit = counts.iter().filter(|it| it.1.is_exact).map(|it| scev.at_most(ed.view(), &it.1.count)).min();
+        let mut decided = passed_tests(ed, scev, &counts);
         if let Some(limit) = limit {
-            context.count("flags", mark_counters(ed, evolution, limit));
-            decided.extend(decided_comparisons(ed, evolution, limit));
+            context.count("flags", infer_no_wrap(ed, scev, limit));
+            decided.extend(decided_comparisons(ed, scev, limit));
         }
-        context.count("results", compute_results(ed, evolution));
-        // From here on, what the evolution remembers is out of date.
-        context.count("merged", merge_counters(ed, evolution));
+        context.count("results", rewrite_exit_values(ed, scev));
+        // From here on, what `scev` remembers is out of date.
+        context.count("merged", merge_congruent_ivs(ed, scev));
         context.count("tests", decided.len());
         for (user, index, truth) in decided {
             if ed.op(user) == Op::CondBr {
@@ -47,13 +47,13 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
 /// An operand of an instruction, and the truth that it always has.
 type Decision = (Inst, usize, bool);
 
-fn passed_tests(ed: &Editor<'_>, evolution: &mut Evolution<'_>, counts: &[(Block, ExitCount)]) -> Vec<Decision> {
-    let (f, target) = (ed.view(), evolution.target);
+fn passed_tests(ed: &Editor<'_>, scev: &mut ScalarEvolution<'_>, counts: &[(Block, ExitCount)]) -> Vec<Decision> {
+    let (f, target) = (ed.view(), scev.target);
     let mut is_passed = |(block, own): &&(Block, ExitCount)| {
         counts.iter().filter(|(other, found)| other != block && found.is_exact).any(|(other, found)| {
             let [first, second] =
-                [found, own].map(|it| evolution.atoms.resize(&it.count, found.count.width.max(own.count.width), false));
-            evolution.is_less(f, (&first, &second), false, target.tree.dominates(*other, *block))
+                [found, own].map(|it| scev.atoms.resize(&it.count, found.count.width.max(own.count.width), false));
+            scev.is_less(f, (&first, &second), false, target.tree.dominates(*other, *block))
         })
     };
     let tests = counts.iter().filter(|it| is_passed(it)).filter_map(|(block, _)| target.exit_test(f, *block));
@@ -61,12 +61,12 @@ fn passed_tests(ed: &Editor<'_>, evolution: &mut Evolution<'_>, counts: &[(Block
 }
 
 /// A signed comparison that is not decided becomes unsigned if its ranges allow, which is the form that others fold.
-fn decided_comparisons(ed: &mut Editor<'_>, evolution: &mut Evolution<'_>, limit: u64) -> Vec<Decision> {
-    let (f, target) = (ed.view(), evolution.target);
+fn decided_comparisons(ed: &mut Editor<'_>, scev: &mut ScalarEvolution<'_>, limit: u64) -> Vec<Decision> {
+    let (f, target) = (ed.view(), scev.target);
     let (mut decided, mut unsigned) = (Vec::new(), Vec::new());
     for inst in target.own_blocks().flat_map(|block| f.body().block_insts(block)) {
         let Some((predicate, a, b)) = f.match_icmp(inst.into()) else { continue };
-        let ranges = evolution.range_over(f, a, limit).and_then(|a| Some((a, evolution.range_over(f, b, limit)?)));
+        let ranges = scev.range_over(f, a, limit).and_then(|a| Some((a, scev.range_over(f, b, limit)?)));
         if let Some(truth) = ranges.and_then(|(a, b)| a.decide(predicate, b)) {
             decided.extend(f.uses(inst).map(|site| (site.user, site.index, truth)));
         } else if predicate.is_signed() && ranges.is_some_and(|(a, b)| a.is_non_negative() && b.is_non_negative()) {
@@ -78,15 +78,15 @@ fn decided_comparisons(ed: &mut Editor<'_>, evolution: &mut Evolution<'_>, limit
     decided
 }
 
-fn mark_counters(ed: &mut Editor<'_>, evolution: &mut Evolution<'_>, limit: u64) -> usize {
-    let (target, mut marked) = (evolution.target, 0);
-    for phi in ed.phis(target.header).take(MAX_COUNTERS).collect::<SmallVec<[_; 4]>>() {
+fn infer_no_wrap(ed: &mut Editor<'_>, scev: &mut ScalarEvolution<'_>, limit: u64) -> usize {
+    let (target, mut marked) = (scev.target, 0);
+    for phi in ed.phis(target.header).take(MAX_IVS).collect::<SmallVec<[_; 4]>>() {
         let (f, next) = (ed.view(), target.first_and_next(ed.view(), phi).1);
         let Some((_, step)) = f.match_binary(next, BinOp::Add).filter(|operands| operands.0 == phi.into()) else {
             continue;
         };
         let Some(((range, step), next)) =
-            evolution.range_over(f, phi.into(), limit).zip(f.cx.as_i64(step)).zip(next.as_inst())
+            scev.range_over(f, phi.into(), limit).zip(f.cx.as_i64(step)).zip(next.as_inst())
         else {
             continue;
         };
@@ -104,26 +104,26 @@ fn mark_counters(ed: &mut Editor<'_>, evolution: &mut Evolution<'_>, limit: u64)
     marked
 }
 
-fn compute_results(ed: &mut Editor<'_>, evolution: &mut Evolution<'_>) -> usize {
-    let (f, target) = (ed.view(), evolution.target);
-    let Some(count) = evolution.back_edge_count(f) else { return 0 };
+fn rewrite_exit_values(ed: &mut Editor<'_>, scev: &mut ScalarEvolution<'_>) -> usize {
+    let (f, target) = (ed.view(), scev.target);
+    let Some(count) = scev.backedge_taken_count(f) else { return 0 };
     let own = target.own_blocks().flat_map(|block| f.body().block_insts(block));
     let results: SmallVec<[_; 4]> =
-        own.filter(|&inst| target.is_used_outside(f, inst)).map(|inst| (inst, evolution.of(f, inst.into()))).collect();
+        own.filter(|&inst| target.is_used_outside(f, inst)).map(|inst| (inst, scev.of(f, inst.into()))).collect();
     let is_idle = |inst| f.op(inst).is_plain_branch() || f.effects(inst).can_drop();
     let will_go = results.iter().all(|result| result.1.is_some()) && target.insts(f).all(is_idle);
     let mut computed = 0;
     for (inst, moving) in results.into_iter().filter_map(|(inst, moving)| Some((inst, moving?))) {
-        let last = evolution.at(&moving, &count);
-        if evolution.cost(&last) <= if will_go { MAX_RESULT_COST } else { 0 } {
+        let last = scev.at(&moving, &count);
+        if scev.cost(&last) <= if will_go { MAX_EXIT_VALUE_COST } else { 0 } {
             let mut moving = moving;
             if moving.step.as_constant().is_none() {
                 // A loop that runs once never adds its step, which may then be poison.
-                let step = evolution.expand(ed, &moving.step);
+                let step = scev.expand(ed, &moving.step);
                 let frozen = ed.before(target.entry_point(ed.view())).freeze(step);
-                moving.step = evolution.opaque(ed, frozen);
+                moving.step = scev.opaque(ed, frozen);
             }
-            let value = evolution.expand_at(ed, &moving, &count);
+            let value = scev.expand_at(ed, &moving, &count);
             ed.replace_uses_where(inst.into(), value, |ed, site| !target.contains(ed.block_of(site.user)));
             computed += 1;
         }
@@ -131,22 +131,22 @@ fn compute_results(ed: &mut Editor<'_>, evolution: &mut Evolution<'_>) -> usize 
     computed
 }
 
-fn merge_counters(ed: &mut Editor<'_>, evolution: &mut Evolution<'_>) -> usize {
-    let (f, target) = (ed.view(), evolution.target);
-    let counter = |phi| {
+fn merge_congruent_ivs(ed: &mut Editor<'_>, scev: &mut ScalarEvolution<'_>) -> usize {
+    let (f, target) = (ed.view(), scev.target);
+    let iv = |phi| {
         let (first, next) = target.first_and_next(f, phi);
         let next =
             next.as_inst().filter(|&next| f.operands(next).first() == Some(&phi.into()) && f.op(next) != Op::Phi)?;
-        Some((phi, next, (first, evolution.of(f, phi.into())?)))
+        Some((phi, next, (first, scev.of(f, phi.into())?)))
     };
-    let counters: SmallVec<[_; 4]> = f.phis(target.header).take(MAX_COUNTERS).filter_map(counter).collect();
+    let ivs: SmallVec<[_; 4]> = f.phis(target.header).take(MAX_IVS).filter_map(iv).collect();
     let mut merged = 0;
-    for (index, (phi, next, course)) in counters.iter().enumerate() {
+    for (index, (phi, next, course)) in ivs.iter().enumerate() {
         // With equal operands, one is poison only where the other is.
         let is_twin = |other: &&(Inst, Inst, _)| {
             other.2 == *course && ed.op(other.1) == ed.op(*next) && ed.operands(other.1)[1..] == ed.operands(*next)[1..]
         };
-        if let Some((kept, kept_next, _)) = counters[..index].iter().find(is_twin) {
+        if let Some((kept, kept_next, _)) = ivs[..index].iter().find(is_twin) {
             ed.set_flags(*kept_next, ed.flags(*kept_next) & ed.flags(*next));
             ed.replace(*phi, *kept);
             merged += 1;

@@ -2,9 +2,9 @@
 
 use llathe_ir::{Attachments, Effects, Function, Inst, ModRef, Op, Value};
 
-use super::copy::declares_scopes;
+use super::cloning::declares_scopes;
 use crate::analysis::alias::{Aliases, Location};
-use crate::analysis::canonical_loop::CanonicalLoop;
+use crate::analysis::simplified_loop::SimplifiedLoop;
 
 /// A loop with more blocks, or more instructions that touch memory, is taken to touch all of it.
 const MAX_BLOCKS: usize = 400;
@@ -20,7 +20,7 @@ pub(crate) struct LoopMemory {
 }
 
 impl LoopMemory {
-    pub(crate) fn of(f: Function<'_>, target: CanonicalLoop<'_>) -> Option<Self> {
+    pub(crate) fn of(f: Function<'_>, target: SimplifiedLoop<'_>) -> Option<Self> {
         if target.blocks().len() > MAX_BLOCKS {
             return None;
         }

@@ -6,10 +6,10 @@
 use llathe_ir::{AttrKind, Editor, Function, Inst, Op, Symbol, Value};
 use smallvec::SmallVec;
 
-use super::canonical::{merge_edges, split_edge_to};
-use super::closed::close;
-use super::copy::{Replica, declares_scopes, drop_scopes, size_of_copy};
-use crate::analysis::canonical_loop::{CanonicalLoop, ExitTest};
+use super::cloning::{ClonedBlocks, declares_scopes, drop_scopes, size_of_copy};
+use super::lcssa::form_lcssa;
+use super::loop_simplify::{merge_edges, split_edge_to};
+use crate::analysis::simplified_loop::{ExitTest, SimplifiedLoop};
 use crate::utils::branches::target_for;
 use crate::{PassContext, RemarkKind};
 
@@ -28,7 +28,7 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>, header_lim
             let why = || "the loop's test is too large to copy".to_owned();
             return context.remark(RemarkKind::Missed, "LargeHeader", ed.view(), test.branch, why);
         }
-        if close(ed, target, &[target.header]) {
+        if form_lcssa(ed, target, &[target.header]) {
             context.remark(RemarkKind::Passed, "Rotated", ed.view(), test.branch, || "rotated the loop".to_owned());
             context.count("rotated", 1);
             rotate(ed, target, test);
@@ -36,7 +36,7 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>, header_lim
     });
 }
 
-fn tests_at_bottom(f: Function<'_>, target: CanonicalLoop<'_>) -> bool {
+fn tests_at_bottom(f: Function<'_>, target: SimplifiedLoop<'_>) -> bool {
     // A way out that only leads to a panic is not the loop's own test.
     let ends_normally = |block| f.op(f.terminator(block)) != Op::Unreachable;
     target.latch == target.header
@@ -44,14 +44,14 @@ fn tests_at_bottom(f: Function<'_>, target: CanonicalLoop<'_>) -> bool {
             && target.exit_test(f, target.latch).is_none_or(|test| ends_normally(test.outside))
 }
 
-fn rotate(ed: &mut Editor<'_>, target: CanonicalLoop<'_>, test: ExitTest) {
-    let CanonicalLoop { header, preheader, latch, .. } = target;
+fn rotate(ed: &mut Editor<'_>, target: SimplifiedLoop<'_>, test: ExitTest) {
+    let SimplifiedLoop { header, preheader, latch, .. } = target;
     let is_own = ed.has_one_use(test.inside) && !ed.has_phis(test.inside);
     let top = if is_own { test.inside } else { split_edge_to(ed, header, test.inside) };
     let insts: SmallVec<[Inst; 16]> = ed.block_insts(header).collect();
     let keeps_scopes = !declares_scopes(ed.view(), &[header]);
 
-    let mut first = Replica::default();
+    let mut first = ClonedBlocks::default();
     ed.erase(ed.terminator(preheader));
     for &inst in &insts {
         if ed.op(inst) == Op::Phi {

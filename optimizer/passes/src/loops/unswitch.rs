@@ -6,12 +6,12 @@
 use llathe_ir::{BinOp, Block, Editor, Function, Inst, Op, Value};
 use smallvec::SmallVec;
 
-use super::canonical::split_edge_to;
-use super::closed::close;
-use super::copy::{Replica, size_of_copy};
+use super::cloning::{ClonedBlocks, size_of_copy};
 use super::hints::Hints;
-use crate::analysis::canonical_loop::CanonicalLoop;
+use super::lcssa::form_lcssa;
+use super::loop_simplify::split_edge_to;
 use crate::analysis::known_bits::is_well_defined;
+use crate::analysis::simplified_loop::SimplifiedLoop;
 use crate::{PassContext, RemarkKind};
 
 /// The size up to which a loop is copied.
@@ -30,7 +30,7 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>, is_trivial
     });
 }
 
-fn move_trivial_tests(ed: &mut Editor<'_>, context: &mut PassContext<'_>, target: CanonicalLoop<'_>) -> usize {
+fn move_trivial_tests(ed: &mut Editor<'_>, context: &mut PassContext<'_>, target: SimplifiedLoop<'_>) -> usize {
     let (mut preheader, mut block, mut moved) = (target.preheader, target.header, 0);
     for _ in 0..MAX_PREFIX {
         let (f, branch) = (ed.view(), ed.terminator(block));
@@ -42,8 +42,8 @@ fn move_trivial_tests(ed: &mut Editor<'_>, context: &mut PassContext<'_>, target
         } else {
             let Some(test) = target.exit_test(f, block) else { break };
             let Some((fixed, rest)) = invariant_part(f, target, test.condition, test.leaves_on) else { break };
-            // Once a test has moved, the exits are shared, and it is too late to close the loop.
-            if moved == 0 && !close(ed, target, target.blocks()) {
+            // Once a test has moved, the exits are shared, and it is too late to form LCSSA.
+            if moved == 0 && !form_lcssa(ed, target, target.blocks()) {
                 break;
             }
             let first = |value: Value| match value
@@ -85,7 +85,7 @@ fn move_trivial_tests(ed: &mut Editor<'_>, context: &mut PassContext<'_>, target
 /// An invariant value that makes the loop leave by itself, and what else the condition depends on.
 fn invariant_part(
     f: Function<'_>,
-    target: CanonicalLoop<'_>,
+    target: SimplifiedLoop<'_>,
     condition: Value,
     leaves_on: bool,
 ) -> Option<(Value, Option<Value>)> {
@@ -110,7 +110,7 @@ fn guard(ed: &mut Editor<'_>, block: Block, like: Inst, condition: Value, [yes, 
     ed.at_end(block).like(like).cond_br(condition, yes, no);
 }
 
-fn copy_for_test(ed: &mut Editor<'_>, context: &mut PassContext<'_>, target: CanonicalLoop<'_>) -> Option<()> {
+fn copy_for_test(ed: &mut Editor<'_>, context: &mut PassContext<'_>, target: SimplifiedLoop<'_>) -> Option<()> {
     let f = ed.view();
     size_of_copy(f, target.blocks(), MAX_COPIED)?;
     let is_fixed = |&branch: &Inst| {
@@ -118,7 +118,7 @@ fn copy_for_test(ed: &mut Editor<'_>, context: &mut PassContext<'_>, target: Can
     };
     let branch = target.blocks().iter().map(|&block| f.terminator(block)).find(is_fixed)?;
     let (condition, point) = (f.operand(branch, 0), target.entry_point(f));
-    close(ed, target, target.blocks()).then_some(())?;
+    form_lcssa(ed, target, target.blocks()).then_some(())?;
     context.remark(RemarkKind::Passed, "Unswitched", ed.view(), branch, || {
         "copied the loop for each side of a test".to_owned()
     });
@@ -126,11 +126,11 @@ fn copy_for_test(ed: &mut Editor<'_>, context: &mut PassContext<'_>, target: Can
     let frozen = if is_well_defined(ed.view(), condition) { condition } else { ed.before(point).freeze(condition) };
     let entry = split_edge_to(ed, target.preheader, target.header);
     let blocks: Vec<Block> = [entry].into_iter().chain(target.blocks().iter().copied()).collect();
-    let (mut replica, first_copy) = (Replica::default(), ed.inst_id_bound());
-    replica.copy(ed, &blocks, *blocks.last()?);
+    let (mut cloned, first_copy) = (ClonedBlocks::default(), ed.inst_id_bound());
+    cloned.copy(ed, &blocks, *blocks.last()?);
     let is_copy = |inst: Inst| inst.as_u32() as usize >= first_copy;
     ed.replace_uses_where(condition, Value::FALSE, |_, site| is_copy(site.user));
     ed.replace_uses_where(condition, Value::TRUE, |ed, site| target.contains(ed.block_of(site.user)));
-    guard(ed, target.preheader, branch, frozen, [entry, replica.block(entry)]);
+    guard(ed, target.preheader, branch, frozen, [entry, cloned.block(entry)]);
     Some(())
 }

@@ -19,7 +19,7 @@ bitflags::bitflags! {
         /// `globals-aa`: internal variables whose address is never taken, and the calls that can reach them.
         const GLOBALS = 1 << 3;
         /// `scev-aa`: addresses that move in step in a loop.
-        const EVOLUTION = 1 << 4;
+        const SCEV = 1 << 4;
     }
 }
 
@@ -29,7 +29,7 @@ impl AliasAnalyses {
         ("tbaa", Self::TYPE_BASED),
         ("scoped-noalias-aa", Self::SCOPED),
         ("globals-aa", Self::GLOBALS),
-        ("scev-aa", Self::EVOLUTION),
+        ("scev-aa", Self::SCEV),
     ];
 }
 

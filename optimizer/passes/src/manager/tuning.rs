@@ -26,7 +26,7 @@ pub struct Tuning {
     pub level: OptLevel,
     /// The cost up to which a call is inlined.
     pub inline_threshold: Option<i32>,
-    /// Whether vectorized loops may do several vectors in one round.
+    /// Whether vectorized loops may do several vectors in one iteration.
     pub loop_interleaving: Option<bool>,
     /// Whether loops are vectorized.
     pub loop_vectorization: Option<bool>,

@@ -47,7 +47,7 @@ impl ModulePass for ArgumentPromotion {
     fn run(&self, module: &mut Module, context: &mut PassContext<'_>) -> PassResult {
         let sites = CallSites::new(module, context.executor());
         let mut changed = false;
-        for id in sites.components(module).into_iter().flatten() {
+        for id in sites.sccs(module).into_iter().flatten() {
             let f = module.function(id).expect("it has a body");
             let is_variadic = f.cx.signature(f.global().value_type).variadic;
             if is_variadic || sites.of(id).is_empty() || !sites.may_change_signature(module, id) {

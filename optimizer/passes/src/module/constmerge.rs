@@ -1,7 +1,7 @@
 //! Keeps one of each set of constants with the same contents, and deletes the local constants that nothing uses.
 //!
 //! Two constants are joined only if the address of one of them does not matter. That can make tables which point to
-//! them equal, so it takes a few rounds.
+//! them equal, so it takes a few iterations.
 
 use llathe_ir::link::replace_globals;
 use llathe_ir::{Context, Global, GlobalData, Module, Sort, Symbol, UnnamedAddr, Value};
@@ -11,11 +11,11 @@ use super::edits::pinned_globals;
 use super::globaldce::remove_unused;
 use crate::{PassContext, PassResult};
 
-const MAX_ROUNDS: usize = 4;
+const MAX_ITERATIONS: usize = 4;
 
 pub(crate) fn run(module: &mut Module, context: &mut PassContext<'_>) -> PassResult {
     let mut changed = false;
-    for _ in 0..MAX_ROUNDS {
+    for _ in 0..MAX_ITERATIONS {
         let pairs = join_duplicates(&mut module.cx);
         if pairs.is_empty() {
             break;

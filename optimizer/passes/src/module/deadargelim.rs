@@ -1,6 +1,6 @@
 //! Removes the parameters and results that nothing needs.
 //!
-//! All are assumed dead until a use shows otherwise, so those that are only handed round a cycle go too. A function
+//! All are assumed dead until a use shows otherwise, so those that are only passed around an SCC go too. A function
 //! whose signature has to stay gets poison for its unused parameters. Linear in the size of the module.
 
 use cranelift_entity::SecondaryMap;

@@ -40,7 +40,7 @@ impl ModulePass for Ipsccp {
                 admit_globals(module, &sites, id);
             }
         }
-        let stated = self.uses_ranges && super::attributes::state_ranges(module, context)? == Outcome::Changed;
+        let stated = self.uses_ranges && super::function_attrs::state_ranges(module, context)? == Outcome::Changed;
         Ok((changed || stated).into())
     }
 }

@@ -1,7 +1,8 @@
 //! Keeps one of each set of functions that have the same code.
 //!
 //! Calls go to the one that stays. Another goes away if its address does not matter, and else becomes a thunk.
-//! Functions that the linker may replace are left alone. Callers may become equal in turn, so it takes a few rounds.
+//! Functions that the linker may replace are left alone. Callers may become equal in turn, so it takes a few
+//! iterations.
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 use llathe_ir::link::replace_globals;
@@ -16,13 +17,13 @@ use super::globaldce::remove_unused;
 use crate::analysis::call_sites::CallSites;
 use crate::{PassContext, PassResult, RemarkKind};
 
-const MAX_ROUNDS: usize = 6;
+const MAX_ITERATIONS: usize = 6;
 /// A thunk is a call and a `ret`.
 const THUNK_SIZE: usize = 2;
 
 pub(crate) fn run(module: &mut Module, context: &mut PassContext<'_>) -> PassResult {
     let (mut merged, mut changed) = (EntitySet::<Global>::new(), false);
-    for _ in 0..MAX_ROUNDS {
+    for _ in 0..MAX_ITERATIONS {
         let pairs = duplicates(module, context, &merged);
         if pairs.is_empty() {
             break;

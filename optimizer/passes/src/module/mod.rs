@@ -1,10 +1,10 @@
 //! Passes that look at more than one function.
 
 pub(crate) mod argpromotion;
-pub(crate) mod attributes;
 pub(crate) mod constmerge;
 pub(crate) mod deadargelim;
 mod edits;
+pub(crate) mod function_attrs;
 pub(crate) mod globaldce;
 pub(crate) mod globalopt;
 pub(crate) mod inline;

@@ -18,8 +18,8 @@ use crate::{FunctionPass, Parameters, Pass, PassContext, PassResult, PipelineErr
 use events::Events;
 use regions::Regions;
 
-/// A removed decref may have been in the way of another pair, which the next round then finds.
-const MAX_ROUNDS: usize = 32;
+/// A removed decref may have been in the way of another pair, which the next iteration then finds.
+const MAX_ITERATIONS: usize = 32;
 
 bitflags::bitflags! {
     /// The patterns that [`RefPrune`] removes.
@@ -68,12 +68,12 @@ impl RefPrune {
         let cfg = context.analysis::<Cfg>(ed.view());
         let mut events = Events::collect(ed.view(), &cfg, runtime);
         let mut regions = Regions::new(ed.view(), *self);
-        for round in 0..MAX_ROUNDS {
+        for iteration in 0..MAX_ITERATIONS {
             if self.subpasses.contains(RefPruneSubpasses::PER_BLOCK) {
                 stats.basicblock += per_block::prune(ed, &cfg, &mut events);
             }
-            // Going backwards unwraps nested pairs in one round, and going forwards those that overlap in order.
-            let found = regions.prune(ed, context, &mut events, round % 2 == 0);
+            // Going backwards unwraps nested pairs in one iteration, and going forwards those that overlap in order.
+            let found = regions.prune(ed, context, &mut events, iteration % 2 == 0);
             if found.total() == 0 {
                 break;
             }

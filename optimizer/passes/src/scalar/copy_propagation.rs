@@ -14,8 +14,8 @@ use crate::utils::fields::inserted_field;
 use crate::utils::promote::promotable_type;
 use crate::{PassContext, PassResult};
 
-/// Each round carries what is known over one more back edge. Only odd graphs need more than a few.
-const MAX_ROUNDS: usize = 16;
+/// Each iteration carries what is known over one more backedge. Only odd graphs need more than a few.
+const MAX_ITERATIONS: usize = 16;
 
 /// The value that each instruction is known to equal, which is the instruction itself if it is no copy.
 type Originals = SecondaryMap<Inst, Option<Value>>;
@@ -70,10 +70,10 @@ fn find_stored_values(f: Function<'_>, tree: &DomTree, slot: Inst, stored: &mut 
     }
 }
 
-/// Iterates in reverse postorder from the guess that every back edge carries a copy, which finds cycles of phis that
-/// pass one value around. If that does not settle, one round that guesses nothing is used.
+/// Iterates in reverse postorder from the guess that every backedge carries a copy, which finds cycles of phis that
+/// pass one value around. If that does not settle, one iteration that guesses nothing is used.
 fn find_originals(f: Function<'_>, cfg: &Cfg, stored: &Originals) -> Originals {
-    let round = |originals: &mut Originals, optimistic| {
+    let iterate = |originals: &mut Originals, optimistic| {
         let mut changed = false;
         for inst in cfg.reverse_postorder().iter().flat_map(|&block| f.block_insts(block)) {
             let found = match f.op(inst) {
@@ -88,9 +88,9 @@ fn find_originals(f: Function<'_>, cfg: &Cfg, stored: &Originals) -> Originals {
         changed
     };
     let mut originals = Originals::with_capacity(f.inst_id_bound());
-    if (0..MAX_ROUNDS).all(|_| round(&mut originals, true)) {
+    if (0..MAX_ITERATIONS).all(|_| iterate(&mut originals, true)) {
         originals.clear();
-        round(&mut originals, false);
+        iterate(&mut originals, false);
     }
     originals
 }

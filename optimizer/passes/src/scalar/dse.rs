@@ -13,7 +13,7 @@ use smallvec::SmallVec;
 use crate::analysis::alias::{Aliases, Location};
 use crate::analysis::known_bits::low_mask;
 use crate::analysis::library::{Library, declared_name};
-use crate::utils::bulk;
+use crate::utils::mem_intrinsics;
 use crate::{PassContext, RemarkKind};
 
 /// How many blocks and accesses are looked at after one write.
@@ -47,7 +47,7 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
 }
 
 fn is_removable_write(f: Function<'_>, inst: Inst) -> bool {
-    matches!(f.op(inst), Op::Store(access) if access.is_plain()) || bulk::operation(f, inst).is_some()
+    matches!(f.op(inst), Op::Store(access) if access.is_plain()) || mem_intrinsics::operation(f, inst).is_some()
 }
 
 /// Removes each alloca that is only written, with its writes.
@@ -160,7 +160,7 @@ impl<'g> Search<'g> {
         }
         let size = written.size.unwrap_or(1).max(1);
         let part_size = size.div_ceil(128);
-        // Scopes hold within one iteration only, and paths may go round a loop.
+        // Scopes hold within one iteration only, and paths may take a backedge.
         let location = written.unscoped(f).filter(|_| is_in_frame).unwrap_or_else(|| written.clone());
         Some(Bytes { location, part_size, parts: size.div_ceil(part_size) as u32, is_in_frame })
     }
@@ -168,7 +168,7 @@ impl<'g> Search<'g> {
     /// The parts of what event `index` writes that may be read.
     fn live_parts(&mut self, f: Function<'_>, index: usize, bytes: &Bytes) -> u128 {
         let address = &bytes.location.address;
-        // Round a loop, only an address that is the same in every iteration can be compared with others.
+        // Across a backedge, only an address that is the same in every iteration can be compared with others.
         let is_fixed =
             address.offset.scaled.is_empty() && address.base.as_inst().is_none_or(|it| f.block_of(it) == f.entry());
         let mut work: SmallVec<[_; 8]> =
@@ -232,14 +232,14 @@ impl<'g> Search<'g> {
     /// Whether event `index` writes what a `memset` earlier in its block left there.
     fn repeats_a_fill(&mut self, f: Function<'_>, index: usize, location: &Location) -> bool {
         let write = self.events[index].inst;
-        let Some(byte) = bulk::filled_byte(f, write) else { return false };
+        let Some(byte) = mem_intrinsics::filled_byte(f, write) else { return false };
         let location = location.clone().untagged();
         for Event { inst, written, .. } in
             self.events[self.spans[f.block_of(write)].0..index].iter().rev().take(BUDGET / 4)
         {
             if f.is_placed(*inst) && self.aliases.may_write(f, *inst, &location) {
                 return written.as_ref().is_some_and(|it| it.offset_of(&location).is_some())
-                    && bulk::filled_byte(f, *inst) == Some(byte);
+                    && mem_intrinsics::filled_byte(f, *inst) == Some(byte);
             }
         }
         false
@@ -260,10 +260,10 @@ fn shorten(ed: &mut Editor<'_>, write: Inst, bytes: &Bytes, live: u128) -> bool 
     if end - start == size {
         return false;
     }
-    let [to, from] = [0, 1].map(|index| bulk::Pointer::of(ed.view(), write, index));
+    let [to, from] = [0, 1].map(|index| mem_intrinsics::Pointer::of(ed.view(), write, index));
     let to = to.advanced(ed, write, start);
     let from = if id.is_fill() { from } else { from.advanced(ed, write, start) };
     let len = ed.cx.int(ed.type_of(ed.operand(write, 3)), (end - start) as i64);
-    bulk::rewrite(ed, write, id, to, from, len);
+    mem_intrinsics::rewrite(ed, write, id, to, from, len);
     true
 }

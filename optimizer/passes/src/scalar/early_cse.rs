@@ -8,10 +8,10 @@ use llathe_ir::graph::{Cfg, DomTree};
 use llathe_ir::{Block, Editor, Effects, Function, Inst, Intrinsic, Op, Type, Value};
 use rustc_hash::FxHashMap;
 
+use super::gvn::equalities::Equalities;
 use super::gvn::expressions::Expressions;
-use super::gvn::facts::Facts;
 use crate::analysis::alias::{Aliases, Location};
-use crate::analysis::memory_states::{MemoryStates, Origin, State};
+use crate::analysis::memory_ssa::{AccessKind, MemoryAccess, MemorySsa};
 use crate::simplify::simplify;
 use crate::{PassContext, RemarkKind};
 
@@ -22,10 +22,10 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>, uses_alias
     let (cfg, tree) = (context.analysis::<Cfg>(ed.view()), context.analysis::<DomTree>(ed.view()));
     let mut walk = Walk {
         tree: &tree,
-        states: MemoryStates::new(ed.view(), &cfg),
+        mssa: MemorySsa::new(ed.view(), &cfg),
         aliases: uses_aliases.then(|| context.aliases()),
         expressions: Expressions::new(&tree, ed.inst_count()),
-        facts: Facts::new(&tree),
+        equalities: Equalities::new(&tree),
         accesses: FxHashMap::default(),
     };
     for &block in tree.preorder() {
@@ -36,24 +36,24 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>, uses_alias
 
 struct Walk<'g> {
     tree: &'g DomTree,
-    states: MemoryStates,
+    mssa: MemorySsa,
     aliases: Option<Aliases>,
     expressions: Expressions<'g>,
-    facts: Facts<'g>,
+    equalities: Equalities<'g>,
     /// The latest load or store of each address and type, and the state in which memory holds its value.
-    accesses: FxHashMap<(Value, Type), (Inst, State)>,
+    accesses: FxHashMap<(Value, Type), (Inst, MemoryAccess)>,
 }
 
 impl Walk<'_> {
     fn visit_block(&mut self, ed: &mut Editor<'_>, context: &mut PassContext<'_>, block: Block) {
-        self.facts.enter(ed.view(), block);
-        let (mut state, mut unread_store) = (self.states.at_start(block), None);
+        self.equalities.enter(ed.view(), block);
+        let (mut state, mut unread_store) = (self.mssa.at_start(block), None);
         let mut cursor = ed.first_inst(block);
         while let Some(inst) = cursor {
             cursor = ed.next_inst(inst);
             let before = state;
-            state = self.states.after(inst, before);
-            self.facts.apply(ed, inst, block);
+            state = self.mssa.after(inst, before);
+            self.equalities.apply(ed, inst, block);
             let effects = ed.effects(inst);
             if let Some(value) = self.equal_value(ed, inst, before) {
                 context.count(if effects.contains(Effects::READS) { "loads" } else { "merged" }, 1);
@@ -71,14 +71,14 @@ impl Walk<'_> {
                 }
                 unread_store = Some(inst);
             } else if ed.intrinsic(inst) == Some(Intrinsic::Assume) {
-                self.facts.learn(ed.view(), ed.operand(inst, 1), Value::TRUE, block);
+                self.equalities.learn(ed.view(), ed.operand(inst, 1), Value::TRUE, block);
             } else if effects.intersects(Effects::READS | Effects::MAY_NOT_CONTINUE) {
                 unread_store = None;
             }
         }
     }
 
-    fn equal_value(&mut self, ed: &mut Editor<'_>, inst: Inst, state: State) -> Option<Value> {
+    fn equal_value(&mut self, ed: &mut Editor<'_>, inst: Inst, state: MemoryAccess) -> Option<Value> {
         let (effects, op) = (ed.effects(inst), ed.op(inst));
         if op != Op::Phi && !(effects - Effects::READS).can_merge() {
             return None;
@@ -101,7 +101,7 @@ impl Walk<'_> {
     }
 
     /// An access whose value `load` would give. If there is none, `load` becomes available.
-    fn earlier_access(&mut self, f: Function<'_>, load: Inst, state: State) -> Option<Inst> {
+    fn earlier_access(&mut self, f: Function<'_>, load: Inst, state: MemoryAccess) -> Option<Inst> {
         let place = (f.operand(load, 0), f.result_type(load));
         let found = self.accesses.get(&place).copied().filter(|&(earlier, since)| {
             f.is_placed(earlier)
@@ -114,11 +114,11 @@ impl Walk<'_> {
         found.map(|access| access.0)
     }
 
-    fn is_unchanged(&mut self, f: Function<'_>, load: Inst, since: State, mut state: State) -> bool {
+    fn is_unchanged(&mut self, f: Function<'_>, load: Inst, since: MemoryAccess, mut state: MemoryAccess) -> bool {
         if let Some((aliases, location)) = self.aliases.as_mut().zip(Location::of_access(f, load)) {
             for _ in 0..MAX_WRITES {
-                match self.states.origin(state) {
-                    Origin::Write(write, earlier)
+                match self.mssa.kind(state) {
+                    AccessKind::Def(write, earlier)
                         if state != since && (!f.is_placed(write) || !aliases.may_write(f, write, &location)) =>
                     {
                         state = earlier;

@@ -16,8 +16,8 @@ use smallvec::SmallVec;
 use crate::utils::promote::promotable_type;
 use crate::{PassContext, PassResult};
 
-/// A test that feeds another is reached in the next round, as in `a && b && c`.
-const MAX_ROUNDS: usize = 8;
+/// A test that feeds another is reached in the next iteration, as in `a && b && c`.
+const MAX_ITERATIONS: usize = 8;
 /// The most instructions in a block that counts as a test.
 const MAX_TEST_SIZE: usize = 8;
 /// How far back from the end of a predecessor the store to a slot is looked for.
@@ -27,7 +27,7 @@ const MAX_TARGET_PHIS: usize = 32;
 
 pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) -> PassResult {
     let mut changed = false;
-    for _ in 0..MAX_ROUNDS {
+    for _ in 0..MAX_ITERATIONS {
         let mut plan = Plan::new(ed.view(), &context.analysis::<Cfg>(ed.view()));
         if plan.bypasses.is_empty() {
             break;
@@ -118,7 +118,7 @@ struct Bypass {
 #[derive(Default)]
 struct Plan {
     tests: Vec<Test>,
-    /// By the block that the edge starts in. One edge of each is moved in a round.
+    /// By the block that the edge starts in. One edge of each is moved in an iteration.
     bypasses: FxHashMap<Block, Bypass>,
     /// The entries of every phi, since looking one up in the phi itself is linear.
     entries: FxHashMap<(Inst, Block), Value>,

@@ -9,12 +9,12 @@ use crate::PassContext;
 use crate::simplify::simplify;
 
 /// Bounds the visits to an instruction with many operands.
-const MAX_ROUNDS: usize = 16;
+const MAX_ITERATIONS: usize = 16;
 
 pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
     let cfg = context.analysis::<Cfg>(ed.view());
     let mut work: Vec<Inst> = cfg.reverse_postorder().iter().flat_map(|&block| ed.block_insts(block)).collect();
-    for _ in 0..MAX_ROUNDS {
+    for _ in 0..MAX_ITERATIONS {
         let mut again = Vec::new();
         for &inst in &work {
             if !ed.is_placed(inst) || !ed.effects(inst).can_drop() {

@@ -16,8 +16,8 @@ use crate::utils::branches::{delete_unreachable_blocks, has_few_phi_edges};
 use crate::utils::threading::Threader;
 
 pub(crate) const DEFAULT_THRESHOLD: usize = 6;
-/// Each round can thread an edge past one more join that the round before has made.
-const MAX_ROUNDS: usize = 3;
+/// Each iteration can thread an edge past one more join that the iteration before has made.
+const MAX_ITERATIONS: usize = 3;
 
 pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>, threshold: usize) {
     let max_copied = if ed.has_attr(AttrKind::MinSize) { threshold.min(2) } else { threshold };
@@ -37,7 +37,7 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>, threshold:
         return;
     }
     let (mut ranges, mut since) = (context.analysis::<ValueRanges>(ed.view()), 0);
-    for _ in 0..MAX_ROUNDS {
+    for _ in 0..MAX_ITERATIONS {
         let (edits, graph_edits) = (ed.edit_count(), ed.graph_edit_count());
         let due = ed.blocks().filter(|&block| ed.block_changed_since(block, since));
         let decided: Vec<_> = due.filter_map(|block| decide_branch(ed.view(), &ranges, block)).collect();
@@ -85,7 +85,7 @@ fn branch_at_origins(ed: &mut Editor<'_>, cfg: &Cfg, block: Block) -> usize {
     let is_all = |&phi: &Inst| ed.op(phi) == Op::Phi && ed.has_one_use(phi) && ed.block_insts(block).eq([phi, branch]);
     let Some(phi) = condition.as_inst().filter(is_all) else { return 0 };
     let targets = [1, 2].map(|index| ed.block_operand(branch, index));
-    // A loop keeps its one back edge.
+    // A loop keeps its one backedge.
     let is_onward = |&target: &Block| {
         cfg.is_reachable(target) && !cfg.is_retreating(block, target) && has_few_phi_edges(ed.view(), target)
     };

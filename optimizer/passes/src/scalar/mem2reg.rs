@@ -7,13 +7,13 @@ use llathe_ir::{Editor, Function, Inst};
 use crate::PassContext;
 use crate::utils::promote::{Promoter, promotable_type};
 
-/// Each round resolves one more level of pointers to pointers, or of copies between allocas.
-pub(super) const MAX_ROUNDS: usize = 24;
+/// Each iteration resolves one more level of pointers to pointers, or of copies between allocas.
+pub(super) const MAX_ITERATIONS: usize = 24;
 
 pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
     let mut allocas = static_allocas(ed.view());
     let mut promoter = None;
-    for _ in 0..MAX_ROUNDS {
+    for _ in 0..MAX_ITERATIONS {
         let (before, mut promoted) = (allocas.len(), 0);
         allocas.retain(|&alloca| {
             let Some(ty) = promotable_type(ed.view(), alloca) else { return true };

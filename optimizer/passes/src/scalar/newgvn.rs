@@ -1,8 +1,9 @@
 //! Optimistic value numbering (Simpson, "Value-driven redundancy elimination", the RPO algorithm).
 //!
-//! It starts from the guess that no back edge runs, and numbers the function again until nothing changes. So it finds
+//! It starts from the guess that no backedge runs, and numbers the function again until nothing changes. So it finds
 //! that two phis which feed themselves in the same way are equal, which `gvn` cannot, and it folds constants and
-//! ignores dead edges as it goes. If the numbers do not settle in a few rounds, one round that guesses nothing is used.
+//! ignores dead edges as it goes. If the numbers do not settle in a few iterations, one iteration that guesses nothing
+//! is used.
 
 use cranelift_entity::SecondaryMap;
 use llathe_ir::graph::{Cfg, DomTree};
@@ -13,12 +14,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use crate::analysis::alias::{Aliases, Location};
-use crate::analysis::memory_states::{MemoryStates, Origin, State};
+use crate::analysis::memory_ssa::{AccessKind, MemoryAccess, MemorySsa};
 use crate::utils::branches::{delete_unreachable_blocks, target_for};
 use crate::{PassContext, RemarkKind};
 
-/// A loop nest needs two rounds more than it is deep, and a chain of phis one for each link.
-const MAX_ROUNDS: usize = 16;
+/// A loop nest needs two iterations more than it is deep, and a chain of phis one for each link.
+const MAX_ITERATIONS: usize = 16;
 /// How many writes a load is compared with.
 const MAX_WRITES: usize = 32;
 
@@ -27,12 +28,12 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
     let (cfg, tree) = (context.analysis::<Cfg>(ed.view()), context.analysis::<DomTree>(ed.view()));
     let memory = memory_versions(ed.view(), &cfg, &mut context.aliases());
     let mut numbering = Numbering { cfg: &cfg, memory, numbers: SecondaryMap::new(), taken: FxHashSet::default() };
-    if (0..MAX_ROUNDS).all(|_| numbering.round(ed.view())) {
+    if (0..MAX_ITERATIONS).all(|_| numbering.iterate(ed.view())) {
         numbering.numbers.clear();
         for &block in cfg.reverse_postorder() {
             numbering.taken.extend(ed.successors(block).map(|target| (block, target)));
         }
-        numbering.round(ed.view());
+        numbering.iterate(ed.view());
     }
     eliminate(ed, context, &tree, &numbering.numbers);
     delete_unreachable_blocks(ed, context);
@@ -49,23 +50,23 @@ struct Expression {
     flags: Flags,
     promises: Attachments,
     operands: SmallVec<[Value; 4]>,
-    state: Option<State>,
+    state: Option<MemoryAccess>,
 }
 
 /// For a read, the latest state that it may depend on. For a store, the state that it makes.
-fn memory_versions(f: Function<'_>, cfg: &Cfg, aliases: &mut Aliases) -> SecondaryMap<Inst, State> {
-    let (states, mut versions) = (MemoryStates::new(f, cfg), SecondaryMap::new());
+fn memory_versions(f: Function<'_>, cfg: &Cfg, aliases: &mut Aliases) -> SecondaryMap<Inst, MemoryAccess> {
+    let (mssa, mut versions) = (MemorySsa::new(f, cfg), SecondaryMap::new());
     for &block in cfg.reverse_postorder() {
-        let mut state = states.at_start(block);
+        let mut state = mssa.at_start(block);
         for inst in f.block_insts(block) {
-            state = states.after(inst, state);
+            state = mssa.after(inst, state);
             versions[inst] = state;
             let Some(location) = Location::of_access(f, inst).filter(|_| matches!(f.op(inst), Op::Load(_))) else {
                 continue;
             };
             for _ in 0..MAX_WRITES {
-                match states.origin(versions[inst]) {
-                    Origin::Write(write, earlier) if !aliases.may_write(f, write, &location) => {
+                match mssa.kind(versions[inst]) {
+                    AccessKind::Def(write, earlier) if !aliases.may_write(f, write, &location) => {
                         versions[inst] = earlier
                     }
                     _ => break,
@@ -78,7 +79,7 @@ fn memory_versions(f: Function<'_>, cfg: &Cfg, aliases: &mut Aliases) -> Seconda
 
 struct Numbering<'g> {
     cfg: &'g Cfg,
-    memory: SecondaryMap<Inst, State>,
+    memory: SecondaryMap<Inst, MemoryAccess>,
     /// A constant, a parameter or the first instruction with the same value. It is `None` until the code is reached.
     numbers: SecondaryMap<Inst, Option<Value>>,
     /// The edges that may run.
@@ -91,7 +92,7 @@ impl Numbering<'_> {
     }
 
     /// Says whether anything changed.
-    fn round(&mut self, f: Function<'_>) -> bool {
+    fn iterate(&mut self, f: Function<'_>) -> bool {
         let (mut table, mut changed) = (FxHashMap::default(), false);
         for &block in self.cfg.reverse_postorder() {
             if block != f.entry()

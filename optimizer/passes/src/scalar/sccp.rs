@@ -6,7 +6,7 @@
 //! Last come the flags and constants that ranges justify: those under the dominating conditions, or with `no-ranges`
 //! only those that the operands show.
 
-pub(super) mod promises;
+pub(super) mod flags;
 pub(crate) mod solver;
 #[cfg(test)]
 mod tests;
@@ -40,5 +40,5 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>, uses_condi
     if uses_conditions {
         super::correlated_propagation::apply_ranges(ed, context, |_, _, _| None);
     }
-    promises::strengthen(ed);
+    flags::strengthen(ed);
 }

@@ -5,10 +5,10 @@
 //! [`AliasAnalyses`] allow. A value that occurs in both addresses is taken to be the same in both, so a
 //! caller must not compare accesses across the instruction that defines it.
 
-mod globals;
-mod lockstep;
+mod globals_aa;
+mod metadata;
 mod objects;
-mod tags;
+mod scev_aa;
 
 use std::sync::Arc;
 
@@ -19,10 +19,10 @@ use llathe_ir::{
 
 use super::address::Address;
 use crate::AliasAnalyses;
-pub(crate) use globals::GlobalAccesses;
+pub(crate) use globals_aa::GlobalAccesses;
+use metadata::Tbaa;
 use objects::{Escapes, Object, Roots};
 pub(crate) use objects::{escapes, underlying_objects};
-use tags::TypeTags;
 
 /// The bytes that an access touches.
 #[derive(Clone, Debug)]
@@ -87,7 +87,7 @@ pub(crate) struct Aliases {
     globals: Option<Arc<GlobalAccesses>>,
     escapes: Escapes,
     roots: Roots,
-    type_tags: TypeTags,
+    type_tags: Tbaa,
 }
 
 impl Aliases {
@@ -97,7 +97,7 @@ impl Aliases {
 
     /// Whether two locations may share a byte.
     pub(crate) fn may_alias(&mut self, f: Function<'_>, first: &Location, second: &Location) -> bool {
-        if self.has(AliasAnalyses::EVOLUTION) && lockstep::stay_apart(f, first, second) == Some(true) {
+        if self.has(AliasAnalyses::SCEV) && scev_aa::stay_apart(f, first, second) == Some(true) {
             return false;
         } else if first.address.base != second.address.base {
             if self.are_distinct(f, first, second) {
@@ -182,7 +182,7 @@ impl Aliases {
     }
 
     fn scopes_exclude(&self, f: Function<'_>, first: Attachments, second: Attachments) -> bool {
-        self.has(AliasAnalyses::SCOPED) && tags::scopes_exclude(f.cx, first, second)
+        self.has(AliasAnalyses::SCOPED) && metadata::scopes_exclude(f.cx, first, second)
     }
 
     /// Whether two locations with different bases lie in different objects.
@@ -260,5 +260,5 @@ fn offsets_overlap(first: &Location, second: &Location) -> Option<bool> {
 
 /// Whether the metadata of two accesses says that they touch different memory.
 pub fn metadata_separates(cx: &llathe_ir::Context, first: Attachments, second: Attachments) -> bool {
-    tags::scopes_exclude(cx, first, second) || !TypeTags::default().may_alias(cx, first, second)
+    metadata::scopes_exclude(cx, first, second) || !Tbaa::default().may_alias(cx, first, second)
 }

@@ -1,7 +1,7 @@
 //! The natural loops of a function and how they nest.
 //!
-//! An edge to a block that dominates its origin is a back edge. The loop of a header is the header and all that
-//! reaches one of its back edges without passing it, so back edges to one header make one loop.
+//! An edge to a block that dominates its origin is a backedge. The loop of a header is the header and all that
+//! reaches one of its backedges without passing it, so backedges to one header make one loop.
 //!
 //! A cycle with several entries has no such header and is no loop. Its blocks belong to the natural loops around
 //! it, if any, and those report [`Loop::has_irreducible_cycle`]. Unreachable blocks are in no loop, and edges from
@@ -98,7 +98,7 @@ impl LoopForest {
         self.innermost(block).map_or(0, Loop::depth)
     }
 
-    /// Whether the function has a cycle with several entries. If not, every cycle takes a back edge of some loop.
+    /// Whether the function has a cycle with several entries. If not, every cycle takes a backedge of some loop.
     pub fn has_irreducible_cycle(&self) -> bool {
         self.irreducible
     }
@@ -182,7 +182,7 @@ impl<'a> Loop<'a> {
     }
 
     /// The blocks, with those of inner loops. The header is first and each inner loop is one run. Without an
-    /// irreducible cycle, only back edges go backwards in this order.
+    /// irreducible cycle, only backedges go backwards in this order.
     pub fn blocks(self) -> &'a [Block] {
         let span = &self.data().span;
         &self.forest.order[span.start as usize..span.end as usize]

@@ -1,9 +1,9 @@
 //! The range of each integer at each point of a function, and whether a pointer is null there.
 //!
 //! One walk in reverse postorder gives each instruction a range from those of its operands, narrowed by the branches,
-//! assumptions and accesses that dominate it. A back edge brings only what its own conditions say, but a counter that
-//! cannot wrap keeps the bound that it starts from. A pointer counts as one bit, which is set unless it is null.
-//! As for known bits, a range holds for every choice of `undef` and says nothing about poison.
+//! assumptions and accesses that dominate it. A backedge brings only what its own conditions say, but an induction
+//! variable that cannot wrap keeps the bound that it starts from. A pointer counts as one bit, which is set unless it
+//! is null. As for known bits, a range holds for every choice of `undef` and says nothing about poison.
 //!
 //! The result is a snapshot. It knows nothing of new code, and stays true while edits keep the program's meaning and
 //! peel no cycle.

@@ -8,10 +8,10 @@ mod promote;
 
 use llathe_ir::{AttrKind, Block, Editor, Effects, Function, Inst, Op, Symbol};
 
-use super::copy::drop_scopes;
+use super::cloning::drop_scopes;
 use super::memory::{LoopMemory, plain_access};
 use crate::analysis::alias::{Aliases, is_invariant};
-use crate::analysis::canonical_loop::CanonicalLoop;
+use crate::analysis::simplified_loop::SimplifiedLoop;
 use crate::utils::speculate::{hoist, is_safe_to_load};
 use crate::{PassContext, RemarkKind};
 
@@ -48,7 +48,7 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>, speculates
 }
 
 struct Mover<'a> {
-    target: CanonicalLoop<'a>,
+    target: SimplifiedLoop<'a>,
     memory: Option<&'a LoopMemory>,
     aliases: &'a mut Aliases,
     speculates: bool,
@@ -58,7 +58,7 @@ impl Mover<'_> {
     fn hoist_all(&mut self, ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
         let target = self.target;
         let point = target.entry_point(ed.view());
-        let mut prefix = CertainPrefix::default();
+        let mut prefix = MustExecute::default();
         for block in target.own_blocks() {
             let mut is_certain = prefix.reaches(ed.view(), target, block);
             if !target.runs_every_iteration(block) && target.blocks().len() > MAX_BLOCKS_TO_SPECULATE {
@@ -116,15 +116,15 @@ impl Mover<'_> {
 
 /// Follows the blocks of a loop in order, for as long as the first iteration cannot leave, stop or get stuck.
 #[derive(Default)]
-struct CertainPrefix {
+struct MustExecute {
     /// How many of the loop's blocks have been found harmless.
     passed: usize,
     is_over: bool,
 }
 
-impl CertainPrefix {
+impl MustExecute {
     /// Whether every entry of the loop reaches the start of `block`. Blocks must be asked about in order.
-    fn reaches(&mut self, f: Function<'_>, target: CanonicalLoop<'_>, block: Block) -> bool {
+    fn reaches(&mut self, f: Function<'_>, target: SimplifiedLoop<'_>, block: Block) -> bool {
         while !self.is_over && target.blocks()[self.passed] != block {
             let earlier = target.blocks()[self.passed];
             self.passed += 1;
@@ -138,8 +138,8 @@ impl CertainPrefix {
 }
 
 /// Moves the pure instructions that only the code after the loop uses to its one exit.
-fn sink(ed: &mut Editor<'_>, target: CanonicalLoop<'_>) -> usize {
-    let Some((from, exit)) = target.sole_exit().filter(|&(_, exit)| ed.has_one_use(exit)) else { return 0 };
+fn sink(ed: &mut Editor<'_>, target: SimplifiedLoop<'_>) -> usize {
+    let Some((from, exit)) = target.single_exit_edge().filter(|&(_, exit)| ed.has_one_use(exit)) else { return 0 };
     let Some(mut point) = ed.insertion_point(exit) else { return 0 };
     let mut moved = 0;
     let mut cursor = ed.prev_inst(ed.terminator(from));

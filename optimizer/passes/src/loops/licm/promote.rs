@@ -5,9 +5,9 @@
 use llathe_ir::{Editor, Function, Inst, Symbol, Type};
 use smallvec::SmallVec;
 
-use super::CertainPrefix;
+use super::MustExecute;
 use crate::analysis::alias::Aliases;
-use crate::analysis::canonical_loop::CanonicalLoop;
+use crate::analysis::simplified_loop::SimplifiedLoop;
 use crate::loops::memory::{LoopMemory, PlainAccess, plain_access};
 use crate::utils::promote::Promoter;
 use crate::utils::speculate::is_safe_to_load;
@@ -19,7 +19,7 @@ const MAX_EXITS: usize = 4;
 pub(super) fn run(
     ed: &mut Editor<'_>,
     context: &mut PassContext<'_>,
-    target: CanonicalLoop<'_>,
+    target: SimplifiedLoop<'_>,
     memory: &LoopMemory,
     aliases: &mut Aliases,
     speculates: bool,
@@ -68,7 +68,7 @@ pub(super) fn run(
 
 fn can_promote(
     f: Function<'_>,
-    target: CanonicalLoop<'_>,
+    target: SimplifiedLoop<'_>,
     memory: &LoopMemory,
     aliases: &mut Aliases,
     speculates: bool,
@@ -84,7 +84,7 @@ fn can_promote(
     if !is_private && (memory.may_stop || !group.iter().any(precedes_exits)) {
         return false;
     }
-    let is_certain = |access: &PlainAccess| CertainPrefix::default().reaches(f, target, f.block_of(access.inst));
+    let is_certain = |access: &PlainAccess| MustExecute::default().reaches(f, target, f.block_of(access.inst));
     let own: SmallVec<[Inst; 4]> = group.iter().map(|access| access.inst).collect();
     let mut is_shared = |inst| memory.location(f, inst).is_none_or(|at| memory.is_shared(f, aliases, &at, &own));
     (speculates && is_safe_to_load(f, pointer, ty, align) || !memory.may_stop && group.iter().any(is_certain))

@@ -7,14 +7,14 @@ use llathe_ir::{Block, Editor, Flags, Function, Inst, Op, Type, Value};
 use smallvec::SmallVec;
 
 use crate::analysis::alias::Aliases;
-use crate::analysis::canonical_loop::CanonicalLoop;
-use crate::analysis::dependence::Stream;
-use crate::analysis::evolution::{Evolution, Expr, Recurrence};
-use crate::loops::closed::close;
-use crate::loops::copy::{Replica, declares_scopes, size_of_copy};
+use crate::analysis::dependence::MemRef;
+use crate::analysis::scev::{AddRec, Expr, ScalarEvolution};
+use crate::analysis::simplified_loop::SimplifiedLoop;
+use crate::loops::cloning::{ClonedBlocks, declares_scopes, size_of_copy};
 use crate::loops::hints::{self, Done, Hints};
+use crate::loops::lcssa::form_lcssa;
 use crate::loops::memory::{LoopMemory, plain_access};
-use crate::loops::split::Split;
+use crate::loops::skeleton::LoopSkeleton;
 use crate::{PassContext, RemarkKind};
 
 /// The size of the largest nest that a hint is followed for.
@@ -24,7 +24,7 @@ const FACTOR: u64 = 4;
 pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>, max_size: usize, only_when_forced: bool) {
     crate::loops::each_loop(ed, context, &mut |ed, context, target| {
         let (f, hints) = (ed.view(), Hints::of(ed.view(), target.latch));
-        let Some(inner) = target.children().next().and_then(|inner| CanonicalLoop::new(inner, target.tree)) else {
+        let Some(inner) = target.children().next().and_then(|inner| SimplifiedLoop::new(inner, target.tree)) else {
             return;
         };
         let asked = hints.number("unroll_and_jam.count").map(|count| 1 << count.clamp(1, 16).ilog2());
@@ -35,18 +35,18 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>, max_size: 
         {
             return;
         }
-        let (evolution, place) = (&mut Evolution::new(target), f.terminator(target.latch));
-        match examine(f, evolution, inner, &mut context.aliases(), (!is_forced).then_some(max_size)) {
+        let (scev, place) = (&mut ScalarEvolution::new(target), f.terminator(target.latch));
+        match examine(f, scev, inner, &mut context.aliases(), (!is_forced).then_some(max_size)) {
             Err(why) => context
                 .remark(RemarkKind::Missed, "NotJammed", f, place, || format!("the loops were not fused, as {why}")),
-            Ok(count) if close(ed, target, target.blocks()) => {
+            Ok(count) if form_lcssa(ed, target, target.blocks()) => {
                 let factor = asked.unwrap_or(FACTOR);
                 context.remark(RemarkKind::Passed, "Jammed", ed.view(), place, || {
                     format!("fused the inner loops of {factor} iterations")
                 });
                 context.count("jammed", 1);
                 hints::mark(ed, target.latch, Done::Jammed);
-                jam(ed, evolution, inner, &count, factor);
+                jam(ed, scev, inner, &count, factor);
             }
             Ok(_) => {}
         }
@@ -55,36 +55,37 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>, max_size: 
 
 /// An access, with how it moves in the outer loop and the stride in the inner one.
 struct Pattern {
-    stream: Stream,
-    course: Option<(Recurrence, i64)>,
+    mem_ref: MemRef,
+    course: Option<(AddRec, i64)>,
     is_inner: bool,
 }
 
 /// The outer loop's count, if the nest can be jammed. One that a hint forces has no `max_size`.
 fn examine(
     f: Function<'_>,
-    outer: &mut Evolution<'_>,
-    inner: CanonicalLoop<'_>,
+    outer: &mut ScalarEvolution<'_>,
+    inner: SimplifiedLoop<'_>,
     aliases: &mut Aliases,
     max_size: Option<usize>,
 ) -> Result<Expr, &'static str> {
-    let (target, mut within) = (outer.target, Evolution::new(inner));
+    let (target, mut within) = (outer.target, ScalarEvolution::new(inner));
     let is_plain = target.blocks() == [inner.preheader, inner.header, target.latch]
         && inner.latch == inner.header
         && target.latch != inner.latch;
     if !is_plain
-        || inner.sole_exit() != Some((inner.latch, target.latch))
-        || target.sole_exit().is_none_or(|exit| exit.0 != target.latch)
+        || inner.single_exit_edge() != Some((inner.latch, target.latch))
+        || target.single_exit_edge().is_none_or(|exit| exit.0 != target.latch)
     {
         return Err("the nest has branches of its own");
     }
     size_of_copy(f, target.blocks(), max_size.unwrap_or(FORCED_SIZE))
         .filter(|_| !declares_scopes(f, target.blocks()))
         .ok_or("the nest is too large to copy")?;
-    let count = outer.back_edge_count(f).ok_or("the outer loop's count is not known")?;
-    let rounds =
-        within.back_edge_count(f).filter(|rounds| outer.lift(f, &within, rounds).is_some_and(|it| it.step.is_zero()));
-    let rounds = within.at_most(f, &rounds.ok_or("the inner loop's count varies")?);
+    let count = outer.backedge_taken_count(f).ok_or("the outer loop's trip count is not known")?;
+    let inner_count = within
+        .backedge_taken_count(f)
+        .filter(|inner_count| outer.lift(f, &within, inner_count).is_some_and(|it| it.step.is_zero()));
+    let inner_count = within.at_most(f, &inner_count.ok_or("the inner loop's trip count varies")?);
     let is_ready = |phi| {
         outer.of(f, Value::from(phi)).is_some()
             || f.uses(phi).all(|site| f.use_block(site) == target.latch && f.op(site.user) != Op::Phi)
@@ -95,22 +96,23 @@ fn examine(
 
     let memory = LoopMemory::of(f, target).filter(|memory| !memory.may_stop).ok_or("the nest has a call")?;
     let pattern = |inst| {
-        let (stream, is_inner) = (Stream::of(f, &mut within, plain_access(f, inst)?), f.block_of(inst) == inner.header);
-        let course = match &stream.address {
+        let (mem_ref, is_inner) =
+            (MemRef::of(f, &mut within, plain_access(f, inst)?), f.block_of(inst) == inner.header);
+        let course = match &mem_ref.address {
             Some(address) if is_inner => {
                 let start = within.first_address(address);
-                outer.lift(f, &within, &start).zip(stream.stride())
+                outer.lift(f, &within, &start).zip(mem_ref.stride())
             }
-            _ => outer.as_number(f, stream.access.pointer).map(|course| (course, 0)),
+            _ => outer.as_number(f, mem_ref.access.pointer).map(|course| (course, 0)),
         };
-        Some(Pattern { stream, course, is_inner })
+        Some(Pattern { mem_ref, course, is_inner })
     };
     let patterns: Vec<Pattern> =
         memory.accesses().map(pattern).collect::<Option<_>>().ok_or("the nest has a call or a volatile access")?;
     for (a, b) in
-        patterns.iter().filter(|it| it.stream.access.is_store).flat_map(|a| patterns.iter().map(move |b| (a, b)))
+        patterns.iter().filter(|it| it.mem_ref.access.is_store).flat_map(|a| patterns.iter().map(move |b| (a, b)))
     {
-        if a.stream.may_share_object(f, &b.stream, &memory, aliases) && !keeps_order(a, b, rounds) {
+        if a.mem_ref.may_share_object(f, &b.mem_ref, &memory, aliases) && !keeps_order(a, b, inner_count) {
             return Err("an access may depend on one of an earlier iteration");
         }
     }
@@ -122,34 +124,34 @@ fn examine(
     }
 }
 
-fn keeps_order(a: &Pattern, b: &Pattern, rounds: u64) -> bool {
+fn keeps_order(a: &Pattern, b: &Pattern, inner_count: u64) -> bool {
     let Some((course, inner)) = a.course.as_ref().filter(|_| a.course == b.course) else { return false };
-    let (size, inner) = (a.stream.access.size.max(b.stream.access.size), inner.unsigned_abs());
+    let (size, inner) = (a.mem_ref.access.size.max(b.mem_ref.access.size), inner.unsigned_abs());
     match course.step.as_constant().map(i64::unsigned_abs) {
-        // They meet only in the same round of the inner loop, where the copies keep their order.
+        // They meet only in the same iteration of the inner loop, where the copies keep their order.
         Some(0) => a.is_inner && b.is_inner && inner >= size,
-        Some(outer) => outer >= inner.saturating_mul(rounds).saturating_add(size),
+        Some(outer) => outer >= inner.saturating_mul(inner_count).saturating_add(size),
         None => false,
     }
 }
 
-fn jam(ed: &mut Editor<'_>, evolution: &mut Evolution<'_>, inner: CanonicalLoop<'_>, count: &Expr, factor: u64) {
-    let (target, split) = (evolution.target, Split::new(ed, evolution, count, true, factor));
-    let (before, body) = (split.body, ed.add_block_after(split.body));
+fn jam(ed: &mut Editor<'_>, scev: &mut ScalarEvolution<'_>, inner: SimplifiedLoop<'_>, count: &Expr, factor: u64) {
+    let (target, skeleton) = (scev.target, LoopSkeleton::new(ed, scev, count, true, factor));
+    let (before, body) = (skeleton.body, ed.add_block_after(skeleton.body));
     let after = ed.add_block_after(body);
-    let mut copies: Vec<Replica> = (0..factor).map(|_| Replica::literal()).collect();
+    let mut copies: Vec<ClonedBlocks> = (0..factor).map(|_| ClonedBlocks::literal()).collect();
     let phis_of = |ed: &Editor<'_>, block| ed.phis(block).collect::<SmallVec<[Inst; 4]>>();
 
-    let mut carried = Vec::new();
+    let mut header_values = Vec::new();
     for old in phis_of(ed, target.header) {
         let (first, next) = target.first_and_next(ed.view(), old);
-        let (new, step) = (split.phi(ed, first), evolution.of(ed.view(), old.into()).map(|moving| moving.step));
-        carried.push((old, new, next, step.map(|step| evolution.expand(ed, &step))));
+        let (new, step) = (skeleton.phi(ed, first), scev.of(ed.view(), old.into()).map(|moving| moving.step));
+        header_values.push((old, new, next, step.map(|step| scev.expand(ed, &step))));
     }
-    for &(old, new, _, step) in &carried {
+    for &(old, new, _, step) in &header_values {
         let mut value = Value::from(new);
-        for replica in &mut copies {
-            replica.bind(old, value);
+        for cloned in &mut copies {
+            cloned.bind(old, value);
             let mut build = ed.at_end(before);
             value = match step {
                 Some(step) if build.ed.type_of(value).is_ptr() => build.gep(Flags::empty(), Type::I8, value, &[step]),
@@ -158,7 +160,7 @@ fn jam(ed: &mut Editor<'_>, evolution: &mut Evolution<'_>, inner: CanonicalLoop<
             };
         }
     }
-    copies.iter_mut().for_each(|replica| append_block(ed, replica, target.header, before));
+    copies.iter_mut().for_each(|cloned| append_block(ed, cloned, target.header, before));
     ed.at_end(before).br(body);
 
     let mut fused = Vec::new();
@@ -171,14 +173,14 @@ fn jam(ed: &mut Editor<'_>, evolution: &mut Evolution<'_>, inner: CanonicalLoop<
         copies[index].bind(old, new.into());
         fused.push((index, new, next));
     }
-    copies.iter_mut().for_each(|replica| append_block(ed, replica, inner.header, body));
+    copies.iter_mut().for_each(|cloned| append_block(ed, cloned, inner.header, body));
     fused.into_iter().for_each(|(index, new, next)| ed.add_incoming(new, copies[index].value(next), body));
     let test = inner.exit_test(ed.view(), inner.latch).expect("the inner loop has been counted");
     let [yes, no] = if test.leaves_on { [after, body] } else { [body, after] };
     ed.at_end(body).like(test.branch).cond_br(copies[0].value(test.condition), yes, no);
 
     for index in 0..copies.len() {
-        for &(old, _, next, _) in carried.iter().filter(|it| index > 0 && it.3.is_none()) {
+        for &(old, _, next, _) in header_values.iter().filter(|it| index > 0 && it.3.is_none()) {
             let handed = copies[index - 1].value(next);
             copies[index].bind(old, handed);
         }
@@ -189,16 +191,16 @@ fn jam(ed: &mut Editor<'_>, evolution: &mut Evolution<'_>, inner: CanonicalLoop<
         append_block(ed, &mut copies[index], target.latch, after);
     }
     let last = &copies[copies.len() - 1];
-    carried.iter().for_each(|&(_, new, next, _)| ed.add_incoming(new, last.value(next), after));
-    let resumed: Vec<_> = carried.iter().map(|&(old, _, next, _)| (old, last.value(next))).collect();
-    let results: Vec<_> = split.results(ed).into_iter().map(|(phi, value)| (phi, last.value(value))).collect();
-    let goes_on = split.counter(ed, after);
-    split.finish(ed, (after, goes_on), None, &resumed, &results);
+    header_values.iter().for_each(|&(_, new, next, _)| ed.add_incoming(new, last.value(next), after));
+    let resumed: Vec<_> = header_values.iter().map(|&(old, _, next, _)| (old, last.value(next))).collect();
+    let results: Vec<_> = skeleton.results(ed).into_iter().map(|(phi, value)| (phi, last.value(value))).collect();
+    let goes_on = skeleton.add_induction(ed, after);
+    skeleton.finish(ed, (after, goes_on), None, &resumed, &results);
 }
 
 /// Copies a block without its phis and its terminator.
-fn append_block(ed: &mut Editor<'_>, replica: &mut Replica, from: Block, to: Block) {
+fn append_block(ed: &mut Editor<'_>, cloned: &mut ClonedBlocks, from: Block, to: Block) {
     let insts: Vec<Inst> =
         ed.block_insts(from).filter(|&inst| ed.op(inst) != Op::Phi && !ed.op(inst).is_terminator()).collect();
-    insts.into_iter().for_each(|inst| replica.append(ed, to, inst, true));
+    insts.into_iter().for_each(|inst| cloned.append(ed, to, inst, true));
 }

@@ -4,7 +4,7 @@ use llathe_ir::{AttrKind, Call, Context, Function, Inst, Intrinsic, Op};
 
 use super::Refusal;
 use super::attributes::are_compatible;
-use crate::module::attributes::awaits_instrumentation;
+use crate::module::function_attrs::awaits_instrumentation;
 
 /// Beginnings of the intrinsics whose meaning depends on the function that calls them.
 const FRAME_INTRINSICS: [&str; 10] = [

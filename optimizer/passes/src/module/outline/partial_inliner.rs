@@ -22,8 +22,8 @@ pub(crate) fn run(module: &mut Module, context: &mut PassContext<'_>) -> PassRes
     let sites = CallSites::new(module, context.executor());
     let mut split = EntitySet::<Global>::new();
     // Callees come first, so a function's own calls have been dealt with by the time that they move.
-    for cycle in sites.components(module) {
-        let [id] = cycle[..] else { continue };
+    for scc in sites.sccs(module) {
+        let [id] = scc[..] else { continue };
         let f = module.function(id).expect("it has a body");
         let can_inline =
             |caller, inst| module.function(caller).is_some_and(|caller| inline::is_allowed(caller, inst, f));

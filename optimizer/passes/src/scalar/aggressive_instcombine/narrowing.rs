@@ -97,7 +97,7 @@ fn needed_width(f: Function<'_>, node: Inst) -> Option<u32> {
     }
 }
 
-/// The greatest unsigned value. A phi that is only shifted right round its loop stays below where it starts.
+/// The greatest unsigned value. A phi that is only shifted right in its loop stays below where it starts.
 fn greatest(f: Function<'_>, value: Value) -> Option<u128> {
     let bound = |value| known_bits(f, value).map(|bits| bits.max());
     let Some(phi) = value.as_inst().filter(|&phi| f.op(phi) == Op::Phi) else { return bound(value) };

@@ -9,7 +9,7 @@ use llathe_ir::graph::DomTree;
 use llathe_ir::{Block, Function, Inst, Op, Type, Value};
 use rustc_hash::FxHasher;
 
-use crate::analysis::memory_states::State;
+use crate::analysis::memory_ssa::MemoryAccess;
 
 /// What makes two instructions give the same value.
 #[derive(PartialEq, Hash)]
@@ -20,7 +20,7 @@ struct Key<'f> {
     /// The block of a phi.
     block: Option<Block>,
     /// The memory that a call reads.
-    state: Option<State>,
+    state: Option<MemoryAccess>,
 }
 
 #[derive(PartialEq, Hash)]
@@ -31,7 +31,7 @@ enum Operands<'f> {
 }
 
 impl<'f> Key<'f> {
-    fn new(f: Function<'f>, inst: Inst, op: Op, state: Option<State>) -> Self {
+    fn new(f: Function<'f>, inst: Inst, op: Op, state: Option<MemoryAccess>) -> Self {
         let list = f.body().operands(inst);
         let swapped = match op {
             Op::Binary(binary) if binary.is_commutative() => Some(op),
@@ -57,11 +57,12 @@ impl<'f> Key<'f> {
 struct Entry {
     hash: u64,
     inst: Inst,
-    state: Option<State>,
+    state: Option<MemoryAccess>,
 }
 
 impl Entry {
-    /// An instruction's operands may have changed since it was added; then it no longer has its hash, and never matches.
+    /// An instruction's operands may have changed since it was added; then it no longer has its hash, and never
+    /// matches.
     fn matches(&self, f: Function<'_>, key: &Key<'_>, hash: u64) -> bool {
         self.hash == hash && Key::new(f, self.inst, f.op(self.inst), self.state) == *key
     }
@@ -78,7 +79,7 @@ impl<'g> Expressions<'g> {
     }
 
     /// An earlier instruction that gives the same value as `inst`. If there is none, `inst` becomes available.
-    pub(crate) fn find_or_add(&mut self, f: Function<'_>, inst: Inst, state: Option<State>) -> Option<Inst> {
+    pub(crate) fn find_or_add(&mut self, f: Function<'_>, inst: Inst, state: Option<MemoryAccess>) -> Option<Inst> {
         let key = Key::new(f, inst, f.op(inst), state);
         let hash = key.digest();
         match self.table.find_mut(hash, |entry| entry.matches(f, &key, hash)) {

@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 
 use crate::analysis::address::strip_constant_offsets;
 use crate::analysis::alias::{Aliases, Location, is_invariant};
-use crate::analysis::memory_states::{MemoryStates, Origin, State};
+use crate::analysis::memory_ssa::{AccessKind, MemoryAccess, MemorySsa};
 use crate::utils::bytes;
 
 /// How many states are checked between an earlier access and a load.
@@ -68,33 +68,33 @@ pub(super) enum Lookup {
 }
 
 /// A pointer without its constant offset, that offset, and a size.
-pub(super) type Place = (Value, i64, u64);
+pub(super) type AccessKey = (Value, i64, u64);
 
-/// A load or store of a place.
+/// A load or store of a location.
 #[derive(Clone, Copy)]
 struct Access {
     inst: Inst,
     block: Block,
-    /// The state in which the place holds the value of the access.
-    state: State,
-    /// The index of the latest access of the place that dominates this one.
+    /// The state in which the location holds the value of the access.
+    state: MemoryAccess,
+    /// The index of the latest access of the location that dominates this one.
     above: Option<u32>,
 }
 
 pub(super) struct Memory<'g> {
-    pub states: MemoryStates,
+    pub mssa: MemorySsa,
     pub cfg: &'g Cfg,
     pub tree: &'g DomTree,
     aliases: Aliases,
-    /// The accesses of each place, in the preorder of the dominator tree.
-    accesses: FxHashMap<Place, SmallVec<[Access; 1]>>,
+    /// The accesses of each location, in the preorder of the dominator tree.
+    accesses: FxHashMap<AccessKey, SmallVec<[Access; 1]>>,
     /// The query that last visited each state.
-    visited: SecondaryMap<State, u32>,
+    visited: SecondaryMap<MemoryAccess, u32>,
     queries: u32,
 }
 
-/// The place that a load or store accesses.
-pub(super) fn place_of(f: Function<'_>, access: Inst) -> Option<Place> {
+/// The location that a load or store accesses.
+pub(super) fn access_key(f: Function<'_>, access: Inst) -> Option<AccessKey> {
     let (base, offset) = strip_constant_offsets(f, *f.operands(access).last()?);
     Some((base, offset, f.cx.store_size(accessed_type(f, access))?))
 }
@@ -111,7 +111,7 @@ fn can_convert(f: Function<'_>, from: Type, to: Type) -> bool {
         || fills_its_bytes && bytes::has_plain_bytes(f.cx, from) && bytes::has_plain_bytes(f.cx, to) && !to.is_ptr()
 }
 
-/// Whether the value of the load or store `earlier` can stand for a load of `ty` from the same place.
+/// Whether the value of the load or store `earlier` can stand for a load of `ty` from the same location.
 fn can_reuse(f: Function<'_>, earlier: Inst, ty: Type) -> bool {
     let held = accessed_type(f, earlier);
     let is_load = matches!(f.op(earlier), Op::Load(_));
@@ -120,22 +120,22 @@ fn can_reuse(f: Function<'_>, earlier: Inst, ty: Type) -> bool {
 
 impl<'g> Memory<'g> {
     pub(super) fn new(f: Function<'_>, cfg: &'g Cfg, tree: &'g DomTree, aliases: Aliases) -> Self {
-        let states = MemoryStates::new(f, cfg);
-        let visited = SecondaryMap::with_capacity(states.len());
+        let mssa = MemorySsa::new(f, cfg);
+        let visited = SecondaryMap::with_capacity(mssa.len());
         let accesses = FxHashMap::with_capacity_and_hasher(f.inst_count() / 6, Default::default());
-        Self { states, cfg, tree, aliases, accesses, visited, queries: 0 }
+        Self { mssa, cfg, tree, aliases, accesses, visited, queries: 0 }
     }
 
-    /// Notes that the place of a load or store holds its value in `state`.
-    pub(super) fn record(&mut self, f: Function<'_>, place: Place, inst: Inst, state: State) {
-        let (block, list) = (f.block_of(inst), self.accesses.entry(place).or_default());
+    /// Notes that the location of a load or store holds its value in `state`.
+    pub(super) fn record(&mut self, f: Function<'_>, key: AccessKey, inst: Inst, state: MemoryAccess) {
+        let (block, list) = (f.block_of(inst), self.accesses.entry(key).or_default());
         let above = latest_dominating(self.tree, list, block);
         list.push(Access { inst, block, state, above });
     }
 
-    /// Whether the place of `store` is known to hold the stored value in `state`.
-    pub(super) fn already_holds(&mut self, f: Function<'_>, place: Place, store: Inst, state: State) -> bool {
-        let Some(earlier) = self.latest_access(f, place, f.block_of(store)) else { return false };
+    /// Whether the location of `store` is known to hold the stored value in `state`.
+    pub(super) fn already_holds(&mut self, f: Function<'_>, key: AccessKey, store: Inst, state: MemoryAccess) -> bool {
+        let Some(earlier) = self.latest_access(f, key, f.block_of(store)) else { return false };
         let held = if let Op::Store(_) = f.op(earlier.inst) { f.operand(earlier.inst, 0) } else { earlier.inst.into() };
         // The store's own type tag says nothing about what other writes did to the bytes before it.
         held == f.operand(store, 0)
@@ -144,17 +144,17 @@ impl<'g> Memory<'g> {
     }
 
     /// What a load of `ty` would give in `state`, after all accesses of `block` that have been recorded.
-    pub(super) fn look_up_place(
+    pub(super) fn look_up(
         &mut self,
         f: Function<'_>,
-        place: Place,
+        key: AccessKey,
         location: &Location,
         ty: Type,
         block: Block,
-        state: State,
+        state: MemoryAccess,
     ) -> Lookup {
         let mut clobber = None;
-        if let Some(earlier) = self.latest_access(f, place, block).filter(|found| can_reuse(f, found.inst, ty)) {
+        if let Some(earlier) = self.latest_access(f, key, block).filter(|found| can_reuse(f, found.inst, ty)) {
             let is_load = matches!(f.op(earlier.inst), Op::Load(_));
             let checked = if is_load && is_invariant(f, location) {
                 Ok(())
@@ -173,13 +173,13 @@ impl<'g> Memory<'g> {
         }
     }
 
-    /// Whether some load or store other than `load` accesses `place`.
-    pub(super) fn has_other_access(&self, place: Place, load: Inst) -> bool {
-        self.accesses.get(&place).is_some_and(|list| list.iter().any(|access| access.inst != load))
+    /// Whether some load or store other than `load` accesses `key`.
+    pub(super) fn has_other_access(&self, key: AccessKey, load: Inst) -> bool {
+        self.accesses.get(&key).is_some_and(|list| list.iter().any(|access| access.inst != load))
     }
 
-    fn latest_access(&self, f: Function<'_>, place: Place, block: Block) -> Option<Access> {
-        let list = self.accesses.get(&place)?;
+    fn latest_access(&self, f: Function<'_>, key: AccessKey, block: Block) -> Option<Access> {
+        let list = self.accesses.get(&key)?;
         Some(list[latest_dominating(self.tree, list, block)? as usize]).filter(|access| f.is_placed(access.inst))
     }
 
@@ -189,27 +189,27 @@ impl<'g> Memory<'g> {
         &mut self,
         f: Function<'_>,
         location: &Location,
-        since: State,
-        start: State,
+        since: MemoryAccess,
+        start: MemoryAccess,
     ) -> Result<(), Option<Inst>> {
         self.queries += 1;
-        let mut work: SmallVec<[State; 16]> = smallvec::smallvec![start];
+        let mut work: SmallVec<[MemoryAccess; 16]> = smallvec::smallvec![start];
         let mut budget = PATH_BUDGET;
         while let Some(state) = work.pop() {
             if state == since || std::mem::replace(&mut self.visited[state], self.queries) == self.queries {
                 continue;
             }
             let before = work.len();
-            match self.states.origin(state) {
-                Origin::Write(write, _) if self.may_write(f, write, location) => return Err(Some(write)),
-                Origin::Write(_, earlier) => work.push(earlier),
-                Origin::Join(block) if self.cfg.predecessors(block).len() <= budget => {
+            match self.mssa.kind(state) {
+                AccessKind::Def(write, _) if self.may_write(f, write, location) => return Err(Some(write)),
+                AccessKind::Def(_, earlier) => work.push(earlier),
+                AccessKind::Phi(block) if self.cfg.predecessors(block).len() <= budget => {
                     if let Some(unscoped) = self.cfg.is_cycle_head(block).then(|| location.unscoped(f)).flatten() {
                         return self.find_clobber(f, &unscoped, since, start);
                     }
-                    work.extend(self.cfg.predecessors(block).iter().map(|&pred| self.states.at_end(pred)));
+                    work.extend(self.cfg.predecessors(block).iter().map(|&pred| self.mssa.at_end(pred)));
                 }
-                Origin::Join(_) | Origin::Entry => return Err(None),
+                AccessKind::Phi(_) | AccessKind::LiveOnEntry => return Err(None),
             }
             budget = budget.checked_sub(work.len() - before).ok_or(None)?;
         }
@@ -222,15 +222,15 @@ impl<'g> Memory<'g> {
 
     /// Looks back over writes that dominate `state`. One that stands before the definition of a value in the address
     /// cannot use that value itself, so comparing the two addresses is sound.
-    fn scan_back(&mut self, f: Function<'_>, location: &Location, ty: Type, mut state: State) -> Lookup {
+    fn scan_back(&mut self, f: Function<'_>, location: &Location, ty: Type, mut state: MemoryAccess) -> Lookup {
         for _ in 0..SCAN_BUDGET {
-            match self.states.origin(state) {
-                Origin::Write(write, _) if self.may_write(f, write, location) => {
+            match self.mssa.kind(state) {
+                AccessKind::Def(write, _) if self.may_write(f, write, location) => {
                     return covering_source(f, write, location, ty).map_or(Lookup::Unknown, Lookup::Found);
                 }
-                Origin::Write(_, earlier) => state = earlier,
-                Origin::Join(block) => return Lookup::Join(block),
-                Origin::Entry
+                AccessKind::Def(_, earlier) => state = earlier,
+                AccessKind::Phi(block) => return Lookup::Join(block),
+                AccessKind::LiveOnEntry
                     if location
                         .address
                         .base
@@ -239,7 +239,7 @@ impl<'g> Memory<'g> {
                 {
                     return Lookup::Found(Source::Constant(f.cx.undef(ty)));
                 }
-                Origin::Entry => break,
+                AccessKind::LiveOnEntry => break,
             }
         }
         Lookup::Unknown

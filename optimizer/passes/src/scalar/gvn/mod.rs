@@ -1,24 +1,24 @@
 //! Global value numbering: replaces an instruction by an equal value that is already there.
 //!
 //! One walk over the dominator tree simplifies each instruction, applies what dominating branches have shown
-//! (`facts`), merges equal expressions (`expressions`), and forwards stores and loads to later loads through the
-//! alias analysis (`loads`). A second step merges the values that reach a load on different edges (`joins`).
+//! (`equalities`), merges equal expressions (`expressions`), and forwards stores and loads to later loads through the
+//! alias analysis (`loads`). A second step merges the values that reach a load on different edges (`load_pre`).
 //! Keeps the CFG. Each query about memory has a budget, so the cost is linear.
 
+pub(super) mod equalities;
 pub(super) mod expressions;
-pub(super) mod facts;
-mod joins;
+mod load_pre;
 mod loads;
 
 use llathe_ir::graph::{Cfg, DomTree};
 use llathe_ir::{Block, Editor, Effects, Inst, Intrinsic, Op, Value};
 
 use crate::analysis::alias::Location;
-use crate::analysis::memory_states::State;
+use crate::analysis::memory_ssa::MemoryAccess;
 use crate::simplify::simplify;
 use crate::{PassContext, RemarkKind};
+use equalities::Equalities;
 use expressions::Expressions;
-use facts::Facts;
 use loads::{Lookup, Memory};
 
 #[derive(Clone, Copy)]
@@ -34,7 +34,7 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>, options: O
     let mut gvn = Gvn {
         tree: &tree,
         expressions: Expressions::new(&tree, ed.inst_count()),
-        facts: Facts::new(&tree),
+        equalities: Equalities::new(&tree),
         memory: Memory::new(ed.view(), &cfg, &tree, context.aliases()),
         context,
         follows_memory: options.follows_memory,
@@ -45,7 +45,7 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>, options: O
         gvn.visit_block(ed, block);
     }
     for (load, join) in std::mem::take(&mut gvn.at_joins) {
-        if let Some(value) = joins::merge(ed, &mut gvn.memory, load, join, options.moves_loads) {
+        if let Some(value) = load_pre::merge(ed, &mut gvn.memory, load, join, options.moves_loads) {
             gvn.replace_load(ed, load, value);
         }
     }
@@ -56,7 +56,7 @@ struct Gvn<'g, 'c> {
     context: &'g mut PassContext<'c>,
     tree: &'g DomTree,
     expressions: Expressions<'g>,
-    facts: Facts<'g>,
+    equalities: Equalities<'g>,
     memory: Memory<'g>,
     follows_memory: bool,
     /// The loads that nothing writes to since the start of a join, with that block.
@@ -67,27 +67,27 @@ struct Gvn<'g, 'c> {
 
 impl Gvn<'_, '_> {
     fn visit_block(&mut self, ed: &mut Editor<'_>, block: Block) {
-        self.facts.enter(ed.view(), block);
-        let mut state = self.memory.states.at_start(block);
+        self.equalities.enter(ed.view(), block);
+        let mut state = self.memory.mssa.at_start(block);
         let mut cursor = ed.first_inst(block);
         while let Some(inst) = cursor {
             cursor = ed.next_inst(inst);
             let before = state;
-            state = self.memory.states.after(inst, before);
-            self.facts.apply(ed, inst, block);
+            state = self.memory.mssa.after(inst, before);
+            self.equalities.apply(ed, inst, block);
             match ed.op(inst) {
                 _ if !self.follows_memory && ed.effects(inst).intersects(Effects::READS | Effects::WRITES) => {}
                 Op::Load(access) if access.is_plain() => self.visit_load(ed, inst, before),
                 Op::Store(access) if access.is_plain() => self.visit_store(ed, inst, before, state),
                 _ if ed.intrinsic(inst) == Some(Intrinsic::Assume) => {
-                    self.facts.learn(ed.view(), ed.operand(inst, 1), Value::TRUE, block);
+                    self.equalities.learn(ed.view(), ed.operand(inst, 1), Value::TRUE, block);
                 }
                 _ => self.visit_expression(ed, inst, block, before),
             }
         }
     }
 
-    fn visit_expression(&mut self, ed: &mut Editor<'_>, inst: Inst, block: Block, state: State) {
+    fn visit_expression(&mut self, ed: &mut Editor<'_>, inst: Inst, block: Block, state: MemoryAccess) {
         let effects = ed.effects(inst);
         let is_phi = ed.op(inst) == Op::Phi;
         if !is_phi && !(effects - Effects::READS).can_merge() {
@@ -111,16 +111,16 @@ impl Gvn<'_, '_> {
     /// The result of a comparison whose opposite has a known result.
     fn decided_comparison(&self, ed: &Editor<'_>, inst: Inst, block: Block) -> Option<Value> {
         let opposite = self.expressions.find_opposite(ed.view(), inst)?;
-        self.facts.value_of(opposite.into(), block).map(|known| (known == Value::FALSE).into())
+        self.equalities.value_of(opposite.into(), block).map(|known| (known == Value::FALSE).into())
     }
 
-    fn visit_load(&mut self, ed: &mut Editor<'_>, load: Inst, state: State) {
+    fn visit_load(&mut self, ed: &mut Editor<'_>, load: Inst, state: MemoryAccess) {
         if let Some(value) = simplify(ed.view(), load).filter(|value| value.is_const()) {
             return self.replace_load(ed, load, value);
         }
         let f = ed.view();
-        let (Some(place), Some(location)) = (loads::place_of(f, load), Location::of_access(f, load)) else { return };
-        match self.memory.look_up_place(f, place, &location, f.result_type(load), f.block_of(load), state) {
+        let (Some(key), Some(location)) = (loads::access_key(f, load), Location::of_access(f, load)) else { return };
+        match self.memory.look_up(f, key, &location, f.result_type(load), f.block_of(load), state) {
             Lookup::Found(source) => {
                 let value = source.materialize(ed, load, load);
                 return self.replace_load(ed, load, value);
@@ -137,17 +137,17 @@ impl Gvn<'_, '_> {
             }
             Lookup::Unknown => {}
         }
-        self.memory.record(ed.view(), place, load, state);
+        self.memory.record(ed.view(), key, load, state);
     }
 
-    fn visit_store(&mut self, ed: &mut Editor<'_>, store: Inst, before: State, after: State) {
-        let Some(place) = loads::place_of(ed.view(), store) else { return };
-        if self.memory.already_holds(ed.view(), place, store, before) {
+    fn visit_store(&mut self, ed: &mut Editor<'_>, store: Inst, before: MemoryAccess, after: MemoryAccess) {
+        let Some(key) = loads::access_key(ed.view(), store) else { return };
+        if self.memory.already_holds(ed.view(), key, store, before) {
             self.context.count("stores", 1);
             self.orphans.extend(ed.operand_insts(store));
             ed.erase(store);
         } else {
-            self.memory.record(ed.view(), place, store, after);
+            self.memory.record(ed.view(), key, store, after);
         }
     }
 

@@ -97,7 +97,7 @@ pub(super) fn phi_of_operations(r: &mut Rewriter, n: &Node) -> Option<Value> {
     let (mut flags, mut operands) = (model.flags, SmallVec::<[Value; 8]>::new());
     for (value, pred) in r.incoming(n.inst) {
         let entry = r.single_use(value).filter(|entry| (entry.op, entry.b) == (model.op, model.b))?;
-        // A counter would be stepped again on every visit.
+        // An induction variable would be stepped again on every visit.
         require(r.type_of(entry.a) == source_type && entry.a != n.value() && !entry.a.is_const())?;
         flags &= entry.flags;
         operands.extend([entry.a, pred.into()]);

@@ -6,15 +6,16 @@ use crate::analysis::alias::{Aliases, Location, is_scope_list};
 use crate::analysis::library::Library;
 use crate::analysis::memory_dependence::{Dependency, is_undisturbed, nearest};
 use crate::pattern::require;
-use crate::utils::bulk::{self, Pointer};
+use crate::utils::mem_intrinsics::{self, Pointer};
 
 /// A copy from a constant whose bytes are all the same => a fill
 pub(super) fn copy_of_constant(ed: &mut Editor<'_>, _: &mut Aliases, library: Library<'_>, copy: Inst) -> Option<()> {
     let data = ed.cx.global(Location::of_source(ed.view(), copy)?.address.base.as_global()?);
     require(data.as_variable()?.is_constant && ed.intrinsic(copy) != Some(Intrinsic::MemCpyInline))?;
-    let byte = Pointer { value: bulk::repeated_byte(ed.view(), data.definitive_initializer()?)?, align: Align::ONE };
+    let byte =
+        Pointer { value: mem_intrinsics::repeated_byte(ed.view(), data.definitive_initializer()?)?, align: Align::ONE };
     require(library.may_add(ed.view(), Intrinsic::MemSet))?;
-    bulk::rewrite(ed, copy, Intrinsic::MemSet, Pointer::of(ed.view(), copy, 0), byte, ed.operand(copy, 3));
+    mem_intrinsics::rewrite(ed, copy, Intrinsic::MemSet, Pointer::of(ed.view(), copy, 0), byte, ed.operand(copy, 3));
     Some(())
 }
 
@@ -44,12 +45,12 @@ pub(super) fn copy_of_known(
     }
     let Dependency::Inst(write) = dependency else { return None };
     require(f.intrinsic(copy) != Some(Intrinsic::MemCpyInline))?;
-    let (id, to, from) = (bulk::operation(f, write)?, Pointer::of(f, copy, 0), Pointer::of(f, write, 1));
+    let (id, to, from) = (mem_intrinsics::operation(f, write)?, Pointer::of(f, copy, 0), Pointer::of(f, write, 1));
     let is_same = f.operand(write, 1) == f.operand(copy, 2) && f.operand(write, 3) == len;
     let offset = if is_same { 0 } else { Location::of_destination(f, write)?.offset_of(&source)? };
     if id.is_fill() {
         require(f.intrinsic(copy) != Some(Intrinsic::MemCpyInline) && library.may_add(f, Intrinsic::MemSet))?;
-        bulk::rewrite(ed, copy, Intrinsic::MemSet, to, from, len);
+        mem_intrinsics::rewrite(ed, copy, Intrinsic::MemSet, to, from, len);
         return Some(());
     }
     let original = part_of_source(f, aliases, [write, copy], offset, source.size)?;
@@ -61,7 +62,7 @@ pub(super) fn copy_of_known(
     // A `memmove` would cost more than the first copy, which may have to stay.
     require(!aliases.may_alias(f, &destination, &original) || f.intrinsic(copy) == Some(Intrinsic::MemMove))?;
     let (id, from) = (f.intrinsic(copy)?, from.advanced(ed, copy, offset));
-    bulk::rewrite(ed, copy, id, to, from, len);
+    mem_intrinsics::rewrite(ed, copy, id, to, from, len);
     Some(())
 }
 
@@ -73,7 +74,7 @@ fn part_of_source(
     offset: u64,
     size: Option<u64>,
 ) -> Option<Location> {
-    require(bulk::operation(f, copy)? == Intrinsic::MemCpy)?;
+    require(mem_intrinsics::operation(f, copy)? == Intrinsic::MemCpy)?;
     let mut original = Location { size, ..Location::of_source(f, copy)?.untagged() };
     original.address.offset.constant += i64::from(i32::try_from(offset).ok()?);
     is_undisturbed(f, aliases, [copy, reader], &original, ModRef::WRITE).then_some(original)
@@ -117,7 +118,7 @@ pub(super) fn aggregate_copy(
     let len = f.cx.int(f.cx.index_type(f.type_of(to.value)), source.size?.try_into().ok()?);
     let id = if overlaps { Intrinsic::MemMove } else { Intrinsic::MemCpy };
     require(library.may_add(f, id))?;
-    bulk::rewrite(ed, store, id, to, from, len);
+    mem_intrinsics::rewrite(ed, store, id, to, from, len);
     ed.erase(load);
     Some(())
 }

@@ -4,8 +4,8 @@
 //! only copied onwards shares the memory of its destination (`temporaries`). Neighbouring stores of one byte become
 //! a `memset` (`fills`). Every search is bounded. Keeps the CFG.
 
-mod fills;
 mod forward;
+mod memsets;
 mod temporaries;
 
 use llathe_ir::graph::Cfg;
@@ -13,7 +13,7 @@ use llathe_ir::{Editor, Inst, Op};
 
 use crate::analysis::alias::Aliases;
 use crate::analysis::library::Library;
-use crate::utils::bulk;
+use crate::utils::mem_intrinsics;
 use crate::{PassContext, RemarkKind};
 
 type Rule = fn(&mut Editor<'_>, &mut Aliases, Library<'_>, Inst) -> Option<()>;
@@ -31,7 +31,7 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
     let cfg = context.analysis::<Cfg>(ed.view());
     let (mut aliases, library) = (context.aliases(), context.library());
     for &block in cfg.reverse_postorder() {
-        context.count("memsets", fills::merge_stores(ed, library, block));
+        context.count("memsets", memsets::merge_stores(ed, library, block));
         let matters = |&inst: &Inst| match ed.op(inst) {
             Op::Store(_) => ed.type_of(ed.operand(inst, 0)).is_aggregate(),
             op => op.call_info().is_some(),
@@ -45,7 +45,8 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
                 context.count("arguments", forward::copied_arguments(ed, &mut aliases, inst));
             }
             for &(rule, counter, remark) in COPY_RULES {
-                let is_copy = ed.is_placed(inst) && bulk::operation(ed.view(), inst).is_some_and(|id| id.is_transfer());
+                let is_copy =
+                    ed.is_placed(inst) && mem_intrinsics::operation(ed.view(), inst).is_some_and(|id| id.is_transfer());
                 if is_copy && rule(ed, &mut aliases, library, inst).is_some() {
                     context.count(counter, 1);
                     context.remark(RemarkKind::Passed, counter, ed.view(), inst, || remark.into());

@@ -18,7 +18,7 @@ pub(crate) fn fold_trivial_phis(ed: &mut Editor<'_>, block: Block) -> bool {
         if !ed.is_placed(phi) {
             continue;
         }
-        // A value from the block itself only comes round a loop that can no longer be entered.
+        // A value from the block itself only arrives by the backedge of a loop that can no longer be entered.
         let is_outside = |value: &Value| value.as_inst().is_none_or(|def| ed.block_of(def) != block);
         match sole_incoming(ed.view(), phi).filter(is_outside) {
             Some(value) => ed.replace(phi, value),

@@ -1,8 +1,8 @@
 //! Simplifies the control-flow graph.
 //!
-//! Each round deletes unreachable blocks, applies the local rules to every block in reverse postorder, and then
-//! threads edges past branches whose outcome they decide. Rounds repeat while they change something, up to a limit.
-//! A round, like a later run, looks only at the blocks beside a change.
+//! Each iteration deletes unreachable blocks, applies the local rules to every block in reverse postorder, and then
+//! threads edges past branches whose outcome they decide. Iterations repeat while they change something, up to a limit.
+//! An iteration, like a later run, looks only at the blocks beside a change.
 
 pub(super) mod blocks;
 mod common_code;
@@ -18,7 +18,7 @@ use crate::utils::branches::{MAX_PHI_EDGES, delete_unreachable_blocks, has_few_p
 use crate::utils::threading::Threader;
 pub(crate) use terminators::is_needless_invoke;
 
-const MAX_ROUNDS: usize = 12;
+const MAX_ITERATIONS: usize = 12;
 /// How many instructions are copied to thread an edge.
 const MAX_COPIED: usize = 2;
 
@@ -62,7 +62,7 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>, mut option
     let blocks_before = ed.blocks().count();
     undefined::cut_dead_ends(ed);
     let mut since = context.settled_at();
-    for round in 1..=MAX_ROUNDS {
+    for iteration in 1..=MAX_ITERATIONS {
         let before = ed.edit_count();
         let cfg = delete_unreachable_blocks(ed, context);
         for &block in cfg.reverse_postorder() {
@@ -70,7 +70,7 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>, mut option
                 while ed.has_block(block) && simplify_block(ed, &cfg, block, options) {}
             }
         }
-        if round < MAX_ROUNDS && options.simplifies_branches {
+        if iteration < MAX_ITERATIONS && options.simplifies_branches {
             Threader { max_copied: MAX_COPIED, ranges: None, since }.run(ed, context);
         }
         if ed.edit_count() == before {
@@ -90,7 +90,7 @@ fn is_near_change(f: Function<'_>, cfg: &Cfg, block: Block, since: u64) -> bool 
         || f.successors(block).any(has_changed)
 }
 
-/// Applies one rule. `cfg` is the graph as the round began, and only tells loops from other joins.
+/// Applies one rule. `cfg` is the graph as the iteration began, and only tells loops from other joins.
 fn simplify_block(ed: &mut Editor<'_>, cfg: &Cfg, block: Block, options: Options) -> bool {
     if block != ed.entry() && ed.is_unused(block) {
         ed.delete_blocks(&[block]);

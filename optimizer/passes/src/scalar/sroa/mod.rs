@@ -12,7 +12,7 @@ mod slices;
 
 use llathe_ir::{Editor, Function, Inst, Intrinsic};
 
-use super::mem2reg::{MAX_ROUNDS, static_allocas};
+use super::mem2reg::{MAX_ITERATIONS, static_allocas};
 use crate::utils::promote::{Promoter, promotable_type};
 use crate::{Analyses, PassContext};
 use slices::Obstacle;
@@ -45,7 +45,7 @@ type MakePromoter<'a> = &'a mut dyn FnMut(Function<'_>) -> Promoter;
 fn replace(ed: &mut Editor<'_>, mut allocas: Vec<Inst>, has_poison: bool, make: MakePromoter<'_>) -> [usize; 2] {
     let mut sroa = Sroa { has_poison, make, promoter: None, remaining: Vec::new(), promoted: 0 };
     let mut split = 0;
-    for _ in 0..MAX_ROUNDS {
+    for _ in 0..MAX_ITERATIONS {
         let before = ed.edit_count();
         // Whole variables first: they may hold the addresses of the others.
         allocas.retain(|&alloca| !sroa.promote_whole(ed, alloca));
@@ -69,7 +69,7 @@ struct Sroa<'a> {
     has_poison: bool,
     make: MakePromoter<'a>,
     promoter: Option<Promoter>,
-    /// The allocas that are still in memory after this round.
+    /// The allocas that are still in memory after this iteration.
     remaining: Vec<Inst>,
     promoted: usize,
 }

@@ -1,11 +1,11 @@
 //! Turns an alloca that is only loaded and stored as a whole into SSA values.
 //!
-//! `joins` finds where phis may be needed, but one is only made when a load really reaches it. The definition that
-//! reaches a block is found by binary search over dominator-tree intervals, so the cost follows the alloca's own uses
-//! and not the size of the function.
+//! `phi_placement` finds where phis may be needed, but one is only made when a load really reaches it. The definition
+//! that reaches a block is found by binary search over dominator-tree intervals, so the cost follows the alloca's own
+//! uses and not the size of the function.
 
-mod joins;
-mod variables;
+mod debug_records;
+mod phi_placement;
 
 use std::sync::Arc;
 
@@ -13,9 +13,9 @@ use cranelift_entity::SecondaryMap;
 use llathe_ir::graph::{Cfg, DomTree};
 use llathe_ir::{Block, Editor, Function, Inst, Intrinsic, Op, Sort, Type, Value};
 
-use crate::analysis::frontiers::Frontiers;
+use crate::analysis::dominance_frontiers::DominanceFrontiers;
 use crate::{Analyses, PassContext};
-use variables::Variables;
+use debug_records::Variables;
 
 /// The one type with which `alloca` is accessed, if it can be promoted; `void` if it is never accessed.
 pub(crate) fn promotable_type(f: Function<'_>, alloca: Inst) -> Option<Type> {
@@ -50,7 +50,7 @@ struct Site {
 pub(crate) struct Promoter {
     cfg: Arc<Cfg>,
     tree: Arc<DomTree>,
-    frontiers: Arc<Frontiers>,
+    frontiers: Arc<DominanceFrontiers>,
     /// The source variables that live in allocas.
     pub variables: Variables,
     sites: Vec<Site>,

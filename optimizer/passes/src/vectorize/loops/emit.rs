@@ -5,44 +5,44 @@
 use llathe_ir::{Block, Builder, Editor, Flags, Inst, Op, Symbol, Type, Value};
 use rustc_hash::FxHashMap;
 
-use super::carried::{Carried, Combiner};
+use super::header_phis::{HeaderPhi, ReductionKind};
 use super::memory::MAX_SPREAD;
 use super::plan::{Plan, inner_condition};
-use crate::analysis::canonical_loop::CanonicalLoop;
-use crate::analysis::dependence::Stream;
-use crate::analysis::evolution::{Evolution, Expr, Recurrence};
-use crate::loops::canonical::set_incoming;
-use crate::loops::split::Split;
+use crate::analysis::dependence::MemRef;
+use crate::analysis::scev::{AddRec, Expr, ScalarEvolution};
+use crate::analysis::simplified_loop::SimplifiedLoop;
+use crate::loops::loop_simplify::set_incoming;
+use crate::loops::skeleton::LoopSkeleton;
 use crate::vectorize::{gather, lane_operands, splat, widen};
 
 struct Emitter<'e, 'a, 'l> {
     ed: &'e mut Editor<'a>,
-    evolution: &'e mut Evolution<'l>,
-    target: CanonicalLoop<'l>,
+    scev: &'e mut ScalarEvolution<'l>,
+    target: SimplifiedLoop<'l>,
     plan: &'e Plan,
-    split: &'e Split<'l>,
+    skeleton: &'e LoopSkeleton<'l>,
     lanes: u32,
     vectors: FxHashMap<Value, Value>,
     /// Which lanes run each block, unless all do.
     masks: FxHashMap<Block, Option<Value>>,
-    /// The lowest address of each group of accesses in a round, and the phi that holds it.
-    pointers: Vec<(Recurrence, Inst)>,
+    /// The lowest address of each group of accesses in a vector iteration, and the phi that holds it.
+    pointers: Vec<(AddRec, Inst)>,
     /// The phis of the vector loop that move by an invariant.
     stepping: Vec<(Inst, Value)>,
-    /// The phis that hold the last round's vector, for those of the old loop that carry the value before.
+    /// The phis that hold the last vector iteration's vector, for those of the old loop that carry the value before.
     previous: FxHashMap<Inst, Inst>,
 }
 
-pub(super) fn vector_loop<'l>(ed: &mut Editor<'_>, evolution: &mut Evolution<'l>, plan: &Plan, lanes: u32) {
-    let (target, obstacle) = (evolution.target, plan.memory.obstacle(ed, evolution, &plan.count, lanes));
-    let split = Split::new(ed, evolution, &plan.count, plan.is_exact, lanes.into());
+pub(super) fn vector_loop<'l>(ed: &mut Editor<'_>, scev: &mut ScalarEvolution<'l>, plan: &Plan, lanes: u32) {
+    let (target, obstacle) = (scev.target, plan.memory.obstacle(ed, scev, &plan.count, lanes));
+    let skeleton = LoopSkeleton::new(ed, scev, &plan.count, plan.is_exact, lanes.into());
     let (vectors, masks, previous) = Default::default();
     let mut emitter = Emitter {
         ed,
-        evolution,
+        scev,
         target,
         plan,
-        split: &split,
+        skeleton: &skeleton,
         lanes,
         vectors,
         masks,
@@ -53,16 +53,16 @@ pub(super) fn vector_loop<'l>(ed: &mut Editor<'_>, evolution: &mut Evolution<'l>
     emitter.start_phis();
     emitter.start_pointers();
     plan.memory
-        .streams
+        .mem_refs
         .iter()
         .filter(|it| plan.vectors.contains(&it.access.inst))
-        .for_each(|stream| emitter.access(stream));
+        .for_each(|mem_ref| emitter.access(mem_ref));
     let resumed = emitter.finish_phis();
     let results: Vec<_> =
-        split.results(emitter.ed).into_iter().map(|(phi, value)| (phi, emitter.result(value, &resumed))).collect();
-    let goes_on = split.counter(ed, split.body);
-    let latch = split.body;
-    split.finish(ed, (latch, goes_on), obstacle, &resumed, &results);
+        skeleton.results(emitter.ed).into_iter().map(|(phi, value)| (phi, emitter.result(value, &resumed))).collect();
+    let goes_on = skeleton.add_induction(ed, skeleton.body);
+    let latch = skeleton.body;
+    skeleton.finish(ed, (latch, goes_on), obstacle, &resumed, &results);
 }
 
 impl<'a> Emitter<'_, 'a, '_> {
@@ -71,47 +71,46 @@ impl<'a> Emitter<'_, 'a, '_> {
     }
 
     fn body(&mut self, like: Inst) -> Builder<'_, 'a> {
-        self.ed.at_end(self.split.body).like(like)
+        self.ed.at_end(self.skeleton.body).like(like)
     }
 
     fn start_phis(&mut self) {
         let (lanes, plan) = (self.lanes, self.plan);
-        for (phi, kind) in plan.carried.iter().filter(|(phi, _)| plan.vectors.contains(phi)) {
+        for (phi, kind) in plan.header_phis.iter().filter(|(phi, _)| plan.vectors.contains(phi)) {
             let mut first = self.target.first_and_next(self.ed.view(), *phi).0;
-            if matches!(kind, Carried::Reduction(Combiner::Any(_), _)) {
+            if matches!(kind, HeaderPhi::Reduction(ReductionKind::AnyOf(_), _)) {
                 // The lanes are compared with it in the end.
                 first = self.ahead().freeze(first);
                 set_incoming(self.ed, *phi, self.target.preheader, first);
             }
             let start = match kind {
-                Carried::Induction(moving) => {
-                    let offsets: Vec<Value> = (0..lanes)
-                        .map(|lane| self.evolution.expand(self.ed, &moving.step.scaled(lane.into())))
-                        .collect();
+                HeaderPhi::Induction(moving) => {
+                    let offsets: Vec<Value> =
+                        (0..lanes).map(|lane| self.scev.expand(self.ed, &moving.step.scaled(lane.into()))).collect();
                     let (all, offsets) = (splat(&mut self.ahead(), first, lanes), gather(&mut self.ahead(), &offsets));
                     self.ahead().add(all, offsets)
                 }
-                Carried::Reduction(combiner, _) => combiner.start(&mut self.ahead(), first, lanes),
-                Carried::Previous => splat(&mut self.ahead(), first, lanes),
+                HeaderPhi::Reduction(reduction, _) => reduction.start(&mut self.ahead(), first, lanes),
+                HeaderPhi::FirstOrderRecurrence => splat(&mut self.ahead(), first, lanes),
             };
-            let new = self.split.phi(self.ed, start);
-            if let Carried::Induction(moving) = kind {
-                let step = self.evolution.expand(self.ed, &moving.step.scaled(lanes.into()));
+            let new = self.skeleton.phi(self.ed, start);
+            if let HeaderPhi::Induction(moving) = kind {
+                let step = self.scev.expand(self.ed, &moving.step.scaled(lanes.into()));
                 let step = splat(&mut self.ahead(), step, lanes);
                 self.stepping.push((new, step));
             }
             match kind {
-                Carried::Previous => _ = self.previous.insert(*phi, new),
+                HeaderPhi::FirstOrderRecurrence => _ = self.previous.insert(*phi, new),
                 _ => _ = self.vectors.insert((*phi).into(), new.into()),
             }
         }
     }
 
     fn start_pointers(&mut self) {
-        let mut groups: Vec<Recurrence> = Vec::new();
-        for stream in self.plan.memory.streams.iter().filter(|it| self.plan.vectors.contains(&it.access.inst)) {
-            let Some(address) = &stream.address else { continue };
-            let lowest = Recurrence { start: address.start.offset(self.lowest_lane(stream)), ..address.clone() };
+        let mut groups: Vec<AddRec> = Vec::new();
+        for mem_ref in self.plan.memory.mem_refs.iter().filter(|it| self.plan.vectors.contains(&it.access.inst)) {
+            let Some(address) = &mem_ref.address else { continue };
+            let lowest = AddRec { start: address.start.offset(self.lowest_lane(mem_ref)), ..address.clone() };
             match groups.iter_mut().find_map(|group| Some((nearby(group, &lowest)?, group))) {
                 Some((..0, group)) => *group = lowest,
                 Some(_) => {}
@@ -120,34 +119,34 @@ impl<'a> Emitter<'_, 'a, '_> {
         }
         for group in groups {
             let (first, step) = (
-                self.evolution.expand_start(self.ed, &group),
-                self.evolution.expand(self.ed, &group.step.scaled(self.lanes.into())),
+                self.scev.expand_start(self.ed, &group),
+                self.scev.expand(self.ed, &group.step.scaled(self.lanes.into())),
             );
-            let phi = self.split.phi(self.ed, first);
+            let phi = self.skeleton.phi(self.ed, first);
             self.stepping.push((phi, step));
             self.pointers.push((group, phi));
         }
     }
 
-    /// How far the lowest address of a round is from that of its first lane.
-    fn lowest_lane(&self, stream: &Stream) -> i64 {
-        stream.stride().unwrap_or(0).min(0).wrapping_mul(i64::from(self.lanes) - 1)
+    /// How far the lowest address of a vector iteration is from that of its first lane.
+    fn lowest_lane(&self, mem_ref: &MemRef) -> i64 {
+        mem_ref.stride().unwrap_or(0).min(0).wrapping_mul(i64::from(self.lanes) - 1)
     }
 
     /// The address of one lane of an access.
-    fn address(&mut self, stream: &Stream, lane: u32) -> Value {
-        let Some(address) = &stream.address else { return self.lane_of(stream.access.pointer, lane) };
-        let lowest = Recurrence { start: address.start.offset(self.lowest_lane(stream)), ..address.clone() };
+    fn address(&mut self, mem_ref: &MemRef, lane: u32) -> Value {
+        let Some(address) = &mem_ref.address else { return self.lane_of(mem_ref.access.pointer, lane) };
+        let lowest = AddRec { start: address.start.offset(self.lowest_lane(mem_ref)), ..address.clone() };
         let near = self.pointers.iter().filter_map(|(group, phi)| Some((group.distance_to(&lowest)?, *phi)));
         let (gap, pointer) = near.min_by_key(|&(gap, _)| gap as u64).expect("each access has a group");
-        let offset = address.step.scaled(lane.into()).offset(gap.wrapping_sub(self.lowest_lane(stream)));
-        // Every address of a round is accessed, so none wraps on the way up from the lowest.
+        let offset = address.step.scaled(lane.into()).offset(gap.wrapping_sub(self.lowest_lane(mem_ref)));
+        // Every address of a vector iteration is accessed, so none wraps on the way up from the lowest.
         let flags = if offset.as_constant().is_some_and(|offset| offset > 0) { Flags::NUW } else { Flags::empty() };
-        let bytes = self.evolution.expand(self.ed, &offset);
+        let bytes = self.scev.expand(self.ed, &offset);
         if offset.is_zero() {
             pointer.into()
         } else {
-            self.body(stream.access.inst).gep(flags, Type::I8, pointer.into(), &[bytes])
+            self.body(mem_ref.access.inst).gep(flags, Type::I8, pointer.into(), &[bytes])
         }
     }
 
@@ -166,12 +165,12 @@ impl<'a> Emitter<'_, 'a, '_> {
         self.body(inst).emit(op, ty, flags, &operands).into()
     }
 
-    fn access(&mut self, stream: &Stream) {
-        let (access, lanes, stride) = (stream.access, self.lanes, stream.stride());
+    fn access(&mut self, mem_ref: &MemRef) {
+        let (access, lanes, stride) = (mem_ref.access, self.lanes, mem_ref.stride());
         let stored = access.is_store.then(|| self.vector(self.ed.operand(access.inst, 0)));
         let tag = self.ed.attachment(access.inst, Symbol::TBAA);
         let transfer = |emitter: &mut Self, lane: u32, ty: Type, value: Option<Value>| {
-            let pointer = emitter.address(stream, lane);
+            let pointer = emitter.address(mem_ref, lane);
             let mut build = emitter.body(access.inst);
             let done = value
                 .map(|value| build.store(value, pointer, access.align).into())
@@ -222,9 +221,9 @@ impl<'a> Emitter<'_, 'a, '_> {
                 // Partial results may overflow where the whole does not.
                 let is_partial = self
                     .plan
-                    .carried
+                    .header_phis
                     .iter()
-                    .any(|(_, kind)| matches!(kind, Carried::Reduction(_, chain) if chain.contains(&inst)));
+                    .any(|(_, kind)| matches!(kind, HeaderPhi::Reduction(_, chain) if chain.contains(&inst)));
                 let flags = if is_partial { f.flags(inst) & (Flags::FAST - Flags::NINF) } else { f.flags(inst) };
                 let vectors: Vec<Value> = operands.into_iter().map(|operand| self.vector(operand)).collect();
                 widen(&mut self.body(inst), inst, flags, &vectors)
@@ -274,11 +273,11 @@ impl<'a> Emitter<'_, 'a, '_> {
 
     /// Gives the phis their next values, and says what those of the old loop go on with.
     fn finish_phis(&mut self) -> Vec<(Inst, Value)> {
-        let (body, middle, lanes) = (self.split.body, self.split.middle, self.lanes);
+        let (body, middle, lanes) = (self.skeleton.body, self.skeleton.middle, self.lanes);
         let mut resumed = Vec::new();
-        for (phi, kind) in &self.plan.carried {
+        for (phi, kind) in &self.plan.header_phis {
             let (first, next) = self.target.first_and_next(self.ed.view(), *phi);
-            if let Carried::Induction(moving) = kind {
+            if let HeaderPhi::Induction(moving) = kind {
                 resumed.push((*phi, self.after(moving, 0)));
                 continue;
             }
@@ -288,8 +287,8 @@ impl<'a> Emitter<'_, 'a, '_> {
             let build = &mut self.ed.at_end(middle).like(*phi);
             resumed.push((
                 *phi,
-                if let Carried::Reduction(combiner, _) = kind {
-                    combiner.finish(build, first, next, lanes)
+                if let HeaderPhi::Reduction(reduction, _) = kind {
+                    reduction.finish(build, first, next, lanes)
                 } else {
                     build.extract_element(next, lanes - 1)
                 },
@@ -308,10 +307,10 @@ impl<'a> Emitter<'_, 'a, '_> {
     }
 
     /// The value of a recurrence so many iterations from the first that the vector loop does not do.
-    fn after(&mut self, moving: &Recurrence, offset: i64) -> Value {
-        let done: Expr = self.evolution.opaque(self.ed, self.split.done);
-        let shifted = Recurrence { start: moving.start.plus_times(&moving.step, offset), ..moving.clone() };
-        self.evolution.expand_at(self.ed, &shifted, &done)
+    fn after(&mut self, moving: &AddRec, offset: i64) -> Value {
+        let done: Expr = self.scev.opaque(self.ed, self.skeleton.done);
+        let shifted = AddRec { start: moving.start.plus_times(&moving.step, offset), ..moving.clone() };
+        self.scev.expand_at(self.ed, &shifted, &done)
     }
 
     /// What a value is when the vector loop has done the last iteration.
@@ -323,12 +322,12 @@ impl<'a> Emitter<'_, 'a, '_> {
         {
             total
         } else {
-            let moving = self.evolution.of(f, value).expect("the plan has admitted it");
+            let moving = self.scev.of(f, value).expect("the plan has admitted it");
             self.after(&moving, -1)
         }
     }
 }
 
-fn nearby(group: &Recurrence, address: &Recurrence) -> Option<i64> {
+fn nearby(group: &AddRec, address: &AddRec) -> Option<i64> {
     group.distance_to(address).filter(|gap| gap.unsigned_abs() < MAX_SPREAD)
 }

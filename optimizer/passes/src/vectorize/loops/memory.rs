@@ -7,8 +7,8 @@ use llathe_ir::{BinOp, Editor, Function, IntPredicate, Value};
 
 use super::Refusal;
 use crate::analysis::alias::Aliases;
-use crate::analysis::dependence::{Dependence, Stream};
-use crate::analysis::evolution::{Evolution, Expr, Recurrence};
+use crate::analysis::dependence::{Dependence, MemRef};
+use crate::analysis::scev::{AddRec, Expr, ScalarEvolution};
 use crate::loops::memory::{LoopMemory, plain_access};
 use crate::utils::speculate::is_safe_to_load;
 
@@ -19,34 +19,34 @@ pub(super) const MAX_SPREAD: u64 = 1 << 16;
 
 pub(super) struct Accesses {
     /// In the order of the loop's instructions.
-    pub streams: Vec<Stream>,
+    pub mem_refs: Vec<MemRef>,
     pub most_lanes: u64,
-    pub checks: Vec<Check>,
+    pub checks: Vec<RuntimeCheck>,
 }
 
 /// A way in which two arrays may be too close.
 #[derive(PartialEq)]
-pub(super) enum Check {
+pub(super) enum RuntimeCheck {
     /// Both move by `stride` bytes, and the later access is `lead` plus from `least` to `most` bytes ahead.
     Lead { lead: Expr, least: i64, most: i64, stride: u64 },
     /// Each has its addresses and the bytes behind one.
-    Overlap([(Recurrence, u64); 2]),
+    Overlap([(AddRec, u64); 2]),
 }
 
 impl Accesses {
-    pub(super) fn new(f: Function<'_>, evolution: &mut Evolution<'_>, aliases: &mut Aliases) -> Result<Self, Refusal> {
-        let target = evolution.target;
+    pub(super) fn new(f: Function<'_>, scev: &mut ScalarEvolution<'_>, aliases: &mut Aliases) -> Result<Self, Refusal> {
+        let target = scev.target;
         let too_many = ("TooManyAccesses", "it has too many accesses that may overlap; mark the pointers `restrict`");
         let memory =
             LoopMemory::of(f, target).filter(|memory| memory.accesses().count() <= MAX_ACCESSES).ok_or(too_many)?;
-        let streams: Vec<Stream> =
-            target.insts(f).filter_map(|inst| plain_access(f, inst)).map(|it| Stream::of(f, evolution, it)).collect();
-        let is_regular = |stream: &Stream| target.runs_every_iteration(f.block_of(stream.access.inst));
-        for stream @ Stream { access, address } in streams.iter().filter(|stream| !is_regular(stream)) {
-            let is_same = |other: &Stream| {
+        let mem_refs: Vec<MemRef> =
+            target.insts(f).filter_map(|inst| plain_access(f, inst)).map(|it| MemRef::of(f, scev, it)).collect();
+        let is_regular = |mem_ref: &MemRef| target.runs_every_iteration(f.block_of(mem_ref.access.inst));
+        for mem_ref @ MemRef { access, address } in mem_refs.iter().filter(|mem_ref| !is_regular(mem_ref)) {
+            let is_same = |other: &MemRef| {
                 other.access.pointer == access.pointer || address.is_some() && other.address == *address
             };
-            let covers = |other: &Stream| {
+            let covers = |other: &MemRef| {
                 is_regular(other)
                     && is_same(other)
                     && other.access.size >= access.size
@@ -57,8 +57,8 @@ impl Accesses {
                     "ConditionalStore",
                     "it stores under a condition; store in every iteration, and choose the value",
                 ));
-            } else if !(streams.iter().any(covers)
-                || stream.stride() == Some(0) && is_safe_to_load(f, access.pointer, access.ty, access.align))
+            } else if !(mem_refs.iter().any(covers)
+                || mem_ref.stride() == Some(0) && is_safe_to_load(f, access.pointer, access.ty, access.align))
             {
                 return Err((
                     "ConditionalLoad",
@@ -67,12 +67,13 @@ impl Accesses {
             }
         }
 
-        let (mut most_lanes, mut checks, limit) = (u64::MAX, Vec::new(), evolution.back_edge_limit(f));
-        for (index, first) in streams.iter().enumerate() {
-            for second in streams[index + 1..].iter().filter(|second| first.access.is_store || second.access.is_store) {
+        let (mut most_lanes, mut checks, limit) = (u64::MAX, Vec::new(), scev.max_backedge_taken_count(f));
+        for (index, first) in mem_refs.iter().enumerate() {
+            for second in mem_refs[index + 1..].iter().filter(|second| first.access.is_store || second.access.is_store)
+            {
                 match first.dependence(f, second, limit, &memory, aliases) {
                     Dependence::Distance { least, most: 1.. } => most_lanes = most_lanes.min(least.max(1) as u64),
-                    Dependence::Unknown => add_check(&mut checks, check(evolution, first, second)?),
+                    Dependence::Unknown => add_check(&mut checks, check(scev, first, second)?),
                     _ => {}
                 }
                 if most_lanes < 2 {
@@ -85,32 +86,32 @@ impl Accesses {
                 }
             }
         }
-        Ok(Self { streams, most_lanes, checks })
+        Ok(Self { mem_refs, most_lanes, checks })
     }
 
     /// Makes the condition, in the preheader, under which the vector loop would be wrong.
     pub(super) fn obstacle(
         &self,
         ed: &mut Editor<'_>,
-        evolution: &mut Evolution<'_>,
+        scev: &mut ScalarEvolution<'_>,
         count: &Expr,
         lanes: u32,
     ) -> Option<Value> {
-        let point = evolution.target.entry_point(ed.view());
+        let point = scev.target.entry_point(ed.view());
         let mut any = None;
         for check in &self.checks {
-            let is_below = |ed: &mut Editor<'_>, evolution: &mut Evolution<'_>, a: &Expr, b: &Expr| {
-                let (a, b) = (evolution.expand(ed, a), evolution.expand(ed, b));
+            let is_below = |ed: &mut Editor<'_>, scev: &mut ScalarEvolution<'_>, a: &Expr, b: &Expr| {
+                let (a, b) = (scev.expand(ed, a), scev.expand(ed, b));
                 ed.before(point).icmp(IntPredicate::Ult, a, b)
             };
             let fails = match check {
-                Check::Lead { lead, least, most, stride } => {
+                RuntimeCheck::Lead { lead, least, most, stride } => {
                     let window = Expr::constant(lead.width, (stride * u64::from(lanes)) as i64 - 1 + most - least);
-                    is_below(ed, evolution, &lead.offset(most - 1), &window)
+                    is_below(ed, scev, &lead.offset(most - 1), &window)
                 }
-                Check::Overlap(arrays) => {
-                    let [a, b] = [0, 1].map(|index| extent(evolution, &arrays[index], count));
-                    let (first, second) = (is_below(ed, evolution, &a.0, &b.1), is_below(ed, evolution, &b.0, &a.1));
+                RuntimeCheck::Overlap(arrays) => {
+                    let [a, b] = [0, 1].map(|index| extent(scev, &arrays[index], count));
+                    let (first, second) = (is_below(ed, scev, &a.0, &b.1), is_below(ed, scev, &b.0, &a.1));
                     ed.before(point).binary(BinOp::And, first, second)
                 }
             };
@@ -121,19 +122,19 @@ impl Accesses {
 }
 
 /// The first address of an array and the one after its last.
-fn extent(evolution: &mut Evolution<'_>, (address, size): &(Recurrence, u64), count: &Expr) -> (Expr, Expr) {
-    let last = evolution.at(address, count);
+fn extent(scev: &mut ScalarEvolution<'_>, (address, size): &(AddRec, u64), count: &Expr) -> (Expr, Expr) {
+    let last = scev.at(address, count);
     let (low, high) =
         if address.step.constant < 0 { (last, address.start.clone()) } else { (address.start.clone(), last) };
     (low, high.offset(*size as i64))
 }
 
-fn check(evolution: &mut Evolution<'_>, first: &Stream, second: &Stream) -> Result<Check, Refusal> {
-    let mut numeric = |stream: &Stream| {
-        let address = stream.address.as_ref().filter(|_| stream.stride().is_some())?;
+fn check(scev: &mut ScalarEvolution<'_>, first: &MemRef, second: &MemRef) -> Result<RuntimeCheck, Refusal> {
+    let mut numeric = |mem_ref: &MemRef| {
+        let address = mem_ref.address.as_ref().filter(|_| mem_ref.stride().is_some())?;
         Some((
-            Recurrence { base: None, start: evolution.first_address(address), step: address.step.clone() },
-            stream.access.size,
+            AddRec { base: None, start: scev.first_address(address), step: address.step.clone() },
+            mem_ref.access.size,
         ))
     };
     let unknown =
@@ -142,16 +143,16 @@ fn check(evolution: &mut Evolution<'_>, first: &Stream, second: &Stream) -> Resu
         numeric(first).zip(numeric(second)).filter(|(a, b)| a.0.start.width == b.0.start.width).ok_or(unknown)?;
     let stride = a.0.step.constant;
     if a.0.step != b.0.step || a.1 != b.1 || stride.unsigned_abs() != a.1 {
-        return Ok(Check::Overlap([a, b]));
+        return Ok(RuntimeCheck::Overlap([a, b]));
     }
     let lead = b.0.start.minus(&a.0.start).scaled(stride.signum());
     let near = if lead.constant.unsigned_abs() < MAX_SPREAD { lead.constant } else { 0 };
-    Ok(Check::Lead { lead: lead.offset(-near), least: near, most: near, stride: a.1 })
+    Ok(RuntimeCheck::Lead { lead: lead.offset(-near), least: near, most: near, stride: a.1 })
 }
 
 /// Widens a check that is there to cover the new one too, if there is one like it.
-fn add_check(checks: &mut Vec<Check>, new: Check) {
-    let joined = |(a, a_size): &(Recurrence, u64), (b, b_size): &(Recurrence, u64)| {
+fn add_check(checks: &mut Vec<RuntimeCheck>, new: RuntimeCheck) {
+    let joined = |(a, a_size): &(AddRec, u64), (b, b_size): &(AddRec, u64)| {
         let gap = a.distance_to(b).filter(|gap| gap.unsigned_abs() < MAX_SPREAD)?;
         let size = (*a_size as i64).max(gap + *b_size as i64) - gap.min(0);
         Some((if gap < 0 { b } else { a }.clone(), size as u64))
@@ -159,12 +160,12 @@ fn add_check(checks: &mut Vec<Check>, new: Check) {
     for known in checks.iter_mut() {
         match (known, &new) {
             (
-                Check::Lead { lead, least, most, stride },
-                Check::Lead { lead: other, least: near, stride: other_stride, .. },
+                RuntimeCheck::Lead { lead, least, most, stride },
+                RuntimeCheck::Lead { lead: other, least: near, stride: other_stride, .. },
             ) if lead == other && stride == other_stride => {
                 return (*least, *most) = (*near.min(least), *near.max(most));
             }
-            (Check::Overlap(arrays), Check::Overlap([a, b])) => {
+            (RuntimeCheck::Overlap(arrays), RuntimeCheck::Overlap([a, b])) => {
                 let pair = |a, b| Some([joined(&arrays[0], a)?, joined(&arrays[1], b)?]);
                 if let Some(both) = pair(a, b).or_else(|| pair(b, a)) {
                     return *arrays = both;

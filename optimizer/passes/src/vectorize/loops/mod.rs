@@ -1,22 +1,22 @@
 //! `loop-vectorize`: does several iterations of an innermost loop at once, one in each lane of a vector.
 //!
-//! `plan` decides whether that keeps the loop's meaning, with `carried` for its phis and `memory` for its accesses.
+//! `plan` decides whether that keeps the loop's meaning, with `header_phis` for its phis and `memory` for its accesses.
 //! `emit` writes the vector loop, with branches turned into selects. The old loop stays for the last iterations, and
 //! for arrays that turn out to overlap. Interleaving is a vector of several registers, or for a loop that
 //! stays scalar, copies of its body.
 
-mod carried;
 mod emit;
+mod header_phis;
 mod memory;
 mod plan;
 
 use llathe_ir::{Editor, Function, Inst};
 
 use super::costs;
-use crate::analysis::evolution::Evolution;
+use crate::analysis::scev::ScalarEvolution;
 use crate::analysis::{Loop, LoopForest};
-use crate::loops::closed::close;
 use crate::loops::hints::{self, Done, Hints};
+use crate::loops::lcssa::form_lcssa;
 use crate::{PassContext, RemarkKind};
 use plan::Plan;
 
@@ -50,21 +50,21 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>, options: O
         return refused.into_iter().for_each(|(place, refusal)| explain(f, context, place, refusal));
     }
     crate::loops::each_loop(ed, context, &mut |ed, context, target| {
-        let (f, evolution) = (ed.view(), &mut Evolution::new(target));
+        let (f, scev) = (ed.view(), &mut ScalarEvolution::new(target));
         let (hints, place) = (Hints::of(f, target.latch), f.terminator(target.latch));
         if !target.is_innermost() || hints.is_set("isvectorized") {
             return;
         }
         let asked = asked_copies(hints);
-        let decided = decide(f, context, evolution, register, options).and_then(|(plan, shape)| {
-            let is_closed = !plan.is_exact || close(ed, target, target.blocks());
-            is_closed.then_some((plan, shape)).ok_or(("UsedAfter", "its results are used too far from it"))
+        let decided = decide(f, context, scev, register, options).and_then(|(plan, shape)| {
+            let is_lcssa = !plan.is_exact || form_lcssa(ed, target, target.blocks());
+            is_lcssa.then_some((plan, shape)).ok_or(("UsedAfter", "its results are used too far from it"))
         });
         match decided {
             Err(refusal) => {
                 explain(ed.view(), context, place, refusal);
                 if let Some(copies) = asked
-                    && crate::loops::unroll::interleave(ed, evolution, copies)
+                    && crate::loops::unroll::interleave(ed, scev, copies)
                 {
                     let said = || format!("interleaved the loop {copies} times");
                     context.remark(RemarkKind::Passed, "Interleaved", ed.view(), ed.terminator(target.latch), said);
@@ -77,7 +77,7 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>, options: O
                 context.count("vectorized", 1);
                 hints::mark(ed, target.latch, Done::Vectorized);
                 hints::mark(ed, target.latch, Done::Unrolled);
-                emit::vector_loop(ed, evolution, &plan, lanes * copies);
+                emit::vector_loop(ed, scev, &plan, lanes * copies);
             }
         }
     });
@@ -92,15 +92,15 @@ fn explain(f: Function<'_>, context: &mut PassContext<'_>, place: Inst, (name, w
     context.remark(RemarkKind::Missed, name, f, place, || format!("the loop was not vectorized: {why}"));
 }
 
-/// The plan, the lanes of a vector, and the vectors in one round.
+/// The plan, the lanes of a vector, and the interleave count.
 fn decide(
     f: Function<'_>,
     context: &mut PassContext<'_>,
-    evolution: &mut Evolution<'_>,
+    scev: &mut ScalarEvolution<'_>,
     register: Option<u32>,
     options: Options,
 ) -> Result<(Plan, (u32, u32)), Refusal> {
-    let hints = Hints::of(f, evolution.target.latch);
+    let hints = Hints::of(f, scev.target.latch);
     let power = |name| hints.number(name).filter(|&count| count > 0).map(|count| 1 << count.min(MAX_LANES).ilog2());
     let (width, interleave) = (power("vectorize.width"), power("interleave.count"));
     let is_forced = hints.is_set("vectorize.enable") || width > Some(1);
@@ -110,15 +110,15 @@ fn decide(
         return Err(("Disabled", "at this level only a loop with a hint is"));
     }
     let register = register.ok_or(NO_VECTORS)?;
-    let plan = Plan::new(f, evolution, &mut context.aliases())?;
-    let trips = evolution.at_most(f, &plan.count).saturating_add(plan.is_exact.into());
+    let plan = Plan::new(f, scev, &mut context.aliases())?;
+    let trips = scev.at_most(f, &plan.count).saturating_add(plan.is_exact.into());
     let most = plan.memory.most_lanes.min(trips).min(MAX_LANES) as u32;
     let lanes = width.unwrap_or(register / plan.widest).min(1 << most.max(1).ilog2());
     if lanes < 2 {
         return Err(("FewIterations", "it does not run often enough to fill a vector"));
     }
-    let (scalar, vector) = plan.costs(f, evolution.target, (lanes, register));
-    // The tests ahead of the loop are paid for once, and have to be earned back in a few rounds.
+    let (scalar, vector) = plan.costs(f, scev.target, (lanes, register));
+    // The tests ahead of the loop are paid for once, and have to be earned back in a few vector iterations.
     let setup = 4 + 4 * plan.memory.checks.len() as u32;
     let gain = u64::from((scalar * lanes).saturating_sub(vector));
     if !is_forced && (5 * vector > 4 * scalar * lanes || gain.saturating_mul(trips / u64::from(lanes)) < setup.into()) {
@@ -129,7 +129,8 @@ fn decide(
     }
     let is_small =
         options.interleaves && width.is_none() && vector <= MAX_INTERLEAVED_COST && trips >= 8 * u64::from(lanes);
-    // Wider rounds leave more iterations to the old loop, which pays only where an accumulator is the bottleneck.
+    // A higher interleave count leaves more iterations to the old loop, which pays only where an accumulator is the
+    // bottleneck.
     let is_apt = is_small && (lanes <= 4 || plan.has_reduction());
     let copies = interleave.unwrap_or(if is_apt { 2 } else { 1 }).min(1 << (most / lanes).ilog2());
     Ok((plan, (lanes, copies)))

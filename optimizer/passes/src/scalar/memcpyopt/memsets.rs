@@ -5,7 +5,7 @@ use llathe_ir::{Align, Block, Editor, Effects, Function, Inst, Intrinsic, Op, So
 use crate::analysis::address::strip_constant_offsets;
 use crate::analysis::alias::Location;
 use crate::analysis::library::Library;
-use crate::utils::bulk::{self, Pointer};
+use crate::utils::mem_intrinsics::{self, Pointer};
 
 /// Fewer stores than this are better left alone, unless they are this many bytes together.
 const MIN_STORES: usize = 4;
@@ -23,7 +23,8 @@ struct Fill {
 
 impl Fill {
     fn of(f: Function<'_>, inst: Inst) -> Option<Self> {
-        let byte = bulk::filled_byte(f, inst).filter(|_| f.intrinsic(inst) != Some(Intrinsic::MemSetInline))?;
+        let byte =
+            mem_intrinsics::filled_byte(f, inst).filter(|_| f.intrinsic(inst) != Some(Intrinsic::MemSetInline))?;
         let size = Location::of_access(f, inst).or_else(|| Location::of_destination(f, inst))?.size?;
         let (base, start) = strip_constant_offsets(f, f.operand(inst, 1));
         Some(Self { inst, base, byte, start, end: start + i64::from(i32::try_from(size).ok()?) })
@@ -81,7 +82,7 @@ fn merge_run(ed: &mut Editor<'_>, run: &[Fill], end: i64) {
     }
     let len = ed.cx.int(ed.cx.index_type(ed.type_of(to.value)), end - start);
     let addresses: Vec<Inst> = run.iter().filter_map(|fill| ed.operand(fill.inst, 1).as_inst()).collect();
-    bulk::rewrite(ed, last, Intrinsic::MemSet, to, Pointer { value: byte, align: Align::ONE }, len);
+    mem_intrinsics::rewrite(ed, last, Intrinsic::MemSet, to, Pointer { value: byte, align: Align::ONE }, len);
     run.iter().filter(|fill| fill.inst != last).for_each(|fill| ed.erase(fill.inst));
     addresses.into_iter().for_each(|address| ed.erase_if_dead(address));
 }

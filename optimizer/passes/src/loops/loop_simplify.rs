@@ -1,4 +1,4 @@
-//! `loop-simplify`: gives each loop a preheader, one back edge, and exits that only the loop leads to.
+//! `loop-simplify`: gives each loop a preheader, one backedge, and exits that only the loop leads to.
 //!
 //! Edges that cannot be split (those of `indirectbr` and `callbr`, and those to exception pads) stay as they are.
 
@@ -15,29 +15,29 @@ use crate::{Analyses, Analysis, Dependence, PassContext};
 
 pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
     let before = ed.block_id_bound();
-    canonicalize(ed, context);
+    simplify_loops(ed, context);
     context.count("blocks", ed.block_id_bound() - before);
 }
 
 /// Returns the loops as they are afterwards, if there are any.
-pub(crate) fn canonicalize(ed: &mut Editor<'_>, context: &mut PassContext<'_>) -> Option<Arc<LoopForest>> {
+pub(crate) fn simplify_loops(ed: &mut Editor<'_>, context: &mut PassContext<'_>) -> Option<Arc<LoopForest>> {
     context.analysis::<Cfg>(ed.view()).has_cycle().then_some(())?;
-    if context.analysis::<Canonical>(ed.view()).0.get().is_none() {
+    if context.analysis::<InSimplifyForm>(ed.view()).0.get().is_none() {
         delete_unreachable_blocks(ed, context);
         let forest = context.analysis::<LoopForest>(ed.view());
         let mut added = AddedBlocks::default();
         for natural in forest.inner_first() {
-            added.canonicalize(ed, natural);
+            added.simplify_loop(ed, natural);
         }
-        context.analysis::<Canonical>(ed.view()).0.get_or_init(|| ());
+        context.analysis::<InSimplifyForm>(ed.view()).0.get_or_init(|| ());
     }
     Some(context.analysis(ed.view()))
 }
 
-/// Is set once the loops have been made canonical, and lapses with any change to the graph.
-struct Canonical(OnceLock<()>);
+/// Is set once the loops are in loop-simplify form, and lapses with any change to the graph.
+struct InSimplifyForm(OnceLock<()>);
 
-impl Analysis for Canonical {
+impl Analysis for InSimplifyForm {
     const DEPENDS_ON: Dependence = Dependence::Graph;
 
     fn compute(_: Function<'_>, _: &mut Analyses) -> Self {
@@ -62,7 +62,7 @@ impl AddedBlocks {
         self.0.extend(block.zip(home.map(Loop::header)));
     }
 
-    fn canonicalize(&mut self, ed: &mut Editor<'_>, natural: Loop<'_>) {
+    fn simplify_loop(&mut self, ed: &mut Editor<'_>, natural: Loop<'_>) {
         let header = natural.header();
         let entries = self.edges(ed.view(), natural, header, false);
         if !matches!(entries[..], [only] if ed.op(only.user) == Op::Br) {

@@ -29,9 +29,9 @@ pub(super) fn scopes_exclude(cx: &Context, first: Attachments, second: Attachmen
 
 /// The answers so far for pairs of `!tbaa` tags.
 #[derive(Default)]
-pub(super) struct TypeTags(FxHashMap<(Md, Md), bool>);
+pub(super) struct Tbaa(FxHashMap<(Md, Md), bool>);
 
-impl TypeTags {
+impl Tbaa {
     pub(super) fn may_alias(&mut self, cx: &Context, first: Attachments, second: Attachments) -> bool {
         match (cx.attachment(first, Symbol::TBAA), cx.attachment(second, Symbol::TBAA)) {
             (Some(first), Some(second)) if first != second => {

@@ -12,15 +12,15 @@ const ALLOWANCE: usize = 50_000;
 const PER_BLOCK: usize = 16;
 
 /// For each reachable block, the joins where its dominance ends, unless they are too many.
-pub(crate) struct Frontiers(Option<SecondaryMap<Block, SmallVec<[Block; 4]>>>);
+pub(crate) struct DominanceFrontiers(Option<SecondaryMap<Block, SmallVec<[Block; 4]>>>);
 
-impl Frontiers {
+impl DominanceFrontiers {
     pub(crate) fn of(&self, block: Block) -> Option<&[Block]> {
         Some(&self.0.as_ref()?[block])
     }
 }
 
-impl Analysis for Frontiers {
+impl Analysis for DominanceFrontiers {
     const DEPENDS_ON: Dependence = Dependence::Graph;
 
     fn compute(f: Function<'_>, analyses: &mut Analyses) -> Self {

@@ -1,6 +1,6 @@
 //! Infers attributes from what functions do, callees first.
 //!
-//! The functions of a cycle are taken together, on the assumption that their calls of each other do nothing more.
+//! The functions of an SCC are taken together, on the assumption that their calls of each other do nothing more.
 //! Only a definition that is sure to be the one that runs is believed. Linear in the size of the module.
 
 mod behaviour;
@@ -16,13 +16,14 @@ use crate::{PassContext, PassResult};
 use behaviour::Behaviour;
 pub(crate) use results::state_ranges;
 
-/// `function-attrs`. With `skips_non_recursive`, a function in no cycle gets only the attributes of its parameters.
+/// `function-attrs`. With `skips_non_recursive`, a function that is not recursive gets only the attributes of its
+/// parameters.
 pub(crate) fn run(module: &mut Module, context: &mut PassContext<'_>, skips_non_recursive: bool) -> PassResult {
     let (sites, mut changed) = (CallSites::new(module, context.executor()), 0);
-    for cycle in sites.components(module) {
-        let is_skipped = skips_non_recursive && matches!(cycle[..], [id] if !sites.callees(id).contains(&id));
-        let before: Vec<_> = cycle.iter().map(|&id| module.cx.global_attrs(id)).collect();
-        for &id in &cycle {
+    for scc in sites.sccs(module) {
+        let is_skipped = skips_non_recursive && matches!(scc[..], [id] if !sites.callees(id).contains(&id));
+        let before: Vec<_> = scc.iter().map(|&id| module.cx.global_attrs(id)).collect();
+        for &id in &scc {
             if let Some(attrs) = module.function(id).filter(|&f| is_believed(f)).map(pointers::infer) {
                 super::edits::function_mut(&mut module.cx, id).attrs = attrs;
                 if !is_skipped {
@@ -31,23 +32,23 @@ pub(crate) fn run(module: &mut Module, context: &mut PassContext<'_>, skips_non_
             }
         }
         if !is_skipped {
-            infer_behaviour(module, &cycle, context);
+            infer_behaviour(module, &scc, context);
         }
-        changed += cycle.iter().zip(before).filter(|&(&id, before)| module.cx.global_attrs(id) != before).count();
+        changed += scc.iter().zip(before).filter(|&(&id, before)| module.cx.global_attrs(id) != before).count();
     }
     context.count("functions", changed);
     Ok((changed > 0).into())
 }
 
-fn infer_behaviour(module: &mut Module, cycle: &[Global], context: &mut PassContext<'_>) {
-    let behaviour = Behaviour::of(module, cycle, context);
-    cycle.iter().for_each(|&id| behaviour.state(&mut module.cx, id));
-    for &id in cycle {
+fn infer_behaviour(module: &mut Module, scc: &[Global], context: &mut PassContext<'_>) {
+    let behaviour = Behaviour::of(module, scc, context);
+    scc.iter().for_each(|&id| behaviour.state(&mut module.cx, id));
+    for &id in scc {
         if module.function(id).is_some_and(|f| never_returns(f, context)) {
             add(module, id, AttrKind::NoReturn);
         }
     }
-    if let [id] = cycle[..]
+    if let [id] = scc[..]
         && module.function(id).is_some_and(behaviour::never_recurses)
     {
         add(module, id, AttrKind::NoRecurse);
@@ -58,8 +59,8 @@ fn infer_behaviour(module: &mut Module, cycle: &[Global], context: &mut PassCont
 pub(crate) fn top_down(module: &mut Module, context: &mut PassContext<'_>) -> PassResult {
     let sites = CallSites::new(module, context.executor());
     let mut marked = 0;
-    for cycle in sites.components(module).iter().rev() {
-        if let [id] = cycle[..]
+    for scc in sites.sccs(module).iter().rev() {
+        if let [id] = scc[..]
             && sites.knows_every_call(module, id)
             && sites.of(id).iter().all(|site| module.cx.function_has_attr(site.caller, AttrKind::NoRecurse))
         {
@@ -73,15 +74,15 @@ pub(crate) fn top_down(module: &mut Module, context: &mut PassContext<'_>) -> Pa
 /// `prune-eh`: finds the functions that cannot unwind or cannot return, and removes the code that waits for them to.
 pub(crate) fn prune_exceptions(module: &mut Module, context: &mut PassContext<'_>) -> PassResult {
     let mut changed = false;
-    for cycle in CallSites::new(module, context.executor()).components(module) {
-        cycle.iter().for_each(|&id| changed |= prune(module, id, context));
-        let never_unwinds = Behaviour::of(module, &cycle, context).never_unwinds();
-        for &id in &cycle {
+    for scc in CallSites::new(module, context.executor()).sccs(module) {
+        scc.iter().for_each(|&id| changed |= prune(module, id, context));
+        let never_unwinds = Behaviour::of(module, &scc, context).never_unwinds();
+        for &id in &scc {
             changed |= never_unwinds && add(module, id, AttrKind::NoUnwind);
             changed |=
                 module.function(id).is_some_and(|f| never_returns(f, context)) && add(module, id, AttrKind::NoReturn);
         }
-        cycle.iter().for_each(|&id| changed |= prune(module, id, context));
+        scc.iter().for_each(|&id| changed |= prune(module, id, context));
     }
     Ok(changed.into())
 }

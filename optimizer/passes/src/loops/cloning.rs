@@ -1,4 +1,4 @@
-//! Copies of a loop's blocks, for rotating, unswitching and unrolling.
+//! Clones of a loop's blocks, for rotating, unswitching and unrolling.
 
 use llathe_ir::{AttrKind, Block, Editor, Function, Inst, Intrinsic, Op, Type, Value};
 use rustc_hash::FxHashMap;
@@ -55,13 +55,13 @@ pub(crate) fn drop_scopes(ed: &mut Editor<'_>, inst: Inst) {
 
 /// One copy of some blocks. What is not copied stands for itself.
 #[derive(Default)]
-pub(crate) struct Replica {
+pub(crate) struct ClonedBlocks {
     values: FxHashMap<Value, Value>,
     is_literal: bool,
 }
 
-impl Replica {
-    /// A copy that folds nothing. A phi that still lacks its back edge would pass for its first value.
+impl ClonedBlocks {
+    /// A copy that folds nothing. A phi that still lacks its backedge would pass for its first value.
     pub(crate) fn literal() -> Self {
         Self { is_literal: true, ..Self::default() }
     }

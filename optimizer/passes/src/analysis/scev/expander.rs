@@ -1,10 +1,10 @@
-//! Makes code for expressions at the end of a loop's preheader.
+//! The SCEV expander: makes code for expressions at the end of a loop's preheader.
 
 use llathe_ir::{BinOp, CastOp, Editor, Flags, Inst, Sort, Type, Value};
 
-use super::{Atom, Evolution, Expr, Recurrence};
+use super::{AddRec, Atom, Expr, ScalarEvolution};
 
-impl Evolution<'_> {
+impl ScalarEvolution<'_> {
     pub(crate) fn expand(&mut self, ed: &mut Editor<'_>, expr: &Expr) -> Value {
         let (cx, ty, point) = (ed.cx, Type::int(expr.width), self.target.entry_point(ed.view()));
         if let Some((_, value)) = self.expanded.iter().find(|known| known.0 == *expr) {
@@ -72,18 +72,18 @@ impl Evolution<'_> {
     }
 
     /// The value of a recurrence in iteration `k`.
-    pub(crate) fn expand_at(&mut self, ed: &mut Editor<'_>, recurrence: &Recurrence, k: &Expr) -> Value {
-        let offset = self.at(recurrence, k);
+    pub(crate) fn expand_at(&mut self, ed: &mut Editor<'_>, add_rec: &AddRec, k: &Expr) -> Value {
+        let offset = self.at(add_rec, k);
         let (value, point) = (self.expand(ed, &offset), self.target.entry_point(ed.view()));
-        match recurrence.base {
+        match add_rec.base {
             Some(base) if offset.is_zero() => base,
             Some(base) => ed.before(point).gep(Flags::empty(), Type::I8, base, &[value]),
             None => value,
         }
     }
 
-    pub(crate) fn expand_start(&mut self, ed: &mut Editor<'_>, recurrence: &Recurrence) -> Value {
-        self.expand_at(ed, recurrence, &Expr::constant(recurrence.start.width, 0))
+    pub(crate) fn expand_start(&mut self, ed: &mut Editor<'_>, add_rec: &AddRec) -> Value {
+        self.expand_at(ed, add_rec, &Expr::constant(add_rec.start.width, 0))
     }
 
     /// An expression for a value that is available in the preheader.

@@ -1,24 +1,24 @@
-//! Scalar evolution: how the integers and pointers of one loop change from one iteration to the next.
+//! Scalar evolution (SCEV): how the integers and pointers of one loop change from one iteration to the next.
 //!
 //! It finds the values that move by a fixed step. What it says of a value holds whenever that is not poison, which
 //! lets it carry an extension through `nsw` and `nuw`. In turn, code that is made from its expressions has no flags.
 
-mod counts;
-mod expand;
+mod expander;
 mod expr;
-mod facts;
+mod guards;
+mod trip_count;
 
 use llathe_ir::{BinOp, CastOp, Flags, Function, Inst, Op, Type, Value};
 use rustc_hash::FxHashMap;
 
-pub(crate) use counts::ExitCount;
 pub(crate) use expr::{Atom, Expr};
+pub(crate) use trip_count::ExitCount;
 
-use super::canonical_loop::CanonicalLoop;
 use super::known_bits::is_non_negative;
+use super::simplified_loop::SimplifiedLoop;
 use crate::pattern::no_wrap;
 use expr::Atoms;
-use facts::Fact;
+use guards::Guard;
 
 /// How many instructions deep a value is followed, and how deep among those before the loop.
 const MAX_DEPTH: u32 = 16;
@@ -26,22 +26,23 @@ const MAX_DEPTH_OUTSIDE: u32 = 5;
 /// With this many atoms, the loop's further values are not looked into.
 const MAX_ATOMS: usize = 200;
 
-/// The value `base + start + k * step` in iteration `k`, counted from 0.
+/// An affine add recurrence, `{base + start,+,step}`: the value `base + start + k * step` in iteration `k`, counted
+/// from 0.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Recurrence {
+pub(crate) struct AddRec {
     /// The pointer that it is an offset from, unless it is an integer.
     pub base: Option<Value>,
     pub start: Expr,
     pub step: Expr,
 }
 
-impl From<Expr> for Recurrence {
+impl From<Expr> for AddRec {
     fn from(start: Expr) -> Self {
         Self { base: None, step: Expr::constant(start.width, 0), start }
     }
 }
 
-impl Recurrence {
+impl AddRec {
     fn plus_times(self, other: &Self, factor: i64) -> Self {
         Self {
             start: self.start.plus_times(&other.start, factor),
@@ -63,58 +64,51 @@ struct View {
     signed: bool,
 }
 
-pub(crate) struct Evolution<'a> {
-    pub target: CanonicalLoop<'a>,
+pub(crate) struct ScalarEvolution<'a> {
+    pub target: SimplifiedLoop<'a>,
     pub atoms: Atoms,
-    known: FxHashMap<(Value, View), Option<Recurrence>>,
+    known: FxHashMap<(Value, View), Option<AddRec>>,
     /// What the branches on the way to the loop have tested.
-    facts: Option<Vec<Fact>>,
+    guards: Option<Vec<Guard>>,
     /// The code that has been made in the preheader.
     expanded: Vec<(Expr, Value)>,
 }
 
-impl<'a> Evolution<'a> {
-    pub(crate) fn new(target: CanonicalLoop<'a>) -> Self {
-        Self { target, atoms: Atoms::default(), known: FxHashMap::default(), facts: None, expanded: Vec::new() }
+impl<'a> ScalarEvolution<'a> {
+    pub(crate) fn new(target: SimplifiedLoop<'a>) -> Self {
+        Self { target, atoms: Atoms::default(), known: FxHashMap::default(), guards: None, expanded: Vec::new() }
     }
 
     /// How a value moves, if it does so by a fixed step. That of an invariant value is zero.
-    pub(crate) fn of(&mut self, f: Function<'_>, value: Value) -> Option<Recurrence> {
+    pub(crate) fn of(&mut self, f: Function<'_>, value: Value) -> Option<AddRec> {
         self.viewed(f, value, View { width: width_of(f, f.type_of(value))?, signed: false }, MAX_DEPTH)
     }
 
     /// Like [`of`](Self::of), with a pointer taken as its address.
-    pub(crate) fn as_number(&mut self, f: Function<'_>, value: Value) -> Option<Recurrence> {
-        self.of(f, value).map(|recurrence| Recurrence {
-            start: self.first_address(&recurrence),
-            base: None,
-            ..recurrence
-        })
+    pub(crate) fn as_number(&mut self, f: Function<'_>, value: Value) -> Option<AddRec> {
+        self.of(f, value).map(|add_rec| AddRec { start: self.first_address(&add_rec), base: None, ..add_rec })
     }
 
-    pub(crate) fn first_address(&mut self, recurrence: &Recurrence) -> Expr {
-        let Recurrence { base, start, .. } = recurrence;
+    pub(crate) fn first_address(&mut self, add_rec: &AddRec) -> Expr {
+        let AddRec { base, start, .. } = add_rec;
         base.map_or_else(|| start.clone(), |base| self.atoms.of(start.width, Atom::Value(base)).plus(start))
     }
 
     /// The offset or value in iteration `k`.
-    pub(crate) fn at(&mut self, recurrence: &Recurrence, k: &Expr) -> Expr {
-        let k = self.atoms.resize(k, recurrence.start.width, false);
-        self.atoms.product(&k, &recurrence.step).plus(&recurrence.start)
+    pub(crate) fn at(&mut self, add_rec: &AddRec, k: &Expr) -> Expr {
+        let k = self.atoms.resize(k, add_rec.start.width, false);
+        self.atoms.product(&k, &add_rec.step).plus(&add_rec.start)
     }
 
     /// How an expression that an inner loop does not change moves in this one.
-    pub(crate) fn lift(&mut self, f: Function<'_>, inner: &Evolution<'_>, expr: &Expr) -> Option<Recurrence> {
-        expr.terms.iter().try_fold(
-            Recurrence::from(Expr::constant(expr.width, expr.constant)),
-            |sum, &(atom, factor)| {
-                let Atom::Value(value) = inner.atoms[atom] else { return None };
-                Some(sum.plus_times(&self.as_number(f, value)?, factor))
-            },
-        )
+    pub(crate) fn lift(&mut self, f: Function<'_>, inner: &ScalarEvolution<'_>, expr: &Expr) -> Option<AddRec> {
+        expr.terms.iter().try_fold(AddRec::from(Expr::constant(expr.width, expr.constant)), |sum, &(atom, factor)| {
+            let Atom::Value(value) = inner.atoms[atom] else { return None };
+            Some(sum.plus_times(&self.as_number(f, value)?, factor))
+        })
     }
 
-    fn viewed(&mut self, f: Function<'_>, value: Value, view: View, depth: u32) -> Option<Recurrence> {
+    fn viewed(&mut self, f: Function<'_>, value: Value, view: View, depth: u32) -> Option<AddRec> {
         let own = width_of(f, f.type_of(value))?;
         let view = View { signed: view.signed && view.width > own, ..view };
         if let Some(number) = f.cx.as_i64(value) {
@@ -132,7 +126,7 @@ impl<'a> Evolution<'a> {
             .and_then(|depth| self.derive(f, value, view, depth));
         let result = derived.or_else(|| match f.type_of(value).is_ptr() {
             _ if !is_invariant => None,
-            true => (view.width == own).then(|| Recurrence { base: Some(value), ..Expr::constant(own, 0).into() }),
+            true => (view.width == own).then(|| AddRec { base: Some(value), ..Expr::constant(own, 0).into() }),
             false => {
                 let whole = self.atoms.of(own, Atom::Value(value));
                 Some(self.atoms.resize(&whole, view.width, view.signed && !is_non_negative(f, value)).into())
@@ -142,7 +136,7 @@ impl<'a> Evolution<'a> {
         result
     }
 
-    fn derive(&mut self, f: Function<'_>, value: Value, view: View, depth: u32) -> Option<Recurrence> {
+    fn derive(&mut self, f: Function<'_>, value: Value, view: View, depth: u32) -> Option<AddRec> {
         let (inst, own) = (value.as_inst()?, width_of(f, f.type_of(value))?);
         let (flags, is_extended) = (f.flags(inst), view.width > own);
         let is_exact = !is_extended || flags.contains(no_wrap(view.signed));
@@ -162,7 +156,7 @@ impl<'a> Evolution<'a> {
             (Op::Binary(BinOp::Shl), &[a, b]) if is_exact => {
                 let amount = f.cx.as_u64(b).filter(|&amount| amount < own.into())?;
                 Some(
-                    Recurrence::from(Expr::constant(view.width, 0))
+                    AddRec::from(Expr::constant(view.width, 0))
                         .plus_times(&self.viewed(f, a, view, depth)?, 1 << amount),
                 )
             }
@@ -170,7 +164,7 @@ impl<'a> Evolution<'a> {
                 let (a, b) = (self.viewed(f, a, view, depth)?, self.viewed(f, b, view, depth)?);
                 let (moving, fixed) = if b.step.is_zero() { (a, b) } else { (b, a) };
                 let [start, step] = [moving.start, moving.step].map(|part| self.atoms.product(&part, &fixed.start));
-                fixed.step.is_zero().then_some(Recurrence { base: None, start, step })
+                fixed.step.is_zero().then_some(AddRec { base: None, start, step })
             }
             (Op::Cast(CastOp::Trunc), &[source]) if is_exact && width_of(f, f.type_of(source))? >= view.width => {
                 self.viewed(f, source, view, depth)
@@ -196,19 +190,19 @@ impl<'a> Evolution<'a> {
     }
 
     /// A phi whose next value is itself plus invariants.
-    fn induction(&mut self, f: Function<'_>, phi: Inst, view: View, depth: u32) -> Option<Recurrence> {
+    fn induction(&mut self, f: Function<'_>, phi: Inst, view: View, depth: u32) -> Option<AddRec> {
         let (first, mut value) = self.target.first_and_next(f, phi);
         let is_extended = view.width > width_of(f, f.result_type(phi))?;
         let mut step = Expr::constant(view.width, 0);
-        let mut add = |evolution: &mut Self, part, signed, factor| {
-            let is_invariant = evolution.target.is_invariant(f, part);
-            let part = is_invariant.then(|| evolution.viewed(f, part, View { signed, ..view }, depth))??;
+        let mut add = |scev: &mut Self, part, signed, factor| {
+            let is_invariant = scev.target.is_invariant(f, part);
+            let part = is_invariant.then(|| scev.viewed(f, part, View { signed, ..view }, depth))??;
             step = step.plus_times(&part.start, factor);
             Some(())
         };
         for _ in 0..depth {
             if value == phi.into() {
-                return Some(Recurrence { step, ..self.viewed(f, first, view, depth)? });
+                return Some(AddRec { step, ..self.viewed(f, first, view, depth)? });
             }
             let inst = value.as_inst().filter(|&inst| !is_extended || f.flags(inst).contains(no_wrap(view.signed)))?;
             value = match (f.op(inst), f.operands(inst)) {
@@ -229,16 +223,12 @@ impl<'a> Evolution<'a> {
         None
     }
 
-    pub(crate) fn show(&self, name: &dyn Fn(Value) -> String, recurrence: &Recurrence) -> String {
-        let mut start = self.atoms.show(name, &recurrence.start);
-        if let Some(base) = recurrence.base.map(name) {
-            start = if recurrence.start.is_zero() { base } else { format!("{base} + {start}") };
+    pub(crate) fn show(&self, name: &dyn Fn(Value) -> String, add_rec: &AddRec) -> String {
+        let mut start = self.atoms.show(name, &add_rec.start);
+        if let Some(base) = add_rec.base.map(name) {
+            start = if add_rec.start.is_zero() { base } else { format!("{base} + {start}") };
         }
-        if recurrence.step.is_zero() {
-            start
-        } else {
-            format!("{{{start},+,{}}}", self.atoms.show(name, &recurrence.step))
-        }
+        if add_rec.step.is_zero() { start } else { format!("{{{start},+,{}}}", self.atoms.show(name, &add_rec.step)) }
     }
 }
 

@@ -1,4 +1,4 @@
-//! Replaces a load after a join with a phi of the values that its bytes have on each incoming edge.
+//! Load PRE: replaces a load after a join with a phi of the values that its bytes have on each incoming edge.
 //!
 //! If just one edge lacks the value, the load moves there. That runs it no more often than before, and takes a load
 //! that a loop never writes out of the loop's header.
@@ -6,7 +6,7 @@
 use llathe_ir::{Block, Editor, Effects, Flags, Function, Inst, Op, Type, Value};
 use smallvec::SmallVec;
 
-use super::loads::{Lookup, Memory, Place, Source, place_of};
+use super::loads::{AccessKey, Lookup, Memory, Source, access_key};
 use crate::analysis::address::strip_constant_offsets;
 use crate::analysis::alias::{Location, is_scope_list};
 
@@ -24,12 +24,12 @@ pub(super) fn merge(
 ) -> Option<Value> {
     let sources = sources_on_edges(ed.view(), memory, load, join, may_move)?;
     let phi = ed.add_phi(join, ed.result_type(load));
-    for (pred, place, source) in sources {
+    for (pred, key, source) in sources {
         let point = ed.terminator(pred);
         let value = match (ed.incoming_from(phi, pred), source) {
             (Some(value), _) => value,
             (None, Some(source)) => source.materialize(ed, load, point),
-            (None, None) => reload(ed, load, place, point),
+            (None, None) => reload(ed, load, key, point),
         };
         ed.add_incoming(phi, value, pred);
     }
@@ -37,7 +37,7 @@ pub(super) fn merge(
     Some(phi.into())
 }
 
-type Edges = SmallVec<[(Block, Place, Option<Source>); 4]>;
+type Edges = SmallVec<[(Block, AccessKey, Option<Source>); 4]>;
 
 fn sources_on_edges(
     f: Function<'_>,
@@ -50,7 +50,7 @@ fn sources_on_edges(
     if preds.len() > MAX_EDGES || f.predecessors(join).take(MAX_EDGES + 1).count() != preds.len() {
         return None;
     }
-    let (base, offset, size) = place_of(f, load)?;
+    let (base, offset, size) = access_key(f, load)?;
     let base_phi = base.as_inst().filter(|&inst| f.op(inst) == Op::Phi && f.block_of(inst) == join);
     let is_above = base
         .as_inst()
@@ -67,23 +67,20 @@ fn sources_on_edges(
             Some(phi) => strip_constant_offsets(f, f.incoming_from(phi, pred)?),
             None => (base, 0),
         };
-        let place = (base, i64::from(i32::try_from(offset + step).ok()?), size);
+        let key = (base, i64::from(i32::try_from(offset + step).ok()?), size);
         let mut location = Location::at(f, base, Some(size), f.attachments(load));
-        location.address.offset.constant += place.1;
+        location.address.offset.constant += key.1;
         let location = location.unscoped(f).unwrap_or(location);
         let end = f.op(f.terminator(pred));
-        let source =
-            match memory.look_up_place(f, place, &location, f.result_type(load), pred, memory.states.at_end(pred)) {
-                _ if !end.is_plain_branch() => return None,
-                Lookup::Found(source) => Some(source),
-                // On a back edge, a new load would only trade places with the old one.
-                _ if can_reload && end == Op::Br && !memory.cfg.is_retreating(pred, join) && always_runs(f, load) => {
-                    None
-                }
-                _ => return None,
-            };
+        let source = match memory.look_up(f, key, &location, f.result_type(load), pred, memory.mssa.at_end(pred)) {
+            _ if !end.is_plain_branch() => return None,
+            Lookup::Found(source) => Some(source),
+            // On a backedge, a new load would only trade places with the old one.
+            _ if can_reload && end == Op::Br && !memory.cfg.is_retreating(pred, join) && always_runs(f, load) => None,
+            _ => return None,
+        };
         can_reload &= source.is_some();
-        edges.push((pred, place, source));
+        edges.push((pred, key, source));
     }
     (edges.len() > 1).then_some(edges)
 }
@@ -94,7 +91,7 @@ fn always_runs(f: Function<'_>, load: Inst) -> bool {
     before.find(|&inst| inst == load || f.effects(inst).contains(Effects::MAY_NOT_CONTINUE)) == Some(load)
 }
 
-fn reload(ed: &mut Editor<'_>, load: Inst, (base, offset, _): Place, point: Inst) -> Value {
+fn reload(ed: &mut Editor<'_>, load: Inst, (base, offset, _): AccessKey, point: Inst) -> Value {
     let (cx, original) = (ed.cx, ed.operand(load, 0));
     let address = if offset == 0 {
         base

@@ -1,4 +1,4 @@
-//! A loop with a preheader and one latch, and the questions that loop passes ask of it.
+//! A loop in loop-simplify form, and the questions that loop passes ask of it.
 
 use std::ops::Deref;
 
@@ -8,9 +8,9 @@ use smallvec::SmallVec;
 
 use super::Loop;
 
-/// A loop that has a preheader, one back edge and no irreducible cycle in it.
+/// A loop that has a preheader, one backedge and no irreducible cycle in it.
 #[derive(Clone, Copy)]
-pub(crate) struct CanonicalLoop<'a> {
+pub(crate) struct SimplifiedLoop<'a> {
     natural: Loop<'a>,
     pub header: Block,
     pub preheader: Block,
@@ -29,7 +29,7 @@ pub(crate) struct ExitTest {
     pub outside: Block,
 }
 
-impl<'a> Deref for CanonicalLoop<'a> {
+impl<'a> Deref for SimplifiedLoop<'a> {
     type Target = Loop<'a>;
 
     fn deref(&self) -> &Loop<'a> {
@@ -37,7 +37,7 @@ impl<'a> Deref for CanonicalLoop<'a> {
     }
 }
 
-impl<'a> CanonicalLoop<'a> {
+impl<'a> SimplifiedLoop<'a> {
     pub(crate) fn new(natural: Loop<'a>, tree: &'a DomTree) -> Option<Self> {
         let (preheader, latch) = (natural.preheader()?, natural.latch()?);
         (!natural.has_irreducible_cycle()).then(|| Self { natural, header: natural.header(), preheader, latch, tree })
@@ -59,7 +59,7 @@ impl<'a> CanonicalLoop<'a> {
         f.terminator(self.preheader)
     }
 
-    /// The values that a phi of the header takes on entry and on the back edge.
+    /// The values that a phi of the header takes on entry and on the backedge.
     pub(crate) fn first_and_next(self, f: Function<'_>, phi: Inst) -> (Value, Value) {
         let from = |block| f.incoming_from(phi, block).expect("a phi has an entry for each edge");
         (from(self.preheader), from(self.latch))
@@ -80,7 +80,7 @@ impl<'a> CanonicalLoop<'a> {
     }
 
     /// The one edge that leaves the loop, as its origin and target.
-    pub(crate) fn sole_exit(self) -> Option<(Block, Block)> {
+    pub(crate) fn single_exit_edge(self) -> Option<(Block, Block)> {
         let mut edges = self.exit_edges();
         edges.next().filter(|_| edges.next().is_none())
     }

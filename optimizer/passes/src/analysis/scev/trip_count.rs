@@ -1,15 +1,15 @@
-//! How often a loop goes round before one of its tests leaves it.
+//! Exit counts and the backedge-taken count of a loop, which is one less than its trip count.
 
 use llathe_ir::{BinOp, Block, Flags, Function, IntPredicate, Op, Value};
 
-use super::{Evolution, Expr, View};
+use super::{Expr, ScalarEvolution, View};
 use crate::analysis::known_bits::{Range, low_mask};
 use crate::pattern::no_wrap;
 
 /// How many comparisons may be joined in one test.
 const MAX_PARTS: u32 = 3;
 
-/// How many times the back edge is taken before a test leaves the loop, if nothing else does so first.
+/// How many times the backedge is taken before a test leaves the loop, if nothing else does so first.
 #[derive(Clone, Debug)]
 pub(crate) struct ExitCount {
     pub count: Expr,
@@ -17,26 +17,26 @@ pub(crate) struct ExitCount {
     pub is_exact: bool,
 }
 
-impl Evolution<'_> {
+impl ScalarEvolution<'_> {
     /// The count for the test that ends `block`, which has to run in every iteration.
     pub(crate) fn exit_count(&mut self, f: Function<'_>, block: Block) -> Option<ExitCount> {
         let target = self.target;
         let is_own = target.children().all(|inner| !inner.contains(block));
         let test = target.exit_test(f, block).filter(|_| is_own && target.runs_every_iteration(block))?;
         let mut found = self.count_until(f, test.condition, test.leaves_on, MAX_PARTS)?;
-        // An inexact count is one whose counter would otherwise wrap against its flags, and be branched on.
+        // An inexact count is one whose induction variable would otherwise wrap against its flags, and be branched on.
         found.is_exact |=
-            target.sole_exit().is_some() && f.match_icmp(test.condition).is_some() && target.always_continues(f);
+            target.single_exit_edge().is_some() && f.match_icmp(test.condition).is_some() && target.always_continues(f);
         Some(found)
     }
 
-    /// How many times the back edge is taken, if the loop has one way out.
-    pub(crate) fn back_edge_count(&mut self, f: Function<'_>) -> Option<Expr> {
-        self.exit_count(f, self.target.sole_exit()?.0).filter(|found| found.is_exact).map(|found| found.count)
+    /// How many times the backedge is taken, if the loop has one way out.
+    pub(crate) fn backedge_taken_count(&mut self, f: Function<'_>) -> Option<Expr> {
+        self.exit_count(f, self.target.single_exit_edge()?.0).filter(|found| found.is_exact).map(|found| found.count)
     }
 
-    /// The most times that the back edge can be taken.
-    pub(crate) fn back_edge_limit(&mut self, f: Function<'_>) -> Option<u64> {
+    /// The most times that the backedge can be taken.
+    pub(crate) fn max_backedge_taken_count(&mut self, f: Function<'_>) -> Option<u64> {
         let target = self.target;
         let limit = |block| self.exit_count(f, block).filter(|it| it.is_exact).map(|it| self.at_most(f, &it.count));
         target.exiting_blocks().take(16).filter_map(limit).min()
@@ -67,8 +67,8 @@ impl Evolution<'_> {
         }
     }
 
-    fn count_while(&mut self, f: Function<'_>, stays: IntPredicate, counter: Value, limit: Value) -> Option<ExitCount> {
-        let moving = self.as_number(f, counter)?;
+    fn count_while(&mut self, f: Function<'_>, stays: IntPredicate, iv: Value, limit: Value) -> Option<ExitCount> {
+        let moving = self.as_number(f, iv)?;
         let limit = self.as_number(f, limit).filter(|limit| limit.step.is_zero())?.start;
         let step = moving.step.as_constant().filter(|&step| step != 0 && step != step.wrapping_neg())?;
         let (start, stride, sign, signed) = (moving.start, step.unsigned_abs(), step.signum(), stays.is_signed());
@@ -83,7 +83,7 @@ impl Evolution<'_> {
                         && distance.terms.iter().all(|it| is_whole(it.1))
                 }
             };
-            let is_met = is_exact || [false, true].into_iter().any(|signed| self.never_wraps(f, counter, signed));
+            let is_met = is_exact || [false, true].into_iter().any(|signed| self.never_wraps(f, iv, signed));
             return is_met.then(|| ExitCount { count: self.atoms.quotient(&distance, stride), is_exact });
         }
         let is_rising = matches!(stays, IntPredicate::Ult | IntPredicate::Ule | IntPredicate::Slt | IntPredicate::Sle);
@@ -94,19 +94,18 @@ impl Evolution<'_> {
         let (least, most) = self.range(f, &limit).bounds(signed);
         let room = if is_rising { low_mask(limit.width) - most } else { least };
         let is_safe = room + 1 >= u128::from(stride) + u128::from(stays.holds_when_equal());
-        if !is_safe && !self.never_wraps(f, counter, signed) {
+        if !is_safe && !self.never_wraps(f, iv, signed) {
             return None;
         }
         let is_exact = !stays.holds_when_equal() || room > 0;
-        let is_before = |evolution: &mut Self, from: &Expr, or_equal| {
-            evolution.is_less(f, if is_rising { (from, &limit) } else { (&limit, from) }, signed, or_equal)
+        let is_before = |scev: &mut Self, from: &Expr, or_equal| {
+            scev.is_less(f, if is_rising { (from, &limit) } else { (&limit, from) }, signed, or_equal)
         };
         let end = limit.offset(sign * i64::from(stays.holds_when_equal()));
 
         // A loop that tests at its bottom has had its first test, of the value one step earlier, before it.
         let earlier = start.offset(-step);
-        let has_stepped =
-            is_safe || f.def(counter).is_some_and(|(op, _)| op != Op::Phi) && self.is_next_value(f, counter);
+        let has_stepped = is_safe || f.def(iv).is_some_and(|(op, _)| op != Op::Phi) && self.is_next_value(f, iv);
         let count = if has_stepped && is_before(self, &earlier, stays.holds_when_equal()) {
             self.atoms.quotient(&end.minus(&earlier).scaled(sign).offset(-1), stride)
         } else {

@@ -1,6 +1,6 @@
-//! `lcssa`: lets the values of a loop reach the code after it only through phis in its exits.
+//! `lcssa`: loop-closed SSA form (LCSSA), in which a loop's values reach later code only through phis in its exits.
 //!
-//! A transform closes its loop just before it copies or bypasses it. From each outside use the graph is walked
+//! A transform forms LCSSA for its loop just before it copies or bypasses it. From each outside use the graph is walked
 //! backwards to the exits, so no dominator tree is needed.
 
 use llathe_ir::{Block, Editor, Function, Inst, Type, Use, Value};
@@ -8,10 +8,10 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::PassContext;
-use crate::analysis::canonical_loop::CanonicalLoop;
+use crate::analysis::simplified_loop::SimplifiedLoop;
 use crate::utils::promote::sole_incoming;
 
-/// How many blocks may be walked over to close one loop for a transform.
+/// How many blocks may be walked over to put one loop in LCSSA form for a transform.
 const TRANSFORM_BUDGET: usize = 600;
 /// How many blocks the pass may walk over, for each instruction of the function.
 const PASS_BUDGET: usize = 64;
@@ -22,19 +22,20 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
         // What inner loops hand out has passed through their own exits, which may lie outside this loop too.
         budget = budget.saturating_sub(target.blocks().len());
         if budget > 0 {
-            close_within(ed, target, target.blocks(), &mut budget);
+            form_lcssa_within(ed, target, target.blocks(), &mut budget);
         }
     });
     context.count("phis", ed.inst_count().saturating_sub(before));
 }
 
-/// Closes the values of `blocks`, which are some of the loop's. It fails if the exits are shared or far from the uses.
+/// Forms LCSSA for the values of `blocks`, which are some of the loop's. It fails if the exits are shared or far from
+/// the uses.
 #[must_use]
-pub(crate) fn close(ed: &mut Editor<'_>, target: CanonicalLoop<'_>, blocks: &[Block]) -> bool {
-    close_within(ed, target, blocks, &mut { TRANSFORM_BUDGET })
+pub(crate) fn form_lcssa(ed: &mut Editor<'_>, target: SimplifiedLoop<'_>, blocks: &[Block]) -> bool {
+    form_lcssa_within(ed, target, blocks, &mut { TRANSFORM_BUDGET })
 }
 
-fn close_within(ed: &mut Editor<'_>, target: CanonicalLoop<'_>, blocks: &[Block], budget: &mut usize) -> bool {
+fn form_lcssa_within(ed: &mut Editor<'_>, target: SimplifiedLoop<'_>, blocks: &[Block], budget: &mut usize) -> bool {
     let Some(exits) = target.dedicated_exits(ed.view()) else { return false };
     for &block in blocks {
         let mut cursor = ed.first_inst(block);
@@ -76,7 +77,7 @@ struct Region {
 }
 
 impl Region {
-    fn behind(f: Function<'_>, target: CanonicalLoop<'_>, sites: &[Use], budget: &mut usize) -> Option<Self> {
+    fn behind(f: Function<'_>, target: SimplifiedLoop<'_>, sites: &[Use], budget: &mut usize) -> Option<Self> {
         let (mut region, mut seen) = (Self::default(), rustc_hash::FxHashSet::default());
         let mut work: Vec<Block> = sites.iter().map(|&site| f.use_block(site)).collect();
         while let Some(block) = work.pop() {

@@ -13,7 +13,7 @@ pub(super) fn stay_apart(f: Function<'_>, first: &Location, second: &Location) -
 
 /// The address in the first iteration, with the loop's header and the bytes of a step.
 fn on_entry(f: Function<'_>, address: &Address) -> Option<(Address, (Block, i64))> {
-    if let Some((header, first, step)) = counter(f, address.base) {
+    if let Some((header, first, step)) = induction(f, address.base) {
         let mut start = Address::of(f, first);
         start.offset.constant += address.offset.constant;
         start.offset.scaled.extend(address.offset.scaled.iter().copied());
@@ -21,7 +21,7 @@ fn on_entry(f: Function<'_>, address: &Address) -> Option<(Address, (Block, i64)
     }
     let index_type = f.cx.index_type(f.type_of(address.base));
     let moving = |(at, &(index, _)): (usize, &(Value, u64))| {
-        Some((at, counter(f, index).filter(|_| f.type_of(index) == index_type)?))
+        Some((at, induction(f, index).filter(|_| f.type_of(index) == index_type)?))
     };
     let (at, (header, first, step)) = address.offset.scaled.iter().enumerate().find_map(moving)?;
     let mut start = address.clone();
@@ -32,7 +32,7 @@ fn on_entry(f: Function<'_>, address: &Address) -> Option<(Address, (Block, i64)
 }
 
 /// The block, first value and step of a phi that moves by a constant.
-fn counter(f: Function<'_>, phi: Value) -> Option<(Block, Value, i64)> {
+fn induction(f: Function<'_>, phi: Value) -> Option<(Block, Value, i64)> {
     let (Op::Phi, &[a, _, b, _]) = f.def(phi)? else { return None };
     let step = |next| match f.match_binary(next, BinOp::Add) {
         Some((from, by)) => f.cx.as_i64(by).filter(|_| from == phi),

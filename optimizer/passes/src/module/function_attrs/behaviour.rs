@@ -1,4 +1,4 @@
-//! The memory that a cycle of functions touches, and whether it unwinds, frees, synchronizes or runs for ever.
+//! The memory that an SCC of the call graph touches, and whether it unwinds, frees, synchronizes or runs for ever.
 
 use llathe_ir::graph::Cfg;
 use llathe_ir::{
@@ -14,7 +14,7 @@ use crate::module::edits::{function_mut, with_memory};
 
 pub(super) struct Behaviour {
     memory: MemoryEffects,
-    /// Where the pointers lead that the cycle hands to itself.
+    /// Where the pointers lead that the SCC hands to itself.
     handed_on: MemoryEffects,
     unwinds: bool,
     frees: bool,
@@ -23,8 +23,8 @@ pub(super) struct Behaviour {
 }
 
 impl Behaviour {
-    pub(super) fn of(module: &Module, cycle: &[Global], context: &mut PassContext<'_>) -> Self {
-        let functions = || cycle.iter().filter_map(|&id| module.function(id));
+    pub(super) fn of(module: &Module, scc: &[Global], context: &mut PassContext<'_>) -> Self {
+        let functions = || scc.iter().filter_map(|&id| module.function(id));
         let unknown = !functions().all(is_believed);
         let mut found = Self {
             memory: if unknown { MemoryEffects::ANY } else { MemoryEffects::NONE },
@@ -34,7 +34,7 @@ impl Behaviour {
             synchronizes: unknown,
             may_not_return: unknown,
         };
-        let members: FxHashSet<Global> = cycle.iter().copied().collect();
+        let members: FxHashSet<Global> = scc.iter().copied().collect();
         for f in functions() {
             for inst in f.insts() {
                 if found.is_anything() {
@@ -60,9 +60,9 @@ impl Behaviour {
         self.memory == MemoryEffects::ANY && self.unwinds && self.frees && self.synchronizes && self.may_not_return
     }
 
-    fn visit(&mut self, f: Function<'_>, inst: Inst, cycle: &FxHashSet<Global>) {
+    fn visit(&mut self, f: Function<'_>, inst: Inst, scc: &FxHashSet<Global>) {
         match (f.op(inst), f.call(inst)) {
-            (_, Some(call)) => self.visit_call(f, inst, call, cycle),
+            (_, Some(call)) => self.visit_call(f, inst, call, scc),
             (Op::Load(access), _) if access.is_plain() => self.touch(f, f.operand(inst, 0), ModRef::READ),
             (Op::Store(access), _) if access.is_plain() => self.touch(f, f.operand(inst, 1), ModRef::WRITE),
             (op, _) => {
@@ -76,9 +76,9 @@ impl Behaviour {
         }
     }
 
-    fn visit_call(&mut self, f: Function<'_>, inst: Inst, call: Call<'_>, cycle: &FxHashSet<Global>) {
+    fn visit_call(&mut self, f: Function<'_>, inst: Inst, call: Call<'_>, scc: &FxHashSet<Global>) {
         let pointers = call.args.iter().enumerate().filter(|(_, arg)| f.cx.scalar_type(f.type_of(**arg)).is_ptr());
-        if call.function().is_some_and(|id| cycle.contains(&id)) && call.info.bundles.is_empty() {
+        if call.function().is_some_and(|id| scc.contains(&id)) && call.info.bundles.is_empty() {
             self.may_not_return = true;
             for (index, &arg) in pointers {
                 self.handed_on = self.handed_on | reached(f, arg, ModRef::all());
@@ -113,7 +113,7 @@ impl Behaviour {
         }
     }
 
-    /// Adds what was found to the attributes of one function of the cycle.
+    /// Adds what was found to the attributes of one function of the SCC.
     pub(super) fn state(&self, cx: &mut Context, id: Global) {
         if self.is_anything() {
             return;

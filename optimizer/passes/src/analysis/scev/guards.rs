@@ -1,8 +1,8 @@
-//! What is known of expressions when a loop is entered, from the branches that lead to it.
+//! Loop guards: what is known of expressions when a loop is entered, from the branches that lead to it.
 
 use llathe_ir::{BinOp, Function, IntPredicate, Intrinsic, Op, Value};
 
-use super::{Atom, Evolution, Expr};
+use super::{Atom, Expr, ScalarEvolution};
 use crate::analysis::known_bits::{self, Range, low_mask};
 
 /// How many dominators of a loop are looked at, and how many facts are kept.
@@ -12,11 +12,11 @@ const MAX_DEPTH: u32 = 3;
 
 /// A comparison that holds.
 #[derive(Clone)]
-pub(super) struct Fact(IntPredicate, Expr, Expr);
+pub(super) struct Guard(IntPredicate, Expr, Expr);
 
-impl Evolution<'_> {
-    fn gather_facts(&mut self, f: Function<'_>) {
-        if self.facts.is_some() {
+impl ScalarEvolution<'_> {
+    fn gather_guards(&mut self, f: Function<'_>) {
+        if self.guards.is_some() {
             return;
         }
         let tree = self.target.tree;
@@ -27,7 +27,7 @@ impl Evolution<'_> {
                 tested.insert(0, (f.operand(branch, 0), f.block_operand(branch, 1) == block));
             }
         }
-        let mut facts = Vec::new();
+        let mut guards = Vec::new();
         for _ in 0..2 * MAX_GUARDS {
             let Some((condition, truth)) = tested.pop() else { break };
             match (f.def(condition), truth) {
@@ -38,21 +38,21 @@ impl Evolution<'_> {
                 (Some((Op::ICmp(predicate), &[a, b])), _) => {
                     let Some((a, b)) = self.as_number(f, a).zip(self.as_number(f, b)) else { continue };
                     let predicate = if truth { predicate } else { predicate.inverse() };
-                    facts.extend([
-                        Fact(predicate.swapped(), b.start.clone(), a.start.clone()),
-                        Fact(predicate, a.start, b.start),
+                    guards.extend([
+                        Guard(predicate.swapped(), b.start.clone(), a.start.clone()),
+                        Guard(predicate, a.start, b.start),
                     ]);
                 }
                 _ => {}
             }
         }
-        self.facts = Some(facts);
+        self.guards = Some(guards);
     }
 
     /// A range that covers what an expression can be when the loop is entered.
     pub(crate) fn range(&mut self, f: Function<'_>, expr: &Expr) -> Range {
         if !expr.terms.is_empty() {
-            self.gather_facts(f);
+            self.gather_guards(f);
         }
         self.range_within(f, expr, MAX_DEPTH)
     }
@@ -75,7 +75,7 @@ impl Evolution<'_> {
     }
 
     fn refine(&self, f: Function<'_>, expr: &Expr, mut range: Range, depth: u32) -> Range {
-        for Fact(predicate, lhs, rhs) in self.facts.iter().flatten().filter(|_| depth > 0) {
+        for Guard(predicate, lhs, rhs) in self.guards.iter().flatten().filter(|_| depth > 0) {
             if let Some(offset) = lhs.distance_to(expr)
                 && let Some(allowed) = self.range_within(f, rhs, (depth - 1).min(1)).allowing(*predicate)
             {
@@ -127,12 +127,12 @@ impl Evolution<'_> {
             })
         };
         let is_either = first.is_non_negative() && second.is_non_negative();
-        let from_fact = |Fact(predicate, x, y): &Fact| {
+        let from_fact = |Guard(predicate, x, y): &Guard| {
             use IntPredicate::{Sle, Slt, Ule, Ult};
             let is_apt = matches!(predicate, Ult | Ule | Slt | Sle) && (is_either || predicate.is_signed() == signed);
             is_apt && follows(x, y, (!predicate.holds_when_equal()).into(), predicate.is_signed())
         };
-        follows(a, a, 0, signed) || follows(b, b, 0, signed) || self.facts.iter().flatten().any(from_fact)
+        follows(a, a, 0, signed) || follows(b, b, 0, signed) || self.guards.iter().flatten().any(from_fact)
     }
 
     /// The greater of two expressions, or the lesser.

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 /// How many facts one condition is taken apart into.
 const MAX_CONSEQUENCES: usize = 16;
 
-pub(crate) struct Facts<'g> {
+pub(crate) struct Equalities<'g> {
     tree: &'g DomTree,
     /// The constant that a value is in all that a block dominates. Blocks are visited in preorder, so a later fact
     /// only ever replaces one that no longer applies.
@@ -18,7 +18,7 @@ pub(crate) struct Facts<'g> {
     tested: EntitySet<Inst>,
 }
 
-impl<'g> Facts<'g> {
+impl<'g> Equalities<'g> {
     pub(crate) fn new(tree: &'g DomTree) -> Self {
         Self { tree, known: FxHashMap::default(), tested: EntitySet::new() }
     }

@@ -1,38 +1,38 @@
-//! What the phis of a loop's header carry from one iteration to the next.
+//! Tells which phis of a loop's header are inductions, reductions and first-order recurrences.
 
 use llathe_ir::{BinOp, Builder, Context, Flags, Function, Inst, IntPredicate, Intrinsic, Op, Type, Value};
 
 use super::Refusal;
-use crate::analysis::canonical_loop::CanonicalLoop;
-use crate::analysis::evolution::{Evolution, Recurrence};
+use crate::analysis::scev::{AddRec, ScalarEvolution};
+use crate::analysis::simplified_loop::SimplifiedLoop;
 use crate::vectorize::{is_lane_type, splat};
 
-pub(super) enum Carried {
-    Induction(Recurrence),
+pub(super) enum HeaderPhi {
+    Induction(AddRec),
     /// With the instructions that pass the accumulator on.
-    Reduction(Combiner, Vec<Inst>),
+    Reduction(ReductionKind, Vec<Inst>),
     /// A value of the iteration before, which does not itself depend on the phi.
-    Previous,
+    FirstOrderRecurrence,
 }
 
 /// How a reduction's values are put together. The order does not matter.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Combiner {
+pub(super) enum ReductionKind {
     Binary(BinOp),
-    Extremum(Intrinsic),
+    MinMax(Intrinsic),
     /// The result is this invariant if any iteration chose it, and else the first value.
-    Any(Value),
+    AnyOf(Value),
 }
 
 const UNKNOWN: Refusal = (
     "UnknownPhi",
-    "each iteration needs a result of the one before, in a way that is not a sum, product, minimum or the like",
+    "each iteration needs a result of the one before, and that is not a reduction such as a sum, product or minimum",
 );
 
-pub(super) fn classify(f: Function<'_>, evolution: &mut Evolution<'_>, phi: Inst) -> Result<Carried, Refusal> {
-    let target = evolution.target;
-    if let Some(moving) = evolution.of(f, phi.into()) {
-        return Ok(Carried::Induction(moving));
+pub(super) fn classify(f: Function<'_>, scev: &mut ScalarEvolution<'_>, phi: Inst) -> Result<HeaderPhi, Refusal> {
+    let target = scev.target;
+    if let Some(moving) = scev.of(f, phi.into()) {
+        return Ok(HeaderPhi::Induction(moving));
     } else if !is_lane_type(f.result_type(phi)) {
         return Err(UNKNOWN);
     }
@@ -47,12 +47,12 @@ pub(super) fn classify(f: Function<'_>, evolution: &mut Evolution<'_>, phi: Inst
     if dependents.iter().any(|&inst| f.op(inst) == Op::CondBr) {
         return Err(UNKNOWN);
     } else if !dependents.contains(&next) {
-        return if is_header_phi(f, target, next) { Err(UNKNOWN) } else { Ok(Carried::Previous) };
+        return if is_header_phi(f, target, next) { Err(UNKNOWN) } else { Ok(HeaderPhi::FirstOrderRecurrence) };
     }
-    let mut combiner = None;
+    let mut reduction = None;
     for &inst in &dependents[1..] {
         if let Some(found) = link(f, target, inst, &dependents)?
-            && *combiner.get_or_insert(found) != found
+            && *reduction.get_or_insert(found) != found
         {
             return Err(UNKNOWN);
         }
@@ -64,49 +64,56 @@ pub(super) fn classify(f: Function<'_>, evolution: &mut Evolution<'_>, phi: Inst
     if dependents.iter().any(is_seen) {
         return Err(UNKNOWN);
     }
-    Ok(Carried::Reduction(combiner.ok_or(UNKNOWN)?, dependents))
+    Ok(HeaderPhi::Reduction(reduction.ok_or(UNKNOWN)?, dependents))
 }
 
-pub(super) fn is_header_phi(f: Function<'_>, target: CanonicalLoop<'_>, inst: Inst) -> bool {
+pub(super) fn is_header_phi(f: Function<'_>, target: SimplifiedLoop<'_>, inst: Inst) -> bool {
     f.op(inst) == Op::Phi && f.block_of(inst) == target.header
 }
 
 /// How one instruction adds to an accumulator, unless it only chooses between its versions.
-fn link(f: Function<'_>, target: CanonicalLoop<'_>, inst: Inst, chain: &[Inst]) -> Result<Option<Combiner>, Refusal> {
+fn link(
+    f: Function<'_>,
+    target: SimplifiedLoop<'_>,
+    inst: Inst,
+    chain: &[Inst],
+) -> Result<Option<ReductionKind>, Refusal> {
     use {BinOp::*, Intrinsic::*};
     let has = |value: Value| value.as_inst().is_some_and(|inst| chain.contains(&inst));
     let is_choice = |other| target.is_invariant(f, other) && f.result_type(inst).is_int();
-    let combiner = match (f.op(inst), f.intrinsic(inst), f.operands(inst)) {
+    let reduction = match (f.op(inst), f.intrinsic(inst), f.operands(inst)) {
         (Op::Phi, ..) if f.incoming(inst).all(|(value, _)| has(value)) => return Ok(None),
         (Op::Select, _, &[condition, a, b]) if !has(condition) => match (has(a), has(b)) {
             (true, true) => return Ok(None),
-            (true, _) if is_choice(b) => Combiner::Any(b),
-            (_, true) if is_choice(a) => Combiner::Any(a),
+            (true, _) if is_choice(b) => ReductionKind::AnyOf(b),
+            (_, true) if is_choice(a) => ReductionKind::AnyOf(a),
             _ => return Err(UNKNOWN),
         },
         (Op::Binary(op @ (Add | Mul | And | Or | Xor | FAdd | FMul)), _, &[a, b]) if has(a) != has(b) => {
-            Combiner::Binary(op)
+            ReductionKind::Binary(op)
         }
-        (Op::Binary(op @ (Sub | FSub)), _, &[_, b]) if !has(b) => Combiner::Binary(if op == Sub { Add } else { FAdd }),
-        (_, Some(FMulAdd), &[_, a, b, _]) if !has(a) && !has(b) => Combiner::Binary(FAdd),
+        (Op::Binary(op @ (Sub | FSub)), _, &[_, b]) if !has(b) => {
+            ReductionKind::Binary(if op == Sub { Add } else { FAdd })
+        }
+        (_, Some(FMulAdd), &[_, a, b, _]) if !has(a) && !has(b) => ReductionKind::Binary(FAdd),
         (_, Some(id @ (SMin | SMax | UMin | UMax | Minimum | Maximum)), &[_, a, b]) if has(a) != has(b) => {
-            Combiner::Extremum(id)
+            ReductionKind::MinMax(id)
         }
         (_, Some(id @ (MinNum | MaxNum)), &[_, a, b]) if has(a) != has(b) && f.flags(inst).contains(Flags::NNAN) => {
-            Combiner::Extremum(id)
+            ReductionKind::MinMax(id)
         }
         _ => return Err(UNKNOWN),
     };
-    if matches!(combiner, Combiner::Binary(FAdd | FMul)) && !f.flags(inst).contains(Flags::REASSOC) {
+    if matches!(reduction, ReductionKind::Binary(FAdd | FMul)) && !f.flags(inst).contains(Flags::REASSOC) {
         return Err((
             "FloatOrder",
             "that would change the order of a floating-point sum or product; allow it with -ffast-math, or fastmath=True in Numba",
         ));
     }
-    Ok(Some(combiner))
+    Ok(Some(reduction))
 }
 
-impl Combiner {
+impl ReductionKind {
     /// The value that changes nothing, unless the first value can be in every lane.
     fn identity(self, cx: &Context, ty: Type) -> Option<Value> {
         let float = |number| Some(cx.float(ty, llathe_ir::eval::Float::from_f64(ty.float_kind()?, number).ok()?.bits));
@@ -119,7 +126,7 @@ impl Combiner {
         }
     }
 
-    /// The accumulators before the first round.
+    /// The accumulators before the first vector iteration.
     pub(super) fn start(self, build: &mut Builder<'_, '_>, first: Value, lanes: u32) -> Value {
         let Some(identity) = self.identity(build.ed.cx, build.ed.type_of(first)) else {
             return splat(build, first, lanes);
@@ -129,12 +136,12 @@ impl Combiner {
         crate::vectorize::gather(build, &scalars)
     }
 
-    /// The result, from the accumulators after the last round.
+    /// The result, from the accumulators after the last vector iteration.
     pub(super) fn finish(self, build: &mut Builder<'_, '_>, first: Value, vector: Value, lanes: u32) -> Value {
         use {BinOp::*, Intrinsic::*};
         let ty = build.ed.type_of(first);
         let id = match self {
-            Self::Any(chosen) => {
+            Self::AnyOf(chosen) => {
                 let untouched = splat(build, first, lanes);
                 let changed = build.icmp(IntPredicate::Ne, vector, untouched);
                 let any = build.call(ReduceOr, Type::I1, &[changed]);
@@ -147,14 +154,14 @@ impl Combiner {
             Self::Binary(Xor) => ReduceXor,
             Self::Binary(FAdd) => ReduceFAdd,
             Self::Binary(_) => ReduceFMul,
-            Self::Extremum(SMin) => ReduceSMin,
-            Self::Extremum(SMax) => ReduceSMax,
-            Self::Extremum(UMin) => ReduceUMin,
-            Self::Extremum(UMax) => ReduceUMax,
-            Self::Extremum(MinNum) => ReduceFMin,
-            Self::Extremum(MaxNum) => ReduceFMax,
-            Self::Extremum(Minimum) => ReduceFMinimum,
-            Self::Extremum(_) => ReduceFMaximum,
+            Self::MinMax(SMin) => ReduceSMin,
+            Self::MinMax(SMax) => ReduceSMax,
+            Self::MinMax(UMin) => ReduceUMin,
+            Self::MinMax(UMax) => ReduceUMax,
+            Self::MinMax(MinNum) => ReduceFMin,
+            Self::MinMax(MaxNum) => ReduceFMax,
+            Self::MinMax(Minimum) => ReduceFMinimum,
+            Self::MinMax(_) => ReduceFMaximum,
         };
         let Some(identity) = self.identity(build.ed.cx, ty).filter(|_| ty.is_float()) else {
             return build.call(id, ty, &[vector]);

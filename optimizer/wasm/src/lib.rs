@@ -40,6 +40,7 @@ pub use features::Features;
 pub use module::{SOURCE_TARGET_SECTION, is_retargeted};
 pub use options::{Exceptions, Options, Output};
 pub use output::split_source_map;
+pub use runtime::is_runtime_call;
 use types::{Signature, ValType};
 
 /// Compiles a verified module to WebAssembly. The bytes are the same however `executor` schedules the work.

@@ -7,15 +7,6 @@ use llathe_passes::{PipelineBuilder, Registry, RunOptions, Tuning};
 
 use crate::Diagnostic;
 
-/// What the code generator may call although the IR does not, with the suffixes `f` and `l` too. If the module
-/// defines one of these, that definition has to outlive the optimizer.
-const LIBRARY_CALLS: &str = "\
-    acos asin atan atan2 ceil cos cosh exp exp10 exp2 floor fma fmax fmaximum fmaximum_num fmin fminimum \
-    fminimum_num fmod frexp ldexp llrint llround log log10 log2 lrint lround memcpy memmove memset modf nearbyint \
-    pow rint round roundeven sin sincos sinh sqrt tan tanh trunc __cxa_atexit __dso_handle __stack_chk_fail \
-    __stack_chk_guard \
-    _Unwind_CallPersonality __wasm_lpad_context __wasm_longjmp __wasm_setjmp __wasm_setjmp_test";
-
 /// Gives internal linkage to all that the module will not export, so that what is unused can go and the rest can be
 /// specialized. No linker comes after this, so a weak definition is also the final one.
 pub(super) fn close_module(module: &mut Module, exports: &[String], executor: &dyn Executor) -> Result<(), Diagnostic> {
@@ -32,7 +23,7 @@ pub(super) fn close_module(module: &mut Module, exports: &[String], executor: &d
         let is_in_section = data.as_variable().is_some() && data.section.is_some();
         if is_exported(id, data) {
             exported.push(id);
-        } else if !is_in_section && !is_library_call(&name) {
+        } else if !is_in_section && !llathe_wasm::is_runtime_call(&name) {
             continue;
         }
         // A name that is not UTF-8 can only be matched by a pattern.
@@ -50,14 +41,4 @@ pub(super) fn close_module(module: &mut Module, exports: &[String], executor: &d
 
 fn is_final_definition(data: &GlobalData) -> bool {
     !data.is_declaration() && !matches!(data.linkage, Linkage::AvailableExternally | Linkage::Appending)
-}
-
-fn is_library_call(name: &str) -> bool {
-    // compiler-rt's routines name the machine modes that they work on: `__multi3`, `__extendsftf2`, `__floatsitf`.
-    let is_helper = name.starts_with("__") && ["ti", "tf", "hf", "bf", "powi"].iter().any(|mode| name.contains(mode));
-    is_helper
-        || [Some(name), name.strip_suffix(['f', 'l'])]
-            .into_iter()
-            .flatten()
-            .any(|name| LIBRARY_CALLS.split(' ').any(|call| call == name))
 }

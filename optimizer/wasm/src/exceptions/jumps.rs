@@ -12,11 +12,11 @@ use super::{add_handler, add_try, after_try, repair, save_stack, word};
 use crate::builtin::Builtin;
 use crate::code::{Catch, Tag};
 use crate::legalize::{calls_function, delete_unreachable};
+use crate::runtime::Libcall;
 
 /// There are no signals, so the variants that would save their mask are the same.
 const SETJMPS: [&str; 4] = ["setjmp", "_setjmp", "sigsetjmp", "__sigsetjmp"];
 const LONGJMPS: [&str; 4] = ["longjmp", "_longjmp", "siglongjmp", "__longjmp_chk"];
-const THROW: &str = "__wasm_longjmp";
 
 fn declared(cx: &Context, names: [&str; 4]) -> Vec<Global> {
     let is_declared = |&id: &Global| cx.global(id).as_function().is_some() && cx.global(id).is_declaration();
@@ -28,7 +28,7 @@ pub(crate) fn find_setjmps(cx: &Context) -> Vec<Global> {
 }
 
 pub(crate) fn uses_jumps(cx: &Context) -> bool {
-    SETJMPS.iter().chain(&LONGJMPS).chain(&[THROW]).any(|name| cx.find_global(name).is_some())
+    SETJMPS.iter().chain(&LONGJMPS).chain(&[Libcall::Longjmp.name()]).any(|name| cx.find_global(name).is_some())
 }
 
 /// A body serves those who take the address of `longjmp` as well as those who call it.
@@ -47,7 +47,7 @@ pub(crate) fn define_longjmps(module: &mut Module) {
 }
 
 fn throw(ed: &mut Editor<'_>, block: Block, buffer_and_value: [Value; 2]) {
-    let callee = ed.cx.external(THROW);
+    let callee = ed.cx.external(Libcall::Longjmp.name());
     ed.at_end(block).call(callee, Type::VOID, &buffer_and_value);
     ed.at_end(block).unreachable();
 }
@@ -99,7 +99,7 @@ pub(super) fn lower(ed: &mut Editor<'_>, setjmps: &[Inst]) {
     let payload = build.call(Builtin::Payload.value(cx), Type::PTR, &[]);
     let (at_value, buffer) = (build.field_address(payload, 4), build.load(Type::PTR, payload, align));
     let value = build.load(Type::I32, at_value, align);
-    let label = build.call(cx.external("__wasm_setjmp_test"), Type::I32, &[buffer, frame]);
+    let label = build.call(cx.external(Libcall::SetjmpTest.name()), Type::I32, &[buffer, frame]);
     let switch = build.switch(label, elsewhere, []);
     throw(ed, elsewhere, [buffer, value]);
     // From the last to the first, each split moves only what lies before the previous one.
@@ -121,7 +121,7 @@ pub(super) fn lower(ed: &mut Editor<'_>, setjmps: &[Inst]) {
 fn mark(ed: &mut Editor<'_>, call: Inst, label: Value, frame: Value, value: Value) -> Block {
     let (cx, first, buffer) = (ed.cx, ed.block_of(call), ed.operand(call, 1));
     let stack = save_stack(ed, call);
-    ed.before(call).call(cx.external("__wasm_setjmp"), Type::VOID, &[buffer, label, frame]);
+    ed.before(call).call(cx.external(Libcall::Setjmp.name()), Type::VOID, &[buffer, label, frame]);
     let (rest, again) = (ed.split_block(call), ed.add_block());
     ed.at_end(again).call(Intrinsic::StackRestore, Type::VOID, &[stack]);
     ed.at_end(again).br(rest);

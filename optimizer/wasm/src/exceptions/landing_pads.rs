@@ -14,20 +14,17 @@ use super::{add_handler, add_try, save_fixed_stack, save_stack, word};
 use crate::builtin::Builtin;
 use crate::code::{Catch, Tag};
 use crate::legalize::delete_unreachable;
+use crate::runtime::Libcall;
 
 /// The size of an `_Unwind_Exception`, with room to spare.
 const STAND_IN_SIZE: u64 = 64;
 
 /// What only handlers call, and a C++ library without exceptions lacks.
-const RUNTIME: [&str; 7] = [
-    "_Unwind_CallPersonality",
-    "__cxa_begin_catch",
-    "__cxa_call_unexpected",
-    "__cxa_end_catch",
-    "__cxa_get_exception_ptr",
-    "__cxa_rethrow",
-    "__wasm_lpad_context",
-];
+fn handler_runtime() -> impl Iterator<Item = &'static str> {
+    let of_the_program =
+        ["__cxa_begin_catch", "__cxa_call_unexpected", "__cxa_end_catch", "__cxa_get_exception_ptr", "__cxa_rethrow"];
+    [Libcall::CallPersonality, Libcall::LandingPadContext].map(Libcall::name).into_iter().chain(of_the_program)
+}
 
 /// Whether a clause stops every exception: `catch ptr null`, or a filter that lists nothing.
 pub(super) fn stops_all(cx: &Context, clause: Value) -> bool {
@@ -50,7 +47,7 @@ pub(super) fn may_throw(cx: &Context) -> bool {
 
 /// Lets a program link with a C++ library that has no exceptions. From one that has, `__cxa_throw` brings in the rest.
 pub(super) fn weaken_runtime(cx: &mut Context) {
-    RUNTIME.into_iter().for_each(|name| weaken(cx, name));
+    handler_runtime().for_each(|name| weaken(cx, name));
 }
 
 fn weaken(cx: &mut Context, name: &str) {
@@ -80,7 +77,7 @@ pub(super) fn supply_runtime(module: &mut Module) {
         }
         ed.at_end(block).ret(argument);
     }
-    RUNTIME.into_iter().chain(["_ZSt9terminatev"]).for_each(|name| weaken(&mut module.cx, name));
+    handler_runtime().chain(["_ZSt9terminatev"]).for_each(|name| weaken(&mut module.cx, name));
 }
 
 /// An `_Unwind_Exception` of no known class, which is how a runtime tells a foreign exception.

@@ -13,10 +13,9 @@ use rustc_hash::FxHashMap;
 use super::landing_pads::{self, Selectors, stops_all};
 use super::{calls_intrinsic, word};
 use crate::code::{signed_leb, unsigned_leb};
+use crate::runtime::Libcall;
 use crate::{Error, Output};
 
-const ROUTINE: &str = "_Unwind_CallPersonality";
-const CONTEXT: &str = "__wasm_lpad_context";
 const OMITTED: u8 = 0xff;
 const ABSOLUTE_POINTERS: u8 = 0;
 const UNSIGNED_LEBS: u8 = 1;
@@ -128,9 +127,9 @@ pub(super) fn lower_landing_pads(
         let fallback = last.first().map_or(0, |&it| if it == Value::NULL { table.selector(it) } else { u32::MAX });
         fallbacks.insert(pad, word(cx, fallback));
     }
-    let is_defined = |name| module.cx.find_global(name).is_some_and(|id| !module.cx.global(id).is_declaration());
-    if let Some(&pad) = pads.iter().find(|pad| sites.contains_key(pad)).filter(|_| is_finished && !is_defined(CONTEXT))
-    {
+    let context = module.cx.find_global(Libcall::LandingPadContext.name());
+    let has_library = context.is_some_and(|id| !module.cx.global(id).is_declaration());
+    if let Some(&pad) = pads.iter().find(|pad| sites.contains_key(pad)).filter(|_| is_finished && !has_library) {
         let f = module.function(id).expect("it has a body");
         let why = "catching by type needs a C++ library with exceptions; add its IR, or make an object, or pass \
                    `-mattr=-exception-handling` if nothing throws";
@@ -196,7 +195,7 @@ fn add_table(cx: &mut Context, table: &Table) -> Global {
 /// The variable through which a pad and the personality routine speak.
 fn context(cx: &mut Context) -> Global {
     let kind = GlobalKind::Variable(VariableInfo::default());
-    let mut data = GlobalData::new(cx.symbol(CONTEXT), cx.array_type(Type::I32, 3), kind);
+    let mut data = GlobalData::new(cx.symbol(Libcall::LandingPadContext.name()), cx.array_type(Type::I32, 3), kind);
     data.thread_local = Some(TlsModel::GeneralDynamic);
     cx.add_global(data).unwrap_or_else(|existing| existing)
 }
@@ -211,7 +210,11 @@ impl Personality {
     fn new(cx: &mut Context, table: &Table) -> Self {
         let ty = cx.function_type(Type::I32, &[Type::PTR], false);
         // Declared, so that it can be made weak.
-        _ = cx.add_global(GlobalData::new(cx.symbol(ROUTINE), ty, GlobalKind::Function(FunctionInfo::default())));
+        _ = cx.add_global(GlobalData::new(
+            cx.symbol(Libcall::CallPersonality.name()),
+            ty,
+            GlobalKind::Function(FunctionInfo::default()),
+        ));
         Self { table: add_table(cx, table), context: context(cx) }
     }
 
@@ -221,7 +224,7 @@ impl Personality {
         let [at_site, at_table, at_selector] = [0, 4, 8].map(|offset| build.field_address(self.context.into(), offset));
         build.store(word(cx, site), at_site, align);
         build.store(self.table.into(), at_table, align);
-        build.call(cx.external(ROUTINE), Type::I32, &[exception]);
+        build.call(cx.external(Libcall::CallPersonality.name()), Type::I32, &[exception]);
         build.load(Type::I32, at_selector, align)
     }
 }

@@ -8,6 +8,7 @@ use super::abi::{self, Passing, element_type};
 use super::lowering::{Lowering, Values};
 use super::shape::is_legal;
 use crate::Features;
+use crate::runtime::Libcall;
 
 /// What a call is given.
 #[derive(Clone, Copy)]
@@ -151,7 +152,14 @@ impl Lowering<'_, '_> {
         tail == Some(TailKind::MustTail) && self.features.contains(Features::TAIL_CALL)
     }
 
-    /// Calls a function of compiler-rt or libm.
+    pub fn call_runtime(&self, call: Libcall, ty: Type, args: &[Value]) -> Value {
+        match call.find() {
+            Some(name) => self.call_library(name, ty, args),
+            None => self.fail(ty, "neither WebAssembly nor its runtime library has this operation on these types"),
+        }
+    }
+
+    /// Calls a function that the module need not have declared.
     pub fn call_library(&self, name: &str, ty: Type, args: &[Value]) -> Value {
         let argument = |&value| Argument { value, extension: AttrSet::EMPTY, by_value: None };
         let args: Vec<Argument> = args.iter().map(argument).collect();

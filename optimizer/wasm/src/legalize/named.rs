@@ -9,6 +9,7 @@ use super::lowering::Lowering;
 use crate::Features;
 use crate::builtin::Builtin;
 use crate::code::Tag;
+use crate::runtime::objective_c_function;
 
 /// What an intrinsic does.
 #[derive(Clone, Copy)]
@@ -114,7 +115,8 @@ impl Lowering<'_, '_> {
     }
 
     fn call_objective_c(&self, name: &str, ty: Type, args: &[Value]) -> Option<Value> {
-        let fits = args.iter().all(|&arg| self.type_of(arg) == Type::PTR) && !is_named(name, "objc.arc");
-        fits.then(|| self.call_library(&name.replace('.', "_"), ty, args))
+        let operation = name.strip_prefix("objc.").filter(|operation| !is_named(operation, "arc"))?;
+        let fits = args.iter().all(|&arg| self.type_of(arg) == Type::PTR);
+        fits.then(|| self.call_library(&objective_c_function(operation), ty, args))
     }
 }

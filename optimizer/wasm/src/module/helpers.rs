@@ -22,14 +22,16 @@ pub(super) fn supply(module: &Module, output: Output, lowered: &mut Lowered) -> 
     let mut library: Option<(Module, Declarations)> = None;
     for symbol in lowered.symbols.iter_mut().filter(|symbol| open_function(symbol).is_some()) {
         let is_wanted = runtime::scope(&symbol.name).is_some_and(|scope| match scope {
-            Scope::Private => true,
+            Scope::Always => true,
             Scope::Linked => output != Output::Object && !may_set_errno(module, &symbol.name),
-            Scope::Jumps => output != Output::Object && lowered.features.contains(Features::EXCEPTION_HANDLING),
-            Scope::Rust => has_builtins,
+            Scope::WithExceptions => {
+                output != Output::Object && lowered.features.contains(Features::EXCEPTION_HANDLING)
+            }
+            Scope::FromRustc => has_builtins,
         });
         let (true, Content::Function(function)) = (is_wanted, &mut symbol.content) else { continue };
         let (module, declarations) = library.get_or_insert_with(|| {
-            let module: Module = runtime::SOURCE.parse().expect("the runtime is valid IR");
+            let module: Module = runtime::source().parse().expect("the runtime is valid IR");
             let declarations = Declarations::new(&module, lowered.features).expect("the runtime is for wasm32");
             (module, declarations)
         });

@@ -8,6 +8,7 @@ use super::{Declarations, Target, import};
 use crate::ValType::I32;
 use crate::code::{self, Arity, Op, SymbolId, opcode};
 use crate::output::{Binding, Content, Function, LINKER_SYMBOLS, Lowered, Runs, Segment, Symbol};
+use crate::runtime::Libcall;
 use crate::{Error, Options, Output, Signature, ValType};
 
 const CALL_CTORS: &str = "__wasm_call_ctors";
@@ -150,11 +151,12 @@ fn find(lowered: &Lowered, name: &str) -> Option<SymbolId> {
 fn register_destructors(group: &[(u32, SymbolId)], lowered: &mut Lowered) {
     let priority = group[0].0;
     let run = lowered.add(define(format!(".Lrun_destructors.{priority}"), &[I32], &[], &calls_in_reverse(group)));
-    let at_exit = find(lowered, "__cxa_atexit").unwrap_or_else(|| {
-        lowered.add(import("__cxa_atexit".into(), Signature { params: [I32; 3][..].into(), results: [I32][..].into() }))
+    let [at_exit, handle] = [Libcall::AtExit, Libcall::DsoHandle].map(Libcall::name);
+    let at_exit = find(lowered, at_exit).unwrap_or_else(|| {
+        lowered.add(import(at_exit.into(), Signature { params: [I32; 3][..].into(), results: [I32][..].into() }))
     });
-    let handle = find(lowered, "__dso_handle").unwrap_or_else(|| {
-        lowered.add(Symbol { hidden: true, ..Symbol::new("__dso_handle".into(), Binding::Weak, Content::Data(None)) })
+    let handle = find(lowered, handle).unwrap_or_else(|| {
+        lowered.add(Symbol { hidden: true, ..Symbol::new(handle.into(), Binding::Weak, Content::Data(None)) })
     });
     let register = [Op::FunctionPointer(run), Op::I32(0), Op::Address(handle, 0), Op::Call(at_exit, Arity::new(3, 1))];
     let trap_on_failure = [Op::If(None), Op::Plain(opcode::UNREACHABLE), Op::Plain(opcode::END)];

@@ -1,17 +1,15 @@
 //! The stack protector: a canary at the top of the frame, which is compared with a guard before each return.
 
-use llathe_ir::Flags;
 use llathe_ir::{
-    Access, Align, AttrKind, Body, Context, Editor, Function, FunctionInfo, Global, GlobalData, GlobalKind, Inst,
-    IntPredicate, Intrinsic, Linkage, Module, Op, Type, TypeKind, Value, VariableInfo,
+    Access, Align, AttrKind, Body, Context, Editor, Flags, Function, FunctionInfo, Global, GlobalData, GlobalKind,
+    Inst, IntPredicate, Intrinsic, Linkage, Module, Op, Type, TypeKind, Value, VariableInfo,
 };
 use rustc_hash::FxHashSet;
 
 use crate::Output;
 use crate::legalize::intrinsic_name;
+use crate::runtime::Libcall;
 
-const GUARD: &str = "__stack_chk_guard";
-const FAIL: &str = "__stack_chk_fail";
 /// The guard of a module without a C library, and so without random numbers. The functions on strings stop at its
 /// bytes, so they cannot write it back.
 const TERMINATORS: i64 = 0xff0a_0d00;
@@ -25,10 +23,11 @@ pub(crate) fn declare_guard(module: &mut Module, output: Output) -> Option<Globa
     is_asked_for.then_some(())?;
     let cx = &mut module.cx;
     let ty = cx.function_type(Type::VOID, &[], false);
-    let mut declare =
-        |name, ty, kind| cx.add_global(GlobalData::new(cx.symbol(name), ty, kind)).unwrap_or_else(|id| id);
-    let guard = declare(GUARD, Type::I32, GlobalKind::Variable(VariableInfo::default()));
-    let fail = declare(FAIL, ty, GlobalKind::Function(FunctionInfo::default()));
+    let mut declare = |call: Libcall, ty, kind| {
+        cx.add_global(GlobalData::new(cx.symbol(call.name()), ty, kind)).unwrap_or_else(|id| id)
+    };
+    let guard = declare(Libcall::StackGuard, Type::I32, GlobalKind::Variable(VariableInfo::default()));
+    let fail = declare(Libcall::StackCheckFail, ty, GlobalKind::Function(FunctionInfo::default()));
     if output == Output::Object {
         return Some(guard);
     }
@@ -60,7 +59,7 @@ pub(crate) fn protect_stack(ed: &mut Editor<'_>, guard: Global) -> Option<Inst> 
 
     let returns: Vec<Inst> = ed.blocks().map(|it| ed.terminator(it)).filter(|&it| ed.op(it) == Op::Ret).collect();
     let failed = ed.add_block();
-    ed.at_end(failed).call(cx.external(FAIL), Type::VOID, &[]);
+    ed.at_end(failed).call(cx.external(Libcall::StackCheckFail.name()), Type::VOID, &[]);
     ed.at_end(failed).unreachable();
     for ret in returns {
         let block = ed.block_of(ret);

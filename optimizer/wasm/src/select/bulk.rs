@@ -6,8 +6,9 @@ use smallvec::SmallVec;
 
 use super::{Extension, Selector};
 use crate::code::{Op, opcode};
+use crate::runtime::Libcall;
 use crate::ssa::{Kind, Val};
-use crate::{Features, ValType, runtime};
+use crate::{Features, ValType};
 
 /// Engines call a routine for a bulk instruction, which takes about as long as this many loads and stores.
 const MOST_PIECES: usize = 8;
@@ -36,15 +37,16 @@ impl Selector<'_> {
     }
 
     fn bulk_instruction(&mut self, intrinsic: Intrinsic, operands: [Val; 3], is_nonempty: bool) {
-        let (op, name) = match intrinsic {
-            Intrinsic::MemMove => (Op::MemoryCopy, "memmove"),
-            _ if intrinsic.is_fill() => (Op::MemoryFill, "memset"),
-            _ => (Op::MemoryCopy, "memcpy"),
+        let (op, routine) = match intrinsic {
+            Intrinsic::MemMove => (Op::MemoryCopy, intrinsic),
+            _ if intrinsic.is_fill() => (Op::MemoryFill, Intrinsic::MemSet),
+            _ => (Op::MemoryCopy, Intrinsic::MemCpy),
         };
         if !self.module.features.contains(Features::BULK_MEMORY_OPT) {
             let is_inline = matches!(intrinsic, Intrinsic::MemCpyInline | Intrinsic::MemSetInline);
-            let prefix = if is_inline || self.may_implement(name) { runtime::PRIVATE } else { "" };
-            self.call_external(self.cx.symbol([prefix, name].concat()), &operands, &[ValType::I32]);
+            let is_private = is_inline || self.may_implement(Libcall::Memory(routine).name());
+            let call = if is_private { Libcall::PrivateMemory(routine) } else { Libcall::Memory(routine) };
+            self.call_external(self.cx.symbol(call.name()), &operands, &[ValType::I32]);
         } else if is_nonempty {
             self.emit(Kind::Write, op, None, &operands);
         } else {

@@ -4,6 +4,7 @@ use llathe_ir::IntPredicate::{Ne, Sgt, Slt, Ugt};
 use llathe_ir::{ApInt, BinOp, CastOp, FloatKind, FloatPredicate, Intrinsic, Type, Value};
 
 use crate::legalize::lowering::Lowering;
+use crate::runtime::Libcall;
 
 const BFLOAT: Type = Type::float(FloatKind::BFloat);
 
@@ -21,24 +22,18 @@ impl Lowering<'_, '_> {
         }
     }
 
-    /// What compiler-rt calls a type in the names of its functions.
-    pub(super) fn mode_name(&self, ty: Type) -> &'static str {
-        let names = if ty.is_float() { ["hf", "sf", "df", "tf"] } else { ["hi", "si", "di", "ti"] };
-        names[self.width(ty).ilog2() as usize - 4]
-    }
-
-    /// Calls the conversion whose name has this start and end around those of the two types.
-    fn call_conversion(&self, [start, end]: [&str; 2], value: Value, to: Type) -> Value {
-        let name = format!("__{start}{}{}{end}", self.mode_name(self.type_of(value)), self.mode_name(to));
-        self.call_library(&name, to, &[value])
+    fn call_conversion(&self, op: CastOp, value: Value, to: Type) -> Value {
+        self.call_runtime(Libcall::Cast(op, self.type_of(value), to), to, &[value])
     }
 
     fn extend_float(&self, value: Value, to: Type) -> Value {
         let word = || self.with_width(self.bits_of(value), 32, false);
         let single = match self.type_of(value) {
-            Type::HALF => self.call_library("__extendhfsf2", Type::FLOAT, &[word()]),
+            Type::HALF => {
+                self.call_runtime(Libcall::Cast(CastOp::FpExt, Type::HALF, Type::FLOAT), Type::FLOAT, &[word()])
+            }
             BFLOAT => self.with_bits(Type::FLOAT, self.shift_left(word(), 16)),
-            _ => return self.call_conversion(["extend", "2"], value, to),
+            _ => return self.call_conversion(CastOp::FpExt, value, to),
         };
         self.cast(CastOp::FpExt, single, to)
     }
@@ -57,7 +52,7 @@ impl Lowering<'_, '_> {
             }
             (_, BFLOAT) => via(Type::FLOAT),
             (Type::FP128, Type::HALF) => via(Type::DOUBLE),
-            _ => self.call_conversion(["trunc", "2"], value, to),
+            _ => self.call_conversion(CastOp::FpTrunc, value, to),
         }
     }
 
@@ -74,8 +69,7 @@ impl Lowering<'_, '_> {
         match self.width(to) {
             ..=64 if self.width_of(value) <= 64 => self.cast(op, value, to),
             width @ ..=128 => {
-                let name = [if op == CastOp::FpToSi { "fix" } else { "fixuns" }, ""];
-                self.resize(self.call_conversion(name, value, Type::int(width.next_power_of_two().max(32))), to, false)
+                self.resize(self.call_conversion(op, value, Type::int(width.next_power_of_two().max(32))), to, false)
             }
             _ => self.shift_significand(value, to),
         }
@@ -107,7 +101,7 @@ impl Lowering<'_, '_> {
             BFLOAT => self.cast(CastOp::FpTrunc, self.scale_leading_bits(value, 32, Type::DOUBLE, signed), to),
             _ if width <= 128 => {
                 let value = self.with_width(value, width.next_power_of_two().max(32), signed);
-                self.call_conversion([if signed { "float" } else { "floatun" }, ""], value, to)
+                self.call_conversion(op, value, to)
             }
             _ => self.scale_leading_bits(value, self.width(to).max(64), to, signed),
         }

@@ -6,6 +6,7 @@
 use llathe_ir::{ApInt, BinOp, CastOp, Flags, FloatKind, FloatPredicate, IntPredicate, Intrinsic, Type, Value};
 
 use crate::legalize::lowering::{Lowering, Values};
+use crate::runtime::Libcall;
 
 /// The fields of an IEEE 754 number.
 #[derive(Clone, Copy)]
@@ -64,29 +65,12 @@ impl Lowering<'_, '_> {
         if ty.is_float() && self.width(ty) == 16 { self.cast(CastOp::FpExt, value, Type::FLOAT) } else { value }
     }
 
-    /// Calls the form of a libm function for the type of the first argument.
-    fn call_libm(&self, name: &str, args: &[Value]) -> Value {
-        let ty = self.type_of(args[0]);
-        let suffix = match ty {
-            Type::FLOAT => "f",
-            Type::DOUBLE => "",
-            _ => "l",
-        };
-        self.call_library(&format!("{name}{suffix}"), ty, args)
-    }
-
     pub fn float_binary(&self, op: BinOp, a: Value, b: Value) -> Value {
         let ty = self.type_of(a);
-        match op {
-            _ if self.width(ty) == 16 => {
-                self.cast(CastOp::FpTrunc, self.binary(op, self.promote(a), self.promote(b)), ty)
-            }
-            BinOp::FAdd => self.call_library("__addtf3", ty, &[a, b]),
-            BinOp::FSub => self.call_library("__subtf3", ty, &[a, b]),
-            BinOp::FMul => self.call_library("__multf3", ty, &[a, b]),
-            BinOp::FDiv => self.call_library("__divtf3", ty, &[a, b]),
-            _ => self.call_libm("fmod", &[a, b]),
+        if self.width(ty) == 16 {
+            return self.cast(CastOp::FpTrunc, self.binary(op, self.promote(a), self.promote(b)), ty);
         }
+        self.call_runtime(Libcall::Binary(op, ty), ty, &[a, b])
     }
 
     pub fn negate_float(&self, value: Value) -> Value {
@@ -99,15 +83,15 @@ impl Lowering<'_, '_> {
         if self.width_of(a) == 16 {
             return self.fcmp(predicate, self.promote(a), self.promote(b));
         }
-        let test = |name, predicate| self.test(predicate, self.call_library(name, Type::I32, &[a, b]), 0);
+        let test = |asked, sign| self.test(sign, self.call_runtime(Libcall::Compare(asked), Type::I32, &[a, b]), 0);
         match predicate {
             False => Value::FALSE,
-            Oeq => test("__eqtf2", IntPredicate::Eq),
-            Ogt => test("__gttf2", IntPredicate::Sgt),
-            Oge => test("__getf2", IntPredicate::Sge),
-            Olt => test("__lttf2", IntPredicate::Slt),
-            Ole => test("__letf2", IntPredicate::Sle),
-            Ord => test("__unordtf2", IntPredicate::Eq),
+            Oeq => test(Oeq, IntPredicate::Eq),
+            Ogt => test(Ogt, IntPredicate::Sgt),
+            Oge => test(Oge, IntPredicate::Sge),
+            Olt => test(Olt, IntPredicate::Slt),
+            Ole => test(Ole, IntPredicate::Sle),
+            Ord => test(Uno, IntPredicate::Eq),
             One => self.or(self.fcmp(Olt, a, b), self.fcmp(Ogt, a, b)),
             _ => self.not(self.fcmp(predicate.inverse(), a, b)),
         }
@@ -163,22 +147,15 @@ impl Lowering<'_, '_> {
 
     fn float_library_call(&self, id: Intrinsic, args: &[Value]) -> Option<Value> {
         use Intrinsic::*;
+        let ty = self.type_of(args[0]);
+        // There is only one rounding mode.
+        let name = Libcall::Math(if matches!(id, RoundEven | NearbyInt) { Rint } else { id }, ty).find()?;
         Some(match (id, args) {
             (PowI | LdExp, &[a, exponent]) => {
                 let exponent = if self.width_of(exponent) > 32 { self.clamp(exponent, 32, true) } else { exponent };
-                let (ty, args) = (self.type_of(a), [a, self.with_width(exponent, 32, true)]);
-                match id {
-                    PowI => self.call_library(&format!("__powi{}2", self.mode_name(ty)), ty, &args),
-                    _ => self.call_libm("ldexp", &args),
-                }
+                self.call_library(name, ty, &[a, self.with_width(exponent, 32, true)])
             }
-            // There is only one rounding mode.
-            (RoundEven | NearbyInt, _) => self.call_libm("rint", args),
-            (Sqrt | Floor | Ceil | Trunc | Rint | Round | Fma | Pow | Exp | Exp2 | Exp10 | Log | Log2 | Log10, _)
-            | (Sin | Cos | Tan | Asin | Acos | Atan | Atan2 | Sinh | Cosh | Tanh, _) => {
-                self.call_libm(id.keyword(), args)
-            }
-            _ => return None,
+            _ => self.call_library(name, ty, args),
         })
     }
 

@@ -6,6 +6,7 @@
 use llathe_ir::{AttrKind, BinOp, IntPredicate, Type, Value};
 
 use crate::legalize::lowering::Lowering;
+use crate::runtime::Libcall;
 
 /// The widest product that is written out without a loop.
 const MAX_UNROLLED_BITS: u32 = 256;
@@ -20,7 +21,7 @@ impl Lowering<'_, '_> {
             // The product of two words is the core of many hashes, and a call would return it through memory.
             let is_widening = [a, b].iter().all(|&factor| self.cx.is_zero(self.part(factor, 1)));
             if !is_widening || self.f().has_attr(AttrKind::MinSize) {
-                return self.call_at_128_bits("__multi3", a, b, false);
+                return self.call_at_128_bits(BinOp::Mul, a, b);
             }
         }
         if width <= MAX_UNROLLED_BITS {
@@ -66,9 +67,10 @@ impl Lowering<'_, '_> {
         self.add(self.add(self.mul(a1, b1), high(first)), high(second))
     }
 
-    fn call_at_128_bits(&self, name: &str, a: Value, b: Value, signed: bool) -> Value {
+    fn call_at_128_bits(&self, op: BinOp, a: Value, b: Value) -> Value {
+        let signed = matches!(op, BinOp::SDiv | BinOp::SRem);
         let args = [a, b].map(|value| self.resize(value, Type::I128, signed));
-        self.resize(self.call_library(name, Type::I128, &args), self.type_of(a), false)
+        self.resize(self.call_runtime(Libcall::Binary(op, Type::I128), Type::I128, &args), self.type_of(a), false)
     }
 
     pub fn wide_divide(&self, op: BinOp, a: Value, b: Value) -> Value {
@@ -76,12 +78,7 @@ impl Lowering<'_, '_> {
         match (op, log) {
             (BinOp::UDiv, Some(log)) => self.shift_right(a, log, false),
             (BinOp::URem, Some(_)) => self.and(a, self.binary_with(BinOp::Add, b, -1)),
-            _ if self.width_of(a) <= 128 => match op {
-                BinOp::UDiv => self.call_at_128_bits("__udivti3", a, b, false),
-                BinOp::URem => self.call_at_128_bits("__umodti3", a, b, false),
-                BinOp::SDiv => self.call_at_128_bits("__divti3", a, b, true),
-                _ => self.call_at_128_bits("__modti3", a, b, true),
-            },
+            _ if self.width_of(a) <= 128 => self.call_at_128_bits(op, a, b),
             (BinOp::UDiv, _) => self.long_division(a, b)[0],
             (BinOp::URem, _) => self.long_division(a, b)[1],
             _ => {

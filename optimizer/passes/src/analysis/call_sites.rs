@@ -1,6 +1,7 @@
 //! The direct calls of each function, and the SCCs of the call graph.
 
 use cranelift_entity::EntitySet;
+use llathe_ir::graph::SccFinder;
 use llathe_ir::{AttrKind, Executor, Global, Inst, Module, Op};
 
 use super::references::{self, References};
@@ -87,39 +88,16 @@ impl CallSites {
             && !f.blocks().any(ends_in_must_tail)
     }
 
-    /// The defined functions in strongly connected components, callees first (Tarjan's algorithm).
+    /// The defined functions in strongly connected components, callees first.
     pub(crate) fn sccs(&self, module: &Module) -> Vec<Vec<Global>> {
-        const DONE: u32 = u32::MAX;
-        // For an open function, the least depth in `open` that it reaches, counted from 1.
-        let mut low = vec![0; self.sites.len()];
-        let (mut open, mut path, mut sccs) = (Vec::new(), Vec::new(), Vec::new());
-        for root in module.definitions().map(|f| f.id) {
-            let mut entered = (low[index(root)] == 0).then_some(root);
-            loop {
-                if let Some(id) = entered.take() {
-                    open.push(id);
-                    low[index(id)] = open.len() as u32;
-                    path.push((id, open.len(), 0));
-                }
-                let Some((id, depth, next)) = path.last_mut() else { break };
-                match self.callees(*id).get(*next) {
-                    Some(&callee) if module.function(callee).is_none() => *next += 1,
-                    Some(&callee) if low[index(callee)] == 0 => entered = Some(callee),
-                    Some(&callee) => {
-                        low[index(*id)] = low[index(*id)].min(low[index(callee)]);
-                        *next += 1;
-                    }
-                    None => {
-                        if low[index(*id)] as usize == *depth {
-                            let members = open.split_off(*depth - 1);
-                            members.iter().for_each(|&member| low[index(member)] = DONE);
-                            sccs.push(members);
-                        }
-                        path.pop();
-                    }
-                }
-            }
-        }
+        let callees = |node| {
+            let all = self.callees(Global::from_u32(node)).iter();
+            all.filter(|&&callee| module.function(callee).is_some()).map(|callee| callee.as_u32())
+        };
+        let mut sccs = Vec::new();
+        SccFinder::new(self.sites.len()).search(module.definitions().map(|f| f.id.as_u32()), callees, |members| {
+            sccs.push(members.iter().copied().map(Global::from_u32).collect());
+        });
         sccs
     }
 }

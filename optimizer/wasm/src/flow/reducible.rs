@@ -7,6 +7,7 @@
 //! cycles of a component.
 
 use llathe_ir::Sort;
+use llathe_ir::graph::SccFinder;
 
 use super::Flow;
 use crate::code::{Exit, Op, Test};
@@ -22,6 +23,7 @@ pub(super) fn make_reducible(flow: &mut Flow) {
     let count = flow.blocks.len();
     let mut finder = Finder {
         predecessors: graph::predecessors(flow.blocks.iter().map(|block| block.exit.targets())),
+        sccs: SccFinder::new(count),
         region: vec![0; count],
         regions: 1,
         is_entry: vec![false; count],
@@ -60,6 +62,7 @@ struct Detour {
 
 struct Finder {
     predecessors: Groups,
+    sccs: SccFinder,
     /// The innermost component found so far for each block.
     region: Vec<u32>,
     regions: u32,
@@ -68,42 +71,22 @@ struct Finder {
 }
 
 impl Finder {
-    /// The strongly connected components among `blocks` that have more than one block (Kosaraju's algorithm).
+    /// The SCCs of more than one block among `blocks`, which are one region, in topological order.
     fn cycles(&mut self, flow: &Flow, blocks: &[u32]) -> Vec<Vec<u32>> {
-        let (unseen, seen) = (self.region[blocks[0] as usize], self.regions);
-        self.regions += 1;
-        let mut finished = Vec::with_capacity(blocks.len());
-        let mut path = vec![(NONE, blocks.iter())];
-        while let Some((block, rest)) = path.last_mut() {
-            match rest.next() {
-                Some(&next) if self.region[next as usize] == unseen && !self.is_entry[next as usize] => {
-                    self.region[next as usize] = seen;
-                    path.push((next, flow.targets(next).iter()));
-                }
-                Some(_) => {}
-                None => {
-                    finished.extend(Some(*block).filter(|&block| block != NONE));
-                    path.pop();
-                }
-            }
+        let outer = self.region[blocks[0] as usize];
+        let is_searched = |&block: &u32| self.region[block as usize] == outer && !self.is_entry[block as usize];
+        let successors = |block| flow.targets(block).iter().copied().filter(is_searched);
+        let mut cycles = Vec::new();
+        self.sccs.search(blocks.iter().copied().filter(is_searched), successors, |scc| {
+            cycles.extend((scc.len() > 1).then(|| scc.to_vec()));
+        });
+        cycles.reverse();
+        for cycle in &mut cycles {
+            cycle.sort_values();
+            cycle.iter().for_each(|&block| self.region[block as usize] = self.regions);
+            self.regions += 1;
         }
-        let components = finished.into_iter().rev().map(|root| self.gather(root, seen));
-        components.filter(|component| component.len() > 1).collect()
-    }
-
-    /// Moves the blocks of region `from` that reach `root` into a new region, and returns them.
-    fn gather(&mut self, root: u32, from: u32) -> Vec<u32> {
-        let (mut component, mut work) = (Vec::new(), vec![root]);
-        while let Some(block) = work.pop() {
-            if self.region[block as usize] == from {
-                self.region[block as usize] = self.regions;
-                component.push(block);
-                work.extend(self.predecessors.of(block));
-            }
-        }
-        self.regions += 1;
-        component.sort_values();
-        component
+        cycles
     }
 
     /// With `flatten`, the targets of backward edges count too, so that no cycle is left without an entry.

@@ -24,7 +24,7 @@ Usage: cargo xtask COMMAND
 
 Commands:
   test [ARGUMENT...]   Run every test; the arguments go to `cargo test`
-  bless [NAME]         Rewrite the snapshots of the file tests in tests/ir, and the table of docs/attributes.md
+  bless [NAME]         Rewrite the snapshots of the file tests in tests/ir, and the generated tables in docs/
   test-wasm-opt        Build the command with the feature `wasm-opt`, which is slow, and test that
   test-libc [--seed N] [--cases N] [--llathe PATH] [NAME...]
                        Compare the C library of `run` with wasi-libc on the programs of tests/libc

@@ -14,8 +14,8 @@ mod report;
 
 use std::rc::Rc;
 
-use llathe_interpreter::refinement::{Code, Denormals, Outcome, Scope, Trial};
-use llathe_ir::{ApInt, Module, Random, text};
+use llathe_interpreter::refinement::{Code, Outcome, Scope, Trial};
+use llathe_ir::{ApInt, DenormalMode, Module, Random, text};
 use llathe_libc::{Routine, Stop, StopKind};
 use llathe_passes::LibraryInfo;
 use llathe_passes::analysis::metadata_separates;
@@ -129,7 +129,8 @@ fn compare([before, after]: [Code<'_>; 2], cause: Cause<'_>, options: &Options, 
             has_undef_memory: seed.is_multiple_of(4),
             callees_peek,
             callees_hang: !friendly,
-            denormals: [Denormals::Ieee, Denormals::PreserveSign, Denormals::PositiveZero][(seed % 3) as usize],
+            denormals: [DenormalMode::Ieee, DenormalMode::PreserveSign, DenormalMode::PositiveZero]
+                [(seed % 3) as usize],
             // Someone else's change may know more of the C library than llathe's passes do.
             is_libcall: cause.is_none().then_some(is_libcall),
             is_no_alias: metadata_separates,

@@ -6,12 +6,12 @@
 use std::rc::Rc;
 
 use llathe_ir::eval::Scalar;
-use llathe_ir::{Attachments, AttrKind, Context, Function, Random, Type, Value, text};
+use llathe_ir::{Attachments, AttrKind, Context, DenormalMode, Function, Random, Type, Value, text};
 use llathe_libc::{Captured, Result, Stop, StopKind};
 
 use crate::Limits;
 use crate::machine::{Audit, Ending, Machine, Mode, Trace};
-pub use crate::machine::{Code, Denormals, Scope};
+pub use crate::machine::{Code, Scope};
 use crate::memory::{Fill, Kind, Object, Sight};
 use crate::value::Val;
 pub use crate::value::{Class, Shape};
@@ -47,7 +47,7 @@ pub struct Trial<'a> {
     /// Whether a callee may fail to return without being `noreturn`.
     pub callees_hang: bool,
     /// The mode of a first function that leaves it to its caller.
-    pub denormals: Denormals,
+    pub denormals: DenormalMode,
     /// Tells the functions whose calls may have been rewritten into others, as `printf` into `puts`. A difference in
     /// those is inconclusive.
     pub is_libcall: Option<fn(&str) -> bool>,

@@ -5,6 +5,7 @@
 //! [`Editor`].
 
 mod context;
+mod denormals;
 pub mod eval;
 mod executor;
 pub mod expand;
@@ -12,6 +13,7 @@ pub mod fold;
 mod function;
 pub mod graph;
 mod instruction;
+mod intrinsic;
 mod keyword;
 pub mod link;
 mod module;
@@ -26,12 +28,15 @@ pub mod verify;
 pub mod visit;
 
 pub use context::*;
+pub use denormals::{DenormalMode, DenormalModes};
 pub use executor::{Executor, Serial};
 pub use function::*;
 pub use instruction::*;
+pub use intrinsic::{DeclaredIntrinsic, Intrinsic, ReductionOp};
+pub(crate) use intrinsic::{intrinsic_stem, mangle_type, mangled_name};
 pub use module::{Comdat, ComdatSelection, Module, SourcePos};
 pub use numeric::ApInt;
 pub use random::Random;
-#[doc(hidden)]
 pub use sort::Sort;
+pub use startup::StartupSection;
 pub use value::{Block, Global, Inst, Value, ValueKind};

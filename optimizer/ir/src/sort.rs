@@ -10,7 +10,8 @@ const IS_SHARED: bool = cfg!(target_family = "wasm");
 /// Up to this many items are sorted by insertion, which allocates nothing.
 const FEW: usize = 12;
 
-/// What llathe's crates call in place of the sorts of a slice.
+/// The sorts of a slice, for code that also ships to browsers: natively they are the standard ones, and in
+/// WebAssembly all callers share one copy. The order is the same in both.
 pub trait Sort<T> {
     /// Like `sort_unstable`, for items that cannot be told apart if they are equal.
     fn sort_values(&mut self)

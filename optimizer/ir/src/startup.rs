@@ -2,46 +2,90 @@
 
 use crate::{Const, Context, Global, GlobalData, GlobalKind, Linkage, Module, Type, Value, VariableInfo};
 
-const CONSTRUCTORS: &str = "llvm.global_ctors";
-const DESTRUCTORS: &str = "llvm.global_dtors";
 const DEFAULT_PRIORITY: u32 = 65535;
 
-/// What the functions in a section are.
+/// What the functions are that a section lists for the runtime to call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StartupSection {
+    /// They run before `main`.
+    Constructors,
+    /// They run at exit.
+    Destructors,
+    /// Windows runs them at other times, such as when a thread starts.
+    Callbacks,
+}
+
+/// When the functions of a section run, beside those of others.
+#[derive(Clone, Copy)]
+enum Order {
+    First,
+    /// A number after the name is the priority.
+    Numbered,
+    /// That number counts down from the default, and the functions run from last to first.
+    Reversed,
+    /// Windows sorts by the letter that follows: C's initializers, then C++'s.
+    LetterOfC,
+    LetterOfCpp,
+}
+
+/// The sections of ELF, COFF and Mach-O. A `*` stands for any ending, and the first row that matches counts.
+const SECTIONS: &[(&str, StartupSection, Order)] = {
+    use {Order::*, StartupSection::*};
+    &[
+        (".init_array", Constructors, Numbered),
+        (".preinit_array", Constructors, First),
+        (".ctors", Constructors, Reversed),
+        (".CRT$XI*", Constructors, LetterOfC),
+        (".CRT$XC*", Constructors, LetterOfCpp),
+        ("__DATA,__mod_init_func", Constructors, Numbered),
+        (".fini_array", Destructors, Numbered),
+        (".dtors", Destructors, Reversed),
+        (".CRT$XP*", Destructors, Reversed),
+        (".CRT$XT*", Destructors, Reversed),
+        ("__DATA,__mod_term_func", Destructors, Numbered),
+        (".CRT$X*", Callbacks, Numbered),
+    ]
+};
+
+impl StartupSection {
+    /// What the section of this name lists, if anything.
+    pub fn from_name(section: &str) -> Option<Self> {
+        role(section).map(|role| role.kind)
+    }
+
+    /// The names of these sections. A `*` stands for any ending, and those of ELF may have a suffix after a dot.
+    pub fn names(self) -> impl Iterator<Item = &'static str> {
+        SECTIONS.iter().filter(move |row| row.1 == self).map(|row| row.0)
+    }
+}
+
 struct Role {
-    list: &'static str,
+    kind: StartupSection,
     priority: u32,
-    /// Whether they run in the opposite order to the entries of the list.
+    /// Whether the functions run in the opposite order to the entries of `@llvm.global_ctors` or `@llvm.global_dtors`.
     is_reversed: bool,
 }
 
 fn role(section: &str) -> Option<Role> {
-    let plain = |list, priority| Some(Role { list, priority, is_reversed: false });
-    if let Some(group) = section.strip_prefix(".CRT$X") {
-        // Windows sorts by name: C's initializers, then C++'s, of which the ordinary ones are in `XCU`.
-        return match *group.as_bytes() {
-            [b'I', letter, ..] => plain(CONSTRUCTORS, letter.into()),
-            [b'C', letter, ..] => plain(CONSTRUCTORS, DEFAULT_PRIORITY - u32::from(b'U'.saturating_sub(letter))),
-            [b'P' | b'T', ..] => Some(Role { list: DESTRUCTORS, priority: DEFAULT_PRIORITY, is_reversed: true }),
-            _ => None,
-        };
-    }
-    match section.split(',').nth(1).map(str::trim) {
-        Some("__mod_init_func") => return plain(CONSTRUCTORS, DEFAULT_PRIORITY),
-        Some("__mod_term_func") => return plain(DESTRUCTORS, DEFAULT_PRIORITY),
-        _ => {}
-    }
-    let mut parts = section.strip_prefix('.')?.splitn(2, '.');
-    // Linkers take any suffix, and a number for a priority.
-    let (name, number) = (parts.next()?, parts.next().and_then(|it| it.parse::<u16>().ok()).map(u32::from));
-    let old = |list| Some(Role { list, priority: DEFAULT_PRIORITY - number.unwrap_or(0), is_reversed: true });
-    match name {
-        "preinit_array" => plain(CONSTRUCTORS, 0),
-        "init_array" => plain(CONSTRUCTORS, number.unwrap_or(DEFAULT_PRIORITY)),
-        "fini_array" => plain(DESTRUCTORS, number.unwrap_or(DEFAULT_PRIORITY)),
-        "ctors" => old(CONSTRUCTORS),
-        "dtors" => old(DESTRUCTORS),
-        _ => None,
-    }
+    let ending = |pattern: &str| match (pattern.strip_suffix('*'), pattern.split_once(',')) {
+        (Some(start), _) => section.strip_prefix(start),
+        // Mach-O's section may be in any segment, and have attributes.
+        (_, Some((_, name))) => (section.split(',').nth(1)?.trim() == name).then_some(""),
+        _ => section.strip_prefix(pattern).filter(|rest| rest.is_empty() || rest.starts_with('.')),
+    };
+    let (rest, kind, order) =
+        SECTIONS.iter().find_map(|&(pattern, kind, order)| Some((ending(pattern)?, kind, order)))?;
+    let number = rest.strip_prefix('.').and_then(|it| it.parse::<u16>().ok()).map(u32::from);
+    let letter = rest.bytes().next().unwrap_or_default();
+    let priority = match order {
+        Order::First => 0,
+        Order::Numbered => number.unwrap_or(DEFAULT_PRIORITY),
+        Order::Reversed => DEFAULT_PRIORITY - number.unwrap_or(0),
+        Order::LetterOfC => letter.into(),
+        // The ordinary ones are in `XCU`.
+        Order::LetterOfCpp => DEFAULT_PRIORITY - u32::from(b'U'.saturating_sub(letter)),
+    };
+    Some(Role { kind, priority, is_reversed: matches!(order, Order::Reversed) })
 }
 
 /// The scalars of a constant that are not zero, in order.
@@ -68,15 +112,18 @@ impl Module {
         let cx = &self.cx;
         let in_section = |(id, data): (Global, &GlobalData)| {
             let initializer = data.as_variable()?.initializer.filter(|_| data.linkage != Linkage::AvailableExternally);
-            Some((id, role(&cx.text(data.section?))?, leaves(cx, initializer?)))
+            let role = role(&cx.text(data.section?)).filter(|role| role.kind != StartupSection::Callbacks)?;
+            Some((id, role, leaves(cx, initializer?)))
         };
         let found: Vec<_> = cx.globals().filter_map(in_section).collect();
         if let Some((id, ..)) = found.iter().find(|it| it.2.iter().any(|&leaf| leaf.as_global().is_none())) {
             return Err(*id);
         }
-        for list in [CONSTRUCTORS, DESTRUCTORS] {
+        for (kind, list) in
+            [(StartupSection::Constructors, "llvm.global_ctors"), (StartupSection::Destructors, "llvm.global_dtors")]
+        {
             let entries = |is_reversed| {
-                let members = found.iter().filter(move |it| (it.1.list, it.1.is_reversed) == (list, is_reversed));
+                let members = found.iter().filter(move |it| (it.1.kind, it.1.is_reversed) == (kind, is_reversed));
                 members.flat_map(|(_, role, functions)| functions.iter().map(|&function| (role.priority, function)))
             };
             self.prepend_to_list(list, entries(false).chain(entries(true).rev()).collect());

@@ -127,7 +127,6 @@ impl Value {
 
     /// The width and the sign-extended value of an integer constant, if it is small enough to live in the handle.
     /// This is a fast path: [`Context::as_int`](crate::Context::as_int) knows all integers.
-    #[doc(hidden)]
     #[inline]
     pub fn as_small_int(self) -> Option<(u32, i64)> {
         let payload = self.payload_of(SMALL_INT)?;

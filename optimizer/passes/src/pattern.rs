@@ -120,12 +120,11 @@ fn first_three(operands: &[Value]) -> [Value; 3] {
 }
 
 fn with_operands_swapped(op: Op, intrinsic: Option<Intrinsic>) -> Option<Op> {
-    use Intrinsic::*;
     match op {
         Op::Binary(operator) => operator.is_commutative().then_some(op),
         Op::ICmp(predicate) => Some(Op::ICmp(predicate.swapped())),
         Op::FCmp(predicate) => Some(Op::FCmp(predicate.swapped())),
-        _ => matches!(intrinsic?, SMin | SMax | UMin | UMax | SAddSat | UAddSat).then_some(op),
+        _ => intrinsic?.is_commutative().then_some(op),
     }
 }
 

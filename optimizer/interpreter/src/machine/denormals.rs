@@ -2,24 +2,13 @@
 //!
 //! Where the mode says so, an operand must be taken as zero, while a result only may be.
 
-use llathe_ir::{ApInt, Flags, FloatKind, Intrinsic};
+use llathe_ir::{ApInt, DenormalMode, Flags, FloatKind, Intrinsic};
 use llathe_libc::{Result, Stop};
 
 use super::floats::{is_subnormal, only_moves_bits};
 use super::scalars::Operation;
 use super::{Machine, Mode};
 use crate::value::{Class, Shape, Val, Word};
-
-/// What becomes of a subnormal number.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Denormals {
-    /// It stays.
-    Ieee,
-    /// The zero of its sign.
-    PreserveSign,
-    /// Positive zero.
-    PositiveZero,
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Side {
@@ -53,31 +42,25 @@ impl Machine<'_> {
     /// The zero that a value turns into, if it does.
     fn flushed(&self, value: &Val, side: Side) -> Result<Option<Word>> {
         let Some(word) = value.as_word().filter(|word| is_subnormal(word)) else { return Ok(None) };
-        let width = word.bits.width();
-        let kept = match self.denormals(word.class == Class::Float(FloatKind::Float), side)? {
-            Denormals::Ieee => return Ok(None),
-            Denormals::PreserveSign => ApInt::signed_min(width),
-            Denormals::PositiveZero => ApInt::zero(width),
+        let (Class::Float(kind), width) = (word.class, word.bits.width()) else { return Ok(None) };
+        let kept = match self.denormal_mode(kind, side) {
+            DenormalMode::Ieee | DenormalMode::Dynamic => return Ok(None),
+            DenormalMode::PreserveSign => ApInt::signed_min(width),
+            DenormalMode::PositiveZero => ApInt::zero(width),
+            DenormalMode::Unknown(mode) => {
+                return Err(Stop::unsupported(format!("the mode `{}` of `denormal-fp-math`", self.cx.text(mode))));
+            }
         };
         Ok(Some(Word::new(word.class, &word.bits & &kept)))
     }
 
     /// A function whose mode is `dynamic` runs in that of its caller.
-    fn denormals(&self, is_f32: bool, side: Side) -> Result<Denormals> {
+    fn denormal_mode(&self, kind: FloatKind, side: Side) -> DenormalMode {
         let cx = self.cx;
-        for frame in self.frames.iter().rev() {
-            let attr = |key| cx.string_attr(cx.function_attrs(cx.global_attrs(frame.f.id)), cx.symbol(key));
-            let modes = attr("denormal-fp-math-f32").filter(|_| is_f32).or_else(|| attr("denormal-fp-math"));
-            let modes = modes.map(|modes| cx.text(modes)).unwrap_or_default();
-            let (result, operand) = modes.split_once(',').unwrap_or((&modes, ""));
-            return Ok(match if side == Side::Result || operand.is_empty() { result } else { operand } {
-                "" | "ieee" => Denormals::Ieee,
-                "preserve-sign" => Denormals::PreserveSign,
-                "positive-zero" => Denormals::PositiveZero,
-                "dynamic" => continue,
-                other => return Err(Stop::unsupported(format!("the mode `{other}` of `denormal-fp-math`"))),
-            });
-        }
-        Ok(self.world.denormals)
+        let mut modes = self.frames.iter().rev().map(|frame| {
+            let modes = cx.denormal_modes(cx.function_attrs(cx.global_attrs(frame.f.id)), kind);
+            if side == Side::Result { modes.output } else { modes.input }
+        });
+        modes.find(|&mode| mode != DenormalMode::Dynamic).unwrap_or(self.world.denormals)
     }
 }

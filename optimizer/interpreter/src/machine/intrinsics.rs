@@ -1,6 +1,6 @@
 //! Calls of intrinsics.
 
-use llathe_ir::{ApInt, BinOp, Call, CastOp, Flags, Function, Inst, Intrinsic, Op, Type};
+use llathe_ir::{ApInt, BinOp, Call, CastOp, Flags, Function, Inst, Intrinsic, Op, ReductionOp, Type};
 use llathe_libc::{Result, Stop, StopKind};
 
 use super::calls::offset;
@@ -149,23 +149,8 @@ impl<'m> Machine<'m> {
 }
 
 pub(super) fn reduction(id: Intrinsic) -> Option<Operation> {
-    use Intrinsic::*;
-    Some(match id {
-        ReduceAdd => binary(BinOp::Add),
-        ReduceMul => binary(BinOp::Mul),
-        ReduceAnd => binary(BinOp::And),
-        ReduceOr => binary(BinOp::Or),
-        ReduceXor => binary(BinOp::Xor),
-        ReduceFAdd => binary(BinOp::FAdd),
-        ReduceFMul => binary(BinOp::FMul),
-        ReduceSMax => SMax.into(),
-        ReduceSMin => SMin.into(),
-        ReduceUMax => UMax.into(),
-        ReduceUMin => UMin.into(),
-        ReduceFMax => MaxNum.into(),
-        ReduceFMin => MinNum.into(),
-        ReduceFMaximum => Maximum.into(),
-        ReduceFMinimum => Minimum.into(),
-        _ => return None,
+    Some(match id.reduction()? {
+        ReductionOp::Binary(op) => binary(op),
+        ReductionOp::MinMax(id) => id.into(),
     })
 }

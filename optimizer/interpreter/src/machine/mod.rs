@@ -32,7 +32,6 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 pub(crate) use audit::Audit;
-pub use denormals::Denormals;
 pub(crate) use outside::Trace;
 
 use crate::memory::{Globals, Objects};

@@ -8,13 +8,12 @@ mod inputs;
 
 use std::rc::Rc;
 
-use llathe_ir::{Context, Random};
+use llathe_ir::{Context, DenormalMode, Random};
 use rustc_hash::FxHashMap;
 
 pub use inputs::{Constraints, Generator, Input, Pointee, Pointees};
 
 use crate::bound::Bound;
-use crate::machine::Denormals;
 use crate::memory::{Cell, Cells, Fill, Object, State, encode};
 use crate::value::{Class, Provenance, Shape, Val, Word};
 use llathe_libc::{Result, Stop};
@@ -40,7 +39,7 @@ pub(crate) struct World {
     /// Whether a load may find `undef` in made-up memory. Few inputs that have it get past many loads.
     pub has_undef_memory: bool,
     /// The mode of a first function that leaves it to its caller.
-    pub denormals: Denormals,
+    pub denormals: DenormalMode,
     /// The words that have a bound, by its number, from 1.
     bounded: Vec<Word>,
     /// Whether the first run has had a result that is not defined exactly.
@@ -67,7 +66,7 @@ impl World {
             random,
             generator: None,
             has_undef_memory: false,
-            denormals: Denormals::Ieee,
+            denormals: DenormalMode::Ieee,
             bounded: Vec::new(),
             is_approximate: false,
             has_lost_bounds: false,

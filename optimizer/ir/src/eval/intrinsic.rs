@@ -36,27 +36,6 @@ pub fn intrinsic(id: Intrinsic, flags: Flags, args: &[Scalar], result: ScalarTyp
     Ok(value.checked(flags, args))
 }
 
-impl Intrinsic {
-    /// The operator of a `with.overflow` intrinsic, and whether it is signed.
-    pub fn checked_operator(self) -> Option<(BinOp, bool)> {
-        Some(match self {
-            Self::SAddWithOverflow => (BinOp::Add, true),
-            Self::UAddWithOverflow => (BinOp::Add, false),
-            Self::SSubWithOverflow => (BinOp::Sub, true),
-            Self::USubWithOverflow => (BinOp::Sub, false),
-            Self::SMulWithOverflow => (BinOp::Mul, true),
-            Self::UMulWithOverflow => (BinOp::Mul, false),
-            _ => return None,
-        })
-    }
-
-    /// Whether it is pure and each lane of its result depends on that lane of its vector arguments alone.
-    pub fn is_lanewise(self) -> bool {
-        let name = self.keyword();
-        self.is_pure() && self != Self::DoNothing && !name.starts_with("wasm.") && !name.starts_with("vector.")
-    }
-}
-
 /// `edge_is_poison` is the flag argument of `abs`, `ctlz` and `cttz`.
 fn count_or_permute(id: Intrinsic, a: &ApInt, edge_is_poison: bool) -> Outcome {
     let count = |count: u32| ApInt::from_u64(a.width(), count.into());

@@ -5,10 +5,29 @@ use crate::BinOp::{self, And, FMul, FSub, LShr, Mul, Or, Shl, Sub, Xor};
 use crate::IntPredicate::{Eq, Ne, Slt};
 use crate::{ApInt, CastOp, FloatKind, FloatPredicate, Intrinsic, Op, Type, Value};
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Scaling {
+    Product,
+    Quotient,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Overflow {
+    Undefined,
+    Saturates,
+}
+
 /// The product or quotient of numbers with `scale` fraction bits, rounded down.
-pub(super) fn fixed_point(e: &Emitter<'_>, stem: &str, ty: Type, args: &[Value]) -> Option<Value> {
+pub(crate) fn fixed_point(
+    e: &Emitter<'_>,
+    ty: Type,
+    args: &[Value],
+    scaling: Scaling,
+    signed: bool,
+    overflow: Overflow,
+) -> Option<Value> {
     let &[a, b, scale] = args else { return None };
-    let (signed, divides, width) = (stem.starts_with('s'), stem.contains("div"), e.width(ty));
+    let (divides, width) = (scaling == Scaling::Quotient, e.width(ty));
     let scale = e.count(scale).filter(|&scale| scale <= width && e.type_of(a) == ty && e.type_of(b) == ty)?;
     // This holds the exact result.
     let wide = 2 * width + u32::from(divides);
@@ -24,7 +43,7 @@ pub(super) fn fixed_point(e: &Emitter<'_>, stem: &str, ty: Type, args: &[Value])
     } else {
         e.binary(BinOp::UDiv, e.binary_with(Shl, a, scale), b)
     };
-    if stem.ends_with(".sat") {
+    if overflow == Overflow::Saturates {
         let limit = |id, value, bound: ApInt| e.compute(id, &[value, e.bits(value, |_| bound.resize(wide, signed))]);
         result = limit(if signed { Intrinsic::SMin } else { Intrinsic::UMin }, result, ApInt::max_value(width, signed));
         if signed {
@@ -35,29 +54,31 @@ pub(super) fn fixed_point(e: &Emitter<'_>, stem: &str, ty: Type, args: &[Value])
 }
 
 /// A product by one bit has no carries.
-pub(super) fn carryless_product(e: &Emitter<'_>, _: &str, ty: Type, args: &[Value]) -> Option<Value> {
+pub(crate) fn carryless_product(e: &Emitter<'_>, ty: Type, args: &[Value]) -> Option<Value> {
     let &[a, b] = args else { return None };
     let term = |bit| e.binary(Mul, a, e.binary(And, b, e.bits(b, |width| ApInt::single_bit(width, bit))));
     (0..e.width(ty)).map(term).reduce(|sum, term| e.binary(Xor, sum, term))
 }
 
-/// Converts to or from a `half` that is held in an `i16`.
-pub(super) fn convert_half(e: &Emitter<'_>, stem: &str, ty: Type, args: &[Value]) -> Option<Value> {
+/// Converts from a `half` that is held in an `i16`.
+pub(crate) fn from_half(e: &Emitter<'_>, ty: Type, args: &[Value]) -> Option<Value> {
     let &[value] = args else { return None };
-    Some(match stem {
-        "convert.to.fp16" => e.cast(CastOp::BitCast, e.cast(CastOp::FpTrunc, value, Type::HALF), ty),
-        _ => e.cast(CastOp::FpExt, e.cast(CastOp::BitCast, value, Type::HALF), ty),
-    })
+    Some(e.cast(CastOp::FpExt, e.cast(CastOp::BitCast, value, Type::HALF), ty))
 }
 
-pub(super) fn sine_and_cosine(e: &Emitter<'_>, _: &str, ty: Type, args: &[Value]) -> Option<Value> {
+pub(crate) fn to_half(e: &Emitter<'_>, ty: Type, args: &[Value]) -> Option<Value> {
+    let &[value] = args else { return None };
+    Some(e.cast(CastOp::BitCast, e.cast(CastOp::FpTrunc, value, Type::HALF), ty))
+}
+
+pub(crate) fn sine_and_cosine(e: &Emitter<'_>, ty: Type, args: &[Value]) -> Option<Value> {
     let &[value] = args else { return None };
     let part = |id| e.emit_with_flags(Action::Intrinsic(id), e.type_of(value), &[value]);
     Some(e.emit(Action::Build, ty, &[Intrinsic::Sin, Intrinsic::Cos].map(part)))
 }
 
 /// `modf`: the fraction and the whole part. An infinity has no fraction.
-pub(super) fn split_fraction(e: &Emitter<'_>, _: &str, ty: Type, args: &[Value]) -> Option<Value> {
+pub(crate) fn split_fraction(e: &Emitter<'_>, ty: Type, args: &[Value]) -> Option<Value> {
     let &[value] = args else { return None };
     e.cx.scalar_type(e.type_of(value)).float_kind()?;
     let whole = e.compute(Intrinsic::Trunc, &[value]);
@@ -67,7 +88,7 @@ pub(super) fn split_fraction(e: &Emitter<'_>, _: &str, ty: Type, args: &[Value])
 }
 
 /// `frexp`: a fraction from a half up to one, and a power of two. Zero, an infinity and NaN stay, with a power of 0.
-pub(super) fn split_exponent(e: &Emitter<'_>, _: &str, ty: Type, args: &[Value]) -> Option<Value> {
+pub(crate) fn split_exponent(e: &Emitter<'_>, ty: Type, args: &[Value]) -> Option<Value> {
     let (&[value], &[float, power_type]) = (args, e.cx.as_struct(ty)?.fields()) else { return None };
     let kind = e.cx.scalar_type(float).float_kind()?;
     // Where the exponent starts.

@@ -9,15 +9,22 @@ use crate::{
     ApInt, BinOp, CastOp, Const, Context, IntPredicate, Intrinsic, MdOperand, Op, Type, Value, ValueKind, verify,
 };
 
-pub(super) struct Emitter<'a> {
+pub(crate) struct Emitter<'a> {
     pub cx: &'a Context,
+    /// The intrinsic's name, without `llvm.` and type suffixes.
+    stem: &'a [u8],
     arguments: &'a [Type],
     steps: RefCell<Vec<Step>>,
 }
 
 impl<'a> Emitter<'a> {
-    pub fn new(cx: &'a Context, arguments: &'a [Type]) -> Self {
-        Self { cx, arguments, steps: RefCell::default() }
+    pub fn new(cx: &'a Context, stem: &'a [u8], arguments: &'a [Type]) -> Self {
+        Self { cx, stem, arguments, steps: RefCell::default() }
+    }
+
+    /// What follows the name of a `family`, such as `vp.`, in the name of the intrinsic.
+    pub fn member_of(&self, family: &str) -> Option<&'a str> {
+        Some(str::from_utf8(self.stem).ok()?.split_once(family)?.1)
     }
 
     /// The steps, if each has the operands that it should.
@@ -31,7 +38,7 @@ impl<'a> Emitter<'a> {
         let types: SmallVec<[Type; 3]> = operands.iter().map(|&operand| self.type_of(operand)).collect();
         match (action, &types[..]) {
             (Action::Op(op), _) => verify::is_computation(cx, op, ty, operands, &types),
-            (Action::Intrinsic(id), _) => verify::is_intrinsic_call(cx, id, ty, operands, &types),
+            (Action::Intrinsic(id), _) => id.signature().admits_call(cx, ty, operands, &types),
             (Action::Build, _) => {
                 cx.element_count(ty) == Some(types.len() as u64)
                     && (0..).zip(&types).all(|(index, &element)| cx.element_type(ty, index) == Some(element))

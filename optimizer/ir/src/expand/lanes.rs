@@ -4,22 +4,22 @@ use super::{Action, Emitter};
 use crate::IntPredicate::{Eq, Ne, Sle, Ult};
 use crate::{BinOp, CastOp, Intrinsic, Op, Type, Value};
 
-pub(super) fn step(e: &Emitter<'_>, _: &str, ty: Type, args: &[Value]) -> Option<Value> {
+pub(crate) fn step(e: &Emitter<'_>, ty: Type, args: &[Value]) -> Option<Value> {
     Some(e.numbers(e.width(ty), &mut (0..e.len(ty).filter(|_| args.is_empty())?)))
 }
 
-pub(super) fn reverse(e: &Emitter<'_>, _: &str, ty: Type, args: &[Value]) -> Option<Value> {
+pub(crate) fn reverse(e: &Emitter<'_>, ty: Type, args: &[Value]) -> Option<Value> {
     let (&[vector], len) = (args, e.len(ty)?) else { return None };
     Some(e.pick(vector, len, &|lane| len - 1 - lane))
 }
 
-pub(super) fn extract(e: &Emitter<'_>, _: &str, ty: Type, args: &[Value]) -> Option<Value> {
+pub(crate) fn extract(e: &Emitter<'_>, ty: Type, args: &[Value]) -> Option<Value> {
     let (&[vector, start], len) = (args, e.len(ty)?) else { return None };
     let start = e.count(start).filter(|start| Some(start + len) <= e.len_of(vector))?;
     Some(e.pick(vector, len, &|lane| start + lane))
 }
 
-pub(super) fn insert(e: &Emitter<'_>, _: &str, ty: Type, args: &[Value]) -> Option<Value> {
+pub(crate) fn insert(e: &Emitter<'_>, ty: Type, args: &[Value]) -> Option<Value> {
     let (&[vector, inner, start], len) = (args, e.len(ty)?) else { return None };
     let count = e.len_of(inner)?;
     let start = e.count(start).filter(|start| start + count <= len)?;
@@ -27,16 +27,22 @@ pub(super) fn insert(e: &Emitter<'_>, _: &str, ty: Type, args: &[Value]) -> Opti
     Some(e.shuffle(vector, e.pick(inner, len, &|lane| lane % count), len, &position))
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Side {
+    Left,
+    Right,
+}
+
 /// A window on two vectors side by side. Before LLVM 22, a negative offset stood for `right`.
-pub(super) fn splice(e: &Emitter<'_>, stem: &str, ty: Type, args: &[Value]) -> Option<Value> {
+pub(crate) fn splice(e: &Emitter<'_>, ty: Type, args: &[Value], side: Side) -> Option<Value> {
     let (&[first, second, offset], len) = (args, e.len(ty)?) else { return None };
     let offset = e.cx.as_i64(offset).filter(|offset| offset.unsigned_abs() <= len.into())?;
     let distance = offset.unsigned_abs() as u32;
-    let start = if offset < 0 || stem.ends_with("right") { len - distance } else { distance };
+    let start = if offset < 0 || side == Side::Right { len - distance } else { distance };
     Some(e.shuffle(first, second, len, &|lane| start + lane))
 }
 
-pub(super) fn interleave(e: &Emitter<'_>, _: &str, ty: Type, args: &[Value]) -> Option<Value> {
+pub(crate) fn interleave(e: &Emitter<'_>, ty: Type, args: &[Value]) -> Option<Value> {
     let (len, count, part) = (e.len(ty)?, args.len() as u32, e.len_of(*args.first()?)?);
     (part.checked_mul(count) == Some(len) && args.iter().all(|&arg| e.len_of(arg) == Some(part))).then_some(())?;
     if let &[first, second] = args {
@@ -49,7 +55,7 @@ pub(super) fn interleave(e: &Emitter<'_>, _: &str, ty: Type, args: &[Value]) -> 
     Some((1..).zip(args[1..].iter().map(spread)).fold(spread(&args[0]), merge))
 }
 
-pub(super) fn deinterleave(e: &Emitter<'_>, _: &str, ty: Type, args: &[Value]) -> Option<Value> {
+pub(crate) fn deinterleave(e: &Emitter<'_>, ty: Type, args: &[Value]) -> Option<Value> {
     let (&[vector], count) = (args, e.cx.as_struct(ty)?.fields().len() as u32) else { return None };
     let len = e.len_of(vector).filter(|len| len.is_multiple_of(count))? / count;
     let parts: Vec<Value> = (0..count).map(|first| e.pick(vector, len, &|lane| first + lane * count)).collect();
@@ -57,9 +63,9 @@ pub(super) fn deinterleave(e: &Emitter<'_>, _: &str, ty: Type, args: &[Value]) -
 }
 
 /// Adds a long vector to a short one, piece by piece.
-pub(super) fn partial_sum(e: &Emitter<'_>, stem: &str, ty: Type, args: &[Value]) -> Option<Value> {
+pub(crate) fn partial_sum(e: &Emitter<'_>, ty: Type, args: &[Value], add: BinOp) -> Option<Value> {
     let (&[sum, vector], len) = (args, e.len(ty)?) else { return None };
-    let add = Action::Op(Op::Binary(if stem.ends_with("fadd") { BinOp::FAdd } else { BinOp::Add }));
+    let add = Action::Op(Op::Binary(add));
     let starts = (0..e.len_of(vector).filter(|all| all.is_multiple_of(len))?).step_by(len as usize);
     Some(starts.fold(sum, |sum, start| e.emit_with_flags(add, ty, &[sum, e.pick(vector, len, &|lane| start + lane)])))
 }
@@ -81,17 +87,23 @@ pub(super) fn first_lanes(e: &Emitter<'_>, len: u32, count: Value) -> Value {
     e.compare(Op::ICmp(Ult), e.numbers(width, &mut (0..len)), e.splat(len, at_most(e, count, len, width)))
 }
 
-pub(super) fn active_mask(e: &Emitter<'_>, _: &str, ty: Type, args: &[Value]) -> Option<Value> {
+pub(crate) fn active_mask(e: &Emitter<'_>, ty: Type, args: &[Value]) -> Option<Value> {
     let &[base, end] = args else { return None };
     Some(first_lanes(e, e.len(ty)?, e.compute(Intrinsic::USubSat, &[end, base])))
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Dependence {
+    ReadAfterWrite,
+    WriteAfterRead,
+}
+
 /// The lanes that a loop may do at once when it accesses elements at two addresses.
-pub(super) fn dependence_mask(e: &Emitter<'_>, stem: &str, ty: Type, args: &[Value]) -> Option<Value> {
+pub(crate) fn dependence_mask(e: &Emitter<'_>, ty: Type, args: &[Value], dependence: Dependence) -> Option<Value> {
     let (&[first, second, size], len) = (args, e.len(ty)?) else { return None };
     let size = e.cx.as_i64(size).filter(|size| (1..=i32::MAX.into()).contains(size))?;
     let mut bytes = e.binary(BinOp::Sub, e.address(second), e.address(first));
-    if stem.contains("raw") {
+    if dependence == Dependence::ReadAfterWrite {
         bytes = e.compute(Intrinsic::Abs, &[bytes, Value::FALSE]);
     }
     let distance = e.binary_with(BinOp::SDiv, bytes, size);
@@ -99,7 +111,7 @@ pub(super) fn dependence_mask(e: &Emitter<'_>, stem: &str, ty: Type, args: &[Val
 }
 
 /// How many of the remaining elements the next iteration of a vector loop takes.
-pub(super) fn vector_length(e: &Emitter<'_>, _: &str, _: Type, args: &[Value]) -> Option<Value> {
+pub(crate) fn vector_length(e: &Emitter<'_>, _: Type, args: &[Value]) -> Option<Value> {
     let &[remaining, lanes, Value::FALSE] = args else { return None };
     Some(at_most(e, remaining, e.count(lanes)?, 32))
 }
@@ -115,12 +127,12 @@ pub(super) fn nonzero(e: &Emitter<'_>, vector: Value) -> Value {
     if e.cx.scalar_type(e.type_of(vector)) == Type::I1 { vector } else { e.test(Ne, vector, 0) }
 }
 
-pub(super) fn first_active(e: &Emitter<'_>, _: &str, ty: Type, args: &[Value]) -> Option<Value> {
+pub(crate) fn first_active(e: &Emitter<'_>, ty: Type, args: &[Value]) -> Option<Value> {
     let &[vector, none_is_poison] = args else { return None };
     Some(e.resize(count_off(e, nonzero(e, vector), true, none_is_poison)?, e.width(ty), false))
 }
 
-pub(super) fn last_active(e: &Emitter<'_>, _: &str, _: Type, args: &[Value]) -> Option<Value> {
+pub(crate) fn last_active(e: &Emitter<'_>, _: Type, args: &[Value]) -> Option<Value> {
     let &[vector, mask, otherwise] = args else { return None };
     let len = e.len_of(vector).filter(|&len| e.len_of(mask) == Some(len))?;
     let after = e.resize(count_off(e, mask, false, Value::FALSE)?, 32, false);
@@ -129,7 +141,7 @@ pub(super) fn last_active(e: &Emitter<'_>, _: &str, _: Type, args: &[Value]) -> 
 }
 
 /// The lanes that are on, moved to the front of another vector.
-pub(super) fn compress(e: &Emitter<'_>, _: &str, ty: Type, args: &[Value]) -> Option<Value> {
+pub(crate) fn compress(e: &Emitter<'_>, ty: Type, args: &[Value]) -> Option<Value> {
     let (&[vector, mask, mut result], len) = (args, e.len(ty)?) else { return None };
     let width = position_width(len);
     let (positions, nowhere) = (e.numbers(width, &mut (0..len)), e.int(Type::int(width), -1));
@@ -144,7 +156,7 @@ pub(super) fn compress(e: &Emitter<'_>, _: &str, ty: Type, args: &[Value]) -> Op
 }
 
 /// The lanes that are on and equal any lane of another vector.
-pub(super) fn matches(e: &Emitter<'_>, _: &str, ty: Type, args: &[Value]) -> Option<Value> {
+pub(crate) fn matches(e: &Emitter<'_>, ty: Type, args: &[Value]) -> Option<Value> {
     let (&[vector, needles, mask], len) = (args, e.len(ty)?) else { return None };
     let equals = |lane| e.compare(Op::ICmp(Eq), vector, e.splat(len, e.lane(needles, lane)));
     let found = (0..e.len_of(needles)?).map(equals).reduce(|any, next| e.binary(BinOp::Or, any, next))?;

@@ -8,14 +8,14 @@ fn dimensions(e: &Emitter<'_>, ty: Type, rows: Value, columns: Value) -> Option<
     Some((e.count(rows)?, e.count(columns)?)).filter(|(rows, columns)| e.len(ty) == Some(rows * columns))
 }
 
-pub(super) fn transpose(e: &Emitter<'_>, _: &str, _: Type, args: &[Value]) -> Option<Value> {
+pub(crate) fn transpose(e: &Emitter<'_>, _: Type, args: &[Value]) -> Option<Value> {
     let &[matrix, rows, columns] = args else { return None };
     let (rows, columns) = dimensions(e, e.type_of(matrix), rows, columns)?;
     Some(e.pick(matrix, rows * columns, &|lane| lane % columns * rows + lane / columns))
 }
 
 /// A sum of outer products, which adds the terms of each element in order.
-pub(super) fn multiply(e: &Emitter<'_>, _: &str, ty: Type, args: &[Value]) -> Option<Value> {
+pub(crate) fn multiply(e: &Emitter<'_>, ty: Type, args: &[Value]) -> Option<Value> {
     let &[a, b, rows, inner, columns] = args else { return None };
     dimensions(e, ty, rows, columns)?;
     let ((rows, _), (inner, columns)) =
@@ -39,12 +39,12 @@ fn addresses(e: &Emitter<'_>, ty: Type, args: &[Value]) -> Option<Vec<Value>> {
     Some(starts.take(columns as usize).flat_map(column).collect())
 }
 
-pub(super) fn load(e: &Emitter<'_>, _: &str, ty: Type, args: &[Value]) -> Option<Value> {
+pub(crate) fn load(e: &Emitter<'_>, ty: Type, args: &[Value]) -> Option<Value> {
     let load = |address| e.emit(Action::LoadIf, e.cx.scalar_type(ty), &[Value::TRUE, address]);
     Some(e.emit(Action::Build, ty, &addresses(e, ty, args)?.into_iter().map(load).collect::<Vec<_>>()))
 }
 
-pub(super) fn store(e: &Emitter<'_>, _: &str, _: Type, args: &[Value]) -> Option<Value> {
+pub(crate) fn store(e: &Emitter<'_>, _: Type, args: &[Value]) -> Option<Value> {
     let (&matrix, place) = args.split_first()?;
     for (lane, address) in (0..).zip(addresses(e, e.type_of(matrix), place)?) {
         e.emit(Action::StoreIf, Type::VOID, &[Value::TRUE, address, e.lane(matrix, lane)]);

@@ -1,19 +1,19 @@
 //! What the intrinsics that passes know nothing of mean, spelled in plainer operations.
 //!
-//! These are the `llvm.*` functions that [`Intrinsic`] does not list. An [`Expansion`] is straight-line code that the
-//! code generator emits and the interpreter runs, so the two agree. Nothing has checked the types of such a call, and
-//! the rules here do not either: the verifier checks the steps that they give.
+//! The table of intrinsics names the rule for each [`DeclaredIntrinsic`]. An [`Expansion`] is straight-line code that
+//! the code generator emits and the interpreter runs, so the two agree. Nothing has checked the types of such a call,
+//! and the rules here do not either: the verifier checks the steps that they give.
 
-mod arithmetic;
+pub(crate) mod arithmetic;
 mod emitter;
-mod lanes;
-mod matrix;
-mod memory;
-mod wrappers;
+pub(crate) mod lanes;
+pub(crate) mod matrix;
+pub(crate) mod memory;
+pub(crate) mod wrappers;
 
 use smallvec::SmallVec;
 
-use crate::{Context, Intrinsic, Op, Type, Value, intrinsic_stem};
+use crate::{Context, DeclaredIntrinsic, Intrinsic, Op, Type, Value, intrinsic_stem};
 use emitter::Emitter;
 
 /// The most lanes, and bits in a lane, that a rule is given. Both bound the number of steps.
@@ -72,23 +72,35 @@ pub enum Refusal {
     Arguments,
 }
 
-type Rule = fn(&Emitter<'_>, &str, Type, &[Value]) -> Option<Value>;
+/// Emits the steps for a call with this result type and these arguments, and gives the result.
+pub(crate) type Rule = fn(&Emitter<'_>, Type, &[Value]) -> Option<Value>;
+
+/// What an intrinsic stands for.
+#[derive(Clone, Copy)]
+pub(crate) enum Meaning {
+    Expanded(Rule),
+    Gives(Answer),
+    /// This is one of several behaviours that it allows.
+    MayGive(Answer),
+}
 
 /// Expands a call of the function `name` whose arguments have `types`. Of `args`, only the constants are looked at.
 pub fn intrinsic(cx: &Context, name: &[u8], ty: Type, args: &[Value], types: &[Type]) -> Result<Expansion, Refusal> {
-    let stem = intrinsic_stem(name).and_then(|stem| str::from_utf8(stem).ok()).ok_or(Refusal::Unknown)?;
-    let stem = stem.strip_prefix("experimental.").unwrap_or(stem);
-    let emitter = Emitter::new(cx, types);
+    let stem = intrinsic_stem(name).ok_or(Refusal::Unknown)?;
+    let declared = || DeclaredIntrinsic::from_stem(stem)?.meaning();
+    let meaning = Intrinsic::from_keyword(stem).map_or_else(declared, Intrinsic::meaning).ok_or(Refusal::Unknown)?;
+    let emitter = Emitter::new(cx, stem, types);
     let name_of = |(index, &arg): (u32, &Value)| if arg.is_const() { arg } else { Value::param(index) };
     let args: SmallVec<[Value; 6]> = (0..).zip(args).map(name_of).collect();
-    let (result, is_exact) = if let Some((answer, is_exact)) = answer(stem) {
-        (answer.value(&emitter, ty, &args), is_exact)
-    } else {
-        let rule = rule(stem).ok_or(Refusal::Unknown)?;
-        let results = cx.as_struct(ty).map_or(std::slice::from_ref(&ty), |data| data.fields());
-        let fits = results.iter().chain(types).all(|&ty| is_workable(cx, ty));
-        (fits.then(|| rule(&emitter, stem, ty, &args)).flatten(), true)
+    let result = match meaning {
+        Meaning::Gives(answer) | Meaning::MayGive(answer) => answer.value(&emitter, ty, &args),
+        Meaning::Expanded(rule) => {
+            let results = cx.as_struct(ty).map_or(std::slice::from_ref(&ty), |data| data.fields());
+            let fits = results.iter().chain(types).all(|&ty| is_workable(cx, ty));
+            fits.then(|| rule(&emitter, ty, &args)).flatten()
+        }
     };
+    let is_exact = !matches!(meaning, Meaning::MayGive(_));
     let result = result.filter(|&result| emitter.type_of(result) == ty).ok_or(Refusal::Arguments)?;
     let steps = emitter.finish().ok_or(Refusal::Arguments)?;
     Ok(Expansion { steps, result: (ty != Type::VOID).then_some(result), is_exact })
@@ -101,49 +113,9 @@ fn is_workable(cx: &Context, ty: Type) -> bool {
         && cx.as_vector(ty).is_none_or(|vector| !vector.scalable && vector.len <= MOST_LANES)
 }
 
-/// The rule for a name without `llvm.`, `experimental.` and type suffixes.
-fn rule(stem: &str) -> Option<Rule> {
-    Some(match stem {
-        "smul.fix" | "umul.fix" | "sdiv.fix" | "udiv.fix" => arithmetic::fixed_point,
-        "smul.fix.sat" | "umul.fix.sat" | "sdiv.fix.sat" | "udiv.fix.sat" => arithmetic::fixed_point,
-        "clmul" => arithmetic::carryless_product,
-        "convert.from.fp16" | "convert.to.fp16" => arithmetic::convert_half,
-        "frexp" => arithmetic::split_exponent,
-        "modf" => arithmetic::split_fraction,
-        "sincos" => arithmetic::sine_and_cosine,
-        "get.vector.length" => lanes::vector_length,
-        "stepvector" => lanes::step,
-        "cttz.elts" => lanes::first_active,
-        "get.active.lane.mask" => lanes::active_mask,
-        "loop.dependence.raw.mask" | "loop.dependence.war.mask" => lanes::dependence_mask,
-        "vector.compress" => lanes::compress,
-        "vector.extract" => lanes::extract,
-        "vector.extract.last.active" => lanes::last_active,
-        "vector.insert" => lanes::insert,
-        "vector.match" => lanes::matches,
-        "vector.partial.reduce.add" | "vector.partial.reduce.fadd" => lanes::partial_sum,
-        "vector.reverse" => lanes::reverse,
-        "vector.splice" | "vector.splice.left" | "vector.splice.right" => lanes::splice,
-        "masked.load" | "masked.gather" | "masked.expandload" => memory::masked_load,
-        "masked.store" | "masked.scatter" | "masked.compressstore" => memory::masked_store,
-        "load.relative" => memory::load_relative,
-        "memset.pattern" => memory::fill,
-        "matrix.transpose" => matrix::transpose,
-        "matrix.multiply" => matrix::multiply,
-        "matrix.column.major.load" => matrix::load,
-        "matrix.column.major.store" => matrix::store,
-        _ if stem.starts_with("vector.interleave") => lanes::interleave,
-        _ if stem.starts_with("vector.deinterleave") => lanes::deinterleave,
-        _ if stem.starts_with("vector.histogram.") => memory::histogram,
-        _ if stem.starts_with("constrained.") => wrappers::constrained,
-        _ if stem.starts_with("vp.") => wrappers::predicated,
-        _ => return None,
-    })
-}
-
 /// The result of an intrinsic that takes no code.
 #[derive(Clone, Copy)]
-enum Answer {
+pub(crate) enum Answer {
     /// Zero or null, if it has a result at all.
     Zero,
     One,
@@ -159,28 +131,4 @@ impl Answer {
             Self::FirstArgument => args.first().copied(),
         }
     }
-}
-
-/// The answer for a name, and whether it is exact.
-fn answer(stem: &str) -> Option<(Answer, bool)> {
-    Some(match stem {
-        "ssa.copy" => (Answer::FirstArgument, true),
-        // Notes for debuggers, profilers and other tools.
-        "codeview.annotation" | "fake.use" | "pseudoprobe" | "var.annotation" => (Answer::Zero, true),
-        "annotation" | "ptr.annotation" => (Answer::FirstArgument, false),
-        // Promises to the optimizer.
-        "launder.invariant.group" | "strip.invariant.group" => (Answer::FirstArgument, false),
-        "invariant.start" | "invariant.end" => (Answer::Zero, false),
-        "public.type.test" => (Answer::One, false),
-        // One thread has no others to converge with.
-        "convergence.anchor" | "convergence.entry" | "convergence.loop" => (Answer::Zero, false),
-        // Either answer is allowed, and this one keeps the check.
-        "allow.runtime.check" | "allow.ubsan.check" | "widenable.condition" => (Answer::One, false),
-        // Rounding is always to nearest.
-        "get.rounding" => (Answer::One, false),
-        // What LangRef gives on a target that has no such thing.
-        "readcyclecounter" | "readsteadycounter" | "get.dynamic.area.offset" | "clear_cache" => (Answer::Zero, false),
-        "xray.customevent" | "xray.typedevent" => (Answer::Zero, false),
-        _ => return None,
-    })
 }

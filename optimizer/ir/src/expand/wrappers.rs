@@ -1,7 +1,8 @@
 //! The two families that wrap ordinary operations: `experimental.constrained.*` and `vp.*`.
 
+use super::memory::Layout;
 use super::{Action, Emitter, lanes, memory};
-use crate::{BinOp, CastOp, FloatPredicate, IntPredicate, Intrinsic, Op, Type, Value};
+use crate::{BinOp, CastOp, FloatPredicate, IntPredicate, Intrinsic, Op, ReductionOp, Type, Value};
 
 /// The instruction or intrinsic that `name` spells. A comparison has its predicate as the third argument.
 fn plain(e: &Emitter<'_>, name: &str, ty: Type, args: &[Value]) -> Option<Value> {
@@ -23,15 +24,15 @@ fn plain(e: &Emitter<'_>, name: &str, ty: Type, args: &[Value]) -> Option<Value>
 }
 
 /// There is one rounding mode and there are no exception flags, so the arguments about those make no difference.
-pub(super) fn constrained(e: &Emitter<'_>, stem: &str, ty: Type, args: &[Value]) -> Option<Value> {
+pub(crate) fn constrained(e: &Emitter<'_>, ty: Type, args: &[Value]) -> Option<Value> {
     let is_about_environment = |text: &[u8]| text.starts_with(b"round.") || text.starts_with(b"fpexcept.");
     let len = args.iter().position(|&arg| e.text(arg).is_some_and(is_about_environment))?;
-    plain(e, stem.strip_prefix("constrained.")?, ty, &args[..len])
+    plain(e, e.member_of("constrained.")?, ty, &args[..len])
 }
 
 /// An operation on the lanes that a mask has on, among the first so many. The other lanes of its result are poison.
-pub(super) fn predicated(e: &Emitter<'_>, stem: &str, ty: Type, args: &[Value]) -> Option<Value> {
-    let name = stem.strip_prefix("vp.")?;
+pub(crate) fn predicated(e: &Emitter<'_>, ty: Type, args: &[Value]) -> Option<Value> {
+    let name = e.member_of("vp.")?;
     let enabled = |mask, count| {
         let first = lanes::first_lanes(e, e.len_of(mask)?, count);
         Some(e.select(first, mask, e.int(e.type_of(mask), 0)))
@@ -46,10 +47,13 @@ pub(super) fn predicated(e: &Emitter<'_>, stem: &str, ty: Type, args: &[Value]) 
     }
     let &[ref args @ .., mask, count] = args else { return None };
     let mask = enabled(mask, count)?;
+    let layout = if matches!(name, "gather" | "scatter") { Layout::Scattered } else { Layout::Contiguous };
     let result = match (name, args) {
-        ("load" | "gather", &[pointer]) => return memory::masked_load(e, name, ty, &[pointer, mask, e.cx.poison(ty)]),
+        ("load" | "gather", &[pointer]) => {
+            return memory::masked_load(e, ty, &[pointer, mask, e.cx.poison(ty)], layout);
+        }
         ("store" | "scatter", &[vector, pointer]) => {
-            return memory::masked_store(e, name, ty, &[vector, pointer, mask]);
+            return memory::masked_store(e, ty, &[vector, pointer, mask], layout);
         }
         ("cttz.elts", &[vector, none_is_poison]) => {
             let found = e.select(mask, lanes::nonzero(e, vector), e.int(e.type_of(mask), 0));
@@ -66,24 +70,23 @@ pub(super) fn predicated(e: &Emitter<'_>, stem: &str, ty: Type, args: &[Value]) 
 
 /// Reduces `start` and the lanes that are on. The others are given a value that changes nothing.
 fn reduce(e: &Emitter<'_>, name: &str, start: Value, vector: Value, mask: Value) -> Option<Value> {
-    let (ty, op) = (e.type_of(start), name.strip_prefix("reduce.")?);
     let id = Intrinsic::from_keyword(format!("vector.{name}").as_bytes())?;
+    let (ty, op) = (e.type_of(start), id.reduction()?);
     let float = |number| e.cast(CastOp::SiToFp, e.int(Type::I32, number), ty);
     let neutral = match op {
-        "add" | "xor" => e.int(ty, 0),
-        "mul" => e.int(ty, 1),
-        "fadd" => e.op(Op::FNeg, ty, &[float(0)]),
-        "fmul" => float(1),
+        ReductionOp::Binary(BinOp::Add | BinOp::Xor) => e.int(ty, 0),
+        ReductionOp::Binary(BinOp::Mul) => e.int(ty, 1),
+        ReductionOp::Binary(BinOp::FAdd) => e.op(Op::FNeg, ty, &[float(0)]),
+        ReductionOp::Binary(BinOp::FMul) => float(1),
         _ => start,
     };
     let vector = e.select(mask, vector, e.splat(e.len_of(vector)?, neutral));
     let combine = match op {
-        "fadd" | "fmul" => return Some(e.emit_with_flags(Action::Intrinsic(id), ty, &[start, vector])),
-        "fmax" => "maxnum",
-        "fmin" => "minnum",
-        "fmaximum" => "maximum",
-        "fminimum" => "minimum",
-        _ => op,
+        ReductionOp::Binary(op) if op.is_float() => {
+            return Some(e.emit_with_flags(Action::Intrinsic(id), ty, &[start, vector]));
+        }
+        ReductionOp::Binary(op) => Action::Op(Op::Binary(op)),
+        ReductionOp::MinMax(id) => Action::Intrinsic(id),
     };
-    plain(e, combine, ty, &[start, e.emit_with_flags(Action::Intrinsic(id), ty, &[vector])])
+    Some(e.emit_with_flags(combine, ty, &[start, e.emit_with_flags(Action::Intrinsic(id), ty, &[vector])]))
 }

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{MAX_ELEMENTS, is_well_defined, scalar};
-use crate::{BinOp, Const, Context, Flags, Intrinsic, Op, Type, Value};
+use crate::{Const, Context, Flags, Intrinsic, Op, ReductionOp, Type, Value};
 
 /// The aggregate or fixed vector of type `ty` whose elements `element` gives, unless it is too large.
 pub(super) fn build(cx: &Context, ty: Type, element: impl FnMut(u64) -> Option<Value>) -> Option<Value> {
@@ -95,19 +95,10 @@ pub(super) fn intrinsic(cx: &Context, id: Intrinsic, flags: Flags, ty: Type, arg
 }
 
 fn reduce(cx: &Context, id: Intrinsic, ty: Type, vector: Value) -> Option<Value> {
-    let binary = |op, pair: &[Value]| scalar::operation(cx, Op::Binary(op), Flags::empty(), ty, pair);
-    let call = |id, pair: &[Value]| scalar::intrinsic(cx, id, Flags::empty(), ty, pair);
-    let step = |pair: &[Value]| match id {
-        Intrinsic::ReduceAdd => binary(BinOp::Add, pair),
-        Intrinsic::ReduceMul => binary(BinOp::Mul, pair),
-        Intrinsic::ReduceAnd => binary(BinOp::And, pair),
-        Intrinsic::ReduceOr => binary(BinOp::Or, pair),
-        Intrinsic::ReduceXor => binary(BinOp::Xor, pair),
-        Intrinsic::ReduceSMax => call(Intrinsic::SMax, pair),
-        Intrinsic::ReduceSMin => call(Intrinsic::SMin, pair),
-        Intrinsic::ReduceUMax => call(Intrinsic::UMax, pair),
-        Intrinsic::ReduceUMin => call(Intrinsic::UMin, pair),
-        _ => None,
+    let combiner = id.reduction().filter(|_| ty.is_int())?;
+    let step = |pair: &[Value]| match combiner {
+        ReductionOp::Binary(op) => scalar::operation(cx, Op::Binary(op), Flags::empty(), ty, pair),
+        ReductionOp::MinMax(id) => scalar::intrinsic(cx, id, Flags::empty(), ty, pair),
     };
     let len = cx.element_count(cx.const_type(vector)).filter(|len| (2..=MAX_ELEMENTS).contains(len))?;
     (1..len).try_fold(cx.element(vector, 0)?, |total, index| step(&[total, cx.element(vector, index)?]))

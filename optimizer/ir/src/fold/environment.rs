@@ -3,7 +3,7 @@
 use std::ops::Deref;
 
 use crate::eval::Float;
-use crate::{AttrKind, Body, CastOp, Context, Flags, FunctionRef, Op, Symbol, Type, Value};
+use crate::{AttrKind, Body, CastOp, Context, DenormalModes, Flags, FloatKind, FunctionRef, Op, Type, Value};
 
 impl<B: Deref<Target = Body>> FunctionRef<'_, B> {
     /// Like [`operation`](super::operation), but leaves alone what `strictfp` or `"denormal-fp-math"` may give
@@ -27,9 +27,8 @@ impl<B: Deref<Target = Body>> FunctionRef<'_, B> {
     pub fn has_default_arithmetic(&self, ty: Type) -> bool {
         let cx = self.cx;
         let attrs = cx.function_attrs(cx.global_attrs(self.id));
-        let own = cx.string_attr(attrs, Symbol::DENORMAL_FP_MATH_F32).filter(|_| cx.scalar_type(ty) == Type::FLOAT);
-        let modes = cx.bytes(own.or_else(|| cx.string_attr(attrs, Symbol::DENORMAL_FP_MATH)).unwrap_or_default());
-        !cx.has_attr(attrs, AttrKind::StrictFp) && matches!(modes, b"" | b"ieee" | b"ieee,ieee")
+        let kind = cx.scalar_type(ty).float_kind().unwrap_or(FloatKind::Double);
+        !cx.has_attr(attrs, AttrKind::StrictFp) && cx.denormal_modes(attrs, kind) == DenormalModes::IEEE
     }
 
     fn is_read_plainly(&self, constant: Value) -> bool {

@@ -1,9 +1,10 @@
 //! Calls: what a call site states beside its operands, and a view that joins that with the callee.
 
+use crate::intrinsic::Properties;
 use crate::keyword::keywords;
 use crate::{
-    AttrKind, AttrList, AttrSet, AttrValue, Captures, Context, Global, Intrinsic, MemoryEffects, MemoryLocation,
-    ModRef, Symbol, Type, Value,
+    AttrKind, AttrList, AttrSet, AttrValue, Captures, Context, DeclaredIntrinsic, Global, Intrinsic, MemoryEffects,
+    MemoryLocation, ModRef, Symbol, Type, Value,
 };
 
 /// A calling convention, by LangRef's number.
@@ -119,6 +120,35 @@ impl<'a> Call<'a> {
         self.callee.as_intrinsic()
     }
 
+    /// The intrinsic that is called, if it is one that stays a declared function.
+    pub fn declared_intrinsic(&self) -> Option<DeclaredIntrinsic> {
+        DeclaredIntrinsic::from_name(self.callee_name())
+    }
+
+    /// Whether the callee is an intrinsic of any kind, also one that llathe knows nothing of.
+    pub fn is_intrinsic(&self) -> bool {
+        self.intrinsic().is_some() || self.callee_name().starts_with(b"llvm.")
+    }
+
+    /// Whether its meaning depends on the frame of the function that makes it, which inlining would change.
+    pub fn depends_on_frame(&self) -> bool {
+        self.properties().contains(Properties::FRAME) || self.has_attr(AttrKind::ReturnsTwice)
+    }
+
+    /// Whether it would mean something else in a function of its own.
+    pub fn is_tied_to_caller(&self) -> bool {
+        self.properties().contains(Properties::NO_OUTLINE) || self.depends_on_frame()
+    }
+
+    fn properties(&self) -> Properties {
+        let declared = || self.declared_intrinsic().map_or(Properties::empty(), DeclaredIntrinsic::properties);
+        self.intrinsic().map_or_else(declared, Intrinsic::properties)
+    }
+
+    fn callee_name(&self) -> &'a [u8] {
+        self.callee.as_global().map_or(&[], |id| self.cx.bytes(self.cx.global(id).name()))
+    }
+
     fn callee_attrs(&self) -> AttrList {
         self.function().map_or(AttrList::EMPTY, |id| self.cx.global_attrs(id))
     }
@@ -199,7 +229,7 @@ impl<'a> Call<'a> {
 
     /// What the call may keep or return of pointer argument `index`.
     pub fn arg_captures(&self, index: usize) -> Captures {
-        if self.intrinsic().is_some_and(Intrinsic::captures_nothing) && !self.is_volatile() {
+        if self.intrinsic().is_some_and(|id| id.properties().contains(Properties::NO_CAPTURE)) && !self.is_volatile() {
             return Captures::empty();
         }
         let stated = |set| match self.cx.attr(set, AttrKind::Captures) {

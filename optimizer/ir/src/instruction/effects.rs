@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use super::intrinsic::Behaviour;
+use crate::intrinsic::Behaviour;
 use crate::{
     AtomicOrdering, AttrKind, BinOp, Body, Call, Const, Context, Function, FunctionRef, Inst, ModRef, Op, Type, Value,
 };

@@ -3,15 +3,11 @@
 mod call;
 mod effects;
 mod flags;
-mod intrinsic;
-mod mangling;
 mod operators;
 
 pub use call::{Call, CallInfo, CallInfoId, CallingConvention, TailKind};
 pub use effects::Effects;
 pub(crate) use flags::{allowed_flags, holds_floats};
-pub use intrinsic::Intrinsic;
-pub(crate) use mangling::{intrinsic_stem, mangle_type, mangled_name};
 pub use operators::*;
 
 use crate::{Align, Symbol, Type};

@@ -37,8 +37,7 @@ use std::fmt;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub(crate) use intrinsics::{has_signature, is_intrinsic_call};
-pub(crate) use operations::is_computation;
+pub(crate) use operations::{is_computation, lanes};
 
 use crate::{AttrList, CallInfoId, Context, Executor, Function, Global, Md, Module, SourcePos, Symbol, Type, Value};
 

@@ -16,7 +16,7 @@ pub(super) struct Operation<'a> {
 
 /// The length of a vector and whether it scales; `None` for any other type.
 #[inline]
-pub(super) fn lanes(cx: &Context, ty: Type) -> Option<(u32, bool)> {
+pub(crate) fn lanes(cx: &Context, ty: Type) -> Option<(u32, bool)> {
     cx.as_vector(ty).map(|shape| (shape.len, shape.scalable))
 }
 

@@ -122,7 +122,7 @@ fn callee_operand(cx: &Context, id: Global) -> Value {
     let (name, ty) = (cx.bytes(cx.global(id).name()), cx.global(id).value_type);
     let is_named = |intrinsic: &&Intrinsic| {
         name.strip_prefix(b"llvm.").is_some_and(|rest| rest.starts_with(intrinsic.keyword().as_bytes()))
-            && intrinsic.overloads().iter().all(|&position| position <= cx.signature(ty).params.len())
+            && intrinsic.signature().overloads.iter().all(|&position| position <= cx.signature(ty).params.len())
             && intrinsic.mangled_name(cx, ty) == name
     };
     Intrinsic::ALL.iter().find(is_named).map_or(id.into(), |&intrinsic| intrinsic.into())

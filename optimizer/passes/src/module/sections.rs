@@ -1,10 +1,11 @@
 //! Sections whose members a program reaches without naming them.
 
-use llathe_ir::{Context, GlobalData};
+use llathe_ir::{Context, GlobalData, StartupSection};
 
-/// Whether the variable's section lists functions to run at the start.
+/// Whether the variable's section lists functions that may run at the start.
 pub(super) fn lists_constructors(cx: &Context, data: &GlobalData) -> bool {
-    is_in_any(cx, data, &[".init_array", ".preinit_array", ".ctors", ".CRT$X", "__DATA,__mod_init_func"])
+    let kind = data.section.and_then(|section| StartupSection::from_name(&cx.text(section)));
+    kind.is_some_and(|kind| kind != StartupSection::Destructors)
 }
 
 /// Whether `data` is a variable that counts by being in its section: the runtime walks that, or the linker marks its
@@ -13,12 +14,9 @@ pub(super) fn is_collected(cx: &Context, data: &GlobalData) -> bool {
     let is_identifier = |name: &[u8]| name.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_');
     data.as_variable().is_some()
         && data.section.is_some_and(|section| {
-            is_identifier(cx.bytes(section))
-                || lists_constructors(cx, data)
-                || is_in_any(cx, data, &[".fini_array", ".dtors", ".custom_section.", "__DATA,__mod_term_func"])
+            let name = cx.text(section);
+            is_identifier(name.as_bytes())
+                || name.starts_with(".custom_section.")
+                || StartupSection::from_name(&name).is_some()
         })
-}
-
-fn is_in_any(cx: &Context, data: &GlobalData, prefixes: &[&str]) -> bool {
-    data.section.is_some_and(|section| prefixes.iter().any(|prefix| cx.bytes(section).starts_with(prefix.as_bytes())))
 }

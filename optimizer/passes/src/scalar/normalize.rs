@@ -1,6 +1,6 @@
 //! Small passes that give a function a shape which tools and people find easier to work with.
 
-use llathe_ir::{Block, Editor, Function, Inst, Op, Type, Use, Value};
+use llathe_ir::{Block, DeclaredIntrinsic, Editor, Function, Inst, Op, Type, Use, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -59,9 +59,8 @@ pub(crate) fn merge_returns(ed: &mut Editor<'_>, context: &mut PassContext<'_>) 
 }
 
 fn is_bound_to_call(f: Function<'_>, end: Inst) -> bool {
-    let deoptimizes = |id| f.cx.global_name(id).starts_with("llvm.experimental.deoptimize");
     let mut calls = f.block_insts_reversed(f.block_of(end)).take(3).filter_map(|inst| f.call(inst));
-    calls.any(|call| call.is_must_tail() || call.function().is_some_and(deoptimizes))
+    calls.any(|call| call.is_must_tail() || call.declared_intrinsic() == Some(DeclaredIntrinsic::Deoptimize))
 }
 
 /// Names each parameter, block and result that has only a number.

@@ -72,9 +72,7 @@ fn calls_blind_to_frame(f: Function<'_>) -> Vec<Inst> {
         }
     }
     // The list of variadic arguments and the frame's address lead into the frame too.
-    let exposes = |inst| {
-        escapes.contains(&inst) || matches!(f.intrinsic(inst), Some(Intrinsic::VaStart | Intrinsic::FrameAddress))
-    };
+    let exposes = |inst| escapes.contains(&inst) || f.intrinsic(inst).is_some_and(Intrinsic::depends_on_frame);
     let mut is_exposed = SecondaryMap::<Block, bool>::new();
     let mut blocks: Vec<Block> = f.blocks().filter(|&block| f.block_insts(block).any(exposes)).collect();
     while let Some(block) = blocks.pop() {

@@ -6,8 +6,8 @@
 mod table;
 
 use llathe_ir::{
-    Attr, AttrList, AttrSet, CallInfo, ComdatSelection, Context, Function, GlobalData, GlobalKind, MdOperand, Module,
-    Op,
+    Attr, AttrList, AttrSet, CallInfo, ComdatSelection, Context, DenormalMode, FloatKind, Function, GlobalData,
+    GlobalKind, MdOperand, Module, Op, StartupSection, Symbol,
 };
 use rustc_hash::FxHashMap;
 use table::{Kind, refusal};
@@ -80,6 +80,13 @@ fn check_flags(module: &Module) -> Result<(), Error> {
     Ok(())
 }
 
+fn section(name: &str) -> Option<String> {
+    match StartupSection::from_name(name) {
+        Some(StartupSection::Constructors | StartupSection::Destructors) => None,
+        _ => refusal(Kind::Section, name),
+    }
+}
+
 /// A side module uses its own definitions, even if the main program has others of their names.
 fn interposition(global: &GlobalData) -> Option<String> {
     (global.is_interposable() && !global.linkage.is_interposable()).then(|| {
@@ -90,12 +97,11 @@ fn interposition(global: &GlobalData) -> Option<String> {
 
 /// The attribute that has denormal operands count as zero. Results may be flushed, but never have to be.
 fn flushing_attr(cx: &Context, set: AttrSet) -> Option<String> {
-    cx.attrs(set).iter().find_map(|attr| {
-        let Attr::String(key, value) = *attr else { return None };
-        cx.bytes(key).starts_with(b"denormal-fp-math").then_some(())?;
-        let value = cx.text(value);
-        let input = value.rsplit(',').next()?;
-        (!matches!(input, "" | "ieee" | "dynamic")).then(|| format!("\"{}\"=\"{value}\"", cx.text(key)))
+    let keys = [(Symbol::DENORMAL_FP_MATH, FloatKind::Double), (Symbol::DENORMAL_FP_MATH_F32, FloatKind::Float)];
+    keys.into_iter().find_map(|(key, kind)| {
+        let value = cx.text(cx.string_attr(set, key)?);
+        let flushes = !matches!(cx.denormal_modes(set, kind).input, DenormalMode::Ieee | DenormalMode::Dynamic);
+        flushes.then(|| format!("\"{}\"=\"{value}\"", cx.text(key)))
     })
 }
 
@@ -134,8 +140,7 @@ impl Audit<'_> {
             GlobalKind::Variable(info) => self.refused.get(&info.attrs).cloned(),
             _ => None,
         };
-        own.or_else(|| stated(global.partition.is_some(), "partition"))
-            .or_else(|| refusal(Kind::Section, &cx.text(global.section?)))
+        own.or_else(|| stated(global.partition.is_some(), "partition")).or_else(|| section(&cx.text(global.section?)))
     }
 }
 

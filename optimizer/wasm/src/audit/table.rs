@@ -153,15 +153,8 @@ const NAMED_METADATA: Rows = &[
     ("*", Ignored("metadata may be dropped; a library that it names has to be given to the linker")),
 ];
 
+/// Those of constructors and destructors are obeyed too; `StartupSection` has their names.
 const SECTIONS: Rows = &[
-    (
-        ".init_array .init_array.* .preinit_array .ctors .ctors.* .CRT$XI* .CRT$XC* __DATA,__mod_init_func",
-        Obeyed("its functions are constructors"),
-    ),
-    (
-        ".fini_array .fini_array.* .dtors .dtors.* .CRT$XP* .CRT$XT* __DATA,__mod_term_func",
-        Obeyed("its functions are destructors"),
-    ),
     (".custom_section.*", Obeyed("the variable becomes a custom section")),
     ("llvm.metadata", Obeyed("the variable is left out")),
     (
@@ -235,7 +228,7 @@ pub(super) fn refusal(kind: Kind, name: &str) -> Option<String> {
 mod tests {
     use std::fmt::Write;
 
-    use llathe_ir::AttrKind;
+    use llathe_ir::{AttrKind, StartupSection};
 
     use super::*;
 
@@ -252,10 +245,16 @@ mod tests {
         let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/attributes.md");
         let page = std::fs::read_to_string(path).unwrap();
         let mut expected = page.split(HEADER).next().unwrap().to_owned() + HEADER;
+        let [first, last] = [StartupSection::Constructors, StartupSection::Destructors]
+            .map(|kind| kind.names().collect::<Vec<_>>().join(" "));
+        let startup = [
+            (&*first, Obeyed("its functions are constructors; an ELF name may end in `.PRIORITY`")),
+            (&*last, Obeyed("its functions are destructors")),
+        ];
         use Kind::*;
         for kind in [Attribute, Property, ModuleFlag, NamedMetadata, Section, Convention, Bundle, Comdat] {
             let (noun, rows) = kind.noun_and_rows();
-            for &(names, verdict) in rows {
+            for &(names, verdict) in startup.iter().filter(|_| matches!(kind, Section)).chain(rows) {
                 let spell = |name: &str| match name {
                     "*" => "any other".into(),
                     _ if name.starts_with(char::is_uppercase) => format!("`{}`", name.replace('_', " ")),

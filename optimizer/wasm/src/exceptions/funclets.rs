@@ -5,7 +5,7 @@
 //! Unwinding between pads of one form is a branch, and otherwise a throw.
 
 use llathe_ir::graph::Cfg;
-use llathe_ir::{Block, CallInfo, Editor, Inst, IntPredicate, Intrinsic, Op, Type, Value};
+use llathe_ir::{Block, CallInfo, DeclaredIntrinsic, Editor, Inst, IntPredicate, Intrinsic, Op, Type, Value};
 use rustc_hash::FxHashMap;
 
 use super::{add_handler, add_try, calls_intrinsic, save_fixed_stack, save_stack, word};
@@ -145,7 +145,7 @@ impl Lowering<'_, '_> {
     fn rethrown(&self, inst: Inst) -> Option<Pad> {
         let &token = self.ed.call(inst)?.bundle_operands.iter().find(|&&it| self.ed.type_of(it) == Type::TOKEN)?;
         let is_void = self.ed.result_type(inst) == Type::VOID;
-        self.pad_of(token).filter(|_| is_void && calls_intrinsic(self.ed.view(), inst, "llvm.wasm.rethrow"))
+        self.pad_of(token).filter(|_| is_void && calls_intrinsic(self.ed.view(), inst, DeclaredIntrinsic::WasmRethrow))
     }
 
     /// Drops the bundles, and makes an `invoke` a call that catches.

@@ -9,7 +9,9 @@ mod landing_pads;
 mod repair;
 mod tables;
 
-use llathe_ir::{AttrKind, Block, Context, Editor, Function, Global, Inst, Intrinsic, Module, Op, Type, Value};
+use llathe_ir::{
+    AttrKind, Block, Context, DeclaredIntrinsic, Editor, Function, Global, Inst, Intrinsic, Module, Op, Type, Value,
+};
 
 pub(crate) use jumps::{define_longjmps, find_setjmps, uses_jumps};
 
@@ -67,10 +69,8 @@ fn has_personality(f: Function<'_>) -> bool {
     f.global().as_function().is_some_and(|info| info.personality.is_some())
 }
 
-/// Whether `inst` calls the declared intrinsic `name`, with or without suffixes.
-fn calls_intrinsic(f: Function<'_>, inst: Inst, name: &str) -> bool {
-    let callee = f.call(inst).and_then(|call| call.callee.as_global());
-    callee.is_some_and(|id| crate::legalize::is_named(&f.cx.global_name(id), name))
+fn calls_intrinsic(f: Function<'_>, inst: Inst, id: DeclaredIntrinsic) -> bool {
+    f.call(inst).is_some_and(|call| call.declared_intrinsic() == Some(id))
 }
 
 fn word(cx: &Context, number: u32) -> Value {

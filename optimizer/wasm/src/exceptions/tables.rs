@@ -5,8 +5,8 @@
 //! The table is the language-specific data area of the Itanium C++ ABI, with pad numbers for call sites.
 
 use llathe_ir::{
-    Align, Context, Editor, Function, FunctionInfo, Global, GlobalData, GlobalKind, Inst, Linkage, Module, Op, Symbol,
-    TlsModel, Type, Value, VariableInfo,
+    Align, Context, DeclaredIntrinsic, Editor, Function, FunctionInfo, Global, GlobalData, GlobalKind, Inst, Linkage,
+    Module, Op, Symbol, TlsModel, Type, Value, VariableInfo,
 };
 use rustc_hash::FxHashMap;
 
@@ -146,7 +146,7 @@ pub(super) fn lower_landing_pads(
 }
 
 fn replace_type_ids(ed: &mut Editor<'_>, table: &mut Table) -> Result<(), Error> {
-    for inst in ed.insts().filter(|&inst| gives_number(ed, inst, "llvm.eh.typeid.for")).collect::<Vec<_>>() {
+    for inst in ed.insts().filter(|&inst| gives_number(ed, inst, DeclaredIntrinsic::EhTypeIdFor)).collect::<Vec<_>>() {
         let types = ed.call(inst).map_or(&[][..], |call| call.args);
         check_types(ed.view(), inst, types, false)?;
         let selector = table.selector(types.first().copied().unwrap_or(Value::NULL));
@@ -172,13 +172,13 @@ fn refusal(f: Function<'_>, inst: Inst, why: &str) -> Error {
 
 fn replace_selectors(ed: &mut Editor<'_>, pad: Inst, selector: Value) {
     for user in ed.users(pad).collect::<Vec<_>>() {
-        if ed.is_placed(user) && gives_number(ed, user, "llvm.wasm.get.ehselector") {
+        if ed.is_placed(user) && gives_number(ed, user, DeclaredIntrinsic::WasmGetEhSelector) {
             ed.replace(user, selector);
         }
     }
 }
 
-fn gives_number(ed: &Editor<'_>, inst: Inst, intrinsic: &str) -> bool {
+fn gives_number(ed: &Editor<'_>, inst: Inst, intrinsic: DeclaredIntrinsic) -> bool {
     matches!(ed.op(inst), Op::Call(_))
         && ed.result_type(inst) == Type::I32
         && calls_intrinsic(ed.view(), inst, intrinsic)

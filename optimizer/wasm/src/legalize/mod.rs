@@ -35,7 +35,6 @@ use llathe_ir::{AttrSet, Context, Editor, Function, Value};
 use crate::{Error, Features};
 pub(crate) use abi::signature;
 pub(crate) use control::delete_unreachable;
-pub(crate) use named::is_named;
 pub(crate) use scan::{calls_function, intrinsic_name};
 pub(crate) use simd::opcode::{extending_load, extracted_bytes, replaced_bytes, splatting_load};
 

@@ -3,7 +3,7 @@
 //! These are the ones whose meaning depends on the target. Any other is [expanded](super::expanded). Nothing has
 //! checked their types, so each rule does.
 
-use llathe_ir::{Intrinsic, RmwOp, Type, Value};
+use llathe_ir::{DeclaredIntrinsic, Intrinsic, RmwOp, Type, Value};
 
 use super::lowering::Lowering;
 use crate::Features;
@@ -32,40 +32,37 @@ enum Rule {
     AtomicFlag(RmwOp),
 }
 
-/// Each name without `llvm.` and type suffixes. The first that matches counts.
-const RULES: &[(&str, Rule)] = &[
-    ("addressofreturnaddress", Rule::Ignore),
-    ("dbg", Rule::Ignore),
-    ("eh.typeid.for", Rule::Ignore),
-    // WebAssembly has no registers to save, and no hardware exceptions to catch.
-    ("eh.unwind.init", Rule::Ignore),
-    ("seh", Rule::Ignore),
-    // Only `llvm.localrecover`, which is refused, would need it.
-    ("localescape", Rule::Ignore),
-    ("objc.clang.arc", Rule::Ignore),
-    ("objc", Rule::Runtime),
-    ("returnaddress", Rule::Ignore),
-    ("stackaddress", Rule::StackPointer),
-    ("thread.pointer", Rule::ThreadBase),
-    ("type.test", Rule::TypeTest),
-    ("wasm.memory.atomic.notify", Rule::Synchronize(0)),
-    ("wasm.memory.atomic.wait32", Rule::Synchronize(1)),
-    ("wasm.memory.atomic.wait64", Rule::Synchronize(2)),
-    ("wasm.relaxed", Rule::Relaxed),
-    ("wasm.throw", Rule::Throw),
-    ("wasm.tls.base", Rule::ThreadBase),
-    ("x86.atomic.add.cc", Rule::AtomicFlag(RmwOp::Add)),
-    ("x86.atomic.sub.cc", Rule::AtomicFlag(RmwOp::Sub)),
-];
+fn rule(id: DeclaredIntrinsic) -> Option<Rule> {
+    use DeclaredIntrinsic::*;
+    Some(match id {
+        AddressOfReturnAddress | ReturnAddress | Debug | EhTypeIdFor | ObjcClangArc => Rule::Ignore,
+        // WebAssembly has no registers to save, and no hardware exceptions to catch.
+        EhUnwindInit | Seh => Rule::Ignore,
+        // Only `llvm.localrecover`, which is refused, would need it.
+        LocalEscape => Rule::Ignore,
+        Objc => Rule::Runtime,
+        StackAddress => Rule::StackPointer,
+        ThreadPointer | WasmTlsBase => Rule::ThreadBase,
+        TypeTest => Rule::TypeTest,
+        WasmAtomicNotify => Rule::Synchronize(0),
+        WasmAtomicWait32 => Rule::Synchronize(1),
+        WasmAtomicWait64 => Rule::Synchronize(2),
+        WasmRelaxed => Rule::Relaxed,
+        WasmThrow => Rule::Throw,
+        X86AtomicAddCc => Rule::AtomicFlag(RmwOp::Add),
+        X86AtomicSubCc => Rule::AtomicFlag(RmwOp::Sub),
+        _ => return None,
+    })
+}
 
 /// Whether `name` is `base`, with or without suffixes.
-pub(crate) fn is_named(name: &str, base: &str) -> bool {
+pub(super) fn is_named(name: &str, base: &str) -> bool {
     name.strip_prefix(base).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
 impl Lowering<'_, '_> {
     pub fn named_intrinsic(&self, name: &str, ty: Type, args: &[Value]) -> Value {
-        let Some(&(_, rule)) = RULES.iter().find(|(base, _)| is_named(name, base)) else {
+        let Some(rule) = DeclaredIntrinsic::from_name(format!("llvm.{name}").as_bytes()).and_then(rule) else {
             return self.expand(name, ty, args);
         };
         let needed = match rule {

@@ -1,6 +1,6 @@
 //! Vectors of any shape: their lanes, shuffles, bitcasts and reductions, and the fallback to one operation per lane.
 
-use llathe_ir::{Align, BinOp, Flags, IntPredicate, Intrinsic, Op, Type, Value};
+use llathe_ir::{Align, BinOp, Flags, IntPredicate, Intrinsic, Op, ReductionOp, Type, Value};
 
 use super::abi::element_type;
 use super::lowering::{Lowering, Values};
@@ -192,26 +192,10 @@ impl Lowering<'_, '_> {
 
     /// Lowers a `vector.reduce` intrinsic.
     pub fn reduce(&self, id: Intrinsic, args: &[Value]) -> Option<Value> {
-        use Intrinsic::*;
-        let operator = |op| Box::new(move |a, b| self.binary(op, a, b)) as Box<dyn Fn(Value, Value) -> Value>;
-        let function = |id| Box::new(move |a, b| self.compute(id, &[a, b])) as Box<dyn Fn(Value, Value) -> Value>;
-        let combine = match id {
-            ReduceAdd => operator(BinOp::Add),
-            ReduceMul => operator(BinOp::Mul),
-            ReduceAnd => operator(BinOp::And),
-            ReduceOr => operator(BinOp::Or),
-            ReduceXor => operator(BinOp::Xor),
-            ReduceFAdd => operator(BinOp::FAdd),
-            ReduceFMul => operator(BinOp::FMul),
-            ReduceSMax => function(SMax),
-            ReduceSMin => function(SMin),
-            ReduceUMax => function(UMax),
-            ReduceUMin => function(UMin),
-            ReduceFMax => function(MaxNum),
-            ReduceFMin => function(MinNum),
-            ReduceFMaximum => function(Maximum),
-            ReduceFMinimum => function(Minimum),
-            _ => return None,
+        let op = id.reduction()?;
+        let combine = |a, b| match op {
+            ReductionOp::Binary(op) => self.binary(op, a, b),
+            ReductionOp::MinMax(id) => self.compute(id, &[a, b]),
         };
         let (&(mut vector), start) = args.split_last()?;
         if let Shape::Mask(_) = self.shape(self.type_of(vector)) {

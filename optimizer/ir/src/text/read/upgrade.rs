@@ -1,6 +1,6 @@
 //! What a name that starts with `llvm.` means, and how the signatures of intrinsics have changed.
 
-use crate::{Context, Intrinsic, Type, intrinsic_stem, mangled_name, verify};
+use crate::{Context, DeclaredIntrinsic, Intrinsic, Type, intrinsic_stem, mangled_name};
 
 /// The intrinsics that debug records have replaced.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -80,7 +80,7 @@ impl Callee {
         let stem = current_stem(name);
         let known = Intrinsic::from_keyword(stem);
         let is_renamed = || {
-            let positions = known.map(Intrinsic::overloads).or_else(|| overloads(stem));
+            let positions = overloads(stem);
             positions.is_some_and(|positions| mangled_name(cx, stem, positions, function_type) != name)
         };
         let alignment = |index, pointers| Some(Change::AlignmentToAttribute { index, pointers });
@@ -108,9 +108,7 @@ impl Callee {
         let function_type = self.change.map_or(function_type, |change| change.apply_to_type(cx, function_type));
         let (stem, written) = (current_stem(name), intrinsic_stem(name).unwrap_or_default());
         let name = match (self.known, overloads(stem)) {
-            (Some(known), _) if self.change.is_none() && !verify::has_signature(cx, known, function_type) => {
-                name.into()
-            }
+            (Some(known), _) if self.change.is_none() && !known.signature().admits(cx, function_type) => name.into(),
             (Some(known), _) => known.mangled_name(cx, function_type),
             (None, Some(positions)) => mangled_name(cx, stem, positions, function_type),
             (None, None) => without_pointee_types(&[b"llvm.", stem, &name["llvm.".len() + written.len()..]].concat()),
@@ -122,9 +120,7 @@ impl Callee {
 /// The stem that LLVM 22 has for a name.
 fn current_stem(name: &[u8]) -> &[u8] {
     let stem = intrinsic_stem(name).unwrap_or_default();
-    let is_overloaded = |stem: &[u8]| {
-        Intrinsic::from_keyword(stem).is_some_and(|known| !known.overloads().is_empty()) || overloads(stem).is_some()
-    };
+    let is_overloaded = |stem: &[u8]| overloads(stem).is_some_and(|positions| !positions.is_empty());
     match stem {
         b"flt.rounds" => b"get.rounding",
         b"invariant.group.barrier" => b"launder.invariant.group",
@@ -149,20 +145,12 @@ fn current_stem(name: &[u8]) -> &[u8] {
     }
 }
 
-/// Like [`Intrinsic::overloads`], for those that passes do not know and whose suffixes have changed.
+/// The types that follow the stem as suffixes, if the table says.
 fn overloads(stem: &[u8]) -> Option<&'static [usize]> {
-    Some(match stem {
-        b"launder.invariant.group" | b"strip.invariant.group" => &[0],
-        b"thread.pointer" | b"addressofreturnaddress" | b"sponentry" => &[0],
-        b"eh.typeid.for" => &[1],
-        b"invariant.start" => &[2],
-        b"invariant.end" => &[3],
-        b"masked.gather" | b"vp.load" | b"vp.gather" => &[0, 1],
-        b"annotation" | b"ptr.annotation" | b"matrix.column.major.load" => &[0, 2],
-        b"masked.scatter" | b"vp.store" | b"vp.scatter" | b"var.annotation" => &[1, 2],
-        b"matrix.column.major.store" => &[1, 3],
-        _ => return None,
-    })
+    match Intrinsic::from_keyword(stem) {
+        Some(known) => Some(known.signature().overloads),
+        None => DeclaredIntrinsic::from_stem(stem)?.overloads(),
+    }
 }
 
 /// Turns suffixes such as `p0i8` and `v4p0f32` into `p0` and `v4p0`.

@@ -3,7 +3,7 @@
 //! Functions are worked on in parallel, so a caller's attributes cannot change. Where LLVM's inliner would add the
 //! callee's to them, the call stays.
 
-use llathe_ir::{Attr, AttrKind, AttrSet, Context, Symbol};
+use llathe_ir::{Attr, AttrKind, AttrSet, Context, DenormalMode, FloatKind, Symbol};
 
 use crate::analysis::library::forbids_builtin;
 
@@ -69,9 +69,10 @@ pub(super) fn are_compatible(cx: &Context, caller: AttrSet, callee: AttrSet, is_
     SHARED.iter().all(|&kind| cx.has_attr(caller, kind) == cx.has_attr(callee, kind))
         // A function without a protector has asked for none, also in what it forces in.
         && (ours >= theirs || is_forced && ours.is_none())
-        && [Symbol::DENORMAL_FP_MATH, Symbol::DENORMAL_FP_MATH_F32].into_iter().all(|key| {
-            let modes = denormal_modes(cx, caller, key).into_iter().zip(denormal_modes(cx, callee, key));
-            modes.into_iter().all(|(ours, theirs)| ours == theirs || theirs == b"dynamic")
+        && [FloatKind::Float, FloatKind::Double].into_iter().all(|kind| {
+            let [ours, theirs] = [caller, callee].map(|attrs| cx.denormal_modes(attrs, kind));
+            let suits = |ours, theirs| ours == theirs || theirs == DenormalMode::Dynamic;
+            suits(ours.output, theirs.output) && suits(ours.input, theirs.input)
         })
         && cx.attrs(callee).iter().all(is_met)
         && cx.attrs(caller).iter().all(is_allowed)
@@ -79,12 +80,4 @@ pub(super) fn are_compatible(cx: &Context, caller: AttrSet, callee: AttrSet, is_
 
 fn protector_level(cx: &Context, attrs: AttrSet) -> Option<usize> {
     [AttrKind::Ssp, AttrKind::SspStrong, AttrKind::SspReq].iter().rposition(|&kind| cx.has_attr(attrs, kind))
-}
-
-/// What becomes of denormal results and operands.
-fn denormal_modes(cx: &Context, attrs: AttrSet, key: Symbol) -> [&[u8]; 2] {
-    let stated = cx.string_attr(attrs, key).or_else(|| cx.string_attr(attrs, Symbol::DENORMAL_FP_MATH));
-    let mut modes = stated.map_or(&b"ieee"[..], |text| cx.bytes(text)).split(|&byte| byte == b',');
-    let output = modes.next().unwrap_or_default();
-    [output, modes.next().unwrap_or(output)]
 }

@@ -1,24 +1,10 @@
 //! Which calls may be inlined without changing what the program does.
 
-use llathe_ir::{AttrKind, Call, Context, Function, Inst, Intrinsic, Op};
+use llathe_ir::{AttrKind, Function, Inst, Op};
 
 use super::Refusal;
 use super::attributes::are_compatible;
 use crate::module::function_attrs::awaits_instrumentation;
-
-/// Beginnings of the intrinsics whose meaning depends on the function that calls them.
-const FRAME_INTRINSICS: [&str; 10] = [
-    "llvm.localescape",
-    "llvm.icall.branch.funnel",
-    "llvm.experimental.convergence",
-    "llvm.experimental.deoptimize",
-    "llvm.experimental.guard",
-    "llvm.coro.",
-    "llvm.gcroot",
-    "llvm.returnaddress",
-    "llvm.addressofreturnaddress",
-    "llvm.stackprotector",
-];
 
 fn refuse_if(condition: bool, reason: &'static str) -> Result<(), Refusal> {
     if condition { Err(Refusal::Because(reason)) } else { Ok(()) }
@@ -95,7 +81,7 @@ pub(super) fn check_inst(
         op if op.is_pad() => Err(Refusal::Because("it has exception funclets")),
         Op::Call(_) | Op::Invoke(_) => {
             let call = callee.call(inst).expect("it is a call");
-            refuse_if(looks_at_frame(callee.cx, call), "it looks at its own frame")?;
+            refuse_if(call.depends_on_frame(), "it looks at its own frame")?;
             refuse_if(call.function() == Some(callee.id), "it is recursive")?;
             refuse_if(
                 call.is_must_tail() || call.has_attr(AttrKind::NoDuplicate),
@@ -104,14 +90,4 @@ pub(super) fn check_inst(
         }
         _ => Ok(()),
     }
-}
-
-/// Whether the meaning of a call depends on the function that makes it.
-pub(crate) fn looks_at_frame(cx: &Context, call: Call<'_>) -> bool {
-    if let Some(intrinsic) = call.intrinsic() {
-        return matches!(intrinsic, Intrinsic::VaStart | Intrinsic::FrameAddress);
-    }
-    let name = call.function().map_or(&[][..], |id| cx.bytes(cx.global(id).name()));
-    name.starts_with(b"llvm.") && FRAME_INTRINSICS.iter().any(|prefix| name.starts_with(prefix.as_bytes()))
-        || call.has_attr(AttrKind::ReturnsTwice)
 }

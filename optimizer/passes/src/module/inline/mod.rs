@@ -16,7 +16,6 @@ mod unwinding;
 use llathe_ir::{AttrKind, Call, Editor, Function, Global, Inst, Module, Op};
 
 use crate::{CallGraphPass, Callees, PassContext, PassResult, RemarkKind};
-pub(super) use legality::looks_at_frame;
 
 /// The thresholds for a callee marked `inlinehint`, a cold one, and callers marked `optsize` and `minsize`.
 const HINTED: i32 = 325;

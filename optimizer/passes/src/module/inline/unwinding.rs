@@ -1,6 +1,6 @@
 //! Makes exceptions that leave a body inlined at an `invoke` go where the `invoke` sent them.
 
-use llathe_ir::{AttrKind, Block, Const, Editor, Function, Inst, Op, Value};
+use llathe_ir::{AttrKind, Block, Const, DeclaredIntrinsic, Editor, Function, Inst, Op, Value};
 
 /// Connects the copied `blocks` to the pad of `invoke`, and takes the `invoke`'s own edge out of its phis.
 pub(super) fn redirect(ed: &mut Editor<'_>, invoke: Inst, blocks: &[Block]) {
@@ -32,10 +32,9 @@ pub(super) fn redirect(ed: &mut Editor<'_>, invoke: Inst, blocks: &[Block]) {
 
 fn may_unwind(f: Function<'_>, inst: Inst) -> bool {
     let call = f.call(inst).expect("it is a call");
-    let is_quiet = |name: &str| name.starts_with("llvm.") && name != "llvm.wasm.throw";
-    let is_intrinsic = call.intrinsic().is_some() || call.function().is_some_and(|id| is_quiet(&f.cx.global_name(id)));
+    let is_quiet_intrinsic = call.is_intrinsic() && call.declared_intrinsic() != Some(DeclaredIntrinsic::WasmThrow);
     let is_quiet_assembly = matches!(f.cx.constant(call.callee), Some(Const::Asm(asm)) if !asm.unwind);
-    !is_intrinsic && !is_quiet_assembly && !call.has_attr(AttrKind::NoUnwind)
+    !is_quiet_intrinsic && !is_quiet_assembly && !call.has_attr(AttrKind::NoUnwind)
 }
 
 /// Turns each `resume` into a branch to just after `pad`, carrying its exception and what the edge from `origin` carried.

@@ -1,10 +1,9 @@
 //! A set of blocks with one way in, and the shape that it needs to become a function.
 
-use llathe_ir::{AttrKind, Block, Editor, Function, Inst, Intrinsic, Op, Type, Value};
+use llathe_ir::{AttrKind, Block, Editor, Function, Inst, Op, Type, Value};
 use rustc_hash::FxHashSet;
 
 use crate::module::edits::names_comdat_local;
-use crate::module::inline::looks_at_frame;
 
 pub(super) struct Region {
     /// The first is the one through which the region is entered.
@@ -91,13 +90,7 @@ fn can_move(f: Function<'_>, inst: Inst) -> bool {
     let is_movable = match (f.op(inst), f.call(inst)) {
         (Op::Alloca { .. } | Op::Ret | Op::IndirectBr | Op::CallBr(_), _) => false,
         (Op::CatchPad | Op::CleanupPad | Op::CatchSwitch { .. } | Op::CatchRet | Op::CleanupRet, _) => false,
-        (_, Some(call)) => {
-            !looks_at_frame(f.cx, call)
-                && !call.is_must_tail()
-                && !call.has_attr(AttrKind::Convergent)
-                && !matches!(call.intrinsic(), Some(Intrinsic::StackSave | Intrinsic::StackRestore))
-                && call.function().is_none_or(|id| !f.cx.bytes(f.cx.global(id).name()).starts_with(b"llvm.eh."))
-        }
+        (_, Some(call)) => !call.is_tied_to_caller() && !call.is_must_tail() && !call.has_attr(AttrKind::Convergent),
         _ => true,
     };
     is_movable && !is_bound(&inst.into()) && !f.operands(inst).iter().any(is_bound)

@@ -110,9 +110,7 @@ fn can_be_phi(f: Function<'_>, inst: Inst, index: usize, other: Value) -> bool {
         // An address is better kept in sight: its offset folds into the access.
         Op::Store(_) => index == 0,
         Op::Call(_) => {
-            let is_plain = |call: llathe_ir::Call<'_>| {
-                call.function().is_some_and(|id| !f.cx.global_name(id).starts_with("llvm."))
-            };
+            let is_plain = |call: llathe_ir::Call<'_>| call.function().is_some() && !call.is_intrinsic();
             index > 0
                 && f.call(inst)
                     .is_some_and(|call| is_plain(call) && !call.arg_has_attr(index - 1, AttrKind::SwiftError))

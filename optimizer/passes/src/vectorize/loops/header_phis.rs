@@ -1,6 +1,8 @@
 //! Tells which phis of a loop's header are inductions, reductions and first-order recurrences.
 
-use llathe_ir::{BinOp, Builder, Context, Flags, Function, Inst, IntPredicate, Intrinsic, Op, Type, Value};
+use llathe_ir::{
+    BinOp, Builder, Context, Flags, Function, Inst, IntPredicate, Intrinsic, Op, ReductionOp, Type, Value,
+};
 
 use super::Refusal;
 use crate::analysis::scev::{AddRec, ScalarEvolution};
@@ -138,31 +140,18 @@ impl ReductionKind {
 
     /// The result, from the accumulators after the last vector iteration.
     pub(super) fn finish(self, build: &mut Builder<'_, '_>, first: Value, vector: Value, lanes: u32) -> Value {
-        use {BinOp::*, Intrinsic::*};
         let ty = build.ed.type_of(first);
-        let id = match self {
+        let op = match self {
             Self::AnyOf(chosen) => {
                 let untouched = splat(build, first, lanes);
                 let changed = build.icmp(IntPredicate::Ne, vector, untouched);
-                let any = build.call(ReduceOr, Type::I1, &[changed]);
+                let any = build.call(Intrinsic::ReduceOr, Type::I1, &[changed]);
                 return build.select(any, chosen, first);
             }
-            Self::Binary(Add) => ReduceAdd,
-            Self::Binary(Mul) => ReduceMul,
-            Self::Binary(And) => ReduceAnd,
-            Self::Binary(Or) => ReduceOr,
-            Self::Binary(Xor) => ReduceXor,
-            Self::Binary(FAdd) => ReduceFAdd,
-            Self::Binary(_) => ReduceFMul,
-            Self::MinMax(SMin) => ReduceSMin,
-            Self::MinMax(SMax) => ReduceSMax,
-            Self::MinMax(UMin) => ReduceUMin,
-            Self::MinMax(UMax) => ReduceUMax,
-            Self::MinMax(MinNum) => ReduceFMin,
-            Self::MinMax(MaxNum) => ReduceFMax,
-            Self::MinMax(Minimum) => ReduceFMinimum,
-            Self::MinMax(_) => ReduceFMaximum,
+            Self::Binary(op) => ReductionOp::Binary(op),
+            Self::MinMax(id) => ReductionOp::MinMax(id),
         };
+        let id = Intrinsic::reducing_with(op).expect("each kind has an intrinsic");
         let Some(identity) = self.identity(build.ed.cx, ty).filter(|_| ty.is_float()) else {
             return build.call(id, ty, &[vector]);
         };

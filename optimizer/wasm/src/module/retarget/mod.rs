@@ -10,8 +10,8 @@ mod signatures;
 mod wide;
 
 use llathe_ir::{
-    Body, CallInfo, Context, DataLayout, Editor, Flags, Function, FunctionInfo, Global, GlobalData, GlobalKind, Inst,
-    Intrinsic, Module, Op, Type, Value,
+    Body, CallInfo, Context, DataLayout, DeclaredIntrinsic, Editor, Flags, Function, FunctionInfo, Global, GlobalData,
+    GlobalKind, Inst, Intrinsic, Module, Op, Type, Value,
 };
 use rustc_hash::FxHashMap;
 
@@ -109,8 +109,8 @@ fn obstacle(f: Function<'_>, inst: Inst, output: Output) -> Option<&'static str>
 
 /// Spells out `llvm.load.relative`, with which LLVM reads the tables that it makes of switches.
 fn expand_relative_load(ed: &mut Editor<'_>, inst: Inst) -> bool {
-    let callee = ed.call(inst).and_then(|call| call.function());
-    let is_relative = callee.is_some_and(|id| crate::legalize::is_named(&ed.cx.global_name(id), "llvm.load.relative"));
+    let is_relative =
+        ed.call(inst).is_some_and(|call| call.declared_intrinsic() == Some(DeclaredIntrinsic::LoadRelative));
     let (true, &[_, table, offset]) = (is_relative, ed.operands(inst)) else { return false };
     let (align, mut build) = (ed.cx.abi_align(Type::I32), ed.before(inst));
     let entry = build.gep(Flags::empty(), Type::I8, table, &[offset]);

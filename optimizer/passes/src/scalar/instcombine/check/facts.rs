@@ -54,7 +54,7 @@ fn flags_that_ranges_justify_change_nothing() {
         let outcome = pattern.for_each_variant(|source| {
             let mut body = source.body().clone();
             let mut ed = llathe_ir::Editor::new(source.cx, source.id, &mut body);
-            crate::scalar::sccp::promises::strengthen(&mut ed);
+            crate::scalar::sccp::flags::strengthen(&mut ed);
             strengthened += ed.edit_count() - source.edit_count();
             super::refines(&pattern, source, ed.view())
         });

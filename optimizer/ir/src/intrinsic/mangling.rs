@@ -5,14 +5,9 @@ use std::io::Write;
 use crate::{Context, FloatKind, Intrinsic, Type, TypeKind};
 
 impl Intrinsic {
-    /// The known intrinsic that a function of this name is. The type suffixes may be missing or out of date.
-    pub fn from_name(name: &[u8]) -> Option<Self> {
-        Self::from_keyword(intrinsic_stem(name)?)
-    }
-
     /// The name of the overload that has this function type, with its `llvm.` prefix.
     pub fn mangled_name(self, cx: &Context, function_type: Type) -> Vec<u8> {
-        mangled_name(cx, self.keyword().as_bytes(), self.overloads(), function_type)
+        mangled_name(cx, self.keyword().as_bytes(), self.signature().overloads, function_type)
     }
 }
 
@@ -31,6 +26,7 @@ pub(crate) fn mangled_name(cx: &Context, stem: &[u8], overloads: &[usize], funct
 }
 
 /// What stands between `llvm.` and the first type suffix.
+#[inline]
 pub(crate) fn intrinsic_stem(name: &[u8]) -> Option<&[u8]> {
     let rest = name.strip_prefix(b"llvm.")?;
     let end = memchr::memchr_iter(b'.', rest).find(|&dot| starts_with_type(&rest[dot + 1..]));

@@ -1,0 +1,53 @@
+//! What `"denormal-fp-math"` and `"denormal-fp-math-f32"` say.
+
+use crate::{AttrSet, Context, FloatKind, Symbol};
+
+/// What becomes of a denormal number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DenormalMode {
+    /// It stays as it is.
+    Ieee,
+    /// It turns into a zero of its sign.
+    PreserveSign,
+    /// It turns into a positive zero.
+    PositiveZero,
+    /// The environment of the caller decides.
+    Dynamic,
+    /// A word that LangRef does not have.
+    Unknown(Symbol),
+}
+
+/// How a function treats denormal numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct DenormalModes {
+    /// What may become of results.
+    pub output: DenormalMode,
+    /// What must become of operands.
+    pub input: DenormalMode,
+}
+
+impl DenormalModes {
+    /// The modes of a function that states none.
+    pub const IEEE: Self = Self { output: DenormalMode::Ieee, input: DenormalMode::Ieee };
+}
+
+impl Context {
+    /// The modes for numbers of `kind` in a function with these attributes.
+    pub fn denormal_modes(&self, attrs: AttrSet, kind: FloatKind) -> DenormalModes {
+        let own = self.string_attr(attrs, Symbol::DENORMAL_FP_MATH_F32).filter(|_| kind == FloatKind::Float);
+        let Some(stated) = own.or_else(|| self.string_attr(attrs, Symbol::DENORMAL_FP_MATH)) else {
+            return DenormalModes::IEEE;
+        };
+        let mut words = self.bytes(stated).splitn(2, |&byte| byte == b',');
+        let mut next_or = |default| match words.next().unwrap_or_default() {
+            b"" => default,
+            b"ieee" => DenormalMode::Ieee,
+            b"preserve-sign" => DenormalMode::PreserveSign,
+            b"positive-zero" => DenormalMode::PositiveZero,
+            b"dynamic" => DenormalMode::Dynamic,
+            other => DenormalMode::Unknown(self.symbol(other)),
+        };
+        let output = next_or(DenormalMode::Ieee);
+        DenormalModes { output, input: next_or(output) }
+    }
+}

@@ -9,6 +9,7 @@ mod execution;
 mod files;
 mod framework;
 mod fuzz;
+mod library;
 mod linking;
 mod retargeting;
 mod support;

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// An input on which a function does, after a change, what it could not do before.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Counterexample {
     /// The pass that made the change, if a pipeline was checked.
@@ -26,7 +26,7 @@ pub struct Counterexample {
 }
 
 /// How many changed functions were run, and how many were not.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Tally {
     /// The functions that both versions of ran to their end on at least one input.
@@ -50,7 +50,7 @@ impl Tally {
 }
 
 /// The result of a check. A function counts once for each step that changed it.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Report {
     /// The counts of all steps together.

@@ -17,12 +17,12 @@ export interface Control {
 
 export interface OptimizeOptions extends types.PipelineOptions, Control {}
 
-export interface CompileOptions extends OptimizeOptions, types.CodeOptions {
+export interface CompileOptions extends OptimizeOptions, Omit<types.CodeOptions, "wasmOpt"> {
   /** Runs Binaryen on the finished module, with `-O2` or with these flags. It needs the package `binaryen`. */
   wasmOpt?: boolean | readonly string[] | undefined;
 }
 
-export interface CheckOptions extends OptimizeOptions, types.SearchOptions {
+export interface CheckOptions extends OptimizeOptions, types.CheckOptions {
   /** Tests that this module refines the sources, in place of running a pipeline. */
   against?: Source | undefined;
 }
@@ -30,8 +30,6 @@ export interface CheckOptions extends OptimizeOptions, types.SearchOptions {
 export interface RunProgramOptions extends OptimizeOptions, Omit<types.ProgramOptions, "args"> {
   /** The arguments of `main`. For an invoked function each is a number, or for a pointer the text it points to. */
   args?: readonly (string | number | bigint | boolean)[] | undefined;
-  /** Interprets the IR, and reports undefined behaviour. No pass runs then, unless `passes` names some. */
-  interpret?: boolean | undefined;
   /** As for `compile`. */
   wasmOpt?: CompileOptions["wasmOpt"];
 }
@@ -41,12 +39,18 @@ export interface WasmOptOptions extends Control {
   flags?: readonly string[] | undefined;
 }
 
-export interface OptimizeResult extends types.Report {
+/** What a run of a pipeline did. */
+export interface Report extends types.Summary {
+  /** The JSON of the source map, if `compile` was given `sourceMap`. */
+  sourceMap?: string;
+}
+
+export interface OptimizeResult extends Report {
   /** The optimized module, as text. */
   ir: string;
 }
 
-export interface CompileResult extends types.Report {
+export interface CompileResult extends Report {
   wasm: Uint8Array<ArrayBuffer>;
 }
 
@@ -65,7 +69,7 @@ export interface Api {
   /** The passes that pipeline text can name. */
   listPasses: (control?: Control) => Promise<types.PassInfo[]>;
   /** Spells out the presets and requirements of pipeline text. */
-  expandPipeline: (passes: string, options?: { tuning?: types.Tuning } & Control) => Promise<types.ExpandedPipeline>;
+  expandPipeline: (passes: string, options?: { tuning?: types.TuningOptions } & Control) => Promise<types.ExpandedPipeline>;
   /** Lists the sections, functions, exports and imports of WebAssembly, with their sizes. */
   inspect: (wasm: Uint8Array, control?: Control) => Promise<types.WasmContents>;
   /** Runs Binaryen on a finished module. It needs the package `binaryen`, which is loaded by the first such call. */
@@ -89,10 +93,17 @@ function copyWasm(wasm: Uint8Array): Uint8Array<ArrayBuffer> {
   return new Uint8Array(wasm);
 }
 
+const USUAL_FLAGS = ["-O2"];
+
+function binaryenFlags(wasmOpt: CompileOptions["wasmOpt"]): string[] | undefined {
+  if (wasmOpt === true) return USUAL_FLAGS;
+  return wasmOpt ? (wasmOpt as string[]) : undefined;
+}
+
 /** @internal */
 export function createApi(send: Send): Api {
   const wasmOpt: Api["wasmOpt"] = async (wasm, given = {}) => {
-    const [{ flags = ["-O2"] }, control] = split(given);
+    const [{ flags = USUAL_FLAGS }, control] = split(given);
     return send("wasmOpt", { wasm: copyWasm(wasm), flags, source: binaryenSource() }, control);
   };
   return {
@@ -102,29 +113,24 @@ export function createApi(send: Send): Api {
       return send("optimize", { inputs: toInputs(sources), options }, control);
     },
     async compile(sources, given = {}) {
-      const [all, control] = split(given);
-      const { output, exports, stackSize, features, exceptions, multivalueAbi, sourceMap, wasmOpt: flags, ...options } = all;
-      if (flags && sourceMap !== undefined) throw usageError("`wasmOpt` moves the code that `sourceMap` describes");
-      if (flags && output === "object") throw usageError("`wasmOpt` works on a finished module, not on an object");
-      const code = { output, exports, stackSize, features, exceptions, multivalueAbi, sourceMap };
-      const result = await send("compile", { inputs: toInputs(sources), options, code }, control);
-      if (flags) result.wasm = await wasmOpt(result.wasm, { ...control, flags: flags === true ? undefined : flags });
+      const [options, control] = split(given);
+      const flags = binaryenFlags(options.wasmOpt);
+      const result = await send("compile", { inputs: toInputs(sources), options: { ...options, wasmOpt: flags } }, control);
+      if (flags) result.wasm = await wasmOpt(result.wasm, { ...control, flags });
       return result;
     },
     async check(sources, { against, ...given } = {}) {
-      const [{ inputs, seed, keepGoing, ...options }, control] = split(given);
-      if (against !== undefined && options.passes !== undefined) throw usageError("`against` leaves no room for `passes`");
-      const comparison = against !== undefined ? "against" : options.passes === undefined ? "pair" : "steps";
-      const all = toInputs(against === undefined ? sources : [sources, against].flat());
-      return send("check", { inputs: all, options, comparison, search: { inputs, seed, keepGoing } }, control);
+      const [options, control] = split(given);
+      const inputs = toInputs(against === undefined ? sources : [sources, against].flat());
+      return send("check", { inputs, options, against: against !== undefined }, control);
     },
     async run(sources, { args = [], ...given } = {}) {
-      const [{ interpret, invoke, input, maxSteps, maxMemory, wasmOpt: flags, ...options }, control] = split(given);
-      const program = { invoke, args: args.map(String), input, maxSteps, maxMemory };
-      if (interpret && flags) throw usageError("`wasmOpt` works on a compiled program, not on an interpreted one");
-      if (interpret) options.passes ??= "";
-      const binaryen = flags ? { flags: flags === true ? ["-O2"] : flags, source: binaryenSource() } : undefined;
-      return send(interpret ? "interpret" : "run", { inputs: toInputs(sources), options, program, binaryen }, control);
+      const [{ wasmOpt, ...options }, control] = split(given);
+      const flags = binaryenFlags(wasmOpt);
+      if (options.interpret && flags) throw usageError("`wasmOpt` works on a compiled program, not on an interpreted one");
+      const job = { inputs: toInputs(sources), options: { ...options, args: args.map(String) } };
+      if (options.interpret) return send("interpret", job, control);
+      return send("run", { ...job, binaryen: flags && { flags, source: binaryenSource() } }, control);
     },
     verify: async (sources, control) => send("verify", toInputs(sources), control),
     listPasses: async (control) => send("listPasses", undefined, control),

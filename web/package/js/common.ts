@@ -1,4 +1,6 @@
 // What both entry points export beside their functions.
+import type { PassInfo, Remark } from "./bindings.js";
+
 export type {
   Api,
   CheckOptions,
@@ -7,25 +9,25 @@ export type {
   Control,
   OptimizeOptions,
   OptimizeResult,
+  Report,
   RunProgramOptions,
   WasmOptOptions,
 } from "./api.js";
 export type {
+  CallGraph,
+  CallGraphNode,
   Change,
   Edge,
   ExpandedPipeline,
   History,
   OutputKind,
   PassInfo,
-  PassKind,
   Phase,
   PipelineOptions,
   Printout,
   Progress,
   Provenance,
   Remark,
-  RemarkKind,
-  Report,
   Snapshot,
   SnapshotBlock,
   SnapshotInstruction,
@@ -33,7 +35,8 @@ export type {
   Step,
   Timing,
   TracedFunction,
-  Tuning,
+  TraceStep,
+  TuningOptions as Tuning,
   ValueType,
   Warning,
   WasmContents,
@@ -47,4 +50,9 @@ export { setWasmSource, type WasmSource } from "./engine/load.js";
 export { type ErrorKind, LlatheError } from "./errors.js";
 export type { CheckReport, CheckTally, Counterexample, RunResult } from "./programs/results.js";
 export type { Source, Sources } from "./sources.js";
-export type { CallGraph, CallGraphNode, Trace, TraceStep } from "./trace.js";
+export type { Trace } from "./trace.js";
+
+/** What a pass runs on. */
+export type PassKind = PassInfo["kind"];
+/** Whether a remark reports a success, a missed chance or a finding. */
+export type RemarkKind = Remark["kind"];

@@ -5,10 +5,10 @@ import type { ErrorDetails as ReportedDetails, ErrorKind as ReportedKind } from 
  * failed (`pass`), a handle whose value is gone (`stale`), a program that has ended (`program`), a lack of memory
  * (`memory`), or llathe itself (`internal`).
  */
-export type ErrorKind = ReportedKind | "program" | "memory" | "internal";
+export type ErrorKind = ReportedKind | "memory" | "internal";
 
 /** @internal */
-export type ErrorDetails = Omit<ReportedDetails, "kind"> & { kind: ErrorKind; exitCode?: number | undefined };
+export type ErrorDetails = Omit<ReportedDetails, "kind"> & { kind: ErrorKind; rendered?: string; exitCode?: number | undefined };
 
 /** Why a call failed. The next call works, whatever the kind. */
 export class LlatheError extends Error {

@@ -1,32 +1,8 @@
 // What each step of a pipeline did. A trace holds its input and some counts, and has the service make the rest again.
 import type { Control, OptimizeResult, Send } from "./api.js";
-import type { History, Recording, Snapshot, Step, TracedFunction } from "./bindings.js";
+import type { CallGraph, CallGraphNode, CallLogs, History, Recording, Snapshot, TracedFunction, TraceStep } from "./bindings.js";
 import type { Job } from "./engine/service.js";
 import { usageError } from "./errors.js";
-
-export interface TraceStep extends Step {
-  /** In milliseconds, on all functions together. */
-  time: number;
-  changed: boolean;
-  /** The functions that it changed, made or removed, as indexes of the trace's `functions`. */
-  functions: number[];
-  /** How many instructions the module has after it. */
-  instructions: number;
-}
-
-export interface CallGraphNode {
-  name: string;
-  /** An index of the trace's `functions`, unless it has no body at this step. */
-  function?: number;
-  /** Indexes of `nodes`. */
-  callees: number[];
-  callsIndirectly: boolean;
-}
-
-/** The functions with a body, and then those that they call without one. Known intrinsics are left out. */
-export interface CallGraph {
-  nodes: CallGraphNode[];
-}
 
 /**
  * A run of a pipeline, step by step. There is nothing to free.
@@ -53,11 +29,11 @@ let traceCount = 0;
 export async function createTrace(send: Send, job: Job, control: Control): Promise<Trace> {
   const { statistics = true, timings = true, remarks = true, ...quiet } = job.options;
   const recording = await send("trace", { ...job, options: { ...quiet, statistics, timings, remarks } }, control);
-  const { report, ir, functions, calls } = recording;
+  const { summary, ir, steps, functions, calls } = recording;
   const replay = { inputs: job.inputs, options: quiet, trace: traceCount++ };
 
   const checked = (step: number) => {
-    if (Number.isInteger(step) && step >= INPUT && step < recording.steps.length) return step;
+    if (Number.isInteger(step) && step >= INPUT && step < steps.length) return step;
     throw usageError(`the trace has no step ${step}`);
   };
   const find = (fn: number | string) => {
@@ -68,8 +44,8 @@ export async function createTrace(send: Send, job: Job, control: Control): Promi
   };
   return {
     ir,
-    ...report,
-    steps: summarize(recording),
+    ...summary,
+    steps,
     functions,
     async snapshot(fn, step, control) {
       const { traced, symbol } = find(fn);
@@ -90,28 +66,7 @@ function hasBody({ createdBy = INPUT, removedBy = Infinity }: TracedFunction, st
   return createdBy <= step && step < removedBy;
 }
 
-function summarize({ report, steps, functions, moduleChanges }: Recording): TraceStep[] {
-  const times = new Map(report.timings.map(({ step, time }) => [step, time]));
-  const effects = steps.map(() => ({ functions: [] as number[], growth: 0 }));
-  functions.forEach(({ instructions, changes }, index) => {
-    for (const change of changes) {
-      const effect = effects[change.step];
-      if (!effect) continue;
-      effect.functions.push(index);
-      effect.growth += change.instructions - instructions;
-      instructions = change.instructions;
-    }
-  });
-  let instructions = report.instructionsBefore;
-  return steps.map((step, index) => {
-    const { functions = [], growth = 0 } = { ...effects[index] };
-    instructions += growth;
-    const changed = functions.length > 0 || moduleChanges.includes(index);
-    return { ...step, time: times.get(index) ?? 0, changed, functions, instructions };
-  });
-}
-
-function callGraph({ functions, calls, names }: Recording, step: number): CallGraph {
+function callGraph({ functions, calls, names }: Recording & CallLogs, step: number): CallGraph {
   const nodes: CallGraphNode[] = [];
   const indexes = new Map<number, number>();
   const add = (symbol: number, node: CallGraphNode) => {

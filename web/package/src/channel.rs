@@ -1,8 +1,7 @@
 //! What a call needs from JavaScript: a clock, and a way to hand over bytes and to tell of progress.
 
-use std::time::Duration;
-
-use llathe_passes::{Event, Listener, PassKind, Timers};
+use llathe_driver::{Error, Options, Session, Task};
+use llathe_passes::{Event, Listener, PassKind};
 use serde::Serialize;
 use tsify::Tsify;
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -20,7 +19,7 @@ extern "C" {
     pub fn output(this: &Channel, bytes: &[u8]);
 
     #[wasm_bindgen(method, getter, js_name = wantsProgress)]
-    pub fn wants_progress(this: &Channel) -> bool;
+    fn wants_progress(this: &Channel) -> bool;
 
     #[wasm_bindgen(method)]
     fn progress(this: &Channel, json: &str);
@@ -28,13 +27,6 @@ extern "C" {
     /// The time in milliseconds.
     #[wasm_bindgen(js_namespace = performance)]
     pub fn now() -> f64;
-}
-
-/// Timers that are on.
-pub(crate) fn timers() -> Timers {
-    let timers = Timers::new(|| Duration::from_nanos((now() * 1e6) as u64));
-    timers.set_enabled(true);
-    timers
 }
 
 /// A part of the work on an input.
@@ -66,22 +58,27 @@ struct Progress {
 }
 
 impl Channel {
+    /// A session that is about to read, and that tells of its progress through the pipeline of `task`.
+    pub(crate) fn session(&self, options: Options, task: Option<Task>) -> Result<Session<'_>, Error> {
+        let mut session = crate::session(options);
+        if let Some(task) = task.filter(|_| self.wants_progress()) {
+            let steps = session.pipeline(task)?.steps().len();
+            session = session.with_listener(ProgressListener { channel: self, steps, due: 0.0 });
+        }
+        self.begin(Phase::Read);
+        Ok(session)
+    }
+
     pub(crate) fn begin(&self, phase: Phase) {
         self.progress(&crate::to_json(&Progress { phase, pass: None, step: None, steps: None, function: None }));
     }
 }
 
 /// Tells the caller, now and then, where a pipeline is.
-pub(crate) struct ProgressListener<'a> {
+struct ProgressListener<'a> {
     channel: &'a Channel,
     steps: usize,
     due: f64,
-}
-
-impl<'a> ProgressListener<'a> {
-    pub(crate) fn new(channel: &'a Channel, steps: usize) -> Self {
-        Self { channel, steps, due: 0.0 }
-    }
 }
 
 impl Listener for ProgressListener<'_> {

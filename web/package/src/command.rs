@@ -4,10 +4,11 @@ use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use llathe_cli::{Host, Launch, Stream};
+use llathe_cli::Launch;
+use llathe_driver::Host;
 use llathe_ir::Module;
-use llathe_libc::{Console, Stop, StopKind};
-use llathe_passes::Timers;
+use llathe_libc::{Console, Stop, StopKind, Stream};
+use llathe_passes::Clock;
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::library::{Guest, Halt};
@@ -96,6 +97,17 @@ impl System {
 }
 
 impl Host for System {
+    fn clock(&self) -> Option<Box<dyn Clock>> {
+        crate::JavaScript.clock()
+    }
+
+    fn wasm_opt(&self, wasm: Vec<u8>, flags: &[&str]) -> io::Result<Vec<u8>> {
+        let optimized = self.run_binaryen(&wasm, flags.iter().map(|&flag| flag.into()).collect());
+        optimized.map_err(|error| self.error(&error))?.ok_or(io::ErrorKind::NotFound.into())
+    }
+}
+
+impl llathe_cli::System for System {
     fn read_file(&self, path: &Path) -> io::Result<Vec<u8>> {
         self.read(&path.to_string_lossy()).map_err(|error| self.error(&error))
     }
@@ -128,23 +140,14 @@ impl Host for System {
         self.is_terminal(stream) && self.allows_color()
     }
 
-    fn timers(&self) -> Option<Timers> {
-        Some(crate::channel::timers())
-    }
-
     fn console(&self, folders: &[PathBuf]) -> io::Result<Box<dyn Console>> {
         Ok(Box::new(crate::library::Running(self.open_console(names(folders)).map_err(|error| self.error(&error))?)))
     }
 
-    fn execute(&self, wasm: &[u8], launch: &Launch<'_>) -> Result<i32, Stop> {
+    fn launch(&self, wasm: &[u8], launch: &Launch<'_>) -> Result<i32, Stop> {
         let halt = self.run(wasm, launch.entry, launch.words.to_vec(), names(launch.folders));
         let halt = halt.map_err(|error| Stop::new(StopKind::Engine, self.describe(&error)))?;
         serde_json::from_str::<Halt>(&halt).expect("JavaScript has written a halt").into_result()
-    }
-
-    fn wasm_opt(&self, wasm: &[u8], flags: &[&str]) -> io::Result<Vec<u8>> {
-        let optimized = self.run_binaryen(wasm, flags.iter().map(|&flag| flag.into()).collect());
-        optimized.map_err(|error| self.error(&error))?.ok_or(io::ErrorKind::NotFound.into())
     }
 
     fn discard(&self, module: Module) {

@@ -3,12 +3,11 @@
 use std::io::{self, SeekFrom};
 use std::time::Duration;
 
+use llathe_driver::{Error, ErrorKind};
 use llathe_libc::{Access, Console, Errno, File, Instance, Linked, Routine, Stop, StopKind, Stream, WasmValue};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 use wasm_bindgen::prelude::wasm_bindgen;
-
-use crate::failure::{ErrorKind, Failure};
 
 /// The export that stands in for a start function, which could not reach memory through the library.
 const INITIALIZE: &str = "llathe.initialize";
@@ -137,8 +136,8 @@ impl Library {
 }
 
 /// The module with its start function exported instead.
-pub(crate) fn defer_start(wasm: &[u8]) -> Result<Vec<u8>, Failure> {
-    let mut module = walrus::Module::from_buffer(wasm).map_err(|error| Failure::new(ErrorKind::Input, error))?;
+pub(crate) fn defer_start(wasm: &[u8]) -> Result<Vec<u8>, Error> {
+    let mut module = walrus::Module::from_buffer(wasm).map_err(|error| Error::new(ErrorKind::Input, error))?;
     if let Some(start) = module.start.take() {
         module.exports.add(INITIALIZE, start);
     }

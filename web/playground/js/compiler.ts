@@ -22,7 +22,12 @@ export function expandPipeline(text: string, tuning: Tuning, control: Control) {
 }
 
 export function trace(input: string, options: OptimizeOptions, control: Control) {
-  return tracer.trace(input, { ...options, ...control });
+  return tracer.trace(input, { ...options, statistics: true, timings: true, remarks: true, ...control });
+}
+
+/** A large module has too many remarks to hand them all to the application. */
+export function recording(trace: Trace) {
+  return { summary: { ...trace, remarks: [] }, steps: trace.steps, functions: trace.functions };
 }
 
 export function optimize(input: string, options: OptimizeOptions, control: Control) {
@@ -39,13 +44,14 @@ export function wasmOpt(wasm: Uint8Array, level: string, control: Control) {
 }
 
 export async function inspect(wasm: Uint8Array, control: Control) {
-  const { sections, functions } = await builder.inspect(wasm, control);
-  return { sections, functions: functions.sort((a, b) => b.size - a.size) };
+  const contents = await builder.inspect(wasm, control);
+  contents.functions.sort((a, b) => b.size - a.size);
+  return contents;
 }
 
-/** The counts of each step are a list, as a number is no key in Rust's view of an object. */
-function listed({ steps, counterexamples, ...total }: CheckReport) {
-  return { total, steps: Object.entries(steps).map(([step, tally]) => [Number(step), tally]), counterexamples };
+/** The counts of each step are a map, as a number is no key in Rust's view of an object. */
+function listed(report: CheckReport) {
+  return { ...report, steps: new Map(Object.entries(report.steps).map(([step, tally]) => [Number(step), tally])) };
 }
 
 export async function checkPair(input: string, control: Control) {
@@ -74,13 +80,13 @@ export async function checkSteps(input: string, options: OptimizeOptions, trace:
 /** How many characters of each stream are shown. */
 const SHOWN_OUTPUT = 1 << 20;
 
-export async function run(input: string, options: OptimizeOptions, program: RunProgramOptions, control: Control) {
-  const result = await runner.run(input, { ...options, ...program, ...control });
+export async function run(input: string, options: OptimizeOptions, program: RunProgramOptions, flags: string[] | undefined, control: Control) {
+  const result = await runner.run(input, { ...options, ...program, wasmOpt: flags, ...control });
   const cut = (text: string) => (text.length > SHOWN_OUTPUT ? `[only the end is shown]\n${text.slice(-SHOWN_OUTPUT)}` : text);
-  return { ...result, stdout: cut(result.stdout), stderr: cut(result.stderr) };
+  return { ending: { ...result, stdout: cut(result.stdout), stderr: cut(result.stderr) }, result: result.result, time: result.time };
 }
 
-/** A large module has too many remarks to hand them all to the application. */
+/** How many remarks match, and the first of them. */
 export function selectRemarks({ remarks }: Trace, kind: string, query: string, limit: number) {
   const words = query.toLowerCase().split(/\s+/).filter(Boolean);
   const mentions = (remark: Remark) => {
@@ -89,5 +95,5 @@ export function selectRemarks({ remarks }: Trace, kind: string, query: string, l
   };
   const chosen = remarks.filter((remark) => (!kind || remark.kind === kind) && (words.length === 0 || mentions(remark)));
   chosen.sort((a, b) => (a.line ?? Number.MAX_VALUE) - (b.line ?? Number.MAX_VALUE));
-  return { total: chosen.length, remarks: chosen.slice(0, limit) };
+  return [chosen.length, chosen.slice(0, limit)];
 }

@@ -1,10 +1,10 @@
 //! The page: what is edited on the left, and its results on the right.
 
+use llathe_driver::catalogue::PassInfo;
 use web_sys::Element;
 use yew::prelude::*;
 
 use crate::bridge::compiler;
-use crate::bridge::types::PassInfo;
 use crate::panels::{CommandBar, Documents, Header, Notices, Panels, PipelineBar};
 use crate::session;
 use crate::shared::Shared;

@@ -1,7 +1,6 @@
 //! The command lines that give the results on the page, as a POSIX shell takes them.
 
-use crate::bridge::compiler::Options;
-use crate::state::Tuning;
+use llathe_driver::{PipelineOptions, TuningOptions};
 
 /// A document's name as the stem of a file's, which no browser or system changes and no command takes for an option.
 pub fn file_stem(name: &str) -> String {
@@ -13,24 +12,26 @@ pub fn file_stem(name: &str) -> String {
 }
 
 /// `extension` is that of the output.
-pub fn opt(options: &Options, stem: &str, extension: &str) -> String {
+pub fn opt(options: &PipelineOptions, stem: &str, extension: &str) -> String {
     format!("llathe opt {}", arguments(options, stem, extension))
 }
 
-pub fn compile(options: &Options, stem: &str, wasm_opt: Option<&str>) -> String {
+pub fn compile(options: &PipelineOptions, stem: &str, wasm_opt: Option<&str>) -> String {
     let binaryen = wasm_opt.map(|level| format!(" --wasm-opt='-g {level}'")).unwrap_or_default();
     format!("llathe compile {}{binaryen}", arguments(options, stem, "wasm"))
 }
 
-fn arguments(Options { passes, tuning, ignore_optnone, verify_each }: &Options, stem: &str, extension: &str) -> String {
+fn arguments(options: &PipelineOptions, stem: &str, extension: &str) -> String {
+    let PipelineOptions { passes, tuning, ignore_optnone, verify_each, .. } = options;
     // Without `..`, so that a new field cannot be forgotten here.
-    let Tuning {
+    let TuningOptions {
         inline_threshold,
         unroll_loops,
         vectorize_loops,
         interleave_loops,
         vectorize_slp,
         simplify_library_calls,
+        aa_pipeline,
         public_symbols,
     } = tuning;
     let switches = [
@@ -44,9 +45,10 @@ fn arguments(Options { passes, tuning, ignore_optnone, verify_each }: &Options, 
         ("--ignore-optnone", *ignore_optnone),
         ("--verify-each", *verify_each),
     ];
-    let mut words = vec![format!("-passes={}", quoted(passes))];
+    let mut words = Vec::from_iter(passes.as_ref().map(|text| format!("-passes={}", quoted(text))));
     words.extend(inline_threshold.map(|cost| format!("--inline-threshold={cost}")));
     words.extend(switches.into_iter().filter_map(|(name, value)| Some(format!("--{name}={}", (*value)?))));
+    words.extend(aa_pipeline.as_ref().map(|names| format!("--aa-pipeline={}", quoted(names))));
     if !public_symbols.is_empty() {
         words.push(format!("--internalize-public-api-list={}", quoted(&public_symbols.join(","))));
     }

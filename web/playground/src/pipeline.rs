@@ -1,8 +1,7 @@
 //! A pipeline as a list of passes, and its way back to text.
 
+use llathe_driver::catalogue::{PassKind, Step};
 use serde::{Deserialize, Serialize};
-
-use crate::bridge::types::{PassKind, Step};
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Entry {
@@ -22,7 +21,7 @@ impl From<&Step> for Entry {
 
 /// The walk that each entry is in. A pass that was moved into the middle of one joins it, if it can.
 pub fn walks(entries: &[Entry]) -> Vec<Option<usize>> {
-    let own = |entry: &Entry| entry.walk.or((entry.kind == PassKind::Cgscc).then_some(usize::MAX));
+    let own = |entry: &Entry| entry.walk.or((entry.kind == PassKind::CallGraph).then_some(usize::MAX));
     let bounds = |entry: &&Entry| own(entry).is_some() || entry.kind == PassKind::Module;
     let walk = |(index, entry): (usize, &Entry)| {
         let before = entries[..index].iter().rfind(bounds).and_then(own);
@@ -38,7 +37,7 @@ pub fn text(entries: &[Entry]) -> String {
     let entries: Vec<_> = entries.iter().filter(|entry| entry.on).cloned().collect();
     let placed: Vec<_> = entries.iter().zip(walks(&entries)).collect();
     let is_loop = |entry: &Entry| entry.kind == PassKind::Loop;
-    let is_per_function = |entry: &Entry| !matches!(entry.kind, PassKind::Module | PassKind::Cgscc);
+    let is_per_function = |entry: &Entry| !matches!(entry.kind, PassKind::Module | PassKind::CallGraph);
     let groups = placed.chunk_by(|a, b| a.1 == b.1).map(|group| {
         let runs = group.chunk_by(|a, b| is_per_function(a.0) == is_per_function(b.0)).map(|run| {
             let loops = run.chunk_by(|a, b| is_loop(a.0) == is_loop(b.0));

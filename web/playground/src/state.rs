@@ -4,10 +4,11 @@
 use std::ops::Deref;
 use std::rc::Rc;
 
+use llathe_driver::{PipelineOptions, TuningOptions};
 use serde::{Deserialize, Serialize};
 use yew::prelude::*;
 
-use crate::bridge::compiler::{Job, Options};
+use crate::bridge::compiler::Job;
 use crate::bridge::documents::{Document, Status};
 use crate::bridge::{from_js, to_js};
 use crate::command;
@@ -23,7 +24,7 @@ pub struct Settings {
     /// The list that `pipeline` was written from, which also has the passes that are switched off.
     pub entries: Option<Vec<Entry>>,
     pub second_pipeline: String,
-    pub tuning: Tuning,
+    pub tuning: TuningOptions,
     pub ignore_optnone: bool,
     pub verify_each: bool,
     pub check: bool,
@@ -45,7 +46,7 @@ impl Default for Settings {
             pipeline: "default<O2>".into(),
             entries: None,
             second_pipeline: "default<O1>".into(),
-            tuning: Tuning::default(),
+            tuning: TuningOptions::default(),
             ignore_optnone: false,
             verify_each: false,
             check: true,
@@ -65,19 +66,6 @@ impl Settings {
     pub fn set_pipeline(&mut self, text: String) {
         (self.pipeline, self.entries, self.step) = (text, None, None);
     }
-}
-
-/// The package's `Tuning`. What is `None`, the level decides.
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Tuning {
-    pub inline_threshold: Option<i32>,
-    pub unroll_loops: Option<bool>,
-    pub vectorize_loops: Option<bool>,
-    pub interleave_loops: Option<bool>,
-    pub vectorize_slp: Option<bool>,
-    pub simplify_library_calls: Option<bool>,
-    pub public_symbols: Vec<String>,
 }
 
 /// What diffs and graphs leave out.
@@ -138,7 +126,7 @@ pub enum Panel {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub struct Place {
+pub struct TextPosition {
     pub line: usize,
     pub column: usize,
 }
@@ -152,7 +140,7 @@ pub struct State {
     pub panel: Panel,
     pub is_input_hidden: bool,
     /// Where the editor was last asked to go. Each request is a new value.
-    pub reveal: Option<Shared<Place>>,
+    pub reveal: Option<Shared<TextPosition>>,
     /// Binaryen's level. It is not a setting, so that only a click downloads Binaryen.
     pub wasm_opt: Option<&'static str>,
     /// The input that was asked to be checked although it is large.
@@ -186,7 +174,13 @@ impl State {
 
     pub fn job(&self) -> Job {
         let Settings { pipeline, tuning, ignore_optnone, verify_each, .. } = self.work.settings.clone();
-        let options = Options { passes: pipeline.trim().into(), tuning, ignore_optnone, verify_each };
+        let options = PipelineOptions {
+            passes: Some(pipeline.trim().into()),
+            tuning,
+            ignore_optnone,
+            verify_each,
+            ..Default::default()
+        };
         Job { input: self.work.input.clone(), options }
     }
 }
@@ -250,7 +244,7 @@ impl Store {
     pub fn reveal(&self, line: usize, column: usize) -> Callback<MouseEvent> {
         self.on(move |state, _| {
             (state.panel, state.is_input_hidden) = (Panel::Input, false);
-            state.reveal = Some(Place { line, column }.into());
+            state.reveal = Some(TextPosition { line, column }.into());
         })
     }
 

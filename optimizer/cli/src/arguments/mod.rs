@@ -11,13 +11,12 @@ use std::path::PathBuf;
 
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
-use clap::{Arg, ArgMatches, Args, CommandFactory, FromArgMatches, Parser, ValueEnum};
-
-use crate::driver;
+use clap::{Arg, ArgMatches, Args, CommandFactory, FromArgMatches, Parser};
+use llathe_driver::{CodeOptions, OutputKind};
 
 pub(crate) use execution::{CheckArguments, RunArguments};
 pub(crate) use pipeline::PipelineArguments;
-pub(crate) use reports::{MeasureArguments, RemarkArguments, RemarkFormat};
+pub(crate) use reports::{RemarkArguments, RemarkFormat};
 
 /// Optimizes LLVM IR and compiles it to WebAssembly
 #[derive(Parser)]
@@ -39,7 +38,8 @@ Examples:
     /// Optimize IR and compile it to a WebAssembly module or object
     #[command(after_help = "\
 The default pipeline is -O2. -O picks only the passes over the IR: the code
-generator is always at full quality.
+generator is always at full quality. --source-map writes OUT.map, and with no
+URL debuggers look for it beside the module. --wasm-opt with no flags is -O2.
 
 Examples:
   llathe compile main.ll util.ll --export main -o app.wasm
@@ -111,41 +111,14 @@ pub(crate) struct CompileArguments {
 
     /// Write a relocatable object for wasm-ld, not a finished module
     #[arg(short = 'c')]
-    pub object: bool,
+    object: bool,
 
     /// Write a shared library for Pyodide or Emscripten
-    #[arg(long, conflicts_with_all = ["object", "stack_size"])]
-    pub side_module: bool,
+    #[arg(long, conflicts_with = "object")]
+    side_module: bool,
 
-    /// Export this function or variable; may repeat [default: every function with external linkage]
-    #[arg(long = "export", value_name = "NAME", conflicts_with = "object")]
-    pub exports: Vec<String>,
-
-    /// The size of a finished module's stack, such as 65536, 64K or 8M [default: 1M]
-    #[arg(long, value_name = "BYTES", value_parser = byte_count, conflicts_with = "object")]
-    pub stack_size: Option<u32>,
-
-    /// Switch WebAssembly's features on or off for every function: +simd128,-sign-ext
-    #[arg(long, value_name = "FEATURES", value_parser = driver::feature_list, allow_hyphen_values = true)]
-    pub mattr: Option<String>,
-
-    /// The instructions that catch exceptions, with the feature exception-handling
-    #[arg(long, value_name = "ENCODING", default_value = "legacy")]
-    pub exceptions: Encoding,
-
-    /// Return structs and wide integers as several values, not through a pointer. This changes the ABI
-    #[arg(long)]
-    pub multivalue_abi: bool,
-
-    /// Write OUT.map from the debug locations. Debuggers look for it beside the module, or at this URL
-    #[arg(long, value_name = "URL", num_args = 0..=1, require_equals = true, default_missing_value = "")]
-    #[arg(conflicts_with_all = ["object", "wasm_opt"])]
-    pub source_map: Option<String>,
-
-    /// Run Binaryen's wasm-opt on the finished module, with -O2 or with these flags
-    #[arg(long, value_name = "FLAGS", num_args = 0..=1, require_equals = true, default_missing_value = "-O2")]
-    #[arg(conflicts_with = "object")]
-    pub wasm_opt: Option<String>,
+    #[command(flatten)]
+    code: CodeOptions,
 
     /// How many threads to use; the output does not depend on it [default: one for each core]
     #[arg(long, value_name = "N")]
@@ -155,10 +128,36 @@ pub(crate) struct CompileArguments {
     pub pipeline: PipelineArguments,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-pub(crate) enum Encoding {
-    Legacy,
-    Standard,
+impl CompileArguments {
+    pub(crate) fn code(&self) -> CodeOptions {
+        let mut code = self.code.clone();
+        code.output = match (self.object, self.side_module) {
+            (true, _) => OutputKind::Object,
+            (_, true) => OutputKind::SideModule,
+            _ => OutputKind::Module,
+        };
+        if let Some(url) = code.source_map.as_mut().filter(|url| url.is_empty()) {
+            *url = self.source_map_path().file_name().unwrap_or_default().to_string_lossy().into_owned();
+        }
+        code
+    }
+
+    pub(crate) fn source_map_path(&self) -> PathBuf {
+        self.output.with_added_extension("map")
+    }
+}
+
+/// The commands and their options, to generate manual pages and completions from.
+pub fn command() -> clap::Command {
+    Command::command()
+}
+
+/// The flag for the option whose field has this name.
+pub(crate) fn spell(field: &str) -> String {
+    let parser = command();
+    let option = parser.get_subcommands().flat_map(|it| it.get_arguments()).find(|it| it.get_id() == field);
+    // Only the arguments of a program have no flag, and they follow a bare `--`.
+    format!("--{}", option.and_then(Arg::get_long).unwrap_or_default())
 }
 
 pub(crate) fn parse(words: impl IntoIterator<Item = OsString>) -> Result<Command, clap::Error> {
@@ -186,18 +185,6 @@ fn first_pipeline_option(given: &ArgMatches) -> Option<String> {
     options.get_arguments().filter(is_given).find_map(Arg::get_long).map(str::to_owned)
 }
 
-fn byte_count(text: &str) -> Result<u32, &'static str> {
-    let (digits, suffix) = text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
-    let unit = match suffix {
-        "" => Some(1),
-        "K" | "k" | "KiB" => Some(1 << 10),
-        "M" | "m" | "MiB" => Some(1 << 20),
-        _ => None,
-    };
-    let bytes = digits.parse::<u32>().ok().zip(unit).and_then(|(count, unit)| count.checked_mul(unit));
-    bytes.ok_or("expected a number of bytes below 4 GiB, which may end in K or M")
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -208,8 +195,7 @@ mod tests {
     }
 
     #[test]
-    fn sizes_take_a_unit() {
-        assert_eq!(["65536", "64K", "8M"].map(byte_count), [Ok(65536), Ok(65536), Ok(8 << 20)]);
-        assert!(["", "K", "1G", "4096M", "-1"].iter().all(|text| byte_count(text).is_err()));
+    fn options_are_named_by_their_flags() {
+        assert_eq!(["ignore_optnone", "features", "args"].map(spell), ["--ignore-optnone", "--mattr", "--"]);
     }
 }

@@ -55,9 +55,10 @@ enum Changes {
 
 impl PrintArguments {
     /// Refuses a misspelled pass, which would otherwise print nothing without a word.
-    pub(crate) fn check_names(&self, registry: &Registry) -> Result<(), PipelineError> {
+    pub(crate) fn check_names(&self) -> Result<(), PipelineError> {
         let names = self.print_before.iter().chain(&self.print_after).chain(&self.print_wrap);
-        names.filter(|name| *name != "all").try_for_each(|name| registry.resolve(name).map(drop))
+        let mut passes = names.filter(|name| !["all", llathe_driver::lowering::PASS_NAME].contains(&name.as_str()));
+        passes.try_for_each(|name| Registry::default().resolve(name).map(drop))
     }
 
     /// What to print, if anything.
@@ -87,14 +88,6 @@ fn selection(all: bool, names: &[String]) -> Selection {
 #[derive(Args)]
 #[command(next_help_heading = "Times and counts")]
 pub(crate) struct MeasureArguments {
-    /// Report how long each pass took
-    #[arg(long)]
-    pub time_passes: bool,
-
-    /// Report what the passes counted
-    #[arg(long)]
-    pub stats: bool,
-
     /// Write the counts and times as one JSON object
     #[arg(long)]
     pub stats_json: bool,

@@ -2,43 +2,41 @@
 
 use std::path::Path;
 
+use llathe_driver::Error;
+use llathe_libc::Stream;
 use llathe_passes::{Remark, Report, Statistics, StepTime};
 use serde::Serialize;
 
 use super::outputs::{Content, Outputs, print};
-use crate::arguments::{MeasureArguments, PipelineArguments, RemarkArguments, RemarkFormat};
-use crate::{Diagnostic, Host, Stream};
+use crate::System;
+use crate::arguments::{PipelineArguments, RemarkArguments, RemarkFormat};
 
-pub(super) fn deliver(
-    report: &Report,
-    arguments: &PipelineArguments,
-    outputs: &mut Outputs<'_>,
-) -> Result<(), Diagnostic> {
+pub(super) fn deliver(report: &Report, arguments: &PipelineArguments, outputs: &mut Outputs<'_>) -> Result<(), Error> {
     for printout in &report.printouts {
         let content = if printout.is_picture { Content::Picture } else { Content::Graph };
         match &printout.file {
             Some(file) => outputs.add(Path::new(file), &*printout.text, content)?,
-            None => tell(&printout.text, outputs.host)?,
+            None => tell(&printout.text, outputs.system)?,
         }
     }
     remarks(&report.remarks, &arguments.remarks, outputs)?;
-    measures(report, &arguments.measures, outputs)
+    measures(report, arguments, outputs)
 }
 
 /// Writes to standard error what the command can do without.
-pub(super) fn show(text: &str, host: &dyn Host) {
+pub(crate) fn show(text: &str, system: &dyn System) {
     // There is nowhere left to report a failure of standard error itself.
-    let _ = host.write_stream(Stream::Error, text.as_bytes());
+    let _ = system.write_stream(Stream::Error, text.as_bytes());
 }
 
 /// Writes a report that was asked for to standard error.
-pub(super) fn tell(text: &str, host: &dyn Host) -> Result<(), Diagnostic> {
-    print(Stream::Error, text.as_bytes(), host)
+pub(super) fn tell(text: &str, system: &dyn System) -> Result<(), Error> {
+    print(Stream::Error, text.as_bytes(), system)
 }
 
-fn remarks(remarks: &[Remark], arguments: &RemarkArguments, outputs: &mut Outputs<'_>) -> Result<(), Diagnostic> {
+fn remarks(remarks: &[Remark], arguments: &RemarkArguments, outputs: &mut Outputs<'_>) -> Result<(), Error> {
     for remark in remarks.iter().filter(|remark| arguments.shows(remark)) {
-        tell(&format!("remark: {remark}\n"), outputs.host)?;
+        tell(&format!("remark: {remark}\n"), outputs.system)?;
     }
     let Some(path) = &arguments.pass_remarks_output else { return Ok(()) };
     let saved = remarks.iter().filter(|remark| arguments.saves(remark));
@@ -58,24 +56,25 @@ struct Measures<'a> {
     timings: Option<&'a [StepTime]>,
 }
 
-fn measures(report: &Report, arguments: &MeasureArguments, outputs: &mut Outputs<'_>) -> Result<(), Diagnostic> {
+fn measures(report: &Report, pipeline: &PipelineArguments, outputs: &mut Outputs<'_>) -> Result<(), Error> {
+    let (arguments, options) = (&pipeline.measures, pipeline.options());
     if let Some(path) = &arguments.trace {
-        let trace = serde_json::to_vec(&report.timings.chrome_trace()).map_err(Diagnostic::failure)?;
+        let trace = serde_json::to_vec(&report.timings.chrome_trace()).map_err(Error::input)?;
         outputs.add(path, trace, Content::Other)?;
     }
     let Report { statistics, timings, .. } = report;
-    let text = match (arguments.stats_json, arguments.time_passes) {
-        (_, false) if !arguments.stats => return Ok(()),
+    let text = match (arguments.stats_json, options.timings) {
+        (_, false) if !options.statistics => return Ok(()),
         (true, is_timed) => json(&Measures { statistics, timings: is_timed.then_some(&timings.steps) })?,
         (false, true) => format!("{statistics}{timings}"),
         (false, false) => statistics.to_string(),
     };
     match &arguments.info_output_file {
         Some(path) => outputs.add(path, text, Content::Other),
-        None => tell(&text, outputs.host),
+        None => tell(&text, outputs.system),
     }
 }
 
-fn json(value: &impl Serialize) -> Result<String, Diagnostic> {
-    serde_json::to_string_pretty(value).map(|text| text + "\n").map_err(Diagnostic::failure)
+fn json(value: &impl Serialize) -> Result<String, Error> {
+    serde_json::to_string_pretty(value).map(|text| text + "\n").map_err(Error::input)
 }

@@ -4,10 +4,10 @@ use std::fmt::{self, Write};
 use std::str::FromStr;
 
 use llathe_ir::{Function, Inst, MdOperand, SourcePos, Symbol};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// Whether a remark reports a success, a missed chance or a finding.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum RemarkKind {
     /// The pass did something.
@@ -19,7 +19,7 @@ pub enum RemarkKind {
 }
 
 /// A place in the program's source, from debug information.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SourceLocation {
     /// The file's name, without the folder of the compilation.
     pub file: String,

@@ -78,8 +78,8 @@ export class Engine {
 
 /** The value of a reply. A failure is thrown. */
 export function decode<T>(json: string, options?: ErrorOptions): Reply<T>["value"] {
-  const reply = JSON.parse(json) as { value: T; failure?: ErrorDetails };
-  if (reply.failure) throw new LlatheError(reply.failure, options);
+  const reply = JSON.parse(json) as { value: T; failure?: ErrorDetails; rendered?: string | null };
+  if (reply.failure) throw new LlatheError({ ...reply.failure, ...(reply.rendered && { rendered: reply.rendered }) }, options);
   return reply.value;
 }
 

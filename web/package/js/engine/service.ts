@@ -13,13 +13,12 @@ const KEPT_MEMORY = 256 << 20;
 const SNAPSHOT_BUDGET = 16 << 20;
 const HISTORY_BUDGET = 200_000;
 
-export interface Job {
+export interface Job<More = unknown> {
   inputs: Input[];
-  options: types.PipelineOptions;
+  options: types.Given<More>;
 }
 
-export interface ProgramJob extends Job {
-  program: types.ProgramOptions;
+export interface ProgramJob extends Job<types.ProgramOptions> {
   binaryen?: Omit<BinaryenJob, "wasm"> | undefined;
 }
 
@@ -44,29 +43,30 @@ export class Service {
     this.#call({ verify: {} }, inputs, onProgress);
   }
 
-  optimize({ inputs, options }: Job, onProgress?: ProgressHandler): types.Report & { ir: string } {
-    const { value, output } = this.#call<types.Report>({ optimize: { options } }, inputs, onProgress);
+  optimize({ inputs, options }: Job, onProgress?: ProgressHandler): types.Summary & { ir: string } {
+    const { value, output } = this.#call<types.Summary>({ optimize: { options } }, inputs, onProgress);
     return { ir: text(output), ...value };
   }
 
-  compile({ inputs, options, code }: Job & { code: types.CodeOptions }, onProgress?: ProgressHandler) {
-    const { value, output } = this.#call<types.Report>({ compile: { options, code } }, inputs, onProgress);
-    return { wasm: output, ...value };
+  compile({ inputs, options }: Job<types.CodeOptions>, onProgress?: ProgressHandler) {
+    const { value, output } = this.#call<[types.Summary, string | null]>({ compile: { options } }, inputs, onProgress);
+    const [summary, sourceMap] = value;
+    return { wasm: output, ...summary, ...(sourceMap !== null && { sourceMap }) };
   }
 
-  check({ inputs, ...check }: Job & { comparison: types.Comparison; search: types.SearchOptions }, onProgress?: ProgressHandler) {
-    const { value } = this.#call<{ report: CheckReport; warnings: types.Warning[] }>({ check }, inputs, onProgress);
-    return { ...value.report, warnings: value.warnings };
+  check({ inputs, ...check }: Job<types.CheckOptions> & { against: boolean }, onProgress?: ProgressHandler): CheckReport {
+    const [report, warnings] = this.#call<[CheckReport, types.Warning[]]>({ check }, inputs, onProgress).value;
+    return { ...report, warnings };
   }
 
-  interpret({ inputs, options, program }: ProgramJob, onProgress?: ProgressHandler): RunResult {
+  interpret({ inputs, options }: ProgramJob, onProgress?: ProgressHandler): RunResult {
     const start = performance.now();
-    return { ...this.#call<types.Ending>({ interpret: { options, program } }, inputs, onProgress).value, time: performance.now() - start };
+    return { ...this.#call<types.Ending>({ interpret: { options } }, inputs, onProgress).value, time: performance.now() - start };
   }
 
-  async run({ inputs, binaryen, ...compileProgram }: ProgramJob, onProgress?: ProgressHandler): Promise<RunResult> {
-    const { value, output } = this.#call<types.Start>({ compileProgram }, inputs, onProgress);
-    const capture = new Capture(compileProgram.program.input);
+  async run({ inputs, options, binaryen }: ProgramJob, onProgress?: ProgressHandler): Promise<RunResult> {
+    const { value, output } = this.#call<types.Start>({ compileProgram: { options } }, inputs, onProgress);
+    const capture = new Capture(options.input);
     const wasm = binaryen ? await runBinaryen({ wasm: output, ...binaryen }) : output;
     const guest = new Guest(new Engine(this.#wasm), capture, this.inspect(wasm));
     const imports = guest.imports();
@@ -82,8 +82,8 @@ export class Service {
     return this.#call<types.PassInfo[]>({ listPasses: {} }, []).value;
   }
 
-  expandPipeline(expandPipeline: { passes: string; tuning: types.Tuning }): types.ExpandedPipeline {
-    return this.#call<types.ExpandedPipeline>({ expandPipeline }, []).value;
+  expandPipeline(options: types.PipelineOptions): types.ExpandedPipeline {
+    return this.#call<types.ExpandedPipeline>({ expandPipeline: { options } }, []).value;
   }
 
   inspect(wasm: Uint8Array): types.WasmContents {
@@ -94,9 +94,9 @@ export class Service {
     return runBinaryen(job);
   }
 
-  trace({ inputs, options }: Job, onProgress?: ProgressHandler): types.Recording & { ir: string } {
-    const { value, output } = this.#call<types.Recording>({ trace: { options } }, inputs, onProgress);
-    return { ir: text(output), ...value };
+  trace({ inputs, options }: Job, onProgress?: ProgressHandler): types.Recording & types.CallLogs & { ir: string } {
+    const { value, output } = this.#call<[types.Recording, types.CallLogs]>({ trace: { options } }, inputs, onProgress);
+    return { ir: text(output), ...value[0], ...value[1] };
   }
 
   traceModule({ inputs, options, step }: Job & { step: number }, onProgress?: ProgressHandler): string {

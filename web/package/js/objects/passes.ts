@@ -1,5 +1,6 @@
 // Pass managers, and passes that are written in JavaScript.
-import type { Handle, PipelineOptions, PipelinePlan, RemarkKind, Report, Tuning } from "../bindings.js";
+import type { Handle, PipelineOptions, PipelinePlan } from "../bindings.js";
+import type { RemarkKind, Report, Tuning } from "../common.js";
 import { decode } from "../engine/engine.js";
 import { usageError } from "../errors.js";
 import { Module } from "./module.js";

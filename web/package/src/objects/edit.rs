@@ -1,5 +1,6 @@
 //! Edits of a module and of a body. One that fails changes nothing; one that succeeds may leave the IR unfinished.
 
+use llathe_driver::{Error, ErrorKind};
 use llathe_ir::text::{self, ParseError};
 use llathe_ir::visit::replace_calls;
 use llathe_ir::{
@@ -8,9 +9,8 @@ use llathe_ir::{
 use serde::Deserialize;
 use tsify::Tsify;
 
-use super::Session;
+use super::Workspace;
 use super::handles::{Handle, block, global, instruction, require};
-use crate::failure::{ErrorKind, Failure};
 use crate::{Reply, to_json};
 
 #[derive(Deserialize, Tsify)]
@@ -45,13 +45,13 @@ enum Verb {
 }
 
 /// The failure for a piece of IR that was handed in as text.
-pub(super) fn misread(source: &str, error: &ParseError) -> Failure {
-    let mut failure = Failure::new(ErrorKind::Input, format!("cannot read `{source}`: {error}"));
-    failure.0.column = error.pos.offset().and_then(|offset| source.get(..offset)).map(|it| it.chars().count() + 1);
+pub(super) fn misread(source: &str, error: &ParseError) -> Error {
+    let mut failure = Error::new(ErrorKind::Input, format!("cannot read `{source}`: {error}"));
+    failure.column = error.pos.offset().and_then(|offset| source.get(..offset)).map(|it| it.chars().count() + 1);
     failure
 }
 
-impl Session<'_, '_> {
+impl Workspace<'_, '_> {
     /// Replies with the handles of what was made or changed.
     pub(super) fn edit_module(&mut self, edit: ModuleEdit) -> Reply {
         let id = |handle| global(self.value(handle)?);
@@ -90,7 +90,7 @@ impl Session<'_, '_> {
                 let (id, module) = (id(handle)?, self.subject.module()?);
                 let linkage = Linkage::from_keyword(keyword.as_bytes());
                 let data = module.cx.global_mut(id);
-                data.linkage = linkage.ok_or_else(|| Failure::usage(&format!("`{keyword}` is not a linkage")))?;
+                data.linkage = linkage.ok_or_else(|| Error::usage(&format!("`{keyword}` is not a linkage")))?;
                 if data.linkage.is_local() {
                     (data.visibility, data.dll_storage) = (llathe_ir::Visibility::Default, None);
                 }
@@ -99,7 +99,7 @@ impl Session<'_, '_> {
             ModuleEdit::ReplaceCalls(from, to) => {
                 let (from, to) = (id(from)?, id(to)?);
                 let sites = replace_calls(self.subject.module()?, from, to);
-                let sites = sites.map_err(|error| Failure::new(ErrorKind::Usage, error))?;
+                let sites = sites.map_err(|error| Error::new(ErrorKind::Usage, error))?;
                 sites.into_iter().filter_map(|site| Handle::of_local(site.caller, site.inst.into())).collect()
             }
         };
@@ -117,7 +117,7 @@ impl Session<'_, '_> {
     }
 }
 
-fn add_global(module: &mut Module, name: &str, ty: Type, kind: GlobalKind, space: u32) -> Result<Handle, Failure> {
+fn add_global(module: &mut Module, name: &str, ty: Type, kind: GlobalKind, space: u32) -> Result<Handle, Error> {
     check_global_name(name)?;
     let mut data = GlobalData::new(module.cx.symbol(name), ty, kind);
     data.address_space = space;
@@ -125,17 +125,17 @@ fn add_global(module: &mut Module, name: &str, ty: Type, kind: GlobalKind, space
     Ok(Handle::of_global(&module.cx, id))
 }
 
-fn check_name(name: &str) -> Result<(), Failure> {
+fn check_name(name: &str) -> Result<(), Error> {
     require(!name.contains('\0'), "a name cannot contain a zero byte")
 }
 
-fn check_global_name(name: &str) -> Result<(), Failure> {
+fn check_global_name(name: &str) -> Result<(), Error> {
     require(!name.starts_with("llvm."), "names that start with `llvm.` are reserved")?;
     check_name(name)
 }
 
-fn name_taken(name: &str) -> Failure {
-    Failure::usage(&format!("the module already has `@{name}`"))
+fn name_taken(name: &str) -> Error {
+    Error::usage(&format!("the module already has `@{name}`"))
 }
 
 fn apply(
@@ -144,7 +144,7 @@ fn apply(
     verb: Verb,
     words: &[String],
     values: &[Value],
-) -> Result<Option<Value>, Failure> {
+) -> Result<Option<Value>, Error> {
     match (verb, words, values) {
         (Verb::Insert, ..) => return insert(ed, target, words, values).map(|inst| Some(inst.into())),
         (Verb::Rename, [name], []) => {
@@ -160,7 +160,7 @@ fn apply(
         }
         (Verb::SetOperand(index), [], &[value]) => {
             let inst = instruction(target)?;
-            let old = *ed.operands(inst).get(index).ok_or_else(|| Failure::usage("there is no such operand"))?;
+            let old = *ed.operands(inst).get(index).ok_or_else(|| Error::usage("there is no such operand"))?;
             require_same_type(ed, old, value)?;
             ed.set_operand(inst, index, value);
         }
@@ -188,23 +188,23 @@ fn apply(
             return Ok(Some(ed.split_block(first).into()));
         }
         (Verb::Erase, [], []) => erase(ed, target)?,
-        _ => return Err(Failure::usage("these arguments do not suit the edit")),
+        _ => return Err(Error::usage("these arguments do not suit the edit")),
     }
     Ok(None)
 }
 
-fn require_same_type(ed: &Editor<'_>, old: Value, new: Value) -> Result<(), Failure> {
+fn require_same_type(ed: &Editor<'_>, old: Value, new: Value) -> Result<(), Error> {
     let [old, new] = [old, new].map(|value| ed.type_of(value));
     if old == new {
         return Ok(());
     }
     let [old, new] = [old, new].map(|ty| text::type_to_string(ed.cx, ty));
-    Err(Failure::usage(&format!("expected a value of type `{old}`, not `{new}`")))
+    Err(Error::usage(&format!("expected a value of type `{old}`, not `{new}`")))
 }
 
 /// Puts an instruction before the instruction `point`, or at the end of the block `point`. Its text is `words` with
 /// `values` between them.
-fn insert(ed: &mut Editor<'_>, point: Value, words: &[String], values: &[Value]) -> Result<Inst, Failure> {
+fn insert(ed: &mut Editor<'_>, point: Value, words: &[String], values: &[Value]) -> Result<Inst, Error> {
     let end = if point.as_inst().is_none() { Some(block(point)?) } else { None };
     let mut source = String::new();
     for (index, word) in words.iter().enumerate() {
@@ -227,7 +227,7 @@ fn literal(cx: &Context, value: Value) -> Option<String> {
     is_number.then(|| text::constant_to_string(cx, value)).filter(|text| !text.contains('@'))
 }
 
-fn erase(ed: &mut Editor<'_>, target: Value) -> Result<(), Failure> {
+fn erase(ed: &mut Editor<'_>, target: Value) -> Result<(), Error> {
     if let Some(inst) = target.as_inst() {
         require(ed.users(inst).all(|user| user == inst), "the instruction is still used")?;
         ed.erase(inst);

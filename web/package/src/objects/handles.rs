@@ -1,12 +1,12 @@
 //! The names that JavaScript has for values, and the checks that turn them back into values.
 
+use llathe_driver::{Error, ErrorKind};
 use llathe_ir::{Block, Context, Editor, Function, Global, Inst, Module, Value, ValueKind};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use super::Session;
-use crate::failure::{ErrorKind, Failure};
+use super::Workspace;
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "lowercase")]
@@ -79,14 +79,14 @@ impl Subject<'_, '_> {
         }
     }
 
-    pub(super) fn module(&mut self) -> Result<&mut Module, Failure> {
+    pub(super) fn module(&mut self) -> Result<&mut Module, Error> {
         match self {
             Self::Module(module) => Ok(module),
             Self::Function(_) => Err(beyond_function()),
         }
     }
 
-    pub(super) fn function(&self, id: Global) -> Result<Function<'_>, Failure> {
+    pub(super) fn function(&self, id: Global) -> Result<Function<'_>, Error> {
         match self {
             Self::Module(module) => module.function(id).ok_or_else(no_body),
             Self::Function(ed) => Some(ed.view()).filter(|f| f.id == id).ok_or_else(beyond_function),
@@ -96,8 +96,8 @@ impl Subject<'_, '_> {
     pub(super) fn edit<T>(
         &mut self,
         id: Global,
-        work: impl FnOnce(&mut Editor<'_>) -> Result<T, Failure>,
-    ) -> Result<T, Failure> {
+        work: impl FnOnce(&mut Editor<'_>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
         match self {
             Self::Module(module) => work(&mut module.edit(id).ok_or_else(no_body)?),
             Self::Function(ed) if ed.id == id => work(ed),
@@ -106,17 +106,17 @@ impl Subject<'_, '_> {
     }
 }
 
-fn no_body() -> Failure {
-    Failure::usage("the function has no body")
+fn no_body() -> Error {
+    Error::usage("the function has no body")
 }
 
-fn beyond_function() -> Failure {
-    Failure::usage("a function pass has only its own function's body; this needs a module pass or `initialize`")
+fn beyond_function() -> Error {
+    Error::usage("a function pass has only its own function's body; this needs a module pass or `initialize`")
 }
 
-impl Session<'_, '_> {
+impl Workspace<'_, '_> {
     /// The value of a handle, if that still exists.
-    pub(super) fn value(&self, handle: Handle) -> Result<Value, Failure> {
+    pub(super) fn value(&self, handle: Handle) -> Result<Value, Error> {
         let Handle(kind, _, id) = handle;
         let body = || self.subject.function(handle.owner());
         let value = match kind {
@@ -127,29 +127,29 @@ impl Session<'_, '_> {
             HandleKind::Block => body()?.has_block(Block::from_u32(id)).then(|| Block::from_u32(id).into()),
             HandleKind::Instruction => body()?.is_placed(Inst::from_u32(id)).then(|| Inst::from_u32(id).into()),
         };
-        value.ok_or_else(|| Failure::new(ErrorKind::Stale, "this value has been removed"))
+        value.ok_or_else(|| Error::new(ErrorKind::Stale, "this value has been removed"))
     }
 
     /// The value of a handle, which is to be used in the function `user`.
-    pub(super) fn operand(&self, handle: Handle, user: Global) -> Result<Value, Failure> {
+    pub(super) fn operand(&self, handle: Handle, user: Global) -> Result<Value, Error> {
         let value = self.value(handle)?;
         require(value.is_const() || handle.owner() == user, "this value belongs to another function")?;
         Ok(value)
     }
 }
 
-pub(super) fn require(condition: bool, otherwise: &str) -> Result<(), Failure> {
-    if condition { Ok(()) } else { Err(Failure::usage(otherwise)) }
+pub(super) fn require(condition: bool, otherwise: &str) -> Result<(), Error> {
+    if condition { Ok(()) } else { Err(Error::usage(otherwise)) }
 }
 
-pub(super) fn instruction(value: Value) -> Result<Inst, Failure> {
-    value.as_inst().ok_or_else(|| Failure::usage("expected an instruction"))
+pub(super) fn instruction(value: Value) -> Result<Inst, Error> {
+    value.as_inst().ok_or_else(|| Error::usage("expected an instruction"))
 }
 
-pub(super) fn block(value: Value) -> Result<Block, Failure> {
-    value.as_block().ok_or_else(|| Failure::usage("expected a block"))
+pub(super) fn block(value: Value) -> Result<Block, Error> {
+    value.as_block().ok_or_else(|| Error::usage("expected a block"))
 }
 
-pub(super) fn global(value: Value) -> Result<Global, Failure> {
-    value.as_global().ok_or_else(|| Failure::usage("expected a function or a global variable"))
+pub(super) fn global(value: Value) -> Result<Global, Error> {
+    value.as_global().ok_or_else(|| Error::usage("expected a function or a global variable"))
 }

@@ -10,15 +10,14 @@ mod query;
 
 use std::cell::RefCell;
 
+use llathe_driver::{Error, ErrorKind};
 use llathe_ir::{Module, Serial, text, verify};
-use llathe_passes::PassContext;
+use llathe_passes::{PassContext, RemarkKind};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use tsify::Tsify;
 use wasm_bindgen::prelude::wasm_bindgen;
 
-use crate::failure::{ErrorKind, Failure};
-use crate::report::RemarkKind;
 use crate::{Reply, encode, from_json, to_json};
 use edit::{BodyEdit, ModuleEdit};
 use handles::{Constants, Handle, Subject};
@@ -40,7 +39,7 @@ enum Operation {
     EditModule(ModuleEdit),
     EditBody(Handle, BodyEdit),
     Count(String, usize),
-    Remark(RemarkKind, Handle, String),
+    Remark(#[tsify(type = r#"Remark["kind"]"#)] RemarkKind, Handle, String),
     CompletePipeline,
 }
 
@@ -69,7 +68,7 @@ pub fn close_module(id: u32) {
 /// The module is out of the table meanwhile, as a pass in JavaScript may use other modules.
 fn with_module(id: u32, work: &mut dyn FnMut(&mut OpenModule) -> Reply) -> String {
     let Some(mut open) = MODULES.with_borrow_mut(|modules| modules.remove(&id)) else {
-        return encode(Err(Failure::new(ErrorKind::Stale, "the module is closed, or a pipeline is running on it")));
+        return encode(Err(Error::new(ErrorKind::Stale, "the module is closed, or a pipeline is running on it")));
     };
     let reply = work(&mut open);
     MODULES.with_borrow_mut(|modules| modules.insert(id, open));
@@ -81,7 +80,7 @@ fn with_module(id: u32, work: &mut dyn FnMut(&mut OpenModule) -> Reply) -> Strin
 pub fn operate(id: u32, operation: &str) -> String {
     with_module(id, &mut |open| {
         let subject = Subject::Module(&mut open.module);
-        Session { subject, constants: &mut open.constants, is_edited: &mut open.is_edited }.operate(operation, None)
+        Workspace { subject, constants: &mut open.constants, is_edited: &mut open.is_edited }.operate(operation, None)
     })
 }
 
@@ -98,25 +97,25 @@ pub fn run_pipeline(id: u32, plan: &str, scripts: &Scripts) -> String {
     })
 }
 
-fn check(module: &Module) -> Result<(), Failure> {
+fn check(module: &Module) -> Result<(), Error> {
     verify::module(module, &Serial).map_err(|error| {
-        let mut failure = Failure::new(ErrorKind::Input, &error);
-        failure.0.function = error.function;
+        let mut failure = Error::new(ErrorKind::Input, &error);
+        failure.function = error.function;
         failure
     })
 }
 
 /// What operations work on.
-struct Session<'s, 'e> {
+struct Workspace<'s, 'e> {
     subject: Subject<'s, 'e>,
     constants: &'s mut Constants,
     is_edited: &'s mut bool,
 }
 
-impl Session<'_, '_> {
+impl Workspace<'_, '_> {
     /// `context` is that of the pass that asks, if one does.
     fn operate(&mut self, operation: &str, context: Option<&mut PassContext<'_>>) -> Reply {
-        let context = || context.ok_or_else(|| Failure::usage("only a running pass can do this"));
+        let context = || context.ok_or_else(|| Error::usage("only a running pass can do this"));
         let cx = self.subject.context();
         let done = match from_json(operation)? {
             Operation::Print => return Ok(to_json(&self.subject.module()?.to_string())),
@@ -137,11 +136,6 @@ impl Session<'_, '_> {
             Operation::Count(counter, amount) => context().map(|context| context.count(&counter, amount)),
             Operation::CompletePipeline => context().map(PassContext::complete_pipeline),
             Operation::Remark(kind, place, message) => {
-                let kind = match kind {
-                    RemarkKind::Passed => llathe_passes::RemarkKind::Passed,
-                    RemarkKind::Missed => llathe_passes::RemarkKind::Missed,
-                    RemarkKind::Analysis => llathe_passes::RemarkKind::Analysis,
-                };
                 let inst = handles::instruction(self.value(place)?)?;
                 let f = self.subject.function(place.owner())?;
                 context().map(|context| context.remark(kind, "Remark", f, inst, || message))

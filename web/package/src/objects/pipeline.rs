@@ -1,20 +1,16 @@
 //! Builds and runs the pipeline of a pass manager, whose passes may be written in JavaScript.
 
-use llathe_cli::driver;
-use llathe_ir::{Editor, Global, Module, Serial};
-use llathe_passes::{
-    FunctionPipeline, Pass, PassBuilder, PassContext, PassInfo, PassKind, PassResult, Pipeline, Stage, Tuning,
-};
+use llathe_driver::{Error, Summary};
+use llathe_ir::{Editor, Global, Module};
+use llathe_passes::{Pass, PassBuilder, PassContext, PassInfo, PassKind, PassResult, Pipeline, Stage, Tuning};
 use serde::Deserialize;
 use tsify::Tsify;
 use wasm_bindgen::prelude::wasm_bindgen;
 
-use super::Session;
+use super::Workspace;
 use super::handles::{Constants, Handle, Subject};
 use crate::encode;
-use crate::failure::{ErrorKind, Failure};
-use crate::options::PipelineOptions;
-use crate::report::{Finished, Report, instruction_count};
+use crate::request::{Given, NoMore};
 
 #[wasm_bindgen]
 extern "C" {
@@ -42,7 +38,7 @@ pub(super) struct PipelinePlan {
     scripts: Vec<ScriptInfo>,
     /// The function to run on, for a function pass manager.
     function: Option<Handle>,
-    options: PipelineOptions,
+    options: Given<NoMore>,
 }
 
 #[derive(Clone, Deserialize, Tsify)]
@@ -56,27 +52,14 @@ struct ScriptInfo {
 }
 
 impl PipelinePlan {
-    pub(super) fn run(&self, module: &mut Module, scripts: &Scripts) -> Result<Report, Failure> {
-        let (pipeline, options) = (self.build(module, scripts)?, self.options.run_options());
-        if self.options.ignore_optnone {
-            driver::remove_optnone(module);
-        }
-        let (before, notes) = (instruction_count(module), driver::Notes::before(module));
-        let report = match self.function {
-            None => pipeline.run(module, &options, &Serial)?,
-            Some(function) => {
-                let pipeline = FunctionPipeline::try_from(pipeline)?;
-                let mut manager = pipeline.initialize(module, &options, &Serial)?;
-                manager.run(function.owner())?;
-                manager.finalize()?
-            }
-        };
-        Ok(Report::new(Finished::new(report, notes), [before, instruction_count(module)], &|_| None))
+    pub(super) fn run(&self, module: &mut Module, scripts: &Scripts) -> Result<Summary, Error> {
+        let session = crate::session(self.options.pipeline.clone().into());
+        let pipeline = self.build(module, session.tuning()?, scripts)?;
+        session.apply(pipeline, module, self.function.map(Handle::owner))
     }
 
-    fn build(&self, module: &Module, scripts: &Scripts) -> Result<Pipeline, Failure> {
-        let mut tuning = Tuning::from(&self.options.tuning);
-        tuning.level = self.level.parse().map_err(|message| Failure::new(ErrorKind::Usage, message))?;
+    fn build(&self, module: &Module, mut tuning: Tuning, scripts: &Scripts) -> Result<Pipeline, Error> {
+        tuning.level = self.level.parse().map_err(Error::usage)?;
         let mut builder = PassBuilder::new(&module.cx.triple, tuning);
         for (index, script) in self.scripts.iter().enumerate() {
             let kind = if script.on_module { PassKind::Module } else { PassKind::Function };
@@ -135,8 +118,8 @@ fn run_script(
         Stage::Finalize => "finalize",
     };
     let (mut constants, mut is_edited) = (Constants::default(), false);
-    let mut session = Session { subject, constants: &mut constants, is_edited: &mut is_edited };
-    let operate = &mut |operation: String| encode(session.operate(&operation, Some(context)));
+    let mut workspace = Workspace { subject, constants: &mut constants, is_edited: &mut is_edited };
+    let operate = &mut |operation: String| encode(workspace.operate(&operation, Some(context)));
     match scripts.run(index, stage, function.map(Global::as_u32), operate) {
         Some(thrown) => Err(thrown.into()),
         None => Ok(is_edited.into()),

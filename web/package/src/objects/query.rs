@@ -1,12 +1,12 @@
 //! Answers questions about one value.
 
+use llathe_driver::Error;
 use llathe_ir::{Context, Function, Global, Op, Value, ValueKind, text};
 use serde::Deserialize;
 use tsify::Tsify;
 
-use super::Session;
+use super::Workspace;
 use super::handles::{Handle, Subject, block, global, instruction};
-use crate::failure::Failure;
 use crate::{Reply, to_json};
 
 #[derive(Clone, Copy, Deserialize, Tsify)]
@@ -41,7 +41,7 @@ pub(super) enum Question {
     HasSideEffects,
 }
 
-impl Session<'_, '_> {
+impl Workspace<'_, '_> {
     pub(super) fn answer(&mut self, question: Question, handle: Handle) -> Reply {
         let (value, owner, cx) = (self.value(handle)?, handle.owner(), self.subject.context());
         let body = || self.subject.function(owner);
@@ -78,7 +78,7 @@ impl Session<'_, '_> {
         Ok(to_json(&values.into_iter().map(handle).collect::<Vec<_>>()))
     }
 
-    fn name(&self, value: Value, owner: Global) -> Result<String, Failure> {
+    fn name(&self, value: Value, owner: Global) -> Result<String, Error> {
         Ok(match (value.as_global(), value.as_intrinsic()) {
             (Some(id), _) => self.subject.context().global_name(id).into_owned(),
             (_, Some(intrinsic)) => format!("llvm.{intrinsic}"),
@@ -88,7 +88,7 @@ impl Session<'_, '_> {
     }
 
     /// An instruction or function in full, and anything else as an operand.
-    fn text(&self, value: Value, owner: Global) -> Result<String, Failure> {
+    fn text(&self, value: Value, owner: Global) -> Result<String, Error> {
         let (cx, f) = (self.subject.context(), self.subject.function(owner));
         Ok(match (value.kind(), f) {
             (ValueKind::Const, Ok(f)) if value == f.id.into() => text::function_to_string(f),
@@ -99,7 +99,7 @@ impl Session<'_, '_> {
     }
 
     /// The instruction of each use. Constants have no use lists, so theirs are searched for.
-    fn users(&self, value: Value, owner: Global) -> Result<Vec<Handle>, Failure> {
+    fn users(&self, value: Value, owner: Global) -> Result<Vec<Handle>, Error> {
         let in_function = |f: Function<'_>| -> Vec<Handle> {
             let uses = |inst| f.operands(inst).iter().filter(|&&operand| operand == value).map(move |_| inst);
             let users: Vec<_> =

@@ -1,13 +1,15 @@
 //! The npm package, in its workers.
 
 use js_sys::Uint8Array;
-use serde::Serialize;
+use llathe_driver::catalogue::{ExpandedPipeline, PassInfo, Step};
+use llathe_driver::inspect::WasmContents;
+use llathe_driver::trace::{CallGraph, History, Recording, Snapshot, TraceStep};
+use llathe_driver::{CheckReport, Ending, PipelineOptions, ProgramOptions, Remark, Summary, TuningOptions};
+use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
-use super::types::*;
 use super::{Failure, from_js, to_js};
 use crate::shared::Shared;
-use crate::state::Tuning;
 use crate::task::Control;
 use crate::text::names;
 
@@ -44,17 +46,25 @@ mod js {
             input: &str,
             options: JsValue,
             program: JsValue,
+            flags: JsValue,
             control: &JsValue,
         ) -> Result<JsValue, JsValue>;
+        pub fn recording(trace: &Trace) -> JsValue;
         #[wasm_bindgen(js_name = selectRemarks)]
         pub fn select_remarks(trace: &Trace, kind: &str, query: &str, limit: usize) -> JsValue;
     }
 
     #[wasm_bindgen]
     extern "C" {
-        pub type Trace;
+        /// A result of the package, which is a summary with the text or the WebAssembly.
+        pub type Output;
         #[wasm_bindgen(method, getter)]
-        pub fn ir(this: &Trace) -> String;
+        pub fn ir(this: &Output) -> String;
+        #[wasm_bindgen(method, getter)]
+        pub fn wasm(this: &Output) -> Uint8Array;
+
+        #[wasm_bindgen(extends = Output)]
+        pub type Trace;
         #[wasm_bindgen(method, catch)]
         pub async fn snapshot(this: &Trace, function: usize, step: i32, control: &JsValue) -> Result<JsValue, JsValue>;
         #[wasm_bindgen(method, catch)]
@@ -70,7 +80,7 @@ pub async fn list_passes() -> Result<Vec<PassInfo>, Failure> {
     from_js(js::list_passes().await?)
 }
 
-pub async fn expand_pipeline(text: &str, tuning: &Tuning, control: &Control) -> Result<Vec<Step>, Failure> {
+pub async fn expand_pipeline(text: &str, tuning: &TuningOptions, control: &Control) -> Result<Vec<Step>, Failure> {
     Ok(from_js::<ExpandedPipeline>(js::expand_pipeline(text, to_js(tuning), &control.js).await?)?.steps)
 }
 
@@ -87,52 +97,51 @@ pub async fn inspect(wasm: &Uint8Array, control: &Control) -> Result<WasmContent
     from_js(js::inspect(wasm, &control.js).await?)
 }
 
-#[derive(Clone, PartialEq, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Options {
-    pub passes: String,
-    pub tuning: Tuning,
-    pub ignore_optnone: bool,
-    pub verify_each: bool,
+/// What to run, and how.
+#[derive(Clone, PartialEq)]
+pub struct Program {
+    pub options: ProgramOptions,
+    pub wasm_opt: Option<Vec<&'static str>>,
 }
 
-/// What to run, and how.
-#[derive(Clone, PartialEq, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Program {
-    /// `None` is `main`.
-    pub invoke: Option<String>,
-    pub args: Vec<String>,
-    pub input: String,
-    pub interpret: bool,
-    pub wasm_opt: Option<Vec<&'static str>>,
+/// How a program ended, and what only JavaScript's engine knows.
+#[derive(Deserialize)]
+pub struct Ran {
+    pub ending: Ending,
+    /// What an invoked function returned.
+    pub result: Option<String>,
+    pub time: f64,
 }
 
 /// An input and what to do to it.
 #[derive(Clone, PartialEq)]
 pub struct Job {
     pub input: Shared<String>,
-    pub options: Options,
+    pub options: PipelineOptions,
 }
 
 impl Job {
     pub async fn trace(self, control: &Control) -> Result<Trace, Failure> {
         let handle: js::Trace = js::trace(&self.input, to_js(&self.options), &control.js).await?.unchecked_into();
-        let mut recording: Recording = from_js(JsValue::clone(&handle))?;
-        recording.functions.iter_mut().for_each(|function| function.label = names::readable(&function.name));
-        Ok(Trace { job: self, ir: handle.ir().into(), recording, handle })
+        let recording: Recording = from_js(js::recording(&handle))?;
+        let labels = recording.functions.iter().map(|function| names::readable(&function.name)).collect();
+        Ok(Trace { job: self, ir: handle.ir().into(), labels, recording, handle })
     }
 
-    pub async fn optimize(&self, control: &Control) -> Result<Optimized, Failure> {
-        from_js(js::optimize(&self.input, to_js(&self.options), &control.js).await?)
+    pub async fn optimize(&self, control: &Control) -> Result<(String, Summary), Failure> {
+        let optimized: js::Output =
+            js::optimize(&self.input, to_js(&self.options), &control.js).await?.unchecked_into();
+        Ok((optimized.ir(), from_js(optimized.into())?))
     }
 
-    pub async fn compile(&self, control: &Control) -> Result<Compiled, Failure> {
-        from_js(js::compile(&self.input, to_js(&self.options), &control.js).await?)
+    pub async fn compile(&self, control: &Control) -> Result<(Uint8Array, Summary), Failure> {
+        let compiled: js::Output = js::compile(&self.input, to_js(&self.options), &control.js).await?.unchecked_into();
+        Ok((compiled.wasm(), from_js(compiled.into())?))
     }
 
-    pub async fn run(&self, program: &Program, control: &Control) -> Result<RunResult, Failure> {
-        from_js(js::run(&self.input, to_js(&self.options), to_js(program), &control.js).await?)
+    pub async fn run(&self, program: &Program, control: &Control) -> Result<Ran, Failure> {
+        let [options, program, flags] = [to_js(&self.options), to_js(&program.options), to_js(&program.wasm_opt)];
+        from_js(js::run(&self.input, options, program, flags, &control.js).await?)
     }
 }
 
@@ -140,6 +149,8 @@ impl Job {
 pub struct Trace {
     pub job: Job,
     pub ir: Shared<String>,
+    /// The name of each function as it is shown.
+    pub labels: Vec<String>,
     recording: Recording,
     handle: js::Trace,
 }
@@ -178,12 +189,12 @@ impl Trace {
         from_js(js::check_steps(&self.job.input, to_js(&self.job.options), &self.handle, &control.js).await?)
     }
 
-    pub fn remarks(&self, kind: &str, query: &str, limit: usize) -> Remarks {
-        from_js(js::select_remarks(&self.handle, kind, query, limit))
-            .unwrap_or(Remarks { total: 0, remarks: Vec::new() })
+    /// How many remarks match, and the first of them.
+    pub fn remarks(&self, kind: &str, query: &str, limit: usize) -> (usize, Vec<Remark>) {
+        from_js(js::select_remarks(&self.handle, kind, query, limit)).unwrap_or_default()
     }
 
-    pub fn step(&self, step: i32) -> Option<&Step> {
+    pub fn step(&self, step: i32) -> Option<&TraceStep> {
         self.steps.get(usize::try_from(step).ok()?)
     }
 

@@ -5,7 +5,6 @@ pub mod documents;
 pub mod editor;
 pub mod helpers;
 pub mod page;
-pub mod types;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};

@@ -1,10 +1,10 @@
 //! Makes graphs from what a trace gives.
 
+use llathe_driver::trace::{CallGraph, Snapshot, SnapshotBlock};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Change, Edge, Graph, Line, Node};
 use crate::bridge::compiler::Trace;
-use crate::bridge::types::{Block, CallGraph, Snapshot};
 use crate::state::{GraphKind, Hiding};
 use crate::text::diff::Row;
 use crate::text::names;
@@ -15,9 +15,9 @@ pub fn blocks(kind: GraphKind, function: &str, [before, after]: &[Snapshot; 2], 
     let [removed, added]: [FxHashSet<usize>; 2] = [differing(0), differing(1)];
     let old_blocks: FxHashMap<_, _> = before.blocks.iter().map(|block| (block.id, block)).collect();
     let text: Vec<_> = after.text.lines().collect();
-    let span = |block: &Block| block.first_line - 1..block.last_line;
+    let span = |block: &SnapshotBlock| block.first_line - 1..block.last_line;
 
-    let node = |(index, block): (usize, &Block)| {
+    let node = |(index, block): (usize, &SnapshotBlock)| {
         let line = |at: usize| {
             let shown = hiding.apply(text.get(at)?).filter(|line| line.starts_with(' '))?;
             Some(Line {
@@ -25,8 +25,9 @@ pub fn blocks(kind: GraphKind, function: &str, [before, after]: &[Snapshot; 2], 
                 is_changed: added.contains(&at),
             })
         };
-        let is_changed =
-            |old: &Block| span(old).any(|at| removed.contains(&at)) || span(block).any(|at| added.contains(&at));
+        let is_changed = |old: &SnapshotBlock| {
+            span(old).any(|at| removed.contains(&at)) || span(block).any(|at| added.contains(&at))
+        };
         let innermost = block.innermost_loop.map(|index| &after.loops[index]);
         let note = match innermost {
             Some(it) if it.header == index && it.depth > 1 => format!("loop header, depth {}", it.depth),
@@ -48,7 +49,7 @@ pub fn blocks(kind: GraphKind, function: &str, [before, after]: &[Snapshot; 2], 
     };
     let mut nodes: Vec<_> = after.blocks.iter().enumerate().map(node).collect();
 
-    let tree = |parent: &dyn Fn(&Block) -> Option<usize>| {
+    let tree = |parent: &dyn Fn(&SnapshotBlock) -> Option<usize>| {
         let edge = |(to, block)| Some(Edge { from: parent(block)?, to, label: String::new(), is_back: false });
         after.blocks.iter().enumerate().filter_map(edge).collect()
     };
@@ -112,7 +113,7 @@ pub fn calls(trace: &Trace, step: i32, graph: &CallGraph) -> Graph {
         ];
         nodes.push(Node {
             key: node.name.clone(),
-            title: function.map_or_else(|| names::readable(&node.name), |function| function.label.clone()),
+            title: node.function.map_or_else(|| names::readable(&node.name), |index| trace.labels[index].clone()),
             note: notes.iter().filter(|note| note.0).map(|note| note.1).collect::<Vec<_>>().join(", "),
             lines: Vec::new(),
             change: function.filter(|it| it.changes.iter().any(|change| change.step == step)).map(|_| Change::Changed),

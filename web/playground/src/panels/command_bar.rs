@@ -1,8 +1,8 @@
 //! The command that gives the result in view.
 
+use llathe_driver::PipelineOptions;
 use yew::prelude::*;
 
-use crate::bridge::compiler::Options;
 use crate::shared::Shared;
 use crate::state::{Tab, use_store};
 use crate::widgets::controls::{Icon, icon_button};
@@ -17,7 +17,8 @@ pub fn CommandBar() -> Html {
     let text = match store.settings().tab {
         Tab::Wasm => command::compile(&options, &stem, store.wasm_opt),
         Tab::Compare => {
-            let second = Options { passes: store.settings().second_pipeline.trim().into(), ..options.clone() };
+            let second =
+                PipelineOptions { passes: Some(store.settings().second_pipeline.trim().into()), ..options.clone() };
             [command::opt(&options, &stem, "opt.ll"), command::opt(&second, &stem, "second.ll")].join("\n")
         }
         _ => command::opt(&options, &stem, "opt.ll"),

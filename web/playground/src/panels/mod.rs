@@ -13,12 +13,12 @@ mod share;
 pub use command_bar::CommandBar;
 pub use documents::Documents;
 pub use header::Header;
+use llathe_driver::catalogue::PassInfo;
 pub use notices::Notices;
 pub use pipeline_bar::PipelineBar;
 use yew::prelude::*;
 
 use crate::bridge::compiler::Trace;
-use crate::bridge::types::PassInfo;
 use crate::bridge::{Failure, page};
 use crate::shared::Shared;
 use crate::state::{Panel, use_store};

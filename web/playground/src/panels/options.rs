@@ -1,11 +1,12 @@
 //! The tuning of the presets, and how the pipeline is run.
 
+use llathe_driver::TuningOptions;
 use yew::prelude::*;
 
-use crate::state::{Tuning, use_store};
+use crate::state::use_store;
 use crate::widgets::controls::{button, checkbox, on_text, select};
 
-type Switch = fn(&mut Tuning) -> &mut Option<bool>;
+type Switch = fn(&mut TuningOptions) -> &mut Option<bool>;
 
 const SWITCHES: [(&str, Switch); 5] = [
     ("Unroll loops", |it| &mut it.unroll_loops),
@@ -27,6 +28,7 @@ pub fn Options() -> Html {
         html! { <label class="field"><span>{label}</span>{select(label, POSITIONS.map(|it| it.1), chosen, on_choose)}</label> }
     };
     let threshold = typed("Inline threshold", "By level", |text| text.trim().parse().ok());
+    let aliases = typed("Alias analyses", "default", |text| Some(text.trim().to_owned()).filter(|it| !it.is_empty()));
     let public = typed("Public symbols", "main, api_*", |text| {
         text.split(',').map(str::trim).filter(|name| !name.is_empty()).map(String::from).collect()
     });
@@ -38,11 +40,14 @@ pub fn Options() -> Html {
                 text={settings.tuning.inline_threshold.map(|it| it.to_string()).unwrap_or_default()}
                 on_change={store.set(|settings, value| settings.tuning.inline_threshold = value)} />
             { for SWITCHES.map(switch) }
+            <Field<Option<String>> spec={aliases} value={settings.tuning.aa_pipeline.clone()}
+                text={settings.tuning.aa_pipeline.clone().unwrap_or_default()}
+                on_change={store.set(|settings, value| settings.tuning.aa_pipeline = value)} />
             <Field<Vec<String>> spec={public} value={settings.tuning.public_symbols.clone()} text={settings.tuning.public_symbols.join(", ")}
                 on_change={store.set(|settings, value| settings.tuning.public_symbols = value)} />
             <p class="muted">{"Public symbols are the names that internalize leaves visible."}</p>
-            if settings.tuning != Tuning::default() {
-                <p>{button("Reset the tuning", store.set(|settings, _| settings.tuning = Tuning::default()))}</p>
+            if settings.tuning != TuningOptions::default() {
+                <p>{button("Reset the tuning", store.set(|settings, _| settings.tuning = TuningOptions::default()))}</p>
             }
             <h2>{"Running"}</h2>
             {checkbox("Ignore optnone", settings.ignore_optnone, store.set(|settings, on| settings.ignore_optnone = on))}

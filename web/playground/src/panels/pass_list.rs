@@ -1,8 +1,8 @@
 //! Every pass, to search and to add to the pipeline.
 
+use llathe_driver::catalogue::PassInfo;
 use yew::prelude::*;
 
-use crate::bridge::types::PassInfo;
 use crate::pipeline::Entry;
 use crate::shared::Shared;
 use crate::widgets::controls::{Icon, icon_button, search_box};
@@ -20,7 +20,7 @@ pub fn PassList(Props { passes, on_add }: &Props) -> Html {
     let query = use_state(String::new);
     let words = query.to_ascii_lowercase();
     let matches = |pass: &&PassInfo| {
-        let text = format!("{} {} {}", pass.name, pass.kind.name(), pass.description).to_ascii_lowercase();
+        let text = format!("{} {} {}", pass.name, pass.kind, pass.description).to_ascii_lowercase();
         words.split_ascii_whitespace().all(|word| text.contains(word))
     };
     let row = |pass: &PassInfo| {
@@ -28,7 +28,7 @@ pub fn PassList(Props { passes, on_add }: &Props) -> Html {
         let add = on_add.as_ref().map(|on_add| on_add.reform(move |_| entry.clone()));
         html! {
             <li key={pass.name.as_str()}>
-                <div><code>{&pass.name}</code>{" "}<span class="tag">{pass.kind.name()}</span><p>{&pass.description}</p></div>
+                <div><code>{&pass.name}</code>{" "}<span class="tag">{pass.kind.to_string()}</span><p>{&pass.description}</p></div>
                 {icon_button(Icon::Plus, &format!("Add {}", pass.name), add)}
             </li>
         }

@@ -1,10 +1,10 @@
 //! The pipeline's text, its undo history, and the presets.
 
+use llathe_driver::catalogue::PassInfo;
 use wasm_bindgen::JsValue;
 use yew::prelude::*;
 
 use crate::bridge::documents::Document;
-use crate::bridge::types::PassInfo;
 use crate::bridge::{Failure, from_js};
 use crate::shared::Shared;
 use crate::state::{Settings, State, use_store};

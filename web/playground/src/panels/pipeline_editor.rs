@@ -1,12 +1,12 @@
 //! The pipeline as a list, in which passes are moved, switched off and removed. Each edit writes its text anew.
 
+use llathe_driver::catalogue::PassInfo;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::pass_list::PassList;
 use crate::bridge::compiler::expand_pipeline;
 use crate::bridge::page;
-use crate::bridge::types::PassInfo;
 use crate::pipeline::{self, Entry};
 use crate::shared::Shared;
 use crate::state::use_store;
@@ -102,7 +102,7 @@ pub fn PipelineEditor(Props { passes }: &Props) -> Html {
                 <input type="checkbox" id={format!("entry-{index}")} aria-label={format!("Run {name}")} checked={entry.on} onchange={switch} />
                 <input type="text" aria-label={format!("Text of pass {}", index + 1)} spellcheck="false" value={entry.text.clone()}
                     title={description.map(|pass| pass.description.clone())} oninput={on_text(edit.reform(move |text| Edit::Rewrite(index, text)))} />
-                <span class="tag">{entry.kind.name()}</span>
+                <span class="tag">{entry.kind.to_string()}</span>
                 { for buttons }
             </li>
         }

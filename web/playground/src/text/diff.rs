@@ -9,12 +9,12 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use imara_diff::{Algorithm, Diff, Interner};
+use llathe_driver::trace::Snapshot;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::lexer::{Kind, Language, Token, tokens};
 use super::references::{References, is_reference};
-use crate::bridge::types::Snapshot;
 use crate::state::Hiding;
 
 #[derive(Default, Serialize, Deserialize)]

@@ -1,9 +1,9 @@
 //! The check: it interprets each changed function before and after a step, and looks for an input on which they differ.
 
+use llathe_driver::{CheckReport, Counterexample, Tally};
 use yew::prelude::*;
 
 use crate::bridge::compiler::{self, Trace};
-use crate::bridge::types::{CheckReport, Counterexample, Tally};
 use crate::format;
 use crate::shared::Shared;
 use crate::state::{Store, use_store};
@@ -34,7 +34,7 @@ fn has_pair(trace: &Trace) -> bool {
 }
 
 fn is_held_back(store: &Store, trace: &Trace) -> bool {
-    trace.instructions_before > LARGE_MODULE && store.check_anyway.as_ref() != Some(&trace.job.input)
+    trace.summary.instructions_before > LARGE_MODULE && store.check_anyway.as_ref() != Some(&trace.job.input)
 }
 
 #[hook]
@@ -53,14 +53,14 @@ pub fn use_checks(store: &Store, trace: Option<&Shared<Trace>>) -> Checks {
     Checks { steps, pair }
 }
 
-fn describe(Tally { checked, skipped, inputs }: &Tally) -> String {
+fn describe(Tally { checked, skipped, inputs, .. }: &Tally) -> String {
     let ran = format!("Ran {} on {}.", format::count(*checked, "changed function"), format::count(*inputs, "input"));
     skipped.iter().fold(ran, |text, (reason, count)| format!("{text} Skipped {count}: {reason}."))
 }
 
 /// The class, sign and meaning of a step's mark.
 fn verdict(report: &CheckReport, step: usize) -> Option<(&'static str, &'static str, &'static str)> {
-    let tally = report.steps.iter().find(|it| it.0 == step).map(|it| &it.1);
+    let tally = report.steps.get(&step);
     Some(match tally {
         _ if report.counterexamples.iter().any(|it| it.step == Some(step)) => ("wrong", "✗", "Counterexample found"),
         None => return None,
@@ -140,7 +140,7 @@ pub fn Check(Props { trace, checks }: &Props) -> Html {
         }
     };
     let table = |report: &CheckReport| {
-        let row = |&(step, ref tally): &(usize, Tally)| {
+        let row = |(&step, tally): (&usize, &Tally)| {
             let (class, sign, meaning) = verdict(report, step)?;
             Some(html! {
                 <tr>

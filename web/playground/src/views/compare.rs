@@ -1,10 +1,11 @@
 //! Two pipelines on the same input.
 
+use llathe_driver::PipelineOptions;
+use llathe_driver::catalogue::PassInfo;
 use yew::prelude::*;
 
 use super::passes::diff_toolbar;
-use crate::bridge::compiler::{Job, Options, Trace};
-use crate::bridge::types::PassInfo;
+use crate::bridge::compiler::{Job, Trace};
 use crate::format;
 use crate::shared::Shared;
 use crate::state::use_store;
@@ -23,7 +24,7 @@ pub struct Props {
 
 #[hook]
 fn use_wasm_size(job: Option<Job>) -> Task<usize> {
-    use_task(job, |job, control| job.map(|job| async move { Ok(job.compile(&control).await?.wasm.length() as usize) }))
+    use_task(job, |job, control| job.map(|job| async move { Ok(job.compile(&control).await?.0.length() as usize) }))
 }
 
 #[component]
@@ -33,7 +34,8 @@ pub fn Compare(Props { trace, passes }: &Props) -> Html {
     // Nothing is shown of an earlier input or pipeline, as the titles would pass it off as the present one's.
     let first = Some(trace).filter(|trace| store.is_current(&trace.job));
     let job = first.map(|first| {
-        let options = Options { passes: settings.second_pipeline.trim().into(), ..first.job.options.clone() };
+        let options =
+            PipelineOptions { passes: Some(settings.second_pipeline.trim().into()), ..first.job.options.clone() };
         Job { input: first.job.input.clone(), options }
     });
     let second = use_task(job.clone(), |job, control| {
@@ -45,7 +47,7 @@ pub fn Compare(Props { trace, passes }: &Props) -> Html {
     let other = second.current();
     let diff = use_task((trace.ir.clone(), other.cloned(), settings.hiding), |(first, second, hiding), control| {
         second.map(|second| async move {
-            Comparison::new([first.to_string(), second.ir.clone()].map(Side::from), hiding, &control).await
+            Comparison::new([first.to_string(), second.0.clone()].map(Side::from), hiding, &control).await
         })
     });
     let sizes = [use_wasm_size(other.map(|_| trace.job.clone())), use_wasm_size(other.and(job))];
@@ -76,7 +78,7 @@ pub fn Compare(Props { trace, passes }: &Props) -> Html {
                 <table aria-label="Comparison">
                     <thead><tr><td />{ for ["First", "Second", "Difference"].map(|name| html! { <th class="number">{name}</th> }) }</tr></thead>
                     <tbody>
-                        {row("Instructions", [first.map(|it| it.instructions_after), other.map(|it| it.instructions_after)])}
+                        {row("Instructions", [first.map(|it| it.summary.instructions_after), other.map(|it| it.1.instructions_after)])}
                         {row("Bytes of Wasm", sizes.each_ref().map(|size| size.current().map(|size| **size)))}
                     </tbody>
                 </table>

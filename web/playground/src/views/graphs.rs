@@ -39,7 +39,7 @@ async fn build(moment: &Moment, kind: GraphKind, hiding: Hiding, control: &Contr
         return Ok(graph::calls(trace, *step, &trace.call_graph(*step, control).await?));
     };
     let (snapshots, comparison) = moment.versions(function, hiding, control).await?;
-    Ok(graph::blocks(kind, &trace.functions[function].label, &snapshots, &comparison.rows, hiding))
+    Ok(graph::blocks(kind, &trace.labels[function], &snapshots, &comparison.rows, hiding))
 }
 
 /// A graph, or the part of it that is drawn.

@@ -11,11 +11,11 @@ mod statistics;
 mod stepper;
 mod wasm;
 
+use llathe_driver::catalogue::PassInfo;
 use yew::prelude::*;
 
 use crate::bridge::Failure;
 use crate::bridge::compiler::Trace;
-use crate::bridge::types::PassInfo;
 use crate::format;
 use crate::shared::Shared;
 use crate::state::{Store, Tab, use_store};
@@ -124,8 +124,10 @@ fn summary(task: &Task<Trace>) -> String {
         return "This is the last result from before the error.".into();
     }
     let changing = trace.steps.iter().filter(|step| step.changed).count();
-    let (before, after) =
-        (format::number(trace.instructions_before), format::count(trace.instructions_after, "instruction"));
+    let (before, after) = (
+        format::number(trace.summary.instructions_before),
+        format::count(trace.summary.instructions_after, "instruction"),
+    );
     let steps = format::count(trace.steps.len(), "step");
     format!("{before} → {after} · {changing} of {steps} changed something · {} in passes", format::time(trace.time()))
 }

@@ -1,10 +1,10 @@
 //! What one step changed, and where each instruction came from.
 
+use llathe_driver::trace::{History, INPUT};
 use yew::prelude::*;
 
 use super::stepper::{Moment, hiding_controls};
 use crate::bridge::compiler::Trace;
-use crate::bridge::types::{History, INPUT};
 use crate::shared::Shared;
 use crate::state::{Store, use_store};
 use crate::task::use_task;

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use llathe_driver::ProgramOptions;
 use yew::prelude::*;
 
 use super::TraceProps;
 use super::wasm::wasm_opt_menu;
-use crate::bridge::compiler::{Job, Program};
-use crate::bridge::types::RunResult;
+use crate::bridge::compiler::{Job, Program, Ran};
 use crate::format;
 use crate::shared::Shared;
 use crate::state::{Store, use_store};
@@ -84,7 +84,7 @@ pub fn Run(TraceProps { trace }: &TraceProps) -> Html {
     let argument = |it: &Parameter| {
         Some(value(&it.name)).filter(|text| !text.is_empty()).unwrap_or_else(|| default_and_hint(it).0)
     };
-    let program = Program {
+    let given = ProgramOptions {
         invoke: (!is_main).then(|| name.clone()),
         args: if is_main {
             value("args").split_whitespace().map(String::from).collect()
@@ -93,8 +93,9 @@ pub fn Run(TraceProps { trace }: &TraceProps) -> Html {
         },
         input: value("stdin"),
         interpret: *interpret,
-        wasm_opt: store.wasm_opt.filter(|_| !*interpret).map(|level| vec![level]),
+        ..Default::default()
     };
+    let program = Program { options: given, wasm_opt: store.wasm_opt.filter(|_| !*interpret).map(|level| vec![level]) };
     let onsubmit = {
         let (request, was_stopped, job, prints_result) =
             (request.clone(), was_stopped.clone(), store.job(), *has_result && !is_main);
@@ -156,10 +157,10 @@ pub fn Run(TraceProps { trace }: &TraceProps) -> Html {
     }
 }
 
-fn outcome(store: &Store, result: &RunResult, request: &Request) -> Html {
-    let value = result.result.as_ref();
+fn outcome(store: &Store, ran: &Ran, request: &Request) -> Html {
+    let (result, value) = (&ran.ending, ran.result.as_ref());
     let printed = value.and_then(|value| result.stdout.strip_suffix(&format!("{value}\n"))).unwrap_or(&result.stdout);
-    let has_value_inside = request.program.interpret && request.prints_result && result.failure.is_none();
+    let has_value_inside = request.program.options.interpret && request.prints_result && result.failure.is_none();
     let stream = |name: &'static str, text: &str| {
         let start = text.floor_char_boundary(text.len().saturating_sub(SHOWN_OUTPUT));
         html! { if !text.is_empty() { <h3>{name}if start > 0 { {" (its end)"} }</h3><pre>{&text[start..]}</pre> } }
@@ -174,8 +175,8 @@ fn outcome(store: &Store, result: &RunResult, request: &Request) -> Html {
             }
             <dl>
                 if let Some(value) = value { <dt>{"Result"}</dt><dd class="value">{value}</dd> }
-                if let Some(code) = result.exit_code.filter(|&code| code != 0 || request.program.invoke.is_none()) { <dt>{"Exit code"}</dt><dd>{code}</dd> }
-                <dt>{"Time"}</dt><dd>{format::time(result.time)}</dd>
+                if let Some(code) = result.exit_code.filter(|&code| code != 0 || request.program.options.invoke.is_none()) { <dt>{"Exit code"}</dt><dd>{code}</dd> }
+                <dt>{"Time"}</dt><dd>{format::time(ran.time)}</dd>
                 if let Some(flags) = &request.program.wasm_opt { <dt>{"After"}</dt><dd>{"wasm-opt "}{flags.join(" ")}</dd> }
             </dl>
             {stream(if has_value_inside { "Printed, and then the result" } else { "Printed" }, printed)}

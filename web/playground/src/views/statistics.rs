@@ -31,7 +31,8 @@ pub fn Statistics(TraceProps { trace }: &TraceProps) -> Html {
     let time = |&(pass, time, runs): &(&str, f64, usize)| {
         html! { <tr><th scope="row"><code>{pass}</code></th><td class="number">{runs}</td><td class="number">{format::time(time)}</td>{bar(time, times[0].1)}</tr> }
     };
-    let largest = trace.steps.iter().map(|step| step.instructions).fold(trace.instructions_before, usize::max).max(1);
+    let largest =
+        trace.steps.iter().map(|step| step.instructions).fold(trace.summary.instructions_before, usize::max).max(1);
     let column = |(step, name, instructions, is_changed): (i32, &str, usize, bool)| {
         let title = format!("{name}: {}", format::count(instructions, "instruction"));
         html! {
@@ -41,12 +42,13 @@ pub fn Statistics(TraceProps { trace }: &TraceProps) -> Html {
         }
     };
     let columns = (0..).zip(&trace.steps).map(|(at, step)| (at, step.pass.as_str(), step.instructions, step.changed));
-    let columns = [(-1, "Input", trace.instructions_before, true)].into_iter().chain(columns);
-    let (before, after) = (format::number(trace.instructions_before), format::number(trace.instructions_after));
-    let counter = |(name, &count): (&String, &usize)| {
-        html! { <tr><th scope="row"><code>{name}</code></th><td class="number">{format::number(count)}</td></tr> }
+    let columns = [(-1, "Input", trace.summary.instructions_before, true)].into_iter().chain(columns);
+    let (before, after) =
+        (format::number(trace.summary.instructions_before), format::number(trace.summary.instructions_after));
+    let counter = |(name, count): (&str, u64)| {
+        html! { <tr><th scope="row"><code>{name}</code></th><td class="number">{format::number(count as usize)}</td></tr> }
     };
-    let printouts = trace.printouts.iter().take(MOST_PRINTOUTS).map(|it| {
+    let printouts = trace.summary.printouts.iter().take(MOST_PRINTOUTS).map(|it| {
         let shown = &it.text[..it.text.floor_char_boundary(LONGEST_PRINTOUT)];
         html! { <>if let Some(file) = &it.file { <h3>{file}</h3> }<pre>{shown}if shown.len() < it.text.len() { {"…"} }</pre></> }
     });
@@ -66,15 +68,15 @@ pub fn Statistics(TraceProps { trace }: &TraceProps) -> Html {
                 <p class="axis muted"><span>{"Input: "}{&before}</span><span>{"Result: "}{&after}</span></p>
             }
             <h2>{"Counters"}</h2>
-            if trace.statistics.is_empty() {
+            if trace.summary.statistics.is_empty() {
                 <p class="muted">{"No pass counted anything."}</p>
             } else {
-                <table class="counters" aria-label="Counters"><tbody>{ for trace.statistics.iter().map(counter) }</tbody></table>
+                <table class="counters" aria-label="Counters"><tbody>{ for trace.summary.statistics.iter().map(counter) }</tbody></table>
             }
-            if !trace.printouts.is_empty() {
+            if !trace.summary.printouts.is_empty() {
                 <h2>{"Printed by passes"}</h2>
                 { for printouts }
-                if trace.printouts.len() > MOST_PRINTOUTS { <p class="muted">{format!("and {} more", trace.printouts.len() - MOST_PRINTOUTS)}</p> }
+                if trace.summary.printouts.len() > MOST_PRINTOUTS { <p class="muted">{format!("and {} more", trace.summary.printouts.len() - MOST_PRINTOUTS)}</p> }
             }
         </div>
     }

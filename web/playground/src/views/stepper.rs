@@ -1,5 +1,7 @@
 //! The choice of a function and a step, around the diff or the graph that shows them.
 
+use llathe_driver::catalogue::{PassInfo, PassKind};
+use llathe_driver::trace::{History, INPUT, Snapshot};
 use yew::prelude::*;
 
 use super::check::{self, Checks};
@@ -7,7 +9,6 @@ use super::graphs::Graphs;
 use super::passes::Changes;
 use crate::bridge::Failure;
 use crate::bridge::compiler::Trace;
-use crate::bridge::types::{History, INPUT, PassInfo, PassKind, Snapshot};
 use crate::format;
 use crate::shared::Shared;
 use crate::state::{Hiding, Scope, Store, Tab, use_store};
@@ -53,7 +54,7 @@ struct Entry {
 
 fn entries(trace: &Trace, function: Option<usize>) -> Vec<Entry> {
     let function = function.map(|index| &trace.functions[index]);
-    let mut count = function.map_or(trace.instructions_before, |it| it.instructions);
+    let mut count = function.map_or(trace.summary.instructions_before, |it| it.instructions);
     let mut entries = vec![Entry { step: INPUT, is_changed: false, instructions: [count; 2] }];
     for (step, whole) in (0..).zip(&trace.steps) {
         let after = match function {
@@ -188,13 +189,11 @@ fn FunctionPicker(PickerProps { trace, function }: &PickerProps) -> Html {
     let menu = use_memo(
         (trace.clone(), query.to_ascii_lowercase(), function.filter(|_| !query.is_empty())),
         |(trace, query, chosen)| {
-            let is_listed =
-                |&at: &usize| Some(at) == *chosen || trace.functions[at].label.to_ascii_lowercase().contains(query);
+            let is_listed = |&at: &usize| Some(at) == *chosen || trace.labels[at].to_ascii_lowercase().contains(query);
             let listed: Vec<_> =
                 [None].into_iter().chain((0..trace.functions.len()).filter(is_listed).map(Some)).collect();
-            let name = |at: &Option<usize>| {
-                at.map_or("Whole module".into(), |at| format::shorten(&trace.functions[at].label, 120))
-            };
+            let name =
+                |at: &Option<usize>| at.map_or("Whole module".into(), |at| format::shorten(&trace.labels[at], 120));
             (Shared::from(listed.iter().map(name).collect::<Vec<_>>()), listed)
         },
     );

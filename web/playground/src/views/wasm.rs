@@ -1,14 +1,14 @@
 //! The compiled module: its text, its sizes, and Binaryen's version of it.
 
 use js_sys::Uint8Array;
+use llathe_driver::inspect::{WasmContents, WasmFunction};
 use yew::prelude::*;
 
 use super::TraceProps;
-use crate::bridge::types::{WasmContents, WasmFunction};
 use crate::bridge::{compiler, helpers, page};
 use crate::format;
 use crate::shared::Shared;
-use crate::state::{Place, Store, use_store};
+use crate::state::{Store, TextPosition, use_store};
 use crate::task::use_task;
 use crate::text::lexer::Language;
 use crate::text::names;
@@ -42,7 +42,7 @@ pub fn wasm_opt_menu(store: &Store) -> Html {
 pub fn Wasm(TraceProps { trace }: &TraceProps) -> Html {
     let (store, reveal, limit) = (use_store(), use_state(|| None), use_state(|| PAGE));
     let compiled = use_task(trace.job.clone(), |job, control| {
-        Some(async move { job.compile(&control).await.map(|it| (Shared::from(it.wasm), it.warnings)) })
+        Some(async move { job.compile(&control).await.map(|(wasm, summary)| (Shared::from(wasm), summary.warnings)) })
     });
     let plain = compiled.value.as_ref().map(|it| &it.0);
     let optimized = use_task((compiled.current().and(plain).cloned(), store.wasm_opt), |(wasm, level), control| {
@@ -72,14 +72,14 @@ pub fn Wasm(TraceProps { trace }: &TraceProps) -> Html {
     });
     // Those of the passes are shown above every view.
     let warnings = compiled.value.iter().filter(|_| wasm.is_some()).flat_map(|it| &it.1);
-    let warnings = warnings.filter(|warning| !trace.warnings.contains(warning));
+    let warnings = warnings.filter(|warning| !trace.summary.warnings.contains(warning));
     let body = listing.value.as_ref().filter(|_| listing.failure.is_none()).map(|listing| {
-        let WasmContents { sections, functions } = &listing.contents;
+        let WasmContents { sections, functions, .. } = &listing.contents;
         let function = |function: &WasmFunction| {
             let (text, mark) = (listing.text.clone(), format!("(;{};)", function.index));
             let show = setter(&reveal).reform(move |_| {
                 let line = text.lines().position(|line| line.starts_with("  (func ") && line.contains(&mark))?;
-                Some(Shared::from(Place { line: line + 1, column: 3 }))
+                Some(Shared::from(TextPosition { line: line + 1, column: 3 }))
             });
             let name = names::readable(&function.name);
             html! {

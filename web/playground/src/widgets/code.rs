@@ -11,7 +11,7 @@ use crate::bridge::compiler::Trace;
 use crate::bridge::documents::Document;
 use crate::bridge::editor::Editor;
 use crate::shared::Shared;
-use crate::state::Place;
+use crate::state::TextPosition;
 use crate::text::excerpt::Excerpt;
 use crate::text::lexer::{self, Language, Token};
 
@@ -33,7 +33,7 @@ pub struct Props {
     #[prop_or_default]
     pub remarks: Option<Shared<Trace>>,
     #[prop_or_default]
-    pub reveal: Option<Shared<Place>>,
+    pub reveal: Option<Shared<TextPosition>>,
 }
 
 #[component]

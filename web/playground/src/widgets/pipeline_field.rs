@@ -1,10 +1,10 @@
 //! A field for pipeline text, which completes the names of passes.
 
+use llathe_driver::catalogue::PassInfo;
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
 use super::{aria, use_chosen_in_view};
-use crate::bridge::types::PassInfo;
 use crate::shared::Shared;
 
 /// The presets, with what each is for.

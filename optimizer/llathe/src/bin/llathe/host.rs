@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs};
 
-use llathe::passes::Timers;
-use llathe::{Executor, Module};
-use llathe_cli::{Host, Launch, Stream};
-use llathe_libc::{Console, Stop};
+use llathe::passes::Clock;
+use llathe::{Executor, Host, Module};
+use llathe_cli::{Launch, System};
+use llathe_libc::{Console, Stop, Stream};
 
 use crate::clock::Stopwatch;
 use crate::console::Terminal;
@@ -20,6 +20,16 @@ use crate::{files, progress};
 pub struct Native;
 
 impl Host for Native {
+    fn clock(&self) -> Option<Box<dyn Clock>> {
+        Some(Box::new(Stopwatch::start()))
+    }
+
+    fn wasm_opt(&self, wasm: Vec<u8>, flags: &[&str]) -> io::Result<Vec<u8>> {
+        crate::binaryen::optimize(&wasm, flags)
+    }
+}
+
+impl System for Native {
     fn read_file(&self, path: &Path) -> io::Result<Vec<u8>> {
         fs::read(path)
     }
@@ -85,22 +95,14 @@ impl Host for Native {
         Box::new(Threads::new(threads))
     }
 
-    fn timers(&self) -> Option<Timers> {
-        Some(Timers::new(Stopwatch::start()))
-    }
-
     fn console(&self, folders: &[PathBuf]) -> io::Result<Box<dyn Console>> {
         progress::stop();
         Ok(Box::new(Terminal::new(folders)?))
     }
 
-    fn execute(&self, wasm: &[u8], launch: &Launch<'_>) -> Result<i32, Stop> {
+    fn launch(&self, wasm: &[u8], launch: &Launch<'_>) -> Result<i32, Stop> {
         progress::stop();
         crate::engine::execute(wasm, launch)
-    }
-
-    fn wasm_opt(&self, wasm: &[u8], flags: &[&str]) -> io::Result<Vec<u8>> {
-        crate::binaryen::optimize(wasm, flags)
     }
 
     fn discard(&self, module: Module) {

@@ -6,8 +6,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use llathe_ir::{Executor, Module, Serial};
-use llathe_libc::{Console, Stop, StopKind, Stream};
-use llathe_passes::Timers;
+use llathe_libc::{Console, Stop, Stream};
 
 /// How a compiled program is to be started.
 #[derive(Clone, Copy, Debug)]
@@ -22,7 +21,7 @@ pub struct Launch<'a> {
 }
 
 /// Files, standard streams and threads.
-pub trait Host {
+pub trait System: llathe_driver::Host {
     /// The contents of a file.
     fn read_file(&self, path: &Path) -> io::Result<Vec<u8>>;
 
@@ -68,25 +67,11 @@ pub trait Host {
         Box::new(Serial)
     }
 
-    /// Timers on the system's clock, if it has one.
-    fn timers(&self) -> Option<Timers> {
-        None
-    }
-
     /// The streams of a program that is interpreted, with the files in these folders.
-    fn console(&self, _folders: &[PathBuf]) -> io::Result<Box<dyn Console>> {
-        Err(io::ErrorKind::Unsupported.into())
-    }
+    fn console(&self, folders: &[PathBuf]) -> io::Result<Box<dyn Console>>;
 
     /// Runs a finished module with the C library, and gives its exit code.
-    fn execute(&self, _wasm: &[u8], _launch: &Launch<'_>) -> Result<i32, Stop> {
-        Err(Stop::new(StopKind::Engine, "there is no engine here to run WebAssembly"))
-    }
-
-    /// Runs Binaryen's `wasm-opt` with these flags. The error is of the kind `NotFound` if there is none.
-    fn wasm_opt(&self, _wasm: &[u8], _flags: &[&str]) -> io::Result<Vec<u8>> {
-        Err(io::ErrorKind::NotFound.into())
-    }
+    fn launch(&self, wasm: &[u8], launch: &Launch<'_>) -> Result<i32, Stop>;
 
     /// Takes a module that the command is done with. A process that is about to exit need not free it.
     fn discard(&self, module: Module) {

@@ -5,11 +5,9 @@ use std::collections::HashSet;
 use llathe_ir::{Executor, Global, GlobalData, Linkage, Module};
 use llathe_passes::{PipelineBuilder, Registry, RunOptions, Tuning};
 
-use crate::Diagnostic;
-
 /// Gives internal linkage to all that the module will not export, so that what is unused can go and the rest can be
 /// specialized. No linker comes after this, so a weak definition is also the final one.
-pub(super) fn close_module(module: &mut Module, exports: &[String], executor: &dyn Executor) -> Result<(), Diagnostic> {
+pub(super) fn close_module(module: &mut Module, exports: &[String], executor: &dyn Executor) {
     let cx = &mut module.cx;
     let named: HashSet<Global> = exports.iter().filter_map(|name| cx.find_global(name)).collect();
     let is_exported = |id, data: &GlobalData| match exports {
@@ -34,9 +32,9 @@ pub(super) fn close_module(module: &mut Module, exports: &[String], executor: &d
     }
     let registry = Registry::default();
     let mut builder = PipelineBuilder::new("internalize", &registry, tuning);
-    builder.append("internalize").map_err(Diagnostic::failure)?;
-    let pipeline = builder.finalize().map_err(Diagnostic::failure)?;
-    pipeline.run(module, &RunOptions::default(), executor).map(drop).map_err(Diagnostic::failure)
+    builder.append("internalize").expect("the pass is built in");
+    let pipeline = builder.finalize().expect("the pass requires no other");
+    pipeline.run(module, &RunOptions::default(), executor).expect("the pass cannot fail");
 }
 
 fn is_final_definition(data: &GlobalData) -> bool {

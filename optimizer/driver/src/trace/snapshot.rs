@@ -4,69 +4,89 @@ use llathe_ir::graph::{Cfg, DomTree, PostDomTree};
 use llathe_ir::{Block, Function, Op, text};
 use llathe_passes::Analyses;
 use llathe_passes::analysis::LoopForest;
-use serde::Serialize;
-use tsify::Tsify;
+use serde::{Deserialize, Serialize};
 
 /// A function at one step. Lines are those of `text`, from 1.
-#[derive(Serialize, Tsify)]
-pub(super) struct Snapshot {
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[non_exhaustive]
+pub struct Snapshot {
     /// The definition. Its metadata and attribute groups are numbered from 0.
-    text: String,
+    pub text: String,
     /// The lines that define those groups and nodes, but for debug information.
-    definitions: String,
-    instructions: Vec<SnapshotInstruction>,
+    pub definitions: String,
+    /// In the order of the text.
+    pub instructions: Vec<SnapshotInstruction>,
     /// In the order of the text. The first is the entry.
-    blocks: Vec<SnapshotBlock>,
-    loops: Vec<SnapshotLoop>,
+    pub blocks: Vec<SnapshotBlock>,
+    /// Its natural loops.
+    pub loops: Vec<SnapshotLoop>,
 }
 
-#[derive(Serialize, Tsify)]
-struct SnapshotInstruction {
+/// An instruction of a snapshot.
+#[derive(Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[non_exhaustive]
+pub struct SnapshotInstruction {
     /// The same in every snapshot of the function.
-    id: u32,
-    line: usize,
+    pub id: u32,
+    /// Where it starts.
+    pub line: usize,
 }
 
-#[derive(Serialize, Tsify)]
+/// A block of a snapshot.
+#[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct SnapshotBlock {
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[non_exhaustive]
+pub struct SnapshotBlock {
     /// The same in every snapshot of the function.
-    id: u32,
+    pub id: u32,
     /// As the text spells it, without the `%`.
-    name: String,
-    first_line: usize,
-    last_line: usize,
-    successors: Vec<Edge>,
+    pub name: String,
+    /// The line of its label, or of its first instruction.
+    pub first_line: usize,
+    /// The line on which it ends.
+    pub last_line: usize,
+    /// In the order of its terminator.
+    pub successors: Vec<Edge>,
     /// The immediate dominator, as an index of `blocks`.
     #[serde(skip_serializing_if = "Option::is_none")]
-    dominator: Option<usize>,
+    pub dominator: Option<usize>,
     /// The immediate post-dominator, as an index of `blocks`.
     #[serde(skip_serializing_if = "Option::is_none")]
-    post_dominator: Option<usize>,
-    reachable: bool,
+    pub post_dominator: Option<usize>,
+    /// Whether a path from the entry leads to it.
+    pub reachable: bool,
     /// The innermost loop around it, as an index of `loops`.
     #[serde(rename = "loop", skip_serializing_if = "Option::is_none")]
-    innermost_loop: Option<usize>,
+    pub innermost_loop: Option<usize>,
 }
 
-#[derive(Serialize, Tsify)]
-struct Edge {
+/// An edge out of a block.
+#[derive(Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[non_exhaustive]
+pub struct Edge {
     /// An index of `blocks`.
-    block: usize,
+    pub block: usize,
     /// `true`, `false`, `default`, the value of a case, or `unwind`.
     #[serde(skip_serializing_if = "Option::is_none")]
-    label: Option<String>,
+    pub label: Option<String>,
 }
 
-#[derive(Serialize, Tsify)]
-struct SnapshotLoop {
+/// A loop of a snapshot.
+#[derive(Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[non_exhaustive]
+pub struct SnapshotLoop {
     /// An index of `blocks`.
-    header: usize,
+    pub header: usize,
     /// An index of `loops`.
     #[serde(skip_serializing_if = "Option::is_none")]
-    parent: Option<usize>,
+    pub parent: Option<usize>,
     /// From 1.
-    depth: u32,
+    pub depth: u32,
 }
 
 impl Snapshot {

@@ -1,10 +1,9 @@
 //! Lists what a WebAssembly file holds, with sizes.
 
-use serde::Serialize;
-use tsify::Tsify;
+use serde::{Deserialize, Serialize};
 use wasmparser::{ExternalKind, KnownCustom, Name, Payload, TypeRef, ValType};
 
-use crate::failure::{ErrorKind, Failure};
+use crate::Error;
 
 /// By section id.
 const SECTION_NAMES: [&str; 14] = [
@@ -25,60 +24,94 @@ const SECTION_NAMES: [&str; 14] = [
 ];
 
 /// What a WebAssembly file holds. Sizes are in bytes.
-#[derive(Default, Serialize, Tsify)]
-pub(crate) struct WasmContents {
-    sections: Vec<WasmSection>,
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[non_exhaustive]
+pub struct WasmContents {
+    /// In order.
+    pub sections: Vec<WasmSection>,
     /// The functions that it defines.
-    functions: Vec<WasmFunction>,
+    pub functions: Vec<WasmFunction>,
     /// The functions that it exports.
-    exports: Vec<WasmExport>,
-    imports: Vec<WasmImport>,
+    pub exports: Vec<WasmExport>,
+    /// All that it imports.
+    pub imports: Vec<WasmImport>,
     /// The triple of the IR that it was compiled from, if the C types there are not WASI's.
     #[serde(rename = "sourceTarget", skip_serializing_if = "Option::is_none")]
-    source_target: Option<String>,
+    pub source_target: Option<String>,
 }
 
-#[derive(Serialize, Tsify)]
-struct WasmSection {
-    name: String,
-    size: usize,
+/// A section of the file.
+#[derive(Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[non_exhaustive]
+pub struct WasmSection {
+    /// Its name.
+    pub name: String,
+    /// How many bytes it has.
+    pub size: usize,
 }
 
-#[derive(Serialize, Tsify)]
-struct WasmFunction {
+/// A function that the file defines.
+#[derive(Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[non_exhaustive]
+pub struct WasmFunction {
     /// From the name section or an export; else `func` and the index.
-    name: String,
+    pub name: String,
     /// Among all functions, of which the imported ones come first.
-    index: u32,
+    pub index: u32,
     /// Where its body starts in the file.
-    offset: usize,
-    size: usize,
+    pub offset: usize,
+    /// How many bytes it has.
+    pub size: usize,
 }
 
-#[derive(Serialize, Tsify)]
-struct WasmExport {
-    name: String,
-    params: Vec<ValueType>,
-    results: Vec<ValueType>,
+/// An exported function.
+#[derive(Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[non_exhaustive]
+pub struct WasmExport {
+    /// Its name.
+    pub name: String,
+    /// The types of its parameters.
+    pub params: Vec<ValueType>,
+    /// The types of its results.
+    pub results: Vec<ValueType>,
 }
 
-#[derive(Serialize, Tsify)]
-struct WasmImport {
-    module: String,
-    name: String,
+/// An import of any kind.
+#[derive(Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[non_exhaustive]
+pub struct WasmImport {
+    /// Where it comes from.
+    pub module: String,
+    /// Its name.
+    pub name: String,
     /// Empty unless it is a function.
-    params: Vec<ValueType>,
-    results: Vec<ValueType>,
+    pub params: Vec<ValueType>,
+    /// The types of its results.
+    pub results: Vec<ValueType>,
 }
 
-#[derive(Serialize, Tsify)]
+/// A type of WebAssembly.
+#[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum ValueType {
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[non_exhaustive]
+pub enum ValueType {
+    /// An integer of 32 bits.
     I32,
+    /// An integer of 64 bits.
     I64,
+    /// A float of 32 bits.
     F32,
+    /// A float of 64 bits.
     F64,
+    /// A vector.
     V128,
+    /// Any reference.
     Ref,
 }
 
@@ -94,8 +127,13 @@ fn value_types(types: &[ValType]) -> Vec<ValueType> {
     types.iter().map(convert).collect()
 }
 
-pub(crate) fn contents(wasm: &[u8]) -> Result<WasmContents, Failure> {
-    read(wasm).map_err(|error| Failure::new(ErrorKind::Input, format!("this is not valid WebAssembly: {error}")))
+/// What the bytes of a module or an object hold.
+///
+/// # Errors
+///
+/// If they are not WebAssembly.
+pub fn contents(wasm: &[u8]) -> Result<WasmContents, Error> {
+    read(wasm).map_err(|error| Error::input(format!("this is not valid WebAssembly: {error}")))
 }
 
 fn read(wasm: &[u8]) -> wasmparser::Result<WasmContents> {

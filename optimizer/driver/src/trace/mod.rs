@@ -1,10 +1,11 @@
 //! What each step of a pipeline did to each function.
 //!
 //! A trace keeps no IR. [`record`] notes only where things changed. Because a pipeline is deterministic, [`follow`] and
-//! [`print_module`] run it again to see one function's versions, or the module at one step.
+//! [`module_at`] run it again to see one function's versions, or the module at one step.
 //!
 //! A step is a position in the pipeline, and stands for the moment after it. -1 is the input.
 
+mod calls;
 mod follow;
 mod module;
 mod record;
@@ -14,11 +15,14 @@ use std::hash::{Hash, Hasher};
 
 use llathe_ir::Function;
 
-pub(crate) use follow::follow;
-pub(crate) use module::print_module;
-pub(crate) use record::record;
+pub use calls::{CallGraph, CallGraphNode, CallLog, CallLogs, Calls};
+pub use follow::{Followed, History, Provenance, Version, follow};
+pub use module::module_at;
+pub use record::{Change, Recording, TraceStep, Traced, TracedFunction, record};
+pub use snapshot::{Edge, Snapshot, SnapshotBlock, SnapshotInstruction, SnapshotLoop};
 
-const INPUT: i32 = -1;
+/// The step that stands for the input.
+pub const INPUT: i32 = -1;
 
 /// Tells a function's versions apart by what a snapshot shows, as a pass may edit a function and leave it as it was.
 fn fingerprint(f: Function<'_>, text: &str) -> u64 {

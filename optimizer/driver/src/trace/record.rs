@@ -2,79 +2,110 @@
 
 use llathe_ir::{AttrKind, Function, Global, Module, Sort, text};
 use llathe_passes::{Event, Listener, Outcome, PassError, PassKind};
-use serde::Serialize;
-use tsify::Tsify;
+use serde::{Deserialize, Serialize};
 
-use super::{INPUT, fingerprint};
-use crate::failure::Failure;
-use crate::job::Job;
-use crate::passes::{self, Step};
-use crate::report::Report;
+use super::{CallLog, CallLogs, Calls, INPUT, fingerprint};
+use crate::catalogue::{self, Step};
+use crate::source::{Detail, Sources};
+use crate::{Error, Session, Source, Summary, Task};
 
-#[derive(Serialize, Tsify)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct Recording {
-    report: Report,
-    steps: Vec<Step>,
-    functions: Vec<TracedFunction>,
-    /// Beside `functions`.
-    calls: Vec<CallLog>,
-    /// The name of each global that is or was called, by its number.
-    names: Vec<String>,
-    /// The steps of module passes that changed something, which may be a variable or a declaration alone.
-    module_changes: Vec<i32>,
+/// The result of [`record`].
+#[non_exhaustive]
+pub struct Traced {
+    /// The module after the passes.
+    pub module: Module,
+    /// What each step did.
+    pub recording: Recording,
+    /// What each function calls, from step to step.
+    pub calls: CallLogs,
+}
+
+/// Which step changed which function.
+#[derive(Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[non_exhaustive]
+pub struct Recording {
+    /// What the run did as a whole.
+    pub summary: Summary,
+    /// In order.
+    pub steps: Vec<TraceStep>,
+    /// Those of the input, and then those that passes made.
+    pub functions: Vec<TracedFunction>,
+}
+
+/// A step, and what it did.
+#[derive(Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[non_exhaustive]
+pub struct TraceStep {
+    /// Its pass and its place.
+    #[serde(flatten)]
+    pub step: Step,
+    /// In milliseconds, on all functions together.
+    pub time: f64,
+    /// Whether it changed anything, which may be a variable or a declaration alone.
+    pub changed: bool,
+    /// The functions that it changed, made or removed, as indexes of the trace's `functions`.
+    pub functions: Vec<usize>,
+    /// How many instructions the module has after it.
+    pub instructions: usize,
+}
+
+impl std::ops::Deref for TraceStep {
+    type Target = Step;
+
+    fn deref(&self) -> &Step {
+        &self.step
+    }
 }
 
 /// A function that has a body at some point of a trace.
-#[derive(Serialize, Tsify)]
+#[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct TracedFunction {
-    name: String,
-    optnone: bool,
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[non_exhaustive]
+pub struct TracedFunction {
+    /// Its name, without the `@`.
+    pub name: String,
+    /// Whether passes leave it alone.
+    pub optnone: bool,
     /// How many instructions it has in the input.
-    instructions: usize,
+    pub instructions: usize,
     /// The step that made it, unless it is in the input.
     #[serde(skip_serializing_if = "Option::is_none")]
-    created_by: Option<i32>,
+    pub created_by: Option<i32>,
     /// The step that removed it or its body.
     #[serde(skip_serializing_if = "Option::is_none")]
-    removed_by: Option<i32>,
+    pub removed_by: Option<i32>,
     /// Each step that made, changed or removed it, in order.
-    changes: Vec<Change>,
+    pub changes: Vec<Change>,
 }
 
-#[derive(Serialize, Tsify)]
-struct Change {
-    step: i32,
+/// What one step did to a function.
+#[derive(Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[non_exhaustive]
+pub struct Change {
+    /// That step.
+    pub step: i32,
     /// How many instructions the function has afterwards.
-    instructions: usize,
+    pub instructions: usize,
 }
 
-#[derive(Serialize, Tsify)]
-struct CallLog {
-    /// The number of the function as a global.
-    symbol: u32,
-    versions: Vec<Calls>,
-}
-
-/// What a function calls from `step` on.
-#[derive(Serialize, Tsify)]
-struct Calls {
-    step: i32,
-    callees: Vec<u32>,
-    indirect: bool,
-}
-
-/// Hands over the optimized text.
-pub(crate) fn record(job: &Job<'_>) -> Result<Recording, Failure> {
-    let pipeline = job.pipeline(None)?;
-    let mut module = job.load()?;
+/// Optimizes, and notes what each step does.
+///
+/// # Errors
+///
+/// As [`Session::optimize`].
+pub fn record(session: &Session<'_>, sources: Vec<Source<'_>>) -> Result<Traced, Error> {
+    let (pipeline, mut sources) = (session.pipeline(Task::Optimize)?, Sources::new(sources));
+    let mut module = session.read(&mut sources, Detail::Everything)?;
     let mut recorder = Recorder::default();
     recorder.look_at_module(&module, INPUT);
-    let report = job.run_and_report(&pipeline, &mut module, Some(&mut recorder))?;
-    job.print(&module);
-    let Recorder { functions, calls, names, module_changes, .. } = recorder;
-    Ok(Recording { report, steps: passes::steps(&pipeline), functions, calls, names, module_changes })
+    let summary = session.run_passes(&pipeline, &mut module, &sources, Some(&mut recorder))?;
+    let steps = recorder.trace_steps(catalogue::steps(&pipeline), &summary);
+    let Recorder { functions, calls, names, .. } = recorder;
+    Ok(Traced { module, recording: Recording { summary, steps, functions }, calls: CallLogs { calls, names } })
 }
 
 #[derive(Default)]
@@ -82,12 +113,35 @@ struct Recorder {
     functions: Vec<TracedFunction>,
     calls: Vec<CallLog>,
     names: Vec<String>,
+    /// The steps of module passes that changed something.
     module_changes: Vec<i32>,
     /// For each global that has had a body: its index in `functions`, and its fingerprint while it has one.
     seen: Vec<Option<(usize, Option<u64>)>>,
 }
 
 impl Recorder {
+    fn trace_steps(&self, steps: Vec<Step>, summary: &Summary) -> Vec<TraceStep> {
+        let blank = |step| TraceStep { step, time: 0.0, changed: false, functions: Vec::new(), instructions: 0 };
+        let mut steps: Vec<TraceStep> = steps.into_iter().map(blank).collect();
+        summary.timings.iter().for_each(|timing| steps[timing.step].time = timing.time);
+        self.module_changes.iter().for_each(|&step| steps[step as usize].changed = true);
+        let mut growth = vec![0; steps.len()];
+        for (index, function) in self.functions.iter().enumerate() {
+            let mut size = function.instructions as isize;
+            for &Change { step, instructions } in &function.changes {
+                steps[step as usize].changed = true;
+                steps[step as usize].functions.push(index);
+                growth[step as usize] += instructions as isize - std::mem::replace(&mut size, instructions as isize);
+            }
+        }
+        let mut total = summary.instructions_before;
+        for (step, growth) in steps.iter_mut().zip(growth) {
+            total = total.saturating_add_signed(growth);
+            step.instructions = total;
+        }
+        steps
+    }
+
     fn look_at_module(&mut self, module: &Module, step: i32) {
         self.seen.resize(module.cx.global_id_bound(), None);
         self.names.resize(module.cx.global_id_bound(), String::new());

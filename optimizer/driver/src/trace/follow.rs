@@ -1,72 +1,88 @@
 //! Runs a traced pipeline again, to see the versions of one function and where its instructions come from.
 
 use std::collections::VecDeque;
+use std::time::Duration;
 
 use llathe_ir::{Function, Global, text};
-use llathe_passes::{Event, Listener, Outcome, PassError};
-use serde::Serialize;
-use tsify::Tsify;
+use llathe_passes::{Clock, Event, Listener, Outcome, PassError};
+use serde::{Deserialize, Serialize};
 
 use super::snapshot::Snapshot;
 use super::{INPUT, fingerprint};
-use crate::channel::now;
-use crate::failure::Failure;
-use crate::inputs::Inputs;
-use crate::job::Job;
+use crate::source::{Detail, Sources};
+use crate::{Error, Session, Source, Task};
 
 /// How many bytes of text are kept of the versions before the wanted one, and again of those after it.
 const BUDGET: usize = 4 << 20;
 
-#[derive(Serialize, Tsify)]
-pub(crate) struct Followed {
-    history: History,
+/// What a second run has seen of one function.
+#[derive(Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[non_exhaustive]
+pub struct Followed {
+    /// Where its instructions came from.
+    pub history: History,
     /// The wanted version, and as many of its neighbours as the budget allows.
-    versions: Vec<Version>,
+    pub versions: Vec<Version>,
 }
 
 /// What a pipeline did to one function.
-#[derive(Serialize, Tsify)]
-struct History {
+#[derive(Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[non_exhaustive]
+pub struct History {
     /// The milliseconds that each step spent on this function.
-    times: Vec<f64>,
+    pub times: Vec<f64>,
     /// Every instruction that it has at the end of some step.
-    instructions: Vec<Provenance>,
+    pub instructions: Vec<Provenance>,
 }
 
 /// Where an instruction came from, and where it went.
-#[derive(Serialize, Tsify)]
+#[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Provenance {
-    id: u32,
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[non_exhaustive]
+pub struct Provenance {
+    /// As in its snapshots.
+    pub id: u32,
     /// The step that made it, unless it is in the input.
     #[serde(skip_serializing_if = "Option::is_none")]
-    created_by: Option<i32>,
+    pub created_by: Option<i32>,
     /// The step that removed it, unless it is in the output.
     #[serde(skip_serializing_if = "Option::is_none")]
-    removed_by: Option<i32>,
+    pub removed_by: Option<i32>,
     /// The line of the input that has it, or the instruction that it was made for.
     #[serde(skip_serializing_if = "Option::is_none")]
-    line: Option<usize>,
+    pub line: Option<usize>,
 }
 
 /// A function from `step` until its next change.
-#[derive(Serialize, Tsify)]
-struct Version {
-    step: i32,
-    snapshot: Snapshot,
+#[derive(Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[non_exhaustive]
+pub struct Version {
+    /// The step that made this version.
+    pub step: i32,
+    /// Its text and graphs.
+    pub snapshot: Snapshot,
 }
 
 /// Follows the function that is the global `symbol`. Its version at step `wanted` is among those that are kept.
-pub(crate) fn follow(job: &Job<'_>, symbol: u32, wanted: i32) -> Result<Followed, Failure> {
-    let pipeline = job.pipeline(None)?;
-    let mut module = job.load()?;
+///
+/// # Errors
+///
+/// As [`Session::optimize`], or if the host has no clock.
+pub fn follow(session: &Session<'_>, sources: Vec<Source<'_>>, symbol: u32, wanted: i32) -> Result<Followed, Error> {
+    let (pipeline, mut sources) = (session.pipeline(Task::Optimize)?, Sources::new(sources));
+    let mut module = session.read(&mut sources, Detail::Everything)?;
     let mut follower = Follower {
-        inputs: job.inputs,
+        sources: &sources,
+        clock: session.clock()?,
         id: Global::from_u32(symbol),
         wanted,
         last: None,
         step: INPUT,
-        started: 0.0,
+        started: Duration::ZERO,
         times: vec![0.0; pipeline.steps().len()],
         instructions: Vec::new(),
         versions: VecDeque::new(),
@@ -74,20 +90,21 @@ pub(crate) fn follow(job: &Job<'_>, symbol: u32, wanted: i32) -> Result<Followed
         bytes_after: 0,
     };
     follower.look_at(module.function(follower.id), INPUT);
-    job.run(&pipeline, &mut module, Some(&mut follower))?;
+    session.run_passes(&pipeline, &mut module, &sources, Some(&mut follower))?;
     let Follower { times, instructions, versions, .. } = follower;
     let instructions = instructions.into_iter().flatten().collect();
     Ok(Followed { history: History { times, instructions }, versions: versions.into() })
 }
 
 struct Follower<'a> {
-    inputs: &'a Inputs,
+    sources: &'a Sources<'a>,
+    clock: Box<dyn Clock>,
     id: Global,
     wanted: i32,
     /// The fingerprint of the latest version, and the step that made it.
     last: Option<u64>,
     step: i32,
-    started: f64,
+    started: Duration,
     times: Vec<f64>,
     /// By id.
     instructions: Vec<Option<Provenance>>,
@@ -116,7 +133,7 @@ impl Follower<'_> {
                 id: inst.as_u32(),
                 created_by: (step != INPUT).then_some(step),
                 removed_by: None,
-                line: self.inputs.line(f.pos(inst)),
+                line: self.sources.line(f.pos(inst)),
             });
         }
         self.keep(f, text);
@@ -147,13 +164,13 @@ impl Follower<'_> {
 impl Listener for Follower<'_> {
     fn start(&mut self, event: &Event<'_>) {
         if self.is_subject(event) {
-            self.started = now();
+            self.started = self.clock.now();
         }
     }
 
     fn end(&mut self, event: &Event<'_>, outcome: Outcome) -> Result<(), PassError> {
         if self.is_subject(event) {
-            self.times[event.step.position()] += now() - self.started;
+            self.times[event.step.position()] += self.clock.now().saturating_sub(self.started).as_secs_f64() * 1e3;
         }
         if outcome == Outcome::Changed && (self.is_subject(event) || event.function.is_none()) {
             self.look_at(event.module.function(self.id), event.step.position() as i32);

@@ -1,30 +1,32 @@
-//! Runs a traced pipeline again, to print the whole module at one step.
+//! Runs a traced pipeline again, to see the whole module at one step.
 //!
 //! Within a group there is no such moment, as one function goes through all its steps before the next begins. So the
 //! group is run to its end, and each function is then put back to what it was after the step.
 
-use llathe_ir::{Body, Global};
+use llathe_ir::{Body, Global, Module};
 use llathe_passes::{Event, Listener};
 use rustc_hash::FxHashSet;
 
-use crate::failure::Failure;
-use crate::job::Job;
-use crate::passes;
+use crate::source::{Detail, Sources};
+use crate::{Error, Session, Source, Task, catalogue};
 
-/// Hands over the text.
-pub(crate) fn print_module(job: &Job<'_>, step: i32) -> Result<(), Failure> {
-    let pipeline = job.pipeline(None)?;
-    let mut module = job.load()?;
+/// The module after a step.
+///
+/// # Errors
+///
+/// As [`Session::optimize`], or if there is no such step.
+pub fn module_at(session: &Session<'_>, sources: Vec<Source<'_>>, step: i32) -> Result<Module, Error> {
+    let (pipeline, mut sources) = (session.pipeline(Task::Optimize)?, Sources::new(sources));
+    let mut module = session.read(&mut sources, Detail::Everything)?;
     if let Ok(step) = usize::try_from(step) {
-        let steps = passes::steps(&pipeline);
-        let group = steps.get(step).ok_or_else(|| Failure::usage("the pipeline has no such step"))?.group;
+        let steps = catalogue::steps(&pipeline);
+        let group = steps.get(step).ok_or_else(|| Error::usage("the pipeline has no such step"))?.group;
         let end = steps.partition_point(|it| it.group <= group);
         let mut stop = Stop { step, end, saved: FxHashSet::default(), bodies: Vec::new() };
-        job.run(&pipeline, &mut module, Some(&mut stop))?;
+        session.run_passes(&pipeline, &mut module, &sources, Some(&mut stop))?;
         stop.bodies.into_iter().for_each(|(id, body)| module.set_body(id, Box::new(body)));
     }
-    job.print(&module);
-    Ok(())
+    Ok(module)
 }
 
 struct Stop {

@@ -1,0 +1,68 @@
+//! Joins a session to the system: its threads, its sources, and standard error for what it reports.
+
+use std::cell::Cell;
+use std::num::NonZeroUsize;
+use std::path::Path;
+
+use llathe_driver::{Error, Options, Session, Source, Summary};
+use llathe_ir::Executor;
+use llathe_libc::Stream;
+use llathe_passes::{IrPrinter, OptBisect};
+
+use super::outputs::{Outputs, is_standard_stream};
+use super::reports;
+use crate::System;
+use crate::arguments::{self, PipelineArguments};
+
+pub(super) struct Invocation<'a> {
+    arguments: &'a PipelineArguments,
+    system: &'a dyn System,
+    executor: Box<dyn Executor>,
+    /// Why a dump could not be written while the passes ran.
+    lost: Cell<Option<Error>>,
+}
+
+impl<'a> Invocation<'a> {
+    pub fn new(
+        arguments: &'a PipelineArguments,
+        threads: Option<NonZeroUsize>,
+        system: &'a dyn System,
+    ) -> Result<Self, Error> {
+        arguments.printing.check_names()?;
+        Ok(Self { arguments, system, executor: system.executor(threads), lost: Cell::new(None) })
+    }
+
+    pub fn session(&self, options: Options) -> Session<'_> {
+        let mut session =
+            Session::new(options).with_host(self.system).with_executor(&*self.executor).with_spelling(arguments::spell);
+        let show = |text: &str| _ = reports::tell(text, self.system).map_err(|error| self.lost.set(Some(error)));
+        if let Some(limit) = self.arguments.printing.opt_bisect_limit {
+            session = session.with_listener(OptBisect::new(limit.try_into().ok(), show));
+        }
+        match self.arguments.printing.options() {
+            Some(options) => session.with_listener(IrPrinter::new(options, show)),
+            None => session,
+        }
+    }
+
+    /// A file, or standard input for `-`.
+    pub fn source(&self, path: &'a Path) -> Source<'a> {
+        let system = self.system;
+        if is_standard_stream(path) {
+            Source::stream("<stdin>", || system.read_input())
+        } else if system.can_read_again(path) {
+            Source::file(path.to_string_lossy(), || system.read_file(path))
+        } else {
+            Source::stream(path.to_string_lossy(), || system.read_file(path))
+        }
+    }
+
+    /// Shows the warnings, and shows or saves the reports that were asked for.
+    pub fn deliver(&self, summary: &Summary, outputs: &mut Outputs<'_>) -> Result<(), Error> {
+        for warning in &summary.warnings {
+            reports::show(&warning.render(self.system.wants_color(Stream::Error)), self.system);
+        }
+        self.lost.take().map_or(Ok(()), Err)?;
+        reports::deliver(&summary.report, self.arguments, outputs)
+    }
+}

@@ -1,0 +1,37 @@
+//! What a session needs from the system that it runs on.
+
+use std::io;
+
+use llathe_libc::{Console, Stop, StopKind};
+use llathe_passes::Clock;
+
+/// A clock, an engine and Binaryen. A host leaves out what it lacks, and an option that needs it is then an error.
+pub trait Host {
+    /// A clock to time passes with.
+    fn clock(&self) -> Option<Box<dyn Clock>> {
+        None
+    }
+
+    /// Runs the export `entry` of a finished module with the C library, and gives its exit code.
+    ///
+    /// # Errors
+    ///
+    /// If the program traps, or cannot be started.
+    fn execute(&self, _wasm: &[u8], _entry: &str, _args: &[String], _console: &mut dyn Console) -> Result<i32, Stop> {
+        Err(Stop::new(StopKind::Engine, "there is no engine here to run WebAssembly, so programs must be interpreted"))
+    }
+
+    /// Runs Binaryen's `wasm-opt` with these flags.
+    ///
+    /// # Errors
+    ///
+    /// If that fails. The error is of the kind `NotFound` if it is not installed.
+    fn wasm_opt(&self, _wasm: Vec<u8>, _flags: &[&str]) -> io::Result<Vec<u8>> {
+        Err(io::Error::other("this host has no Binaryen"))
+    }
+}
+
+/// The host of a session that was given none.
+pub(crate) struct Bare;
+
+impl Host for Bare {}

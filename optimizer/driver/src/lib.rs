@@ -1,0 +1,32 @@
+//! The only part of llathe that knows the order of its steps.
+//!
+//! A host turns its own arguments into [`Options`], calls one method of a [`Session`] and shows the result. So the
+//! command line, the npm package and the Rust library give the same bytes, warnings and errors.
+//!
+//! An option is declared once, in `options`: the field is its name in Rust and, through serde, in JavaScript, its
+//! attributes make it a flag, and its comment documents all three.
+
+#![deny(missing_docs)]
+
+pub mod catalogue;
+mod error;
+mod excerpt;
+mod host;
+pub mod inspect;
+pub mod lowering;
+mod options;
+mod session;
+mod source;
+mod summary;
+pub mod trace;
+
+pub use error::{Error, ErrorDetails, ErrorKind};
+pub use host::Host;
+pub use llathe_check::{Counterexample, Report as CheckReport, Tally};
+pub use llathe_passes::{RemarkKind, SourceLocation};
+pub use options::{
+    CheckOptions, CodeOptions, Exceptions, Options, OutputKind, PipelineOptions, ProgramOptions, TuningOptions,
+};
+pub use session::{Checked, Compiled, Ending, Optimized, Program, Session, Task};
+pub use source::Source;
+pub use summary::{Printout, Remark, Summary, Timing, Warning};

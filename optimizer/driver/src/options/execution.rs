@@ -1,0 +1,101 @@
+//! The options of `run` and `check`.
+
+use llathe_interpreter::Limits;
+use llathe_libc::Entry;
+use llathe_wasm::Features;
+use serde::{Deserialize, Serialize};
+
+use super::Spelling;
+use crate::Error;
+
+/// How many inputs `check` tries by default when it has only one change to look at.
+const PAIR_INPUTS: u32 = 2000;
+
+/// What is run, and how.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct ProgramOptions {
+    /// The arguments of `main`. For an invoked function each is a number, or for a pointer the text it points to.
+    #[cfg_attr(feature = "clap", arg(value_name = "ARGS", last = true))]
+    pub args: Vec<String>,
+
+    /// Call this function in place of `main`, and print its result.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "NAME"))]
+    pub invoke: Option<String>,
+
+    /// The program's standard input.
+    #[cfg_attr(feature = "clap", arg(skip))]
+    pub input: String,
+
+    /// Interpret the IR, and report undefined behaviour. No pass runs then, unless some are named.
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub interpret: bool,
+
+    /// Stop the interpreter after this many instructions. The default is a billion.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "N", requires = "interpret"))]
+    pub max_steps: Option<u64>,
+
+    /// Stop the interpreter when the program holds this many bytes. The default is 256 MiB.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "BYTES", value_parser = super::byte_count))]
+    #[cfg_attr(feature = "clap", arg(requires = "interpret"))]
+    pub max_memory: Option<u32>,
+
+    /// The bytes of stack in a compiled program. The default is 8 MiB.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "BYTES", value_parser = super::byte_count))]
+    pub stack_size: Option<u32>,
+}
+
+impl ProgramOptions {
+    /// How the program is compiled, unless it is interpreted.
+    pub(crate) fn code(&self, spell: Spelling) -> Result<Option<llathe_wasm::Options>, Error> {
+        if self.interpret {
+            let given = [("stack_size", self.stack_size.is_some())];
+            return Error::refuse_options(&given, &format!("`{}`", spell("interpret")), spell).map(|()| None);
+        }
+        let mut options = llathe_wasm::Options::default();
+        (options.exports, options.stack_size) = (vec![Entry::NAME.into()], self.stack_size.unwrap_or(8 << 20));
+        // The command's engine has neither.
+        options.unavailable = Features::EXCEPTION_HANDLING | Features::ATOMICS;
+        Ok(Some(options))
+    }
+
+    pub(crate) fn limits(&self) -> Limits {
+        let mut limits = Limits::default();
+        limits.steps = self.max_steps.unwrap_or(limits.steps);
+        limits.memory = self.max_memory.map_or(limits.memory, u64::from);
+        limits
+    }
+}
+
+/// How hard `check` looks.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct CheckOptions {
+    /// How many inputs to try on each changed function. The default is 48 with a pipeline, and else 2000.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "N"))]
+    pub inputs: Option<u32>,
+
+    /// Other seeds give other inputs.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "N", default_value_t = 0))]
+    pub seed: u64,
+
+    /// Go on after a counterexample.
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub keep_going: bool,
+}
+
+impl CheckOptions {
+    pub(crate) fn resolve(&self, has_pipeline: bool, spell: Spelling) -> Result<llathe_check::Options, Error> {
+        if self.inputs == Some(0) {
+            return Err(Error::bad_option(&spell("inputs"), "0 would test nothing"));
+        }
+        let mut options = llathe_check::Options::default();
+        options.inputs = self.inputs.unwrap_or(if has_pipeline { options.inputs } else { PAIR_INPUTS });
+        (options.seed, options.keep_going) = (self.seed, self.keep_going);
+        Ok(options)
+    }
+}

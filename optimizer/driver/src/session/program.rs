@@ -1,0 +1,163 @@
+//! Running a program, compiled or interpreted.
+
+use llathe_interpreter::interpret;
+use llathe_ir::Module;
+use llathe_libc::{Captured, Console, Entry, EntryError, Stop, StopKind};
+use serde::{Deserialize, Serialize};
+
+use super::{Session, Task};
+use crate::source::Sources;
+use crate::{Error, ErrorKind, Source, Summary, Warning};
+
+/// A program that is ready to start.
+pub struct Program<'s> {
+    /// What the passes did, and the warnings.
+    pub summary: Summary,
+    entry: Entry,
+    code: Code<'s>,
+}
+
+enum Code<'s> {
+    Compiled(Vec<u8>),
+    Interpreted(Box<Module>, Sources<'s>),
+}
+
+impl Program<'_> {
+    /// The module and the export that starts it, unless the program is to be interpreted.
+    pub fn wasm(&self) -> Option<(&[u8], &'static str)> {
+        if let Code::Compiled(wasm) = &self.code { Some((wasm, self.entry.name())) } else { None }
+    }
+}
+
+/// How a program ended, and what it printed.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[non_exhaustive]
+pub struct Ending {
+    /// The exit code, unless the program was stopped.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub exit_code: Option<i32>,
+    /// Why it was stopped: a trap, undefined behaviour with its call stack, a limit, or a missing function.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub failure: Option<String>,
+    /// The line of the input at which the interpreter stopped.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<usize>,
+    /// Its standard output.
+    pub stdout: String,
+    /// Its standard error.
+    pub stderr: String,
+    /// The warnings from building it.
+    pub warnings: Vec<Warning>,
+}
+
+impl Session<'_> {
+    /// Builds a program and runs it with a C library but no files. A trap is an [`Ending`], not an error.
+    ///
+    /// # Errors
+    ///
+    /// As [`build`](Self::build).
+    pub fn run<'s>(&self, sources: impl IntoIterator<Item = Source<'s>>) -> Result<Ending, Error> {
+        self.run_on(sources, Captured::default())
+    }
+
+    /// Like [`run`](Self::run), on a console that may have a clock.
+    ///
+    /// # Errors
+    ///
+    /// As [`build`](Self::build).
+    pub fn run_on<'s>(
+        &self,
+        sources: impl IntoIterator<Item = Source<'s>>,
+        mut console: Captured,
+    ) -> Result<Ending, Error> {
+        let program = self.build(sources)?;
+        console.input = self.options.program.input.clone().into();
+        let result = self.start(&program, &mut console);
+        let failure = result.as_ref().err();
+        Ok(Ending {
+            exit_code: result.as_ref().ok().copied(),
+            failure: failure.map(|it| match &it.call_stack {
+                Some(stack) => format!("{}\n{stack}", it.message),
+                None => it.message.clone(),
+            }),
+            line: failure.and_then(|it| it.line),
+            stdout: String::from_utf8_lossy(&console.output).into_owned(),
+            stderr: String::from_utf8_lossy(&console.errors).into_owned(),
+            warnings: program.summary.warnings,
+        })
+    }
+
+    /// The first half of [`run`](Self::run): adds the entry, runs the pipeline, and compiles unless the options say
+    /// to interpret.
+    ///
+    /// # Errors
+    ///
+    /// As [`compile`](Self::compile), or if there is no such function or the arguments do not suit it.
+    pub fn build<'s>(&self, sources: impl IntoIterator<Item = Source<'s>>) -> Result<Program<'s>, Error> {
+        self.build_sources(Sources::new(sources))
+    }
+
+    fn build_sources<'s>(&self, mut sources: Sources<'s>) -> Result<Program<'s>, Error> {
+        let codegen = self.codegen(Task::Run)?;
+        let pipeline = self.build_pipeline(Task::Run, codegen.as_ref())?;
+        let mut module = self.read(&mut sources, self.detail(codegen.is_none()))?;
+        let entry = self.add_entry(&mut module)?;
+        let Some(codegen) = codegen else {
+            let summary = self.run_passes(&pipeline, &mut module, &sources, None)?;
+            return Ok(Program { summary, entry, code: Code::Interpreted(Box::new(module), sources) });
+        };
+        let (wasm, summary) = self.generate(&pipeline, &codegen, module, &sources)?;
+        Ok(Program { summary, entry, code: Code::Compiled(wasm) })
+    }
+
+    /// The second half of [`run`](Self::run), on any streams and files. Gives the exit code.
+    ///
+    /// # Errors
+    ///
+    /// If the program traps, has undefined behaviour, reaches a limit or needs what is not there.
+    pub fn start(&self, program: &Program<'_>, console: &mut dyn Console) -> Result<i32, Error> {
+        let options = &self.options.program;
+        let (module, sources) = match &program.code {
+            Code::Compiled(wasm) => {
+                return Ok(self.host.execute(wasm, program.entry.name(), &options.args, console)?);
+            }
+            Code::Interpreted(module, sources) => (module, sources),
+        };
+        interpret(module, &program.entry, options.limits(), console).map(|finished| finished.code).map_err(|failure| {
+            let excerpt = failure.stack.first().and_then(|frame| sources.excerpt(frame.position));
+            let call_stack = Some(failure.call_stack()).filter(|stack| !stack.is_empty());
+            let mut error = Error::from(failure.stop).at(excerpt);
+            error.call_stack = call_stack;
+            error
+        })
+    }
+
+    fn add_entry(&self, module: &mut Module) -> Result<Entry, Error> {
+        let options = &self.options.program;
+        let entry = match &options.invoke {
+            Some(name) => Entry::invoke(module, name, &options.args),
+            None => Entry::main(module, &options.args),
+        };
+        entry.map_err(|error| match error {
+            EntryError::Missing(_) => {
+                let invoke = (self.spell)("invoke");
+                Error::input(error).with_help(format!("`{invoke}` runs any function that the module defines"))
+            }
+            _ => Error::usage(error).with_help(format!("give the arguments with `{}`", (self.spell)("args"))),
+        })
+    }
+}
+
+impl From<Stop> for Error {
+    fn from(stop: Stop) -> Self {
+        match stop.kind {
+            StopKind::Trap | StopKind::Undefined => Self::new(ErrorKind::Program, stop),
+            StopKind::Missing => Self::input(stop).with_help("add the `.ll` file that defines it"),
+            StopKind::Refused => Self::input(stop)
+                .with_help("make an object with `llathe compile -c`, and link it with a whole C library"),
+            _ => Self::input(stop),
+        }
+    }
+}

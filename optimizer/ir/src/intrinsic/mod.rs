@@ -55,7 +55,7 @@ impl Intrinsic {
         self.properties().contains(Properties::LANEWISE)
     }
 
-    /// Whether passes may swap its first two arguments.
+    /// Whether it has just two arguments, and passes may swap them.
     #[inline]
     pub fn is_commutative(self) -> bool {
         self.properties().contains(Properties::COMMUTATIVE)

@@ -140,7 +140,7 @@ impl Tree<'_> {
         for inst in insts {
             let mut operands: Lanes = lane_operands(f, *inst).filter(|_| is_alike(inst))?.into();
             let commutes = matches!(f.op(first), Op::Binary(op) if op.is_commutative())
-                || f.intrinsic(first).is_some_and(|id| id.is_commutative());
+                || f.intrinsic(first).is_some_and(|id| id.is_commutative() || id == llathe_ir::Intrinsic::FMulAdd);
             if commutes
                 && likeness(f, model[0], operands[1]) + likeness(f, model[1], operands[0])
                     > likeness(f, model[0], operands[0]) + likeness(f, model[1], operands[1])

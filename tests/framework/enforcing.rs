@@ -113,6 +113,18 @@ fn a_use_of_a_removed_instruction_and_a_body_without_blocks_are_undone() {
 }
 
 #[test]
+#[cfg(debug_assertions)]
+fn a_debug_build_holds_a_trusted_pass_to_its_declaration() {
+    let liar = |ed: &mut Editor<'_>, _: &mut PassContext<'_>| -> PassResult {
+        split(ed);
+        Ok(Outcome::Changed)
+    };
+    let registry = registry_with(function_info("liar").trusted().keeps_cfg(), move || Pass::function(liar));
+    let error = run(&registry, "liar", &mut module(CALLS), &RunOptions::default()).unwrap_err();
+    assert_eq!(error.violation(), Some(&Violation::ChangedCfg));
+}
+
+#[test]
 fn verify_each_also_checks_trusted_passes() {
     let pass = |ed: &mut Editor<'_>, _: &mut PassContext<'_>| -> PassResult {
         drop_terminator(ed);

@@ -1,29 +1,53 @@
-//! The tables of built-in passes, one file for each group.
+//! The built-in passes. Each is one row in the table of its group: what it declares, and how it is made.
+//!
+//! A debug build fails a pass that breaks its declaration, and `tests` finds one that declares too little.
 
-mod core;
+mod analyses;
 mod loops;
 mod module;
 mod report;
 mod scalar;
+#[cfg(test)]
+mod tests;
 
 use llathe_ir::Editor;
+use llathe_ir::graph::{DomTree, PostDomTree};
 
+use crate::analysis::LoopForest;
 use crate::{Parameters, Pass, PassContext, PassInfo, PassKind, PipelineError, Registry};
 
+/// The two arguments of [`Registry::register`].
+type Builtin = (PassInfo, fn(&mut Parameters<'_>) -> Result<Pass, PipelineError>);
+
+fn builtins() -> impl Iterator<Item = &'static Builtin> {
+    [scalar::PASSES, loops::PASSES, module::PASSES, analyses::PASSES, report::PASSES].into_iter().flatten()
+}
+
 pub(crate) fn register(registry: &mut Registry) -> Result<(), PipelineError> {
-    core::register(registry)?;
-    scalar::register(registry)?;
-    loops::register(registry)?;
-    module::register(registry)?;
-    report::register(registry)?;
+    for (info, make) in builtins() {
+        registry.register(info.clone(), *make)?;
+    }
+    registry.register_analysis::<DomTree>("domtree", "Finds the blocks that lie on every path to each block")?;
+    registry
+        .register_analysis::<PostDomTree>("postdomtree", "Finds the blocks that lie on every path from each block")?;
+    registry.register_analysis::<LoopForest>("loops", "Finds the natural loops and how they nest")?;
     Ok(())
 }
 
-/// A function pass that cannot fail, takes no parameters and gains nothing from running twice in a row.
-struct Plain {
-    name: &'static str,
-    description: &'static str,
-    run: fn(&mut Editor<'_>, &mut PassContext<'_>),
+const fn module(name: &'static str, description: &'static str) -> PassInfo {
+    PassInfo::builtin(name, PassKind::Module, description)
+}
+
+const fn cgscc(name: &'static str, description: &'static str) -> PassInfo {
+    PassInfo::builtin(name, PassKind::CallGraph, description)
+}
+
+const fn function(name: &'static str, description: &'static str) -> PassInfo {
+    PassInfo::builtin(name, PassKind::Function, description)
+}
+
+const fn analysis(name: &'static str, description: &'static str) -> PassInfo {
+    PassInfo::builtin(name, PassKind::Analysis, description)
 }
 
 /// A function pass that cannot fail.
@@ -35,39 +59,7 @@ fn function_pass(run: impl Fn(&mut Editor<'_>, &mut PassContext<'_>) + Sync + 's
     })
 }
 
-/// A pass that is made from its parameters.
-struct Configured {
-    name: &'static str,
-    kind: PassKind,
-    description: &'static str,
-    make: fn(&mut Parameters<'_>) -> Result<Pass, PipelineError>,
-}
-
-/// `keep_cfg` names the passes that leave blocks and edges alone.
-fn register_tables(
-    registry: &mut Registry,
-    plain: &'static [Plain],
-    configured: &[Configured],
-    keep_cfg: &[&str],
-) -> Result<(), PipelineError> {
-    let declare = |name, kind, description| {
-        let info = PassInfo::new(name, kind, description);
-        if keep_cfg.contains(&name) { info.keeps_cfg() } else { info }
-    };
-    for plain in plain {
-        let info = declare(plain.name, PassKind::Function, plain.description).idempotent();
-        registry.register(info, |_| Ok(function_pass(plain.run)))?;
-    }
-    for pass in configured {
-        registry.register(declare(pass.name, pass.kind, pass.description), pass.make)?;
-    }
-    Ok(())
-}
-
-/// Adds function passes that gain nothing from running twice in a row with the same parameters.
-fn register_idempotent(registry: &mut Registry, passes: &[Configured]) -> Result<(), PipelineError> {
-    for pass in passes {
-        registry.register(PassInfo::new(pass.name, pass.kind, pass.description).idempotent(), pass.make)?;
-    }
-    Ok(())
+/// The same, without parameters. Taking a pointer lets all such passes share one wrapper.
+fn plain(run: fn(&mut Editor<'_>, &mut PassContext<'_>)) -> Pass {
+    function_pass(run)
 }

@@ -1,90 +1,101 @@
-//! The further passes over the whole module.
+//! The passes that look at more than one function.
 
 use llathe_ir::Module;
 
-use super::{Configured, register_tables};
+use super::{Builtin, cgscc, module};
 use crate::module::outline::{loop_extract, partial_inliner};
 use crate::module::{
-    argpromotion, constmerge, deadargelim, function_attrs, globalopt, inline, ipsccp, mergefunc, strip,
+    argpromotion, constmerge, deadargelim, function_attrs, globaldce, globalopt, inline, internalize, ipsccp,
+    mergefunc, replace_calls, strip,
 };
-use crate::{Parameters, Pass, PassContext, PassInfo, PassKind, PassResult, PipelineError, Registry};
+use crate::{OptLevel, Parameters, Pass, PassContext, PassResult, PipelineError};
 
-type Run = fn(&mut Module, &mut PassContext<'_>) -> PassResult;
-
-/// Those that take no parameters.
-const SIMPLE: &[(&str, &str, Run)] = &[
-    ("partial-inliner", "Inlines a function's early return, and calls the rest of it", partial_inliner::run),
-    ("deadargelim", "Removes the parameters and results that nothing needs", deadargelim::run),
-    ("rpo-function-attrs", "Marks as `norecurse` what only such functions call", function_attrs::top_down),
-    ("prune-eh", "Removes the handlers of calls that cannot unwind", function_attrs::prune_exceptions),
-    ("globalopt", "Makes unwritten variables constant, drops unread ones and runs simple constructors", globalopt::run),
-    ("constmerge", "Keeps one of each set of equal constants", constmerge::run),
-    ("mergefunc", "Keeps one of each set of equal functions", mergefunc::run),
-    ("strip-nondebug", "Removes the names of values, blocks and local globals", |module, context| {
-        Ok(strip::names(module, context).into())
-    }),
-    ("strip-debug-declare", "Removes each `#dbg_declare`", strip::debug_declares),
+pub(super) const PASSES: &[Builtin] = &[
+    // Inlining and outlining.
+    (cgscc("inline", "Replaces calls with the callee's body where that costs little"), make_inline),
     (
-        "strip-dead-debug-info",
-        "Removes the debug information of variables and units that are gone",
-        strip::dead_debug_info,
+        cgscc(
+            "always-inline",
+            "Inlines only what is marked `alwaysinline`; with `no-insert-lifetime`, adding no lifetime markers",
+        ),
+        make_always_inline,
     ),
-    ("strip-dead-prototypes", "Removes unused declarations", strip::dead_prototypes),
+    (module("partial-inliner", "Inlines a function's early return, and calls the rest of it"), |_| {
+        Ok(plain(partial_inliner::run))
+    }),
+    (
+        module("loop-extract", "Moves each outermost loop, or with `single` the first, into a function of its own"),
+        make_loop_extract,
+    ),
+    // Across calls.
+    (
+        module("ipsccp", "Propagates constants through parameters and results, and unless `no-ranges` states ranges"),
+        make_ipsccp,
+    ),
+    (module("deadargelim", "Removes the parameters and results that nothing needs").keeps_cfg(), |_| {
+        Ok(plain(deadargelim::run))
+    }),
+    (
+        module("argpromotion", "Passes up to `max-elements=N` values in place of a pointer that is only loaded from")
+            .keeps_cfg(),
+        make_argpromotion,
+    ),
+    (
+        module("function-attrs", "Infers what each function does to memory and to its pointers, and how it can end")
+            .keeps_cfg(),
+        make_function_attrs,
+    ),
+    (module("rpo-function-attrs", "Marks as `norecurse` what only such functions call").keeps_cfg(), |_| {
+        Ok(plain(function_attrs::top_down))
+    }),
+    (module("prune-eh", "Removes the handlers of calls that cannot unwind"), |_| {
+        Ok(plain(function_attrs::prune_exceptions))
+    }),
+    (module("replace-calls", "Makes every call of the function `from` call `to`").keeps_cfg(), replace_calls::make),
+    // Globals.
+    (module("internalize", "Makes every definition internal but those listed as public").keeps_cfg(), make_internalize),
+    (module("globaldce", "Deletes globals that nothing public can reach").keeps_cfg(), |_| {
+        Ok(plain(globaldce::run).only_deleting())
+    }),
+    (
+        module("globalopt", "Makes unwritten variables constant, drops unread ones and runs simple constructors")
+            .keeps_cfg(),
+        |_| Ok(plain(globalopt::run)),
+    ),
+    (module("constmerge", "Keeps one of each set of equal constants").keeps_cfg(), |_| Ok(plain(constmerge::run))),
+    (module("mergefunc", "Keeps one of each set of equal functions"), |_| Ok(plain(mergefunc::run))),
+    // Names and debug information.
+    (
+        module("strip", "Removes debug information, and unless `only-debug` the names that linking does not need")
+            .keeps_cfg(),
+        make_strip,
+    ),
+    (module("strip-nondebug", "Removes the names of values, blocks and local globals").keeps_cfg(), |_| {
+        Ok(plain(|module, context| Ok(strip::names(module, context).into())))
+    }),
+    (module("strip-debug-declare", "Removes each `#dbg_declare`").keeps_cfg(), |_| Ok(plain(strip::debug_declares))),
+    (
+        module("strip-dead-debug-info", "Removes the debug information of variables and units that are gone")
+            .keeps_cfg(),
+        |_| Ok(plain(strip::dead_debug_info)),
+    ),
+    (module("strip-dead-prototypes", "Removes unused declarations").keeps_cfg(), |_| Ok(plain(strip::dead_prototypes))),
 ];
 
-const CONFIGURED: &[Configured] = &[
-    Configured {
-        name: "always-inline",
-        kind: PassKind::CallGraph,
-        description: "Inlines only what is marked `alwaysinline`; with `no-insert-lifetime`, adding no lifetime markers",
-        make: make_always_inline,
-    },
-    Configured {
-        name: "ipsccp",
-        kind: PassKind::Module,
-        description: "Propagates constants through parameters and results, and unless `no-ranges` states ranges",
-        make: make_ipsccp,
-    },
-    Configured {
-        name: "argpromotion",
-        kind: PassKind::Module,
-        description: "Passes up to `max-elements=N` values in place of a pointer that is only loaded from",
-        make: make_argpromotion,
-    },
-    Configured {
-        name: "function-attrs",
-        kind: PassKind::Module,
-        description: "Infers what each function does to memory and to its pointers, and how it can end",
-        make: |parameters| {
-            let skips_non_recursive = parameters.flag("skip-non-recursive-function-attrs").unwrap_or(false);
-            Ok(Pass::bottom_up(move |module: &mut Module, context: &mut PassContext<'_>| {
-                function_attrs::run(module, context, skips_non_recursive)
-            }))
-        },
-    },
-    Configured {
-        name: "strip",
-        kind: PassKind::Module,
-        description: "Removes debug information, and unless `only-debug` the names that linking does not need",
-        make: make_strip,
-    },
-    Configured {
-        name: "loop-extract",
-        kind: PassKind::Module,
-        description: "Moves each outermost loop, or with `single` the first, into a function of its own",
-        make: |parameters| {
-            let limit = if parameters.flag("single") == Some(true) { 1 } else { usize::MAX };
-            Ok(Pass::module(loop_extract::LoopExtract { limit }))
-        },
-    },
-];
+/// A module pass without parameters. Taking a pointer lets all such passes share one wrapper.
+fn plain(run: fn(&mut Module, &mut PassContext<'_>) -> PassResult) -> Pass {
+    Pass::module(run)
+}
 
-pub(super) fn register(registry: &mut Registry) -> Result<(), PipelineError> {
-    register_tables(registry, &[], CONFIGURED, &[])?;
-    for &(name, description, run) in SIMPLE {
-        registry.register(PassInfo::new(name, PassKind::Module, description), move |_| Ok(Pass::module(run)))?;
-    }
-    Ok(())
+fn make_inline(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineError> {
+    let threshold = parameters.value("threshold")?.or(parameters.tuning.inline_threshold);
+    let pass = Pass::call_graph(inline::Inline {
+        threshold: threshold.unwrap_or(OptLevel::O2.inline_threshold()),
+        only_mandatory: parameters.flag("only-mandatory").unwrap_or(false),
+        marks_lifetimes: true,
+        postpones: parameters.flag("postpone").unwrap_or(false),
+    });
+    Ok(pass.on_initialize(inline::progress::weaken_callers))
 }
 
 fn make_always_inline(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineError> {
@@ -92,6 +103,11 @@ fn make_always_inline(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineE
     let pass =
         Pass::call_graph(inline::Inline { threshold: 0, only_mandatory: true, marks_lifetimes, postpones: false });
     Ok(pass.on_initialize(inline::progress::weaken_callers).on_finalize(inline::remove_inlined))
+}
+
+fn make_loop_extract(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineError> {
+    let limit = if parameters.flag("single") == Some(true) { 1 } else { usize::MAX };
+    Ok(Pass::module(loop_extract::LoopExtract { limit }))
 }
 
 fn make_ipsccp(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineError> {
@@ -102,6 +118,18 @@ fn make_ipsccp(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineError> {
 fn make_argpromotion(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineError> {
     let max_elements = parameters.value("max-elements")?.unwrap_or(argpromotion::DEFAULT_MAX_ELEMENTS);
     Ok(Pass::bottom_up(argpromotion::ArgumentPromotion { max_elements }))
+}
+
+fn make_function_attrs(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineError> {
+    let skips_non_recursive = parameters.flag("skip-non-recursive-function-attrs").unwrap_or(false);
+    Ok(Pass::bottom_up(move |module: &mut Module, context: &mut PassContext<'_>| {
+        function_attrs::run(module, context, skips_non_recursive)
+    }))
+}
+
+fn make_internalize(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineError> {
+    let public = parameters.values("preserve-gv").into_iter().chain(parameters.tuning.public_symbols.iter().cloned());
+    Ok(Pass::module(internalize::Internalize::new(public)))
 }
 
 fn make_strip(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineError> {

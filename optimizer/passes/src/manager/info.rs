@@ -56,7 +56,8 @@ impl fmt::Display for PassKind {
     }
 }
 
-/// What a pass declares about itself. [Enforcing mode](super::RunOptions::enforce) holds it to that.
+/// What a pass declares about itself. [Enforcing mode](super::RunOptions::enforce) holds it to that, and a debug
+/// build checks what a trusted pass keeps and preserves.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct PassInfo {
@@ -87,52 +88,63 @@ pub struct PassInfo {
 impl PassInfo {
     /// A pass that promises only to leave valid IR.
     pub fn new(name: impl Into<Cow<'static, str>>, kind: PassKind, description: impl Into<Cow<'static, str>>) -> Self {
+        Self { name: name.into(), description: description.into(), ..Self::builtin("", kind, "") }
+    }
+
+    /// [`new`](Self::new) for a table of constants.
+    pub(crate) const fn builtin(name: &'static str, kind: PassKind, description: &'static str) -> Self {
         let info = Self {
-            name: name.into(),
+            name: Cow::Borrowed(name),
             kind,
-            description: description.into(),
+            description: Cow::Borrowed(description),
             idempotent: false,
             changes_cfg: true,
             analysis_only: false,
             keeps_ssa: true,
-            mandatory: kind == PassKind::Lowering,
+            mandatory: matches!(kind, PassKind::Lowering),
             trusted: false,
             requires: Vec::new(),
             preserves: Vec::new(),
         };
-        if kind == PassKind::Analysis { info.analysis_only() } else { info }
+        if matches!(kind, PassKind::Analysis) { info.analysis_only() } else { info }
     }
 
     /// Lets the manager skip the pass on a function that has not changed since the pass last ran on it.
-    pub fn idempotent(self) -> Self {
-        Self { idempotent: true, ..self }
+    pub const fn idempotent(mut self) -> Self {
+        self.idempotent = true;
+        self
     }
 
     /// Promises that the blocks and the edges between them stay as they are.
-    pub fn keeps_cfg(self) -> Self {
-        Self { changes_cfg: false, ..self }
+    pub const fn keeps_cfg(mut self) -> Self {
+        self.changes_cfg = false;
+        self
     }
 
     /// Promises to change nothing. Such a pass is also [`mandatory`](Self::mandatory()).
-    pub fn analysis_only(self) -> Self {
-        Self { analysis_only: true, ..self.keeps_cfg().mandatory() }
+    pub const fn analysis_only(mut self) -> Self {
+        self.analysis_only = true;
+        self.keeps_cfg().mandatory()
     }
 
     /// Lets the pass leave uses that their definition does not dominate. The manager then adds the phis that carry
     /// each such value to its uses; on a path that never defines it, its value is undefined.
-    pub fn breaks_ssa(self) -> Self {
-        Self { keeps_ssa: false, ..self }
+    pub const fn breaks_ssa(mut self) -> Self {
+        self.keeps_ssa = false;
+        self
     }
 
     /// Makes the pass run even on `optnone` functions and past a bisection limit.
-    pub fn mandatory(self) -> Self {
-        Self { mandatory: true, ..self }
+    pub const fn mandatory(mut self) -> Self {
+        self.mandatory = true;
+        self
     }
 
     /// Spares the pass the copy of the IR and the verification that guard against its faults. The built-in passes are
     /// trusted.
-    pub fn trusted(self) -> Self {
-        Self { trusted: true, ..self }
+    pub const fn trusted(mut self) -> Self {
+        self.trusted = true;
+        self
     }
 
     /// Has an analysis or another pass run first, unless its result still holds at that point of the pipeline.

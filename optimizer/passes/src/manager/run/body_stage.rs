@@ -77,6 +77,7 @@ impl Shared<'_> {
     ) -> PassResult {
         let (step, cx, id, edits) = (context.step, ed.cx, ed.id, ed.edit_count());
         let name = || Some(cx.global_name(id).into_owned());
+        let promises = self.checks_promises(step).then(|| Promises::record(step, ed.view()));
         let claimed = self.call(context, Stage::Run, name, |context| {
             let claimed = pass.run(ed, callees, context)?;
             if !step.info.keeps_ssa {
@@ -93,9 +94,9 @@ impl Shared<'_> {
             // Edits that undo each other are no change.
             let differs = || is_edited && text::function_to_string(original) != text::function_to_string(f);
             checks::check_outcome(step, self.options, claimed, differs)?;
-            if self.options.enforce && is_edited {
-                Promises::record(step, original).check(step, f)?;
-            }
+        }
+        if let Some(promises) = promises.filter(|_| is_edited) {
+            promises.check(step, f)?;
         }
         Ok(if is_edited { Outcome::Changed } else { claimed })
     }

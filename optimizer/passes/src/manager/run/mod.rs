@@ -304,6 +304,11 @@ impl<'a> Shared<'a> {
         !step.info.trusted || self.options.enforce && step.kind != super::PassKind::Lowering
     }
 
+    /// Whether what the step declares to keep and preserve is checked.
+    fn checks_promises(self, step: &Step) -> bool {
+        self.options.enforce || cfg!(debug_assertions) && step.info.trusted
+    }
+
     fn error(self, step: &Step, stage: Stage, function: Option<String>, cause: PassError) -> RunError {
         let (pipeline, pass) = (self.pipeline.to_owned(), step.name().to_owned());
         RunError {

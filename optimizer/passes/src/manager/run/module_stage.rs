@@ -81,7 +81,7 @@ impl Run<'_> {
         let (options, is_guarded) = (shared.options, shared.guards(step));
         let fail = |function, violation: Violation| shared.error(step, stage, function, violation.into());
         let text = (is_guarded && checks::needs_comparison(step, options)).then(|| text::print(module, &Serial));
-        let promising = module.definitions().take(if options.enforce { usize::MAX } else { 0 });
+        let promising = module.definitions().take(if shared.checks_promises(step) { usize::MAX } else { 0 });
         let promises: Vec<_> = promising.map(|f| (f.id, Promises::record(step, f))).collect();
 
         let claimed = self.call_on_module(module, step, stage, pass)?;

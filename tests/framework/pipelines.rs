@@ -23,7 +23,7 @@ fn the_registry_numbers_finds_and_lists_passes_and_refuses_bad_names() {
     let mut add = |name| registry.register(function_info(name), |_| Ok(Pass::function(do_nothing)));
     let ids = ["second", "first"].map(|name| add(name).unwrap());
     assert_eq!(add("first"), Err(PipelineError::DuplicateName("first".into())));
-    for name in ["", "a,b", "a b", "function", "open<", "a(b)"] {
+    for name in ["", "a,b", "a b", "function", "default", "open<", "a(b)"] {
         assert_eq!(add(name), Err(PipelineError::InvalidName(name.into())));
     }
     assert_eq!(ids.map(|id| id.index()), [0, 1]);
@@ -72,6 +72,13 @@ fn a_pipeline_prints_as_text_that_reads_back_the_same() {
     assert_eq!(spelled_out("dce,inline<threshold=9>,cgscc(inline,sroa,gvn),globaldce", &registry), expected);
     let preset = spelled_out("default<O2>", &registry);
     assert_eq!(spelled_out(&preset, &registry), preset);
+}
+
+#[test]
+fn function_simplification_is_the_part_of_a_preset_that_follows_inlining() {
+    let registry = Registry::default();
+    let walk = spelled_out("cgscc(inline<threshold=225;postpone>,function(function-simplification<O2>))", &registry);
+    assert!(walk.contains("gvn") && spelled_out("default<O2>", &registry).contains(&walk), "{walk}");
 }
 
 #[test]

@@ -17,7 +17,6 @@ pub(crate) mod scev;
 pub(crate) mod simplified_loop;
 pub(crate) mod value_ranges;
 
-#[doc(hidden)]
 pub use alias::metadata_separates;
 pub use call_graph::CallGraph;
 pub use loops::{Loop, LoopForest};

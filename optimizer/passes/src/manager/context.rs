@@ -93,7 +93,7 @@ impl<'a> PassContext<'a> {
 
     /// Whether someone listens to this pass's remarks.
     #[inline]
-    pub fn wants_remarks(&self) -> bool {
+    fn wants_remarks(&self) -> bool {
         self.options.remarks && self.options.remark_filter.as_ref().is_none_or(|only| only.matches(self.step.name()))
     }
 
@@ -127,12 +127,12 @@ impl<'a> PassContext<'a> {
     }
 
     /// Hands the host text to save under a file name.
-    pub fn print_to_file(&mut self, file: impl Into<String>, text: impl Into<String>) {
+    pub(crate) fn print_to_file(&mut self, file: impl Into<String>, text: impl Into<String>) {
         self.log.printouts.push(Printout { file: Some(file.into()), text: text.into(), is_picture: false });
     }
 
     /// Hands the host an SVG picture to save under a file name and to open.
-    pub fn show_picture(&mut self, file: impl Into<String>, svg: impl Into<String>) {
+    pub(crate) fn show_picture(&mut self, file: impl Into<String>, svg: impl Into<String>) {
         self.log.printouts.push(Printout { file: Some(file.into()), text: svg.into(), is_picture: true });
     }
 }
@@ -146,7 +146,7 @@ pub struct Callees<'a> {
 }
 
 impl<'a> Callees<'a> {
-    /// The body of `id`, if it has one and is finished. In a cycle of calls, some callee is not.
+    /// The body of `id`, if it has one and is finished. In an SCC of the call graph, some callee is not.
     pub fn function(&self, id: Global) -> Option<Function<'a>> {
         self.module.function(id).filter(|_| self.graph.level(id) < self.level)
     }

@@ -26,14 +26,12 @@ mod tuning;
 
 pub use analyses::{Analyses, Analysis, Dependence};
 pub use assumptions::AliasAnalyses;
-pub(crate) use assumptions::Assumptions;
+use assumptions::Assumptions;
 pub use context::{Callees, PassContext};
 pub use error::{PipelineError, RunError, Violation};
 pub use info::{PassId, PassInfo, PassKind};
 pub use library::LibraryInfo;
-#[doc(hidden)]
-pub use listeners::unified_diff;
-pub use listeners::{ChangeStyle, Event, IrPrinter, Listener, OptBisect, PrintOptions, Selection};
+pub use listeners::{ChangeStyle, Event, IrPrinter, Listener, OptBisect, PrintOptions, Selection, unified_diff};
 pub use pass::{
     CallGraphPass, FunctionPass, LoopPass, LoweringPass, ModulePass, Outcome, Pass, PassError, PassResult, Stage,
 };

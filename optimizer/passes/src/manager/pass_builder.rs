@@ -1,7 +1,6 @@
-//! The default pipelines for a target and tuning options.
+//! A registry and tuning options for one target, kept together as llvmlite's `PassBuilder` keeps them.
 
 use super::{FunctionPipeline, LibraryInfo, Pipeline, PipelineBuilder, PipelineError, Registry, Tuning};
-use crate::presets;
 
 /// Makes pipelines for one target with one set of tuning options.
 pub struct PassBuilder {
@@ -14,11 +13,6 @@ impl PassBuilder {
     pub fn new(triple: &str, mut tuning: Tuning) -> Self {
         tuning.library.get_or_insert_with(|| LibraryInfo::for_triple(triple));
         Self { registry: Registry::default(), tuning }
-    }
-
-    /// The options that every pass is made with.
-    pub fn tuning(&self) -> &Tuning {
-        &self.tuning
     }
 
     /// The passes that its pipelines can name, to add to.
@@ -37,9 +31,7 @@ impl PassBuilder {
     ///
     /// As for [`PipelineBuilder::append`] and [`PipelineBuilder::finalize`].
     pub fn parse(&self, text: &str) -> Result<Pipeline, PipelineError> {
-        let mut builder = self.pipeline(text);
-        builder.append(text)?;
-        builder.finalize()
+        PipelineBuilder::parse(text, &self.registry, self.tuning.clone())
     }
 
     /// The default pipeline of the [level](Tuning::level).
@@ -57,8 +49,6 @@ impl PassBuilder {
     ///
     /// As for [`module_pipeline`](Self::module_pipeline).
     pub fn function_pipeline(&self) -> Result<FunctionPipeline, PipelineError> {
-        let mut builder = self.pipeline(format!("simplification<{:?}>", self.tuning.level));
-        builder.append(&format!("function({})", presets::function_simplification(self.tuning.level)))?;
-        builder.finalize()?.try_into()
+        self.parse(&format!("function-simplification<{:?}>", self.tuning.level))?.try_into()
     }
 }

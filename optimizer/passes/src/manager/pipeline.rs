@@ -141,9 +141,7 @@ impl Pipeline {
     ///
     /// As for [`parse`](Self::parse).
     pub fn parse_with(text: &str, registry: &Registry) -> Result<Self, PipelineError> {
-        let mut builder = PipelineBuilder::new(text, registry, Tuning::default());
-        builder.append(text)?;
-        builder.finalize()
+        PipelineBuilder::parse(text, registry, Tuning::default())
     }
 
     /// Its name, which failures quote.
@@ -206,12 +204,6 @@ impl TryFrom<Pipeline> for FunctionPipeline {
     fn try_from(pipeline: Pipeline) -> Result<Self, PipelineError> {
         let misfit = pipeline.steps().find(|step| !step.kind.is_per_function()).map(|step| step.name().to_owned());
         misfit.map_or(Ok(Self(pipeline)), |pass| Err(PipelineError::BadNesting { pass, adaptor: "function" }))
-    }
-}
-
-impl From<FunctionPipeline> for Pipeline {
-    fn from(pipeline: FunctionPipeline) -> Self {
-        pipeline.0
     }
 }
 

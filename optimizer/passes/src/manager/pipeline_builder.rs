@@ -1,11 +1,13 @@
 //! Putting passes in order. A [`PipelineBuilder`] can be edited; the [`Pipeline`] that it finalizes to can run.
+//!
+//! Every pipeline is built here. [`Pipeline::parse`] and `PassBuilder` only fill in the registry and the tuning.
 
 use std::sync::Arc;
 
 use super::pipeline::Scheduled;
 use super::syntax::{self, Element};
 use super::{Assumptions, Pass, PassInfo, PassKind, Pipeline, PipelineError, Registry, Step, Tuning, requirements};
-use crate::presets;
+use crate::presets::Preset;
 
 /// A pipeline that is being put together. An edit that fails changes nothing.
 pub struct PipelineBuilder<'r> {
@@ -17,6 +19,13 @@ impl<'r> PipelineBuilder<'r> {
     /// An empty pipeline, whose passes come from `registry`.
     pub fn new(name: impl Into<String>, registry: &'r Registry, tuning: Tuning) -> Self {
         Self { registry, draft: Pipeline { name: name.into(), tuning, scheduled: Vec::new() } }
+    }
+
+    /// The finalized pipeline of `text` alone, which is also its name.
+    pub(super) fn parse(text: &str, registry: &'r Registry, tuning: Tuning) -> Result<Pipeline, PipelineError> {
+        let mut builder = Self::new(text, registry, tuning);
+        builder.append(text)?;
+        builder.finalize()
     }
 
     /// The steps so far. They get their positions when the pipeline is finalized.
@@ -186,16 +195,16 @@ impl Expansion<'_> {
                 self.elements(nested, Nest { in_function: true, ..nest }, tuning)
             }
             (name, Some(_)) => Err(PipelineError::NotAnAdaptor(name.to_owned())),
-            ("default", None) => {
-                nest.admit("default", PassKind::Module)?;
-                let level = element.parameters.parse().map_err(|_| bad_parameter(element))?;
-                let tuning = Tuning { level, ..tuning.clone() };
-                self.elements(&syntax::parse(&presets::module_pipeline(level, &tuning))?, nest, &tuning)
-            }
-            (_, None) => {
+            (name, None) => {
+                if let Some(preset) = Preset::named(name) {
+                    nest.admit(name, preset.kind)?;
+                    let level = element.parameters.parse().map_err(|_| bad_parameter(element))?;
+                    let tuning = Tuning { level, ..tuning.clone() };
+                    return self.elements(&syntax::parse(&preset.text(&tuning))?, nest, &tuning);
+                }
                 let mut scheduled = self.pass(element, nest, tuning)?;
                 let needs = if scheduled.pass.is_bottom_up { PassKind::CallGraph } else { scheduled.step.kind };
-                nest.admit(element.name, needs)?;
+                nest.admit(name, needs)?;
                 let own_walk = (scheduled.step.kind == PassKind::CallGraph).then_some(self.new_walk());
                 scheduled.join(nest.walk.or(own_walk));
                 self.steps.push(scheduled);

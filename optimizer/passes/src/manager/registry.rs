@@ -7,6 +7,7 @@ use llathe_ir::Sort;
 
 use super::analyses::AnalysisKey;
 use super::{Analysis, Pass, PassId, PassInfo, PassKind, PipelineError, Tuning, syntax};
+use crate::presets::PRESETS;
 
 /// The `<a;no-b;c=1>` after a pass's name. One that the pass does not ask for is an error.
 pub struct Parameters<'a> {
@@ -62,7 +63,7 @@ impl Parameters<'_> {
 
     /// Whether the pass stands inside `function(…)` or another adaptor. A module pass that can also work on one
     /// function, as `verify` can, then makes a function pass.
-    pub fn is_nested(&self) -> bool {
+    pub(crate) fn is_nested(&self) -> bool {
         self.nested
     }
 
@@ -210,7 +211,7 @@ impl Registry {
         let bare = spelling.split('<').next().unwrap_or(spelling);
         let is_family = self.passes().any(|info| info.name.split_once('<').is_some_and(|parts| parts.0 == bare));
         let name = if is_family { spelling } else { bare };
-        let known = self.passes().map(|info| &*info.name).chain(["default"]);
+        let known = self.passes().map(|info| &*info.name).chain(PRESETS.iter().map(|preset| preset.name));
         let distances = known.map(|known| (strsim::damerau_levenshtein(name, known), known));
         let nearest = distances.min().filter(|nearest| nearest.0 <= name.len().div_ceil(3));
         PipelineError::UnknownPass { name: name.to_owned(), suggestion: nearest.map(|nearest| nearest.1.to_owned()) }

@@ -1,6 +1,7 @@
 //! LLVM's pipeline syntax: `name<parameters>(nested, …), …`.
 
 use super::PipelineError;
+use crate::presets::Preset;
 
 /// Adaptors nest no deeper than this, which bounds the recursion here.
 const MAX_DEPTH: usize = 32;
@@ -22,9 +23,9 @@ impl Element<'_> {
 /// Whether pipeline text can name a pass so.
 pub(super) fn is_pass_name(name: &str) -> bool {
     const RESERVED: &[&str] =
-        &["module", "cgscc", "devirt", "function", "loop", "loop-mssa", "default", "require", "invalidate", "all"];
-    let is_it = |only: &Element<'_>| only.spelling() == name && !RESERVED.contains(&only.name);
-    parse(name).is_ok_and(|elements| matches!(&elements[..], [only] if is_it(only)))
+        &["module", "cgscc", "devirt", "function", "loop", "loop-mssa", "require", "invalidate", "all"];
+    let is_free = |name: &str| !RESERVED.contains(&name) && Preset::named(name).is_none();
+    parse(name).is_ok_and(|elements| matches!(&elements[..], [only] if only.spelling() == name && is_free(only.name)))
 }
 
 pub(super) fn parse(text: &str) -> Result<Vec<Element<'_>>, PipelineError> {

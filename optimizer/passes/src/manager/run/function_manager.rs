@@ -4,7 +4,7 @@ use llathe_ir::{Executor, Global, Module};
 
 use super::{FunctionState, Run};
 use crate::manager::pipeline::Scheduled;
-use crate::{FunctionPipeline, Listener, Report, RunError, RunOptions, Stage, Violation};
+use crate::{FunctionPipeline, Report, RunError, RunOptions, Stage, Violation};
 
 /// A [`FunctionPipeline`] between its initialization and its finalization. It keeps analyses cached between calls.
 #[must_use = "the passes are finalized only by `finalize`"]
@@ -28,22 +28,7 @@ impl FunctionPipeline {
         options: &'a RunOptions,
         executor: &'a dyn Executor,
     ) -> Result<FunctionPassManager<'a>, RunError> {
-        self.initialize_with(module, options, executor, Vec::new())
-    }
-
-    /// Like [`initialize`](Self::initialize), and tells `listeners` when each pass starts and ends.
-    ///
-    /// # Errors
-    ///
-    /// As for [`initialize`](Self::initialize), and if a listener fails.
-    pub fn initialize_with<'a>(
-        &'a self,
-        module: &'a mut Module,
-        options: &'a RunOptions,
-        executor: &'a dyn Executor,
-        listeners: Vec<&'a mut dyn Listener>,
-    ) -> Result<FunctionPassManager<'a>, RunError> {
-        let mut run = Run { listeners, ..Run::new(self, options, executor) };
+        let mut run = Run::new(self, options, executor);
         module.apply_flags();
         let steps = run.initialize(module, &self.0.scheduled)?;
         run.states.resize_with(module.cx.global_id_bound(), FunctionState::default);
@@ -52,11 +37,6 @@ impl FunctionPipeline {
 }
 
 impl FunctionPassManager<'_> {
-    /// The module as it is now.
-    pub fn module(&self) -> &Module {
-        self.module
-    }
-
     /// Runs the passes on one function, and says whether they changed it. A pass that completes the pipeline ends
     /// only this call.
     ///

@@ -1,0 +1,72 @@
+//! Which pass has to run before which, and why. A change to the tables that breaks a rule fails here.
+
+use super::*;
+
+/// A rule on two passes of one table. It holds at each level that runs both.
+#[derive(Clone, Copy, Debug)]
+enum Rule {
+    /// The first runs before the second ever does.
+    Prepares(&'static str, &'static str),
+    /// The second runs after the first has run for the last time.
+    IsFollowedBy(&'static str, &'static str),
+}
+
+use Rule::{IsFollowedBy, Prepares};
+
+const RULES: &[(&[Row], Rule, &str)] = &[
+    (DEFAULT, Prepares("globaldce", "function"), "no time goes into functions that nothing calls"),
+    (DEFAULT, Prepares("function", "function-attrs"), "a pointer that is stored in a stack slot looks captured"),
+    (DEFAULT, Prepares("function", "cgscc"), "the inliner measures its callees"),
+    (DEFAULT, Prepares("function-attrs", "cgscc"), "loads are forwarded past calls that are known not to write"),
+    (DEFAULT, IsFollowedBy("cgscc", "globaldce"), "inlining leaves functions without a caller"),
+    (DEFAULT, IsFollowedBy("cgscc", "function"), "loops are transformed once, with their calls inlined"),
+    (DEFAULT, Prepares("constmerge", "mergefunc"), "functions may differ only in which equal constant they name"),
+    (DEFAULT, IsFollowedBy("function", "mergefunc"), "functions become equal as they are optimized"),
+    (TIDY, Prepares("sroa", "instcombine"), "its rules see values, not stack slots"),
+    (TIDY, IsFollowedBy("instcombine", "simplifycfg"), "folded conditions leave dead blocks"),
+    (INLINE, IsFollowedBy("inline", "function"), "a function is simplified before its callers measure it"),
+    (SIMPLIFY, Prepares("sroa", "instcombine"), "slots whose address went to an inlined call can now be split"),
+    (SIMPLIFY, Prepares("gvn", "sccp"), "forwarded loads show constants"),
+    (SIMPLIFY, IsFollowedBy("memcpyopt", "sroa"), "a temporary whose copy is gone may now be split"),
+    (SIMPLIFY, IsFollowedBy("jump-threading", "simplifycfg"), "threading leaves blocks that only branch"),
+    (OPTIMIZE, Prepares("loop-rotate", "licm"), "a rotated loop is sure to run its body, so loads may be hoisted"),
+    (OPTIMIZE, Prepares("licm", "simple-loop-unswitch"), "a condition is invariant once it is out of the loop"),
+    (OPTIMIZE, Prepares("licm", "indvars"), "there is no exit count while the bound is loaded in the loop"),
+    (OPTIMIZE, Prepares("indvars", "loop-idiom"), "a bounds check is a second exit"),
+    (OPTIMIZE, Prepares("indvars", "loop-deletion"), "a loop is needed until its exit values are computed outside"),
+    (OPTIMIZE, IsFollowedBy("loop-idiom", "loop-deletion"), "a loop is left empty when its stores become a call"),
+    (OPTIMIZE, Prepares("loop-idiom", "loop-unroll"), "unrolling leaves no loop to recognize"),
+    (OPTIMIZE, Prepares("loop-unroll-and-jam", "loop-unroll"), "unrolling may leave no inner loop to jam"),
+    (OPTIMIZE, IsFollowedBy("loop-unroll", "sroa"), "unrolling makes the indices of small arrays constant"),
+    (OPTIMIZE, Prepares("gvn", "dse"), "a store is dead once the loads of it have been forwarded"),
+    (OPTIMIZE, Prepares("indvars", "loop-vectorize"), "bounds checks that are gone need no scalar iterations"),
+    (OPTIMIZE, Prepares("loop-unroll", "slp-vectorizer"), "unrolling puts like statements in one block"),
+    (OPTIMIZE, Prepares("loop-vectorize", "slp-vectorizer"), "a loop that already has vectors is not widened"),
+    (OPTIMIZE, IsFollowedBy("loop-vectorize", "instcombine"), "expanded SCEV expressions have not been folded"),
+    (OPTIMIZE, IsFollowedBy("loop-vectorize", "simplifycfg"), "preheaders and exits that stayed empty can go"),
+];
+
+impl Rule {
+    /// `None` unless both passes run.
+    fn holds(self, rows: &[Row], tuning: &Tuning) -> Option<bool> {
+        let names: Vec<_> = running(rows, tuning).map(|row| row.name).collect();
+        let first = |name| names.iter().position(|&it| it == name);
+        let last = |name| names.iter().rposition(|&it| it == name);
+        Some(match self {
+            Prepares(a, b) => first(a)? < first(b)?,
+            IsFollowedBy(a, b) => last(a)? < last(b)?,
+        })
+    }
+}
+
+#[test]
+fn the_presets_keep_their_ordering_rules() {
+    for &(rows, rule, reason) in RULES {
+        let verdict = |level| Some((level, rule.holds(rows, &Tuning { level, ..Tuning::default() })?));
+        let verdicts: Vec<_> = [O1, O2, O3, Os, Oz].into_iter().filter_map(verdict).collect();
+        assert!(!verdicts.is_empty(), "no level runs both passes of {rule:?}");
+        for (level, holds) in verdicts {
+            assert!(holds, "{level:?} breaks {rule:?}: {reason}");
+        }
+    }
+}

@@ -95,7 +95,7 @@ impl Cfg {
         Self { order, positions, predecessors, cycle_heads, preorder }
     }
 
-    /// The reachable blocks in reverse postorder: each comes before its successors, back edges aside.
+    /// The reachable blocks in reverse postorder: each comes before its successors, backedges aside.
     #[inline]
     pub fn reverse_postorder(&self) -> &[Block] {
         &self.order

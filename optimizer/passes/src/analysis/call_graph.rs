@@ -1,7 +1,7 @@
 //! Who calls whom, and an order in levels that puts callees before callers.
 //!
-//! Functions of one level never need each other's bodies, so they can be worked on at once. A cycle of calls is cut
-//! where a depth-first search closes it, which keeps a program that is one large cycle parallel.
+//! Functions of one level never need each other's bodies, so they can be worked on at once. An SCC is cut
+//! where a depth-first search closes a cycle, which keeps a program that is one large SCC parallel.
 
 use std::cmp::Reverse;
 
@@ -55,7 +55,7 @@ impl CallGraph {
     }
 
     /// The function that holds the only call of `id`, if nothing else can reach `id`.
-    pub fn sole_caller(&self, id: Global) -> Option<Global> {
+    pub(crate) fn sole_caller(&self, id: Global) -> Option<Global> {
         let node = &self.nodes[id];
         node.last_caller.filter(|&caller| node.call_count == 1 && !node.escapes && caller != id)
     }

@@ -1,4 +1,4 @@
-//! Whether two accesses of a loop can touch the same byte, and how many iterations apart.
+//! Dependence analysis: whether two accesses of a loop can touch the same byte, and how many iterations apart.
 
 use llathe_ir::Function;
 

@@ -1,4 +1,5 @@
-//! What is known of a value wherever it is used: its bits, its range, and whether it can be zero or poison.
+//! Value tracking. What is known of a value wherever it is used: its bits, its range, and whether it can be zero or
+//! poison.
 //!
 //! Each query looks a few instructions back and caches nothing. Facts about bits and ranges hold for every lane, for
 //! every value that an `undef` may take, and say nothing about a value that is poison.

@@ -54,10 +54,12 @@ impl Library<'_> {
             && !["memcpy", "memmove", "memset", "bzero"].into_iter().any(is_defined)
     }
 
-    /// `memcpy` or `memset` if `f` may be given one, and else its form that calls nothing.
-    pub(crate) fn permitted_form(self, f: Function<'_>, id: Intrinsic) -> Intrinsic {
+    /// `memcpy` or `memset` if `f` may be given one, and else its form that calls nothing. If it does part of the work
+    /// of an `original`, it may be a call where that was the same call, and not where that had to be inline.
+    pub(crate) fn permitted_form(self, f: Function<'_>, id: Intrinsic, original: Option<Intrinsic>) -> Intrinsic {
+        let must_be_inline = matches!(original, Some(Intrinsic::MemCpyInline | Intrinsic::MemSetInline));
         match id {
-            _ if self.may_add(f, id) => id,
+            _ if original == Some(id) || !must_be_inline && self.may_add(f, id) => id,
             Intrinsic::MemSet => Intrinsic::MemSetInline,
             _ => Intrinsic::MemCpyInline,
         }

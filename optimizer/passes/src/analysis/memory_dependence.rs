@@ -1,4 +1,5 @@
-//! Bounded searches from one instruction for the nearest other that touches the same memory.
+//! Memory dependence (MemDep): bounded searches from one instruction for the nearest other that touches the same
+//! memory.
 //!
 //! They follow only the code that must have run just before, which is the rest of the block and then each block that
 //! is the only way into the last. So no value in an address can have changed on the way.

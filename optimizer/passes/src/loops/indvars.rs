@@ -1,8 +1,8 @@
 //! `indvars`: uses what is known of a loop's induction variables.
 //!
 //! It removes tests that another test always comes before, which is how bounds checks go, and comparisons that an
-//! induction variable's range decides. It marks induction variables that cannot wrap, merges equal ones, and computes
-//! their exit values outside the loop.
+//! induction variable's range decides. It marks induction variables that cannot wrap, merges congruent ones, and
+//! computes their exit values outside the loop.
 
 use llathe_ir::IntPredicate::{Sge, Slt, Ugt, Ult};
 use llathe_ir::{BinOp, Block, Editor, Flags, Inst, Op, Value};

@@ -42,7 +42,7 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
         context.count("products", products.len());
         let (mut replaced, mut leader) = (Vec::new(), None);
         for (inst, moving) in &products {
-            let value = step_along(ed, scev, moving).0;
+            let value = add_induction(ed, scev, moving).0;
             ed.replace_uses_where((*inst).into(), value, |ed, site| target.contains(ed.use_block(site)));
             replaced.push(*inst);
         }
@@ -109,7 +109,7 @@ fn products(f: Function<'_>, scev: &mut ScalarEvolution<'_>) -> Vec<(Inst, AddRe
 }
 
 /// A new phi that follows a recurrence, and its next value.
-fn step_along(ed: &mut Editor<'_>, scev: &mut ScalarEvolution<'_>, moving: &AddRec) -> (Value, Value) {
+fn add_induction(ed: &mut Editor<'_>, scev: &mut ScalarEvolution<'_>, moving: &AddRec) -> (Value, Value) {
     let (target, first, step) = (scev.target, scev.expand_start(ed, moving), scev.expand(ed, &moving.step));
     let phi = ed.add_phi(target.header, ed.type_of(first));
     let mut build = ed.before(ed.terminator(target.latch));
@@ -130,7 +130,7 @@ fn redirect_accesses(
 ) -> (AddRec, Value) {
     let &(lowest, least) = group.members.iter().min_by_key(|member| member.1).expect("a group has a member");
     let address = AddRec { start: group.address.start.offset(least), ..group.address.clone() };
-    let (pointer, next) = step_along(ed, scev, &address);
+    let (pointer, next) = add_induction(ed, scev, &address);
     let target = scev.target;
     let continues = target.always_continues(ed.view());
     for &(access, gap) in &group.members {

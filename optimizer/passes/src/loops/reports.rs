@@ -64,7 +64,7 @@ pub(crate) fn scalar_evolution(
     }
 }
 
-/// The uses of a value that steps along by an instruction that does not.
+/// The users of an add recurrence that are not one themselves.
 pub(crate) fn users(
     f: Function<'_>,
     listing: &Listing,

@@ -37,7 +37,7 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>, header_lim
 }
 
 fn tests_at_bottom(f: Function<'_>, target: SimplifiedLoop<'_>) -> bool {
-    // A way out that only leads to a panic is not the loop's own test.
+    // An exit that only leads to a panic is not the loop's own test.
     let ends_normally = |block| f.op(f.terminator(block)) != Op::Unreachable;
     target.latch == target.header
         || f.op(f.terminator(target.latch)) != Op::Br

@@ -1,4 +1,5 @@
-//! Sends edges past a small block whose branch they decide, as when a phi of constants is tested at once.
+//! Jump threading: sends edges past a small block whose branch they decide, as when a phi of constants is tested at
+//! once.
 //!
 //! The block's instructions are copied onto the edges, once for each target. Its values that are used further on then
 //! have several definitions, so they go through a stack slot, and all slots are promoted together at the end.

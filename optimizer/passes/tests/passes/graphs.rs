@@ -148,7 +148,9 @@ fn loops_match_their_definition() {
                 std::iter::successors(forest.innermost(block), |found| found.parent()).collect::<Vec<_>>()
             );
             assert_eq!(forest.depth(block) as usize, around.len());
-            assert!(around.windows(2).all(|pair| pair[1].contains_loop(pair[0]) && !pair[0].contains_loop(pair[1])));
+            assert!(
+                around.windows(2).all(|pair| pair[1].contains(pair[0].header()) && !pair[0].contains(pair[1].header()))
+            );
         }
     });
 }

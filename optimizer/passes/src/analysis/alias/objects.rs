@@ -1,4 +1,4 @@
-//! What a base pointer is known to point to, and whether the address of a local object gets out.
+//! Underlying objects and capture tracking: what a base pointer points to, and whether a local's address escapes.
 
 use llathe_ir::{AttrKind, CastOp, Function, Op, Use, Value, ValueKind};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -14,7 +14,8 @@ const MAX_MERGED: usize = 16;
 /// Where a base pointer comes from.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Object {
-    /// An object that only this pointer reaches at first: an alloca, a fresh allocation, a `noalias` or `byval` parameter.
+    /// An object that only this pointer reaches at first: an alloca, a fresh allocation, a `noalias` or `byval`
+    /// parameter.
     Local,
     /// A global variable or function.
     Global,

@@ -1,4 +1,5 @@
-//! Intervals of integers that may wrap around, which describe comparisons with constants exactly.
+//! Constant ranges (LLVM's `ConstantRange`): intervals of integers that may wrap around, which describe comparisons
+//! with constants exactly.
 
 use llathe_ir::{ApInt, BinOp, IntPredicate};
 

@@ -1,4 +1,4 @@
-//! The natural loops of a function and how they nest.
+//! The natural loops of a function and how they nest, which LLVM calls `LoopInfo`.
 //!
 //! An edge to a block that dominates its origin is a backedge. The loop of a header is the header and all that
 //! reaches one of its backedges without passing it, so backedges to one header make one loop.
@@ -203,12 +203,6 @@ impl<'a> Loop<'a> {
     #[inline]
     pub fn contains(self, block: Block) -> bool {
         self.data().span.contains(&self.forest.positions[block])
-    }
-
-    /// Whether `other` is this loop or lies in it, in constant time.
-    #[inline]
-    pub fn contains_loop(self, other: Self) -> bool {
-        self.contains(other.header())
     }
 
     /// The blocks in the loop that branch to the header, each once.

@@ -30,7 +30,7 @@ impl ScalarEvolution<'_> {
         Some(found)
     }
 
-    /// How many times the backedge is taken, if the loop has one way out.
+    /// How many times the backedge is taken, if the loop has one exit edge.
     pub(crate) fn backedge_taken_count(&mut self, f: Function<'_>) -> Option<Expr> {
         self.exit_count(f, self.target.single_exit_edge()?.0).filter(|found| found.is_exact).map(|found| found.count)
     }

@@ -1,4 +1,5 @@
-//! The range of each integer at each point of a function, and whether a pointer is null there.
+//! The range of each integer at each point of a function, and whether a pointer is null there. It does the job of
+//! LLVM's `LazyValueInfo` (LVI).
 //!
 //! One walk in reverse postorder gives each instruction a range from those of its operands, narrowed by the branches,
 //! assumptions and accesses that dominate it. A backedge brings only what its own conditions say, but an induction

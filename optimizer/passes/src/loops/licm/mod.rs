@@ -1,5 +1,5 @@
-//! `licm`: moves code that gives the same result in every iteration to the preheader, code that only matters after the
-//! loop to its exit, and memory that the loop alone uses into a value.
+//! `licm`: loop-invariant code motion (LICM). It hoists invariant code to the preheader, sinks code that only matters
+//! after the loop to its exit, and promotes memory that the loop alone uses to an SSA value.
 //!
 //! An instruction that may be undefined, such as a load or a division, is only hoisted if the first iteration is
 //! certain to reach it. Inner loops go first, so code can leave a whole nest.

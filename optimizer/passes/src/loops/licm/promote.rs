@@ -1,4 +1,5 @@
-//! Keeps a place in memory that a loop both reads and writes in a value, and stores it when the loop ends.
+//! Scalar promotion: keeps a location that a loop both reads and writes in an SSA value, and stores it when the loop
+//! ends.
 //!
 //! The accesses are pointed at a new stack slot. All slots become SSA values together, once every loop is done.
 

@@ -81,7 +81,7 @@ impl<'a> Copier<'a> {
             self.add_to_frame(ed, slot, true);
             let len =
                 cx.int(cx.index_type(ed.result_type(slot)), cx.alloc_size(ty).expect("legality checked it") as i64);
-            let id = Library::default().permitted_form(ed.view(), Intrinsic::MemCpy);
+            let id = Library::default().permitted_form(ed.view(), Intrinsic::MemCpy, None);
             ed.before(call).bulk_memory(id, slot.into(), self.args[index], len, &[align]);
             self.args[index] = slot.into();
         }

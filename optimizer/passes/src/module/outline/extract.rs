@@ -1,4 +1,4 @@
-//! Turns a region into a function and a call of it.
+//! The code extractor: turns a region into a function and a call of it.
 //!
 //! Values from outside become parameters, and values for outside come back through stack slots. If the region has
 //! several exits, the result says which was taken. Lines of debug information move along; variables do not.

@@ -1,4 +1,4 @@
-//! A set of blocks with one way in, and the shape that it needs to become a function.
+//! A set of blocks with a single entry, and the shape that it needs to become a function.
 
 use llathe_ir::{AttrKind, Block, Editor, Function, Inst, Op, Type, Value};
 use rustc_hash::FxHashSet;

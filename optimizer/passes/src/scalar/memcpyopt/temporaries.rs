@@ -1,4 +1,4 @@
-//! Rules that do away with a temporary whose whole content is copied elsewhere.
+//! Call slot optimization and its kin: rules that do away with a temporary whose whole content is copied elsewhere.
 
 use llathe_ir::{Align, AttrKind, Block, Editor, Effects, Function, Inst, Intrinsic, ModRef, Op, Symbol, Use, Value};
 use rustc_hash::{FxHashMap, FxHashSet};

@@ -1,4 +1,5 @@
-//! Rules that keep one copy of an instruction which every path out of a branch, or into a join, runs.
+//! Hoisting and sinking of common code: keeps one copy of an instruction which every path out of a branch, or into a
+//! join, runs.
 
 use llathe_ir::graph::Cfg;
 use llathe_ir::{AttrKind, Block, Editor, Effects, Function, Inst, Op, Value};

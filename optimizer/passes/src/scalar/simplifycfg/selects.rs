@@ -1,4 +1,4 @@
-//! Rules that replace a branch over a little code with a `select`.
+//! If-conversion: rules that replace a branch over a little code with a `select`.
 
 use llathe_ir::{BinOp, Block, CastOp, Editor, Function, Inst, Op, Symbol, Type, Value};
 use smallvec::SmallVec;

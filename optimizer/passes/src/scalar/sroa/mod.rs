@@ -1,9 +1,9 @@
 //! Scalar replacement of aggregates: splits allocas into the parts that are accessed, and promotes those to SSA.
 //!
 //! An alloca qualifies if its address does not escape and every access has a constant offset. `slices` finds the
-//! accesses, `partition` cuts the bytes into pieces, and `rewrite` turns each access, `memcpy` and `memset` included,
-//! into accesses of pieces. `expose` first takes apart aggregate loads and stores, and loads through a phi or select.
-//! Keeps the CFG.
+//! accesses, `partition` groups them by their bytes, and `rewrite` turns each access, `memcpy` and `memset` included,
+//! into accesses of partitions. `expose` first takes apart aggregate loads and stores, and loads through a phi or
+//! select. Keeps the CFG.
 
 mod expose;
 mod partition;
@@ -17,7 +17,7 @@ use crate::utils::promote::{Promoter, promotable_type};
 use crate::{Analyses, PassContext};
 use slices::Obstacle;
 
-/// The largest piece that is kept as plain bytes only for the sake of poison.
+/// The largest partition that is kept as plain bytes only for the sake of poison.
 const MAX_COPIED_SLOT: u64 = 16;
 
 pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
@@ -89,7 +89,7 @@ impl Sroa<'_> {
         true
     }
 
-    /// Replaces `alloca` with its pieces, if it can.
+    /// Replaces `alloca` with its partitions, if it can.
     fn split(&mut self, ed: &mut Editor<'_>, alloca: Inst) -> bool {
         let mut uses = slices::collect(ed.view(), alloca);
         if let Err(Obstacle::Hidden(insts)) = uses {
@@ -99,17 +99,17 @@ impl Sroa<'_> {
             uses = slices::collect(ed.view(), alloca);
         }
         let Ok(uses) = uses else { return false };
-        let Some(mut pieces) = partition::cut(ed.view(), alloca, &uses, self.has_poison) else { return false };
-        rewrite::make_allocas(ed, alloca, &mut pieces);
-        for piece in &pieces {
-            if let Some(part) = piece.value.or(piece.bytes) {
-                self.promoter(ed).variables.split(ed, alloca, part, piece.start..piece.end);
+        let Some(mut partitions) = partition::cut(ed.view(), alloca, &uses, self.has_poison) else { return false };
+        rewrite::make_allocas(ed, alloca, &mut partitions);
+        for partition in &partitions {
+            if let Some(part) = partition.value.or(partition.bytes) {
+                self.promoter(ed).variables.split(ed, alloca, part, partition.start..partition.end);
             }
         }
-        rewrite::redirect(ed, &uses, &pieces);
+        rewrite::redirect(ed, &uses, &partitions);
         self.promoter(ed);
         ed.erase(alloca);
-        for part in pieces.iter().flat_map(|piece| [piece.value, piece.bytes]).flatten() {
+        for part in partitions.iter().flat_map(|partition| [partition.value, partition.bytes]).flatten() {
             if !self.promote_whole(ed, part) {
                 self.remaining.push(part);
             }

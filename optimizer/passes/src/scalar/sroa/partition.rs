@@ -1,8 +1,8 @@
-//! Cuts the bytes of an alloca into pieces, and decides where each piece lives.
+//! Cuts the bytes of an alloca into partitions, and decides where each partition lives.
 //!
-//! Every write covers whole pieces. So no piece is ever merged with part of its old value, which would let poison
-//! in one field spread to its neighbour. For the same reason, bytes that are copied in and out again stay in memory:
-//! a copy carries poison and provenance byte by byte, and no type of value does.
+//! Every write covers whole partitions. So no partition is ever merged with part of its old value, which would let
+//! poison in one field spread to its neighbour. For the same reason, bytes that are copied in and out again stay in
+//! memory: a copy carries poison and provenance byte by byte, and no type of value does.
 
 use std::ops::Range;
 
@@ -19,7 +19,7 @@ const MAX_COPIED_SCALAR: u64 = 8;
 const GROWTH: usize = 8;
 const ALLOWANCE: usize = 256;
 
-/// Where the bytes of a piece live.
+/// Where the bytes of a partition live.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Storage {
     /// Nowhere: they are never read, or never written.
@@ -33,7 +33,7 @@ pub(super) enum Storage {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Piece {
+pub(super) struct Partition {
     pub start: u64,
     pub end: u64,
     pub storage: Storage,
@@ -46,7 +46,7 @@ pub(super) struct Piece {
     pub bytes: Option<Inst>,
 }
 
-impl Piece {
+impl Partition {
     pub(super) fn needs_value(&self) -> bool {
         matches!(self.storage, Storage::Scalar(_)) && (self.is_loaded || !self.keeps_bytes)
     }
@@ -56,12 +56,13 @@ impl Piece {
     }
 }
 
-/// The indices of the pieces that a slice touches.
-pub(super) fn touched(pieces: &[Piece], slice: &Slice) -> Range<usize> {
-    pieces.partition_point(|piece| piece.end <= slice.start)..pieces.partition_point(|piece| piece.start < slice.end)
+/// The indices of the partitions that a slice touches.
+pub(super) fn touched(partitions: &[Partition], slice: &Slice) -> Range<usize> {
+    partitions.partition_point(|partition| partition.end <= slice.start)
+        ..partitions.partition_point(|partition| partition.start < slice.end)
 }
 
-/// What the slices do to one piece.
+/// What the slices do to one partition.
 #[derive(Clone, Copy, Default)]
 struct Usage {
     loaded: bool,
@@ -79,10 +80,10 @@ struct Usage {
     copied_in: bool,
 }
 
-/// The pieces of an alloca in order, unless splitting is impossible or gains nothing.
-pub(super) fn cut(f: Function<'_>, alloca: Inst, uses: &Uses, has_poison: bool) -> Option<Vec<Piece>> {
+/// The partitions of an alloca in order, unless splitting is impossible or gains nothing.
+pub(super) fn cut(f: Function<'_>, alloca: Inst, uses: &Uses, has_poison: bool) -> Option<Vec<Partition>> {
     let cx = f.cx;
-    let new_piece = |pair: &[u64]| Piece {
+    let new_piece = |pair: &[u64]| Partition {
         start: pair[0],
         end: pair[1],
         storage: Storage::None,
@@ -91,26 +92,28 @@ pub(super) fn cut(f: Function<'_>, alloca: Inst, uses: &Uses, has_poison: bool) 
         value: None,
         bytes: None,
     };
-    let pieces: Vec<Piece> = boundaries(&uses.slices).windows(2).map(new_piece).collect();
-    let mut usages = vec![Usage::default(); pieces.len()];
+    let partitions: Vec<Partition> = boundaries(&uses.slices).windows(2).map(new_piece).collect();
+    let mut usages = vec![Usage::default(); partitions.len()];
     let mut budget = GROWTH * uses.slices.len() + ALLOWANCE;
     for slice in &uses.slices {
-        let range = touched(&pieces, slice);
+        let range = touched(&partitions, slice);
         budget = budget.checked_sub(range.len())?;
-        range.for_each(|index| usages[index].note(cx, slice, &pieces[index]));
+        range.for_each(|index| usages[index].note(cx, slice, &partitions[index]));
     }
-    let mut placed = Vec::with_capacity(pieces.len());
-    for (piece, usage) in pieces.into_iter().zip(usages) {
-        place(cx, piece, usage, has_poison, &mut placed)?;
+    let mut placed = Vec::with_capacity(partitions.len());
+    for (partition, usage) in partitions.into_iter().zip(usages) {
+        place(cx, partition, usage, has_poison, &mut placed)?;
     }
-    let is_whole = |piece: &Piece| {
-        piece.needs_bytes() && !piece.needs_value() && Some(piece.end - piece.start) == f.alloca_size(alloca)
+    let is_whole = |partition: &Partition| {
+        partition.needs_bytes()
+            && !partition.needs_value()
+            && Some(partition.end - partition.start) == f.alloca_size(alloca)
     };
     let possible = uses.slices.iter().all(|slice| can_convert(cx, slice, &placed[touched(&placed, slice)]));
     (possible && !placed.iter().any(is_whole)).then_some(placed)
 }
 
-/// The sorted offsets at which pieces meet.
+/// The sorted offsets at which partitions meet.
 fn boundaries(slices: &[Slice]) -> Vec<u64> {
     let mut events: Vec<(u64, bool, Touch)> =
         slices.iter().flat_map(|slice| [(slice.start, true, slice.touch), (slice.end, false, slice.touch)]).collect();
@@ -136,7 +139,7 @@ fn boundaries(slices: &[Slice]) -> Vec<u64> {
 }
 
 impl Usage {
-    fn note(&mut self, cx: &Context, slice: &Slice, piece: &Piece) {
+    fn note(&mut self, cx: &Context, slice: &Slice, partition: &Partition) {
         match slice.touch {
             Touch::Load(_) => self.loaded = true,
             Touch::CopyOut => self.copied_out = true,
@@ -148,8 +151,8 @@ impl Usage {
             _ => self.written = Some(Storage::Memory),
         }
         let edges_of = |ty| {
-            let edges = (slice.start..piece.end).step_by(poison_unit(cx, ty) as usize);
-            edges.fold(0, |all, edge| all | edge.saturating_sub(piece.start))
+            let edges = (slice.start..partition.end).step_by(poison_unit(cx, ty) as usize);
+            edges.fold(0, |all, edge| all | edge.saturating_sub(partition.start))
         };
         match slice.touch {
             Touch::Store(ty) if is_dense_vector(cx, ty) => self.stored_edges |= edges_of(ty),
@@ -161,7 +164,9 @@ impl Usage {
             self.accessed = true;
             // A type must hold every bit of the others, and a pointer would lose its provenance in an integer.
             let rank = |ty: Type| (cx.size_in_bits(ty), ty.is_ptr(), ty.is_vector(), ty.is_float());
-            if (slice.start, slice.end) == (piece.start, piece.end) && self.ty.is_none_or(|old| rank(ty) > rank(old)) {
+            if (slice.start, slice.end) == (partition.start, partition.end)
+                && self.ty.is_none_or(|old| rank(ty) > rank(old))
+            {
                 self.ty = Some(ty);
             }
         }
@@ -173,33 +178,46 @@ impl Usage {
     }
 }
 
-/// Appends the piece with its storage, unless no type can hold it.
-fn place(cx: &Context, mut piece: Piece, usage: Usage, has_poison: bool, placed: &mut Vec<Piece>) -> Option<()> {
-    let size = piece.end - piece.start;
+/// Appends the partition with its storage, unless no type can hold it.
+fn place(
+    cx: &Context,
+    mut partition: Partition,
+    usage: Usage,
+    has_poison: bool,
+    placed: &mut Vec<Partition>,
+) -> Option<()> {
+    let size = partition.end - partition.start;
     let holds_all_bits = |ty: &Type| cx.size_in_bits(*ty) == Some(8 * size);
-    piece.is_loaded = usage.loaded;
-    piece.keeps_bytes = has_poison && usage.copied_in && usage.copied_out && size > 1;
-    piece.storage = match usage.written.filter(|_| usage.loaded || usage.copied_out) {
+    partition.is_loaded = usage.loaded;
+    partition.keeps_bytes = has_poison && usage.copied_in && usage.copied_out && size > 1;
+    partition.storage = match usage.written.filter(|_| usage.loaded || usage.copied_out) {
         None => Storage::None,
         Some(filled @ Storage::Filled(_)) => filled,
         _ if usage.accessed && size <= u64::from(Type::MAX_INT_WIDTH / 8) => {
             let ty = usage.ty.filter(holds_all_bits).unwrap_or(int_of_bytes(size));
             Storage::Scalar(keeping_lanes_apart(cx, ty, size, usage.lane_edges())?)
         }
-        _ if size > MAX_COPIED_SCALAR || piece.keeps_bytes => Storage::Memory,
+        _ if size > MAX_COPIED_SCALAR || partition.keeps_bytes => Storage::Memory,
         _ => {
             // Targets have no loads of three, five, six or seven bytes.
-            while piece.start < piece.end {
-                let fitting = 1 << (piece.end - piece.start).ilog2();
-                let len =
-                    if size.is_power_of_two() { size } else { fitting.min(1 << (piece.start | 8).trailing_zeros()) };
-                placed.push(Piece { end: piece.start + len, storage: Storage::Scalar(int_of_bytes(len)), ..piece });
-                piece.start += len;
+            while partition.start < partition.end {
+                let fitting = 1 << (partition.end - partition.start).ilog2();
+                let len = if size.is_power_of_two() {
+                    size
+                } else {
+                    fitting.min(1 << (partition.start | 8).trailing_zeros())
+                };
+                placed.push(Partition {
+                    end: partition.start + len,
+                    storage: Storage::Scalar(int_of_bytes(len)),
+                    ..partition
+                });
+                partition.start += len;
             }
             return Some(());
         }
     };
-    placed.push(piece);
+    placed.push(partition);
     Some(())
 }
 
@@ -213,17 +231,18 @@ fn keeping_lanes_apart(cx: &Context, ty: Type, size: u64, lane_edges: u64) -> Op
     (!cx.scalar_type(ty).is_ptr()).then(|| in_units(cx, size, common_unit(lane_edges | size)))
 }
 
-/// Whether the bytes of a slice can be moved to and from its pieces.
-fn can_convert(cx: &Context, slice: &Slice, pieces: &[Piece]) -> bool {
-    let is_plain = |piece: &Piece| !matches!(piece.storage, Storage::Scalar(ty) if !has_plain_bytes(cx, ty));
-    match (slice.touch, pieces) {
+/// Whether the bytes of a slice can be moved to and from its partitions.
+fn can_convert(cx: &Context, slice: &Slice, partitions: &[Partition]) -> bool {
+    let is_plain =
+        |partition: &Partition| !matches!(partition.storage, Storage::Scalar(ty) if !has_plain_bytes(cx, ty));
+    match (slice.touch, partitions) {
         (Touch::Load(ty) | Touch::Store(ty), [only])
             if [Storage::None, Storage::Scalar(ty)].contains(&only.storage) =>
         {
             true
         }
-        (Touch::Load(ty) | Touch::Store(ty), _) => has_plain_bytes(cx, ty) && pieces.iter().all(is_plain),
-        (Touch::Fill(byte), _) => cx.is_zero(byte) || pieces.iter().all(is_plain),
+        (Touch::Load(ty) | Touch::Store(ty), _) => has_plain_bytes(cx, ty) && partitions.iter().all(is_plain),
+        (Touch::Fill(byte), _) => cx.is_zero(byte) || partitions.iter().all(is_plain),
         (Touch::CopyIn | Touch::CopyOut, _) => true,
     }
 }

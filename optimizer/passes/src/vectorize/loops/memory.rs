@@ -1,4 +1,4 @@
-//! Whether a loop's accesses may run lanes at a time, and the tests for that where it is not known beforehand.
+//! Whether a loop's accesses may run lanes at a time, and the runtime checks for where that is not known beforehand.
 //!
 //! The vector loop does an access for all lanes before the next access. That is wrong only where the later access of an
 //! early lane touches what the earlier access of a later lane does.

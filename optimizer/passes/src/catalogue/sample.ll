@@ -8,13 +8,13 @@ declare i32 @personality(...)
 declare i32 @strcmp(ptr, ptr)
 
 ; Has no preheader, which every loop pass adds.
-define void @loop(i1 %skip, i32 %n) "target-features"="+simd128" {
+define void @loop(i1 %skip, i32 %n, ptr %p) "target-features"="+simd128" {
 entry:
   call void @opaque()
   br i1 %skip, label %exit, label %body
 body:
   %i = phi i32 [ 0, %entry ], [ %next, %body ]
-  call void @opaque()
+  store i32 %i, ptr %p
   %next = add i32 %i, 1
   %again = icmp ult i32 %next, %n
   br i1 %again, label %body, label %exit

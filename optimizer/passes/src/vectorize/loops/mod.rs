@@ -38,7 +38,7 @@ const NO_VECTORS: Refusal =
 
 pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>, options: Options) {
     let register = costs::register_bits(ed.view());
-    // Making loops canonical is a change that later passes would have to look at.
+    // Putting loops in loop-simplify form is a change that later passes would have to look at.
     let (f, forest) = (ed.view(), context.analysis::<LoopForest>(ed.view()));
     let verdict = |natural: Loop<'_>| {
         let latch = Some(natural.latches()[0]).filter(|&latch| asked_copies(Hints::of(f, latch)).is_none())?;
@@ -111,24 +111,26 @@ fn decide(
     }
     let register = register.ok_or(NO_VECTORS)?;
     let plan = Plan::new(f, scev, &mut context.aliases())?;
-    let trips = scev.at_most(f, &plan.count).saturating_add(plan.is_exact.into());
-    let most = plan.memory.most_lanes.min(trips).min(MAX_LANES) as u32;
+    let trip_count = scev.at_most(f, &plan.count).saturating_add(plan.is_exact.into());
+    let most = plan.memory.most_lanes.min(trip_count).min(MAX_LANES) as u32;
     let lanes = width.unwrap_or(register / plan.widest).min(1 << most.max(1).ilog2());
     if lanes < 2 {
         return Err(("FewIterations", "it does not run often enough to fill a vector"));
     }
     let (scalar, vector) = plan.costs(f, scev.target, (lanes, register));
-    // The tests ahead of the loop are paid for once, and have to be earned back in a few vector iterations.
+    // The runtime checks are paid for once, and have to be earned back in a few vector iterations.
     let setup = 4 + 4 * plan.memory.checks.len() as u32;
     let gain = u64::from((scalar * lanes).saturating_sub(vector));
-    if !is_forced && (5 * vector > 4 * scalar * lanes || gain.saturating_mul(trips / u64::from(lanes)) < setup.into()) {
+    if !is_forced
+        && (5 * vector > 4 * scalar * lanes || gain.saturating_mul(trip_count / u64::from(lanes)) < setup.into())
+    {
         return Err((
             "NotBeneficial",
             "it would not be faster; scattered accesses, divisions and calls are done lane by lane",
         ));
     }
     let is_small =
-        options.interleaves && width.is_none() && vector <= MAX_INTERLEAVED_COST && trips >= 8 * u64::from(lanes);
+        options.interleaves && width.is_none() && vector <= MAX_INTERLEAVED_COST && trip_count >= 8 * u64::from(lanes);
     // A higher interleave count leaves more iterations to the old loop, which pays only where an accumulator is the
     // bottleneck.
     let is_apt = is_small && (lanes <= 4 || plan.has_reduction());

@@ -1,6 +1,8 @@
 use std::fmt::Write;
 
 use super::{DeclaredIntrinsic, Intrinsic};
+use crate::eval::{self, Scalar, ScalarType};
+use crate::{ApInt, Flags};
 
 /// Fails for a row that an earlier pattern hides, and for a name with a part that looks like a type suffix.
 #[test]
@@ -39,4 +41,16 @@ fn the_manual_has_the_table() {
         page.replace_range(start..start + len, &rows);
     }
     expect_test::expect_file![path].assert_eq(&page);
+}
+
+#[test]
+fn commutative_intrinsics_take_two_integers_in_either_order() {
+    let numbers: Vec<Scalar> = (0..8).map(|number| Scalar::Int(ApInt::from_u64(3, number))).collect();
+    for &id in Intrinsic::ALL.iter().filter(|id| id.is_commutative()) {
+        assert_eq!(id.signature().form, "INT (INT, INT)", "{id}");
+        let call = |a: &Scalar, b: &Scalar| {
+            eval::intrinsic(id, Flags::empty(), &[a.clone(), b.clone()], ScalarType::Int(3)).unwrap()
+        };
+        assert!(numbers.iter().all(|a| numbers.iter().all(|b| call(a, b) == call(b, a))), "{id}");
+    }
 }

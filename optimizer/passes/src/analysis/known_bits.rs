@@ -5,12 +5,10 @@
 //! every value that an `undef` may take, and say nothing about a value that is poison.
 
 mod bits;
-mod conditions;
 mod definedness;
 mod range;
 
 pub(crate) use bits::{KnownBits, low_mask};
-pub(crate) use conditions::{implied, tested_range};
 pub(crate) use definedness::{is_non_zero, is_poison_only_with, is_well_defined};
 pub(crate) use range::Range;
 

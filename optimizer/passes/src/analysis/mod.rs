@@ -4,6 +4,7 @@ pub(crate) mod address;
 pub(crate) mod alias;
 mod call_graph;
 pub(crate) mod call_sites;
+pub(crate) mod conditions;
 pub(crate) mod dependence;
 pub(crate) mod dominance_frontiers;
 mod graphs;

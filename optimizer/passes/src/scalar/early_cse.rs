@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 use super::gvn::equalities::Equalities;
 use super::gvn::expressions::Expressions;
 use crate::analysis::alias::{Aliases, Location};
+use crate::analysis::conditions::Condition;
 use crate::analysis::memory_ssa::{AccessKind, MemoryAccess, MemorySsa};
 use crate::simplify::simplify;
 use crate::{PassContext, RemarkKind};
@@ -71,7 +72,7 @@ impl Walk<'_> {
                 }
                 unread_store = Some(inst);
             } else if ed.intrinsic(inst) == Some(Intrinsic::Assume) {
-                self.equalities.learn(ed.view(), ed.operand(inst, 1), Value::TRUE, block);
+                self.equalities.learn(ed.view(), Condition::new(ed.operand(inst, 1), true), block);
             } else if effects.intersects(Effects::READS | Effects::MAY_NOT_CONTINUE) {
                 unread_store = None;
             }

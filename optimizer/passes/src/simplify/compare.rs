@@ -3,8 +3,9 @@
 use llathe_ir::eval::Float;
 use llathe_ir::{BinOp, Flags, FloatPredicate, Function, IntPredicate, Op, Type, Value};
 
-use crate::analysis::known_bits::{implied, is_non_zero, is_poison_only_with, known_bits, range};
-use crate::pattern::{Match, Node, extremum_predicate, outcomes, require, share_an_order};
+use crate::analysis::conditions::{Condition, implied_predicate};
+use crate::analysis::known_bits::{is_non_zero, is_poison_only_with, known_bits, range};
+use crate::pattern::{Match, Node, extremum_predicate, outcomes, require};
 
 fn truth(f: Function<'_>, n: &Node, holds: bool) -> Option<Value> {
     Some(f.cx.splat(n.ty, holds.into()))
@@ -60,10 +61,7 @@ pub(super) fn compare_with_bound(f: Function<'_>, n: &Node) -> Option<Value> {
             Some(BinOp::Sub) if inner.a == bound && inner.has(Flags::NUW) => IntPredicate::Ule,
             _ => extremum_predicate(inner.intrinsic?)?,
         };
-        let asked = n.predicate_on(derived, bound)?;
-        let shared = outcomes(holds) & outcomes(asked);
-        require(share_an_order(holds, asked) && (shared == 0 || shared == outcomes(holds)))?;
-        truth(f, n, shared != 0)
+        truth(f, n, implied_predicate(&[holds], n.predicate_on(derived, bound)?)?)
     })
 }
 
@@ -102,10 +100,10 @@ pub(super) fn implied_logic(f: Function<'_>, n: &Node) -> Option<Value> {
     require(n.ty == Type::I1)?;
     let (op, first, second) = n.as_logic()?;
     let neutral = op == BinOp::And;
-    if let Some(holds) = implied(f, first, neutral, second) {
+    if let Some(holds) = Condition::new(first, neutral).implies(f, second) {
         return Some(if holds == neutral { first } else { holds.into() });
     }
     // A `select` hides poison in its second condition, which therefore cannot always stand alone.
     let stands_alone = || n.op != Op::Select || is_poison_only_with(f, second, first);
-    (implied(f, second, neutral, first)? == neutral && stands_alone()).then_some(second)
+    (Condition::new(second, neutral).implies(f, first)? == neutral && stands_alone()).then_some(second)
 }

@@ -1,4 +1,4 @@
-//! How the condition of a branch and the edge that it takes determine each other, and removing edges and blocks.
+//! Where a branch on a constant goes, and removing edges and blocks.
 
 use std::sync::Arc;
 
@@ -18,16 +18,6 @@ pub(crate) fn target_for(f: Function<'_>, terminator: Inst, constant: Value) -> 
         Op::Switch => Some(
             f.cases(terminator).find(|case| case.0 == constant).map_or(f.block_operand(terminator, 1), |case| case.1),
         ),
-        _ => None,
-    }
-}
-
-/// The value that `selector` must have for the edge that is operand `index` of `terminator` to be taken.
-pub(crate) fn value_on_edge(f: Function<'_>, terminator: Inst, index: usize, selector: Value) -> Option<Value> {
-    match f.op(terminator) {
-        _ if f.operands(terminator).first() != Some(&selector) => None,
-        Op::CondBr => Some((index == 1).into()),
-        Op::Switch if index > 1 => Some(f.operand(terminator, index - 1)),
         _ => None,
     }
 }

@@ -9,10 +9,10 @@ use llathe_ir::{Align, AttrKind, BinOp, Block, Editor, Effects, Function, Inst, 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::branches::{MAX_PHI_EDGES, has_few_phi_edges, target_for, value_on_edge};
+use super::branches::{MAX_PHI_EDGES, has_few_phi_edges, target_for};
 use super::promote::Promoter;
+use crate::analysis::conditions::{Comparison, Condition, value_on_edge};
 use crate::analysis::value_ranges::{Point, ValueRanges};
-use crate::pattern::Match;
 use crate::{PassContext, RemarkKind};
 
 /// How many instructions are looked at in a block, beyond those that may be copied.
@@ -126,11 +126,7 @@ impl Threader<'_> {
     /// The constant that `value` is on an edge, or else `value`.
     fn refine(&self, f: Function<'_>, value: Value, edge: Use, block: Block) -> Value {
         let by_range = || self.ranges?.constant_at(f, value, Point::edge(f, f.block_of(edge.user), block));
-        if value.is_const() {
-            value
-        } else {
-            value_on_edge(f, edge.user, edge.index, value).or_else(by_range).unwrap_or(value)
-        }
+        if value.is_const() { value } else { value_on_edge(f, edge, value).or_else(by_range).unwrap_or(value) }
     }
 
     /// The constant that `inst` gives on an edge.
@@ -153,11 +149,9 @@ impl Threader<'_> {
                         .decide(f, predicate, [lhs, rhs], Point::edge(f, f.block_of(edge.user), block))
                         .map(Value::from);
                 }
-                // The same comparison may have chosen the edge.
-                let condition = Some(f.operand(edge.user, 0)).filter(|_| f.op(edge.user) == Op::CondBr)?;
-                let tested = f.node(condition)?.predicate_on(lhs, rhs)?;
-                let holds = if edge.index == 1 { tested } else { tested.inverse() };
-                (holds == predicate || holds == predicate.inverse()).then(|| (holds == predicate).into())
+                Condition::on_edge(f, edge)?
+                    .implies_comparison(f, Comparison::new(predicate, lhs, rhs))
+                    .map(Value::from)
             }
             _ => None,
         }

@@ -1,8 +1,9 @@
 //! Loop guards: what is known of expressions when a loop is entered, from the branches that lead to it.
 
-use llathe_ir::{BinOp, Function, IntPredicate, Intrinsic, Op, Value};
+use llathe_ir::{Function, IntPredicate, Intrinsic};
 
 use super::{Atom, Expr, ScalarEvolution};
+use crate::analysis::conditions::{Comparison, dominating_conditions};
 use crate::analysis::known_bits::{self, Range, low_mask};
 
 /// How many dominators of a loop are looked at, and how many facts are kept.
@@ -19,32 +20,15 @@ impl ScalarEvolution<'_> {
         if self.guards.is_some() {
             return;
         }
-        let tree = self.target.tree;
-        let mut tested: Vec<(Value, bool)> = Vec::new();
-        for block in std::iter::successors(Some(self.target.preheader), |&block| tree.parent(block)).take(MAX_GUARDS) {
-            let branch = f.single_predecessor(block).filter(|_| f.has_one_use(block)).map(|pred| f.terminator(pred));
-            if let Some(branch) = branch.filter(|&branch| f.op(branch) == Op::CondBr) {
-                tested.insert(0, (f.operand(branch, 0), f.block_operand(branch, 1) == block));
-            }
-        }
+        let branches = dominating_conditions(f, Some(self.target.tree), self.target.preheader, MAX_GUARDS);
+        let parts = branches.flat_map(|condition| condition.parts(f)).take(2 * MAX_GUARDS);
         let mut guards = Vec::new();
-        for _ in 0..2 * MAX_GUARDS {
-            let Some((condition, truth)) = tested.pop() else { break };
-            match (f.def(condition), truth) {
-                (Some((Op::Binary(BinOp::And), &[a, b]) | (Op::Select, &[a, b, Value::FALSE])), true)
-                | (Some((Op::Binary(BinOp::Or), &[a, b]) | (Op::Select, &[a, Value::TRUE, b])), false) => {
-                    tested.extend([(a, truth), (b, truth)]);
-                }
-                (Some((Op::ICmp(predicate), &[a, b])), _) => {
-                    let Some((a, b)) = self.as_number(f, a).zip(self.as_number(f, b)) else { continue };
-                    let predicate = if truth { predicate } else { predicate.inverse() };
-                    guards.extend([
-                        Guard(predicate.swapped(), b.start.clone(), a.start.clone()),
-                        Guard(predicate, a.start, b.start),
-                    ]);
-                }
-                _ => {}
-            }
+        for Comparison { predicate, lhs, rhs } in parts.filter_map(|part| part.comparison(f)) {
+            let Some((a, b)) = self.as_number(f, lhs).zip(self.as_number(f, rhs)) else { continue };
+            guards.extend([
+                Guard(predicate.swapped(), b.start.clone(), a.start.clone()),
+                Guard(predicate, a.start, b.start),
+            ]);
         }
         self.guards = Some(guards);
     }

@@ -9,7 +9,7 @@
 //! The result is a snapshot. It knows nothing of new code, and stays true while edits keep the program's meaning and
 //! peel no cycle.
 
-mod conditions;
+mod claims;
 mod transfer;
 
 use std::sync::Arc;
@@ -20,10 +20,11 @@ use llathe_ir::{AttrKind, BinOp, Block, Flags, Function, Inst, IntPredicate, Int
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+use super::conditions::{Condition, implied_predicate};
 use super::known_bits::{KnownBits, Range, is_non_zero, is_well_defined, low_mask, stated_range};
-use crate::pattern::{Match, Node, outcomes, share_an_order};
+use crate::pattern::{Match, Node};
 use crate::{Analyses, Analysis};
-use conditions::Claim;
+use claims::Claim;
 
 /// How many facts about one value are searched for those that dominate a point.
 const MAX_FACTS: usize = 12;
@@ -94,7 +95,7 @@ impl Analysis for ValueRanges {
                         smallvec::smallvec![(pointer, Claim::Within(NON_NULL))]
                     }
                     _ if f.intrinsic(inst) == Some(Intrinsic::Assume) => {
-                        conditions::of_condition(f, &found, f.operand(inst, 1), true, inst)
+                        claims::of_condition(f, &found, Condition::new(f.operand(inst, 1), true), inst)
                     }
                     _ => continue,
                 };
@@ -204,18 +205,12 @@ impl ValueRanges {
         {
             return Some(holds);
         }
-        // Each claim rules out some of "less", "equal" and "greater".
-        let mut possible = 0b111;
+        let mut known = SmallVec::<[IntPredicate; 8]>::new();
         self.each_claim(f, lhs, point, &mut |claim| match claim {
-            Claim::Compares(stated, other) if other == rhs && share_an_order(stated, predicate) => {
-                // A signed and an unsigned claim may disagree on which is less.
-                possible &=
-                    outcomes(stated) | if predicate.is_equality() && stated != IntPredicate::Eq { 0b110 } else { 0 };
-            }
+            Claim::Compares(stated, other) if other == rhs => known.push(stated),
             _ => {}
         });
-        let shared = possible & outcomes(predicate);
-        (possible != 0 && (shared == 0 || shared == possible)).then_some(shared != 0)
+        implied_predicate(&known, predicate)
     }
 
     fn each_claim(&self, f: Function<'_>, value: Value, point: Point, visit: &mut dyn FnMut(Claim)) {
@@ -239,19 +234,17 @@ impl ValueRanges {
         }
     }
 
-    fn claims_on_edge(&self, f: Function<'_>, terminator: Inst, target: Block) -> conditions::Claims {
-        match (f.op(terminator), f.operands(terminator)) {
-            (Op::CondBr, &[condition, if_true, if_false]) if if_true != if_false => {
-                conditions::of_condition(f, self, condition, if_true == target.into(), terminator)
+    fn claims_on_edge(&self, f: Function<'_>, terminator: Inst, target: Block) -> claims::Claims {
+        match Condition::towards(f, terminator, target) {
+            Some(condition) => claims::of_condition(f, self, condition, terminator),
+            None if f.op(terminator) == Op::Switch && f.operands(terminator).len() <= 2 * MAX_EDGES => {
+                claims::of_switch(f, self, terminator, target)
             }
-            (Op::Switch, operands) if operands.len() <= 2 * MAX_EDGES => {
-                conditions::of_switch(f, self, terminator, target)
-            }
-            _ => SmallVec::new(),
+            None => SmallVec::new(),
         }
     }
 
-    fn learn(&mut self, claims: conditions::Claims, block: Block, position: usize, after: Option<Inst>) {
+    fn learn(&mut self, claims: claims::Claims, block: Block, position: usize, after: Option<Inst>) {
         for (value, claim) in claims {
             self.facts.entry(value).or_default().push(Fact { block, position, after, claim });
         }
@@ -285,7 +278,7 @@ impl ValueRanges {
             let mut range = self.range_at(f, value, point)?;
             // The test and the arm may each pick their own value for an `undef`.
             if !value.is_const() && is_well_defined(f, value) {
-                for claim in conditions::of_condition(f, self, n.a, truth, n.inst) {
+                for claim in claims::of_condition(f, self, Condition::new(n.a, truth), n.inst) {
                     if let (true, Claim::Within(bound)) = (claim.0 == value, claim.1) {
                         range = range.narrowed(bound);
                     }

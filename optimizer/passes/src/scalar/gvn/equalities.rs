@@ -2,12 +2,10 @@
 
 use cranelift_entity::EntitySet;
 use llathe_ir::graph::DomTree;
-use llathe_ir::{BinOp, Block, Editor, Function, Inst, IntPredicate, Op, Value};
+use llathe_ir::{AttrKind, Block, Editor, Function, Inst, IntPredicate, Op, Value};
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
-/// How many facts one condition is taken apart into.
-const MAX_CONSEQUENCES: usize = 16;
+use crate::analysis::conditions::{Comparison, Condition, selector_on_edge, sole_edge};
 
 pub(crate) struct Equalities<'g> {
     tree: &'g DomTree,
@@ -25,45 +23,32 @@ impl<'g> Equalities<'g> {
 
     /// Learns what taking the only edge into `block` shows.
     pub(crate) fn enter(&mut self, f: Function<'_>, block: Block) {
-        let mut edges = f.uses(block);
-        let (Some(edge), None) = (edges.next(), edges.next()) else { return };
-        match (f.op(edge.user), edge.index) {
-            (Op::CondBr, index) => self.learn(f, f.operand(edge.user, 0), (index == 1).into(), block),
-            (Op::Switch, index @ 3..) => self.learn(f, f.operand(edge.user, 0), f.operand(edge.user, index - 1), block),
-            _ => {}
+        match sole_edge(f, block).and_then(|edge| selector_on_edge(f, edge)) {
+            Some((value, constant @ (Value::TRUE | Value::FALSE))) => {
+                self.learn(f, Condition::new(value, constant == Value::TRUE), block);
+            }
+            Some((value, constant)) => self.record(value, constant, block),
+            None => {}
         }
     }
 
-    /// Learns that `value` is `constant` from here on in `block`, and what follows from that.
-    pub(crate) fn learn(&mut self, f: Function<'_>, value: Value, constant: Value, block: Block) {
-        let mut work: SmallVec<[(Value, Value); 4]> = smallvec::smallvec![(value, constant)];
-        for _ in 0..MAX_CONSEQUENCES {
-            let Some((value, constant)) = work.pop() else { break };
-            if value.is_const() || self.value_of(value, block).is_some() {
-                continue;
+    /// Learns that `condition` holds from here on in `block`.
+    pub(crate) fn learn(&mut self, f: Function<'_>, condition: Condition, block: Block) {
+        for part in condition.parts(f) {
+            self.record(part.value, part.is_true.into(), block);
+            // An equal pointer may have another provenance, but null has none to lose.
+            if let Some(Comparison { predicate: IntPredicate::Eq, lhs, rhs }) = part.comparison(f)
+                && (f.cx.as_int(rhs).is_some() || rhs == Value::NULL && !f.has_attr(AttrKind::NullPointerIsValid))
+            {
+                self.record(lhs, rhs, block);
             }
+        }
+    }
+
+    fn record(&mut self, value: Value, constant: Value, block: Block) {
+        if !value.is_const() && self.value_of(value, block).is_none() {
             self.known.insert(value, (constant, block));
-            if let Some(inst) = value.as_inst() {
-                self.tested.insert(inst);
-            }
-            match (f.def(value), constant) {
-                (Some((Op::Binary(BinOp::And), &[a, b]) | (Op::Select, &[a, b, Value::FALSE])), Value::TRUE)
-                | (Some((Op::Binary(BinOp::Or), &[a, b]) | (Op::Select, &[a, Value::TRUE, b])), Value::FALSE) => {
-                    work.extend([(a, constant), (b, constant)]);
-                }
-                (Some((Op::Binary(BinOp::Xor), &[a, Value::TRUE])), _) => {
-                    work.push((a, (constant == Value::FALSE).into()))
-                }
-                // An equal pointer may have another provenance, but null has none to lose.
-                (Some((Op::ICmp(IntPredicate::Eq), &[a, b])), Value::TRUE)
-                | (Some((Op::ICmp(IntPredicate::Ne), &[a, b])), Value::FALSE)
-                    if f.cx.as_int(b).is_some()
-                        || b == Value::NULL && !f.has_attr(llathe_ir::AttrKind::NullPointerIsValid) =>
-                {
-                    work.push((a, b));
-                }
-                _ => {}
-            }
+            self.tested.extend(value.as_inst());
         }
     }
 

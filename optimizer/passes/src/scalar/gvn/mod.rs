@@ -14,6 +14,7 @@ use llathe_ir::graph::{Cfg, DomTree};
 use llathe_ir::{Block, Editor, Effects, Inst, Intrinsic, Op, Value};
 
 use crate::analysis::alias::Location;
+use crate::analysis::conditions::Condition;
 use crate::analysis::memory_ssa::MemoryAccess;
 use crate::simplify::simplify;
 use crate::{PassContext, RemarkKind};
@@ -80,7 +81,7 @@ impl Gvn<'_, '_> {
                 Op::Load(access) if access.is_plain() => self.visit_load(ed, inst, before),
                 Op::Store(access) if access.is_plain() => self.visit_store(ed, inst, before, state),
                 _ if ed.intrinsic(inst) == Some(Intrinsic::Assume) => {
-                    self.equalities.learn(ed.view(), ed.operand(inst, 1), Value::TRUE, block);
+                    self.equalities.learn(ed.view(), Condition::new(ed.operand(inst, 1), true), block);
                 }
                 _ => self.visit_expression(ed, inst, block, before),
             }

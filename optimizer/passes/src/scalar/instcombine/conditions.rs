@@ -3,7 +3,8 @@
 use llathe_ir::{BinOp::*, Flags, IntPredicate::*, Op, Type, Value};
 
 use super::Rewriter;
-use crate::analysis::known_bits::{Range, implied, low_mask, tested_range};
+use crate::analysis::conditions::{Condition, dominating_conditions};
+use crate::analysis::known_bits::{Range, low_mask};
 use crate::pattern::{Match, Node, outcomes, predicate_with, require, share_an_order};
 
 /// How many blocks back a branch is looked for.
@@ -52,7 +53,8 @@ pub(super) fn merge_comparisons(r: &mut Rewriter, n: &Node) -> Option<Value> {
     }
     // A conjunction fails on the union of the values that fail its parts.
     let truth = op == Or;
-    let ((x, one), (y, other)) = (tested_range(r.view(), &first, truth)?, tested_range(r.view(), &second, truth)?);
+    let range = |test: &Node| Condition::new(test.value(), truth).comparison(r.view())?.range(r.view());
+    let ((x, one), (y, other)) = (range(&first)?, range(&second)?);
     require(x == y)?;
     let both_die = r.has_one_use(first.inst) && r.has_one_use(second.inst);
     let Some(union) = one.exact_union(other) else {
@@ -99,15 +101,7 @@ pub(super) fn merge_bit_tests(r: &mut Rewriter, n: &Node) -> Option<Value> {
 /// A comparison => a constant, when a branch on the only way into its block settles it
 pub(super) fn dominating_condition(r: &mut Rewriter, n: &Node) -> Option<Value> {
     require(n.ty == Type::I1)?;
-    let mut block = r.block_of(n.inst);
-    for _ in 0..MAX_BRANCHES {
-        let pred = r.single_predecessor(block)?;
-        if let (Op::CondBr, &[condition, if_true, _]) = r.def(r.terminator(pred).into())?
-            && let Some(holds) = implied(r.view(), condition, if_true == block.into(), n.value())
-        {
-            return Some(holds.into());
-        }
-        block = pred;
-    }
-    None
+    let f = r.view();
+    let mut branches = dominating_conditions(f, None, f.block_of(n.inst), MAX_BRANCHES);
+    branches.find_map(|condition| condition.implies(f, n.value())).map(Value::from)
 }

@@ -4,7 +4,8 @@ use llathe_ir::{AttrKind, BinOp, Block, Const, Editor, Function, Inst, IntPredic
 use rustc_hash::FxHashMap;
 
 use super::{Options, has_few_phi_edges};
-use crate::utils::branches::{remove_cases, target_for, value_on_edge};
+use crate::analysis::conditions::{sole_edge, value_on_edge};
+use crate::utils::branches::{remove_cases, target_for};
 
 pub(super) fn fold(ed: &mut Editor<'_>, block: Block, options: Options) -> bool {
     let terminator = ed.terminator(block);
@@ -70,8 +71,7 @@ fn only_target(f: Function<'_>, block: Block, terminator: Inst, looks_back: bool
 
 /// The value that `selector` must have for the only edge into `block` to be taken.
 fn decided_by_predecessor(f: Function<'_>, block: Block, selector: Value) -> Option<Value> {
-    let edge = f.uses(block).next().filter(|edge| f.has_one_use(block) && f.block_of(edge.user) != block)?;
-    value_on_edge(f, edge.user, edge.index, selector)
+    value_on_edge(f, sole_edge(f, block).filter(|edge| f.block_of(edge.user) != block)?, selector)
 }
 
 fn drop_default_cases(ed: &mut Editor<'_>, block: Block, switch: Inst) -> bool {

@@ -1,14 +1,12 @@
-//! What the outcome of a condition says about the values in it.
+//! The ranges and relations that a condition or a case of a switch gives to the values in it.
 
 use llathe_ir::{BinOp, Block, CastOp, Flags, Function, Inst, IntPredicate, Op, Value};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::{Point, ValueRanges, tracked_width};
+use crate::analysis::conditions::{Comparison, Condition};
 use crate::analysis::known_bits::{Range, low_mask};
 use crate::pattern::Match;
-
-/// How many parts of one condition are looked at.
-const MAX_PARTS: usize = 8;
 
 /// Something that is known of a value.
 #[derive(Clone, Copy)]
@@ -20,27 +18,17 @@ pub(super) enum Claim {
 
 pub(super) type Claims = SmallVec<[(Value, Claim); 4]>;
 
-/// What follows when `condition`, which `user` tests, is `truth`.
-pub(super) fn of_condition(f: Function<'_>, ranges: &ValueRanges, condition: Value, truth: bool, user: Inst) -> Claims {
+/// What follows from `condition`, which `user` tests.
+pub(super) fn of_condition(f: Function<'_>, ranges: &ValueRanges, condition: Condition, user: Inst) -> Claims {
     let mut claims = Claims::new();
-    let mut work: SmallVec<[(Value, bool); 4]> = smallvec![(condition, truth)];
-    for _ in 0..MAX_PARTS {
-        let Some((condition, truth)) = work.pop() else { break };
-        if !f.has_one_use(condition) {
-            within(f, condition, Range::new(1, truth.into(), truth.into()), &mut claims);
+    for part in condition.parts(f) {
+        // Nobody asks again about an instruction that is only tested here.
+        if part.value.as_inst().is_none() || !f.has_one_use(part.value) {
+            within(f, part.value, Range::new(1, part.is_true.into(), part.is_true.into()), &mut claims);
         }
-        let Some(n) = f.node(condition) else {
-            within(f, condition, Range::new(1, truth.into(), truth.into()), &mut claims);
-            continue;
-        };
-        if let Some(predicate) = n.predicate() {
-            let holds = if truth { predicate } else { predicate.inverse() };
-            compared(f, ranges, holds, [n.a, n.b], user, &mut claims);
-            compared(f, ranges, holds.swapped(), [n.b, n.a], user, &mut claims);
-        } else if let Some(inverse) = f.not_of(condition) {
-            work.push((inverse, !truth));
-        } else if let Some((_, first, second)) = n.as_logic().filter(|logic| (logic.0 == BinOp::And) == truth) {
-            work.extend([(first, truth), (second, truth)]);
+        if let Some(comparison) = part.comparison(f) {
+            compared(f, ranges, comparison, user, &mut claims);
+            compared(f, ranges, comparison.swapped(), user, &mut claims);
         }
     }
     claims
@@ -61,14 +49,8 @@ pub(super) fn of_switch(f: Function<'_>, ranges: &ValueRanges, switch: Inst, tar
     claims
 }
 
-fn compared(
-    f: Function<'_>,
-    ranges: &ValueRanges,
-    holds: IntPredicate,
-    [value, other]: [Value; 2],
-    user: Inst,
-    claims: &mut Claims,
-) {
+fn compared(f: Function<'_>, ranges: &ValueRanges, comparison: Comparison, user: Inst, claims: &mut Claims) {
+    let Comparison { predicate: holds, lhs: value, rhs: other } = comparison;
     if value.is_const() {
         return;
     }

@@ -1,6 +1,7 @@
 //! Makes graphs from what a trace gives.
 
 use llathe_driver::trace::{CallGraph, Snapshot, SnapshotBlock};
+use llathe_ir::graph::SccFinder;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Change, Edge, Graph, Line, Node};
@@ -101,10 +102,10 @@ fn branches(function: &Snapshot, from: usize) -> Vec<Edge> {
 
 pub fn calls(trace: &Trace, step: i32, graph: &CallGraph) -> Graph {
     let (mut nodes, mut edges) = (Vec::new(), Vec::new());
-    let components = components(graph);
+    let sccs = sccs(graph);
     for (from, node) in graph.nodes.iter().enumerate() {
         let function = node.function.map(|index| &trace.functions[index]);
-        let closes = |to: usize| components[to] == components[from];
+        let closes = |to: usize| sccs[to] == sccs[from];
         let is_recursive = node.callees.iter().any(|&to| closes(to));
         let notes = [
             (function.is_none(), "declared"),
@@ -125,31 +126,12 @@ pub fn calls(trace: &Trace, step: i32, graph: &CallGraph) -> Graph {
     Graph { title: "Call graph".into(), nodes, edges, sideways: true }
 }
 
-/// The strongly connected component of each function, by Kosaraju's algorithm.
-fn components(graph: &CallGraph) -> Vec<Option<usize>> {
-    let count = graph.nodes.len();
-    let (mut finished, mut is_seen, mut callers) = (Vec::new(), vec![false; count], vec![Vec::new(); count]);
-    let mut stack: Vec<_> = (0..count).map(|node| (node, false)).collect();
-    while let Some((node, is_leaving)) = stack.pop() {
-        if is_leaving {
-            finished.push(node);
-        } else if !std::mem::replace(&mut is_seen[node], true) {
-            stack.push((node, true));
-            for &callee in &graph.nodes[node].callees {
-                callers[callee].push(node);
-                stack.push((callee, false));
-            }
-        }
-    }
-    let mut components = vec![None; count];
-    for &root in finished.iter().rev() {
-        let mut stack = vec![root];
-        while let Some(node) = stack.pop() {
-            if components[node].is_none() {
-                components[node] = Some(root);
-                stack.extend(&callers[node]);
-            }
-        }
-    }
-    components
+/// The SCC of each function, named by its first member.
+fn sccs(graph: &CallGraph) -> Vec<u32> {
+    let mut sccs = vec![0; graph.nodes.len()];
+    let callees = |node: u32| graph.nodes[node as usize].callees.iter().map(|&callee| callee as u32);
+    SccFinder::new(sccs.len()).search(0..sccs.len() as u32, callees, |members| {
+        members.iter().for_each(|&member| sccs[member as usize] = members[0]);
+    });
+    sccs
 }

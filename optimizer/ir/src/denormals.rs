@@ -51,3 +51,25 @@ impl Context {
         DenormalModes { output, input: next_or(output) }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::DenormalMode::{Dynamic, Ieee, PreserveSign};
+    use crate::{FloatKind, Module};
+
+    #[test]
+    fn a_missing_mode_repeats_the_first_and_float_may_have_its_own() {
+        for (attrs, of_float, of_double) in [
+            ("", [Ieee; 2], [Ieee; 2]),
+            (r#""denormal-fp-math"="preserve-sign""#, [PreserveSign; 2], [PreserveSign; 2]),
+            (r#""denormal-fp-math"="preserve-sign,""#, [PreserveSign; 2], [PreserveSign; 2]),
+            (r#""denormal-fp-math"="dynamic" "denormal-fp-math-f32"="ieee,dynamic""#, [Ieee, Dynamic], [Dynamic; 2]),
+        ] {
+            let module: Module = format!("declare void @f() {attrs}").parse().unwrap();
+            let cx = &module.cx;
+            let set = cx.function_attrs(cx.global_attrs(cx.find_global("f").unwrap()));
+            let found = [FloatKind::Float, FloatKind::Double].map(|kind| cx.denormal_modes(set, kind));
+            assert_eq!(found.map(|modes| [modes.output, modes.input]), [of_float, of_double], "{attrs}");
+        }
+    }
+}

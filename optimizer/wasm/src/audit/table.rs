@@ -249,7 +249,7 @@ mod tests {
             .map(|kind| kind.names().collect::<Vec<_>>().join(" "));
         let startup = [
             (&*first, Obeyed("its functions are constructors; an ELF name may end in `.PRIORITY`")),
-            (&*last, Obeyed("its functions are destructors")),
+            (&*last, Obeyed("its functions are destructors; an ELF name may end in `.PRIORITY`")),
         ];
         use Kind::*;
         for kind in [Attribute, Property, ModuleFlag, NamedMetadata, Section, Convention, Bundle, Comdat] {

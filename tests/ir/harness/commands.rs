@@ -1,5 +1,7 @@
 //! The commands that a `RUN` line can have.
 
+use llathe_ir::{Module, Serial, verify};
+
 use crate::support::{self, Ended, Folder};
 
 /// The options that `check` shares with the other commands, as they start. A value has to follow a `=`.
@@ -16,12 +18,12 @@ const PIPELINE_OPTIONS: [&str; 10] = [
     "internalize-public-api-list",
 ];
 
-pub fn run(folder: &Folder, command: &str) -> Result<Ended, String> {
+pub fn run(folder: &Folder, command: &str, validation: &str) -> Result<Ended, String> {
     let (program, rest) = command.split_once(' ').ok_or("a command needs an argument")?;
     let words = || shlex::split(rest).ok_or("a quote is not closed");
     let printed = |out| Ended { code: Some(0), out, errors: String::new() };
     Ok(match program {
-        "llathe" => llathe(folder, &words()?)?,
+        "llathe" => llathe(folder, &words()?, validation)?,
         "wasm-ld" => folder.run(support::wasm_ld().args(words()?), ""),
         "node" => folder.run(support::recent_node().args(words()?), ""),
         "call" | "call-with" => {
@@ -46,16 +48,24 @@ fn call(folder: &Folder, module: &str, imports: &str, expression: &str) -> Ended
     folder.run(support::recent_node().args(["--eval", &script]), "")
 }
 
-fn llathe(folder: &Folder, words: &[String]) -> Result<Ended, String> {
+fn llathe(folder: &Folder, words: &[String], validation: &str) -> Result<Ended, String> {
     let ended = folder.run(folder.command("").args(words), "");
     if ended.code == Some(0) {
-        check_pipeline(folder, words)?;
+        check_pipeline(folder, words, validation)?;
+        if words[0] == "opt" && !words.iter().any(|word| word.contains("print-pipeline") || word == "--help") {
+            read_back(&ended.out).map_err(|why| format!("the output is not valid IR: {why}\n{}", ended.out))?;
+        }
     }
     Ok(ended)
 }
 
+fn read_back(text: &str) -> Result<(), String> {
+    let module: Module = text.parse().map_err(|error| format!("{error:?}"))?;
+    verify::module(&module, &Serial).map_err(|error| error.to_string())
+}
+
 /// Has `llathe check` run the pipeline of a command on each of its inputs.
-fn check_pipeline(folder: &Folder, words: &[String]) -> Result<(), String> {
+fn check_pipeline(folder: &Folder, words: &[String], validation: &str) -> Result<(), String> {
     let words: Vec<&str> = words.iter().map(String::as_str).take_while(|word| *word != "--").collect();
     let is_option = |word: &str, names: &[&str]| {
         word.starts_with('-') && names.iter().any(|name| word.trim_start_matches('-').starts_with(name))
@@ -67,6 +77,7 @@ fn check_pipeline(folder: &Folder, words: &[String]) -> Result<(), String> {
         "compile" | "run" if !words.contains(&"--interpret") => options.push("-O2"),
         _ => return Ok(()),
     }
+    options.extend(["-verify-each"].into_iter().chain(validation.split_whitespace()));
     for pair in words.windows(2).filter(|pair| pair[1].ends_with(".ll") && pair[0] != "-o") {
         let checked = folder.run(folder.command("check").args(&options).arg(pair[1]), "");
         if checked.code != Some(0) {

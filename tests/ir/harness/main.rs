@@ -36,7 +36,9 @@ fn run(path: &Path, text: &str) -> Result<(), String> {
     let folder = Folder::with(&script.files);
     for step in &script.steps {
         let command = step.command.replace("%s", name);
-        let outcome = commands::run(&folder, &command).and_then(|ended| {
+        let outcome = step.edited(script.files[0].1).and_then(|file| {
+            folder.write(name, file);
+            let ended = commands::run(&folder, &command, script.validation)?;
             step.expected.compare(&ended, path).map_err(|why| format!("{why}\n{}{}", ended.out, ended.errors))
         });
         outcome.map_err(|why| format!("{}:{}: {command}\n{why}", path.display(), step.line))?;
@@ -55,6 +57,15 @@ fn rejects_wrong_tests() -> Result<(), String> {
         ("; CHECK: one\n; CHECK-NEXT: three", "no `three`"),
         ("; CHECK: one\n; CHECK-NOT: t{{[w]}}o\n; CHECK: three", "found `t{{[w]}}o`"),
         ("; CHECK-NOT: three", "found `three`"),
+        ("; CHECK: one\n; CHECK-SAME: two", "no `two`"),
+        ("; CHECK-LABEL: two\n; CHECK-LABEL: one", "no label `one`"),
+        ("; CHECK-LABEL: one\n; CHECK: three\n; CHECK-LABEL: two", "after `one`: no `three`"),
+        ("; CHECK: three\n; COUNT-1: o", "is 2, not 1"),
+        ("; CHECK-LABEL: two\n; COUNT-1: one", "is 0, not 1"),
+        ("; COUNT-ALL: one", "unknown directive"),
+        ("; CHECK: one\n; RERUN: absent => present", "no `absent` to edit"),
+        ("; CHECK: one\n; RUN: cat wrong.ll\n; EDIT: old => new\n; CHECK: {{^old}}\nold", "no `{{^old}}`"),
+        ("; CHECK: one\n; VALIDATE: --inputs=few\n; RUN: llathe opt -O1 %s", "`llathe check` fails"),
     ];
     for (lines, wanted) in cases {
         let text = format!("; RUN: cat words\n{lines}\n; FILE: words\none\ntwo\nthree\n");

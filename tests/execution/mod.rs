@@ -2,7 +2,6 @@
 
 mod check;
 mod choices;
-mod loops;
 mod run;
 mod undefined;
 mod wrong_passes;

@@ -16,47 +16,6 @@ fn the_examples_run_at_every_level() {
 }
 
 #[test]
-fn only_what_is_exported_or_used_stays() {
-    let source = "
-        declare i32 @from_host()
-        define i32 @asks() { %x = call i32 @from_host()  ret i32 %x }
-        define weak i32 @fallback() { ret i32 7 }
-        define linkonce_odr i32 @inline() { ret i32 8 }
-        define internal i32 @private() { ret i32 9 }
-        @count = global i32 0";
-    let folder = Folder::with(&[("in.ll", source)]);
-    folder.llathe("compile in.ll -o all.wasm").quiet();
-    assert_eq!(folder.list("exports", "all.wasm"), "__heap_base asks fallback memory");
-    assert_eq!(folder.list("imports", "all.wasm"), "from_host");
-
-    folder.llathe("compile in.ll --export inline --export count -o some.wasm").quiet();
-    assert_eq!(folder.list("exports", "some.wasm"), "__heap_base count inline memory");
-    assert_eq!(folder.list("imports", "some.wasm"), "");
-    assert_eq!(folder.call("some.wasm inline"), "8");
-}
-
-#[test]
-fn a_library_function_that_only_generated_code_calls_is_kept() {
-    let source = "
-        define double @sin(double %x) { ret double 42.0 }
-        define double @f(double %x) { %y = call double @llvm.sin.f64(double %x)  ret double %y }";
-    let folder = Folder::with(&[("in.ll", source)]);
-    folder.llathe("compile in.ll --export f -o out.wasm").quiet();
-    assert_eq!(folder.call("out.wasm f 1"), "42");
-}
-
-#[test]
-fn the_stack_has_the_size_that_is_asked_for() {
-    let source = "define i32 @top() { %slot = alloca i8  %address = ptrtoint ptr %slot to i32  ret i32 %address }";
-    let folder = Folder::with(&[("in.ll", source)]);
-    for (option, size) in [("", 1 << 20), ("--stack-size 64K", 1 << 16), ("--stack-size=4000000", 4_000_000)] {
-        folder.llathe(&format!("compile in.ll {option} -o out.wasm")).quiet();
-        let address: u32 = folder.call("out.wasm top").parse().unwrap();
-        assert!((size - 16..size).contains(&address), "{option}: {address}");
-    }
-}
-
-#[test]
 fn objects_link_with_wasm_ld() {
     let folder = Folder::with_examples(&["hello.ll", "puts.ll", "primes.ll"]);
     for name in ["hello", "puts", "primes"] {

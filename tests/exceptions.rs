@@ -89,27 +89,3 @@ fn without_the_feature_nothing_is_caught_or_thrown() {
     assert_eq!(folder.list("imports", "out.wasm"), "longjmp setjmp");
     compile("exception_runtime.ll -o out.wasm").fails(1, &["exception_runtime.ll:", "+exception-handling"]);
 }
-
-#[test]
-fn a_throw_that_is_inlined_still_reaches_its_handler() {
-    let source = "declare void @llvm.wasm.throw(i32, ptr)
-        define internal void @thrower() { call void @llvm.wasm.throw(i32 0, ptr null)  unreachable }
-        define i32 @f(i32 %x) personality ptr null {
-        entry:
-          invoke void @thrower() to label %returned unwind label %dispatch
-        dispatch:
-          %r = phi i32 [%x, %entry]
-          %switch = catchswitch within none [label %handler] unwind to caller
-        handler:
-          %catch = catchpad within %switch [ptr null]
-          catchret from %catch to label %caught
-        caught:
-          ret i32 %r
-        returned:
-          ret i32 0
-        }";
-    let folder = Folder::with(&[("in.ll", source)]);
-    assert!(folder.llathe("opt -passes=inline in.ll").quiet().contains("invoke void @llvm.wasm.throw"));
-    folder.llathe("compile -passes=inline -mattr=+exception-handling in.ll -o out.wasm").quiet();
-    assert_eq!(evaluate(&folder, "f(5)"), "5");
-}

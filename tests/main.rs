@@ -10,7 +10,6 @@ mod files;
 mod framework;
 mod fuzz;
 mod library;
-mod linking;
 mod retargeting;
 mod support;
 mod terminal;

@@ -1,14 +1,9 @@
-//! Passes tested as text in, text out.
+//! Tests of the passes that generate their input or need the Rust API. The others are file tests, in `tests/ir`.
 
-mod control;
-mod globals;
 mod graphs;
 mod growth;
-mod gvn;
 mod inline;
 mod machine;
-mod memory;
-mod module;
 mod pipelines;
 mod random;
 mod rebuilding;
@@ -16,7 +11,4 @@ mod reference;
 mod refprune;
 mod refprune_runs;
 mod reports;
-mod simplifycfg;
-mod sroa;
 mod support;
-mod values;

@@ -1,4 +1,4 @@
-//! What the reports, `.dot` files and viewers say.
+//! The printouts of the `.dot` passes and the viewers.
 
 use llathe_ir::Serial;
 use llathe_passes::{Pipeline, Printout, RunOptions};
@@ -35,29 +35,6 @@ const BRANCHES: &str = "
     join:
       ret i8 %x
     }";
-
-#[test]
-fn texts_say_what_the_analyses_know() {
-    says("instcount", BRANCHES, &["@f: 3 blocks, 9 instructions", "2 store"]);
-    says("print<lazy-value-info>", BRANCHES, &["%next is in [1, 10]", "here %x is in [0, 9]"]);
-    says("print<regions>", BRANCHES, &["[1] %entry => %join (2 blocks)"]);
-    says(
-        "aa-eval<pairs>",
-        BRANCHES,
-        &["1 no alias (100%)", "untouched: call void @other() | store i8 %next, ptr %slot"],
-    );
-    says("print<module-debuginfo>", crate::module::DESCRIBED, &["Subprogram: f from a.c:3", "Global variable: kept"]);
-}
-
-#[test]
-fn lint_is_quiet_about_good_code() {
-    assert_eq!(printouts("lint", BRANCHES), []);
-    let text = "define ptr @f(i32 %x) {
-        %slot = alloca i16  store i32 0, ptr %slot  %a = sdiv i32 %x, 0  %b = load i8, ptr null  ret ptr %slot }";
-    says("lint", text, &["outside its object", "division by zero", "through null", "address of an alloca"]);
-    let pipeline = Pipeline::parse("lint<abort-on-error>").unwrap();
-    assert!(pipeline.run(&mut parse(text), &RunOptions::default(), &Serial).is_err());
-}
 
 #[test]
 fn graphs_have_the_right_edges() {

@@ -8,7 +8,7 @@ use llathe_ir::SourcePos;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Error {
-    /// What is wrong, without its place.
+    /// What is wrong, without its position.
     pub message: String,
     /// The function at fault, if one is.
     pub function: Option<String>,
@@ -21,7 +21,7 @@ impl Error {
         Self { message: message.into(), function: None, position: SourcePos::NONE }
     }
 
-    /// Places the error at an instruction, unless it has a place already.
+    /// Places the error at an instruction, unless it has a position already.
     pub(crate) fn at(mut self, position: SourcePos) -> Self {
         if self.position == SourcePos::NONE {
             self.position = position;

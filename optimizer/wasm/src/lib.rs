@@ -6,7 +6,7 @@
 //!    `exceptions` lowers the pads and `setjmp` of a module that has that feature, and `prepare` marks tail calls and
 //!    adds the stack protector.
 //! 2. `select` picks instructions, still on SSA values.
-//! 3. `ssa` places those and orders them so that operands arrive on the stack.
+//! 3. `ssa` sinks those towards their uses and orders them so that operands arrive on the stack.
 //! 4. `locals` leaves SSA form and packs the remaining values into locals.
 //! 5. `flow` expands switches, makes loops reducible and nests the blocks.
 //! 6. `code` encodes the result.

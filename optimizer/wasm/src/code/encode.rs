@@ -13,12 +13,12 @@ pub(crate) struct Body {
     pub fixups: Vec<Fixup>,
     /// The signatures of indirect calls.
     pub signatures: Vec<Signature>,
-    pub places: Vec<Place>,
+    pub locations: Vec<SourceLocation>,
 }
 
-/// A place in the program's source. Lines and columns count from 1, and a column of 0 is unknown.
+/// A position in the program's source. Lines and columns count from 1, and a column of 0 is unknown.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Place {
+pub(crate) struct SourceLocation {
     /// A `DIFile`.
     pub file: Md,
     pub line: u32,
@@ -59,13 +59,16 @@ pub(crate) enum FixupKind {
     ThreadBase,
     /// The index of a [`Tag`](super::Tag).
     Tag,
-    /// No number, but the start of the code for one of the body's places.
-    Place,
+    /// No number, but the start of the code for one of the body's source locations.
+    Location,
 }
 
 impl FixupKind {
     pub fn names_symbol(self) -> bool {
-        !matches!(self, Self::Signature | Self::Table | Self::StackPointer | Self::ThreadBase | Self::Tag | Self::Place)
+        !matches!(
+            self,
+            Self::Signature | Self::Table | Self::StackPointer | Self::ThreadBase | Self::Tag | Self::Location
+        )
     }
 }
 
@@ -185,7 +188,7 @@ impl Body {
             }
             Op::Clause(Catch::Any(_), depth) => self.indexed(0x03, depth),
             Op::Clause(Catch::Rest, depth) => self.indexed(0x02, depth),
-            Op::Place(index) => self.fixup(FixupKind::Place, index, 0),
+            Op::Location(index) => self.fixup(FixupKind::Location, index, 0),
         }
     }
 

@@ -4,7 +4,7 @@ mod encode;
 mod exit;
 pub(crate) mod opcode;
 
-pub(crate) use encode::{Body, Fixup, FixupKind, Place, encode, signed_leb, signed_leb_len, unsigned_leb};
+pub(crate) use encode::{Body, Fixup, FixupKind, SourceLocation, encode, signed_leb, signed_leb_len, unsigned_leb};
 pub(crate) use exit::{Cases, Catch, Exit, Handlers, Tag, Test};
 
 use crate::ValType;
@@ -100,8 +100,8 @@ pub(crate) enum Op {
     /// A `try_table` with this many clauses. They all follow as `Clause`s.
     TryTable(u32),
     Clause(Catch, u32),
-    /// No instruction: what follows comes from this one of the body's places in the source.
-    Place(u32),
+    /// No instruction: what follows comes from this one of the body's source locations.
+    Location(u32),
 }
 
 impl Op {
@@ -124,7 +124,7 @@ impl Op {
             Op::Unpark(..) | Op::ThreadOffset(_) | Op::GetThreadBase | Op::IsForeign => (0, 1),
             Op::CatchAll | Op::Rethrow(_) | Op::Resume(_) => (0, 0),
             Op::Park(..) | Op::Throw(_) => (1, 0),
-            Op::Try | Op::Catch(_) | Op::TryTable(_) | Op::Clause(..) | Op::Place(_) => (0, 0),
+            Op::Try | Op::Catch(_) | Op::TryTable(_) | Op::Clause(..) | Op::Location(_) => (0, 0),
             Op::Get(_) | Op::Take(_) | Op::GetStackPointer | Op::MemorySize => (0, 1),
             Op::I32(_) | Op::I64(_) | Op::F32(_) | Op::F64(_) | Op::Address(..) | Op::FunctionPointer(_) => (0, 1),
             Op::Set(_) | Op::SetStackPointer | Op::If(_) | Op::BrIf(_) | Op::BrTable(_) => (1, 0),

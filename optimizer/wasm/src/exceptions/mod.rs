@@ -4,16 +4,16 @@
 //! stages treat the edge to a handler as any other.
 
 mod funclets;
-mod jumps;
 mod landing_pads;
 mod repair;
+mod setjmp;
 mod tables;
 
 use llathe_ir::{
     AttrKind, Block, Context, DeclaredIntrinsic, Editor, Function, Global, Inst, Intrinsic, Module, Op, Type, Value,
 };
 
-pub(crate) use jumps::{define_longjmps, find_setjmps, uses_jumps};
+pub(crate) use setjmp::{define_longjmps, find_setjmps, uses_jumps};
 
 use crate::builtin::Builtin;
 use crate::code::Catch;
@@ -33,7 +33,7 @@ pub(crate) fn prepare(module: &mut Module, output: Output, features: Features, i
     let (setjmps, mut has_landing_pads) = (find_setjmps(&module.cx), false);
     for id in ids {
         let Some(mut ed) = module.edit(id) else { continue };
-        jumps::calls_of(&mut ed, &setjmps);
+        setjmp::calls_of(&mut ed, &setjmps);
         let pads = landing_pads::find(ed.view());
         if !pads.is_empty() {
             has_landing_pads = true;
@@ -57,11 +57,11 @@ pub(crate) fn prepare(module: &mut Module, output: Output, features: Features, i
 
 /// Afterwards no `invoke` is left.
 pub(crate) fn lower(ed: &mut Editor<'_>, setjmps: &[Global], features: Features) -> Result<(), Error> {
-    let setjmps = jumps::calls_of(ed, setjmps);
+    let setjmps = setjmp::calls_of(ed, setjmps);
     if has_personality(ed.view()) {
         funclets::lower(ed, features.contains(Features::EXNREF))?;
     }
-    jumps::lower(ed, &setjmps);
+    setjmp::lower(ed, &setjmps);
     Ok(())
 }
 

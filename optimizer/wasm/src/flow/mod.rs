@@ -10,7 +10,7 @@ mod simplify;
 mod spill;
 mod structure;
 mod switch;
-mod tails;
+mod tail_merging;
 
 pub(crate) use spill::MOST_LOCALS;
 
@@ -49,8 +49,8 @@ pub(crate) struct Traits {
     pub results: u32,
     /// Whether it catches exceptions, or makes a call with several results.
     pub parks: bool,
-    /// Whether its code is marked with places in the source. Shared code would have only one of its places.
-    pub has_places: bool,
+    /// Whether its code is marked with source locations. Merged tails would keep only one of theirs.
+    pub has_locations: bool,
     /// Whether a `longjmp` may pass through it.
     pub expects_jumps: bool,
 }
@@ -106,14 +106,14 @@ impl Flow {
     }
 
     /// The blocks as structured code, which stands within `depth` scopes.
-    fn nest(&mut self, Traits { results, parks, has_places, expects_jumps }: Traits, depth: u32) -> Vec<Op> {
+    fn nest(&mut self, Traits { results, parks, has_locations, expects_jumps }: Traits, depth: u32) -> Vec<Op> {
         if parks && expects_jumps {
             parking::let_jumps_pass(self);
         }
         switch::expand(self);
         simplify::skip_empty_blocks(self);
         let mut predecessors = self.sort();
-        if !has_places && tails::merge(self, results) {
+        if !has_locations && tail_merging::merge(self, results) {
             simplify::skip_empty_blocks(self);
             predecessors = self.sort();
         }
@@ -126,7 +126,7 @@ impl Flow {
             predecessors = self.sort();
             nesting = Nesting::new(&predecessors).expect("a landing is no entry of a loop");
         }
-        tails::pass_on_stack(self, &predecessors);
+        tail_merging::pass_on_stack(self, &predecessors);
         constants::drop_known_writes(self, &predecessors);
         let order = layout::order(self, &predecessors, &nesting);
         structure::structure(self, &order, &nesting, results > 0, depth)

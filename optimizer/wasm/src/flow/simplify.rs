@@ -2,11 +2,11 @@
 
 use super::Flow;
 use crate::code::{Exit, Op, opcode};
-use crate::graph::Sets;
+use crate::graph::UnionFind;
 
 /// Sends branches past blocks that only jump on, such as those whose copies all vanished.
 pub(super) fn skip_empty_blocks(flow: &mut Flow) {
-    let mut destinations = Sets::new(flow.blocks.len());
+    let mut destinations = UnionFind::new(flow.blocks.len());
     for (index, block) in (0..).zip(&flow.blocks).skip(1) {
         if let (Exit::Jump(target), []) = (&block.exit, block.ops.as_slice()) {
             // In a cycle of empty blocks the last one is attached to itself, and stays.

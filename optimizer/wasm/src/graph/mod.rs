@@ -80,9 +80,9 @@ pub(crate) fn reverse_postorder<'a>(count: usize, entry: u32, successors: impl F
 }
 
 /// Disjoint sets of numbers.
-pub(crate) struct Sets(Vec<u32>);
+pub(crate) struct UnionFind(Vec<u32>);
 
-impl Sets {
+impl UnionFind {
     pub fn new(count: usize) -> Self {
         Self((0..count as u32).collect())
     }

@@ -4,7 +4,7 @@
 //! Each node also points to a far ancestor (Myers, "An applicative random-access stack"), which makes the search for
 //! a common dominator logarithmic however deep the tree is.
 
-use super::{Groups, NONE, Sets};
+use super::{Groups, NONE, UnionFind};
 
 #[derive(Clone, Copy, Default)]
 struct Node {
@@ -45,7 +45,7 @@ impl Nesting {
 
     /// Walks back from each latch, inner loops first, stepping over the loops already found.
     fn find_loops(&mut self, predecessors: &Groups) -> bool {
-        let mut outermost = Sets::new(self.tree.len());
+        let mut outermost = UnionFind::new(self.tree.len());
         let mut work = Vec::new();
         for header in (0..self.tree.len() as u32).rev() {
             work.extend(predecessors.of(header).iter().rev().take_while(|&&source| source >= header));

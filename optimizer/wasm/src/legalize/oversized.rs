@@ -137,8 +137,8 @@ impl Mover<'_, '_> {
                     else {
                         continue;
                     };
-                    let place = self.ed.before(before).field_address(to, offset);
-                    self.write(before, element, place);
+                    let address = self.ed.before(before).field_address(to, offset);
+                    self.write(before, element, address);
                 }
             }
         }

@@ -11,7 +11,7 @@ mod range;
 
 use crate::code::Op;
 use crate::flow::{self, Flow};
-use crate::graph::{Groups, Sets};
+use crate::graph::{Groups, UnionFind};
 use crate::ssa::{Function, Source, Stacked};
 use liveness::Variables;
 
@@ -53,8 +53,8 @@ pub(crate) fn assign(function: &Function, parameters: usize, mut stacked: Stacke
 }
 
 /// Merges the two sides of each copy where it can. A merged variable is left with an empty range.
-fn coalesce(variables: &mut Variables, stacked: &Stacked) -> Sets {
-    let mut classes = Sets::new(variables.list.len());
+fn coalesce(variables: &mut Variables, stacked: &Stacked) -> UnionFind {
+    let mut classes = UnionFind::new(variables.list.len());
     let reads = stacked.phis.iter().map(|&(_, phi)| (phi, phi));
     let writes = stacked.copies.iter().filter(|copy| copy.source == Source::Local).map(|copy| (copy.phi, copy.value));
     // Merging is linear in the ranges, which only contrived webs of phis make long again and again.

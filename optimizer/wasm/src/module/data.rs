@@ -23,7 +23,7 @@ type Labels<'a> = &'a dyn Fn(Global, Symbol) -> u32;
 
 impl Linear {
     /// The global that a constant points into, and the offset.
-    pub fn place_of(cx: &Context, value: Value) -> Option<(Global, u32)> {
+    pub fn global_and_offset(cx: &Context, value: Value) -> Option<(Global, u32)> {
         let linear = Self::of(cx, value, &|_, _| 0, 0).filter(|linear| linear.minus.is_none())?;
         Some((linear.plus?, linear.number as u32))
     }

@@ -27,7 +27,7 @@ pub(crate) struct Declarations {
     /// Whether each thread has its own copy of the thread-local variables. If not, they are ordinary ones.
     pub has_threads: bool,
     /// Whether a source map is wanted.
-    pub notes_places: bool,
+    pub has_source_map: bool,
     /// Whether a `longjmp` may pass through this module's functions.
     pub expects_jumps: bool,
     /// The variable that the stack protector compares its canaries with, if a function asks for one.
@@ -78,7 +78,7 @@ impl Declarations {
             features,
             is_position_independent: false,
             has_threads: false,
-            notes_places: false,
+            has_source_map: false,
             expects_jumps: false,
             stack_guard: None,
             setjmps: Vec::new(),
@@ -151,8 +151,9 @@ fn resolve_aliases(cx: &Context) -> Result<FxHashMap<Global, (Global, u32)>, Err
         while let GlobalKind::Alias(aliasee) = cx.global(next).kind
             && !resolved.contains_key(&next)
         {
-            let (target, offset) =
-                Linear::place_of(cx, aliasee).filter(|_| chain.len() < cx.global_id_bound()).ok_or_else(fail)?;
+            let (target, offset) = Linear::global_and_offset(cx, aliasee)
+                .filter(|_| chain.len() < cx.global_id_bound())
+                .ok_or_else(fail)?;
             chain.push((next, offset));
             next = target;
         }

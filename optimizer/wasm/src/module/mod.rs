@@ -22,7 +22,7 @@ use crate::output::{Binding, Content, Function, Lowered, SourceFile, Symbol};
 use crate::select::{Selection, select, split_conditions};
 use crate::{Error, Features, Options, Output, Signature, audit, exceptions, legalize, locals, prepare, ssa};
 
-/// A lowered function. Its fixups name the library functions by their place after the module's own symbols.
+/// A lowered function. Its fixups name the library functions by their position after the module's own symbols.
 struct LoweredBody {
     body: Body,
     externals: Vec<(Name, Signature)>,
@@ -56,7 +56,7 @@ pub(crate) fn lower(mut module: Module, options: &Options, executor: &dyn Execut
     let stack_guard = prepare::declare_guard(&mut module, options.output);
     let mut declarations = Declarations::new(&module, features)?;
     (declarations.setjmps, declarations.stack_guard) = (setjmps, stack_guard);
-    declarations.notes_places = options.source_map.is_some();
+    declarations.has_source_map = options.source_map.is_some();
     declarations.expects_jumps =
         has_exceptions && (options.output == Output::Object || exceptions::uses_jumps(&module.cx));
     // Only a linker makes a module whose memory other instances share.
@@ -81,8 +81,8 @@ pub(crate) fn lower(mut module: Module, options: &Options, executor: &dyn Execut
         let LoweredBody { mut body, externals: called, assumes_one_thread } =
             result.map_err(|error| error.at(cx.global(id).pos).in_function(cx.global_name(id)))?;
         lowered.assumes_one_thread |= assumes_one_thread;
-        for place in &body.places {
-            lowered.files.entry(place.file).or_insert_with(|| SourceFile::new(cx, place.file));
+        for location in &body.locations {
+            lowered.files.entry(location.file).or_insert_with(|| SourceFile::new(cx, location.file));
         }
         let mut declare = |(name, signature): (Name, Signature)| {
             *externals.entry(name).or_insert_with(|| lowered.add(import(cx.text(name).into(), signature)))
@@ -121,20 +121,20 @@ fn lower_function(mut ed: Editor, declarations: &Declarations) -> Result<Lowered
     let mut legalized = legalize::function(&mut ed, declarations.features)?;
     legalized.canary = canary;
     split_conditions(&mut ed);
-    let Selection { function, signatures, externals, places, parks } = select(ed.view(), &legalized, declarations)?;
+    let Selection { function, signatures, externals, locations, parks } = select(ed.view(), &legalized, declarations)?;
     let results = if let Target::Function(own) = declarations.target(ed.id) { own.results.len() as u32 } else { 0 };
 
     let predecessors = graph::predecessors(function.blocks.iter().map(|block| Exit::targets(&block.exit)));
-    let placement = ssa::place(&function, Nesting::new(&predecessors).as_ref());
+    let placement = ssa::sink(&function, Nesting::new(&predecessors).as_ref());
     let stacked = ssa::stackify(&function, &placement);
     let flow = locals::assign(&function, ed.param_count(), stacked, &predecessors);
     let expects_jumps = declarations.expects_jumps;
-    let (locals, ops) = flow.finish(Traits { results, parks, has_places: !places.is_empty(), expects_jumps });
+    let (locals, ops) = flow.finish(Traits { results, parks, has_locations: !locations.is_empty(), expects_jumps });
     if locals.len() + ed.param_count() > MOST_LOCALS {
         return Err(Error::new(format!(
             "its exceptions need more than {MOST_LOCALS} locals, which engines do not accept"
         )));
     }
-    let body = Body { signatures, places, ..code::encode(&locals, &ops, &function.raw) };
+    let body = Body { signatures, locations, ..code::encode(&locals, &ops, &function.raw) };
     Ok(LoweredBody { body, externals, assumes_one_thread: legalized.assumes_one_thread })
 }

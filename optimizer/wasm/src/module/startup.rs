@@ -98,7 +98,7 @@ fn read_list(
     for entry in list_entries(cx, name) {
         let Some(function) = cx.element(entry, 1).filter(|&function| !cx.is_zero(function)) else { continue };
         let priority = cx.element(entry, 0).and_then(|priority| cx.as_u64(priority)).unwrap_or_default() as u32;
-        let id = Linear::place_of(cx, function).map(|(id, _)| id);
+        let id = Linear::global_and_offset(cx, function).map(|(id, _)| id);
         let Some((id, Target::Function(signature))) = id.map(|id| (id, declarations.target(id))) else {
             let pos = cx.find_global(name).map(|list| cx.global(list).pos).unwrap_or_default();
             return Err(Error::new(format!("an entry of @{name} is not a function")).at(pos));

@@ -55,7 +55,7 @@ pub(super) fn declare(module: &Module, declarations: &Declarations) -> Result<Lo
             Symbol { hidden, public, per_thread, comdat, ..Symbol::new(name, binding, content) };
     }
     for entry in list_entries(cx, "llvm.used") {
-        if let Some((id, _)) = Linear::place_of(cx, entry) {
+        if let Some((id, _)) = Linear::global_and_offset(cx, entry) {
             lowered.symbols[id.as_u32() as usize].retained = true;
         }
     }

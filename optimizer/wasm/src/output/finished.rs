@@ -12,7 +12,7 @@ use wasm_encoder::{GlobalSection, ImportSection, MemorySection, TableSection};
 use super::memory::{self, Memory, Pieces};
 use super::sections::{self, Numbering};
 use super::{Binding, Content, Lowered, Symbol, source_map, start};
-use crate::code::{Fixup, FixupKind, Place, SymbolId, opcode, signed_leb, unsigned_leb};
+use crate::code::{Fixup, FixupKind, SourceLocation, SymbolId, opcode, signed_leb, unsigned_leb};
 use crate::graph::NONE;
 use crate::{Error, Options, Output};
 
@@ -171,7 +171,7 @@ impl Writer<'_> {
     }
 
     /// The code, and what it refers to by index.
-    fn bare_module(&self) -> (Vec<u8>, Vec<(u32, Place)>) {
+    fn bare_module(&self) -> (Vec<u8>, Vec<(u32, SourceLocation)>) {
         let numbering = &self.numbering;
         let mut imports = ImportSection::new();
         numbering.import_functions(&mut imports);

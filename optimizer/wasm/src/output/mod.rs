@@ -41,7 +41,7 @@ pub(crate) struct Lowered {
     pub features: Features,
     /// Whether atomic operations or thread-local variables have become ordinary ones.
     pub assumes_one_thread: bool,
-    /// The files that the bodies' places name.
+    /// The files that the bodies' source locations name.
     pub files: FxHashMap<Md, SourceFile>,
 }
 

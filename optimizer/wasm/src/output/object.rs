@@ -194,7 +194,7 @@ impl Writer<'_> {
                 let value = self.numbering.tag(fixup.target);
                 Relocation { code: 10, index: self.indices.first_tag + value, value }
             }
-            FixupKind::Place => unreachable!("an object has no source map"),
+            FixupKind::Location => unreachable!("an object has no source map"),
             FixupKind::Table => Relocation { code: 20, index: self.indices.table.unwrap_or(0), value: 0 },
         }
     }

@@ -9,7 +9,7 @@ use wasm_encoder::{
 };
 
 use super::{DEFAULT_IMPORT_MODULE, Lowered};
-use crate::code::{Fixup, FixupKind, Place, SymbolId, Tag, unsigned_leb};
+use crate::code::{Fixup, FixupKind, SourceLocation, SymbolId, Tag, unsigned_leb};
 use crate::graph::NONE;
 use crate::{Features, Signature, ValType};
 
@@ -86,12 +86,12 @@ impl<'a> Numbering<'a> {
     }
 
     /// Ends a module that is not an object with its code. `fill` writes the numbers for functions and addresses.
-    /// Gives the bytes, and the offset in them of each place in the source.
+    /// Gives the bytes, and the offset in them of each source location.
     pub fn finish_with_code(
         &self,
         mut module: wasm_encoder::Module,
         fill: &dyn Fn(&mut Vec<u8>, &Fixup),
-    ) -> (Vec<u8>, Vec<(u32, Place)>) {
+    ) -> (Vec<u8>, Vec<(u32, SourceLocation)>) {
         let (mut section, mut bytes, mut marks) = (CodeSection::new(), Vec::new(), Vec::new());
         for body in self.defined.iter().filter_map(|&id| self.lowered.symbol(id).body()) {
             let first_mark = marks.len();
@@ -100,7 +100,7 @@ impl<'a> Numbering<'a> {
                 FixupKind::Signature => unsigned_leb(bytes, self.type_index(&body.signatures[fixup.target as usize])),
                 FixupKind::Table | FixupKind::StackPointer => bytes.push(0),
                 FixupKind::Tag => unsigned_leb(bytes, self.tag(fixup.target)),
-                FixupKind::Place => marks.push((bytes.len() as u32, body.places[fixup.target as usize])),
+                FixupKind::Location => marks.push((bytes.len() as u32, body.locations[fixup.target as usize])),
                 _ => fill(bytes, fixup),
             });
             let start = section.raw(&bytes).byte_len() - bytes.len();

@@ -14,7 +14,7 @@ use super::finished::{
 use super::memory::{self, Memory};
 use super::sections::{self, Numbering};
 use super::{Binding, DEFAULT_IMPORT_MODULE, Lowered, Runs, source_map};
-use crate::code::{Fixup, FixupKind, Place, SymbolId, opcode, signed_leb, unsigned_leb};
+use crate::code::{Fixup, FixupKind, SourceLocation, SymbolId, opcode, signed_leb, unsigned_leb};
 use crate::{Error, Features, Options};
 
 // The imported globals, after the stack pointer.
@@ -77,7 +77,7 @@ pub(crate) fn write_side_module(lowered: &Lowered, options: &Options) -> Result<
 
 impl Writer<'_> {
     /// The global and the number whose sum a fixup stands for.
-    fn place(&self, fixup: &Fixup) -> (u32, i32) {
+    fn base_and_offset(&self, fixup: &Fixup) -> (u32, i32) {
         match self.globals.get(&fixup.target) {
             Some(&entry) => (entry, fixup.addend),
             None if fixup.kind == FixupKind::Slot => (TABLE_BASE, self.numbering.slot(fixup.target) as i32 - 1),
@@ -90,7 +90,7 @@ impl Writer<'_> {
         self.memory.addresses[target as usize].wrapping_add(offset)
     }
 
-    fn bare_module(&self) -> (Vec<u8>, Vec<(u32, Place)>) {
+    fn bare_module(&self) -> (Vec<u8>, Vec<(u32, SourceLocation)>) {
         let (numbering, mut imports) = (&self.numbering, ImportSection::new());
         let base = GlobalType { mutable: false, ..sections::STACK_POINTER };
         imports.import(DEFAULT_IMPORT_MODULE, "memory", sections::memory(self.memory.end.into()));
@@ -125,7 +125,7 @@ impl Writer<'_> {
 
     /// Goes on from the opcode of an `i32.const`.
     fn write_address(&self, bytes: &mut Vec<u8>, fixup: &Fixup) {
-        let (global, number) = self.place(fixup);
+        let (global, number) = self.base_and_offset(fixup);
         if number == 0 {
             _ = bytes.pop()
         } else {
@@ -162,7 +162,7 @@ impl Writer<'_> {
         }
         for (id, segment) in segments {
             for fixup in &segment.fixups {
-                let (at, (global, number)) = (self.offset(id) + fixup.offset, self.place(fixup));
+                let (at, (global, number)) = (self.offset(id) + fixup.offset, self.base_and_offset(fixup));
                 body.global_get(base).global_get(globals[global as usize]).i32_const(number).binop(BinaryOp::I32Add);
                 if fixup.kind == FixupKind::Distance {
                     body.global_get(base).i32_const(at as i32).binop(BinaryOp::I32Add).binop(BinaryOp::I32Sub);

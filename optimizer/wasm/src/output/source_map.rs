@@ -11,7 +11,7 @@ use wasm_encoder::{Encode, Section};
 
 use super::Lowered;
 use super::sections::custom_section;
-use crate::code::Place;
+use crate::code::SourceLocation;
 
 /// The name of the last section, which carries the map until it is split off.
 const CARRIER: &str = "llathe.source_map";
@@ -81,12 +81,12 @@ impl walrus::CustomSection for UrlSection {
 }
 
 /// The bytes of `module` with `first` as its first section, and with its source map if there is a URL for one.
-/// `marks` has the offset of each place in the bytes that the module was read from.
+/// `marks` has the offset of each source location in the bytes that the module was read from.
 pub(super) fn emit(
     mut module: walrus::Module,
     first: &[u8],
     lowered: &Lowered,
-    marks: &[(u32, Place)],
+    marks: &[(u32, SourceLocation)],
     url: Option<&str>,
 ) -> Vec<u8> {
     const HEADER: usize = 8;
@@ -101,11 +101,12 @@ pub(super) fn emit(
         bytes = [&bytes[..HEADER], first, &bytes[HEADER..]].concat();
     }
     if let Some(Moves { instructions, functions }) = moves.get() {
-        // A function starts with no place, so that it does not go on with that of the one before it.
-        let mut segments: Vec<(usize, Option<Place>)> = functions.iter().map(|&at| (at + first.len(), None)).collect();
-        for &(from, place) in marks {
+        // A function starts with no location, so that it does not go on with that of the one before it.
+        let mut segments: Vec<(usize, Option<SourceLocation>)> =
+            functions.iter().map(|&at| (at + first.len(), None)).collect();
+        for &(from, location) in marks {
             let found = instructions.binary_search_by_key(&from, |&(from, _)| from);
-            segments.extend(found.map(|index| (instructions[index].1 + first.len(), Some(place))));
+            segments.extend(found.map(|index| (instructions[index].1 + first.len(), Some(location))));
         }
         segments.sort_on(|&(offset, _)| offset);
         custom_section(&format!("{CARRIER}\0"), json(lowered, &segments).as_bytes()).append_to(&mut bytes);
@@ -113,16 +114,16 @@ pub(super) fn emit(
     bytes
 }
 
-fn json(lowered: &Lowered, segments: &[(usize, Option<Place>)]) -> String {
+fn json(lowered: &Lowered, segments: &[(usize, Option<SourceLocation>)]) -> String {
     let (mut files, mut numbers) = (Vec::new(), FxHashMap::default());
     let (mut mappings, mut previous, mut current) = (String::new(), [0; 4], None);
-    for (index, &(offset, place)) in segments.iter().enumerate() {
+    for (index, &(offset, location)) in segments.iter().enumerate() {
         let is_overruled = segments.get(index + 1).is_some_and(|next| next.0 == offset);
-        if is_overruled || std::mem::replace(&mut current, place) == place {
+        if is_overruled || std::mem::replace(&mut current, location) == location {
             continue;
         }
         let mut fields = vec![offset as i64];
-        if let Some(Place { file, line, column }) = place {
+        if let Some(SourceLocation { file, line, column }) = location {
             let file = &lowered.files[&file];
             let number = *numbers.entry(&*file.path).or_insert_with(|| {
                 files.push(file);

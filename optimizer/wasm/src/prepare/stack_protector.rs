@@ -65,7 +65,7 @@ pub(crate) fn protect_stack(ed: &mut Editor<'_>, guard: Global) -> Option<Inst> 
         let block = ed.block_of(ret);
         let tail_call = ed.block_insts_reversed(block).find(|&it| ed.call(it).is_some_and(|call| call.is_must_tail()));
         let next = tail_call.unwrap_or(ret);
-        let [found, expected] = [canary, guard.into()].map(|place| load(ed, next, place));
+        let [found, expected] = [canary, guard.into()].map(|address| load(ed, next, address));
         let is_intact = ed.before(next).icmp(IntPredicate::Eq, found, expected);
         let rest = ed.split_block(next);
         ed.rewrite(ed.terminator(block), Op::CondBr, &[is_intact, rest.into(), failed.into()]);
@@ -100,12 +100,12 @@ fn volatile() -> Access {
     Access { volatile: true, ..Access::plain(Align::covering(4)) }
 }
 
-fn load(ed: &mut Editor<'_>, next: Inst, place: Value) -> Value {
-    ed.before(next).emit(Op::Load(volatile()), Type::I32, Flags::empty(), &[place]).into()
+fn load(ed: &mut Editor<'_>, next: Inst, address: Value) -> Value {
+    ed.before(next).emit(Op::Load(volatile()), Type::I32, Flags::empty(), &[address]).into()
 }
 
-fn store(ed: &mut Editor<'_>, next: Inst, value: Value, place: Value) {
-    ed.before(next).emit(Op::Store(volatile()), Type::VOID, Flags::empty(), &[value, place]);
+fn store(ed: &mut Editor<'_>, next: Inst, value: Value, address: Value) {
+    ed.before(next).emit(Op::Store(volatile()), Type::VOID, Flags::empty(), &[value, address]);
 }
 
 /// The rules of LangRef's `ssp`, `sspstrong` and `sspreq`.

@@ -81,13 +81,13 @@ impl Selector<'_> {
         Some(pieces)
     }
 
-    fn argument_place(&mut self, call: Call, index: usize) -> super::memory::Place {
+    fn argument_operand(&mut self, call: Call, index: usize) -> super::memory::MemOperand {
         let align = call.arg_attrs(index).into_iter().find_map(|set| self.cx.align_attr(set)).unwrap_or(Align::ONE);
-        self.place(call.args[index], align, call.is_volatile())
+        self.mem_operand(call.args[index], align, call.is_volatile())
     }
 
     fn copy_pieces(&mut self, call: Call, pieces: &[(u32, u32)], may_overlap: bool) {
-        let (to, from) = (self.argument_place(call, 0), self.argument_place(call, 1));
+        let (to, from) = (self.argument_operand(call, 0), self.argument_operand(call, 1));
         for batch in pieces.chunks(if may_overlap { MOST_PIECES } else { 1 }) {
             let load = |&(offset, size): &(u32, u32)| self.load(from, offset, size, piece_type(size), Extension::Zero);
             let values: SmallVec<[Val; MOST_PIECES]> = batch.iter().map(load).collect();
@@ -101,7 +101,7 @@ impl Selector<'_> {
     fn fill_pieces(&mut self, call: Call, pieces: &[(u32, u32)]) {
         /// Multiplying by this repeats a byte.
         const ONES: i64 = 0x0101_0101_0101_0101;
-        let to = self.argument_place(call, 0);
+        let to = self.argument_operand(call, 0);
         let byte = self.extended(call.args[1], Extension::Zero).value;
         for &(offset, size) in pieces {
             let wide = size == 8;

@@ -1,6 +1,6 @@
 //! Turns a branch on `a && b` or `a || b` into two branches, ahead of selection.
 //!
-//! A machine compares and branches in one step, but takes several to make a number of a comparison. Placement later
+//! A machine compares and branches in one step, but takes several to make a number of a comparison. Sinking later
 //! moves the work for `b` behind the first branch.
 
 use llathe_ir::{BinOp, Block, Editor, Function, Inst, Op, Type, Value};

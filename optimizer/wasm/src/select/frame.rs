@@ -3,7 +3,7 @@
 use cranelift_entity::EntityRef;
 use llathe_ir::{Align, Inst, Intrinsic, Op as IrOp, Type};
 
-use super::slots::{self, Slot};
+use super::stack_coloring::{self, Slot};
 use super::{Address, Selected, Selector};
 use crate::ValType::I32;
 use crate::code::{Op, opcode};
@@ -70,7 +70,7 @@ impl Selector<'_> {
         if slots.is_empty() && !dynamic {
             return Ok(());
         }
-        let size = slots::lay_out(self.f, self.cfg, &mut slots, self.legalized.canary)
+        let size = stack_coloring::lay_out(self.f, self.cfg, &mut slots, self.legalized.canary)
             .and_then(|size| size.checked_next_multiple_of(STACK_ALIGN as u64));
         let Some(size) = size.and_then(|size| i32::try_from(size).ok()) else {
             let largest = slots.iter().max_by_key(|slot| slot.size).map(|slot| self.f.pos(slot.inst));

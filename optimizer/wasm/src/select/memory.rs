@@ -7,9 +7,9 @@ use crate::ValType;
 use crate::code::{Op, opcode};
 use crate::ssa::{Kind, Val};
 
-/// Where an access goes.
+/// Where an access goes, and what is known of that memory.
 #[derive(Clone, Copy)]
-pub(super) struct Place {
+pub(super) struct MemOperand {
     pub address: Address,
     pub align: Align,
     pub volatile: bool,
@@ -31,25 +31,32 @@ fn parts(bytes: u32) -> impl Iterator<Item = (u32, u32)> {
 }
 
 impl Selector<'_> {
-    pub(super) fn place(&mut self, pointer: Value, align: Align, volatile: bool) -> Place {
-        Place { address: self.get(pointer).address, align, volatile }
+    pub(super) fn mem_operand(&mut self, pointer: Value, align: Align, volatile: bool) -> MemOperand {
+        MemOperand { address: self.get(pointer).address, align, volatile }
     }
 
-    /// The base and the instruction for an access of `bytes` bytes at `offset` into the place.
-    pub(super) fn access(&mut self, opcode: u8, place: Place, offset: u32, bytes: u32) -> (Val, Op) {
-        let mut address = place
+    /// The base and the instruction for an access of `bytes` bytes at `offset` into `memory`.
+    pub(super) fn access(&mut self, opcode: u8, memory: MemOperand, offset: u32, bytes: u32) -> (Val, Op) {
+        let mut address = memory
             .address
             .plus(offset.into())
-            .unwrap_or_else(|| Address { offset, ..Address::plain(self.at_address(place.address).value) });
+            .unwrap_or_else(|| Address { offset, ..Address::plain(self.at_address(memory.address).value) });
         if address.offset >= 0x80 && self.out.is_constant(address.base) {
             address = Address::plain(self.at_address(address).value);
         }
-        let align_log2 = place.align.at_offset(offset.into()).log2().min(bytes.trailing_zeros()) as u8;
+        let align_log2 = memory.align.at_offset(offset.into()).log2().min(bytes.trailing_zeros()) as u8;
         (address.base, Op::Access { opcode, align_log2, lane: 0, offset: address.offset, symbol: address.symbol })
     }
 
     /// Loads `bytes` bytes, a power of two, as a `ty`.
-    pub(super) fn load(&mut self, place: Place, offset: u32, bytes: u32, ty: ValType, extension: Extension) -> Val {
+    pub(super) fn load(
+        &mut self,
+        memory: MemOperand,
+        offset: u32,
+        bytes: u32,
+        ty: ValType,
+        extension: Extension,
+    ) -> Val {
         let unsigned = u8::from(extension == Extension::Zero);
         let opcode = match (ty, bytes) {
             (ValType::I32, 1 | 2) => opcode::I32_LOAD8_S + 2 * bytes.ilog2() as u8 + unsigned,
@@ -57,37 +64,37 @@ impl Selector<'_> {
             (ValType::V128, _) => opcode::V128_LOAD,
             _ => opcode::I32_LOAD + ty as u8,
         };
-        let (base, op) = self.access(opcode, place, offset, bytes);
-        self.emit(if place.volatile { Kind::Write } else { Kind::Read }, op, Some(ty), &[base])
+        let (base, op) = self.access(opcode, memory, offset, bytes);
+        self.emit(if memory.volatile { Kind::Write } else { Kind::Read }, op, Some(ty), &[base])
     }
 
-    pub(super) fn store_as_it_is(&mut self, place: Place, offset: u32, bytes: u32, value: Val) -> Val {
+    pub(super) fn store_as_it_is(&mut self, memory: MemOperand, offset: u32, bytes: u32, value: Val) -> Val {
         let opcode = match (self.type_of(value), bytes) {
             (ValType::I32, 1 | 2) => opcode::I32_STORE8 + bytes.ilog2() as u8,
             (ValType::I64, 1 | 2 | 4) => opcode::I64_STORE8 + bytes.ilog2() as u8,
             (ValType::V128, _) => opcode::V128_STORE,
             (ty, _) => opcode::I32_STORE + ty as u8,
         };
-        let (base, op) = self.access(opcode, place, offset, bytes);
+        let (base, op) = self.access(opcode, memory, offset, bytes);
         self.emit(Kind::Write, op, None, &[base, value])
     }
 
     pub(super) fn select_load(&mut self, inst: Inst, access: Access) -> Selected {
         let ty = self.f.result_type(inst);
-        let place = self.place(self.f.operand(inst, 0), access.align, !access.is_plain());
-        if let Some(vector) = self.select_vector_load(inst, place) {
+        let memory = self.mem_operand(self.f.operand(inst, 0), access.align, !access.is_plain());
+        if let Some(vector) = self.select_vector_load(inst, memory) {
             return vector;
         }
         if !ty.is_int() {
             let ty = value_type(ty);
-            return Selected::plain(self.load(place, 0, size_of(ty), ty, Extension::Zero));
+            return Selected::plain(self.load(memory, 0, size_of(ty), ty, Extension::Zero));
         }
         let width = width(ty);
-        let (bytes, wide, extension) = self.load_shape(inst, width, place.volatile);
+        let (bytes, wide, extension) = self.load_shape(inst, width, memory.volatile);
         let register = integer_type(wide);
         let mut value = None;
         for (size, offset) in parts(bytes) {
-            let part = self.load(place, offset, size, register, extension);
+            let part = self.load(memory, offset, size, register, extension);
             value = Some(value.map_or(part, |low| {
                 let distance = self.number((8 * offset).into(), wide);
                 let high = self.pure(opcode::SHL.at(wide), register, &[part, distance]);
@@ -134,8 +141,8 @@ impl Selector<'_> {
             return;
         }
         let ty = self.f.type_of(stored);
-        let place = self.place(pointer, access.align, !access.is_plain());
-        if self.select_lane_store(stored, place).is_some() {
+        let memory = self.mem_operand(pointer, access.align, !access.is_plain());
+        if self.select_lane_store(stored, memory).is_some() {
             return;
         }
         let bytes = ty.int_width().map_or(size_of(value_type(ty)), |width| width.div_ceil(8));
@@ -148,7 +155,7 @@ impl Selector<'_> {
                 let distance = self.number((8 * offset).into(), wide);
                 part = self.pure(opcode::SHR_U.at(wide), integer_type(wide), &[value, distance]);
             }
-            self.store(place, offset, size, part);
+            self.store(memory, offset, size, part);
         }
     }
 

@@ -15,9 +15,9 @@ mod control;
 mod float;
 mod frame;
 mod integer;
+mod locations;
 mod memory;
-mod places;
-mod slots;
+mod stack_coloring;
 mod stores;
 mod upper_bits;
 mod vector_memory;
@@ -26,7 +26,7 @@ use cranelift_entity::EntityRef;
 use llathe_ir::graph::Cfg;
 use llathe_ir::{CastOp, Context, Flags, Function, Inst, Op as IrOp, Symbol, Type, Value, ValueKind};
 
-use crate::code::{Op, Place, opcode};
+use crate::code::{Op, SourceLocation, opcode};
 use crate::graph::NONE;
 use crate::legalize::Legalized;
 use crate::module::Declarations;
@@ -45,7 +45,7 @@ pub(crate) struct Selection {
     pub signatures: Vec<Signature>,
     /// Library functions, whose symbols follow those of the module.
     pub externals: Vec<(Symbol, Signature)>,
-    pub places: Vec<Place>,
+    pub locations: Vec<SourceLocation>,
     /// Whether any value is parked.
     pub parks: bool,
 }
@@ -87,7 +87,7 @@ struct Selector<'a> {
     out: ssa::Function,
     signatures: Vec<Signature>,
     externals: Vec<(Symbol, Signature)>,
-    places: Vec<Place>,
+    locations: Vec<SourceLocation>,
     parks: bool,
     /// Whether the block has made a tail call, and so needs no return.
     has_left: bool,
@@ -114,7 +114,7 @@ pub(crate) fn select(f: Function, legalized: &Legalized, module: &Declarations) 
         out: ssa::Function::with_capacity(2 * f.inst_count(), cfg.reverse_postorder().len()),
         signatures: Vec::new(),
         externals: Vec::new(),
-        places: Vec::new(),
+        locations: Vec::new(),
         parks: false,
         has_left: false,
         parameters: Vec::new(),
@@ -138,16 +138,16 @@ pub(crate) fn select(f: Function, legalized: &Legalized, module: &Declarations) 
             } else if let Some(result) = selector.select_inst(inst) {
                 selector.results[inst.index()] = result;
             }
-            if module.notes_places {
-                selector.note_place(inst);
+            if module.has_source_map {
+                selector.note_location(inst);
             }
             if let Some(error) = selector.error {
                 return Err(error.at(f.pos(inst)));
             }
         }
     }
-    let Selector { out: function, signatures, externals, places, parks, .. } = selector;
-    Ok(Selection { function, signatures, externals, places, parks })
+    let Selector { out: function, signatures, externals, locations, parks, .. } = selector;
+    Ok(Selection { function, signatures, externals, locations, parks })
 }
 
 /// The WebAssembly type that holds a legal type.

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::memory::Place;
+use super::memory::MemOperand;
 use super::{Address, Extension, Selector};
 use crate::code::signed_leb_len;
 use crate::ssa::Val;
@@ -15,7 +15,7 @@ const WINDOW: usize = 16;
 #[derive(Clone, Copy)]
 struct Stored {
     inst: Val,
-    place: Place,
+    memory: MemOperand,
     bytes: u32,
     bits: i64,
 }
@@ -33,27 +33,27 @@ impl RecentStores {
 
 impl Selector<'_> {
     /// Stores the low `bytes` bytes, a power of two, of a value.
-    pub(super) fn store(&mut self, mut place: Place, offset: u32, mut bytes: u32, mut value: Val) {
-        let Some(address) = place.address.plus(offset.into()).filter(|_| !place.volatile) else {
-            self.store_as_it_is(place, offset, bytes, value);
+    pub(super) fn store(&mut self, mut memory: MemOperand, offset: u32, mut bytes: u32, mut value: Val) {
+        let Some(address) = memory.address.plus(offset.into()).filter(|_| !memory.volatile) else {
+            self.store_as_it_is(memory, offset, bytes, value);
             return;
         };
-        place = Place { address, align: place.align.at_offset(offset.into()), ..place };
+        memory = MemOperand { address, align: memory.align.at_offset(offset.into()), ..memory };
         let mut recent = std::mem::take(&mut self.recent_stores.0);
         recent.retain(|other| {
-            let Address { base, symbol, offset } = other.place.address;
+            let Address { base, symbol, offset } = other.memory.address;
             let is_apart = offset + other.bytes <= address.offset || address.offset + bytes <= offset;
             (base, symbol) == (address.base, address.symbol) && is_apart
         });
-        let mut stored = self.as_number(value).map(|bits| Stored { inst: 0, place, bytes, bits });
+        let mut stored = self.as_number(value).map(|bits| Stored { inst: 0, memory, bytes, bits });
         while let Some((index, both)) =
             stored.and_then(|it| (0..recent.len()).find_map(|at| Some((at, join(it, recent[at])?))))
         {
             self.out.cancel(recent.remove(index).inst);
-            (place, bytes, value) = (both.place, both.bytes, self.number(both.bits, both.bytes == 8));
+            (memory, bytes, value) = (both.memory, both.bytes, self.number(both.bits, both.bytes == 8));
             stored = Some(both);
         }
-        let inst = self.store_as_it_is(place, 0, bytes, value);
+        let inst = self.store_as_it_is(memory, 0, bytes, value);
         if recent.len() == WINDOW {
             recent.remove(0);
         }
@@ -64,8 +64,8 @@ impl Selector<'_> {
 
 /// One store for two of the same size, if they are neighbours and that is shorter.
 fn join(a: Stored, b: Stored) -> Option<Stored> {
-    let (low, high) = if a.place.address.offset < b.place.address.offset { (a, b) } else { (b, a) };
-    if a.bytes != b.bytes || a.bytes > 4 || low.place.address.offset + a.bytes != high.place.address.offset {
+    let (low, high) = if a.memory.address.offset < b.memory.address.offset { (a, b) } else { (b, a) };
+    if a.bytes != b.bytes || a.bytes > 4 || low.memory.address.offset + a.bytes != high.memory.address.offset {
         return None;
     }
     let width = 8 * a.bytes;

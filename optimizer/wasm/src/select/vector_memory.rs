@@ -4,7 +4,7 @@
 use cranelift_entity::EntityRef;
 use llathe_ir::{CastOp, Inst, Op as IrOp, Value};
 
-use super::memory::Place;
+use super::memory::MemOperand;
 use super::{Selected, Selector};
 use crate::ValType;
 use crate::code::{Op, opcode};
@@ -16,7 +16,7 @@ const MAX_DELAY: usize = 96;
 
 impl Selector<'_> {
     /// Selects a load whose only use is a splat, or a splat and then an extension. Those get their result here.
-    pub(super) fn select_vector_load(&mut self, load: Inst, place: Place) -> Option<Selected> {
+    pub(super) fn select_vector_load(&mut self, load: Inst, memory: MemOperand) -> Option<Selected> {
         let f = self.f;
         let only_user = |inst: Inst| {
             let user = f.users(inst).next().filter(|_| f.has_one_use(inst))?;
@@ -26,8 +26,8 @@ impl Selector<'_> {
         let (opcode, bytes) = splatting_load(opcode)?;
         let extension = only_user(splat).and_then(|(user, opcode)| Some((user, extending_load(opcode)?)));
         let (last, opcode) = extension.filter(|_| bytes == 8).unwrap_or((splat, opcode));
-        let (base, op) = self.access(opcode, place, 0, bytes);
-        let kind = if place.volatile { Kind::Write } else { Kind::Read };
+        let (base, op) = self.access(opcode, memory, 0, bytes);
+        let kind = if memory.volatile { Kind::Write } else { Kind::Read };
         let vector = Selected::plain(self.emit(kind, op, Some(ValType::V128), &[base]));
         (self.results[splat.index()], self.results[last.index()]) = (vector, vector);
         Some(vector)
@@ -44,19 +44,19 @@ impl Selector<'_> {
         if !access.is_plain() || self.bytes_of(scalar) != Some(bytes) || !self.can_delay(load, replace) {
             return None;
         }
-        let place = self.place(f.operand(load, 0), access.align, false);
+        let memory = self.mem_operand(f.operand(load, 0), access.align, false);
         let loaded = if lane == 0 && bytes >= 4 && self.cx.is_zero(vector) {
-            let (base, op) = self.access(opcode::V128_LOAD32_ZERO + u8::from(bytes == 8), place, 0, bytes);
+            let (base, op) = self.access(opcode::V128_LOAD32_ZERO + u8::from(bytes == 8), memory, 0, bytes);
             self.emit(Kind::Read, op, Some(ValType::V128), &[base])
         } else {
-            let (operands, op) = self.lane_access(opcode::V128_LOAD8_LANE, place, vector, lane, bytes);
+            let (operands, op) = self.lane_access(opcode::V128_LOAD8_LANE, memory, vector, lane, bytes);
             self.emit(Kind::Read, op, Some(ValType::V128), &operands)
         };
         Some(Selected::plain(loaded))
     }
 
     /// Selects a store of a lane, or of its low bytes, that is read for nothing else.
-    pub(super) fn select_lane_store(&mut self, stored: Value, place: Place) -> Option<Val> {
+    pub(super) fn select_lane_store(&mut self, stored: Value, memory: MemOperand) -> Option<Val> {
         let f = self.f;
         let read = f.match_cast(stored, CastOp::Trunc).unwrap_or(stored);
         let (IrOp::Target { opcode, immediate }, &[vector]) = f.def(read)? else { return None };
@@ -65,13 +65,20 @@ impl Selector<'_> {
             return None;
         }
         let lane = immediate * lane_bytes / bytes;
-        let (operands, op) = self.lane_access(opcode::V128_STORE8_LANE, place, vector, lane, bytes);
+        let (operands, op) = self.lane_access(opcode::V128_STORE8_LANE, memory, vector, lane, bytes);
         Some(self.emit(Kind::Write, op, None, &operands))
     }
 
     /// The operands and the instruction for an access to one lane. `narrowest` is the opcode for lanes of one byte.
-    fn lane_access(&mut self, narrowest: u8, place: Place, vector: Value, index: u32, bytes: u32) -> ([Val; 2], Op) {
-        let (base, mut op) = self.access(narrowest + bytes.ilog2() as u8, place, 0, bytes);
+    fn lane_access(
+        &mut self,
+        narrowest: u8,
+        memory: MemOperand,
+        vector: Value,
+        index: u32,
+        bytes: u32,
+    ) -> ([Val; 2], Op) {
+        let (base, mut op) = self.access(narrowest + bytes.ilog2() as u8, memory, 0, bytes);
         if let Op::Access { lane, .. } = &mut op {
             *lane = index as u8;
         }

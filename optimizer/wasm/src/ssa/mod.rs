@@ -3,14 +3,14 @@
 //! Blocks are in reverse postorder and values are numbered as they are made, so an operand has a lower number than its
 //! user. A phi has no operands: each predecessor lists a copy to it instead.
 
-mod place;
+mod sink;
 mod stackify;
 
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-pub(crate) use place::place;
+pub(crate) use sink::sink;
 pub(crate) use stackify::{Source, Stacked, stackify};
 
 use crate::ValType;
@@ -24,7 +24,7 @@ pub(crate) type Val = u32;
 pub(crate) enum Kind {
     Parameter,
     Phi,
-    /// A constant or an address in the frame, which may be computed again at each use.
+    /// A constant or an address in the frame, which may be rematerialized at each use.
     Cheap,
     /// Depends on its operands alone. It may trap, so it is never moved up.
     Pure,
@@ -41,7 +41,7 @@ pub(crate) struct Inst {
     pub ty: Option<ValType>,
     /// A block where the operands are available and that dominates every use.
     pub home: u32,
-    /// Whether it stands for several instructions of the source, and so has no place of its own.
+    /// Whether it stands for several instructions of the source, and so has no location of its own.
     shared: bool,
     first_operand: u32,
     operand_count: u32,
@@ -68,9 +68,9 @@ pub(crate) struct Function {
     pub blocks: Vec<Block>,
     /// The bytes of every `Op::Raw`.
     pub raw: Vec<u8>,
-    /// If a source map is wanted, the `Op::Place` of each value and of each block's exit that has one.
-    pub places: Vec<Option<u32>>,
-    pub exit_places: Vec<Option<u32>>,
+    /// If a source map is wanted, the `Op::Location` of each value and of each block's exit that has one.
+    pub locations: Vec<Option<u32>>,
+    pub exit_locations: Vec<Option<u32>>,
     operands: Vec<Val>,
     copies: Vec<Copy>,
     shared: FxHashMap<(Op, [Val; 2]), Val>,

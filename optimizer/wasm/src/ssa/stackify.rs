@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use llathe_ir::Sort;
 
-use super::place::{Placement, REPEATED};
+use super::sink::{Placement, REMATERIALIZED};
 use super::{Block, Function, Kind, Val};
 use crate::code::{Exit, Op, Test, opcode};
 use crate::graph::{Groups, NONE};
@@ -47,7 +47,7 @@ pub(crate) struct Stacked {
 }
 
 pub(crate) fn stackify(function: &Function, placement: &Placement) -> Stacked {
-    let placed = (0..).zip(&placement.block).filter(|&(_, &block)| block < REPEATED);
+    let placed = (0..).zip(&placement.block).filter(|&(_, &block)| block < REMATERIALIZED);
     let members = Groups::new(function.blocks.len(), placed.map(|(value, &block)| (block, value)));
     let mut stackifier = Stackifier {
         function,
@@ -115,7 +115,7 @@ impl Stackifier<'_> {
             operands = function.operands(operands[0]);
             *test = Test::comparing(comparison).negated_if(test.negated);
         }
-        self.write_place(&function.exit_places, self.block);
+        self.write_location(&function.exit_locations, self.block);
         self.in_copies = true;
         self.write_copies(block);
         self.in_copies = false;
@@ -150,7 +150,7 @@ impl Stackifier<'_> {
     fn count_use(&mut self, value: Val) {
         match self.placement.block[value as usize] {
             // Only a frame address has operands: the frame pointer and a constant.
-            REPEATED => self.function.operands(value).iter().for_each(|&operand| self.count_use(operand)),
+            REMATERIALIZED => self.function.operands(value).iter().for_each(|&operand| self.count_use(operand)),
             block if block == self.block => self.unwritten_uses[value as usize] += 1,
             _ => {}
         }
@@ -187,7 +187,7 @@ impl Stackifier<'_> {
         }
         for index in (first..end).rev() {
             let Some(StackedCopy { value, .. }) = computed(self, index) else { continue };
-            if self.placement.block[value as usize] == REPEATED
+            if self.placement.block[value as usize] == REMATERIALIZED
                 || self.is_computed_here(value) && self.has_one_use(value) && self.can_move_here(value)
             {
                 self.out.copies[index].source = Source::Stack;
@@ -264,7 +264,7 @@ impl Stackifier<'_> {
     }
 
     fn write_operand(&mut self, value: Val) {
-        if self.placement.block[value as usize] == REPEATED {
+        if self.placement.block[value as usize] == REMATERIALIZED {
             return self.write_definition(value);
         }
         let kind = self.function.inst(value).kind;
@@ -312,13 +312,13 @@ impl Stackifier<'_> {
             self.push_operands(operands);
         }
         if inst.kind != Kind::Cheap {
-            self.write_place(&function.places, value);
+            self.write_location(&function.locations, value);
         }
     }
 
-    fn write_place(&mut self, places: &[Option<u32>], index: u32) {
-        if let Some(&Some(place)) = places.get(index as usize) {
-            self.out.ops.push(Op::Place(place));
+    fn write_location(&mut self, locations: &[Option<u32>], index: u32) {
+        if let Some(&Some(location)) = locations.get(index as usize) {
+            self.out.ops.push(Op::Location(location));
         }
     }
 
@@ -329,7 +329,7 @@ impl Stackifier<'_> {
     fn push_operand(&mut self, value: Val) {
         let waits_for = if self.is_computed_here(value) {
             value + 1
-        } else if self.placement.block[value as usize] == REPEATED {
+        } else if self.placement.block[value as usize] == REMATERIALIZED {
             self.function.operands(value).iter().max().map_or(0, |&operand| operand + 1)
         } else {
             0

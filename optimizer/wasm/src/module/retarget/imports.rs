@@ -80,11 +80,11 @@ fn narrow_loads_of_streams(module: &mut Module) {
     for mut ed in module.editors() {
         for inst in ed.insts().collect::<Vec<_>>() {
             let (ty, align) = (ed.result_type(inst), ed.cx.abi_align(Type::I32));
-            if let (Op::Load(_), &[place], Type::PTR | Type::I64) = (ed.op(inst), ed.operands(inst), ty)
-                && streams.contains(&place)
+            if let (Op::Load(_), &[address], Type::PTR | Type::I64) = (ed.op(inst), ed.operands(inst), ty)
+                && streams.contains(&address)
             {
                 let mut build = ed.before(inst);
-                let half = build.load(Type::I32, place, align);
+                let half = build.load(Type::I32, address, align);
                 let whole = build.cast(if ty == Type::PTR { CastOp::IntToPtr } else { CastOp::ZExt }, half, ty);
                 ed.replace(inst, whole);
             }

@@ -86,8 +86,8 @@ pub(super) fn adapt(ed: &mut Editor<'_>, inst: Inst, adapters: &FxHashMap<Global
     if matches!(ed.op(inst), Op::Invoke(_)) {
         ed.invoke_to_call(inst);
     }
-    for &place in adapter.half_written.iter().filter_map(|&index| args.get(index)) {
-        clear_upper_half(ed, inst, place);
+    for &address in adapter.half_written.iter().filter_map(|&index| args.get(index)) {
+        clear_upper_half(ed, inst, address);
     }
     let mut build = ed.before(inst);
     for (arg, &ty) in args.iter_mut().zip(&*cx.signature(info.function_type).params) {
@@ -102,15 +102,15 @@ pub(super) fn adapt(ed: &mut Editor<'_>, inst: Inst, adapters: &FxHashMap<Global
     if ty == Type::VOID { ed.erase(inst) } else { ed.replace(inst, result) }
 }
 
-/// Zeroes the upper half of the word at `place`, unless that is null.
-fn clear_upper_half(ed: &mut Editor<'_>, next: Inst, place: Value) {
+/// Zeroes the upper half of the word at `address`, unless that is null.
+fn clear_upper_half(ed: &mut Editor<'_>, next: Inst, address: Value) {
     let (cx, align) = (ed.cx, ed.cx.abi_align(Type::I32));
-    if place != Value::NULL && ed.type_of(place) == Type::PTR {
+    if address != Value::NULL && ed.type_of(address) == Type::PTR {
         let spare = ed.before(ed.first_non_phi(ed.entry())).alloca(Type::I64, align);
         let mut build = ed.before(next);
-        let is_null = build.icmp(IntPredicate::Eq, place, Value::NULL);
-        let place = build.select(is_null, spare, place);
-        let upper = build.field_address(place, 4);
+        let is_null = build.icmp(IntPredicate::Eq, address, Value::NULL);
+        let address = build.select(is_null, spare, address);
+        let upper = build.field_address(address, 4);
         build.store(cx.zero(Type::I32), upper, align);
     }
 }

@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 
 /// A set of the allocas that may share. The largest are chosen, which have the most to gain.
 type Set = u128;
-/// How many times the blocks are gone over before giving up on sharing.
-const MOST_ROUNDS: usize = 16;
+/// How many iterations of the dataflow analysis run before giving up on sharing.
+const MOST_ITERATIONS: usize = 16;
 
 pub(super) struct Slot {
     pub inst: Inst,
@@ -33,7 +33,7 @@ pub(super) fn lay_out(f: Function, cfg: &Cfg, slots: &mut [Slot], canary: Option
         sharing.clear();
     }
     let mut size = 0;
-    // The start and end of each slot so far, in order, with its place among those that share.
+    // The start and end of each slot so far, in order, with its index among those that share.
     let mut taken: Vec<(u64, u64, Option<usize>)> = Vec::new();
     for (index, slot) in slots.iter_mut().enumerate() {
         let member = sharing.binary_search(&index).ok();
@@ -77,7 +77,7 @@ fn conflicts(f: Function, cfg: &Cfg, allocas: impl Iterator<Item = Inst>) -> Opt
         order.iter().map(|&block| f.block_insts(block).filter_map(marker).collect()).collect();
     let mut conflicts = vec![0; members.len()];
     let mut at_exit: Vec<Set> = vec![0; order.len()];
-    for _ in 0..MOST_ROUNDS {
+    for _ in 0..MOST_ITERATIONS {
         let mut changed = false;
         for (position, &block) in order.iter().enumerate() {
             let sources = cfg.predecessors(block).iter().filter_map(|&source| cfg.position(source));

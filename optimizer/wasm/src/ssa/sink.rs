@@ -1,38 +1,38 @@
 //! Decides which instructions are needed and in which block each goes.
 //!
 //! A pure instruction sinks towards its uses, but neither into nor out of a loop. A constant or frame address is
-//! written out at each use, unless keeping it in a local takes fewer bytes.
+//! rematerialized at each use, unless keeping it in a local takes fewer bytes.
 
 use super::{Function, Kind, Val};
 use crate::code::Exit;
 use crate::graph::{Groups, NONE, Nesting};
 
 /// In place of a block: the value is computed again at each use.
-pub(super) const REPEATED: u32 = NONE - 1;
+pub(super) const REMATERIALIZED: u32 = NONE - 1;
 
 pub(crate) struct Placement {
-    /// The block of each value, or `REPEATED`, or `NONE` if nothing needs it.
+    /// The block of each value, or `REMATERIALIZED`, or `NONE` if nothing needs it.
     pub(super) block: Vec<u32>,
     pub(super) uses: Vec<u32>,
 }
 
 /// `nesting` is absent if the graph is irreducible; then nothing moves.
-pub(crate) fn place(function: &Function, nesting: Option<&Nesting>) -> Placement {
+pub(crate) fn sink(function: &Function, nesting: Option<&Nesting>) -> Placement {
     let count = function.insts.len();
     let needed = find_needed(function);
-    let mut placer = Placer { function, nesting, block: vec![NONE; count], uses: vec![0; count] };
+    let mut sinker = Sinker { function, nesting, block: vec![NONE; count], uses: vec![0; count] };
     for (index, block) in (0..).zip(&function.blocks) {
         let copies = function.copies(block).iter().filter(|copy| needed[copy.phi as usize] > 0);
         let copied = copies.map(|copy| copy.value).filter(|&value| !function.is_constant(value));
         for value in copied.chain(function.exit_operands(block).iter().copied()) {
-            placer.note_uses(value, index, 1);
+            sinker.note_uses(value, index, 1);
         }
     }
     let anchored = find_anchored(function, &needed);
     for value in (0..count as Val).rev().filter(|&value| needed[value as usize] > 0) {
-        placer.settle(value, anchored[value as usize]);
+        sinker.settle(value, anchored[value as usize]);
     }
-    Placement { block: placer.block, uses: placer.uses }
+    Placement { block: sinker.block, uses: sinker.uses }
 }
 
 /// Counts for each value the uses that some effect or exit depends on. A write counts as a use of itself.
@@ -70,7 +70,7 @@ fn find_anchored(function: &Function, needed: &[u32]) -> Vec<bool> {
     anchored
 }
 
-struct Placer<'a> {
+struct Sinker<'a> {
     function: &'a Function,
     nesting: Option<&'a Nesting>,
     /// Until a value is settled, the nearest block that dominates its uses.
@@ -78,7 +78,7 @@ struct Placer<'a> {
     uses: Vec<u32>,
 }
 
-impl Placer<'_> {
+impl Sinker<'_> {
     fn note_uses(&mut self, value: Val, block: u32, count: u32) {
         self.uses[value as usize] += count;
         let inst = self.function.inst(value);
@@ -102,15 +102,15 @@ impl Placer<'_> {
         let inst = self.function.inst(value);
         let (above_uses, uses) = (self.block[value as usize], self.uses[value as usize]);
         let block = match inst.kind {
-            Kind::Cheap if !self.is_worth_a_local(value, uses) => REPEATED,
+            Kind::Cheap if !self.is_worth_a_local(value, uses) => REMATERIALIZED,
             Kind::Pure if inst.shared && uses == 1 && !anchored => above_uses,
             Kind::Cheap | Kind::Pure if !anchored => self.outside_other_loops(above_uses, inst.home),
             _ => inst.home,
         };
         self.block[value as usize] = block;
-        let (place, times) = if block == REPEATED { (above_uses, uses) } else { (block, 1) };
+        let (user, times) = if block == REMATERIALIZED { (above_uses, uses) } else { (block, 1) };
         for &operand in self.function.operands(value) {
-            self.note_uses(operand, place, times);
+            self.note_uses(operand, user, times);
         }
     }
 

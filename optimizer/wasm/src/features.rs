@@ -1,5 +1,7 @@
 //! The WebAssembly extensions that generated code may use.
 
+use crate::code::opcode::Opcode;
+
 bitflags::bitflags! {
     /// A set of WebAssembly extensions.
     ///
@@ -95,6 +97,11 @@ impl Features {
     /// Whether vectors live in `v128` values.
     pub fn simd128(self) -> bool {
         self.contains(Self::SIMD128)
+    }
+
+    /// Whether code may use this instruction.
+    pub(crate) fn has(self, opcode: Opcode) -> bool {
+        self.contains(opcode.feature())
     }
 
     /// The extensions of a `target-cpu`, if WebAssembly has one of that name.

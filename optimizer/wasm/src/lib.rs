@@ -15,7 +15,6 @@
 //! writes an object or a finished module.
 
 mod audit;
-mod builtin;
 mod code;
 mod error;
 mod exceptions;
@@ -31,6 +30,7 @@ mod prepare;
 mod runtime;
 mod select;
 mod ssa;
+mod target_op;
 mod types;
 
 use llathe_ir::{Executor, Module};

@@ -99,6 +99,7 @@ impl Function<'_> {
                     | Effects::CONTROL
             }
             Op::CatchPad | Op::CatchRet | Op::CleanupRet | Op::Resume => Effects::all(),
+            Op::Target { is_pure: false, .. } => Effects::all(),
             op if op.is_terminator() || op.is_pad() => Effects::CONTROL,
             _ => Effects::empty(),
         }

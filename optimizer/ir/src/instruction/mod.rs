@@ -113,12 +113,14 @@ pub enum Op {
     CatchPad,
     /// `[parent or none, arguments…]`
     CleanupPad,
-    /// An instruction of the target, whose meaning only its code generator knows. It is pure, and never printed.
+    /// An instruction of the target, whose meaning only its code generator knows. The reader has no syntax for it.
     Target {
         /// Which instruction.
         opcode: u16,
         /// Its immediate.
         immediate: u32,
+        /// Whether it depends on its operands alone. If not, it may have any effect.
+        is_pure: bool,
     },
     /// `[]` or `[value]`
     Ret,
@@ -184,8 +186,8 @@ impl Op {
             AtomicRmw(op, access) => matches!(*other, AtomicRmw(a, b) if (a, b) == (op, access)),
             Call(info) | Invoke(info) | CallBr(info) => other.call_info() == Some(info),
             LandingPad { cleanup } => matches!(*other, LandingPad { cleanup: it } if it == cleanup),
-            Target { opcode, immediate } => {
-                matches!(*other, Target { opcode: a, immediate: b } if (a, b) == (opcode, immediate))
+            Target { opcode, immediate, .. } => {
+                matches!(*other, Target { opcode: a, immediate: b, .. } if (a, b) == (opcode, immediate))
             }
             CatchSwitch { to_caller } => matches!(*other, CatchSwitch { to_caller: it } if it == to_caller),
             FNeg | Select | Freeze | Phi | ExtractValue | InsertValue | ExtractElement | InsertElement

@@ -2,7 +2,8 @@
 
 use llathe_ir::Md;
 
-use super::{Catch, Op, opcode};
+use super::opcode::{self, Immediate};
+use super::{Catch, Op};
 use crate::{Signature, ValType};
 
 /// An encoded function: its local declarations and its instructions.
@@ -104,8 +105,8 @@ fn type_code(ty: Option<ValType>) -> u8 {
     }
 }
 
-/// Encodes a function with these locals after its parameters. `raw` holds the bytes of its `Op::Raw`s.
-pub(crate) fn encode(locals: &[ValType], ops: &[Op], raw: &[u8]) -> Body {
+/// Encodes a function with these locals after its parameters. `vectors` holds the bytes of its `Op::Vector`s.
+pub(crate) fn encode(locals: &[ValType], ops: &[Op], vectors: &[[u8; 16]]) -> Body {
     let mut body = Body { bytes: Vec::with_capacity(2 * ops.len() + 16), ..Body::default() };
     let runs = locals.chunk_by(|a, b| a == b);
     unsigned_leb(&mut body.bytes, runs.clone().count() as u32);
@@ -114,102 +115,65 @@ pub(crate) fn encode(locals: &[ValType], ops: &[Op], raw: &[u8]) -> Body {
         body.bytes.push(type_code(Some(run[0])));
     }
     for &op in ops {
-        body.write(op, raw);
+        body.write(op, vectors);
     }
-    body.bytes.push(opcode::END);
+    body.write(Op::Plain(opcode::END), vectors);
     body
 }
 
 impl Body {
-    fn write(&mut self, op: Op, raw: &[u8]) {
+    fn write(&mut self, op: Op, vectors: &[[u8; 16]]) {
+        let out = &mut self.bytes;
+        match op.opcode().map_or(&[][..], opcode::Opcode::bytes) {
+            &[only] => out.push(only),
+            bytes => out.extend_from_slice(bytes),
+        }
         match op {
-            Op::Get(local) | Op::Take(local) => self.indexed(0x20, local),
-            Op::Set(local) => self.indexed(0x21, local),
-            Op::Tee(local) => self.indexed(0x22, local),
-            Op::Plain(opcode) => self.bytes.push(opcode),
-            Op::TruncSat(number) => self.bytes.extend([0xfc, number]),
-            Op::I32(value) => self.integer(0x41, value.into()),
-            Op::I64(value) => self.integer(0x42, value),
-            Op::F32(bits) => self.float(0x43, &bits.to_le_bytes()),
-            Op::F64(bits) => self.float(0x44, &bits.to_le_bytes()),
-            Op::Address(symbol, addend) => self.fixed_up(0x41, FixupKind::Address, symbol, addend),
-            Op::FunctionPointer(symbol) => self.fixed_up(0x41, FixupKind::Slot, symbol, 0),
+            Op::Plain(_) => {}
+            Op::Get(local) | Op::Take(local) | Op::Set(local) | Op::Tee(local) => unsigned_leb(out, local),
+            Op::Lane(_, lane) => out.push(lane),
+            Op::Vector(_, index) => out.extend(vectors[index as usize]),
+            Op::I32(value) => signed_leb(out, value.into()),
+            Op::I64(value) => signed_leb(out, value),
+            Op::F32(bits) => out.extend(bits.to_le_bytes()),
+            Op::F64(bits) => out.extend(bits.to_le_bytes()),
+            Op::Address(symbol, addend) => self.fixup(FixupKind::Address, symbol, addend),
+            Op::FunctionPointer(symbol) => self.fixup(FixupKind::Slot, symbol, 0),
             Op::Access { opcode, align_log2, lane, offset, symbol } => {
-                if !(opcode::I32_LOAD..opcode::V128_LOAD8_LANE).contains(&opcode) {
-                    self.bytes.push(0xfd);
-                }
-                self.bytes.push(opcode);
+                out.push(align_log2);
                 match symbol {
-                    Some(symbol) => self.fixed_up(align_log2, FixupKind::Offset, symbol, offset as i32),
-                    None => self.indexed(align_log2, offset),
+                    Some(symbol) => self.fixup(FixupKind::Offset, symbol, offset as i32),
+                    None => unsigned_leb(out, offset),
                 }
-                if (opcode::V128_LOAD8_LANE..opcode::V128_LOAD32_ZERO).contains(&opcode) {
+                if opcode.immediate() == Immediate::MemoryAndLane {
                     self.bytes.push(lane);
                 }
             }
-            Op::Call(symbol, _) => self.fixed_up(0x10, FixupKind::Function, symbol, 0),
-            Op::TailCall(symbol, _) => self.fixed_up(0x12, FixupKind::Function, symbol, 0),
+            Op::Call(symbol, _) | Op::TailCall(symbol, _) => self.fixup(FixupKind::Function, symbol, 0),
             Op::CallIndirect(signature, _) | Op::TailCallIndirect(signature, _) => {
-                self.fixed_up(
-                    if let Op::CallIndirect(..) = op { 0x11 } else { 0x13 },
-                    FixupKind::Signature,
-                    signature,
-                    0,
-                );
+                self.fixup(FixupKind::Signature, signature, 0);
                 self.fixup(FixupKind::Table, 0, 0);
             }
-            Op::Park(..) | Op::Unpark(..) => unreachable!("parked values have been given locals"),
-            Op::ThreadOffset(symbol) => self.fixed_up(0x41, FixupKind::ThreadOffset, symbol, 0),
-            Op::GetThreadBase => self.fixed_up(0x23, FixupKind::ThreadBase, 0, 0),
-            Op::GetStackPointer => self.fixed_up(0x23, FixupKind::StackPointer, 0, 0),
-            Op::SetStackPointer => self.fixed_up(0x24, FixupKind::StackPointer, 0, 0),
-            Op::MemoryCopy => self.bytes.extend([0xfc, 10, 0, 0]),
-            Op::MemoryFill => self.bytes.extend([0xfc, 11, 0]),
-            Op::MemorySize => self.bytes.extend([0x3f, 0]),
-            Op::MemoryGrow => self.bytes.extend([0x40, 0]),
-            Op::Raw { start, len, .. } => self.bytes.extend_from_slice(&raw[start as usize..][..len as usize]),
-            Op::Block(result) => self.bytes.extend([0x02, type_code(result)]),
-            Op::Loop => self.bytes.extend([0x03, type_code(None)]),
-            Op::If(result) => self.bytes.extend([0x04, type_code(result)]),
-            Op::Br(depth) => self.indexed(0x0c, depth),
-            Op::BrIf(depth) => self.indexed(0x0d, depth),
-            Op::BrTable(count) => self.indexed(0x0e, count),
-            Op::Label(depth) => unsigned_leb(&mut self.bytes, depth),
-            Op::Throw(tag) => self.fixed_up(0x08, FixupKind::Tag, tag as u32, 0),
-            Op::Try => self.bytes.extend([0x06, type_code(None)]),
-            Op::Catch(tag) => self.fixed_up(0x07, FixupKind::Tag, tag as u32, 0),
-            Op::CatchAll => self.bytes.push(0x19),
-            Op::Rethrow(depth) => self.indexed(0x09, depth),
-            Op::Resume(_) | Op::IsForeign => unreachable!("the function has been split at its handler"),
-            Op::TryTable(count) => self.bytes.extend([0x1f, type_code(None), count as u8]),
-            Op::Clause(Catch::Tag(tag), depth) => {
-                self.fixed_up(0x00, FixupKind::Tag, tag as u32, 0);
+            Op::ThreadOffset(symbol) => self.fixup(FixupKind::ThreadOffset, symbol, 0),
+            Op::GetThreadBase => self.fixup(FixupKind::ThreadBase, 0, 0),
+            Op::GetStackPointer | Op::SetStackPointer => self.fixup(FixupKind::StackPointer, 0, 0),
+            Op::Block(result) | Op::If(result) => out.push(type_code(result)),
+            Op::Loop | Op::Try => out.push(type_code(None)),
+            Op::Br(depth) | Op::BrIf(depth) | Op::Label(depth) | Op::Rethrow(depth) => unsigned_leb(out, depth),
+            Op::BrTable(count) => unsigned_leb(out, count),
+            Op::Throw(tag) | Op::Catch(tag) => self.fixup(FixupKind::Tag, tag as u32, 0),
+            Op::TryTable(count) => out.extend([type_code(None), count as u8]),
+            Op::Clause(catch, depth) => {
+                out.push(catch.clause().1);
+                if let Catch::Tag(tag) = catch {
+                    self.fixup(FixupKind::Tag, tag as u32, 0);
+                }
                 unsigned_leb(&mut self.bytes, depth);
             }
-            Op::Clause(Catch::Any(_), depth) => self.indexed(0x03, depth),
-            Op::Clause(Catch::Rest, depth) => self.indexed(0x02, depth),
             Op::Location(index) => self.fixup(FixupKind::Location, index, 0),
+            Op::Park(..) | Op::Unpark(..) => unreachable!("parked values have been given locals"),
+            Op::Resume(_) | Op::IsForeign => unreachable!("the function has been split at its handler"),
         }
-    }
-
-    fn indexed(&mut self, first: u8, index: u32) {
-        self.bytes.push(first);
-        unsigned_leb(&mut self.bytes, index);
-    }
-
-    fn integer(&mut self, opcode: u8, value: i64) {
-        self.bytes.push(opcode);
-        signed_leb(&mut self.bytes, value);
-    }
-
-    fn float(&mut self, opcode: u8, bytes: &[u8]) {
-        self.bytes.push(opcode);
-        self.bytes.extend_from_slice(bytes);
-    }
-
-    fn fixed_up(&mut self, first: u8, kind: FixupKind, target: u32, addend: i32) {
-        self.bytes.push(first);
-        self.fixup(kind, target, addend);
     }
 
     fn fixup(&mut self, kind: FixupKind, target: u32, addend: i32) {

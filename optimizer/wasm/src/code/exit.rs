@@ -1,6 +1,7 @@
 //! The ways in which control leaves a block.
 
-use super::{Op, opcode};
+use super::Op;
+use super::opcode::{self, Opcode};
 use crate::ValType;
 
 /// The end of a block. Its operands are on the stack.
@@ -78,6 +79,15 @@ impl Catch {
         }
     }
 
+    /// The name and the encoding of its clause in a `try_table`.
+    pub fn clause(self) -> (&'static str, u8) {
+        match self {
+            Self::Tag(_) => ("catch", 0),
+            Self::Rest => ("catch_all", 2),
+            Self::Any(_) => ("catch_all_ref", 3),
+        }
+    }
+
     /// Where what was caught is parked.
     pub fn parking(self) -> Option<(ValType, u32)> {
         match self {
@@ -132,14 +142,14 @@ impl Exit {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Test {
     /// The comparison of two operands. Without one, the test is that a single operand is not zero.
-    pub comparison: Option<u8>,
+    pub comparison: Option<Opcode>,
     pub negated: bool,
 }
 
 impl Test {
     pub const NONZERO: Self = Self { comparison: None, negated: false };
 
-    pub fn comparing(opcode: u8) -> Self {
+    pub fn comparing(opcode: Opcode) -> Self {
         Self { comparison: Some(opcode), negated: false }
     }
 
@@ -149,16 +159,16 @@ impl Test {
 
     /// Whether the test takes an `i32.eqz` that its opposite would not.
     pub fn needs_eqz(self) -> bool {
-        self.negated && self.comparison.and_then(opcode::negated).is_none()
+        self.negated && self.comparison.and_then(Opcode::negated).is_none()
     }
 
     pub fn write(self, ops: &mut Vec<Op>) {
         if let Some(comparison) = self.comparison {
-            let opposite = opcode::negated(comparison).filter(|_| self.negated);
+            let opposite = comparison.negated().filter(|_| self.negated);
             ops.push(Op::Plain(opposite.unwrap_or(comparison)));
         }
         if self.needs_eqz() {
-            ops.push(Op::Plain(opcode::I32_EQZ));
+            ops.push(Op::Plain(opcode::EQZ.0));
         }
     }
 }

@@ -8,6 +8,7 @@ pub(crate) use encode::{Body, Fixup, FixupKind, SourceLocation, encode, signed_l
 pub(crate) use exit::{Cases, Catch, Exit, Handlers, Tag, Test};
 
 use crate::ValType;
+use opcode::Opcode;
 
 /// An index into the symbols of the module.
 pub(crate) type SymbolId = u32;
@@ -33,10 +34,12 @@ pub(crate) enum Op {
     Take(u32),
     Set(u32),
     Tee(u32),
-    /// An instruction of one byte.
-    Plain(u8),
-    /// A saturating conversion, by its number after the prefix.
-    TruncSat(u8),
+    /// An instruction without an immediate.
+    Plain(Opcode),
+    /// An instruction on this lane of a vector.
+    Lane(Opcode, u8),
+    /// A `v128.const` or a shuffle, with the index of its bytes among the function's vectors.
+    Vector(Opcode, u32),
     I32(i32),
     I64(i64),
     F32(u32),
@@ -47,7 +50,7 @@ pub(crate) enum Op {
     FunctionPointer(SymbolId),
     /// A load or store, whose offset is counted from `symbol` if there is one.
     Access {
-        opcode: u8,
+        opcode: Opcode,
         align_log2: u8,
         /// Only for the accesses to one lane of a vector.
         lane: u8,
@@ -69,16 +72,6 @@ pub(crate) enum Op {
     GetThreadBase,
     GetStackPointer,
     SetStackPointer,
-    MemoryCopy,
-    MemoryFill,
-    MemorySize,
-    MemoryGrow,
-    /// An instruction that is already encoded, as a range of the function's raw bytes.
-    Raw {
-        start: u32,
-        len: u32,
-        arity: Arity,
-    },
     Block(Option<ValType>),
     Loop,
     If(Option<ValType>),
@@ -88,10 +81,9 @@ pub(crate) enum Op {
     BrTable(u32),
     Label(u32),
     Throw(Tag),
-    /// The `try`, `catch`, `catch_all` and `rethrow` of the legacy encoding.
+    /// The `try`, `catch` and `rethrow` of the legacy encoding.
     Try,
     Catch(Tag),
-    CatchAll,
     Rethrow(u32),
     /// For the legacy encoding, until `flow` has replaced it: throws the exception in this slot again.
     Resume(u32),
@@ -104,6 +96,8 @@ pub(crate) enum Op {
     Location(u32),
 }
 
+const _: () = assert!(size_of::<Op>() <= 16);
+
 impl Op {
     /// Whether this pushes a number that is known before linking.
     pub fn is_number(self) -> bool {
@@ -115,40 +109,66 @@ impl Op {
         matches!(self, Op::I32(0) | Op::I64(0) | Op::F32(0) | Op::F64(0))
     }
 
+    /// `None` for what is a part of another instruction, or will be replaced.
+    #[inline]
+    pub fn opcode(self) -> Option<Opcode> {
+        Some(match self {
+            Op::Plain(opcode) | Op::Lane(opcode, _) | Op::Vector(opcode, _) | Op::Access { opcode, .. } => opcode,
+            Op::Get(_) | Op::Take(_) => opcode::LOCAL_GET,
+            Op::Set(_) => opcode::LOCAL_SET,
+            Op::Tee(_) => opcode::LOCAL_TEE,
+            Op::I32(_) | Op::Address(..) | Op::FunctionPointer(_) | Op::ThreadOffset(_) => opcode::CONST.0,
+            Op::I64(_) => opcode::CONST.1,
+            Op::F32(_) => opcode::F_CONST.0,
+            Op::F64(_) => opcode::F_CONST.1,
+            Op::Call(..) => opcode::CALL,
+            Op::CallIndirect(..) => opcode::CALL_INDIRECT,
+            Op::TailCall(..) => opcode::RETURN_CALL,
+            Op::TailCallIndirect(..) => opcode::RETURN_CALL_INDIRECT,
+            Op::GetThreadBase | Op::GetStackPointer => opcode::GLOBAL_GET,
+            Op::SetStackPointer => opcode::GLOBAL_SET,
+            Op::Block(_) => opcode::BLOCK,
+            Op::Loop => opcode::LOOP,
+            Op::If(_) => opcode::IF,
+            Op::Br(_) => opcode::BR,
+            Op::BrIf(_) => opcode::BR_IF,
+            Op::BrTable(_) => opcode::BR_TABLE,
+            Op::Throw(_) => opcode::THROW,
+            Op::Try => opcode::TRY,
+            Op::Catch(_) => opcode::CATCH,
+            Op::Rethrow(_) => opcode::RETHROW,
+            Op::TryTable(_) => opcode::TRY_TABLE,
+            Op::Label(_) | Op::Clause(..) | Op::Location(_) => return None,
+            Op::Park(..) | Op::Unpark(..) | Op::Resume(_) | Op::IsForeign => return None,
+        })
+    }
+
     /// What this does to the stack, leaving aside what a branch or the end of a scope carries.
     pub fn arity(self) -> Arity {
-        let (pops, pushes) = match self {
-            Op::Call(_, arity) | Op::CallIndirect(_, arity) | Op::Raw { arity, .. } => return arity,
-            Op::TailCall(_, arity) | Op::TailCallIndirect(_, arity) => return arity,
-            Op::Plain(code) => opcode::arity(code),
-            Op::Unpark(..) | Op::ThreadOffset(_) | Op::GetThreadBase | Op::IsForeign => (0, 1),
-            Op::CatchAll | Op::Rethrow(_) | Op::Resume(_) => (0, 0),
-            Op::Park(..) | Op::Throw(_) => (1, 0),
-            Op::Try | Op::Catch(_) | Op::TryTable(_) | Op::Clause(..) | Op::Location(_) => (0, 0),
-            Op::Get(_) | Op::Take(_) | Op::GetStackPointer | Op::MemorySize => (0, 1),
-            Op::I32(_) | Op::I64(_) | Op::F32(_) | Op::F64(_) | Op::Address(..) | Op::FunctionPointer(_) => (0, 1),
-            Op::Set(_) | Op::SetStackPointer | Op::If(_) | Op::BrIf(_) | Op::BrTable(_) => (1, 0),
-            Op::Access { opcode: opcode::V128_LOAD8_LANE..opcode::V128_STORE8_LANE, .. } => (2, 1),
-            Op::Access { opcode: opcode::V128_STORE | opcode::I32_STORE..opcode::V128_LOAD32_ZERO, .. } => (2, 0),
-            Op::Tee(_) | Op::TruncSat(_) | Op::Access { .. } | Op::MemoryGrow => (1, 1),
-            Op::MemoryCopy | Op::MemoryFill => (3, 0),
-            Op::Block(_) | Op::Loop | Op::Br(_) | Op::Label(_) => (0, 0),
-        };
-        Arity { pops, pushes }
+        match self {
+            Op::Call(_, arity)
+            | Op::CallIndirect(_, arity)
+            | Op::TailCall(_, arity)
+            | Op::TailCallIndirect(_, arity) => arity,
+            Op::Unpark(..) | Op::IsForeign => Arity::new(0, 1),
+            Op::Park(..) => Arity::new(1, 0),
+            _ => self.opcode().map_or(Arity::new(0, 0), |opcode| Arity::new(opcode.pops(), opcode.pushes())),
+        }
     }
 
     /// About how many bytes this takes once it is linked.
     pub fn size(self) -> u32 {
         match self {
-            Op::Plain(_) | Op::Label(_) => 1,
+            Op::Label(_) => 1,
+            Op::Plain(opcode) => opcode.bytes().len() as u32,
+            Op::Lane(opcode, _) => opcode.bytes().len() as u32 + 1,
+            Op::Vector(opcode, _) => opcode.bytes().len() as u32 + 16,
             Op::I32(number) => 1 + signed_leb_len(number.into()),
             Op::I64(number) => 1 + signed_leb_len(number),
             Op::F32(_) | Op::Address(..) => 5,
             Op::F64(_) => 9,
             Op::Access { symbol: Some(_), .. } => 6,
-            Op::Access { .. } | Op::Call(..) | Op::CallIndirect(..) | Op::FunctionPointer(_) | Op::MemoryFill => 3,
-            Op::MemoryCopy => 4,
-            Op::Raw { len, .. } => len,
+            Op::Access { .. } | Op::Call(..) | Op::CallIndirect(..) | Op::FunctionPointer(_) => 3,
             _ => 2,
         }
     }

@@ -10,9 +10,9 @@ use rustc_hash::FxHashMap;
 
 use super::{add_handler, add_try, calls_intrinsic, save_fixed_stack, save_stack, word};
 use crate::Error;
-use crate::builtin::Builtin;
 use crate::code::{Catch, Tag};
 use crate::legalize::delete_unreachable;
+use crate::target_op::TargetOp;
 
 #[derive(Clone, Copy, Default)]
 struct Pad {
@@ -23,7 +23,7 @@ struct Pad {
     /// The slot of the first cleanup that an exception of any tag reaches from here.
     first_cleanup: Option<u32>,
     /// In a `catchswitch` on the way to a cleanup, the phi that says that the exception has another tag.
-    /// The legacy encoding asks [`Builtin::IsForeign`] in its place.
+    /// The legacy encoding asks [`TargetOp::IsForeign`] in its place.
     is_foreign: Option<Inst>,
 }
 
@@ -170,7 +170,7 @@ impl Lowering<'_, '_> {
 
     /// Replaces `inst` with what sends the exception of `pad` on to `target`, or to the caller.
     fn resume(&mut self, inst: Inst, pad: Pad, target: Option<Block>) {
-        let (cx, origin) = (self.ed.cx, self.ed.block_of(inst));
+        let origin = self.ed.block_of(inst);
         if let Op::Invoke(_) = self.ed.op(inst) {
             let normal = self.ed.block_operand(inst, self.ed.operands(inst).len() - 2);
             self.ed.remove_incoming_edge(normal, origin);
@@ -185,10 +185,8 @@ impl Lowering<'_, '_> {
         }
         let mut build = self.ed.before(inst);
         let throw = match pad.payload {
-            Some(payload) => {
-                build.call(Builtin::Throw.value(cx), Type::VOID, &[word(cx, Tag::Cpp as u32), payload.into()])
-            }
-            None => build.call(Builtin::Rethrow.value(cx), Type::VOID, &[word(cx, pad.slot)]),
+            Some(payload) => TargetOp::Throw(Tag::Cpp).emit(&mut build, Type::VOID, &[payload.into()]),
+            None => TargetOp::Rethrow(pad.slot).emit(&mut build, Type::VOID, &[]),
         };
         if !self.ed.op(inst).is_terminator() {
             return self.ed.erase(inst);
@@ -218,9 +216,9 @@ impl Lowering<'_, '_> {
     }
 
     fn add_handler_block(&mut self, catch: Catch, stack: Value, origin: Block, target: Block) -> Block {
-        let (cx, handler) = (self.ed.cx, self.ed.add_block());
+        let handler = self.ed.add_block();
         let mut build = self.ed.at_end(handler);
-        let payload = matches!(catch, Catch::Tag(_)).then(|| build.call(Builtin::Payload.value(cx), Type::PTR, &[]));
+        let payload = matches!(catch, Catch::Tag(_)).then(|| TargetOp::Payload.emit(&mut build, Type::PTR, &[]));
         build.call(Intrinsic::StackRestore, Type::VOID, &[stack]);
         build.br(target);
         self.enter(target, origin, handler, payload);
@@ -246,7 +244,7 @@ impl Lowering<'_, '_> {
             (Some(handler), Some(next)) => {
                 let (cx, mut build) = (self.ed.cx, self.ed.at_end(block));
                 let is_foreign = pad.is_foreign.map(Value::from).unwrap_or_else(|| {
-                    let answer = build.call(Builtin::IsForeign.value(cx), Type::I32, &[]);
+                    let answer = TargetOp::IsForeign.emit(&mut build, Type::I32, &[]);
                     build.icmp(IntPredicate::Ne, answer, word(cx, 0))
                 });
                 build.cond_br(is_foreign, next, handler);

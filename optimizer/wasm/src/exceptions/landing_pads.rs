@@ -11,10 +11,10 @@ use llathe_ir::{
 use rustc_hash::FxHashMap;
 
 use super::{add_handler, add_try, save_fixed_stack, save_stack, word};
-use crate::builtin::Builtin;
 use crate::code::{Catch, Tag};
 use crate::legalize::delete_unreachable;
 use crate::runtime::Libcall;
+use crate::target_op::TargetOp;
 
 /// The size of an `_Unwind_Exception`, with room to spare.
 const STAND_IN_SIZE: u64 = 64;
@@ -71,9 +71,9 @@ pub(super) fn supply_runtime(module: &mut Module) {
         module.cx.global_mut(id).linkage = Linkage::Internal;
         module.set_body(id, Box::new(Body::new(params)));
         let mut ed = module.edit(id).expect("it has a body");
-        let (cx, block, argument) = (ed.cx, ed.add_block(), ed.params().next());
+        let (block, argument) = (ed.add_block(), ed.params().next());
         if let Some(payload) = stand_in {
-            ed.at_end(block).call(Builtin::Throw.value(cx), Type::VOID, &[word(cx, Tag::Cpp as u32), payload.into()]);
+            TargetOp::Throw(Tag::Cpp).emit(&mut ed.at_end(block), Type::VOID, &[payload.into()]);
         }
         ed.at_end(block).ret(argument);
     }
@@ -126,16 +126,15 @@ pub(super) fn lower(module: &mut Module, id: Global, pads: &[Inst], stand_in: Gl
 }
 
 fn resume(ed: &mut Editor<'_>, inst: Inst, may_have_payload: bool) {
-    let (cx, exception) = (ed.cx, ed.operand(inst, 0));
-    let held = ed.add_block();
-    ed.at_end(held).like(inst).call(Builtin::Rethrow.value(cx), Type::VOID, &[word(cx, 0)]);
+    let (exception, held) = (ed.operand(inst, 0), ed.add_block());
+    TargetOp::Rethrow(0).emit(&mut ed.at_end(held).like(inst), Type::VOID, &[]);
     ed.at_end(held).unreachable();
     if !may_have_payload {
         return ed.rewrite(inst, Op::Br, &[held.into()]);
     }
     let (payload, own) = (ed.before(inst).extract_value(exception, &[0]), ed.add_block());
     let is_held = ed.before(inst).icmp(IntPredicate::Eq, payload, Value::NULL);
-    ed.at_end(own).like(inst).call(Builtin::Throw.value(cx), Type::VOID, &[word(cx, Tag::Cpp as u32), payload]);
+    TargetOp::Throw(Tag::Cpp).emit(&mut ed.at_end(own).like(inst), Type::VOID, &[payload]);
     ed.at_end(own).unreachable();
     ed.rewrite(inst, Op::CondBr, &[is_held, held.into(), own.into()]);
 }
@@ -191,7 +190,7 @@ impl<'e, 'a> PadLowering<'e, 'a> {
         let (handler, target) = (ed.add_block(), ed.block_of(self.pad));
         let mut build = ed.at_end(handler);
         let pointer = match catch {
-            Catch::Tag(_) => build.call(Builtin::Payload.value(cx), Type::PTR, &[]),
+            Catch::Tag(_) => TargetOp::Payload.emit(&mut build, Type::PTR, &[]),
             Catch::Any(_) => Value::NULL,
             Catch::Rest => self.stand_in.into(),
         };

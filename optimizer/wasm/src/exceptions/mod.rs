@@ -1,4 +1,4 @@
-//! Lowers C++ exceptions and `setjmp` to plain control flow around calls that catch ([`Builtin::Try`]).
+//! Lowers C++ exceptions and `setjmp` to plain control flow around calls that catch ([`TargetOp::Try`]).
 //!
 //! Each such call gets a `try` of its own, and its handlers are ordinary blocks. So nothing has to nest, and the later
 //! stages treat the edge to a handler as any other.
@@ -15,8 +15,8 @@ use llathe_ir::{
 
 pub(crate) use setjmp::{define_longjmps, find_setjmps, uses_jumps};
 
-use crate::builtin::Builtin;
 use crate::code::Catch;
+use crate::target_op::TargetOp;
 use crate::{Error, Features, Output};
 
 /// Whether a call that may throw has a handler.
@@ -79,7 +79,7 @@ fn word(cx: &Context, number: u32) -> Value {
 
 /// Ends `block`, which holds a call, with a `try` that has no handlers yet.
 fn add_try(ed: &mut Editor<'_>, block: Block, normal: Block) {
-    let marker = Builtin::Try.value(ed.cx);
+    let marker = TargetOp::Try.emit(&mut ed.at_end(block), Type::I32, &[]);
     ed.at_end(block).switch(marker, normal, []);
 }
 
@@ -90,8 +90,7 @@ fn add_handler(ed: &mut Editor<'_>, block: Block, catch: Catch, handler: Block) 
 /// Where the call in `block` returns to, if the block ends with a `try`.
 fn after_try(f: Function<'_>, block: Block) -> Option<Block> {
     let end = f.terminator(block);
-    let is_try = f.op(end) == Op::Switch && Builtin::of(f.cx, f.operand(end, 0)) == Some(Builtin::Try);
-    is_try.then(|| f.block_operand(end, 1))
+    TargetOp::is_try(f, end).then(|| f.block_operand(end, 1))
 }
 
 /// Frames that are unwound do not put the stack pointer back, so a handler needs it as it was at `next`.

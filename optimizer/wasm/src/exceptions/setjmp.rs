@@ -9,10 +9,10 @@ use llathe_ir::{
 };
 
 use super::{add_handler, add_try, after_try, repair, save_stack, word};
-use crate::builtin::Builtin;
 use crate::code::{Catch, Tag};
 use crate::legalize::{calls_function, delete_unreachable};
 use crate::runtime::Libcall;
+use crate::target_op::TargetOp;
 
 /// There are no signals, so the variants that would save their mask are the same.
 const SETJMPS: [&str; 4] = ["setjmp", "_setjmp", "sigsetjmp", "__sigsetjmp"];
@@ -96,7 +96,7 @@ pub(super) fn lower(ed: &mut Editor<'_>, setjmps: &[Inst]) {
 
     let (dispatch, elsewhere) = (ed.add_block(), ed.add_block());
     let mut build = ed.at_end(dispatch);
-    let payload = build.call(Builtin::Payload.value(cx), Type::PTR, &[]);
+    let payload = TargetOp::Payload.emit(&mut build, Type::PTR, &[]);
     let (at_value, buffer) = (build.field_address(payload, 4), build.load(Type::PTR, payload, align));
     let value = build.load(Type::I32, at_value, align);
     let label = build.call(cx.external(Libcall::SetjmpTest.name()), Type::I32, &[buffer, frame]);

@@ -97,7 +97,7 @@ impl Flow {
         if traits.expects_jumps {
             ops.extend([Op::Catch(Tag::Longjmp), Op::Rethrow(0)]);
         }
-        ops.push(Op::CatchAll);
+        ops.push(Op::Plain(opcode::CATCH_ALL));
         self.blocks = handler;
         ops.extend(self.nest(traits, 1));
         ops.push(Op::Plain(opcode::END));

@@ -12,14 +12,9 @@ use crate::code::{Op, opcode};
 
 /// The most locals, parameters included, that engines accept in a function.
 pub(crate) const MOST_LOCALS: usize = 50_000;
-/// The types that memory holds, largest first, with the log2 of their size and the opcodes that load and store them.
-const STORABLE: [(ValType, u8, u8, u8); 5] = [
-    (ValType::V128, 4, opcode::V128_LOAD, opcode::V128_STORE),
-    (ValType::I64, 3, opcode::I32_LOAD + 1, opcode::I32_STORE + 1),
-    (ValType::F64, 3, opcode::I32_LOAD + 3, opcode::I32_STORE + 3),
-    (ValType::I32, 2, opcode::I32_LOAD, opcode::I32_STORE),
-    (ValType::F32, 2, opcode::I32_LOAD + 2, opcode::I32_STORE + 2),
-];
+/// The types that memory holds, largest first, with the log2 of their size.
+const STORABLE: [(ValType, u8); 5] =
+    [(ValType::V128, 4), (ValType::I64, 3), (ValType::F64, 3), (ValType::I32, 2), (ValType::F32, 2)];
 
 #[derive(Clone, Copy)]
 struct Slot {
@@ -44,8 +39,8 @@ pub(super) fn spill(ops: &mut Vec<Op>, locals: &mut Vec<ValType>, candidates: Ra
     spilled.truncate(count + 1 + STORABLE.len() - MOST_LOCALS);
 
     let (mut slots, mut size) = (vec![None; locals.len()], 0u32);
-    for (ty, align_log2, load, store) in STORABLE {
-        let transit = locals.len() as u32;
+    for (ty, align_log2) in STORABLE {
+        let (transit, (load, store)) = (locals.len() as u32, opcode::load_and_store(ty));
         locals.push(ty);
         for &local in spilled.iter().filter(|&&local| locals[local] == ty) {
             let access = |opcode| Op::Access { opcode, align_log2, lane: 0, offset: size, symbol: None };

@@ -233,7 +233,7 @@ impl<'a> Structurer<'a> {
 
     fn close_try(&mut self, at: u32, handlers: &Handlers) {
         for (catch, target) in handlers.clauses().filter(|_| handlers.is_legacy) {
-            let clause = if let Catch::Tag(tag) = catch { Op::Catch(tag) } else { Op::CatchAll };
+            let clause = if let Catch::Tag(tag) = catch { Op::Catch(tag) } else { Op::Plain(opcode::CATCH_ALL) };
             self.ops.extend([clause, Op::Br(self.depth(at, target) + 1)]);
         }
         self.ops.push(Op::Plain(opcode::END));

@@ -152,7 +152,7 @@ impl Expander<'_> {
         let (number, wide) = (self.number(with), self.wide);
         let ops = self.load(block, base);
         let test = if comparison == opcode::EQ && with == 0 {
-            ops.extend(wide.then_some(Op::Plain(opcode::I64_EQZ)));
+            ops.extend(wide.then_some(Op::Plain(opcode::EQZ.1)));
             Test::NONZERO.negated_if(!wide)
         } else {
             ops.push(number);

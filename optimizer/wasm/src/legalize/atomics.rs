@@ -6,23 +6,17 @@ use llathe_ir::{Access, AtomicOrdering, BinOp, IntPredicate, Intrinsic, Op, RmwO
 
 use super::lowering::{Lowering, Values};
 use crate::Features;
-use crate::builtin::Builtin;
+use crate::code::opcode::{self, Family, Opcode};
+use crate::target_op::TargetOp;
 
-const WAIT64: u8 = 0x02;
-const FENCE: u8 = 0x03;
-// Each of these is the opcode for an `i32`. Those for `i64`, and for one and two bytes in an `i32`, follow it.
-const LOAD: u8 = 0x10;
-const STORE: u8 = 0x17;
-const COMPARE_EXCHANGE: u8 = 0x48;
-
-fn single_instruction(op: RmwOp) -> Option<u8> {
+fn single_instruction(op: RmwOp) -> Option<Family> {
     Some(match op {
-        RmwOp::Add => 0x1e,
-        RmwOp::Sub => 0x25,
-        RmwOp::And => 0x2c,
-        RmwOp::Or => 0x33,
-        RmwOp::Xor => 0x3a,
-        RmwOp::Xchg => 0x41,
+        RmwOp::Add => opcode::ATOMIC_ADD,
+        RmwOp::Sub => opcode::ATOMIC_SUB,
+        RmwOp::And => opcode::ATOMIC_AND,
+        RmwOp::Or => opcode::ATOMIC_OR,
+        RmwOp::Xor => opcode::ATOMIC_XOR,
+        RmwOp::Xchg => opcode::ATOMIC_XCHG,
         _ => return None,
     })
 }
@@ -35,19 +29,20 @@ impl Lowering<'_, '_> {
             return self.for_one_thread(op, ty, operands);
         }
         match (op, operands) {
-            (Op::Load(access), &[pointer]) => self.atomic_access(LOAD, ty, access, pointer, &[]),
+            (Op::Load(access), &[pointer]) => self.atomic_access(opcode::ATOMIC_LOAD, ty, access, pointer, &[]),
             (Op::Store(access), &[value, pointer]) => {
-                self.atomic_access(STORE, self.type_of(value), access, pointer, &[value])
+                self.atomic_access(opcode::ATOMIC_STORE, self.type_of(value), access, pointer, &[value])
             }
             (Op::AtomicRmw(op, access), &[pointer, value]) => match single_instruction(op) {
-                Some(opcode) => self.atomic_access(opcode, ty, access, pointer, &[value]),
+                Some(family) => self.atomic_access(family, ty, access, pointer, &[value]),
                 None => self.modify_in_loop(op, pointer, value, access),
             },
             (Op::CmpXchg { access, .. }, &[pointer, expected, new]) => {
-                let old = self.atomic_access(COMPARE_EXCHANGE, self.type_of(new), access, pointer, &[expected, new]);
+                let old =
+                    self.atomic_access(opcode::ATOMIC_CMPXCHG, self.type_of(new), access, pointer, &[expected, new]);
                 self.join(ty, [old, self.icmp(IntPredicate::Eq, old, expected)])
             }
-            _ => self.atomic_instruction(FENCE, 0, Type::VOID, &[]),
+            _ => self.atomic_instruction(opcode::ATOMIC_FENCE, 0, Type::VOID, &[]),
         }
     }
 
@@ -71,24 +66,22 @@ impl Lowering<'_, '_> {
         }
     }
 
-    fn atomic_instruction(&self, opcode: u8, size_log2: u32, ty: Type, operands: &[Value]) -> Value {
-        let immediates = [opcode.into(), size_log2.into()].map(|number| self.cx.int(Type::I32, number));
-        self.call_library(Builtin::Atomic.name(), ty, &[&immediates, operands].concat())
+    fn atomic_instruction(&self, opcode: Opcode, size_log2: u32, ty: Type, operands: &[Value]) -> Value {
+        self.emit_legal(TargetOp::Instruction(opcode, size_log2).into(), ty, operands)
     }
 
     /// One instruction on the bits of a `ty`. Gives what was in memory, unless it is a store.
-    fn atomic_access(&self, opcode: u8, ty: Type, access: Access, pointer: Value, values: &[Value]) -> Value {
+    fn atomic_access(&self, family: Family, ty: Type, access: Access, pointer: Value, values: &[Value]) -> Value {
         let width = self.cx.size_in_bits(ty).unwrap_or(0) as u32;
-        let variant = [32, 64, 8, 16].iter().position(|&known| known == width);
-        let Some(variant) = variant.filter(|_| access.align.bytes() * 8 >= width.into()) else {
+        let Some(opcode) = family.at(width).filter(|_| access.align.bytes() * 8 >= width.into()) else {
             return self.fail(ty, "an atomic operation needs 1, 2, 4 or 8 bytes that are aligned to their size");
         };
         let (bits, register) = (Type::int(width), Type::int(width.max(32)));
         let operand = |&value: &Value| self.resize(self.bitcast(self.bits_of(value), bits), register, false);
         let operands: Values = [pointer].into_iter().chain(values.iter().map(operand)).collect();
-        let result = if opcode == STORE { Type::VOID } else { register };
-        let old = self.atomic_instruction(opcode + variant as u8, (width / 8).ilog2(), result, &operands);
-        if opcode == STORE {
+        let result = if opcode.pushes() == 0 { Type::VOID } else { register };
+        let old = self.atomic_instruction(opcode, (width / 8).ilog2(), result, &operands);
+        if opcode.pushes() == 0 {
             return old;
         }
         self.with_bits(ty, self.bitcast(self.resize(old, bits, false), self.int_type(ty, self.width(ty))))
@@ -100,10 +93,15 @@ impl Lowering<'_, '_> {
         let (_, _, latch) = self.open_loop(point);
         self.point.set(latch);
         let bits = Type::int(self.cx.size_in_bits(ty).unwrap_or(1) as u32);
-        let expected = self.atomic_access(LOAD, bits, access, pointer, &[]);
+        let expected = self.atomic_access(opcode::ATOMIC_LOAD, bits, access, pointer, &[]);
         let old = self.bitcast(expected, ty);
-        let found =
-            self.atomic_access(COMPARE_EXCHANGE, bits, access, pointer, &[expected, self.modified(op, old, value)]);
+        let found = self.atomic_access(
+            opcode::ATOMIC_CMPXCHG,
+            bits,
+            access,
+            pointer,
+            &[expected, self.modified(op, old, value)],
+        );
         let again = self.icmp(IntPredicate::Ne, found, expected);
         self.ed().set_operand(latch, 0, again);
         self.point.set(point);
@@ -111,11 +109,11 @@ impl Lowering<'_, '_> {
     }
 
     /// `memory.atomic.notify`, `wait32` or `wait64`, if the arguments are those that it takes.
-    pub fn synchronize(&self, opcode: u8, args: &[Value]) -> Option<Value> {
-        let wanted: [&[Type]; 3] =
-            [&[Type::PTR, Type::I32], &[Type::PTR, Type::I32, Type::I64], &[Type::PTR, Type::I64, Type::I64]];
-        let fits = args.iter().map(|&arg| self.type_of(arg)).eq(wanted[usize::from(opcode)].iter().copied());
-        fits.then(|| self.atomic_instruction(opcode, 2 + u32::from(opcode == WAIT64), Type::I32, args))
+    pub fn synchronize(&self, opcode: Opcode, args: &[Value]) -> Option<Value> {
+        let is_wide = opcode == opcode::ATOMIC_WAIT.1;
+        let wanted = [Type::PTR, if is_wide { Type::I64 } else { Type::I32 }, Type::I64];
+        let fits = args.iter().map(|&arg| self.type_of(arg)).eq(wanted.into_iter().take(opcode.pops()));
+        fits.then(|| self.atomic_instruction(opcode, 2 + u32::from(is_wide), Type::I32, args))
     }
 
     /// Changes memory, and gives a byte that says whether the new value meets the condition with x86's number.

@@ -2,7 +2,7 @@
 //!
 //! In legal IR a value is an integer of up to 64 bits, a pointer, a `float`, a `double` or a `<2 x i64>`, which stands
 //! for any `v128`. Vectors occur only in loads, stores, phis, selects on a scalar, calls, returns and
-//! [`Op::Target`](llathe_ir::Op::Target) instructions. Parameters, arguments and results are those of the WebAssembly
+//! [`TargetOp`](crate::target_op::TargetOp)s. Parameters, arguments and results are those of the WebAssembly
 //! function, and the only intrinsics left are those that [`scan`] lists.
 //!
 //! One scan finds the illegal instructions, and only those are visited. Each is replaced by simpler operations, which
@@ -36,7 +36,6 @@ use crate::{Error, Features};
 pub(crate) use abi::signature;
 pub(crate) use control::delete_unreachable;
 pub(crate) use scan::{calls_function, intrinsic_name};
-pub(crate) use simd::opcode::{extending_load, extracted_bytes, replaced_bytes, splatting_load};
 
 /// What instruction selection needs to know about a legal body, beside the body.
 #[derive(Default)]
@@ -44,7 +43,7 @@ pub(crate) struct Legalized {
     /// The attributes of each parameter, if the parameters have changed.
     param_attrs: Option<Vec<AttrSet>>,
     /// The lanes of each shuffle, which are too long for an instruction's immediate.
-    shuffles: Vec<[u8; 16]>,
+    pub shuffles: Vec<[u8; 16]>,
     /// Whether an atomic operation has become an ordinary one.
     pub assumes_one_thread: bool,
     /// The `alloca` of the stack protector.
@@ -55,12 +54,6 @@ impl Legalized {
     /// The attributes of a parameter, by its new position. Calls carry those of their arguments themselves.
     pub fn param_attrs(&self, f: Function<'_>, index: u32) -> AttrSet {
         self.param_attrs.as_ref().map_or_else(|| f.param_attrs(index), |attrs| attrs[index as usize])
-    }
-
-    /// Appends the bytes of an `Op::Target`. The upper bits of its narrow integer operands do not matter, and its
-    /// result is never a narrow integer.
-    pub fn encode(&self, opcode: u16, immediate: u32, out: &mut Vec<u8>) {
-        simd::opcode::encode(opcode, immediate, &self.shuffles, out);
     }
 }
 

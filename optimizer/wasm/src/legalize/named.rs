@@ -7,9 +7,10 @@ use llathe_ir::{DeclaredIntrinsic, Intrinsic, RmwOp, Type, Value};
 
 use super::lowering::Lowering;
 use crate::Features;
-use crate::builtin::Builtin;
 use crate::code::Tag;
+use crate::code::opcode::{self, Opcode};
 use crate::runtime::objective_c_function;
+use crate::target_op::TargetOp;
 
 /// What an intrinsic does.
 #[derive(Clone, Copy)]
@@ -27,7 +28,7 @@ enum Rule {
     Relaxed,
     Throw,
     /// The atomic instruction with this opcode, which waits or notifies.
-    Synchronize(u8),
+    Synchronize(Opcode),
     /// An `atomicrmw` that gives one of x86's flags. Numba's finished IR counts references with it.
     AtomicFlag(RmwOp),
 }
@@ -44,9 +45,9 @@ fn rule(id: DeclaredIntrinsic) -> Option<Rule> {
         StackAddress => Rule::StackPointer,
         ThreadPointer | WasmTlsBase => Rule::ThreadBase,
         TypeTest => Rule::TypeTest,
-        WasmAtomicNotify => Rule::Synchronize(0),
-        WasmAtomicWait32 => Rule::Synchronize(1),
-        WasmAtomicWait64 => Rule::Synchronize(2),
+        WasmAtomicNotify => Rule::Synchronize(opcode::ATOMIC_NOTIFY),
+        WasmAtomicWait32 => Rule::Synchronize(opcode::ATOMIC_WAIT.0),
+        WasmAtomicWait64 => Rule::Synchronize(opcode::ATOMIC_WAIT.1),
         WasmRelaxed => Rule::Relaxed,
         WasmThrow => Rule::Throw,
         X86AtomicAddCc => Rule::AtomicFlag(RmwOp::Add),
@@ -67,8 +68,8 @@ impl Lowering<'_, '_> {
         };
         let needed = match rule {
             Rule::Relaxed => Features::RELAXED_SIMD,
-            Rule::Throw => Features::EXCEPTION_HANDLING,
-            Rule::Synchronize(_) => Features::ATOMICS,
+            Rule::Throw => opcode::THROW.feature(),
+            Rule::Synchronize(opcode) => opcode.feature(),
             _ => Features::empty(),
         };
         if let Some(missing) = (needed - self.features).names().next() {
@@ -92,10 +93,10 @@ impl Lowering<'_, '_> {
             (Rule::Ignore, _) if ty == Type::VOID => self.nothing(),
             (Rule::Ignore, _) => cx.zero(ty),
             (Rule::Throw, &[tag, payload]) if self.type_of(payload) == Type::PTR && ty == Type::VOID => {
-                cx.as_u64(tag).filter(|&tag| tag < Tag::ALL.len() as u64)?;
-                self.call_library(Builtin::Throw.name(), ty, args)
+                let tag = *Tag::ALL.get(usize::try_from(cx.as_u64(tag)?).ok()?)?;
+                self.emit_legal(TargetOp::Throw(tag).into(), ty, &[payload])
             }
-            (Rule::ThreadBase, []) if ty == Type::PTR => self.call_library(Builtin::ThreadBase.name(), ty, args),
+            (Rule::ThreadBase, []) if ty == Type::PTR => self.emit_legal(TargetOp::ThreadBase.into(), ty, args),
             (Rule::StackPointer, []) if ty == Type::PTR => self.intrinsic(Intrinsic::StackSave, ty, args),
             (Rule::TypeTest, _) if self.is_only_assumed() => Value::TRUE,
             (Rule::TypeTest, _) => {

@@ -8,6 +8,7 @@ use super::shape::is_legal;
 pub(super) fn illegal_insts(f: Function<'_>) -> Vec<Inst> {
     let is_legal_inst = |inst| match f.op(inst) {
         Op::Call(_) => f.call(inst).is_some_and(|call| is_legal_call(f, f.result_type(inst), call)),
+        Op::Target { .. } => true,
         op => is_legal_operation(f, op, f.result_type(inst), f.operands(inst)),
     };
     f.insts().filter(|&inst| !is_legal_inst(inst)).collect()
@@ -56,7 +57,7 @@ pub(crate) fn intrinsic_name(cx: &Context, callee: Value) -> Option<&[u8]> {
     cx.bytes(cx.global(callee.as_global()?).name()).strip_prefix(b"llvm.")
 }
 
-/// Whether the callee is a function, and not an intrinsic, inline assembly or one of the code generator's own names.
+/// Whether the callee is a function of the program, and not an intrinsic, inline assembly or a runtime call.
 pub(crate) fn calls_function(cx: &Context, call: &Call<'_>) -> bool {
     call.intrinsic().is_none()
         && intrinsic_name(cx, call.callee).is_none()

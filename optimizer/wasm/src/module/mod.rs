@@ -135,6 +135,6 @@ fn lower_function(mut ed: Editor, declarations: &Declarations) -> Result<Lowered
             "its exceptions need more than {MOST_LOCALS} locals, which engines do not accept"
         )));
     }
-    let body = Body { signatures, locations, ..code::encode(&locals, &ops, &function.raw) };
+    let body = Body { signatures, locations, ..code::encode(&locals, &ops, &function.vectors) };
     Ok(LoweredBody { body, externals, assumes_one_thread: legalized.assumes_one_thread })
 }

@@ -84,7 +84,7 @@ fn return_unless_first(lowered: &mut Lowered) -> Vec<Op> {
     let flag = Segment { section, align_log2: 2, size: 4, runs, fixups, is_string: false };
     let flag = lowered.add(Symbol::new(".Lhas_run".into(), Binding::Local, Content::Data(Some(flag))));
     let access = |opcode| Op::Access { opcode, align_log2: 2, lane: 0, offset: 0, symbol: Some(flag) };
-    vec![Op::I32(0), access(opcode::I32_LOAD), Op::BrIf(0), Op::I32(0), Op::I32(1), access(opcode::I32_STORE)]
+    vec![Op::I32(0), access(opcode::LOAD.0), Op::BrIf(0), Op::I32(0), Op::I32(1), access(opcode::STORE.0)]
 }
 
 /// The functions of a list of constructors or destructors, by ascending priority.

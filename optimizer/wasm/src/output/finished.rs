@@ -187,7 +187,10 @@ impl Writer<'_> {
         }
         numbering.finish_with_code(module, &|bytes, fixup| match fixup.kind {
             FixupKind::Function => match numbering.function(fixup.target) {
-                NONE => bytes.last_mut().into_iter().for_each(|call| *call = opcode::UNREACHABLE),
+                NONE => {
+                    bytes.pop();
+                    bytes.extend(opcode::UNREACHABLE.bytes());
+                }
                 index => unsigned_leb(bytes, index),
             },
             FixupKind::Offset => unsigned_leb(bytes, self.pointer(fixup)),

@@ -20,6 +20,8 @@ pub(crate) use runs::Runs;
 pub(crate) use side::write_side_module;
 pub(crate) use source_map::SourceFile;
 pub use source_map::split_source_map;
+#[cfg(test)]
+pub(crate) use validate::feature;
 pub(crate) use validate::validate;
 
 use crate::code::{Body, Fixup, SymbolId};

@@ -22,7 +22,6 @@ const MEMORY_BASE: u32 = 1;
 const TABLE_BASE: u32 = 2;
 const FIRST_ENTRY: u32 = 3;
 
-const GLOBAL_GET: u8 = 0x23;
 /// The names for the start of the module's own memory. Any address of its own will do to register destructors by.
 const OWN_START: [&str; 2] = ["__dso_handle", "__memory_base"];
 /// A longer run of zeros is made when the module is loaded, and not stored.
@@ -131,9 +130,11 @@ impl Writer<'_> {
         } else {
             signed_leb(bytes, number.into())
         }
-        bytes.push(GLOBAL_GET);
+        bytes.extend(opcode::GLOBAL_GET.bytes());
         unsigned_leb(bytes, global);
-        bytes.extend((number != 0).then_some(opcode::ADD.0));
+        if number != 0 {
+            bytes.extend(opcode::ADD.0.bytes());
+        }
     }
 
     /// The one segment, and the function that the loader calls to fill in the addresses in it.

@@ -28,7 +28,7 @@ fn declared_features(wasm: &[u8], output: Output) -> wasmparser::Result<WasmFeat
     Ok(features)
 }
 
-fn feature(name: &str) -> WasmFeatures {
+pub(crate) fn feature(name: &str) -> WasmFeatures {
     match name {
         "atomics" => WasmFeatures::THREADS,
         "exception-handling" => WasmFeatures::EXCEPTIONS | WasmFeatures::LEGACY_EXCEPTIONS,

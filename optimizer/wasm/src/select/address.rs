@@ -35,7 +35,7 @@ impl Selector<'_> {
         let value = match address.symbol {
             Some(symbol) => {
                 let start = self.constant(Op::Address(symbol, address.offset as i32), I32);
-                self.shared(opcode::ADD.0, I32, &[address.base, start])
+                self.shared(opcode::ADD.0, &[address.base, start])
             }
             None => self.add_number(address.base, address.offset.into()),
         };
@@ -45,7 +45,6 @@ impl Selector<'_> {
     /// A wrapping sum, in the fewest bytes.
     pub(super) fn add_number(&mut self, value: Val, number: i64) -> Val {
         let wide = self.is_wide(value);
-        let ty = self.type_of(value);
         match self.out.inst(value).op {
             _ if number == 0 => value,
             Op::I32(first) => self.number(i64::from(first).wrapping_add(number), false),
@@ -58,7 +57,7 @@ impl Selector<'_> {
                 // These are the first numbers that take a byte more than their negations.
                 let subtracts = matches!(number, 0x40 | 0x2000 | 0x10_0000);
                 let number = self.number(if subtracts { -number } else { number }, wide);
-                self.pure(if subtracts { opcode::SUB } else { opcode::ADD }.at(wide), ty, &[value, number])
+                self.pure(if subtracts { opcode::SUB } else { opcode::ADD }.at(wide), &[value, number])
             }
         }
     }
@@ -90,7 +89,7 @@ impl Selector<'_> {
                     scale as u32,
                     (no_wrap && flags.contains(Flags::NUW)).then_some(&mut constant),
                 );
-                sum = Some(sum.map_or(term, |sum| self.shared(opcode::ADD.0, I32, &[sum, term])));
+                sum = Some(sum.map_or(term, |sum| self.shared(opcode::ADD.0, &[sum, term])));
             }
             pointer = self.add_variable(operands[0], pointer, sum.expect("there is a variable index"), no_wrap);
             no_wrap |= flags.contains(Flags::NUSW) && constant >= 0 && self.constants_come_last(&operands[1..]);
@@ -129,7 +128,7 @@ impl Selector<'_> {
             _ => (opcode::MUL, scale),
         };
         let by = self.number(by.into(), false);
-        self.shared(opcode.0, I32, &[value, by])
+        self.shared(opcode.0, &[value, by])
     }
 
     /// `pointer + variable`. If that does not wrap, the constant part of the pointer can stay outside the sum.
@@ -143,14 +142,14 @@ impl Selector<'_> {
             return self.at_address(Address { base: variable, offset, symbol: Some(start) });
         }
         if no_wrap && (self.is_fixed_base(base) || self.f.has_one_use(operand) || self.is_only_indexed(operand)) {
-            let base = self.shared(opcode::ADD.0, I32, &[base, variable]);
+            let base = self.shared(opcode::ADD.0, &[base, variable]);
             return self.at_address(Address { base, offset, symbol });
         }
         let negated =
             self.operands_if(variable, opcode::SUB.0).filter(|operands| self.as_number(operands[0]) == Some(0));
         Selected::plain(match negated {
-            Some(&[_, positive]) => self.shared(opcode::SUB.0, I32, &[pointer.value, positive]),
-            _ => self.shared(opcode::ADD.0, I32, &[pointer.value, variable]),
+            Some(&[_, positive]) => self.shared(opcode::SUB.0, &[pointer.value, positive]),
+            _ => self.shared(opcode::ADD.0, &[pointer.value, variable]),
         })
     }
 

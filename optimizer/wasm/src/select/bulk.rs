@@ -5,10 +5,10 @@ use llathe_passes::forbids_builtin;
 use smallvec::SmallVec;
 
 use super::{Extension, Selector};
+use crate::ValType;
 use crate::code::{Op, opcode};
 use crate::runtime::Libcall;
 use crate::ssa::{Kind, Val};
-use crate::{Features, ValType};
 
 /// Engines call a routine for a bulk instruction, which takes about as long as this many loads and stores.
 const MOST_PIECES: usize = 8;
@@ -37,21 +37,21 @@ impl Selector<'_> {
     }
 
     fn bulk_instruction(&mut self, intrinsic: Intrinsic, operands: [Val; 3], is_nonempty: bool) {
-        let (op, routine) = match intrinsic {
-            Intrinsic::MemMove => (Op::MemoryCopy, intrinsic),
-            _ if intrinsic.is_fill() => (Op::MemoryFill, Intrinsic::MemSet),
-            _ => (Op::MemoryCopy, Intrinsic::MemCpy),
+        let (opcode, routine) = match intrinsic {
+            Intrinsic::MemMove => (opcode::MEMORY_COPY, intrinsic),
+            _ if intrinsic.is_fill() => (opcode::MEMORY_FILL, Intrinsic::MemSet),
+            _ => (opcode::MEMORY_COPY, Intrinsic::MemCpy),
         };
-        if !self.module.features.contains(Features::BULK_MEMORY_OPT) {
+        if !self.module.features.has(opcode) {
             let is_inline = matches!(intrinsic, Intrinsic::MemCpyInline | Intrinsic::MemSetInline);
             let is_private = is_inline || self.may_implement(Libcall::Memory(routine).name());
             let call = if is_private { Libcall::PrivateMemory(routine) } else { Libcall::Memory(routine) };
             self.call_external(self.cx.symbol(call.name()), &operands, &[ValType::I32]);
         } else if is_nonempty {
-            self.emit(Kind::Write, op, None, &operands);
+            self.emit(Kind::Write, Op::Plain(opcode), None, &operands);
         } else {
             // The instruction traps on a pointer out of bounds even if the length is zero.
-            self.emit(Kind::Guarded, op, None, &[operands[2], operands[0], operands[1], operands[2]]);
+            self.emit(Kind::Guarded, Op::Plain(opcode), None, &[operands[2], operands[0], operands[1], operands[2]]);
         }
     }
 
@@ -111,9 +111,9 @@ impl Selector<'_> {
                 (None, 16) => self.splat(byte, 0),
                 (None, 1) => byte,
                 (None, _) => {
-                    let byte = if wide { self.shared(opcode::I64_EXTEND_I32_U, ValType::I64, &[byte]) } else { byte };
+                    let byte = if wide { self.shared(opcode::I64_EXTEND_I32_U, &[byte]) } else { byte };
                     let ones = self.number(ONES, wide);
-                    self.shared(opcode::MUL.at(wide), piece_type(size), &[byte, ones])
+                    self.shared(opcode::MUL.at(wide), &[byte, ones])
                 }
             };
             self.store(to, offset, size, value);

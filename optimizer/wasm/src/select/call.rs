@@ -3,8 +3,7 @@
 use llathe_ir::{Call, Const, Inst, Intrinsic, Symbol, Type};
 use smallvec::SmallVec;
 
-use super::{Extension, Selected, Selector, UpperBits, integer_type, value_type, width};
-use crate::builtin::Builtin;
+use super::{Extension, Selected, Selector, UpperBits, value_type, width};
 use crate::code::{Arity, Op, SymbolId, opcode};
 use crate::module::{MOST_PARAMETERS, Target};
 use crate::ssa::{Kind, Val};
@@ -40,10 +39,7 @@ impl Selector<'_> {
         let module = self.module;
         let is_tail = call.is_must_tail() && module.features.contains(Features::TAIL_CALL);
         let value = match self.cx.constant(call.callee) {
-            Some(Const::External(name)) => match Builtin::of(self.cx, call.callee) {
-                Some(builtin) => return Some(self.select_builtin(builtin, call.args, ty)),
-                None => self.call_external(name, &arguments, &results),
-            },
+            Some(Const::External(name)) => self.call_external(name, &arguments, &results),
             Some(Const::Global(id)) if let Target::Function(signature) = module.target(id) => {
                 self.call_directly(id.as_u32(), signature, &arguments, &results, is_tail)
             }
@@ -141,7 +137,7 @@ impl Selector<'_> {
         let wide = matches!(ty, Type::I64 | Type::DOUBLE);
         if let Some(opcode) = single_instruction(intrinsic) {
             let operands = if ty.is_float() { call.args } else { &call.args[..1] };
-            let value = self.apply(opcode.at(wide), ty, operands).value;
+            let value = self.apply(opcode.at(wide), operands).value;
             return Some(Selected::new(value, if ty.is_int() { UpperBits::new(7, 8) } else { UpperBits::UNKNOWN }));
         }
         let value = match intrinsic {
@@ -154,7 +150,7 @@ impl Selector<'_> {
                 let (value, amount) = (self.get(call.args[0]).value, self.get(call.args[2]).value);
                 let opcode = if intrinsic == FShl { opcode::ROTL } else { opcode::ROTR };
                 let amount = self.shift_amount(amount);
-                self.pure(opcode.at(wide), integer_type(wide), &[value, amount])
+                self.pure(opcode.at(wide), &[value, amount])
             }
             FpToSiSat | FpToUiSat => {
                 let value = self.get(call.args[0]).value;
@@ -174,10 +170,12 @@ impl Selector<'_> {
                 None => self.number(0, false),
             },
             Trap | DebugTrap | UbsanTrap => self.emit(Kind::Write, Op::Plain(opcode::UNREACHABLE), None, &[]),
-            WasmMemorySize if ty == Type::I32 => self.emit(Kind::Read, Op::MemorySize, Some(ValType::I32), &[]),
+            WasmMemorySize if ty == Type::I32 => {
+                self.emit(Kind::Read, Op::Plain(opcode::MEMORY_SIZE), Some(ValType::I32), &[])
+            }
             WasmMemoryGrow if ty == Type::I32 => {
                 let pages = self.get(call.args[1]).value;
-                self.emit(Kind::Write, Op::MemoryGrow, Some(ValType::I32), &[pages])
+                self.emit(Kind::Write, Op::Plain(opcode::MEMORY_GROW), Some(ValType::I32), &[pages])
             }
             _ => self.fail(ty, format!("`llvm.{intrinsic}` cannot be compiled for wasm32 at this type")).value,
         };

@@ -3,7 +3,6 @@
 use llathe_ir::{Flags, FloatPredicate, IntPredicate, Type, Value};
 
 use super::{Extension, Selected, Selector, UpperBits, width};
-use crate::ValType::I32;
 use crate::code::{Op, opcode, signed_leb_len};
 use crate::ssa::Val;
 
@@ -18,7 +17,7 @@ impl Selector<'_> {
         let wide = self.is_wide(a);
         match self.as_number(b) {
             Some(0) if predicate.is_equality() => {
-                let is_zero = self.pure(opcode::EQZ.at(wide), I32, &[a]);
+                let is_zero = self.pure(opcode::EQZ.at(wide), &[a]);
                 let value = if predicate == IntPredicate::Eq { is_zero } else { self.not(is_zero, false) };
                 return Selected::new(value, UpperBits::BOOLEAN);
             }
@@ -31,7 +30,7 @@ impl Selector<'_> {
         }
         use opcode::{EQ, GE_S, GE_U, GT_S, GT_U, LE_S, LE_U, LT_S, LT_U, NE};
         let opcode = [EQ, NE, GT_U, GE_U, LT_U, LE_U, GT_S, GE_S, LT_S, LE_S][predicate as usize];
-        Selected::new(self.pure(opcode.at(wide), I32, &[a, b]), UpperBits::BOOLEAN)
+        Selected::new(self.pure(opcode.at(wide), &[a, b]), UpperBits::BOOLEAN)
     }
 
     pub(super) fn select_fcmp(&mut self, predicate: FloatPredicate, flags: Flags, lhs: Value, rhs: Value) -> Selected {
@@ -46,7 +45,7 @@ impl Selector<'_> {
         // Each predicate that holds for NaN is the opposite of one that does not.
         let negated = predicate as u8 & 8 != 0;
         let b_is_a_number = a == b || self.is_known_number(b);
-        let mut compare = |opcode: opcode::Pair, a, b| self.pure(opcode.at(double), I32, &[a, b]);
+        let mut compare = |opcode: opcode::Pair, a, b| self.pure(opcode.at(double), &[a, b]);
         let value = match if negated { predicate.inverse() } else { predicate } {
             Oeq => compare(opcode::F_EQ, a, b),
             Ogt => compare(opcode::F_GT, a, b),
@@ -55,12 +54,12 @@ impl Selector<'_> {
             Ole => compare(opcode::F_LE, a, b),
             One => {
                 let sides = [compare(opcode::F_LT, a, b), compare(opcode::F_GT, a, b)];
-                self.pure(opcode::OR.0, I32, &sides)
+                self.pure(opcode::OR.0, &sides)
             }
             Ord if b_is_a_number => compare(opcode::F_EQ, a, a),
             Ord => {
                 let both = [compare(opcode::F_EQ, a, a), compare(opcode::F_EQ, b, b)];
-                self.pure(opcode::AND.0, I32, &both)
+                self.pure(opcode::AND.0, &both)
             }
             _ => self.number(0, false),
         };
@@ -80,12 +79,12 @@ impl Selector<'_> {
     pub(super) fn not(&mut self, value: Val, is_only_use: bool) -> Val {
         if is_only_use
             && let Op::Plain(code) = self.out.inst(value).op
-            && let Some(opposite) = opcode::negated(code)
+            && let Some(opposite) = code.negated()
             && let &[a, b] = self.out.operands(value)
         {
-            return self.pure(opposite, I32, &[a, b]);
+            return self.pure(opposite, &[a, b]);
         }
-        self.pure(opcode::I32_EQZ, I32, &[value])
+        self.pure(opcode::EQZ.0, &[value])
     }
 
     /// An `i32` that is not zero if the condition holds or, when the second result is true, if it does not.
@@ -95,7 +94,7 @@ impl Selector<'_> {
         let extension = self.cheaper_extension(&[condition]);
         let (mut value, mut negated) = (self.extended(condition, extension).value, false);
         for _ in 0..MOST_NEGATIONS {
-            let Some(operands) = self.operands_if(value, opcode::I32_EQZ) else { break };
+            let Some(operands) = self.operands_if(value, opcode::EQZ.0) else { break };
             (value, negated) = (operands[0], !negated);
         }
         (value, negated)
@@ -115,7 +114,7 @@ impl Selector<'_> {
         let (a, b) = (arm(self, then, otherwise), arm(self, otherwise, then));
         let (test, negated) = self.condition(condition);
         let operands = if negated { [b.value, a.value, test] } else { [a.value, b.value, test] };
-        Selected::new(self.pure(opcode::SELECT, self.type_of(a.value), &operands), a.upper.either(b.upper))
+        Selected::new(self.choose(&operands), a.upper.either(b.upper))
     }
 
     /// `a && b` and `a || b`. When `a` decides, `b` may be poison, and must not spoil the upper bits.
@@ -128,8 +127,7 @@ impl Selector<'_> {
         let (a, b) = (self.get(condition), self.get(other));
         let is_clean = a.upper.is(Extension::Zero, 1)
             && (opcode == opcode::AND || b.upper.despite_poison().is(Extension::Zero, 1));
-        is_clean
-            .then(|| Selected::new(self.pure(opcode.0, I32, &[a.value, b.value]), UpperBits::BOOLEAN.given(a.upper)))
+        is_clean.then(|| Selected::new(self.pure(opcode.0, &[a.value, b.value]), UpperBits::BOOLEAN.given(a.upper)))
     }
 }
 

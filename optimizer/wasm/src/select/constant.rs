@@ -8,11 +8,6 @@ use crate::code::{Op, opcode};
 use crate::module::{MAX_EXPRESSION_DEPTH, Target};
 use crate::ssa::{Kind, Val};
 
-const SIMD_PREFIX: u8 = 0xfd;
-const V128_CONST: u8 = 12;
-/// `i8x16.splat`; those for wider integer lanes follow it.
-const I8X16_SPLAT: u8 = 15;
-
 impl Selector<'_> {
     pub(super) fn constant(&mut self, op: Op, ty: ValType) -> Val {
         self.out.share(Kind::Cheap, op, ty, &[])
@@ -59,7 +54,7 @@ impl Selector<'_> {
         // Bytes are the slowest lanes to fill, so zeros and ones use a wider one.
         let is_short = |&log2: &u8| log2 != 2 || matches!(bytes[0], 0 | 0xff) && repeats(&0);
         let Some(log2) = [2, 0, 1].into_iter().filter(is_short).chain([2, 3]).find(repeats) else {
-            let op = self.out.raw_op(&[&[SIMD_PREFIX, V128_CONST], &bytes[..]].concat(), 0);
+            let op = self.out.vector_op(opcode::simd::CONST, bytes);
             return self.constant(op, ValType::V128);
         };
         let lane = self.number(Extension::Sign.apply(u128::from_le_bytes(bytes) as i64, 8 << log2), log2 == 3);
@@ -68,8 +63,7 @@ impl Selector<'_> {
 
     /// A vector with an integer of `1 << log2` bytes in every lane.
     pub(super) fn splat(&mut self, lane: Val, log2: u8) -> Val {
-        let op = self.out.raw_op(&[SIMD_PREFIX, I8X16_SPLAT + log2], 1);
-        self.out.share(Kind::Pure, op, ValType::V128, &[lane])
+        self.shared(opcode::simd::SPLAT.of(8 << log2), &[lane])
     }
 
     pub(super) fn select_constant(&mut self, value: Value) -> Selected {
@@ -110,7 +104,7 @@ impl Selector<'_> {
             Target::Data if self.module.is_per_thread(self.cx, id) => {
                 let base = self.emit(Kind::Read, Op::GetThreadBase, Some(ValType::I32), &[]);
                 let offset = self.constant(Op::ThreadOffset(id.as_u32()), ValType::I32);
-                return Selected::plain(self.pure(opcode::ADD.0, ValType::I32, &[base, offset]));
+                return Selected::plain(self.pure(opcode::ADD.0, &[base, offset]));
             }
             Target::Data => Op::Address(id.as_u32(), 0),
             Target::Unusable(why) => return self.fail(Type::PTR, why.as_str()),

@@ -4,10 +4,10 @@ use cranelift_entity::EntityRef;
 use llathe_ir::{Block, Inst, Op as IrOp, Sort, Type, Value};
 
 use super::{Extension, Selected, Selector, UpperBits, value_type, width};
-use crate::builtin::Builtin;
 use crate::code::{Cases, Exit, Test};
 use crate::graph::{Groups, NONE};
 use crate::ssa::{Kind, Val};
+use crate::target_op::TargetOp;
 
 /// A value that a phi takes from one block, and the form in which it takes it.
 #[derive(Clone, Copy)]
@@ -107,9 +107,7 @@ impl Selector<'_> {
                 let (value, negated) = self.condition(operands[0]);
                 (Exit::Branch(Test::NONZERO.negated_if(negated), [target(self, 1), target(self, 2)]), Some(value))
             }
-            IrOp::Switch if Builtin::of(self.cx, operands[0]).is_some() => {
-                (self.select_try(inst, target(self, 1)), None)
-            }
+            IrOp::Switch if TargetOp::is_try(f, inst) => (self.select_try(inst, target(self, 1)), None),
             IrOp::Switch => self.select_switch(inst, target(self, 1)),
             IrOp::IndirectBr if operands.len() > 1 => self.select_indirect_branch(inst),
             IrOp::Ret if std::mem::take(&mut self.has_left) => (Exit::Unreachable, None),

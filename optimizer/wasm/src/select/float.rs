@@ -2,10 +2,10 @@
 
 use llathe_ir::{BinOp, Flags, Type, Value};
 
-use super::{Extension, Selected, Selector, UpperBits, integer_type, value_type, width};
+use super::{Extension, Selected, Selector, UpperBits, width};
+use crate::ValType;
 use crate::code::{Op, opcode};
 use crate::ssa::{Kind, Val};
-use crate::{Features, ValType};
 
 impl Selector<'_> {
     pub(super) fn select_float_binary(&mut self, op: BinOp, ty: Type, operands: &[Value]) -> Selected {
@@ -23,11 +23,11 @@ impl Selector<'_> {
                 if self.f.has_one_use(operand)
                     && let Some(positive) = self.without_negation(term, double)
                 {
-                    return Selected::plain(self.pure(opcode::F_SUB.at(double), value_type(ty), &[kept, positive]));
+                    return Selected::plain(self.pure(opcode::F_SUB.at(double), &[kept, positive]));
                 }
             }
         }
-        Selected::plain(self.pure(opcode.at(double), value_type(ty), &[a, b]))
+        Selected::plain(self.pure(opcode.at(double), &[a, b]))
     }
 
     /// The negation of `-x` or of `-x * y`, which is how `llvm.fmuladd` says to subtract. Rounding ignores signs.
@@ -37,7 +37,7 @@ impl Selector<'_> {
             Some(&[x, y]) => positive(x).map(|x| [x, y]).or_else(|| Some([x, positive(y)?]))?,
             _ => return positive(value),
         };
-        Some(self.pure(opcode::F_MUL.at(double), self.type_of(value), &factors))
+        Some(self.pure(opcode::F_MUL.at(double), &factors))
     }
 
     /// The same bits as another type. Where the sizes differ, the result is zero.
@@ -53,7 +53,7 @@ impl Selector<'_> {
             }
             _ => return self.zero(to),
         };
-        self.pure(opcode, to, &[value])
+        self.pure(opcode, &[value])
     }
 
     pub(super) fn select_int_to_float(&mut self, signed: bool, flags: Flags, source: Value, ty: Type) -> Selected {
@@ -62,8 +62,9 @@ impl Selector<'_> {
         // Machines convert signed numbers faster.
         let is_small = source.upper.unsigned() < if wide { 64 } else { 32 };
         let unsigned = !signed && !is_small && !flags.contains(Flags::NNEG);
-        let opcode = opcode::F_CONVERT.at(ty == Type::DOUBLE) + 2 * u8::from(wide) + u8::from(unsigned);
-        Selected::plain(self.pure(opcode, value_type(ty), &[source.value]))
+        let forms = [[opcode::CONVERT_I32_S, opcode::CONVERT_I32_U], [opcode::CONVERT_I64_S, opcode::CONVERT_I64_U]];
+        let opcode = forms[usize::from(wide)][usize::from(unsigned)].at(ty == Type::DOUBLE);
+        Selected::plain(self.pure(opcode, &[source.value]))
     }
 
     /// A value out of range gives poison, so the conversion must not trap.
@@ -76,31 +77,34 @@ impl Selector<'_> {
 
     /// Converts to the nearest integer of the type in the direction of zero, and NaN to zero.
     pub(super) fn saturate(&mut self, value: Val, signed: bool, wide: bool) -> Val {
-        let (source, ty) = (self.type_of(value), integer_type(wide));
+        let source = self.type_of(value);
         let double = source == ValType::F64;
-        if self.module.features.contains(Features::NONTRAPPING_FPTOINT) {
-            let number = 4 * u8::from(wide) + 2 * u8::from(double) + u8::from(!signed);
-            return self.emit(Kind::Pure, Op::TruncSat(number), Some(ty), &[value]);
+        let forms =
+            [[opcode::TRUNC_SAT_F32_S, opcode::TRUNC_SAT_F32_U], [opcode::TRUNC_SAT_F64_S, opcode::TRUNC_SAT_F64_U]];
+        let saturating = forms[usize::from(double)][usize::from(!signed)].at(wide);
+        if self.module.features.has(saturating) {
+            return self.pure(saturating, &[value]);
         }
         let bits = if wide { 64 } else { 32 } - u32::from(signed);
         let limit = (1u128 << bits) as f64;
         let (low, high) = (self.float(if signed { -limit } else { 0.0 }, double), self.float(limit, double));
-        let mut test = |opcode: opcode::Pair, bound| self.pure(opcode.at(double), ValType::I32, &[value, bound]);
+        let mut test = |opcode: opcode::Pair, bound| self.pure(opcode.at(double), &[value, bound]);
         let (not_low, not_high) = (test(opcode::F_GE, low), test(opcode::F_LT, high));
         let (too_low, too_high) = (test(opcode::F_LT, low), test(opcode::F_GE, high));
-        let fits = self.pure(opcode::AND.0, ValType::I32, &[not_low, not_high]);
+        let fits = self.pure(opcode::AND.0, &[not_low, not_high]);
         let zero = self.zero(source);
-        let safe = self.pure(opcode::SELECT, source, &[value, zero, fits]);
+        let safe = self.choose(&[value, zero, fits]);
         let result = self.truncate(Kind::Pure, safe, signed, wide);
         let most = Extension::Zero.apply(-1, bits);
         let (least, most) = (self.number(if signed { !most } else { 0 }, wide), self.number(most, wide));
-        let result = self.pure(opcode::SELECT, ty, &[most, result, too_high]);
-        self.pure(opcode::SELECT, ty, &[least, result, too_low])
+        let result = self.choose(&[most, result, too_high]);
+        self.choose(&[least, result, too_low])
     }
 
     /// The conversion that traps on a value out of range.
     pub(super) fn truncate(&mut self, kind: Kind, value: Val, signed: bool, wide: bool) -> Val {
-        let opcode = opcode::TRUNC_F.at(wide) + 2 * u8::from(self.type_of(value) == ValType::F64) + u8::from(!signed);
-        self.emit(kind, Op::Plain(opcode), Some(integer_type(wide)), &[value])
+        let forms = [[opcode::TRUNC_F32_S, opcode::TRUNC_F32_U], [opcode::TRUNC_F64_S, opcode::TRUNC_F64_U]];
+        let opcode = forms[usize::from(self.type_of(value) == ValType::F64)][usize::from(!signed)].at(wide);
+        self.emit(kind, Op::Plain(opcode), opcode.result(), &[value])
     }
 }

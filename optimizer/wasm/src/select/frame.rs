@@ -5,10 +5,10 @@ use llathe_ir::{Align, Inst, Intrinsic, Op as IrOp, Type};
 
 use super::stack_coloring::{self, Slot};
 use super::{Address, Selected, Selector};
+use crate::Error;
 use crate::ValType::I32;
 use crate::code::{Op, opcode};
 use crate::ssa::{Kind, Val};
-use crate::{Error, Features};
 
 const STACK_ALIGN: i64 = 16;
 
@@ -33,7 +33,7 @@ impl Selector<'_> {
     fn stack_needs(&self) -> Needs {
         let f = self.f;
         let mut needs = Needs::default();
-        let has_bulk_memory = self.module.features.contains(Features::BULK_MEMORY_OPT);
+        let has_bulk_memory = self.module.features.has(opcode::MEMORY_COPY);
         for inst in self.cfg.reverse_postorder().iter().flat_map(|&block| f.block_insts(block)) {
             match f.op(inst) {
                 IrOp::Alloca { .. }
@@ -101,7 +101,7 @@ impl Selector<'_> {
 
     fn align_down(&mut self, address: Val, align: Align) -> Val {
         let mask = self.number(-(align.bytes() as i64).max(STACK_ALIGN), false);
-        self.pure(opcode::AND.0, I32, &[address, mask])
+        self.pure(opcode::AND.0, &[address, mask])
     }
 
     /// A fixed alloca has its address already; any other moves the stack pointer.
@@ -117,10 +117,10 @@ impl Selector<'_> {
             size = self.number(count.wrapping_mul(each as i64), false);
         } else if each != 1 {
             let each = self.number(each as i64, false);
-            size = self.pure(opcode::MUL.0, I32, &[size, each]);
+            size = self.pure(opcode::MUL.0, &[size, each]);
         }
         let top = self.emit(Kind::Read, Op::GetStackPointer, Some(I32), &[]);
-        let lowered = self.pure(opcode::SUB.0, I32, &[top, size]);
+        let lowered = self.pure(opcode::SUB.0, &[top, size]);
         let pointer = self.align_down(lowered, align);
         self.emit(Kind::Write, Op::SetStackPointer, None, &[pointer]);
         Some(Selected::plain(pointer))

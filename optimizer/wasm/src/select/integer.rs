@@ -2,8 +2,7 @@
 
 use llathe_ir::{BinOp, Flags, Type, Value};
 
-use super::{Extension, Operation, Selected, Selector, UpperBits, integer_type, width};
-use crate::ValType;
+use super::{Extension, Operation, Selected, Selector, UpperBits, width};
 use crate::code::opcode;
 use crate::ssa::Val;
 
@@ -24,7 +23,7 @@ impl Selector<'_> {
             (BinOp::Add, Some(number)) => self.add_number(a.value, number),
             _ => {
                 let b = if op.is_shift() { self.shift_amount(b.value) } else { b.value };
-                self.pure(binary_opcode(op).at(wide), integer_type(wide), &[a.value, b])
+                self.pure(binary_opcode(op).at(wide), &[a.value, b])
             }
         };
         let mut upper = upper_bits(op, a.upper, b.upper, number, wide).given(a.upper).given(b.upper).within(wide);
@@ -84,7 +83,7 @@ impl Selector<'_> {
             }
             BinOp::SDiv if flags.contains(Flags::EXACT) && number > 0 && number.count_ones() == 1 => {
                 let amount = self.number(number.trailing_zeros().into(), wide);
-                let value = self.pure(opcode::SHR_S.at(wide), integer_type(wide), &[a.value, amount]);
+                let value = self.pure(opcode::SHR_S.at(wide), &[a.value, amount]);
                 Some(Selected::new(value, a.upper))
             }
             _ => None,
@@ -102,7 +101,7 @@ impl Selector<'_> {
         let narrow =
             self.operands_if(amount, opcode::I64_EXTEND_I32_U).and_then(|operands| unmasked(self, operands[0]));
         match narrow {
-            Some(narrow) => self.shared(opcode::I64_EXTEND_I32_U, ValType::I64, &[narrow]),
+            Some(narrow) => self.shared(opcode::I64_EXTEND_I32_U, &[narrow]),
             None => unmasked(self, amount).unwrap_or(amount),
         }
     }
@@ -146,11 +145,11 @@ impl Selector<'_> {
         }
         if wide {
             let opcode = if extension == Extension::Zero { opcode::I64_EXTEND_I32_U } else { opcode::I64_EXTEND_I32_S };
-            return self.pure(opcode, ValType::I64, &[value]);
+            return self.pure(opcode, &[value]);
         }
         match self.operands_if(value, opcode::I64_EXTEND_I32_U).or(self.operands_if(value, opcode::I64_EXTEND_I32_S)) {
             Some(operands) => operands[0],
-            None => self.pure(opcode::I32_WRAP_I64, ValType::I32, &[value]),
+            None => self.pure(opcode::I32_WRAP_I64, &[value]),
         }
     }
 }

@@ -36,7 +36,7 @@ impl Selector<'_> {
     }
 
     /// The base and the instruction for an access of `bytes` bytes at `offset` into `memory`.
-    pub(super) fn access(&mut self, opcode: u8, memory: MemOperand, offset: u32, bytes: u32) -> (Val, Op) {
+    pub(super) fn access(&mut self, opcode: opcode::Opcode, memory: MemOperand, offset: u32, bytes: u32) -> (Val, Op) {
         let mut address = memory
             .address
             .plus(offset.into())
@@ -57,24 +57,25 @@ impl Selector<'_> {
         ty: ValType,
         extension: Extension,
     ) -> Val {
-        let unsigned = u8::from(extension == Extension::Zero);
-        let opcode = match (ty, bytes) {
-            (ValType::I32, 1 | 2) => opcode::I32_LOAD8_S + 2 * bytes.ilog2() as u8 + unsigned,
-            (ValType::I64, 1 | 2 | 4) => opcode::I64_LOAD8_S + 2 * bytes.ilog2() as u8 + unsigned,
-            (ValType::V128, _) => opcode::V128_LOAD,
-            _ => opcode::I32_LOAD + ty as u8,
+        let narrow = match (ty, extension) {
+            (ValType::I32, Extension::Sign) => opcode::I32_LOAD_S.at(8 * bytes),
+            (ValType::I32, Extension::Zero) => opcode::I32_LOAD_U.at(8 * bytes),
+            (ValType::I64, Extension::Sign) => opcode::I64_LOAD_S.at(8 * bytes),
+            (ValType::I64, Extension::Zero) => opcode::I64_LOAD_U.at(8 * bytes),
+            _ => None,
         };
+        let opcode = narrow.unwrap_or(opcode::load_and_store(ty).0);
         let (base, op) = self.access(opcode, memory, offset, bytes);
         self.emit(if memory.volatile { Kind::Write } else { Kind::Read }, op, Some(ty), &[base])
     }
 
     pub(super) fn store_as_it_is(&mut self, memory: MemOperand, offset: u32, bytes: u32, value: Val) -> Val {
-        let opcode = match (self.type_of(value), bytes) {
-            (ValType::I32, 1 | 2) => opcode::I32_STORE8 + bytes.ilog2() as u8,
-            (ValType::I64, 1 | 2 | 4) => opcode::I64_STORE8 + bytes.ilog2() as u8,
-            (ValType::V128, _) => opcode::V128_STORE,
-            (ty, _) => opcode::I32_STORE + ty as u8,
+        let narrow = match self.type_of(value) {
+            ValType::I32 => opcode::I32_STORE_LOW.at(8 * bytes),
+            ValType::I64 => opcode::I64_STORE_LOW.at(8 * bytes),
+            _ => None,
         };
+        let opcode = narrow.unwrap_or(opcode::load_and_store(self.type_of(value)).1);
         let (base, op) = self.access(opcode, memory, offset, bytes);
         self.emit(Kind::Write, op, None, &[base, value])
     }
@@ -97,8 +98,8 @@ impl Selector<'_> {
             let part = self.load(memory, offset, size, register, extension);
             value = Some(value.map_or(part, |low| {
                 let distance = self.number((8 * offset).into(), wide);
-                let high = self.pure(opcode::SHL.at(wide), register, &[part, distance]);
-                self.pure(opcode::OR.at(wide), register, &[low, high])
+                let high = self.pure(opcode::SHL.at(wide), &[part, distance]);
+                self.pure(opcode::OR.at(wide), &[low, high])
             }));
         }
         // Stores fill the rest of their last byte with zeros.
@@ -153,7 +154,7 @@ impl Selector<'_> {
             if offset > 0 {
                 let wide = self.is_wide(value);
                 let distance = self.number((8 * offset).into(), wide);
-                part = self.pure(opcode::SHR_U.at(wide), integer_type(wide), &[value, distance]);
+                part = self.pure(opcode::SHR_U.at(wide), &[value, distance]);
             }
             self.store(memory, offset, size, part);
         }
@@ -164,12 +165,11 @@ impl Selector<'_> {
         match self.out.inst(value).op {
             Op::F32(0) => self.number(0, false),
             Op::F64(0) => self.number(0, true),
-            Op::Plain(opcode::I32_WRAP_I64 | opcode::I32_REINTERPRET_F32..=opcode::F64_REINTERPRET_I64)
+            // Only integers have narrow stores, so the bits of a float stay an integer.
+            Op::Plain(opcode::I32_WRAP_I64 | opcode::F32_REINTERPRET_I32 | opcode::F64_REINTERPRET_I64)
                 if is_only_use =>
             {
-                let source = self.out.operands(value)[0];
-                // Only integers have narrow stores.
-                if self.is_wide(source) || self.type_of(source) == ValType::I32 { source } else { value }
+                self.out.operands(value)[0]
             }
             _ => value,
         }

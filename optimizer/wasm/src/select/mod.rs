@@ -5,7 +5,6 @@
 //! by the next stage.
 
 mod address;
-mod builtin;
 mod bulk;
 mod call;
 mod compare;
@@ -19,6 +18,7 @@ mod locations;
 mod memory;
 mod stack_coloring;
 mod stores;
+mod target_op;
 mod upper_bits;
 mod vector_memory;
 
@@ -26,11 +26,13 @@ use cranelift_entity::EntityRef;
 use llathe_ir::graph::Cfg;
 use llathe_ir::{CastOp, Context, Flags, Function, Inst, Op as IrOp, Symbol, Type, Value, ValueKind};
 
-use crate::code::{Op, SourceLocation, opcode};
+use crate::code::opcode::{self, Opcode};
+use crate::code::{Op, SourceLocation};
 use crate::graph::NONE;
 use crate::legalize::Legalized;
 use crate::module::Declarations;
 use crate::ssa::{self, Kind, Val};
+use crate::target_op::TargetOp;
 use crate::{Error, Signature, ValType};
 use address::Address;
 pub(crate) use conditions::split_conditions;
@@ -189,7 +191,9 @@ impl Selector<'_> {
             }
             // A load has done its work.
             IrOp::Target { .. } if self.results[inst.index()].value != NONE => None,
-            IrOp::Target { .. } if let Some(vector) = self.select_lane_load(inst) => Some(vector),
+            IrOp::Target { .. } => {
+                self.select_lane_load(inst).or_else(|| self.select_target_op(TargetOp::of(op)?, operands))
+            }
             _ => Some(self.select_operation(Operation { op, flags: f.flags(inst), ty, operands })),
         }
     }
@@ -199,7 +203,7 @@ impl Selector<'_> {
         match op {
             IrOp::Binary(op) if op.is_float() => self.select_float_binary(op, ty, operands),
             IrOp::Binary(op) => self.select_binary(op, operation),
-            IrOp::FNeg => self.apply(opcode::F_NEG.at(ty == Type::DOUBLE), ty, operands),
+            IrOp::FNeg => self.apply(opcode::F_NEG.at(ty == Type::DOUBLE), operands),
             IrOp::Cast(op) => self.select_cast(op, flags, operands[0], ty),
             IrOp::ICmp(predicate) => self.select_icmp(predicate, operands[0], operands[1]),
             IrOp::FCmp(predicate) => self.select_fcmp(predicate, flags, operands[0], operands[1]),
@@ -209,21 +213,14 @@ impl Selector<'_> {
                 let frozen = self.get(operands[0]);
                 Selected::new(frozen.value, frozen.upper.despite_poison())
             }
-            IrOp::Target { opcode, immediate } => {
-                let mut bytes = Vec::new();
-                self.legalized.encode(opcode, immediate, &mut bytes);
-                let op = self.out.raw_op(&bytes, operands.len());
-                let operands = self.values(operands);
-                Selected::plain(self.emit(Kind::Pure, op, Some(value_type(ty)), &operands))
-            }
             _ => self.fail(ty, format!("`{}` cannot be compiled for wasm32", op.keyword())),
         }
     }
 
     fn select_cast(&mut self, op: CastOp, flags: Flags, source: Value, ty: Type) -> Selected {
         match op {
-            CastOp::FpTrunc => self.apply(opcode::F32_DEMOTE_F64, ty, &[source]),
-            CastOp::FpExt => self.apply(opcode::F64_PROMOTE_F32, ty, &[source]),
+            CastOp::FpTrunc => self.apply(opcode::F32_DEMOTE_F64, &[source]),
+            CastOp::FpExt => self.apply(opcode::F64_PROMOTE_F32, &[source]),
             CastOp::FpToSi | CastOp::FpToUi => self.select_float_to_int(op == CastOp::FpToSi, source, ty),
             CastOp::SiToFp | CastOp::UiToFp => self.select_int_to_float(op == CastOp::SiToFp, flags, source, ty),
             CastOp::BitCast => {
@@ -260,19 +257,24 @@ impl Selector<'_> {
         self.out.add(self.block, kind, op, ty, operands)
     }
 
-    fn pure(&mut self, opcode: u8, ty: ValType, operands: &[Val]) -> Val {
-        self.emit(Kind::Pure, Op::Plain(opcode), Some(ty), operands)
+    fn pure(&mut self, opcode: Opcode, operands: &[Val]) -> Val {
+        self.emit(Kind::Pure, Op::Plain(opcode), opcode.result(), operands)
     }
 
     /// Like `pure`, for helper instructions that several instructions of the IR may ask for.
-    fn shared(&mut self, opcode: u8, ty: ValType, operands: &[Val]) -> Val {
-        self.out.share(Kind::Pure, Op::Plain(opcode), ty, operands)
+    fn shared(&mut self, opcode: Opcode, operands: &[Val]) -> Val {
+        self.out.share(Kind::Pure, Op::Plain(opcode), opcode.result().expect("it gives a value"), operands)
+    }
+
+    /// A `select` of the first operand or the second, on the third.
+    fn choose(&mut self, operands: &[Val; 3]) -> Val {
+        self.emit(Kind::Pure, Op::Plain(opcode::SELECT), Some(self.type_of(operands[0])), operands)
     }
 
     /// One instruction on the operands as they are.
-    fn apply(&mut self, opcode: u8, ty: Type, operands: &[Value]) -> Selected {
+    fn apply(&mut self, opcode: Opcode, operands: &[Value]) -> Selected {
         let operands = self.values(operands);
-        Selected::plain(self.pure(opcode, value_type(ty), &operands))
+        Selected::plain(self.pure(opcode, &operands))
     }
 
     fn type_of(&self, value: Val) -> ValType {
@@ -284,7 +286,7 @@ impl Selector<'_> {
     }
 
     /// The operands of `value`, if it is this instruction.
-    fn operands_if(&self, value: Val, opcode: u8) -> Option<&[Val]> {
+    fn operands_if(&self, value: Val, opcode: Opcode) -> Option<&[Val]> {
         (self.out.inst(value).op == Op::Plain(opcode)).then(|| self.out.operands(value))
     }
 }

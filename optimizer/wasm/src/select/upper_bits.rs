@@ -2,7 +2,7 @@
 
 use llathe_ir::{AttrKind, AttrSet, BinOp, CastOp, Context, Inst, Op as IrOp, Value};
 
-use super::{Selected, Selector, integer_type, width};
+use super::{Selected, Selector, width};
 use crate::code::opcode;
 use crate::ssa::Val;
 
@@ -128,27 +128,21 @@ impl Selector<'_> {
     /// Extends the low `width` bits within their register.
     pub(super) fn extend(&mut self, selected: Selected, width: u32, extension: Extension) -> Val {
         let (value, wide) = (selected.value, self.is_wide(selected.value));
-        let ty = integer_type(wide);
         if extension == Extension::Zero {
             let mask = self.number(Extension::Zero.apply(-1, width), wide);
-            return self.shared(opcode::AND.at(wide), ty, &[value, mask]);
+            return self.shared(opcode::AND.at(wide), &[value, mask]);
         }
-        let single = match (width, wide) {
-            (8, _) => Some(opcode::Pair(opcode::I32_EXTEND8_S, opcode::I64_EXTEND8_S).at(wide)),
-            (16, _) => Some(opcode::Pair(opcode::I32_EXTEND16_S, opcode::I64_EXTEND16_S).at(wide)),
-            (32, true) => Some(opcode::I64_EXTEND32_S),
-            _ => None,
-        };
-        if let Some(single) = single.filter(|_| self.module.features.contains(crate::Features::SIGN_EXT)) {
-            return self.shared(single, ty, &[value]);
+        let single = if wide { opcode::I64_EXTEND_S } else { opcode::I32_EXTEND_S }.at(width);
+        if let Some(single) = single.filter(|&single| self.module.features.has(single)) {
+            return self.shared(single, &[value]);
         }
         if width == 1 && selected.upper.is(Extension::Zero, 1) {
             let zero = self.number(0, wide);
-            return self.shared(opcode::SUB.at(wide), ty, &[zero, value]);
+            return self.shared(opcode::SUB.at(wide), &[zero, value]);
         }
         let distance = self.number(i64::from(if wide { 64 } else { 32 } - width), wide);
-        let raised = self.shared(opcode::SHL.at(wide), ty, &[value, distance]);
-        self.shared(opcode::SHR_S.at(wide), ty, &[raised, distance])
+        let raised = self.shared(opcode::SHL.at(wide), &[value, distance]);
+        self.shared(opcode::SHR_S.at(wide), &[raised, distance])
     }
 
     /// The extension that the operands need least work for. A constant suits either.

@@ -7,12 +7,24 @@ use llathe_ir::{CastOp, Inst, Op as IrOp, Value};
 use super::memory::MemOperand;
 use super::{Selected, Selector};
 use crate::ValType;
-use crate::code::{Op, opcode};
-use crate::legalize::{extending_load, extracted_bytes, replaced_bytes, splatting_load};
+use crate::code::Op;
+use crate::code::opcode::{Family, Opcode, simd};
 use crate::ssa::{Kind, Val};
+use crate::target_op::TargetOp;
 
 /// How many instructions a load may be delayed by.
 const MAX_DELAY: usize = 96;
+
+/// The bytes of a lane, if the instruction is in one of these families.
+fn lane_bytes(families: &[Family], opcode: Opcode) -> Option<u32> {
+    families.iter().find_map(|family| family.width_of(opcode)).map(|bits| bits / 8)
+}
+
+/// The load of eight bytes that does the work of this instruction too, if it extends the low half of a register.
+fn extending_load(opcode: Opcode) -> Option<Opcode> {
+    let forms = [(simd::EXTEND_LOW_S, simd::LOAD_EXTEND_S), (simd::EXTEND_LOW_U, simd::LOAD_EXTEND_U)];
+    forms.iter().find_map(|(extension, load)| load.at(extension.width_of(opcode)?))
+}
 
 impl Selector<'_> {
     /// Selects a load whose only use is a splat, or a splat and then an extension. Those get their result here.
@@ -20,12 +32,12 @@ impl Selector<'_> {
         let f = self.f;
         let only_user = |inst: Inst| {
             let user = f.users(inst).next().filter(|_| f.has_one_use(inst))?;
-            if let IrOp::Target { opcode, .. } = f.op(user) { Some((user, opcode)) } else { None }
+            Some((user, TargetOp::instruction(f, user.into())?.0))
         };
         let (splat, opcode) = only_user(load)?;
-        let (opcode, bytes) = splatting_load(opcode)?;
+        let bytes = lane_bytes(&[simd::SPLAT, simd::F_SPLAT], opcode)?;
         let extension = only_user(splat).and_then(|(user, opcode)| Some((user, extending_load(opcode)?)));
-        let (last, opcode) = extension.filter(|_| bytes == 8).unwrap_or((splat, opcode));
+        let (last, opcode) = extension.filter(|_| bytes == 8).unwrap_or((splat, simd::LOAD_SPLAT.of(8 * bytes)));
         let (base, op) = self.access(opcode, memory, 0, bytes);
         let kind = if memory.volatile { Kind::Write } else { Kind::Read };
         let vector = Selected::plain(self.emit(kind, op, Some(ValType::V128), &[base]));
@@ -36,20 +48,21 @@ impl Selector<'_> {
     /// Selects an instruction that replaces a lane with what a load has read for it alone. The load goes unused.
     pub(super) fn select_lane_load(&mut self, replace: Inst) -> Option<Selected> {
         let f = self.f;
-        let (IrOp::Target { opcode, immediate: lane }, &[vector, scalar]) = (f.op(replace), f.operands(replace)) else {
+        let (opcode, lane, &[vector, scalar]) = TargetOp::instruction(f, replace.into())? else {
             return None;
         };
-        let (bytes, load) = (replaced_bytes(opcode)?, scalar.as_inst().filter(|&load| f.has_one_use(load))?);
+        let bytes = lane_bytes(&[simd::REPLACE, simd::F_REPLACE], opcode)?;
+        let load = scalar.as_inst().filter(|&load| f.has_one_use(load))?;
         let IrOp::Load(access) = f.op(load) else { return None };
         if !access.is_plain() || self.bytes_of(scalar) != Some(bytes) || !self.can_delay(load, replace) {
             return None;
         }
         let memory = self.mem_operand(f.operand(load, 0), access.align, false);
         let loaded = if lane == 0 && bytes >= 4 && self.cx.is_zero(vector) {
-            let (base, op) = self.access(opcode::V128_LOAD32_ZERO + u8::from(bytes == 8), memory, 0, bytes);
+            let (base, op) = self.access(simd::LOAD_ZERO.of(8 * bytes), memory, 0, bytes);
             self.emit(Kind::Read, op, Some(ValType::V128), &[base])
         } else {
-            let (operands, op) = self.lane_access(opcode::V128_LOAD8_LANE, memory, vector, lane, bytes);
+            let (operands, op) = self.lane_access(simd::LOAD_LANE, memory, vector, lane, bytes);
             self.emit(Kind::Read, op, Some(ValType::V128), &operands)
         };
         Some(Selected::plain(loaded))
@@ -59,26 +72,27 @@ impl Selector<'_> {
     pub(super) fn select_lane_store(&mut self, stored: Value, memory: MemOperand) -> Option<Val> {
         let f = self.f;
         let read = f.match_cast(stored, CastOp::Trunc).unwrap_or(stored);
-        let (IrOp::Target { opcode, immediate }, &[vector]) = f.def(read)? else { return None };
-        let (lane_bytes, bytes) = (extracted_bytes(opcode)?, self.bytes_of(stored)?);
+        let (opcode, immediate, &[vector]) = TargetOp::instruction(f, read)? else { return None };
+        let lane_bytes = lane_bytes(&[simd::EXTRACT, simd::EXTRACT_S, simd::F_EXTRACT], opcode)?;
+        let bytes = self.bytes_of(stored)?;
         if bytes > lane_bytes || !f.has_one_use(stored) || !f.has_one_use(read) {
             return None;
         }
         let lane = immediate * lane_bytes / bytes;
-        let (operands, op) = self.lane_access(opcode::V128_STORE8_LANE, memory, vector, lane, bytes);
+        let (operands, op) = self.lane_access(simd::STORE_LANE, memory, vector, lane, bytes);
         Some(self.emit(Kind::Write, op, None, &operands))
     }
 
-    /// The operands and the instruction for an access to one lane. `narrowest` is the opcode for lanes of one byte.
+    /// The operands and the instruction for an access to one lane.
     fn lane_access(
         &mut self,
-        narrowest: u8,
+        family: Family,
         memory: MemOperand,
         vector: Value,
         index: u32,
         bytes: u32,
     ) -> ([Val; 2], Op) {
-        let (base, mut op) = self.access(narrowest + bytes.ilog2() as u8, memory, 0, bytes);
+        let (base, mut op) = self.access(family.of(8 * bytes), memory, 0, bytes);
         if let Op::Access { lane, .. } = &mut op {
             *lane = index as u8;
         }
@@ -95,7 +109,8 @@ impl Selector<'_> {
     /// Whether `later` soon follows the load in its block, with nothing between them that may write.
     fn can_delay(&self, load: Inst, later: Inst) -> bool {
         let mut following = std::iter::successors(Some(load), |&inst| self.f.next_inst(inst)).take(MAX_DELAY);
-        following.find(|&inst| inst == later || matches!(self.f.op(inst), IrOp::Store(_) | IrOp::Call(_)))
-            == Some(later)
+        let may_write =
+            |inst| matches!(self.f.op(inst), IrOp::Store(_) | IrOp::Call(_) | IrOp::Target { is_pure: false, .. });
+        following.find(|&inst| inst == later || may_write(inst)) == Some(later)
     }
 }

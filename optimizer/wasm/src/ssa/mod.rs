@@ -14,7 +14,8 @@ pub(crate) use sink::sink;
 pub(crate) use stackify::{Source, Stacked, stackify};
 
 use crate::ValType;
-use crate::code::{Arity, Exit, Op};
+use crate::code::opcode::Opcode;
+use crate::code::{Exit, Op};
 
 /// An instruction, and the value that it gives.
 pub(crate) type Val = u32;
@@ -66,15 +67,15 @@ pub(crate) struct Block {
 pub(crate) struct Function {
     pub insts: Vec<Inst>,
     pub blocks: Vec<Block>,
-    /// The bytes of every `Op::Raw`.
-    pub raw: Vec<u8>,
+    /// The bytes of every `Op::Vector`.
+    pub vectors: Vec<[u8; 16]>,
     /// If a source map is wanted, the `Op::Location` of each value and of each block's exit that has one.
     pub locations: Vec<Option<u32>>,
     pub exit_locations: Vec<Option<u32>>,
     operands: Vec<Val>,
     copies: Vec<Copy>,
     shared: FxHashMap<(Op, [Val; 2]), Val>,
-    raw_ops: FxHashMap<Box<[u8]>, Op>,
+    vector_indices: FxHashMap<[u8; 16], u32>,
 }
 
 impl Function {
@@ -144,19 +145,13 @@ impl Function {
         value
     }
 
-    /// The instruction with this encoding, which gives one value.
-    pub fn raw_op(&mut self, bytes: &[u8], operands: usize) -> Op {
-        self.raw_op_with(bytes, Arity::new(operands, 1))
-    }
-
-    pub fn raw_op_with(&mut self, bytes: &[u8], arity: Arity) -> Op {
-        if let Some(&op) = self.raw_ops.get(bytes) {
-            return op;
-        }
-        let op = Op::Raw { start: self.raw.len() as u32, len: bytes.len() as u32, arity };
-        self.raw.extend_from_slice(bytes);
-        self.raw_ops.insert(bytes.into(), op);
-        op
+    /// The instruction with these bytes for its immediate.
+    pub fn vector_op(&mut self, opcode: Opcode, bytes: [u8; 16]) -> Op {
+        let index = self.vector_indices.entry(bytes).or_insert_with(|| {
+            self.vectors.push(bytes);
+            self.vectors.len() as u32 - 1
+        });
+        Op::Vector(opcode, *index)
     }
 
     /// Adds a copy to the block that `end_block` ends next.

@@ -165,9 +165,9 @@ impl Stackifier<'_> {
         self.placement.uses[value as usize] == 1
     }
 
-    fn sole_comparison(&self, value: Val) -> Option<u8> {
+    fn sole_comparison(&self, value: Val) -> Option<opcode::Opcode> {
         let Op::Plain(code) = self.function.inst(value).op else { return None };
-        (opcode::is_comparison(code) && self.is_computed_here(value) && self.has_one_use(value)).then_some(code)
+        (code.is_comparison() && self.is_computed_here(value) && self.has_one_use(value)).then_some(code)
     }
 
     /// Computes the phis' next values as late as possible, when their current ones are no longer needed.
@@ -302,10 +302,10 @@ impl Stackifier<'_> {
             && a > b
             && self.is_computed_here(a)
             && self.is_computed_here(b)
-            && let Some(mirrored) = opcode::mirrored(code)
+            && let Some(commuted) = code.commuted()
         {
             // In the order of their definitions, neither operand has to move past the other.
-            self.out.ops.push(Op::Plain(mirrored));
+            self.out.ops.push(Op::Plain(commuted));
             self.push_operands(&[b, a]);
         } else {
             self.out.ops.push(inst.op);

@@ -232,7 +232,7 @@ impl<'p, 'm, 'f> BodyPrinter<'p, 'm, 'f> {
                 _ = self.put("from ").values(&[*pad]).put(" to ").typed_values(target)
             }
             (Op::CleanupRet, [pad, unwind @ ..]) => self.put("from ").values(&[*pad]).unwind_target(unwind),
-            (Op::Target { opcode, immediate }, _) => {
+            (Op::Target { opcode, immediate, .. }, _) => {
                 self.display(format_args!("({opcode}, {immediate}) ")).ty(ty);
                 self.put(" (").typed_values(operands).text(")");
             }

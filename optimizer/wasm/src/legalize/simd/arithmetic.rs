@@ -2,8 +2,16 @@
 
 use llathe_ir::{ApInt, BinOp, Sort, Type, Value};
 
-use super::opcode;
+use crate::code::opcode::{Family, simd};
 use crate::legalize::lowering::{Lowering, Values};
+
+/// Each extension, with the multiplication that applies it to both factors.
+const EXTENDING_PRODUCTS: [(Family, Family); 4] = [
+    (simd::EXTEND_LOW_S, simd::EXTMUL_LOW_S),
+    (simd::EXTEND_HIGH_S, simd::EXTMUL_HIGH_S),
+    (simd::EXTEND_LOW_U, simd::EXTMUL_LOW_U),
+    (simd::EXTEND_HIGH_U, simd::EXTMUL_HIGH_U),
+];
 
 impl Lowering<'_, '_> {
     pub(super) fn simd_binary(&self, op: BinOp, ty: Type, a: Value, b: Value) -> Option<Value> {
@@ -14,20 +22,20 @@ impl Lowering<'_, '_> {
         };
         let opcode = match op {
             BinOp::Add | BinOp::Sub | BinOp::Or | BinOp::Xor if self.cx.is_zero(b) => return Some(a),
-            BinOp::Sub if self.cx.is_zero(a) => return Some(self.each_register(opcode::NEG.of(bits), ty, &[b])),
-            BinOp::Xor if is_all_ones(b) => return Some(self.each_register(opcode::NOT, ty, &[a])),
+            BinOp::Sub if self.cx.is_zero(a) => return Some(self.each_register(simd::NEG.of(bits), ty, &[b])),
+            BinOp::Xor if is_all_ones(b) => return Some(self.each_register(simd::NOT, ty, &[a])),
             BinOp::And => return each(&|a, b| self.and_registers(a, b)),
             BinOp::Mul => return each(&|a, b| self.multiply_registers(bits, a, b)),
             BinOp::Shl | BinOp::LShr | BinOp::AShr => return self.simd_shift(op, a, b),
             BinOp::UDiv | BinOp::SDiv | BinOp::URem | BinOp::SRem => return self.divide_by_power_of_two(op, a, b),
-            BinOp::Or => opcode::OR,
-            BinOp::Xor => opcode::XOR,
-            BinOp::Add => opcode::ADD.of(bits),
-            BinOp::Sub => opcode::SUB.of(bits),
-            BinOp::FAdd => opcode::F_ADD.of(bits),
-            BinOp::FSub => opcode::F_SUB.of(bits),
-            BinOp::FMul => opcode::F_MUL.of(bits),
-            BinOp::FDiv => opcode::F_DIV.of(bits),
+            BinOp::Or => simd::OR,
+            BinOp::Xor => simd::XOR,
+            BinOp::Add => simd::ADD.of(bits),
+            BinOp::Sub => simd::SUB.of(bits),
+            BinOp::FAdd => simd::F_ADD.of(bits),
+            BinOp::FSub => simd::F_SUB.of(bits),
+            BinOp::FMul => simd::F_MUL.of(bits),
+            BinOp::FDiv => simd::F_DIV.of(bits),
             BinOp::FRem => return None,
         };
         Some(self.each_register(opcode, ty, &[a, b]))
@@ -35,23 +43,23 @@ impl Lowering<'_, '_> {
 
     fn and_registers(&self, a: Value, b: Value) -> Value {
         match (self.producer(a), self.producer(b)) {
-            (_, Some((opcode::NOT, _, inverted))) => self.simd(opcode::AND_NOT, &[a, inverted[0]]),
-            (Some((opcode::NOT, _, inverted)), _) => self.simd(opcode::AND_NOT, &[b, inverted[0]]),
-            _ => self.simd(opcode::AND, &[a, b]),
+            (_, Some((simd::NOT, _, inverted))) => self.simd(simd::AND_NOT, &[a, inverted[0]]),
+            (Some((simd::NOT, _, inverted)), _) => self.simd(simd::AND_NOT, &[b, inverted[0]]),
+            _ => self.simd(simd::AND, &[a, b]),
         }
     }
 
     fn multiply_registers(&self, bits: u32, a: Value, b: Value) -> Value {
-        let Some(multiply) = opcode::MUL.at(bits) else {
+        let Some(multiply) = simd::MUL.at(bits) else {
             // The low bytes of the 16-bit products of each half.
-            let halves = [2, 3].map(|form| self.simd(opcode::EXTMUL.of(16) + form, &[a, b]));
+            let halves = [simd::EXTMUL_LOW_U, simd::EXTMUL_HIGH_U].map(|family| self.simd(family.of(16), &[a, b]));
             return self.shuffle_lanes(halves[0], halves[1], 8, &(0..32).step_by(2).collect::<Vec<_>>());
         };
         if let (Some((first, _, a)), Some((second, _, b))) = (self.producer(a), self.producer(b))
-            && let Some(form @ ..4) = first.checked_sub(opcode::EXTEND.of(bits))
             && first == second
+            && let Some((_, fused)) = EXTENDING_PRODUCTS.iter().find(|(extension, _)| extension.of(bits) == first)
         {
-            return self.simd(opcode::EXTMUL.of(bits) + form, &[a[0], b[0]]);
+            return self.simd(fused.of(bits), &[a[0], b[0]]);
         }
         self.simd(multiply, &[a, b])
     }
@@ -65,9 +73,9 @@ impl Lowering<'_, '_> {
             return Some(value);
         }
         let family = match op {
-            BinOp::Shl => opcode::SHL,
-            BinOp::LShr => opcode::SHR_U,
-            _ => opcode::SHR_S,
+            BinOp::Shl => simd::SHL,
+            BinOp::LShr => simd::SHR_U,
+            _ => simd::SHR_S,
         };
         // The instruction takes its amount modulo the lane width itself.
         let masked = self

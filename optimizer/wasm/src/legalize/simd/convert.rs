@@ -2,8 +2,8 @@
 
 use llathe_ir::{BinOp, CastOp, Type, Value};
 
-use super::opcode;
 use super::shuffle::Source;
+use crate::code::opcode::{Opcode, simd};
 use crate::legalize::lowering::{Lowering, Values};
 use crate::legalize::shape::register_count;
 
@@ -20,12 +20,11 @@ impl Lowering<'_, '_> {
             CastOp::PtrToInt | CastOp::PtrToAddr => self.resize(self.join(words, self.parts(value)), to, false),
             CastOp::IntToPtr => self.join(to, self.parts(self.resize(value, words, false))),
             CastOp::AddrSpaceCast | CastOp::BitCast => self.join(to, self.parts(value)),
-            CastOp::FpExt => self.widen_low_halves(opcode::PROMOTE_LOW, value, to),
-            CastOp::FpTrunc => self.narrow_to_low_halves(opcode::DEMOTE, value, to),
+            CastOp::FpExt => self.widen_low_halves(simd::PROMOTE_LOW, value, to),
+            CastOp::FpTrunc => self.narrow_to_low_halves(simd::DEMOTE, value, to),
             CastOp::SiToFp | CastOp::UiToFp if from_bits <= 32 => {
                 // The signed form is the cheaper one, and a narrow number is not negative once it is extended.
-                let family =
-                    if op == CastOp::UiToFp && from_bits == 32 { opcode::CONVERT_U } else { opcode::CONVERT_S };
+                let family = if op == CastOp::UiToFp && from_bits == 32 { simd::CONVERT_U } else { simd::CONVERT_S };
                 let value = self.resize(value, words, op == CastOp::SiToFp);
                 match to_bits {
                     32 => self.each_register(family.of(32), to, &[value]),
@@ -41,7 +40,7 @@ impl Lowering<'_, '_> {
 
     /// The saturating conversion of floating-point lanes to `i32`.
     pub(super) fn truncate_to_words(&self, value: Value, signed: bool) -> Value {
-        let family = if signed { opcode::TRUNC_SAT_S } else { opcode::TRUNC_SAT_U };
+        let family = if signed { simd::TRUNC_SAT_S } else { simd::TRUNC_SAT_U };
         let words = self.int_type(self.type_of(value), 32);
         match self.width_of(value) {
             32 => self.each_register(family.of(32), words, &[value]),
@@ -52,11 +51,13 @@ impl Lowering<'_, '_> {
     /// Doubles the lane width.
     fn extend(&self, value: Value, signed: bool) -> Value {
         let (ty, bits, registers) = (self.type_of(value), 2 * self.width_of(value), self.parts(value));
-        let low = opcode::EXTEND.of(bits) + if signed { 0 } else { 2 };
+        let families =
+            if signed { [simd::EXTEND_LOW_S, simd::EXTEND_HIGH_S] } else { [simd::EXTEND_LOW_U, simd::EXTEND_HIGH_U] };
+        let [low, high] = families.map(|family| family.of(bits));
         let half = |index: usize| match (registers[index / 2], index % 2) {
-            (register, 1) => self.simd(low + 1, &[register]),
+            (register, 1) => self.simd(high, &[register]),
             (register, _) => match self.upper_half_source(register) {
-                Some(source) => self.simd(low + 1, &[source]),
+                Some(source) => self.simd(high, &[source]),
                 None => self.simd(low, &[register]),
             },
         };
@@ -73,7 +74,7 @@ impl Lowering<'_, '_> {
     }
 
     /// Applies an instruction that makes two 64-bit lanes of the first two 32-bit ones.
-    fn widen_low_halves(&self, opcode: u16, value: Value, to: Type) -> Value {
+    fn widen_low_halves(&self, opcode: Opcode, value: Value, to: Type) -> Value {
         let registers = self.parts(value);
         let half = |index: usize| {
             let low = self.gather(64, &[Some((registers[index / 2], index as u32 % 2))]);
@@ -83,7 +84,7 @@ impl Lowering<'_, '_> {
     }
 
     /// Applies an instruction that makes the first two 32-bit lanes of two 64-bit ones.
-    fn narrow_to_low_halves(&self, opcode: u16, value: Value, to: Type) -> Value {
+    fn narrow_to_low_halves(&self, opcode: Opcode, value: Value, to: Type) -> Value {
         let halves: Values = self.zip_registers(&[value], |register| self.simd(opcode, register));
         self.join(to, self.gather(64, &halves.iter().map(|&half| Some((half, 0))).collect::<Vec<_>>()))
     }

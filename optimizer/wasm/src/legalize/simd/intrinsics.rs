@@ -2,34 +2,50 @@
 
 use llathe_ir::{Intrinsic, Type, Value};
 
-use super::opcode::{self, Family};
+use crate::ValType;
+use crate::code::opcode::{Family, Opcode, simd};
 use crate::legalize::lowering::{Lowering, Values};
 use crate::legalize::named::is_named;
 
-/// The instructions that do to each lane what an intrinsic does, and how many of its arguments they take.
-fn lanewise_family(id: Intrinsic) -> Option<(Family, usize)> {
+/// The relaxed instructions, by their intrinsic's name after `wasm.relaxed`.
+const RELAXED: &[(&str, Family)] = &[
+    (".swizzle", simd::RELAXED_SWIZZLE),
+    (".trunc.signed", simd::RELAXED_TRUNC_S),
+    (".trunc.unsigned", simd::RELAXED_TRUNC_U),
+    (".madd", simd::RELAXED_MADD),
+    (".nmadd", simd::RELAXED_NMADD),
+    (".laneselect", simd::RELAXED_LANESELECT),
+    (".min", simd::RELAXED_MIN),
+    (".max", simd::RELAXED_MAX),
+    (".q15mulr.signed", simd::RELAXED_Q15MULR_S),
+    (".dot.i8x16.i7x16.signed", simd::RELAXED_DOT),
+    (".dot.i8x16.i7x16.add.signed", simd::RELAXED_DOT_ADD),
+];
+
+/// The instructions that do to each lane what an intrinsic does.
+fn lanewise_family(id: Intrinsic) -> Option<Family> {
     use Intrinsic::*;
     Some(match id {
-        Abs => (opcode::ABS, 1),
-        SMin => (opcode::MIN_S, 2),
-        SMax => (opcode::MAX_S, 2),
-        UMin => (opcode::MIN_U, 2),
-        UMax => (opcode::MAX_U, 2),
-        SAddSat => (opcode::ADD_SAT_S, 2),
-        UAddSat => (opcode::ADD_SAT_U, 2),
-        SSubSat => (opcode::SUB_SAT_S, 2),
-        USubSat => (opcode::SUB_SAT_U, 2),
-        WasmAvgrUnsigned => (opcode::AVGR_U, 2),
-        FAbs => (opcode::F_ABS, 1),
-        Sqrt => (opcode::F_SQRT, 1),
-        Ceil => (opcode::F_CEIL, 1),
-        Floor => (opcode::F_FLOOR, 1),
-        Trunc => (opcode::F_TRUNC, 1),
-        Rint | NearbyInt | RoundEven => (opcode::F_NEAREST, 1),
-        Minimum => (opcode::F_MIN, 2),
-        Maximum => (opcode::F_MAX, 2),
-        WasmPMin => (opcode::F_PMIN, 2),
-        WasmPMax => (opcode::F_PMAX, 2),
+        Abs => simd::ABS,
+        SMin => simd::MIN_S,
+        SMax => simd::MAX_S,
+        UMin => simd::MIN_U,
+        UMax => simd::MAX_U,
+        SAddSat => simd::ADD_SAT_S,
+        UAddSat => simd::ADD_SAT_U,
+        SSubSat => simd::SUB_SAT_S,
+        USubSat => simd::SUB_SAT_U,
+        WasmAvgrUnsigned => simd::AVGR_U,
+        FAbs => simd::F_ABS,
+        Sqrt => simd::F_SQRT,
+        Ceil => simd::F_CEIL,
+        Floor => simd::F_FLOOR,
+        Trunc => simd::F_TRUNC,
+        Rint | NearbyInt | RoundEven => simd::F_NEAREST,
+        Minimum => simd::F_MIN,
+        Maximum => simd::F_MAX,
+        WasmPMin => simd::F_PMIN,
+        WasmPMax => simd::F_PMAX,
         _ => return None,
     })
 }
@@ -39,20 +55,21 @@ impl Lowering<'_, '_> {
         use Intrinsic::*;
         let first = *args.first()?;
         let bits = self.packed_bits(self.type_of(first))?;
-        if let Some((family, count)) = lanewise_family(id) {
-            return Some(self.each_register(family.at(bits)?, ty, &args[..count]));
+        if let Some(family) = lanewise_family(id) {
+            let opcode = family.at(bits)?;
+            return Some(self.each_register(opcode, ty, &args[..opcode.pops()]));
         }
         Some(match id {
-            WasmBitselect => self.each_register(opcode::BITSELECT, ty, args),
+            WasmBitselect => self.each_register(simd::BITSELECT, ty, args),
             CopySign => {
                 let magnitude = self.pattern(self.int_type(ty, bits), llathe_ir::ApInt::signed_max);
-                self.each_register(opcode::BITSELECT, ty, &[first, args[1], magnitude])
+                self.each_register(simd::BITSELECT, ty, &[first, args[1], magnitude])
             }
             CtPop if bits <= 32 => {
                 let count = |register: &[Value]| {
                     let sums = [16, 32].into_iter().filter(|&width| width <= bits);
-                    sums.fold(self.simd(opcode::POPCNT, register), |sum, width| {
-                        self.simd(opcode::EXTADD_PAIRWISE_U.of(width), &[sum])
+                    sums.fold(self.simd(simd::POPCNT, register), |sum, width| {
+                        self.simd(simd::EXTADD_PAIRWISE_U.of(width), &[sum])
                     })
                 };
                 self.join(ty, self.zip_registers(args, count))
@@ -79,16 +96,16 @@ impl Lowering<'_, '_> {
             }
             _ => {
                 let opcode = match id {
-                    WasmSwizzle => opcode::SWIZZLE,
-                    WasmDot => opcode::DOT,
-                    WasmQ15MulrSatSigned => opcode::Q15_MULR_SAT,
-                    WasmAnyTrue => opcode::ANY_TRUE,
-                    WasmAllTrue => opcode::ALL_TRUE.at(bits)?,
-                    WasmBitmask => opcode::BITMASK.at(bits)?,
-                    WasmNarrowSigned => opcode::NARROW_S.at(bits / 2)?,
-                    WasmNarrowUnsigned => opcode::NARROW_U.at(bits / 2)?,
-                    WasmExtAddPairwiseSigned => opcode::EXTADD_PAIRWISE_S.at(2 * bits)?,
-                    WasmExtAddPairwiseUnsigned => opcode::EXTADD_PAIRWISE_U.at(2 * bits)?,
+                    WasmSwizzle => simd::SWIZZLE,
+                    WasmDot => simd::DOT,
+                    WasmQ15MulrSatSigned => simd::Q15_MULR_SAT,
+                    WasmAnyTrue => simd::ANY_TRUE,
+                    WasmAllTrue => simd::ALL_TRUE.at(bits)?,
+                    WasmBitmask => simd::BITMASK.at(bits)?,
+                    WasmNarrowSigned => simd::NARROW_S.at(bits / 2)?,
+                    WasmNarrowUnsigned => simd::NARROW_U.at(bits / 2)?,
+                    WasmExtAddPairwiseSigned => simd::EXTADD_PAIRWISE_S.at(2 * bits)?,
+                    WasmExtAddPairwiseUnsigned => simd::EXTADD_PAIRWISE_U.at(2 * bits)?,
                     _ => return None,
                 };
                 self.single_instruction(opcode, ty, args)?
@@ -98,9 +115,8 @@ impl Lowering<'_, '_> {
 
     /// An intrinsic whose name is `wasm.relaxed` and then `name`.
     pub fn relaxed_intrinsic(&self, name: &str, ty: Type, args: &[Value]) -> Option<Value> {
-        let (_, _, family) =
-            opcode::RELAXED.iter().find(|&&(base, count, _)| is_named(name, base) && count == args.len())?;
-        self.single_instruction(family.at(self.width_of(args[0]))?, Some(ty).filter(|ty| ty.is_vector())?, args)
+        let (_, family) = RELAXED.iter().find(|(base, _)| is_named(name, base))?;
+        self.single_instruction(family.at(self.width_of(*args.first()?))?, Some(ty).filter(|ty| ty.is_vector())?, args)
     }
 
     /// The register of each vector, if each fills exactly one.
@@ -112,10 +128,10 @@ impl Lowering<'_, '_> {
         self.packed_bits(ty).is_some_and(|bits| bits * self.len(ty) == 128)
     }
 
-    fn single_instruction(&self, opcode: u16, ty: Type, args: &[Value]) -> Option<Value> {
-        let registers = self.single_registers(args)?;
-        match ty {
-            Type::I32 => Some(self.simd_with(opcode, 0, ty, &registers)),
+    fn single_instruction(&self, opcode: Opcode, ty: Type, args: &[Value]) -> Option<Value> {
+        let registers = self.single_registers(args).filter(|registers| registers.len() == opcode.pops())?;
+        match opcode.result() {
+            Some(ValType::I32) => (ty == Type::I32).then(|| self.simd_with(opcode, 0, ty, &registers)),
             _ => self.fills_register(ty).then(|| self.join(ty, [self.simd(opcode, &registers)])),
         }
     }

@@ -2,14 +2,15 @@
 
 use llathe_ir::{CastOp, IntPredicate, Op, Type, Value};
 
-use super::opcode::{self, Family};
+use crate::code::opcode::{Family, Opcode, simd};
 use crate::legalize::lowering::{Lowering, Values};
 use crate::legalize::parts::Split;
 use crate::legalize::shape::natural_mask_bits;
+use crate::target_op::TargetOp;
 
 impl Lowering<'_, '_> {
     /// The instruction for a lane of type `ty`, from the families for integers and for floating point.
-    fn lane_opcode(&self, ty: Type, int: Family, float: Family) -> u16 {
+    fn lane_opcode(&self, ty: Type, int: Family, float: Family) -> Opcode {
         if ty.is_float() { float } else { int }.of(self.width(ty))
     }
 
@@ -38,7 +39,7 @@ impl Lowering<'_, '_> {
             .min_by_key(|&lane| std::cmp::Reverse(copies(lane)))
             .filter(|&lane| copies(lane) >= constants + usize::from(has_zeros));
         let start = match common {
-            Some(scalar) => self.simd(self.lane_opcode(ty, opcode::SPLAT, opcode::F_SPLAT), &[scalar]),
+            Some(scalar) => self.simd(self.lane_opcode(ty, simd::SPLAT, simd::F_SPLAT), &[scalar]),
             None if constants == 0 => self.cx.undef(self.register),
             None => {
                 let bits =
@@ -75,13 +76,13 @@ impl Lowering<'_, '_> {
     }
 
     pub(super) fn with_lane(&self, register: Value, scalar: Value, index: u32) -> Value {
-        let opcode = self.lane_opcode(self.type_of(scalar), opcode::REPLACE, opcode::F_REPLACE);
+        let opcode = self.lane_opcode(self.type_of(scalar), simd::REPLACE, simd::F_REPLACE);
         self.simd_with(opcode, index, self.register, &[register, scalar])
     }
 
     /// Lane `index` of a register, read as a `ty`.
     pub(super) fn read_lane(&self, register: Value, ty: Type, index: u32) -> Value {
-        let opcode = self.lane_opcode(ty, opcode::EXTRACT, opcode::F_EXTRACT);
+        let opcode = self.lane_opcode(ty, simd::EXTRACT, simd::F_EXTRACT);
         if self.width(ty) >= 32 {
             return self.simd_with(opcode, index, ty, &[register]);
         }
@@ -102,7 +103,7 @@ impl Lowering<'_, '_> {
         if element != Type::I1 {
             return self.read_lane(register, element, index);
         }
-        let word = self.simd_with(opcode::EXTRACT.of(bits), index, Type::int(bits.max(32)), &[register]);
+        let word = self.simd_with(simd::EXTRACT.of(bits), index, Type::int(bits.max(32)), &[register]);
         self.test(IntPredicate::Ne, word, 0)
     }
 
@@ -119,7 +120,7 @@ impl Lowering<'_, '_> {
         let Some(word) = self.f().match_cast(lane, CastOp::Trunc) else { return };
         let bits = self.width_of(lane);
         let Some((found, immediate, operands)) = self.producer(word) else { return };
-        let Some(signed) = opcode::EXTRACT_S.at(bits).filter(|_| opcode::EXTRACT.at(bits) == Some(found)) else {
+        let Some(signed) = simd::EXTRACT_S.at(bits).filter(|_| simd::EXTRACT.at(bits) == Some(found)) else {
             return;
         };
         let mut ed = self.ed();
@@ -130,7 +131,7 @@ impl Lowering<'_, '_> {
                 Op::Cast(CastOp::SExt) => signed,
                 _ => continue,
             };
-            ed.rewrite(user, Op::Target { opcode, immediate }, &operands);
+            ed.rewrite(user, TargetOp::Instruction(opcode, immediate).into(), &operands);
         }
     }
 

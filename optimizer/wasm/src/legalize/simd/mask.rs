@@ -2,7 +2,7 @@
 
 use llathe_ir::{ApInt, BinOp, Flags, FloatPredicate, IntPredicate, Intrinsic, Op, Type, Value};
 
-use super::opcode;
+use crate::code::opcode::{Family, Opcode, simd};
 use crate::legalize::lowering::{Lowering, Values};
 use crate::legalize::parts::Split;
 
@@ -52,13 +52,13 @@ impl Lowering<'_, '_> {
         Some(self.as_mask(self.binary(op, self.widen_mask(a, bits), self.widen_mask(b, bits))))
     }
 
-    fn compare_registers(&self, opcode: u16, a: Value, b: Value) -> Value {
+    fn compare_registers(&self, opcode: Opcode, a: Value, b: Value) -> Value {
         let registers = self.zip_registers(&[a, b], |registers| self.simd(opcode, registers));
         self.join_mask(self.len(self.type_of(a)), self.width_of(a), registers)
     }
 
     pub(super) fn simd_icmp(&self, predicate: IntPredicate, a: Value, b: Value) -> Option<Value> {
-        use opcode::*;
+        use simd::*;
         if self.width_of(a) == 1 {
             // Sign extension keeps both orders.
             let bits = self.common_bits(&[a, b]);
@@ -75,12 +75,12 @@ impl Lowering<'_, '_> {
     pub(super) fn simd_fcmp(&self, predicate: FloatPredicate, a: Value, b: Value) -> Option<Value> {
         use FloatPredicate::*;
         let family = match predicate {
-            Oeq => opcode::F_EQ,
-            Une => opcode::F_NE,
-            Olt => opcode::F_LT,
-            Ogt => opcode::F_GT,
-            Ole => opcode::F_LE,
-            Oge => opcode::F_GE,
+            Oeq => simd::F_EQ,
+            Une => simd::F_NE,
+            Olt => simd::F_LT,
+            Ogt => simd::F_GT,
+            Ole => simd::F_LE,
+            Oge => simd::F_GE,
             False => return Some(self.cx.zero(self.int_type(self.type_of(a), 1))),
             One => return Some(self.or(self.fcmp(Olt, a, b), self.fcmp(Ogt, a, b))),
             Ord | Uno => {
@@ -109,24 +109,24 @@ impl Lowering<'_, '_> {
         let blend = |registers: &[Value]| {
             let &[mask, yes, no] = registers else { unreachable!("a select has three operands") };
             match () {
-                () if self.cx.is_zero(no) => self.simd(opcode::AND, &[yes, mask]),
-                () if self.cx.is_zero(yes) => self.simd(opcode::AND_NOT, &[no, mask]),
-                () if yes == self.constant_register(u128::MAX) => self.simd(opcode::OR, &[no, mask]),
-                () => self.simd(opcode::BITSELECT, &[yes, no, mask]),
+                () if self.cx.is_zero(no) => self.simd(simd::AND, &[yes, mask]),
+                () if self.cx.is_zero(yes) => self.simd(simd::AND_NOT, &[no, mask]),
+                () if yes == self.constant_register(u128::MAX) => self.simd(simd::OR, &[no, mask]),
+                () => self.simd(simd::BITSELECT, &[yes, no, mask]),
             }
         };
         self.join(ty, self.zip_registers(&[self.widen_mask(mask, bits), yes, no], blend))
     }
 
     /// Matches `b < a ? b : a` and `a < b ? b : a`, which are what `pmin` and `pmax` of `a` and `b` mean.
-    fn pseudo_extremum(&self, mask: Value, yes: Value, no: Value) -> Option<(opcode::Family, [Value; 2])> {
+    fn pseudo_extremum(&self, mask: Value, yes: Value, no: Value) -> Option<(Family, [Value; 2])> {
         let f = self.f();
         let (low, high) = match f.def(mask)? {
             (Op::FCmp(FloatPredicate::Olt), &[a, b]) => (a, b),
             (Op::FCmp(FloatPredicate::Ogt), &[a, b]) => (b, a),
             _ => return None,
         };
-        let family = if (yes, no) == (low, high) { opcode::F_PMIN } else { opcode::F_PMAX };
+        let family = if (yes, no) == (low, high) { simd::F_PMIN } else { simd::F_PMAX };
         ((yes, no) == (low, high) || (yes, no) == (high, low)).then_some((family, [no, yes]))
     }
 
@@ -138,9 +138,9 @@ impl Lowering<'_, '_> {
             // The instruction reads sign bits, so a test for them is not needed.
             let tested = self
                 .producer(register)
-                .filter(|(found, _, operands)| *found == opcode::LT_S.of(bits) && self.cx.is_zero(operands[1]));
+                .filter(|(found, _, operands)| *found == simd::LT_S.of(bits) && self.cx.is_zero(operands[1]));
             let register = tested.map_or(register, |(_, _, operands)| operands[0]);
-            let word = self.simd_with(opcode::BITMASK.of(bits), 0, Type::I32, &[register]);
+            let word = self.simd_with(simd::BITMASK.of(bits), 0, Type::I32, &[register]);
             if len - start < count {
                 self.with_width(word, len - start, false)
             } else {
@@ -160,11 +160,8 @@ impl Lowering<'_, '_> {
             let (predicate, number) = if wants_all { (IntPredicate::Eq, -1) } else { (IntPredicate::Ne, 0) };
             return self.test(predicate, self.mask_to_int(mask), number);
         }
-        let (join, test) = if wants_all {
-            (opcode::AND, opcode::ALL_TRUE.of(split.mask_bits))
-        } else {
-            (opcode::OR, opcode::ANY_TRUE)
-        };
+        let (join, test) =
+            if wants_all { (simd::AND, simd::ALL_TRUE.of(split.mask_bits)) } else { (simd::OR, simd::ANY_TRUE) };
         let joined = split.parts[1..].iter().fold(split.parts[0], |a, &b| self.simd(join, &[a, b]));
         self.test(IntPredicate::Ne, self.simd_with(test, 0, Type::I32, &[joined]), 0)
     }

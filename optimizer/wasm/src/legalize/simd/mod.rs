@@ -8,22 +8,23 @@ mod intrinsics;
 mod lanes;
 mod mask;
 mod memory;
-pub(super) mod opcode;
 mod shuffle;
 
 use llathe_ir::{BinOp, CastOp, Flags, Op, Type, Value};
 
 use super::lowering::{Lowering, Values};
 use super::shape::Shape;
+use crate::code::opcode::{Opcode, simd};
+use crate::target_op::TargetOp;
 
 impl Lowering<'_, '_> {
     /// Emits a SIMD instruction whose result is a register.
-    fn simd(&self, opcode: u16, operands: &[Value]) -> Value {
+    fn simd(&self, opcode: Opcode, operands: &[Value]) -> Value {
         self.simd_with(opcode, 0, self.register, operands)
     }
 
-    fn simd_with(&self, opcode: u16, immediate: u32, ty: Type, operands: &[Value]) -> Value {
-        self.emit_legal(Op::Target { opcode, immediate }, ty, operands)
+    fn simd_with(&self, opcode: Opcode, immediate: u32, ty: Type, operands: &[Value]) -> Value {
+        self.emit_legal(TargetOp::Instruction(opcode, immediate).into(), ty, operands)
     }
 
     /// Truncates the result of an instruction that leaves the bits above `width` clear, and says so.
@@ -32,11 +33,10 @@ impl Lowering<'_, '_> {
     }
 
     /// The opcode, immediate and operands of the SIMD instruction that gave a register.
-    fn producer(&self, register: Value) -> Option<(u16, u32, Values)> {
-        match self.f().def(register)? {
-            (Op::Target { opcode, immediate }, operands) => Some((opcode, immediate, operands.into())),
-            _ => None,
-        }
+    fn producer(&self, register: Value) -> Option<(Opcode, u32, Values)> {
+        let f = self.f();
+        TargetOp::instruction(f.view(), register)
+            .map(|(opcode, immediate, operands)| (opcode, immediate, operands.into()))
     }
 
     /// The lane width of a vector that is packed in registers.
@@ -51,7 +51,7 @@ impl Lowering<'_, '_> {
     }
 
     /// Applies one instruction to each register of the operands.
-    fn each_register(&self, opcode: u16, ty: Type, operands: &[Value]) -> Value {
+    fn each_register(&self, opcode: Opcode, ty: Type, operands: &[Value]) -> Value {
         self.join(ty, self.zip_registers(operands, |registers| self.simd(opcode, registers)))
     }
 
@@ -74,7 +74,7 @@ impl Lowering<'_, '_> {
         match (op, operands) {
             (Op::Binary(op), &[a, b]) if self.width(ty) == 1 => self.mask_binary(op, a, b),
             (Op::Binary(op), &[a, b]) => self.simd_binary(op, ty, a, b),
-            (Op::FNeg, _) => Some(self.each_register(opcode::F_NEG.at(self.width(ty))?, ty, operands)),
+            (Op::FNeg, _) => Some(self.each_register(simd::F_NEG.at(self.width(ty))?, ty, operands)),
             (Op::ICmp(predicate), &[a, b]) => self.simd_icmp(predicate, a, b),
             (Op::FCmp(predicate), &[a, b]) => self.simd_fcmp(predicate, a, b),
             (Op::Select, &[mask, yes, no]) => Some(self.simd_select(mask, yes, no)),

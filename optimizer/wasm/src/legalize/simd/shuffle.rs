@@ -2,7 +2,7 @@
 
 use llathe_ir::{Type, Value};
 
-use super::opcode;
+use crate::code::opcode::simd;
 use crate::legalize::lowering::{Lowering, Values};
 
 /// A lane by its register and its position there; `None` if it does not matter.
@@ -64,12 +64,12 @@ impl Lowering<'_, '_> {
         let bytes = std::array::from_fn(|byte| (positions[byte / size] as usize * size + byte % size) as u8);
         let index = self.output.borrow().shuffles.len() as u32;
         self.output.borrow_mut().shuffles.push(bytes);
-        self.simd_with(opcode::SHUFFLE, index, self.register, &[first, second])
+        self.simd_with(simd::SHUFFLE, index, self.register, &[first, second])
     }
 
     /// The register whose upper half `register` starts with, if it was made so.
     pub(super) fn upper_half_source(&self, register: Value) -> Option<Value> {
-        let (opcode::SHUFFLE, index, operands) = self.producer(register)? else { return None };
+        let (simd::SHUFFLE, index, operands) = self.producer(register)? else { return None };
         self.output.borrow().shuffles[index as usize].starts_with(&[8, 9, 10, 11, 12, 13, 14, 15]).then(|| operands[0])
     }
 }

@@ -39,7 +39,9 @@
 /// The code generator for wasm32 alone, as a function and as a lowering pass.
 pub mod wasm {
     pub use llathe_driver::lowering::{compile, register};
-    pub use llathe_wasm::{Error, Exceptions, Features, Options, Output, SOURCE_TARGET_SECTION, split_source_map};
+    pub use llathe_wasm::{
+        Error, Exceptions, Features, Options, Output, SOURCE_TARGET_SECTION, Stage, split_source_map,
+    };
 }
 
 pub use llathe_driver::{

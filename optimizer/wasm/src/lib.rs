@@ -1,17 +1,7 @@
 //! The wasm32 code generator of llathe.
 //!
-//! [`compile`] takes each function through these stages, one folder each:
-//!
-//! 1. `legalize` rewrites the IR until it has only types and operations that WebAssembly has. Before it,
-//!    `exceptions` lowers the pads and `setjmp` of a module that has that feature, and `prepare` marks tail calls and
-//!    adds the stack protector.
-//! 2. `select` picks instructions, still on SSA values.
-//! 3. `ssa` sinks those towards their uses and orders them so that operands arrive on the stack.
-//! 4. `locals` leaves SSA form and packs the remaining values into locals.
-//! 5. `flow` expands switches, makes loops reducible and nests the blocks.
-//! 6. `code` encodes the result.
-//!
-//! `module` drives that and lowers the data, once `audit` has found nothing that it does not understand. `output`
+//! [`compile`] takes each function through the [`Stage`]s, which `module` drives once `audit` has found nothing that it
+//! does not understand. `code` has the instructions and encodes them, `runtime` has what they may call, and `output`
 //! writes an object or a finished module.
 
 mod audit;
@@ -30,6 +20,7 @@ mod prepare;
 mod runtime;
 mod select;
 mod ssa;
+mod stage;
 mod target_op;
 mod types;
 
@@ -41,14 +32,27 @@ pub use module::{SOURCE_TARGET_SECTION, is_retargeted};
 pub use options::{Exceptions, Options, Output};
 pub use output::split_source_map;
 pub use runtime::is_runtime_call;
+pub use stage::{Listing, Stage};
 use types::{Signature, ValType};
 
-/// Compiles a verified module to WebAssembly. The bytes are the same however `executor` schedules the work.
+/// The result of [`compile`].
+#[derive(Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Compiled {
+    /// The module, object or side module.
+    pub wasm: Vec<u8>,
+    /// What [`Options::print_stages`] asks for: function by function, and stage by stage within each.
+    pub listings: Vec<Listing>,
+}
+
+/// Compiles a verified module to WebAssembly. The result is the same however `executor` schedules the work.
+///
+/// A module that [is retargeted](is_retargeted) must have been given [C's names](llathe_ir::link::use_c_names).
 ///
 /// # Errors
 ///
 /// If the module is for another target, or uses something that WebAssembly cannot express.
-pub fn compile(module: Module, options: &Options, executor: &dyn Executor) -> Result<Vec<u8>, Error> {
+pub fn compile(module: Module, options: &Options, executor: &dyn Executor) -> Result<Compiled, Error> {
     let lowered = module::lower(module, options, executor)?;
     let wasm = match options.output {
         Output::Module => output::write_module(&lowered, options),
@@ -58,5 +62,5 @@ pub fn compile(module: Module, options: &Options, executor: &dyn Executor) -> Re
     if cfg!(debug_assertions) {
         output::validate(&wasm, options.output)?;
     }
-    Ok(wasm)
+    Ok(Compiled { wasm, listings: lowered.listings })
 }

@@ -1,6 +1,6 @@
 //! What to make of a module.
 
-use crate::Features;
+use crate::{Features, Stage};
 
 /// The kind of file to write.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -47,6 +47,10 @@ pub struct Options {
     /// The URL under which the source map will be served, if one is wanted. See
     /// [`split_source_map`](crate::split_source_map).
     pub source_map: Option<String>,
+    /// The stages after which each function is listed. A lowering pass hands the listings on as its printouts.
+    pub print_stages: Vec<Stage>,
+    /// The functions to list. If empty: all.
+    pub print_functions: Vec<String>,
 }
 
 impl Default for Options {
@@ -60,6 +64,8 @@ impl Default for Options {
             features: String::new(),
             unavailable: Features::empty(),
             source_map: None,
+            print_stages: Vec::new(),
+            print_functions: Vec::new(),
         }
     }
 }

@@ -1,5 +1,8 @@
 //! WebAssembly's value types and function signatures.
 
+use std::fmt;
+
+use llathe_ir::Type;
 use smallvec::SmallVec;
 
 /// The type of a WebAssembly value.
@@ -17,6 +20,25 @@ pub(crate) enum ValType {
     V128,
     /// A caught exception.
     ExnRef,
+}
+
+impl ValType {
+    /// The type that holds a legal type of the IR.
+    pub fn of(ty: Type) -> Self {
+        match ty {
+            Type::FLOAT => Self::F32,
+            Type::DOUBLE => Self::F64,
+            _ if ty.is_vector() => Self::V128,
+            _ if ty.int_width() > Some(32) => Self::I64,
+            _ => Self::I32,
+        }
+    }
+}
+
+impl fmt::Display for ValType {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(["i32", "i64", "f32", "f64", "v128", "exnref"][*self as usize])
+    }
 }
 
 /// The type of a WebAssembly function.

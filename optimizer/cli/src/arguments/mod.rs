@@ -136,6 +136,7 @@ impl CompileArguments {
             (_, true) => OutputKind::SideModule,
             _ => OutputKind::Module,
         };
+        code.print_functions.clone_from(&self.pipeline.printing.filter_print_funcs);
         if let Some(url) = code.source_map.as_mut().filter(|url| url.is_empty()) {
             *url = self.source_map_path().file_name().unwrap_or_default().to_string_lossy().into_owned();
         }

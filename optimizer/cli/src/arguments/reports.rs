@@ -38,7 +38,7 @@ pub(crate) struct PrintArguments {
 
     /// Print only these functions
     #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
-    filter_print_funcs: Vec<String>,
+    pub filter_print_funcs: Vec<String>,
 
     /// Number each run of a pass, and skip those after the Nth; -1 skips none
     #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = clap::value_parser!(i64).range(-1..))]

@@ -23,7 +23,7 @@ pub const PASS_NAME: &str = "wasm-codegen";
 /// If the module is for another target, or uses something that WebAssembly cannot express.
 pub fn compile(mut module: Module, options: &Options, executor: &dyn Executor) -> Result<Vec<u8>, llathe_wasm::Error> {
     prepare(&mut module, options, executor);
-    llathe_wasm::compile(module, options, executor)
+    llathe_wasm::compile(module, options, executor).map(|compiled| compiled.wasm)
 }
 
 /// Registers [`compile`] as the lowering pass `wasm-codegen`, so that it shows in a pipeline's events and timings.
@@ -74,7 +74,9 @@ impl Codegen {
             if self.prepares {
                 self.prepare(module, context.executor());
             }
-            Ok(llathe_wasm::compile(std::mem::take(module), &self.options, context.executor())?)
+            let compiled = llathe_wasm::compile(std::mem::take(module), &self.options, context.executor())?;
+            compiled.listings.iter().for_each(|listing| context.print(listing.to_string()));
+            Ok(compiled.wasm)
         })
     }
 }

@@ -1,6 +1,6 @@
 //! The options of the code generator.
 
-use llathe_wasm::Features;
+use llathe_wasm::{Features, Stage};
 use serde::{Deserialize, Serialize};
 
 use super::Spelling;
@@ -41,6 +41,14 @@ pub struct CodeOptions {
     #[cfg_attr(feature = "clap", arg(long, value_name = "URL", num_args = 0..=1, require_equals = true))]
     #[cfg_attr(feature = "clap", arg(default_missing_value = ""))]
     pub source_map: Option<String>,
+
+    /// Print each function after these stages of the code generator, such as `legalize,select`, or after `all`.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "STAGE,...", value_delimiter = ','))]
+    pub print_stages: Vec<String>,
+
+    /// The functions whose stages are printed. The default is all.
+    #[cfg_attr(feature = "clap", arg(skip))]
+    pub print_functions: Vec<String>,
 
     /// Run Binaryen's wasm-opt on the finished module, with these flags.
     #[cfg_attr(feature = "clap", arg(long, value_name = "FLAGS", num_args = 0..=1, require_equals = true))]
@@ -97,6 +105,15 @@ impl CodeOptions {
         };
         options.multivalue_abi = self.multivalue_abi;
         options.source_map.clone_from(&self.source_map);
+        for name in &self.print_stages {
+            match name.as_str() {
+                "all" => options.print_stages.extend(Stage::ALL),
+                _ => options.print_stages.push(
+                    name.parse().map_err(|why: llathe_wasm::Error| Error::bad_option(&spell("print_stages"), why))?,
+                ),
+            }
+        }
+        options.print_functions.clone_from(&self.print_functions);
         Ok(options)
     }
 

@@ -10,6 +10,7 @@ use llathe_ir::{
     GlobalKind, MdOperand, Module, Op, StartupSection, Symbol,
 };
 use rustc_hash::FxHashMap;
+pub(crate) use table::is_listed;
 use table::{Kind, refusal};
 
 use crate::{Error, Output};

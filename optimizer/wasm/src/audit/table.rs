@@ -211,10 +211,16 @@ impl Kind {
     }
 }
 
+/// Whether `name` is among names with spaces between them, of which one that ends in `*` stands for all that start so.
+pub(crate) fn is_listed(patterns: &str, name: &str) -> bool {
+    patterns
+        .split(' ')
+        .any(|pattern| pattern.strip_suffix('*').map_or(pattern == name, |start| name.starts_with(start)))
+}
+
 fn verdict(rows: Rows, name: &str) -> Option<Verdict> {
     let name = name.replace(' ', "_");
-    let matches = |pattern: &str| pattern.strip_suffix('*').map_or(pattern == name, |start| name.starts_with(start));
-    rows.iter().find(|(patterns, _)| patterns.split(' ').any(matches)).map(|row| row.1)
+    rows.iter().find(|(patterns, _)| is_listed(patterns, &name)).map(|row| row.1)
 }
 
 /// The message for a name that cannot be compiled.

@@ -3,6 +3,7 @@
 mod encode;
 mod exit;
 pub(crate) mod opcode;
+pub(crate) mod print;
 
 pub(crate) use encode::{Body, Fixup, FixupKind, SourceLocation, encode, signed_leb, signed_leb_len, unsigned_leb};
 pub(crate) use exit::{Cases, Catch, Exit, Handlers, Tag, Test};
@@ -107,6 +108,11 @@ impl Op {
     /// Whether this pushes what a fresh local holds.
     pub fn is_zero(self) -> bool {
         matches!(self, Op::I32(0) | Op::I64(0) | Op::F32(0) | Op::F64(0))
+    }
+
+    /// Whether an `end` belongs to this.
+    pub fn opens_scope(self) -> bool {
+        matches!(self, Op::Block(_) | Op::Loop | Op::If(_) | Op::Try | Op::TryTable(_))
     }
 
     /// `None` for what is a part of another instruction, or will be replaced.

@@ -8,6 +8,7 @@ use llathe_ir::graph::Cfg;
 use llathe_ir::{Block, CallInfo, DeclaredIntrinsic, Editor, Inst, IntPredicate, Intrinsic, Op, Type, Value};
 use rustc_hash::FxHashMap;
 
+use super::phi_inputs::PhiInputs;
 use super::{add_handler, add_try, calls_intrinsic, save_fixed_stack, save_stack, word};
 use crate::Error;
 use crate::code::{Catch, Tag};
@@ -31,8 +32,7 @@ struct Lowering<'e, 'a> {
     ed: &'e mut Editor<'a>,
     /// Each pad, by its block.
     pads: FxHashMap<Block, Pad>,
-    /// What the program's phis take on each unwind edge, by its origin. They get their entries anew.
-    inputs: FxHashMap<Block, Vec<(Inst, Value)>>,
+    inputs: PhiInputs,
     /// The stack pointer throughout the function, unless it moves.
     fixed_stack: Option<Value>,
     /// The handlers that do not depend on the call.
@@ -59,7 +59,13 @@ pub(super) fn lower(ed: &mut Editor<'_>, has_references: bool) -> Result<(), Err
     let (inputs, shared) = Default::default();
     let mut lowering = Lowering { ed, pads: FxHashMap::default(), inputs, fixed_stack, shared };
     lowering.describe_pads(&pads, has_references);
-    lowering.take_inputs(&pads);
+    for &pad in &pads {
+        // A `catchpad` keeps its one edge.
+        if lowering.ed.op(pad) != Op::CatchPad {
+            let block = lowering.ed.block_of(pad);
+            lowering.inputs.take(lowering.ed, block);
+        }
+    }
     insts.into_iter().for_each(|inst| lowering.lower_inst(inst));
     for &pad in &pads {
         lowering.remove_pad(pad);
@@ -108,19 +114,6 @@ impl Lowering<'_, '_> {
             let is_call = ed.is_placed(user) && matches!(ed.op(user), Op::Call(_)) && ed.result_type(user) == Type::PTR;
             if is_call && ed.call(user).is_some_and(|call| call.args == [inst.into()]) {
                 ed.replace(user, payload);
-            }
-        }
-    }
-
-    fn take_inputs(&mut self, pads: &[Inst]) {
-        for &pad in pads {
-            let phis: Vec<Inst> = self.ed.phis(self.ed.block_of(pad)).collect();
-            // A `catchpad` keeps its one edge.
-            for phi in phis.into_iter().filter(|_| self.ed.op(pad) != Op::CatchPad).collect::<Vec<_>>() {
-                for (value, origin) in self.ed.incoming(phi) {
-                    self.inputs.entry(origin).or_default().push((phi, value));
-                }
-                self.ed.truncate_operands(phi, 0);
             }
         }
     }
@@ -203,7 +196,7 @@ impl Lowering<'_, '_> {
     fn catch_into(&mut self, origin: Block, block: Block, normal: Block, target: Block) {
         add_try(self.ed, block, normal);
         let stack = self.fixed_stack.unwrap_or_else(|| save_stack(self.ed, self.ed.terminator(origin)));
-        let may_share = self.fixed_stack.is_some() && !self.inputs.contains_key(&origin);
+        let may_share = self.fixed_stack.is_some() && !self.inputs.has_edge(origin);
         let pad = self.pads[&target];
         for catch in
             [pad.payload.map(|_| Catch::Tag(Tag::Cpp)), pad.first_cleanup.map(Catch::Any)].into_iter().flatten()
@@ -229,8 +222,8 @@ impl Lowering<'_, '_> {
     fn enter(&mut self, target: Block, origin: Block, source: Block, payload: Option<Value>) {
         let (pad, nothing) = (self.pads[&target], self.ed.cx.poison(Type::PTR));
         let own = [(pad.payload, payload.unwrap_or(nothing)), (pad.is_foreign, payload.is_none().into())];
-        let own = own.into_iter().filter_map(|(phi, value)| Some((phi?, value)));
-        for (phi, value) in self.inputs.get(&origin).into_iter().flatten().copied().chain(own) {
+        self.inputs.restore(self.ed, origin, source);
+        for (phi, value) in own.into_iter().filter_map(|(phi, value)| Some((phi?, value))) {
             self.ed.add_incoming(phi, value, source);
         }
     }

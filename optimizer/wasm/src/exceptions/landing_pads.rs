@@ -8,8 +8,8 @@ use llathe_ir::{
     Align, AttrKind, Block, Body, Context, Editor, Function, Global, GlobalData, GlobalKind, Inst, IntPredicate,
     Intrinsic, Linkage, Module, Op, Symbol, Type, Value, VariableInfo,
 };
-use rustc_hash::FxHashMap;
 
+use super::phi_inputs::PhiInputs;
 use super::{add_handler, add_try, save_fixed_stack, save_stack, word};
 use crate::code::{Catch, Tag};
 use crate::legalize::delete_unreachable;
@@ -147,8 +147,7 @@ struct PadLowering<'e, 'a> {
     catches: Vec<Catch>,
     /// The pointer and the selector.
     phis: [Inst; 2],
-    /// What the program's phis take on each unwind edge, by its origin. They get their entries anew.
-    inputs: FxHashMap<Block, Vec<(Inst, Value)>>,
+    inputs: PhiInputs,
     /// The handlers, if they do not depend on the call.
     shared: Option<Vec<Block>>,
 }
@@ -161,11 +160,8 @@ impl<'e, 'a> PadLowering<'e, 'a> {
             op => (op == Op::LandingPad { cleanup: true }).then_some(Catch::Any(0)),
         };
         let catches = (!clauses.is_empty()).then_some(Catch::Tag(Tag::Cpp)).into_iter().chain(foreign).collect();
-        let mut inputs: FxHashMap<Block, Vec<_>> = FxHashMap::default();
-        for phi in ed.phis(block).collect::<Vec<_>>() {
-            ed.incoming(phi).for_each(|(value, origin)| inputs.entry(origin).or_default().push((phi, value)));
-            ed.truncate_operands(phi, 0);
-        }
+        let mut inputs = PhiInputs::default();
+        inputs.take(ed, block);
         let phis = [Type::PTR, Type::I32].map(|ty| ed.add_phi(block, ty));
         Self { ed, pad, stand_in, selectors, catches, phis, inputs, shared: None }
     }
@@ -182,7 +178,7 @@ impl<'e, 'a> PadLowering<'e, 'a> {
             self.catches.clone().into_iter().map(|catch| self.add_handler_block(catch, stack, origin)).collect()
         });
         self.catches.iter().zip(&handlers).for_each(|(&catch, &it)| add_handler(self.ed, block, catch, it));
-        self.shared = (fixed_stack.is_some() && self.inputs.is_empty()).then_some(handlers);
+        self.shared = (fixed_stack.is_some() && !self.inputs.has_edge(origin)).then_some(handlers);
     }
 
     fn add_handler_block(&mut self, catch: Catch, stack: Value, origin: Block) -> Block {
@@ -203,8 +199,8 @@ impl<'e, 'a> PadLowering<'e, 'a> {
             let has_none = build.icmp(IntPredicate::Eq, found, word(cx, 0));
             selector = build.select(has_none, selector, found);
         }
-        let own = self.phis.into_iter().zip([pointer, selector]);
-        for (phi, value) in self.inputs.get(&origin).into_iter().flatten().copied().chain(own) {
+        self.inputs.restore(ed, origin, handler);
+        for (phi, value) in self.phis.into_iter().zip([pointer, selector]) {
             ed.add_incoming(phi, value, handler);
         }
         handler

@@ -5,6 +5,7 @@
 
 mod funclets;
 mod landing_pads;
+mod phi_inputs;
 mod repair;
 mod setjmp;
 mod tables;

@@ -4,6 +4,7 @@ mod constants;
 mod layout;
 mod legacy;
 mod parking;
+mod print;
 mod reducible;
 mod renumber;
 mod simplify;
@@ -12,6 +13,7 @@ mod structure;
 mod switch;
 mod tail_merging;
 
+pub(crate) use print::structured_listing;
 pub(crate) use spill::MOST_LOCALS;
 
 use crate::ValType;

@@ -48,7 +48,6 @@ pub(super) fn tidy_locals(ops: &mut Vec<Op>, parameters: usize, locals: usize) {
                 continue;
             }
             Op::Set(local) | Op::Tee(local) => fresh[local as usize] = false,
-            Op::Block(_) | Op::If(_) | Op::Try | Op::TryTable(_) => depth += 1,
             Op::Loop => {
                 outermost_loop.get_or_insert(depth);
                 depth += 1;
@@ -57,7 +56,7 @@ pub(super) fn tidy_locals(ops: &mut Vec<Op>, parameters: usize, locals: usize) {
                 depth -= 1;
                 outermost_loop.take_if(|outside| *outside == depth);
             }
-            _ => {}
+            _ => depth += i32::from(op.opens_scope()),
         }
         ops[kept] = op;
         kept += 1;

@@ -88,9 +88,9 @@ pub(crate) fn signature(cx: &Context, function_type: Type, features: Features) -
     let add = |ty: Type, list: &mut SmallVec<[ValType; 16]>| {
         if !shape::is_legal(ty) {
             shape::check(cx, ty).map_err(Error::new)?;
-            list.extend(carriers(cx, ty, features.simd128()).into_iter().map(value_type));
+            list.extend(carriers(cx, ty, features.simd128()).into_iter().map(ValType::of));
         } else if ty != Type::VOID {
-            list.push(value_type(ty));
+            list.push(ValType::of(ty));
         }
         Ok(())
     };
@@ -103,14 +103,4 @@ pub(crate) fn signature(cx: &Context, function_type: Type, features: Features) -
     function.params.iter().try_for_each(|&ty| add(ty, &mut signature.params))?;
     signature.params.extend(function.variadic.then_some(ValType::I32));
     Ok(signature)
-}
-
-fn value_type(ty: Type) -> ValType {
-    match ty {
-        Type::FLOAT => ValType::F32,
-        Type::DOUBLE => ValType::F64,
-        _ if ty.is_vector() => ValType::V128,
-        _ if ty.int_width() > Some(32) => ValType::I64,
-        _ => ValType::I32,
-    }
 }

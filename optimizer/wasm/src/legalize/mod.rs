@@ -36,6 +36,7 @@ use crate::{Error, Features};
 pub(crate) use abi::signature;
 pub(crate) use control::delete_unreachable;
 pub(crate) use scan::{calls_function, intrinsic_name};
+pub(crate) use shape::MAX_SCALARS;
 
 /// What instruction selection needs to know about a legal body, beside the body.
 #[derive(Default)]

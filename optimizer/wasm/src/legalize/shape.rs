@@ -3,7 +3,7 @@
 use llathe_ir::{Context, FloatKind, Type, TypeKind};
 
 /// The most scalars that one value may be split into.
-const MAX_SCALARS: u64 = 1 << 15;
+pub(crate) const MAX_SCALARS: u64 = 1 << 15;
 /// The deepest nesting of aggregates, which bounds the recursion over types.
 const MAX_NESTING: u32 = 64;
 

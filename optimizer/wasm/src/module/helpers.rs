@@ -2,10 +2,11 @@
 
 use llathe_ir::{MdOperand, Module};
 
-use super::{Declarations, Target, lower_function};
+use super::{Declarations, Target};
 use crate::code::SymbolId;
 use crate::output::{Binding, Content, Function, Lowered, Symbol};
 use crate::runtime::{self, Scope};
+use crate::stage::Recorder;
 use crate::{Error, Features, Output};
 
 /// The function of a symbol that nothing defines, unless the program says where to import it from.
@@ -37,7 +38,7 @@ pub(super) fn supply(module: &Module, output: Output, lowered: &mut Lowered) -> 
         });
         let fits = |&id: &_| matches!(declarations.target(id), Target::Function(signature) if **signature == function.signature);
         if let Some(ed) = module.cx.find_global(&symbol.name).filter(fits).and_then(|id| module.edit(id)) {
-            let body = lower_function(ed, declarations)?.body;
+            let body = super::function::lower(ed, declarations, &mut Recorder::default())?.body;
             assert!(body.fixups.iter().all(|fixup| !fixup.kind.names_symbol()), "a helper refers to nothing");
             function.body = Some(body);
             (symbol.public, symbol.binding) = (false, Binding::Local);

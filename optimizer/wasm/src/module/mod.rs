@@ -3,6 +3,7 @@
 mod data;
 mod declarations;
 mod features;
+mod function;
 mod helpers;
 mod retarget;
 mod startup;
@@ -15,19 +16,11 @@ pub(crate) use data::MAX_EXPRESSION_DEPTH;
 pub(crate) use declarations::{Declarations, MOST_PARAMETERS, Target};
 pub use retarget::{SOURCE_TARGET_SECTION, is_retargeted};
 
-use crate::code::{self, Body, Exit, SymbolId};
-use crate::flow::{MOST_LOCALS, Traits};
-use crate::graph::{self, Nesting};
+use crate::code::SymbolId;
 use crate::output::{Binding, Content, Function, Lowered, SourceFile, Symbol};
-use crate::select::{Selection, select, split_conditions};
-use crate::{Error, Features, Options, Output, Signature, audit, exceptions, legalize, locals, prepare, ssa};
-
-/// A lowered function. Its fixups name the library functions by their position after the module's own symbols.
-struct LoweredBody {
-    body: Body,
-    externals: Vec<(Name, Signature)>,
-    assumes_one_thread: bool,
-}
+use crate::stage::Recorder;
+use crate::{Error, Features, Listing, Options, Output, Signature, audit, exceptions, prepare};
+use function::LoweredBody;
 
 pub(crate) fn lower(mut module: Module, options: &Options, executor: &dyn Executor) -> Result<Lowered, Error> {
     if options.source_map.is_some() && options.output == Output::Object {
@@ -72,12 +65,20 @@ pub(crate) fn lower(mut module: Module, options: &Options, executor: &dyn Execut
     // Starting with the largest keeps every thread busy to the end.
     jobs.sort_on(|(_, body)| std::cmp::Reverse(body.inst_count()));
     let cx = &module.cx;
-    let mut bodies =
-        executor.map(jobs, |(id, mut body)| (id, lower_function(Editor::new(cx, id, &mut body), &declarations)));
-    bodies.sort_on(|&(id, _)| id);
+    let mut bodies = executor.map(jobs, |(id, mut body)| {
+        let mut recorder = Recorder::default();
+        if options.print_functions.is_empty() || options.print_functions.iter().any(|name| *name == cx.global_name(id))
+        {
+            recorder.wanted = &options.print_stages;
+        }
+        (id, function::lower(Editor::new(cx, id, &mut body), &declarations, &mut recorder), recorder.texts)
+    });
+    bodies.sort_on(|&(id, ..)| id);
 
     let mut externals = FxHashMap::default();
-    for (id, result) in bodies {
+    for (id, result, texts) in bodies {
+        let listing = |(stage, text)| Listing { stage, function: cx.global_name(id).into(), text };
+        lowered.listings.extend(texts.into_iter().map(listing));
         let LoweredBody { mut body, externals: called, assumes_one_thread } =
             result.map_err(|error| error.at(cx.global(id).pos).in_function(cx.global_name(id)))?;
         lowered.assumes_one_thread |= assumes_one_thread;
@@ -105,36 +106,4 @@ pub(crate) fn lower(mut module: Module, options: &Options, executor: &dyn Execut
 /// The symbol of a function that another module defines.
 fn import(name: String, signature: Signature) -> Symbol {
     Symbol::new(name, Binding::Global, Content::Function(Box::new(Function { signature, ..Function::default() })))
-}
-
-fn lower_function(mut ed: Editor, declarations: &Declarations) -> Result<LoweredBody, Error> {
-    if !ed.has_attr(llathe_ir::AttrKind::OptNone) {
-        llathe_passes::promote_copied_bytes(&mut ed);
-    }
-    if declarations.features.contains(Features::EXCEPTION_HANDLING) {
-        exceptions::lower(&mut ed, &declarations.setjmps, declarations.features)?;
-    }
-    if declarations.features.contains(Features::TAIL_CALL) {
-        prepare::mark_tail_calls(&mut ed);
-    }
-    let canary = declarations.stack_guard.and_then(|guard| prepare::protect_stack(&mut ed, guard));
-    let mut legalized = legalize::function(&mut ed, declarations.features)?;
-    legalized.canary = canary;
-    split_conditions(&mut ed);
-    let Selection { function, signatures, externals, locations, parks } = select(ed.view(), &legalized, declarations)?;
-    let results = if let Target::Function(own) = declarations.target(ed.id) { own.results.len() as u32 } else { 0 };
-
-    let predecessors = graph::predecessors(function.blocks.iter().map(|block| Exit::targets(&block.exit)));
-    let placement = ssa::sink(&function, Nesting::new(&predecessors).as_ref());
-    let stacked = ssa::stackify(&function, &placement);
-    let flow = locals::assign(&function, ed.param_count(), stacked, &predecessors);
-    let expects_jumps = declarations.expects_jumps;
-    let (locals, ops) = flow.finish(Traits { results, parks, has_locations: !locations.is_empty(), expects_jumps });
-    if locals.len() + ed.param_count() > MOST_LOCALS {
-        return Err(Error::new(format!(
-            "its exceptions need more than {MOST_LOCALS} locals, which engines do not accept"
-        )));
-    }
-    let body = Body { signatures, locations, ..code::encode(&locals, &ops, &function.vectors) };
-    Ok(LoweredBody { body, externals, assumes_one_thread: legalized.assumes_one_thread })
 }

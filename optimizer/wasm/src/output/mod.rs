@@ -25,7 +25,7 @@ pub(crate) use validate::feature;
 pub(crate) use validate::validate;
 
 use crate::code::{Body, Fixup, SymbolId};
-use crate::{Features, Signature};
+use crate::{Features, Listing, Signature};
 
 /// The module from which undefined functions are imported unless they say otherwise.
 const DEFAULT_IMPORT_MODULE: &str = "env";
@@ -45,6 +45,7 @@ pub(crate) struct Lowered {
     pub assumes_one_thread: bool,
     /// The files that the bodies' source locations name.
     pub files: FxHashMap<Md, SourceFile>,
+    pub listings: Vec<Listing>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -3,7 +3,7 @@
 use llathe_ir::{Call, Const, Inst, Intrinsic, Symbol, Type};
 use smallvec::SmallVec;
 
-use super::{Extension, Selected, Selector, UpperBits, value_type, width};
+use super::{Extension, Selected, Selector, UpperBits, width};
 use crate::code::{Arity, Op, SymbolId, opcode};
 use crate::module::{MOST_PARAMETERS, Target};
 use crate::ssa::{Kind, Val};
@@ -33,8 +33,8 @@ impl Selector<'_> {
         }
         let results: SmallVec<[ValType; 8]> = match ty {
             Type::VOID => SmallVec::new(),
-            _ if ty.is_struct() => self.cx.as_struct(ty)?.fields().iter().map(|&field| value_type(field)).collect(),
-            _ => SmallVec::from_slice(&[value_type(ty)]),
+            _ if ty.is_struct() => self.cx.as_struct(ty)?.fields().iter().map(|&field| ValType::of(field)).collect(),
+            _ => SmallVec::from_slice(&[ValType::of(ty)]),
         };
         let module = self.module;
         let is_tail = call.is_must_tail() && module.features.contains(Features::TAIL_CALL);

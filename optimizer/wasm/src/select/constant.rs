@@ -2,7 +2,7 @@
 
 use llathe_ir::{Const, Global, Type, Value};
 
-use super::{Extension, Operation, Selected, Selector, UpperBits, integer_type, value_type, width};
+use super::{Extension, Operation, Selected, Selector, UpperBits, integer_type, width};
 use crate::ValType;
 use crate::code::{Op, opcode};
 use crate::module::{MAX_EXPRESSION_DEPTH, Target};
@@ -74,7 +74,7 @@ impl Selector<'_> {
         }
         match self.cx.constant(value) {
             Some(Const::Zero | Const::Undef | Const::Poison) => {
-                Selected::new(self.zero(value_type(ty)), UpperBits::of_number(0))
+                Selected::new(self.zero(ValType::of(ty)), UpperBits::of_number(0))
             }
             Some(Const::Float(bits)) if ty == Type::FLOAT => {
                 Selected::plain(self.constant(Op::F32(bits as u32), ValType::F32))

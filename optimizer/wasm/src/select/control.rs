@@ -3,7 +3,8 @@
 use cranelift_entity::EntityRef;
 use llathe_ir::{Block, Inst, Op as IrOp, Sort, Type, Value};
 
-use super::{Extension, Selected, Selector, UpperBits, value_type, width};
+use super::{Extension, Selected, Selector, UpperBits, width};
+use crate::ValType;
 use crate::code::{Cases, Exit, Test};
 use crate::graph::{Groups, NONE};
 use crate::ssa::{Kind, Val};
@@ -28,7 +29,7 @@ impl Selector<'_> {
     pub(super) fn select_parameters(&mut self) {
         for (index, parameter) in (0..).zip(self.f.params()) {
             let ty = self.f.type_of(parameter);
-            let value = self.out.add_input(0, Kind::Parameter, value_type(ty));
+            let value = self.out.add_input(0, Kind::Parameter, ValType::of(ty));
             let extension = Extension::stated(self.cx, &[self.legalized.param_attrs(self.f, index)]);
             let upper =
                 extension.map_or(UpperBits::UNKNOWN, |it| UpperBits::extended(it, width(ty)).within(width(ty) > 32));
@@ -51,7 +52,7 @@ impl Selector<'_> {
                     continue;
                 }
                 let ty = f.result_type(inst);
-                let phi = self.out.add_input(position, Kind::Phi, value_type(ty));
+                let phi = self.out.add_input(position, Kind::Phi, ValType::of(ty));
                 let extension = match ty {
                     Type::I1 => Some(Extension::Zero),
                     _ if matches!(width(ty), 32 | 64) => None,

@@ -2,7 +2,7 @@
 
 use llathe_ir::{Access, Align, BinOp, CastOp, Inst, Op as IrOp, Value};
 
-use super::{Address, Extension, Selected, Selector, UpperBits, integer_type, value_type, width};
+use super::{Address, Extension, Selected, Selector, UpperBits, integer_type, width};
 use crate::ValType;
 use crate::code::{Op, opcode};
 use crate::ssa::{Kind, Val};
@@ -87,7 +87,7 @@ impl Selector<'_> {
             return vector;
         }
         if !ty.is_int() {
-            let ty = value_type(ty);
+            let ty = ValType::of(ty);
             return Selected::plain(self.load(memory, 0, size_of(ty), ty, Extension::Zero));
         }
         let width = width(ty);
@@ -146,7 +146,7 @@ impl Selector<'_> {
         if self.select_lane_store(stored, memory).is_some() {
             return;
         }
-        let bytes = ty.int_width().map_or(size_of(value_type(ty)), |width| width.div_ceil(8));
+        let bytes = ty.int_width().map_or(size_of(ValType::of(ty)), |width| width.div_ceil(8));
         let value = self.maybe_extended(stored, (!width(ty).is_multiple_of(8)).then_some(Extension::Zero)).value;
         let value = self.same_bits(value, self.f.has_one_use(stored));
         for (size, offset) in parts(bytes) {

@@ -152,16 +152,6 @@ pub(crate) fn select(f: Function, legalized: &Legalized, module: &Declarations) 
     Ok(Selection { function, signatures, externals, locations, parks })
 }
 
-/// The WebAssembly type that holds a legal type.
-fn value_type(ty: Type) -> ValType {
-    match ty {
-        Type::FLOAT => ValType::F32,
-        Type::DOUBLE => ValType::F64,
-        _ if ty.is_vector() => ValType::V128,
-        _ => integer_type(width(ty) > 32),
-    }
-}
-
 fn integer_type(wide: bool) -> ValType {
     if wide { ValType::I64 } else { ValType::I32 }
 }
@@ -187,7 +177,7 @@ impl Selector<'_> {
             // It follows a call with several results.
             IrOp::ExtractValue => {
                 let index = self.cx.as_u64(operands[1]).expect("it is a constant") as u32;
-                Some(Selected::plain(self.unpark((value_type(ty), index))))
+                Some(Selected::plain(self.unpark((ValType::of(ty), index))))
             }
             // A load has done its work.
             IrOp::Target { .. } if self.results[inst.index()].value != NONE => None,
@@ -225,7 +215,7 @@ impl Selector<'_> {
             CastOp::SiToFp | CastOp::UiToFp => self.select_int_to_float(op == CastOp::SiToFp, flags, source, ty),
             CastOp::BitCast => {
                 let source = self.get(source);
-                let value = self.reinterpret(source.value, value_type(ty));
+                let value = self.reinterpret(source.value, ValType::of(ty));
                 if value == source.value { source } else { Selected::plain(value) }
             }
             _ => self.select_resize(op == CastOp::SExt, flags, source, ty),
@@ -247,7 +237,7 @@ impl Selector<'_> {
 
     fn fail(&mut self, ty: Type, message: impl Into<String>) -> Selected {
         self.error.get_or_insert_with(|| Error::new(message));
-        Selected::plain(self.zero(value_type(ty)))
+        Selected::plain(self.zero(ValType::of(ty)))
     }
 
     fn emit(&mut self, kind: Kind, op: Op, ty: Option<ValType>, operands: &[Val]) -> Val {

@@ -102,7 +102,7 @@ impl Selector<'_> {
     /// The bytes of a scalar that fills a lane of some size.
     fn bytes_of(&self, scalar: Value) -> Option<u32> {
         let ty = self.f.type_of(scalar);
-        let bits = ty.int_width().unwrap_or_else(|| 8 * super::memory::size_of(super::value_type(ty)));
+        let bits = ty.int_width().unwrap_or_else(|| 8 * super::memory::size_of(ValType::of(ty)));
         matches!(bits, 8 | 16 | 32 | 64).then_some(bits / 8)
     }
 

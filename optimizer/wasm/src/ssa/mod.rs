@@ -3,6 +3,7 @@
 //! Blocks are in reverse postorder and values are numbered as they are made, so an operand has a lower number than its
 //! user. A phi has no operands: each predecessor lists a copy to it instead.
 
+mod print;
 mod sink;
 mod stackify;
 
@@ -46,6 +47,13 @@ pub(crate) struct Inst {
     shared: bool,
     first_operand: u32,
     operand_count: u32,
+}
+
+impl Inst {
+    /// Whether it is a store that [`Function::cancel`] has taken back.
+    fn is_cancelled(&self) -> bool {
+        self.kind == Kind::Pure && self.ty.is_none()
+    }
 }
 
 /// Gives a phi its value for the edges out of one block.

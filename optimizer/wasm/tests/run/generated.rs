@@ -6,6 +6,7 @@
 use std::fmt::Write;
 
 use llathe_ir::{Executor, Serial};
+use llathe_wasm::{Options, Stage};
 
 use crate::harness::{check, check_wasm, object};
 
@@ -382,7 +383,7 @@ fn objects_compute_what_the_ir_says() {
 }
 
 #[test]
-fn the_order_of_jobs_does_not_change_the_bytes() {
+fn the_order_of_jobs_changes_neither_bytes_nor_listings() {
     struct Backward;
     impl Executor for Backward {
         fn run(&self, count: usize, job: &(dyn Fn(usize) + Sync)) {
@@ -390,9 +391,13 @@ fn the_order_of_jobs_does_not_change_the_bytes() {
         }
     }
     let (ir, _) = program(0..50);
-    let compile = |executor: &dyn Executor| {
-        let module = ir.parse().unwrap();
-        llathe_wasm::compile(module, &llathe_wasm::Options::default(), executor).unwrap()
+    let compile = |stages: &[Stage], executor: &dyn Executor| {
+        let mut options = Options::default();
+        options.print_stages = stages.into();
+        llathe_wasm::compile(ir.parse().unwrap(), &options, executor).unwrap()
     };
-    assert!(compile(&Serial) == compile(&Backward));
+    let (plain, listed) = (compile(&[], &Serial), compile(Stage::ALL, &Serial));
+    assert!(plain.listings.is_empty() && plain.wasm == listed.wasm);
+    assert!(listed.listings.iter().map(|listing| &listing.stage).take(Stage::ALL.len()).eq(Stage::ALL));
+    assert!(listed == compile(Stage::ALL, &Backward));
 }

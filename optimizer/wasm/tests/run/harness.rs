@@ -11,7 +11,7 @@ use wasmparser::{Parser, Payload};
 pub fn try_compile(ir: &str, options: &Options) -> Result<Vec<u8>, Error> {
     let module: llathe_ir::Module = ir.parse().unwrap_or_else(|error| panic!("{error:?}\n{ir}"));
     llathe_ir::verify::module(&module, &Serial).unwrap_or_else(|error| panic!("{error:?}\n{ir}"));
-    llathe_wasm::compile(module, options, &Serial)
+    llathe_wasm::compile(module, options, &Serial).map(|compiled| compiled.wasm)
 }
 
 /// A finished module that exports every external function.

@@ -52,6 +52,14 @@ impl<'p, 'm, 'f> BodyPrinter<'p, 'm, 'f> {
         self
     }
 
+    /// The name, the body's own parameters and the blocks.
+    pub fn bare_definition(&mut self) {
+        let function = self.function;
+        self.text("define ").global_name(function.id);
+        self.put("(").separated(function.params(), Self::typed_value).put(") {\n").blocks();
+        self.text("}\n");
+    }
+
     pub fn blocks(&mut self) {
         let function = self.function;
         let mut positions = SecondaryMap::<Block, u32>::with_capacity(function.block_id_bound());
@@ -232,9 +240,10 @@ impl<'p, 'm, 'f> BodyPrinter<'p, 'm, 'f> {
                 _ = self.put("from ").values(&[*pad]).put(" to ").typed_values(target)
             }
             (Op::CleanupRet, [pad, unwind @ ..]) => self.put("from ").values(&[*pad]).unwind_target(unwind),
-            (Op::Target { opcode, immediate, .. }, _) => {
-                self.display(format_args!("({opcode}, {immediate}) ")).ty(ty);
-                self.put(" (").typed_values(operands).text(")");
+            (Op::Target { .. }, _) => {
+                let name = (self.target_name)(op);
+                self.ty(ty);
+                self.put(" ").put(&name).put("(").typed_values(operands).text(")");
             }
             _ => _ = self.typed_values(operands),
         }

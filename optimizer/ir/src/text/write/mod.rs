@@ -23,7 +23,7 @@ use numbering::Numbering;
 use printer::Printer;
 use uses::Used;
 
-use crate::{Context, Executor, Flags, Function, Inst, Module, Serial, Type, Value};
+use crate::{Context, Executor, Flags, Function, Inst, Module, Op, Serial, Type, Value};
 
 /// The text of a module. It is ASCII, and the same for any executor.
 pub fn print(module: &Module, executor: &dyn Executor) -> Vec<u8> {
@@ -71,6 +71,15 @@ fn function_excerpt(function: Function<'_>, then: fn(&mut Printer)) -> String {
     excerpt(function.cx, used, |printer| {
         printer.definition(function);
         then(printer);
+    })
+}
+
+/// A body that a code generator is at work on, whose parameters need no longer be those of its function's type.
+pub fn body_to_string(function: Function<'_>, target_name: fn(Op) -> String) -> String {
+    let params = function.params().map(|param| Used::Type(function.type_of(param)));
+    excerpt(function.cx, params.chain(uses::of_global(function.global())).chain(uses::of_body(function)), |printer| {
+        printer.target_name = target_name;
+        BodyPrinter::new(printer, function).bare_definition();
     })
 }
 

@@ -5,17 +5,19 @@ use std::io::Write;
 
 use super::numbering::{Numbering, Tag};
 use crate::text::spelling::{FLAGS, is_name_byte};
-use crate::{Context, Flags, StructBody, Symbol, Type, TypeKind};
+use crate::{Context, Flags, Op, StructBody, Symbol, Type, TypeKind};
 
 pub(super) struct Printer<'m> {
     pub cx: &'m Context,
     pub numbering: &'m Numbering<'m>,
     pub out: Vec<u8>,
+    /// Names an [`Op::Target`].
+    pub target_name: fn(Op) -> String,
 }
 
 impl<'m> Printer<'m> {
     pub fn new(numbering: &'m Numbering<'m>) -> Self {
-        Self { cx: numbering.cx, numbering, out: Vec::new() }
+        Self { cx: numbering.cx, numbering, out: Vec::new(), target_name: |op| format!("{op:?}") }
     }
 
     #[inline(always)]

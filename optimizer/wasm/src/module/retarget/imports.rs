@@ -6,6 +6,7 @@ use llathe_ir::link::{Platform, c_name, rename_or_merge};
 use llathe_ir::{CastOp, Global, Module, Op, Type, Value};
 
 use crate::Error;
+use crate::audit::is_listed;
 
 /// What a library for wasm32 has otherwise, and the names that depend on it.
 const UNPORTABLE: [(&str, &str); 5] = [
@@ -26,7 +27,7 @@ const UNPORTABLE: [(&str, &str); 5] = [
     ("arrays of pointers", "environ getopt getopt_long getsubopt optarg tzname"),
 ];
 
-/// The same, for Windows alone. A name that ends in `*` stands for all that start so.
+/// The same, for Windows alone.
 const UNPORTABLE_FROM_WINDOWS: [(&str, &str); 2] = [
     ("constants", "rand setvbuf"),
     (
@@ -43,8 +44,7 @@ pub(super) fn adapt(module: &mut Module) -> Result<(), Error> {
     for (id, _) in cx.globals().filter(|(_, data)| data.is_declaration()) {
         let stated = cx.global_name(id);
         let name = c_name(&stated);
-        let is_name = |listed: &str| listed.strip_suffix('*').map_or(listed == name, |start| name.starts_with(start));
-        if let Some((what, _)) = UNPORTABLE.iter().chain(more).find(|entry| entry.1.split(' ').any(is_name)) {
+        if let Some((what, _)) = UNPORTABLE.iter().chain(more).find(|entry| is_listed(entry.1, name)) {
             return Err(refusal(module, id, &format!("`{stated}`"), what));
         } else if name != stated {
             renamed.push((id, name.to_owned()));

@@ -10,8 +10,8 @@ mod signatures;
 mod wide;
 
 use llathe_ir::{
-    Body, CallInfo, Context, DataLayout, DeclaredIntrinsic, Editor, Flags, Function, FunctionInfo, Global, GlobalData,
-    GlobalKind, Inst, Intrinsic, Module, Op, Type, Value,
+    Body, CallInfo, Context, DataLayout, Function, FunctionInfo, Global, GlobalData, GlobalKind, Inst, Intrinsic,
+    Module, Op, Type, Value,
 };
 use rustc_hash::FxHashMap;
 
@@ -35,7 +35,6 @@ pub(super) fn source_target(module: &Module, output: Output) -> Option<(String, 
 }
 
 pub(super) fn run(module: &mut Module, output: Output, features: Features) -> Result<(), Error> {
-    llathe_ir::link::use_c_names(module);
     if output != Output::Module {
         imports::adapt(module)?;
     }
@@ -56,9 +55,7 @@ pub(super) fn run(module: &mut Module, output: Output, features: Features) -> Re
     let mut passed: FxHashMap<_, _> = widened.values_mut().map(|it| (it.id, std::mem::take(&mut it.twins))).collect();
     for mut ed in module.editors() {
         for inst in ed.insts().collect::<Vec<_>>() {
-            if !expand_relative_load(&mut ed, inst) {
-                library::adapt(&mut ed, inst, &adapters);
-            }
+            library::adapt(&mut ed, inst, &adapters);
         }
         let params = passed.remove(&ed.id);
         Twins::new(types, params).run(&mut ed, &widened);
@@ -105,19 +102,6 @@ fn obstacle(f: Function<'_>, inst: Inst, output: Output) -> Option<&'static str>
         }
         _ => None,
     }
-}
-
-/// Spells out `llvm.load.relative`, with which LLVM reads the tables that it makes of switches.
-fn expand_relative_load(ed: &mut Editor<'_>, inst: Inst) -> bool {
-    let is_relative =
-        ed.call(inst).is_some_and(|call| call.declared_intrinsic() == Some(DeclaredIntrinsic::LoadRelative));
-    let (true, &[_, table, offset]) = (is_relative, ed.operands(inst)) else { return false };
-    let (align, mut build) = (ed.cx.abi_align(Type::I32), ed.before(inst));
-    let entry = build.gep(Flags::empty(), Type::I8, table, &[offset]);
-    let distance = build.load(Type::I32, entry, align);
-    let target = build.gep(Flags::empty(), Type::I8, table, &[distance]);
-    ed.replace(inst, target);
-    true
 }
 
 /// The first of `name`, `name.1` and so on that no global has.

@@ -7,16 +7,14 @@ use llathe_ir::{Builder, CastOp, Context, Editor, Flags, Global, Inst, Op, Type,
 use rustc_hash::FxHashMap;
 
 use super::signatures::Widened;
-
-/// An aggregate with more scalars than this is left alone. The legalizer refuses it.
-const MAX_SCALARS: u64 = 1 << 15;
+use crate::legalize::MAX_SCALARS;
 
 /// For each aggregate, the type with an `i64` for each pointer, and the number of its scalars.
 #[derive(Default)]
 pub(super) struct WideTypes(FxHashMap<Type, (Type, u64)>);
 
 impl WideTypes {
-    /// The type with an `i64` for each pointer, if it has any.
+    /// The type with an `i64` for each pointer, if it has any. One that the legalizer will refuse is left alone.
     pub fn of(&mut self, cx: &Context, ty: Type) -> Option<Type> {
         let (wide, scalars) = self.measure(cx, ty, llathe_ir::text::MAX_NESTING);
         (wide != ty && scalars <= MAX_SCALARS).then_some(wide)

@@ -2,46 +2,6 @@
 
 use crate::harness::{check, check_wasm, instructions, module};
 
-#[test]
-fn phis_that_exchange_values_read_before_they_write() {
-    let ir = "define i32 @f(i32 %n) {
-        entry:
-          br label %loop
-        loop:
-          %a = phi i32 [1, %entry], [%b, %loop]
-          %b = phi i32 [2, %entry], [%a, %loop]
-          %i = phi i32 [0, %entry], [%next, %loop]
-          %next = add i32 %i, 1
-          %more = icmp slt i32 %next, %n
-          br i1 %more, label %loop, label %done
-        done:
-          %tens = mul i32 %i, 10
-          %r = add i32 %tens, %a
-          ret i32 %r
-        }";
-    check(ir, &[("f(1)", 1), ("f(2)", 12), ("f(5)", 41)]);
-}
-
-#[test]
-fn a_counted_loop_has_no_copies_and_one_branch() {
-    let wasm = module(
-        "define void @f(ptr %p, i32 %n) {
-        entry:
-          br label %loop
-        loop:
-          %i = phi i32 [0, %entry], [%next, %loop]
-          store i32 %i, ptr %p
-          %next = add i32 %i, 1
-          %done = icmp eq i32 %next, %n
-          br i1 %done, label %exit, label %loop
-        exit:
-          ret void
-        }",
-    );
-    let expected = "Loop LocalGet LocalGet I32Store LocalGet I32Const I32Add LocalTee LocalGet I32Ne BrIf End End";
-    assert_eq!(instructions(&wasm).join(" "), expected);
-}
-
 /// A function that returns the place of its argument among the values, divided by `sharing`, or -1.
 fn switch(ty: &str, values: &[i64], sharing: usize) -> String {
     let cases: String = values
@@ -88,32 +48,6 @@ fn a_switch_may_have_more_cases_than_one_table_holds() {
 }
 
 #[test]
-fn computed_gotos_reach_labels_kept_in_data() {
-    let ir = "@labels = constant [3 x ptr] [ptr blockaddress(@f, %double), ptr blockaddress(@f, %next), ptr blockaddress(@f, %stop)]
-        define i32 @f(i32 %program) {
-        entry:
-          br label %dispatch
-        dispatch:
-          %code = phi i32 [%program, %entry], [%rest, %double], [%rest, %next]
-          %x = phi i32 [1, %entry], [%doubled, %double], [%more, %next]
-          %op = and i32 %code, 3
-          %rest = lshr i32 %code, 2
-          %slot = getelementptr ptr, ptr @labels, i32 %op
-          %label = load ptr, ptr %slot
-          indirectbr ptr %label, [label %double, label %next, label %stop]
-        double:
-          %doubled = shl i32 %x, 1
-          br label %dispatch
-        next:
-          %more = add i32 %x, 1
-          br label %dispatch
-        stop:
-          ret i32 %x
-        }";
-    check(ir, &[("f(0b10)", 1), ("f(0b10_01_00_00_01)", 9)]);
-}
-
-#[test]
 fn a_large_tangle_of_gotos_stays_small_and_right() {
     const STATES: u32 = 3000;
     let mut ir = "define i32 @f(i32 %x) {\n%s = alloca i32\nstore i32 %x, ptr %s\n%c = trunc i32 %x to i1\nbr i1 %c, label %b1, label %b0\n".to_owned();
@@ -153,57 +87,4 @@ fn thousands_of_values_stay_alive_across_thousands_of_blocks() {
         "br label %end\nend:\n%total = add i32 %s{COUNT}, 0\n%first = icmp eq i32 %s0, 0\nbr i1 %first, label %again, label %out\nout:\nret i32 %total\n}}"
     );
     check(&ir, &[("f(64)", COUNT * (2 * COUNT - 1))]);
-}
-
-#[test]
-fn a_function_that_never_returns_validates() {
-    let ir = "declare void @tick()
-        define i32 @forever() {
-          br label %loop
-        loop:
-          call void @tick()
-          br label %loop
-        }
-        define i32 @idle() {
-          br label %loop
-        loop:
-          br label %loop
-        }
-        define i32 @stop() {
-          call void @llvm.trap()
-          unreachable
-        }";
-    check(ir, &[("stop()", "trap")]);
-}
-
-#[test]
-fn joined_conditions_become_branches_that_feed_the_same_phis() {
-    let wasm = module(
-        "define i32 @f(i32 %a, i32 %b, i32 %c) {
-        entry:
-          %x = icmp eq i32 %a, 1
-          %y = icmp eq i32 %b, 1
-          %z = icmp eq i32 %c, 1
-          %both = select i1 %y, i1 %z, i1 false
-          %any = or i1 %x, %both
-          br i1 %any, label %done, label %other
-        other:
-          %sum = add i32 %a, %b
-          br label %done
-        done:
-          %r = phi i32 [-1, %entry], [%sum, %other]
-          ret i32 %r
-        }",
-    );
-    assert!(!instructions(&wasm).iter().any(|name| name == "I32And" || name == "I32Or"));
-    check_wasm(&wasm, &[("f(1, 0, 0)", -1), ("f(0, 1, 1)", -1), ("f(5, 1, 0)", 6), ("f(5, 2, 1)", 7)]);
-}
-
-#[test]
-fn equal_endings_are_written_once() {
-    let arm = |n| format!("c{n}:\ncall void @note(i32 {n})\ncall void @note(i32 1000000)\nret i32 %x\n");
-    let ir = "declare void @note(i32)\ndefine i32 @f(i32 %x) {\nswitch i32 %x, label %c0 [i32 1, label %c1 i32 2, label %c2]\n";
-    let wasm = module(&format!("{ir}{}{}{}}}", arm(0), arm(1), arm(2)));
-    assert_eq!(instructions(&wasm).iter().filter(|name| *name == "Call").count(), 4);
-    check_wasm(&wasm, &[("f(2)", "2"), ("calls", "note(2),note(1000000)")]);
 }

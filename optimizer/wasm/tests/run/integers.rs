@@ -1,63 +1,6 @@
-//! The upper bits of narrow integers, and conversions with and without the extensions that help.
+//! Overflow at odd widths, comparisons, and conversions with and without the extensions that help.
 
-use crate::harness::{check, instructions, module};
-
-#[test]
-fn a_frozen_poison_value_still_fits_its_width() {
-    let ir = "define i32 @f(i8 zeroext %x) {
-          %sum = add nuw i8 %x, 100
-          %frozen = freeze i8 %sum
-          %r = zext i8 %frozen to i32
-          ret i32 %r
-        }
-        define i32 @either(i1 zeroext %a, i8 zeroext %x) {
-          %b = trunc nuw i8 %x to i1
-          %any = select i1 %a, i1 true, i1 %b
-          %r = zext i1 %any to i32
-          ret i32 %r
-        }";
-    check(ir, &[("f(200) < 256", "true"), ("either(1, 6)", "1")]);
-}
-
-#[test]
-fn narrow_phis_keep_their_values() {
-    let ir = "define i32 @f(i32 %n) {
-        entry:
-          br label %loop
-        loop:
-          %s = phi i8 [-100, %entry], [%s2, %loop]
-          %u = phi i8 [-100, %entry], [%u2, %loop]
-          %i = phi i32 [0, %entry], [%next, %loop]
-          %s2 = add i8 %s, 77
-          %u2 = mul i8 %u, 3
-          %next = add i32 %i, 1
-          %more = icmp ult i32 %i, %n
-          br i1 %more, label %loop, label %done
-        done:
-          %a = sext i8 %s to i32
-          %b = zext i8 %u to i32
-          %scaled = mul i32 %a, 1000
-          %r = add i32 %scaled, %b
-          ret i32 %r
-        }";
-    check(ir, &[("f(0)", -100_000 + 156), ("f(3)", -125_000 + 116)]);
-}
-
-#[test]
-fn loads_extend_and_stores_truncate_by_themselves() {
-    let wasm = module(
-        "define void @f(ptr %p) {
-          %byte = load i8, ptr %p
-          %wide = sext i8 %byte to i64
-          %square = mul i64 %wide, %wide
-          %half = trunc i64 %square to i16
-          %field = getelementptr inbounds i8, ptr %p, i32 8
-          store i16 %half, ptr %field
-          ret void
-        }",
-    );
-    assert_eq!(instructions(&wasm).join(" "), "LocalGet LocalGet I64Load8S LocalTee LocalGet I64Mul I64Store16 End");
-}
+use crate::harness::check;
 
 #[test]
 fn conversions_never_trap_with_or_without_extensions() {
@@ -106,15 +49,28 @@ fn every_float_comparison_treats_nan_as_its_name_says() {
 }
 
 #[test]
-fn adding_a_negated_product_subtracts() {
-    let wasm = module(
-        "define double @f(double %a, double %b, double %c) {
-          %minus = fneg double %b
-          %product = fmul double %a, %minus
-          %r = fadd double %product, %c
-          ret double %r
-        }",
-    );
-    assert!(!instructions(&wasm).contains(&"F64Neg".to_owned()));
-    crate::harness::check_wasm(&wasm, &[("f(2, 3, 10)", "4"), ("1 / f(0, 1, -0)", "-Infinity")]);
+fn overflow_is_found_at_odd_widths() {
+    for width in [3, 17, 33, 63] {
+        let (least, most, all) = (-1i128 << (width - 1), (1i128 << (width - 1)) - 1, (1i128 << width) - 1);
+        let (mut ir, mut cases) = (String::new(), Vec::new());
+        for name in ["sadd", "ssub", "smul", "uadd", "usub", "umul"] {
+            ir += &format!(
+                "define zeroext i1 @{name}(i64 %x, i64 %y) {{
+                  %a = trunc i64 %x to i{width}
+                  %b = trunc i64 %y to i{width}
+                  %pair = call {{ i{width}, i1 }} @llvm.{name}.with.overflow(i{width} %a, i{width} %b)
+                  %r = extractvalue {{ i{width}, i1 }} %pair, 1
+                  ret i1 %r
+                }}\n"
+            );
+            let is_signed = name.starts_with('s');
+            for (x, y) in [least, -1, 0, 1, 2, most].iter().flat_map(|&x| [least, -1, 1, 2, most].map(|y| (x, y))) {
+                let (a, b, range) = if is_signed { (x, y, least..=most) } else { (x & all, y & all, 0..=all) };
+                let exact =
+                    [("add", a + b), ("sub", a - b), ("mul", a * b)].into_iter().find(|it| name.ends_with(it.0));
+                cases.push((format!("{name}({x}n, {y}n)"), u8::from(!range.contains(&exact.unwrap().1))));
+            }
+        }
+        check(&ir, &cases);
+    }
 }

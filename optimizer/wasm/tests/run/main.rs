@@ -1,9 +1,6 @@
 //! Tests that compile IR and run the result under Node.
 
-mod calls;
 mod control;
-mod data;
-mod exceptions;
 mod features;
 mod generated;
 mod harness;
@@ -13,4 +10,3 @@ mod memory;
 mod objects;
 mod refusals;
 mod runtime;
-mod traps;

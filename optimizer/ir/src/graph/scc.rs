@@ -77,9 +77,11 @@ mod tests {
             // The later searches show that the first leaves nothing behind.
             for roots in [0..1, 0..NODES, 3..5] {
                 let mut sccs = Vec::new();
-                finder.search(roots.clone(), |node| graph[node as usize].iter().copied(), |scc| sccs.push(scc.to_vec()));
+                let successors = |node: u32| graph[node as usize].iter().copied();
+                finder.search(roots.clone(), successors, |scc| sccs.push(scc.to_vec()));
                 let position = |node| sccs.iter().position(|scc| scc.contains(&node));
-                let reached: Vec<u32> = (0..NODES).filter(|&to| roots.clone().any(|it| reaches(&graph, it, to))).collect();
+                let is_reached = |&node: &u32| roots.clone().any(|root| reaches(&graph, root, node));
+                let reached: Vec<u32> = (0..NODES).filter(is_reached).collect();
                 prop_assert_eq!(sccs.concat().len(), reached.len());
                 for (&a, &b) in reached.iter().flat_map(|a| reached.iter().map(move |b| (a, b))) {
                     let (forth, back) = (reaches(&graph, a, b), reaches(&graph, b, a));

@@ -233,7 +233,8 @@ intrinsics! {
             MaskedExpandLoad = "masked.expandload": expanded(rule!(memory::masked_load, Packed)),
             MaskedCompressStore = "masked.compressstore": expanded(rule!(memory::masked_store, Packed)),
             HistogramAdd = "vector.histogram.add": expanded(rule!(memory::histogram, None)),
-            HistogramUAddSat = "vector.histogram.uadd.sat": expanded(rule!(memory::histogram, Some(Intrinsic::UAddSat))),
+            HistogramUAddSat = "vector.histogram.uadd.sat":
+                expanded(rule!(memory::histogram, Some(Intrinsic::UAddSat))),
             HistogramUMax = "vector.histogram.umax": expanded(rule!(memory::histogram, Some(Intrinsic::UMax))),
             HistogramUMin = "vector.histogram.umin": expanded(rule!(memory::histogram, Some(Intrinsic::UMin))),
             MemSetPattern = "memset.pattern": expanded(memory::fill),

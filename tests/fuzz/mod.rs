@@ -46,12 +46,12 @@ fn random_passes(seed: u64) -> String {
         transforms.map(|info| &*info.name).filter(|name| !LEFT_OUT.iter().any(|it| name.starts_with(it))).collect();
     let first =
         ["verify", "sroa", "sroa,instcombine,simplifycfg", "default<O1>", "default<O2>", "default<O3>", "default<Oz>"];
-    let mut passes = vec![*random.pick(&first).unwrap()];
+    let mut passes = vec![random.pick(&first)];
     if random.one_in(3) {
         let on_loops = ["loop-unroll", "loop-unroll-and-jam", "loop-reduce", "loop-vectorize", "indvars", "loop-idiom"];
-        passes = vec!["sroa,instcombine,simplifycfg,loop-rotate,licm,simplifycfg", *random.pick(&on_loops).unwrap()];
+        passes = vec!["sroa,instcombine,simplifycfg,loop-rotate,licm,simplifycfg", random.pick(&on_loops)];
     }
-    passes.extend((0..random.below(12)).map(|_| *random.pick(&names).unwrap()));
+    passes.extend((0..random.below(12)).map(|_| random.pick(&names)));
     passes.join(",")
 }
 
@@ -158,11 +158,7 @@ fn damaged_text_is_refused_or_works() {
         .map(|name| std::fs::read_to_string(crate::support::example(name)).unwrap());
     for_seeds(400, |seed| {
         let random = &mut Random::new(seed);
-        let source = if random.one_in(3) {
-            Program::new(seed, true).to_string()
-        } else {
-            random.pick(&examples).unwrap().clone()
-        };
+        let source = if random.one_in(3) { Program::new(seed, true).to_string() } else { random.pick(&examples) };
         let mut words: Vec<&str> = source.split_inclusive([' ', '\n', '(', ',']).collect();
         for _ in 0..1 + random.below(2) {
             let [at, other] = [0; 2].map(|_| random.below(words.len() as u64) as usize);
@@ -172,9 +168,8 @@ fn damaged_text_is_refused_or_works() {
                 2 => words.insert(at, words[other]),
                 3 => words[at] = words[other],
                 _ => {
-                    words[at] = random
-                        .pick(&["\"", "!", "i0 ", "99999999999999999999 ", "void ", "<", "}", "é", "%", "\0"])
-                        .unwrap()
+                    words[at] =
+                        random.pick(&["\"", "!", "i0 ", "99999999999999999999 ", "void ", "<", "}", "é", "%", "\0"])
                 }
             }
         }

@@ -33,7 +33,7 @@ impl Program {
             let block = |from: u64| {
                 let statements = (0..writer.random.below(7)).map(|_| writer.statement(index)).collect();
                 let random = &mut writer.random;
-                let edges = *random.pick(&[1, 1, 2, 2, 2, 5]).unwrap();
+                let edges = random.pick(&[1, 1, 2, 2, 2, 5]);
                 let target =
                     |_| if random.one_in(4) { random.below(count) } else { count.min(from + 1 + random.below(2)) };
                 Block { statements, targets: (0..edges).map(target).map(|target| target as usize).collect() }

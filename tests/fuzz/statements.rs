@@ -93,7 +93,7 @@ impl Statements {
     }
 
     pub(super) fn pick<T: Copy>(&mut self, items: &[T]) -> T {
-        *self.random.pick(items).unwrap()
+        self.random.pick(items)
     }
 
     pub(super) fn name(&mut self) -> String {
@@ -139,7 +139,7 @@ impl Statements {
     /// A computation on `leaves`, or if there are none on slots.
     pub(super) fn expression(&mut self, ty: Ty, leaves: &[String], depth: u32) -> String {
         if depth == 0 || self.random.one_in(6) {
-            return match self.random.pick(leaves).cloned() {
+            return match leaves.get(self.random.index(leaves.len())).cloned() {
                 _ if self.random.one_in(4) => self.constant(ty),
                 Some(leaf) => leaf,
                 None => self.variable(ty),

@@ -1,8 +1,8 @@
 //! Compares two whole modules.
 //!
 //! A change to a module may rely on all the calls of an internal function, so such a function is not run alone. It is
-//! tested through the exported functions that reach it. After a pass only those that reach a change are run; between two
-//! files all are, as equal text may stand for other types, attributes and metadata there.
+//! tested through the exported functions that reach it. After a pass only those that reach a change are run; between
+//! two files all are, as equal text may stand for other types, attributes and metadata there.
 
 use llathe_interpreter::refinement::{Code, Scope};
 use llathe_ir::{Context, Function, Global, GlobalData, Module, text};

@@ -72,7 +72,7 @@ impl Generator for Inputs {
         if may_be_undef && random.one_in(8) {
             for _ in 0..=random.below(2) {
                 let anywhere = random.below(width.into()) as u32;
-                let bit = [0, width - 1, anywhere, anywhere][random.below(4) as usize];
+                let bit = random.pick(&[0, width - 1, anywhere, anywhere]);
                 undef = &undef | &ApInt::single_bit(width, bit);
             }
         }
@@ -81,8 +81,12 @@ impl Generator for Inputs {
 }
 
 impl Inputs {
+    fn constant(&self, random: &mut Random) -> Option<&ApInt> {
+        self.constants.get(random.index(self.constants.len()))
+    }
+
     fn int(&self, random: &mut Random, width: u32) -> ApInt {
-        let nudge = [0, 0, 1, -1][random.below(4) as usize];
+        let nudge = random.pick(&[0, 0, 1, -1]);
         let kind = if self.friendly && !random.one_in(4) { random.below(4) } else { 3 + random.below(8) };
         match kind {
             0 => ApInt::from_u64(width, random.below(2)),
@@ -92,7 +96,7 @@ impl Inputs {
                 let end = if random.one_in(3) { 128 } else { 70 };
                 ApInt::from_u64(width, random.below(end))
             }
-            3 | 4 => random.pick(&self.constants).map_or(ApInt::zero(width), |it| it.resize(width, true)).offset(nudge),
+            3 | 4 => self.constant(random).map_or(ApInt::zero(width), |it| it.resize(width, true)).offset(nudge),
             5 => ApInt::from_i64(width, random.below(7) as i64 - 3),
             6 => ApInt::signed_min(width).offset(nudge),
             7 => ApInt::single_bit(width, random.below(width.into()) as u32).offset(nudge),
@@ -107,10 +111,10 @@ impl Inputs {
         let magnitude = match if self.friendly { random.below(3) } else { random.below(8) } {
             0 => random.below(9) as f64,
             1 | 2 => random.below(1 << 20) as f64 / 1000.0,
-            3 | 4 => EDGES[random.below(8) as usize],
+            3 | 4 => random.pick(&EDGES),
             // Most patterns of these two are not numbers at all.
             _ if matches!(kind, FloatKind::X86Fp80 | FloatKind::PpcFp128) => 3.0,
-            5 => match random.pick(&self.constants).filter(|constant| constant.width() == width) {
+            5 => match self.constant(random).filter(|constant| constant.width() == width) {
                 Some(constant) => return constant.clone(),
                 None => f64::MAX,
             },
@@ -154,7 +158,7 @@ impl Inputs {
 
 /// A pointer that equals one that was made before, or lies close to it.
 fn alias(random: &mut Random, constraints: &Constraints, pointees: Pointees<'_>) -> Option<Input> {
-    let index = random.below(pointees.count() as u64) as usize;
+    let index = random.index(pointees.count());
     let object = pointees.get(index).filter(|object| object.writable || !constraints.writable)?;
     let start = if object.size >= ROOMY.0 && !random.one_in(3) { ROOMY.1 } else { 0 };
     let step = if random.one_in(2) { 0 } else { random.below(4) << random.below(5) };

@@ -96,19 +96,18 @@ fn sort_sequence(length: usize, items: &mut dyn Sequence) {
 
 #[cfg(test)]
 mod tests {
-    use proptest::collection::vec;
-    use proptest::prelude::*;
-
     use super::*;
+    use crate::Random;
 
-    proptest! {
-        #[test]
-        fn the_shared_sort_gives_the_order_of_a_stable_one(keys in vec(0..9u8, 0..5 * FEW)) {
-            let mut items: Vec<(usize, u8)> = keys.into_iter().enumerate().collect();
+    #[test]
+    fn the_shared_sort_gives_the_order_of_a_stable_one() {
+        let mut random = Random::new(0);
+        for _ in 0..256 {
+            let mut items: Vec<(usize, u64)> = (0..random.index(5 * FEW)).map(|at| (at, random.below(9))).collect();
             let mut expected = items.clone();
             expected.sort_by_key(|item| item.1);
             sort_shared(&mut items, |a, b| a.1 < b.1);
-            prop_assert_eq!(items, expected);
+            assert_eq!(items, expected);
         }
     }
 }

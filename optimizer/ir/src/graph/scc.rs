@@ -57,10 +57,8 @@ impl SccFinder {
 
 #[cfg(test)]
 mod tests {
-    use proptest::collection::vec;
-    use proptest::prelude::*;
-
     use super::*;
+    use crate::Random;
 
     const NODES: u32 = 8;
 
@@ -70,9 +68,12 @@ mod tests {
         (0..NODES).fold(1 << from, grow) & 1 << to != 0
     }
 
-    proptest! {
-        #[test]
-        fn sccs_are_the_nodes_that_reach_each_other_in_postorder(graph in vec(vec(0..NODES, 0..3), NODES as usize)) {
+    #[test]
+    fn sccs_are_the_nodes_that_reach_each_other_in_postorder() {
+        let mut random = Random::new(0);
+        for _ in 0..256 {
+            let successors = |_| (0..random.below(3)).map(|_| random.below(NODES.into()) as u32).collect();
+            let graph: Vec<Vec<u32>> = (0..NODES).map(successors).collect();
             let mut finder = SccFinder::new(graph.len());
             // The later searches show that the first leaves nothing behind.
             for roots in [0..1, 0..NODES, 3..5] {
@@ -82,11 +83,11 @@ mod tests {
                 let position = |node| sccs.iter().position(|scc| scc.contains(&node));
                 let is_reached = |&node: &u32| roots.clone().any(|root| reaches(&graph, root, node));
                 let reached: Vec<u32> = (0..NODES).filter(is_reached).collect();
-                prop_assert_eq!(sccs.concat().len(), reached.len());
+                assert_eq!(sccs.concat().len(), reached.len(), "{graph:?}");
                 for (&a, &b) in reached.iter().flat_map(|a| reached.iter().map(move |b| (a, b))) {
                     let (forth, back) = (reaches(&graph, a, b), reaches(&graph, b, a));
-                    prop_assert_eq!(position(a).unwrap() == position(b).unwrap(), forth && back);
-                    prop_assert!(!forth || position(a) >= position(b));
+                    assert_eq!(position(a).unwrap() == position(b).unwrap(), forth && back, "{graph:?}");
+                    assert!(!forth || position(a) >= position(b), "{graph:?}");
                 }
             }
         }

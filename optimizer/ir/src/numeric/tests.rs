@@ -1,10 +1,8 @@
 //! Compares every operation with `num-bigint` on seeded random values.
 
 use num_bigint::{BigInt, Sign};
-use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 
-use super::ApInt;
+use crate::{ApInt, Random};
 
 fn big(value: &ApInt, signed: bool) -> BigInt {
     let unsigned = BigInt::from_bytes_le(Sign::Plus, &value.to_le_bytes());
@@ -17,18 +15,30 @@ fn wrap(width: u32, value: &BigInt) -> ApInt {
 }
 
 /// Two values of one width, whose words favour those that provoke carries and corrections in long division.
-fn pair() -> impl Strategy<Value = (ApInt, ApInt)> {
-    let word = prop_oneof![any::<u64>(), prop::sample::select(vec![0, 1, 1 << 63, u64::MAX >> 1, u64::MAX])];
-    let words = prop::collection::vec(word, 0..7);
-    let width = prop_oneof![1..10u32, 1..400u32, prop::sample::select(vec![63, 64, 65, 127, 128, 129, 192, 256])];
-    (width, words.clone(), words).prop_map(|(width, a, b)| (ApInt::from_words(width, &a), ApInt::from_words(width, &b)))
+fn pair(random: &mut Random) -> (ApInt, ApInt) {
+    let widths = [1 + random.below(9), 1 + random.below(399), random.pick(&[63, 64, 65, 127, 128, 129, 192, 256])];
+    let width = random.pick(&widths) as u32;
+    let mut value = || {
+        let count = random.below(7);
+        let word = |_| if random.one_in(2) { random.bits() } else { random.pick(&[0, 1, 1 << 63, !0 >> 1, !0]) };
+        ApInt::from_words(width, &(0..count).map(word).collect::<Vec<_>>())
+    };
+    (value(), value())
 }
 
-proptest! {
-    #![proptest_config(Config { cases: 4000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+/// Gives `check` two values, whether they are signed, and a shift.
+fn for_random_cases(check: impl Fn(ApInt, ApInt, bool, u32)) {
+    let mut random = Random::new(1);
+    for _ in 0..4000 {
+        let ((a, b), signed, amount) = (pair(&mut random), random.one_in(2), random.below(410) as u32);
+        println!("i{} {a} and {b}, signed: {signed}, shift: {amount}", a.width());
+        check(a, b, signed, amount);
+    }
+}
 
-    #[test]
-    fn arithmetic_matches((a, b) in pair(), signed: bool, amount in 0..410u32) {
+#[test]
+fn arithmetic_matches() {
+    for_random_cases(|a, b, signed, amount| {
         let (width, x, y) = (a.width(), big(&a, signed), big(&b, signed));
         let checked = |exact: BigInt| (wrap(width, &exact), big(&wrap(width, &exact), signed) != exact);
         assert_eq!(a.overflowing_add(&b, signed), checked(&x + &y));
@@ -40,10 +50,12 @@ proptest! {
         let defined = y.sign() != Sign::NoSign && !checked(&x / &y).1;
         let expected = defined.then(|| (wrap(width, &(&x / &y)), wrap(width, &(&x % &y))));
         assert_eq!(if signed { a.sdiv_rem(&b) } else { a.udiv_rem(&b) }, expected);
-    }
+    });
+}
 
-    #[test]
-    fn bit_operations_match((a, b) in pair(), signed: bool, amount in 0..410u32) {
+#[test]
+fn bit_operations_match() {
+    for_random_cases(|a, b, signed, amount| {
         let (width, x, y) = (a.width(), big(&a, signed), big(&b, signed));
         assert_eq!([&a & &b, &a | &b, &a ^ &b, !&a], [&x & &y, &x | &y, &x ^ &y, !&x].map(|bits| wrap(width, &bits)));
         assert_eq!(if signed { a.ashr(amount) } else { a.lshr(amount) }, wrap(width, &(&x >> amount)));
@@ -60,10 +72,13 @@ proptest! {
         if width % 8 == 0 {
             assert!(a.swap_bytes().to_le_bytes().into_iter().rev().eq(a.to_le_bytes()));
         }
-    }
+    });
+}
 
-    #[test]
-    fn conversions_match((a, _) in pair(), narrow in 1..200u32, small: i64) {
+#[test]
+fn conversions_match() {
+    for_random_cases(|a, b, _, amount| {
+        let (narrow, small) = (1 + amount / 2, b.low_u128() as i64);
         let (width, unsigned, signed) = (a.width(), big(&a, false), big(&a, true));
         assert_eq!(a.to_string(), signed.to_string());
         assert_eq!(ApInt::parse_decimal(narrow, signed.to_string().as_bytes()), Some(wrap(narrow, &signed)));
@@ -72,7 +87,7 @@ proptest! {
         assert_eq!(a.to_u128(), (&unsigned).try_into().ok());
         assert_eq!(a.to_i64(), (&signed).try_into().ok());
         assert_eq!(ApInt::from_i64(width, small), wrap(width, &small.into()));
-    }
+    });
 }
 
 #[test]

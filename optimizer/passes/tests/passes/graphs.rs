@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use llathe_ir::graph::{Cfg, DomTree, PostDomTree};
-use llathe_ir::{Block, Function, Module};
+use llathe_ir::{Block, Function, Module, Random};
 use llathe_passes::Analyses;
 use llathe_passes::analysis::{Loop, LoopForest};
 
-use crate::random::{Random, terminator};
+use crate::random::{graph, terminator};
 use crate::support::parse;
 
 type Set = BTreeSet<Block>;
@@ -21,8 +21,8 @@ fn module_of(graph: &[Vec<usize>]) -> Module {
 fn for_random_graphs(check: impl Fn(Function<'_>, &Set, &mut Analyses)) {
     for seed in 0..600 {
         let mut random = Random::new(seed);
-        let (size, odds) = (2 + random.below(14), 1 + random.below(4));
-        let module = module_of(&random.graph(size, odds));
+        let (size, odds) = (2 + random.index(14), 1 + random.index(4));
+        let module = module_of(&graph(&mut random, size, odds));
         let f = module.definitions().next().unwrap();
         println!("seed {seed}");
         check(f, &reach(f, f.entry(), None), &mut Analyses::default());

@@ -2,28 +2,28 @@
 
 use std::fmt::Write;
 
-use llathe_ir::Module;
+use llathe_ir::{Module, Random};
 
 use crate::machine::execute;
-use crate::random::{Random, terminator};
+use crate::random::{graph, terminator};
 use crate::support::{optimize, parse};
 
 /// A program that moves numbers between three slots and branches on them. Only forward edges skip `@next`.
 fn program(random: &mut Random) -> String {
     let mut text = "declare i32 @next(i32)\ndefine void @f(i32 %x) {\n".to_owned();
-    let size = 3 + random.below(10);
-    for (index, successors) in random.graph(size, 8).iter().enumerate() {
+    let size = 3 + random.index(10);
+    for (index, successors) in graph(random, size, 8).iter().enumerate() {
         writeln!(text, "b{index}:").unwrap();
         for slot in (0..3).filter(|_| index == 0) {
             writeln!(text, "%s{slot} = alloca i32\nstore i32 %x, ptr %s{slot}").unwrap();
         }
         let goes_back = successors.iter().any(|&next| next <= index);
-        let steps = if successors.len() > 1 { random.pick(&[0, 0, 1]) } else { 1 + random.below(2) };
+        let steps = if successors.len() > 1 { random.pick(&[0, 0, 1]) } else { 1 + random.index(2) };
         for step in 0..steps + usize::from(goes_back) {
             let (from, to, name) =
                 (random.pick(&[0, 1, 1, 1, 2, 2]), random.pick(&[0, 0, 0, 1, 2]), format!("%v{index}.{step}"));
             let load = format!("{name} = load i32, ptr %s{from}");
-            match if step == steps { 0 } else { random.below(4) } {
+            match if step == steps { 0 } else { random.index(4) } {
                 0 => writeln!(text, "{load}\n{name}n = call i32 @next(i32 {name})\nstore i32 {name}n, ptr %s{to}"),
                 1 => writeln!(text, "{load}\nstore i32 {name}, ptr %s{to}"),
                 _ => writeln!(text, "store i32 {from}, ptr %s{to}"),
@@ -48,7 +48,7 @@ fn trace(module: &Module, seed: u64) -> Vec<i64> {
     let (mut random, mut seen) = (Random::new(seed), Vec::new());
     execute(module, &[seed as i64 % 3], &mut |_, arguments| {
         seen.push(arguments[0]);
-        (seen.len() < 20).then(|| random.below(3) as i64)
+        (seen.len() < 20).then(|| random.index(3) as i64)
     });
     seen
 }

@@ -5,11 +5,11 @@
 
 use std::fmt::Write;
 
-use llathe_ir::Module;
+use llathe_ir::{Module, Random};
 use llathe_passes::RefPruneStats;
 
 use crate::machine::execute;
-use crate::random::{Random, terminator};
+use crate::random::{graph, terminator};
 use crate::refprune::prune;
 
 const DECLARATIONS: &str = "
@@ -21,17 +21,17 @@ const DECLARATIONS: &str = "
 /// `%p` and `%q` may be one object, `%m` is either, and `%n` is whichever was last put in a slot.
 fn program(random: &mut Random) -> String {
     let mut text = "define void @f(ptr %p, ptr %q, i1 %which, ptr %excinfo) {\n".to_owned();
-    let size = 2 + random.below(7);
-    for (index, successors) in random.graph(size, 8).iter().enumerate() {
+    let size = 2 + random.index(7);
+    for (index, successors) in graph(random, size, 8).iter().enumerate() {
         writeln!(text, "b{index}:").unwrap();
         if index == 0 {
             text += "%slot = alloca ptr\n%m = select i1 %which, ptr %p, ptr %q\nstore ptr null, ptr %slot\n";
         }
-        for step in 0..random.below(3) + usize::from(index == 0) {
+        for step in 0..random.index(3) + usize::from(index == 0) {
             let object = random.pick(&["%p", "%p", "%p", "%p", "%p", "%p", "%q", "%m", "null"]);
             let early = if index * 2 < size { "NRT_incref" } else { "NRT_decref" };
             let callee = random.pick(&[early, early, early, early, "NRT_incref", "NRT_decref", "use", "use", "take"]);
-            match random.below(24) {
+            match random.index(24) {
                 0 => writeln!(text, "store ptr {object}, ptr %slot"),
                 1 | 2 => {
                     writeln!(text, "%n{index}.{step} = load ptr, ptr %slot\ncall void @{callee}(ptr %n{index}.{step})")
@@ -40,7 +40,7 @@ fn program(random: &mut Random) -> String {
             }
             .unwrap();
         }
-        if successors.len() < 2 && random.below(3) == 0 {
+        if successors.len() < 2 && random.index(3) == 0 {
             text += "store ptr null, ptr %excinfo, !numba_exception_output !{i1 true}\ncall void @raised()\n";
         }
         writeln!(text, "%c{index} = call i32 @choose()\n{}", terminator(successors, &format!("%c{index}"))).unwrap();
@@ -62,7 +62,7 @@ fn run(module: &Module, seed: u64) -> Run {
     let (mut run, mut fuel) = (Run { counts, used_after_free: false, raised: false, returned: false }, 0..40);
     run.returned = execute(module, &arguments, &mut |name, arguments| {
         match (name, arguments) {
-            ("choose", _) => return fuel.next().map(|_| random.below(3) as i64),
+            ("choose", _) => return fuel.next().map(|_| random.index(3) as i64),
             ("raised", _) => run.raised = true,
             (_, &[object]) if object != 0 => {
                 let count = &mut run.counts[object as usize];

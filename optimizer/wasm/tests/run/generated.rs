@@ -5,7 +5,7 @@
 
 use std::fmt::Write;
 
-use llathe_ir::{Executor, Serial};
+use llathe_ir::{Executor, Random, Serial};
 use llathe_wasm::{Options, Stage};
 
 use crate::harness::{check, check_wasm, object};
@@ -16,19 +16,6 @@ const WIDTHS: [u32; 9] = [1, 3, 8, 16, 24, 32, 32, 41, 64];
 const OPERATORS: [&str; 13] =
     ["add", "sub", "mul", "and", "or", "xor", "shl", "lshr", "ashr", "udiv", "sdiv", "urem", "srem"];
 const PREDICATES: [&str; 6] = ["eq", "ne", "ult", "uge", "slt", "sgt"];
-
-struct Random(u64);
-
-impl Random {
-    fn below(&mut self, bound: usize) -> usize {
-        self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-        (self.0 >> 33) as usize % bound
-    }
-
-    fn pick<T: Copy>(&mut self, items: &[T]) -> T {
-        items[self.below(items.len())]
-    }
-}
 
 #[derive(Clone, Copy)]
 enum Operand {
@@ -70,37 +57,37 @@ impl Exit {
 }
 
 fn operand(random: &mut Random) -> Operand {
-    match random.below(4) {
+    match random.index(4) {
         0 => Operand::Number(random.pick(&[0, 0, 1, -1, 7, 64, 255, -200, 0x1234_5678])),
-        _ => Operand::Variable(random.below(VARIABLES)),
+        _ => Operand::Variable(random.index(VARIABLES)),
     }
 }
 
 fn step(random: &mut Random) -> Step {
     let operands = [(); 4].map(|()| operand(random));
-    match random.below(10) {
+    match random.index(10) {
         0..=2 => Step::Copy(operands[0]),
         3..=6 => Step::Binary(
             random.pick(&OPERATORS),
             random.pick(&WIDTHS),
-            random.below(2) == 0,
+            random.index(2) == 0,
             [operands[0], operands[1]],
         ),
         7 => Step::Choose(random.pick(&PREDICATES), random.pick(&WIDTHS), operands),
-        8 => Step::Load(random.below(2)),
-        _ => Step::Exchange(random.below(2), operands[0], random.below(2) == 0),
+        8 => Step::Load(random.index(2)),
+        _ => Step::Exchange(random.index(2), operands[0], random.index(2) == 0),
     }
 }
 
 /// The block after the last returns.
 fn generate(random: &mut Random) -> Vec<Block> {
-    let (count, backward_in_ten) = (1 + random.below(14), random.pick(&[0, 1, 1, 4]));
+    let (count, backward_in_ten) = (1 + random.index(14), random.pick(&[0, 1, 1, 4]));
     let block = |index: usize| {
-        let target = |random: &mut Random| match random.below(10) < backward_in_ten {
-            true => random.below(index + 1),
-            false => (index + 1 + random.below(3) * random.below(3)).min(count),
+        let target = |random: &mut Random| match random.index(10) < backward_in_ten {
+            true => random.index(index + 1),
+            false => (index + 1 + random.index(3) * random.index(3)).min(count),
         };
-        let exit = match random.below(8) {
+        let exit = match random.index(8) {
             0..=2 => Exit::Jump(target(random)),
             3..=6 => Exit::Branch(
                 random.pick(&PREDICATES),
@@ -108,7 +95,7 @@ fn generate(random: &mut Random) -> Vec<Block> {
                 [target(random), target(random)],
             ),
             _ => {
-                let values: Vec<i32> = (0..16).filter(|_| random.below(2) == 0).collect();
+                let values: Vec<i32> = (0..16).filter(|_| random.index(2) == 0).collect();
                 Exit::Switch(
                     operand(random),
                     values.into_iter().map(|value| (value, target(random))).collect(),
@@ -116,7 +103,7 @@ fn generate(random: &mut Random) -> Vec<Block> {
                 )
             }
         };
-        let steps = (0..random.pick(&[0, 1, 1, 3, 8])).map(|_| (random.below(VARIABLES), step(random))).collect();
+        let steps = (0..random.pick(&[0, 1, 1, 3, 8])).map(|_| (random.index(VARIABLES), step(random))).collect();
         Block { steps, burns_fuel: exit.targets().iter().any(|&target| target <= index), exit }
     };
     (0..count).map(block).collect()
@@ -361,7 +348,7 @@ fn program(seeds: std::ops::Range<u64>) -> (String, Vec<(String, i32)>) {
     .to_owned();
     let mut cases = Vec::new();
     for seed in seeds {
-        let blocks = generate(&mut Random(seed.wrapping_mul(0x9e37_79b9_7f4a_7c15)));
+        let blocks = generate(&mut Random::new(seed));
         ir += &print(&format!("f{seed}"), &blocks);
         for (x, y) in [(0, 0), (1, -1), (77, 5), (-123_456, 0x7654_3210), (i32::MIN, 255)] {
             cases.push((format!("f{seed}({x}, {y})"), evaluate(&blocks, x, y)));

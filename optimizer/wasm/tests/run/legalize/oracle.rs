@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use llathe_ir::{ApInt, BinOp, CallInfo, Context, Flags, Function, Intrinsic, Module, Op, Type, Value, fold};
+use llathe_ir::{ApInt, BinOp, CallInfo, Context, Flags, Function, Intrinsic, Module, Op, Random, Type, Value, fold};
 
 use crate::harness;
 
@@ -16,55 +16,37 @@ pub struct Case {
     pub body: String,
 }
 
-/// A xorshift generator.
-struct Dice(u64);
-
-impl Dice {
-    fn next(&mut self) -> u64 {
-        self.0 ^= self.0 << 13;
-        self.0 ^= self.0 >> 7;
-        self.0 ^= self.0 << 17;
-        self.0
+/// An integer that is often at an edge.
+fn int(random: &mut Random, width: u32) -> ApInt {
+    let near = random.pick(&[-1, 0, 1]);
+    let bit = random.below(width.into()) as u32;
+    match random.below(7) {
+        0 => ApInt::from_i64(width, near),
+        1 => ApInt::signed_min(width).offset(near),
+        2 => ApInt::single_bit(width, bit).offset(near),
+        3 => random.int(width).ashr(bit),
+        4 => random.int(width).shl(bit),
+        _ => random.int(width),
     }
+}
 
-    fn below(&mut self, bound: u32) -> u32 {
-        (self.next() >> 32) as u32 % bound
+/// The bits of a number that is no signalling NaN, for which LangRef leaves much open.
+fn float(random: &mut Random, ty: Type) -> ApInt {
+    let kind = ty.float_kind().expect("the type is floating-point");
+    let (width, fraction) = (kind.bits(), [10, 7, 23, 52, 0, 112][kind as usize]);
+    let top = (1 << (width - fraction - 1)) - 1;
+    let exponent = match random.below(8) {
+        0 => 0,
+        1 => top,
+        2 => random.below(top),
+        3 | 4 => (top / 2 + random.below(270)).saturating_sub(30).min(top - 1),
+        _ => top / 2 - 2 + random.below(12),
+    };
+    let mut low = int(random, fraction).low_u128();
+    if exponent == top && low != 0 {
+        low |= 1 << (fraction - 1);
     }
-
-    fn bits(&mut self, width: u32) -> ApInt {
-        ApInt::from_words(width, &(0..width.div_ceil(64)).map(|_| self.next()).collect::<Vec<_>>())
-    }
-
-    fn int(&mut self, width: u32) -> ApInt {
-        let near = i64::from(self.below(3)) - 1;
-        match self.below(7) {
-            0 => ApInt::from_i64(width, near),
-            1 => ApInt::signed_min(width).offset(near),
-            2 => ApInt::single_bit(width, self.below(width)).offset(near),
-            3 => self.bits(width).ashr(self.below(width)),
-            4 => self.bits(width).shl(self.below(width)),
-            _ => self.bits(width),
-        }
-    }
-
-    /// The bits of a number that is no signalling NaN, for which LangRef leaves much open.
-    fn float(&mut self, ty: Type) -> ApInt {
-        let kind = ty.float_kind().expect("the type is floating-point");
-        let (width, fraction) = (kind.bits(), [10, 7, 23, 52, 0, 112][kind as usize]);
-        let top = (1 << (width - fraction - 1)) - 1;
-        let exponent = match self.below(8) {
-            0 => 0,
-            1 => top,
-            2 => self.below(top),
-            3 | 4 => (top / 2 + self.below(270)).saturating_sub(30).min(top - 1),
-            _ => top / 2 - 2 + self.below(12),
-        };
-        let mut low = self.int(fraction).low_u128();
-        if exponent == top && low != 0 {
-            low |= 1 << (fraction - 1);
-        }
-        ApInt::from_u128(width, u128::from(self.below(2)) << (width - 1) | u128::from(exponent) << fraction | low)
-    }
+    ApInt::from_u128(width, u128::from(random.below(2)) << (width - 1) | u128::from(exponent) << fraction | low)
 }
 
 fn lane_count(cx: &Context, ty: Type) -> u32 {
@@ -72,9 +54,9 @@ fn lane_count(cx: &Context, ty: Type) -> u32 {
 }
 
 /// A random constant, and its bytes in hexadecimal.
-fn operand(cx: &Context, ty: Type, dice: &mut Dice) -> (Value, String) {
+fn operand(cx: &Context, ty: Type, random: &mut Random) -> (Value, String) {
     let scalar = cx.scalar_type(ty);
-    let lane = |_| if let Some(width) = scalar.int_width() { dice.int(width) } else { dice.float(scalar) };
+    let lane = |_| if let Some(width) = scalar.int_width() { int(random, width) } else { float(random, scalar) };
     let lanes: Vec<ApInt> = (0..lane_count(cx, ty)).map(lane).collect();
     let bits: Vec<bool> = lanes.iter().flat_map(|lane| (0..lane.width()).map(|index| lane.bit(index))).collect();
     let byte = |bits: &[bool]| format!("{:02x}", bits.iter().rfold(0, |byte, &bit| byte << 1 | u8::from(bit)));
@@ -173,11 +155,11 @@ pub fn check(ty: &str, cases: &[Case], attributes: &str) {
           return bytes.toString('hex', 3 * {SLOT}, 3 * {SLOT} + size);
         }}, 'ready'"
     )];
-    let (mut dice, mut expected) = (Dice(0x9e37_79b9_7f4a_7c15), Vec::new());
+    let (mut random, mut expected) = (Random::new(0), Vec::new());
     for (index, case) in cases.iter().enumerate() {
         let f = cx.find_global(format!("case{index}")).and_then(|id| module.function(id)).expect("it is defined");
         for round in 0..ROUNDS {
-            let mut operands: Vec<_> = f.params().map(|param| operand(cx, f.type_of(param), &mut dice)).collect();
+            let mut operands: Vec<_> = f.params().map(|param| operand(cx, f.type_of(param), &mut random)).collect();
             if round % 10 == 0 {
                 operands[1] = operands[0].clone();
             }

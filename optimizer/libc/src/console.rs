@@ -4,6 +4,7 @@ use std::io::{self, SeekFrom};
 use std::time::Duration;
 
 use crate::Errno;
+use crate::wasi::Handle;
 
 /// A standard stream that a program writes to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,6 +84,31 @@ pub trait Console {
     /// The time since the start of 1970.
     fn now(&mut self) -> Duration {
         Duration::ZERO
+    }
+
+    /// Waits so long. Only WASI asks for this, and for what follows.
+    fn sleep(&mut self, _time: Duration) -> Result<(), Errno> {
+        Err(Errno::NOSYS)
+    }
+
+    /// Waits until [`read`](Self::read) would not, but at most so long, and says whether that is so now.
+    fn await_input(&mut self, _timeout: Option<Duration>) -> bool {
+        true
+    }
+
+    /// Whether a stream, or for `None` standard input, is a terminal.
+    fn is_terminal(&mut self, _stream: Option<Stream>) -> bool {
+        false
+    }
+
+    /// Fills `bytes` with some that nobody can foresee.
+    fn random(&mut self, _bytes: &mut [u8]) -> Result<(), Errno> {
+        Err(Errno::NOSYS)
+    }
+
+    /// Opens each folder that the program was granted, and gives it with its name.
+    fn folders(&mut self) -> Result<Vec<(String, Box<dyn Handle>)>, Errno> {
+        Ok(Vec::new())
     }
 }
 

@@ -55,14 +55,21 @@ pub struct Errno(pub u8);
 impl Errno {
     pub(crate) const BADF: Self = Self(8);
     pub(crate) const DOM: Self = Self(18);
+    pub(crate) const EXIST: Self = Self(20);
     pub(crate) const ILSEQ: Self = Self(25);
     pub(crate) const INVAL: Self = Self(28);
+    pub(crate) const ISDIR: Self = Self(31);
+    pub(crate) const LOOP: Self = Self(32);
+    pub(crate) const NAMETOOLONG: Self = Self(37);
     pub(crate) const NOMEM: Self = Self(48);
+    pub(crate) const NOSYS: Self = Self(52);
+    pub(crate) const NOTDIR: Self = Self(54);
+    pub(crate) const NOTSOCK: Self = Self(57);
+    pub(crate) const NOTSUP: Self = Self(58);
     pub(crate) const OVERFLOW: Self = Self(61);
     pub(crate) const RANGE: Self = Self(68);
     pub(crate) const SPIPE: Self = Self(70);
     const ACCES: Self = Self(2);
-    const EXIST: Self = Self(20);
     const NOSPC: Self = Self(51);
     /// There is no such file.
     pub const NOENT: Self = Self(44);
@@ -72,7 +79,7 @@ impl Errno {
     pub const NOTCAPABLE: Self = Self(76);
 
     /// Its text. A number that no error has gets that of zero.
-    pub(crate) fn text(self) -> &'static str {
+    pub fn text(self) -> &'static str {
         TEXTS.split('|').nth(self.0.into()).unwrap_or("Success")
     }
 

@@ -4,6 +4,8 @@
 //! that runs a compiled module. The behaviour is that of wasi-libc in the locale "C", with the types and constants of
 //! the program's own target. `cargo xtask test-libc` compares the two.
 //!
+//! A module that brings its own C library gets [`wasi`].
+//!
 //! Nothing here uses files, clocks or threads. A program's streams and files are a [`Console`] that the host hands in.
 
 #![deny(missing_docs)]
@@ -34,6 +36,7 @@ mod streams;
 mod strings;
 mod target;
 mod variables;
+pub mod wasi;
 
 use std::cell::{Cell, RefCell};
 use std::time::Duration;

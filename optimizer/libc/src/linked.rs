@@ -44,6 +44,26 @@ pub trait Instance {
     fn console(&mut self) -> &mut dyn Console;
 }
 
+impl dyn Instance + '_ {
+    /// The address of a range, which has to lie in memory.
+    pub(crate) fn check(&mut self, start: u64, len: u64) -> Result<u32> {
+        let is_inside = start.checked_add(len).is_some_and(|end| end <= self.memory_size());
+        let trap = || Stop::new(StopKind::Trap, "the C library was given an address outside memory");
+        is_inside.then_some(start as u32).ok_or_else(trap)
+    }
+
+    pub(crate) fn load(&mut self, start: u64, len: u64) -> Result<Vec<u8>> {
+        let address = self.check(start, len)?;
+        let mut bytes = vec![0; len as usize];
+        self.read(address, &mut bytes);
+        Ok(bytes)
+    }
+
+    pub(crate) fn store(&mut self, start: u64, bytes: &[u8]) -> Result<()> {
+        self.check(start, bytes.len() as u64).map(|address| self.write(address, bytes))
+    }
+}
+
 /// The library's state for one [`Instance`].
 pub struct Linked {
     library: Library,
@@ -140,14 +160,6 @@ struct Running<'a> {
     instance: &'a mut dyn Instance,
 }
 
-impl Running<'_> {
-    fn check(&mut self, start: Pointer, len: u64) -> Result<u32> {
-        let is_inside = start.address.checked_add(len).is_some_and(|end| end <= self.instance.memory_size());
-        let trap = || Stop::new(StopKind::Trap, "the C library was given an address outside memory");
-        is_inside.then_some(start.address as u32).ok_or_else(trap)
-    }
-}
-
 fn not_a_block() -> Stop {
     Stop::undefined("freeing a pointer that the allocator did not give, or has taken back")
 }
@@ -162,14 +174,11 @@ impl Guest for Running<'_> {
     }
 
     fn read(&mut self, from: Pointer, len: u64) -> Result<Vec<u8>> {
-        let address = self.check(from, len)?;
-        let mut bytes = vec![0; len as usize];
-        self.instance.read(address, &mut bytes);
-        Ok(bytes)
+        self.instance.load(from.address, len)
     }
 
     fn write(&mut self, to: Pointer, bytes: &[u8]) -> Result<()> {
-        self.check(to, bytes.len() as u64).map(|address| self.instance.write(address, bytes))
+        self.instance.store(to.address, bytes)
     }
 
     fn read_pointer(&mut self, from: Pointer) -> Result<Pointer> {
@@ -191,7 +200,7 @@ impl Guest for Running<'_> {
     }
 
     fn fill(&mut self, to: Pointer, byte: u8, len: u64) -> Result<()> {
-        self.check(to, len)?;
+        self.instance.check(to.address, len)?;
         self.write(to, &vec![byte; len as usize])
     }
 

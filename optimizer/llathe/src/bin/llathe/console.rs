@@ -1,25 +1,26 @@
 //! The streams and files of a program that is run.
 
-use std::io::{self, BufRead, BufWriter, ErrorKind, IsTerminal, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufWriter, IsTerminal, Write};
 use std::path::{Component, Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
-use cap_std::ambient_authority;
-use cap_std::fs::{Dir, OpenOptions};
+use llathe_libc::wasi::{FileType, Handle};
 use llathe_libc::{Access, Console, Errno, File, Stream};
+
+use crate::folders::Opened;
 
 pub struct Terminal {
     output: BufWriter<io::Stdout>,
     is_interactive: bool,
     /// One moment by both clocks, so that the time never goes back.
     start: (Duration, Instant),
-    /// Each folder that was granted. A path cannot leave it, not even through a link.
-    pub folders: Vec<(PathBuf, Dir)>,
+    /// Each folder that was granted.
+    folders: Vec<(PathBuf, Opened)>,
 }
 
 impl Terminal {
     pub fn new(folders: &[PathBuf]) -> io::Result<Self> {
-        let open = |path: &PathBuf| match Dir::open_ambient_dir(path, ambient_authority()) {
+        let open = |path: &PathBuf| match Opened::grant(path) {
             Ok(folder) => Ok((path.clone(), folder)),
             Err(error) => Err(io::Error::other(format!("cannot open the folder `{}`: {error}", path.display()))),
         };
@@ -29,25 +30,19 @@ impl Terminal {
     }
 
     /// The innermost of the granted folders that `path` starts with, and the rest of it.
-    fn place(&self, path: &str) -> Result<(&Dir, PathBuf), Errno> {
+    fn resolve(&self, path: &str) -> Result<(&Opened, String), Errno> {
         let plain = |path: &Path| path.components().filter(|&part| part != Component::CurDir).collect::<PathBuf>();
         let whole = plain(Path::new(path));
-        let places = self.folders.iter().filter_map(|(name, dir)| Some((dir, whole.strip_prefix(plain(name)).ok()?)));
-        let (folder, rest) = places.min_by_key(|place| place.1.as_os_str().len()).ok_or(Errno::NOTCAPABLE)?;
+        let matches = self.folders.iter().filter_map(|(name, dir)| Some((dir, whole.strip_prefix(plain(name)).ok()?)));
+        let (folder, rest) = matches.min_by_key(|found| found.1.as_os_str().len()).ok_or(Errno::NOTCAPABLE)?;
         match rest.as_os_str().is_empty() {
             true if path.is_empty() => Err(Errno::NOENT),
             true => Ok((folder, ".".into())),
             // Only a folder has such a name.
-            false if path.ends_with('/') || path.ends_with("/.") => Ok((folder, rest.join(""))),
-            false => Ok((folder, rest.into())),
+            false if path.ends_with('/') || path.ends_with("/.") => Ok((folder, format!("{}/", rest.display()))),
+            false => Ok((folder, rest.display().to_string())),
         }
     }
-}
-
-/// The error for a path that leaves its folder is the only such one that does not come from the system.
-fn errno(error: io::Error) -> Errno {
-    let has_left = error.kind() == ErrorKind::PermissionDenied && error.raw_os_error().is_none();
-    if has_left { Errno::NOTCAPABLE } else { error.into() }
 }
 
 impl Console for Terminal {
@@ -73,40 +68,53 @@ impl Console for Terminal {
     }
 
     fn open(&mut self, path: &str, access: Access) -> Result<Box<dyn File>, Errno> {
-        let ((folder, rest), mut options) = (self.place(path)?, OpenOptions::new());
-        options.read(access.read).write(access.write).append(access.append).truncate(access.truncate);
-        options.create(access.create).create_new(access.exclusive);
-        Ok(Box::new(OpenFile(folder.open_with(rest, &options).map_err(errno)?.into_std())))
+        let (folder, rest) = self.resolve(path)?;
+        Ok(folder.open_file(&rest, access)?)
     }
 
     fn remove(&mut self, path: &str) -> Result<(), Errno> {
-        let (folder, rest) = self.place(path)?;
-        let is_folder = folder.symlink_metadata(&rest).is_ok_and(|data| data.is_dir());
-        if is_folder { folder.remove_dir(rest) } else { folder.remove_file(rest) }.map_err(errno)
+        let (folder, rest) = self.resolve(path)?;
+        let is_folder = folder.stat_at(&rest, false).is_ok_and(|stat| stat.file_type == FileType::Directory);
+        if is_folder { folder.remove_dir(&rest) } else { folder.remove_file(&rest) }
     }
 
     fn rename(&mut self, from: &str, to: &str) -> Result<(), Errno> {
-        let (from, to) = (self.place(from)?, self.place(to)?);
-        from.0.rename(from.1, to.0, to.1).map_err(errno)
+        let (from, to) = (self.resolve(from)?, self.resolve(to)?);
+        from.0.rename(&from.1, to.0, &to.1)
     }
 
     fn now(&mut self) -> Duration {
         self.start.0 + self.start.1.elapsed()
     }
-}
 
-struct OpenFile(std::fs::File);
-
-impl File for OpenFile {
-    fn read(&mut self, bytes: &mut [u8]) -> Result<usize, Errno> {
-        Ok(self.0.read(bytes)?)
+    fn sleep(&mut self, time: Duration) -> Result<(), Errno> {
+        _ = self.flush();
+        std::thread::sleep(time);
+        Ok(())
     }
 
-    fn write(&mut self, bytes: &[u8]) -> Result<(), Errno> {
-        Ok(self.0.write_all(bytes)?)
+    /// `read` leaves nothing in the buffer of standard input, so the system knows all that is waiting.
+    #[cfg(unix)]
+    fn await_input(&mut self, timeout: Option<Duration>) -> bool {
+        use rustix::event::{PollFd, PollFlags, Timespec, poll};
+        _ = self.flush();
+        let timeout = timeout.and_then(|time| Timespec::try_from(time).ok());
+        poll(&mut [PollFd::new(&io::stdin(), PollFlags::IN)], timeout.as_ref()) != Ok(0)
     }
 
-    fn seek(&mut self, to: SeekFrom) -> Result<u64, Errno> {
-        Ok(self.0.seek(to)?)
+    fn is_terminal(&mut self, stream: Option<Stream>) -> bool {
+        match stream {
+            None => io::stdin().is_terminal(),
+            Some(Stream::Output) => self.is_interactive,
+            Some(Stream::Error) => io::stderr().is_terminal(),
+        }
+    }
+
+    fn random(&mut self, bytes: &mut [u8]) -> Result<(), Errno> {
+        getrandom::fill(bytes).map_err(|_| Errno::IO)
+    }
+
+    fn folders(&mut self) -> Result<Vec<(String, Box<dyn Handle>)>, Errno> {
+        self.folders.iter().map(|(path, folder)| Ok((path.to_string_lossy().into(), folder.duplicate()?))).collect()
     }
 }

@@ -1,26 +1,28 @@
 //! Runs a compiled program in wasmi, with WASI and llathe's C library.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use llathe::wasm::SOURCE_TARGET_SECTION;
 use llathe_cli::Launch;
+use llathe_libc::wasi::{self, Syscall, Wasi};
 use llathe_libc::{Console, ERRNO_EXPORT, Instance, Linked, Routine, Stop, StopKind, WasmValue};
 use wasmi::{
     AsContextMut, Caller, Config, Engine, Error, Linker, Memory, Module, Nullable, Ref, Store, StoreContextMut, Table,
     Val, ValType,
 };
-use wasmi_wasi::{WasiCtx, WasiCtxBuilder};
 
 use crate::console::Terminal;
 
-const WASI: &str = "wasi_snapshot_preview1";
 const MAX_NESTED_CALLS: usize = 1_000_000;
 const MAX_STACK_BYTES: usize = 1 << 30;
 /// How deeply calls from the library back into the program may nest, as those use this thread's stack.
 const MAX_CALLBACKS: u32 = 64;
 
 struct State {
-    wasi: WasiCtx,
+    wasi: Rc<RefCell<Wasi>>,
+    /// It needs the exports, so a start function cannot call it.
+    library: Option<Rc<Linked>>,
     terminal: Terminal,
     memory: Option<Memory>,
     table: Option<Table>,
@@ -29,20 +31,19 @@ struct State {
     stop: Option<Stop>,
 }
 
-thread_local! {
-    // wasmi wants its state to be `Send`, which the library's is not.
-    static LIBRARY: std::cell::RefCell<Option<Rc<Linked>>> = const { std::cell::RefCell::new(None) };
-}
-
 pub fn execute(wasm: &[u8], launch: &Launch<'_>) -> Result<i32, Stop> {
     let failed = |error: &dyn std::fmt::Display| Stop::new(StopKind::Engine, error.to_string());
     let engine =
         Engine::new(Config::default().set_max_recursion_depth(MAX_NESTED_CALLS).set_max_stack_height(MAX_STACK_BYTES));
     let module =
         Module::new(&engine, wasm).map_err(|error| failed(&format!("the engine cannot run this module: {error}")))?;
-    let terminal = Terminal::new(launch.folders).map_err(|error| failed(&error))?;
-    let wasi = wasi(launch, &terminal).map_err(|error| failed(&error))?;
-    let mut store = Store::new(&engine, State { wasi, terminal, memory: None, table: None, callbacks: 0, stop: None });
+    let mut terminal = Terminal::new(launch.folders).map_err(|error| failed(&error))?;
+    let arguments = [&["program".to_owned()], launch.words].concat();
+    let wasi = Rc::new(Wasi::new(arguments, &mut terminal).map_err(|error| failed(&error.text()))?.into());
+    let mut store = Store::new(
+        &engine,
+        State { wasi, library: None, terminal, memory: None, table: None, callbacks: 0, stop: None },
+    );
     let instance = linker(&module)
         .and_then(|linker| linker.instantiate_and_start(&mut store, &module))
         .map_err(|error| failed(&error))?;
@@ -52,7 +53,7 @@ pub fn execute(wasm: &[u8], launch: &Launch<'_>) -> Result<i32, Stop> {
     let triple = String::from_utf8_lossy(section.map_or(&[][..], |section| section.data()));
     let errno = instance.get_typed_func::<(), u32>(&store, ERRNO_EXPORT).and_then(|it| it.call(&mut store, ())).ok();
     let library = Rc::new(Linked::new(heap_base.unwrap_or(0) as u32, &triple, errno, store.data_mut().terminal.now()));
-    LIBRARY.set(Some(library.clone()));
+    store.data_mut().library = Some(library.clone());
     store.data_mut().memory = instance.get_memory(&store, "memory");
     store.data_mut().table = instance.get_table(&store, "__indirect_function_table");
     let ending = instance.get_typed_func::<(), i32>(&store, launch.entry).and_then(|entry| entry.call(&mut store, ()));
@@ -63,53 +64,42 @@ pub fn execute(wasm: &[u8], launch: &Launch<'_>) -> Result<i32, Stop> {
     }
 }
 
-fn wasi(launch: &Launch<'_>, terminal: &Terminal) -> Result<WasiCtx, wasmi_wasi::wasi_common::Error> {
-    let mut builder = WasiCtxBuilder::new();
-    for word in ["program"].into_iter().chain(launch.words.iter().map(|word| &**word)) {
-        builder.arg(word).map_err(|error| std::io::Error::other(error.to_string()))?;
-    }
-    for (path, folder) in &terminal.folders {
-        builder.preopened_dir(folder.try_clone()?, path)?;
-    }
-    Ok(builder.inherit_stdio().build())
+/// What serves an import.
+#[derive(Clone, Copy)]
+enum Import {
+    Routine(Routine),
+    Syscall(Syscall),
 }
 
 fn linker(module: &Module) -> Result<Linker<State>, Error> {
     let mut linker = Linker::new(module.engine());
-    wasmi_wasi::add_to_linker(&mut linker, |state: &mut State| {
-        // A failure comes again at the next flush.
-        _ = state.terminal.flush();
-        &mut state.wasi
-    })
-    .map_err(|error| Error::new(error.to_string()))?;
+    // A module may import one function twice.
     linker.allow_shadowing(true);
-    // wasmi's own takes no code above 125.
-    linker.func_wrap(WASI, "proc_exit", |code: i32| Err::<(), _>(Error::i32_exit(code)))?;
-    for import in module.imports().filter(|import| import.module() != WASI) {
+    for import in module.imports() {
         let Some(ty) = import.ty().func() else { continue };
         let (name, result) = (import.name().to_owned(), ty.results().first().copied());
-        let routine = Routine::named(&name).filter(|_| import.module() == "env");
-        linker.func_new(
-            import.module(),
-            import.name(),
-            ty.clone(),
-            move |mut caller: Caller<'_, State>, args, results| {
-                let routine = routine.ok_or_else(|| Stop::new(StopKind::Missing, name.clone()));
-                match routine.and_then(|routine| serve(routine, &mut caller, args)) {
-                    Ok(value) => results.iter_mut().zip(result).for_each(|(slot, ty)| *slot = convert(value, ty)),
-                    Err(stop) => {
-                        caller.data_mut().stop = Some(stop);
-                        return Err(Error::new("stopped"));
-                    }
+        let known = match import.module() {
+            "env" => Routine::named(&name).map(Import::Routine),
+            wasi::MODULE => Syscall::named(&name).map(Import::Syscall),
+            _ => None,
+        };
+        let function = move |mut caller: Caller<'_, State>, args: &[Val], results: &mut [Val]| {
+            let known = known.ok_or_else(|| Stop::new(StopKind::Missing, name.clone()));
+            match known.and_then(|import| serve(import, &mut caller, args)) {
+                Ok(value) => results.iter_mut().zip(result).for_each(|(slot, ty)| *slot = convert(value, ty)),
+                Err(stop) => {
+                    caller.data_mut().stop = Some(stop);
+                    return Err(Error::new("stopped"));
                 }
-                Ok(())
-            },
-        )?;
+            }
+            Ok(())
+        };
+        linker.func_new(import.module(), import.name(), ty.clone(), function)?;
     }
     Ok(linker)
 }
 
-fn serve(routine: Routine, caller: &mut Caller<'_, State>, args: &[Val]) -> Result<WasmValue, Stop> {
+fn serve(import: Import, caller: &mut Caller<'_, State>, args: &[Val]) -> Result<WasmValue, Stop> {
     let value = |arg: &Val| match arg {
         Val::I32(number) => Some(WasmValue::I32(*number)),
         Val::I64(number) => Some(WasmValue::I64(*number)),
@@ -117,8 +107,14 @@ fn serve(routine: Routine, caller: &mut Caller<'_, State>, args: &[Val]) -> Resu
         Val::F64(number) => Some(WasmValue::F64((*number).into())),
         _ => None,
     };
-    let library = LIBRARY.with_borrow(Clone::clone).expect("the module has no start function");
-    library.call(routine, &mut Running(caller.as_context_mut()), &args.iter().filter_map(value).collect::<Vec<_>>())
+    let args: Vec<WasmValue> = args.iter().filter_map(value).collect();
+    let (wasi, library) = (caller.data().wasi.clone(), caller.data().library.clone());
+    let library = library.ok_or_else(|| Stop::new(StopKind::Engine, "the start function calls an import"))?;
+    let running = &mut Running(caller.as_context_mut());
+    match import {
+        Import::Routine(routine) => library.call(routine, running, &args),
+        Import::Syscall(syscall) => Ok(WasmValue::I64(wasi.borrow_mut().call(syscall, running, &args)?.into())),
+    }
 }
 
 fn convert(value: WasmValue, ty: ValType) -> Val {
@@ -139,8 +135,11 @@ impl Running<'_> {
     }
 
     fn explain(&mut self, error: &Error) -> Stop {
-        let kind = error.i32_exit_status().map_or(StopKind::Trap, StopKind::Exit);
-        self.0.data_mut().stop.take().unwrap_or_else(|| Stop::new(kind, format!("the program trapped: {error}")))
+        self.0
+            .data_mut()
+            .stop
+            .take()
+            .unwrap_or_else(|| Stop::new(StopKind::Trap, format!("the program trapped: {error}")))
     }
 }
 

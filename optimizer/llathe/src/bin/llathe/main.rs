@@ -6,6 +6,7 @@ mod clock;
 mod console;
 mod engine;
 mod files;
+mod folders;
 mod host;
 mod progress;
 mod signals;

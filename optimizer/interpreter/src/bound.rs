@@ -1,4 +1,4 @@
-//! What is known of a value in doubt, beyond its settled bits.
+//! What is known of a partly unknown value, beyond its settled bits.
 //!
 //! Only the run before a pass has bounds. They say which results the run after it may give.
 
@@ -60,7 +60,7 @@ impl Bound {
 
 impl Word {
     pub fn bound(&self) -> Option<&Bound> {
-        Some(&self.doubt.as_ref()?.bound.as_ref()?.1)
+        Some(&self.unknown.as_ref()?.bound.as_ref()?.1)
     }
 
     /// A value that its bits allow and its bound does not.

@@ -10,9 +10,9 @@ use llathe_ir::{Attachments, AttrKind, Context, DenormalMode, Function, Random, 
 use llathe_libc::{Captured, Result, Stop, StopKind};
 
 use crate::Limits;
-use crate::machine::{Audit, Ending, Machine, Mode, Trace};
+use crate::machine::{AliasAudit, Ending, Machine, Mode, Trace};
 pub use crate::machine::{Code, Scope};
-use crate::memory::{Fill, Kind, Object, Sight};
+use crate::memory::{Fill, Kind, Object, Observers};
 use crate::value::Val;
 pub use crate::value::{Class, Shape};
 use crate::world::World;
@@ -20,7 +20,7 @@ pub use crate::world::{Constraints, Generator, Input, Pointee, Pointees};
 
 /// The first run's limits.
 const LIMITS: Limits = Limits { steps: 20_000, memory: 16 << 20, depth: 64 };
-/// Past these the second run is suspected of never ending. Each turn of a loop may have become a call.
+/// Past these the second run is suspected of never ending. Each iteration of a loop may have become a call.
 const PATIENCE: Limits = Limits { steps: 8 * LIMITS.steps, depth: 8192, ..LIMITS };
 /// How many of the values read from made-up memory a counterexample lists.
 const SHOWN_READS: usize = 24;
@@ -104,7 +104,7 @@ impl Trial<'_> {
         let console = &mut Captured::default();
 
         let mut first = Machine::new(self.before, Mode::All, LIMITS, &mut world, console);
-        (first.trace, first.audit) = (Some(&mut trace), is_audited.then(|| Audit::new(self.is_no_alias)));
+        (first.trace, first.audit) = (Some(&mut trace), is_audited.then(|| AliasAudit::new(self.is_no_alias)));
         let before = first.run(self.before.function, &args);
         *steps += first.steps;
         let before = match before {
@@ -158,7 +158,7 @@ impl Trial<'_> {
         let argument = |(param, index): (Value, u32)| match self.arguments.get(index as usize) {
             Some(Some(given)) => Ok(given.clone().into()),
             _ => {
-                let constraints = Constraints::from_attrs(f.cx, &[f.param_attrs(index)], Sight::Caller);
+                let constraints = Constraints::from_attrs(f.cx, &[f.param_attrs(index)], Observers::Caller);
                 world.value(f.cx, f.type_of(param), &constraints)
             }
         };
@@ -183,7 +183,7 @@ impl Trial<'_> {
             ));
         }
         for (first, value) in world.chosen.iter().take(SHOWN_READS) {
-            let place = objects().find_map(|(id, object)| match object.fill {
+            let location = objects().find_map(|(id, object)| match object.fill {
                 Fill::Input(start) if (0..object.size).contains(&u64::from(first.wrapping_sub(start))) => {
                     Some(format!("{}+{}", object.describe(id), first - start))
                 }
@@ -194,8 +194,8 @@ impl Trial<'_> {
                 .as_word()
                 .filter(|_| !is_pointer)
                 .map_or("a pointer".into(), |word| format!("{} bits", word.bits.width()));
-            let place = place.unwrap_or_else(|| "memory that a callee wrote".into());
-            lines.push(format!("{place} holds {} ({kind})", machine.show(value)));
+            let location = location.unwrap_or_else(|| "memory that a callee wrote".into());
+            lines.push(format!("{location} holds {} ({kind})", machine.show(value)));
         }
         lines
     }

@@ -36,7 +36,7 @@ pub struct StackFrame {
     pub function: String,
     /// Its text.
     pub instruction: String,
-    /// Its place in the input.
+    /// Its position in the input.
     #[serde(skip)]
     pub position: SourcePos,
 }

@@ -13,7 +13,7 @@ const MAX_ELEMENTS: u64 = 1 << 14;
 
 /// Which object a pointer may reach. One that was made from an integer has none, and reaches what is at its address.
 ///
-/// The numbers of the world's objects come first, then those of a run's own, then tags (see `machine::borrows`).
+/// The numbers of the world's objects come first, then those of a run's own, then tags (see `machine::tags`).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Provenance(pub u32);
 
@@ -61,7 +61,7 @@ impl Shape {
 
 /// Bits whose value is not settled.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Doubt {
+pub(crate) struct UnknownBits {
     pub mask: ApInt,
     /// Whether they have one value that is not known, as after `freeze`. If not, they are `undef`.
     pub frozen: bool,
@@ -69,12 +69,12 @@ pub(crate) struct Doubt {
     pub bound: Option<(u32, Bound)>,
 }
 
-/// A scalar that is not poison. Its bits are zero where they are in doubt.
+/// A scalar that is not poison. Its bits are zero where they are unknown.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Word {
     pub class: Class,
     pub bits: ApInt,
-    pub doubt: Option<Rc<Doubt>>,
+    pub unknown: Option<Rc<UnknownBits>>,
     /// An integer has one only while it stands for an address that is not settled.
     pub provenance: Provenance,
 }
@@ -91,7 +91,7 @@ pub(crate) enum Val {
 
 impl Word {
     pub fn new(class: Class, bits: ApInt) -> Self {
-        Self { class, bits, doubt: None, provenance: Provenance::NONE }
+        Self { class, bits, unknown: None, provenance: Provenance::NONE }
     }
 
     pub fn int(width: u32, value: u64) -> Self {
@@ -104,16 +104,16 @@ impl Word {
 
     /// A word of which no bit is settled.
     pub fn unknown(shape: Shape, frozen: bool) -> Self {
-        Self::new(shape.class, ApInt::zero(shape.width)).doubting(&ApInt::all_ones(shape.width), frozen)
+        Self::new(shape.class, ApInt::zero(shape.width)).with_unknown(&ApInt::all_ones(shape.width), frozen)
     }
 
-    /// This word with the bits of `mask` in doubt too.
-    pub fn doubting(self, mask: &ApInt, frozen: bool) -> Self {
+    /// This word with the bits of `mask` unknown too.
+    pub fn with_unknown(self, mask: &ApInt, frozen: bool) -> Self {
         if mask.is_zero() {
             return self;
         }
-        let doubt = Doubt { mask: mask | &self.mask(), frozen: frozen && !self.is_undef(), bound: None };
-        Self { bits: &self.bits & &!mask, doubt: Some(Rc::new(doubt)), ..self }
+        let unknown = UnknownBits { mask: mask | &self.mask(), frozen: frozen && !self.is_undef(), bound: None };
+        Self { bits: &self.bits & &!mask, unknown: Some(Rc::new(unknown)), ..self }
     }
 
     pub fn shape(&self) -> Shape {
@@ -121,7 +121,7 @@ impl Word {
     }
 
     pub fn mask(&self) -> ApInt {
-        self.doubt.as_ref().map_or_else(|| ApInt::zero(self.bits.width()), |doubt| doubt.mask.clone())
+        self.unknown.as_ref().map_or_else(|| ApInt::zero(self.bits.width()), |unknown| unknown.mask.clone())
     }
 
     /// The bits that are or may be set.
@@ -130,7 +130,7 @@ impl Word {
     }
 
     pub fn is_undef(&self) -> bool {
-        self.doubt.as_ref().is_some_and(|doubt| !doubt.frozen)
+        self.unknown.as_ref().is_some_and(|unknown| !unknown.frozen)
     }
 
     pub fn low(&self) -> u64 {
@@ -217,7 +217,7 @@ impl Val {
         self.any(&|word| word.is_none_or(Word::is_undef))
     }
 
-    /// The operand that the evaluator takes for this scalar. Bits in doubt count as zero.
+    /// The operand that the evaluator takes for this scalar. Unknown bits count as zero.
     pub fn to_scalar(&self) -> Scalar {
         match self {
             Self::Word(word) => word.as_float().map_or_else(|| Scalar::Int(word.bits.clone()), Scalar::Float),
@@ -235,7 +235,7 @@ impl Val {
             }
             Self::Word(word) => word,
         };
-        let Some(doubt) = &word.doubt else {
+        let Some(unknown) = &word.unknown else {
             return match word.as_float().map(Float::to_f64) {
                 _ if word.class == Class::Pointer => pointer(word),
                 Some(Ok(number)) => format!("{number:?}"),
@@ -244,16 +244,16 @@ impl Val {
             };
         };
         let show = |bits: &ApInt| Self::from(Word::new(word.class, bits.clone())).show(pointer);
-        if let Some(bound) = word.bound().filter(|_| word.excluded().is_none() || doubt.mask.is_all_ones()) {
+        if let Some(bound) = word.bound().filter(|_| word.excluded().is_none() || unknown.mask.is_all_ones()) {
             return bound.describe(&show);
         } else if word.bound().is_some() {
             return "a positive value".into();
-        } else if word.as_float().is_some_and(Float::is_nan) && doubt.frozen {
+        } else if word.as_float().is_some_and(Float::is_nan) && unknown.frozen {
             return "NaN".into();
-        } else if doubt.mask.is_all_ones() {
-            return if doubt.frozen { "some fixed value" } else { "undef" }.into();
+        } else if unknown.mask.is_all_ones() {
+            return if unknown.frozen { "some fixed value" } else { "undef" }.into();
         }
-        let digit = |bit| if doubt.mask.bit(bit) { '?' } else { char::from(b'0' + u8::from(word.bits.bit(bit))) };
+        let digit = |bit| if unknown.mask.bit(bit) { '?' } else { char::from(b'0' + u8::from(word.bits.bit(bit))) };
         "0b".chars().chain((0..word.bits.width()).rev().map(digit)).collect()
     }
 }

@@ -66,8 +66,8 @@ fn character_table(c: &mut Call<'_>, index: usize, size: u64, entry: fn(i32) -> 
     let known = &c.library.character_tables[index];
     if known.get().is_none() {
         let holder = c.guest.allocate_or_stop(8 + 384 * size)?;
-        for (place, code) in (0..).zip(-128..256) {
-            c.guest.write_int(holder.plus(8 + place * size), size, entry(code) as u128)?;
+        for (index, code) in (0..).zip(-128..256) {
+            c.guest.write_int(holder.plus(8 + index * size), size, entry(code) as u128)?;
         }
         c.guest.write_pointer(holder, holder.plus(8 + 128 * size))?;
         known.set(Some(holder));

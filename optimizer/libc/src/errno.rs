@@ -121,19 +121,19 @@ impl From<io::Error> for Errno {
 
 impl Call<'_> {
     /// Where the program sees `errno`, if it does.
-    fn errno_place(&mut self) -> Result<Option<Pointer>> {
+    fn errno_address(&mut self) -> Result<Option<Pointer>> {
         Ok(self.guest.errno_variable()?.or(self.library.errno_block.get()))
     }
 
     fn errno(&mut self) -> Result<i32> {
         let own = self.library.errno.get();
-        self.errno_place()?.map_or(Ok(own), |place| Ok(self.guest.read_int(place, 4)? as i32))
+        self.errno_address()?.map_or(Ok(own), |address| Ok(self.guest.read_int(address, 4)? as i32))
     }
 
     pub(super) fn set_errno(&mut self, error: Errno) -> Result<()> {
         let number = error.number(self.target().platform);
         self.library.errno.set(number);
-        self.errno_place()?.map_or(Ok(()), |place| self.guest.write_errno(place, number))
+        self.errno_address()?.map_or(Ok(()), |address| self.guest.write_errno(address, number))
     }
 
     /// Sets `errno`, and gives `result`.
@@ -161,12 +161,12 @@ fn describe(number: i32, platform: Platform) -> Result<&'static str> {
 }
 
 fn location(c: &mut Call<'_>) -> Result<Datum> {
-    if c.errno_place()?.is_none() {
-        let place = c.guest.allocate_or_stop(4)?;
-        c.guest.write_errno(place, c.library.errno.get())?;
-        c.library.errno_block.set(Some(place));
+    if c.errno_address()?.is_none() {
+        let address = c.guest.allocate_or_stop(4)?;
+        c.guest.write_errno(address, c.library.errno.get())?;
+        c.library.errno_block.set(Some(address));
     }
-    ok(c.errno_place()?)
+    ok(c.errno_address()?)
 }
 
 fn strerror(c: &mut Call<'_>) -> Result<Datum> {
@@ -175,9 +175,9 @@ fn strerror(c: &mut Call<'_>) -> Result<Datum> {
     if known.is_some() {
         return ok(known);
     }
-    let place = c.guest.allocate_or_stop(text.len() as u64 + 1)?;
-    c.library.error_texts.borrow_mut().push((text, place));
-    c.guest.write_string(place, text.as_bytes()).and(ok(place))
+    let address = c.guest.allocate_or_stop(text.len() as u64 + 1)?;
+    c.library.error_texts.borrow_mut().push((text, address));
+    c.guest.write_string(address, text.as_bytes()).and(ok(address))
 }
 
 fn perror(c: &mut Call<'_>) -> Result<Datum> {

@@ -50,20 +50,20 @@ impl Arguments {
     }
 
     /// Where each one is. They lie in memory in slots of at least a word.
-    fn places(&self, mut next: Pointer, target: Target) -> Result<Vec<Pointer>> {
+    fn addresses(&self, mut next: Pointer, target: Target) -> Result<Vec<Pointer>> {
         let mut sizes = vec![0; self.0.len()];
         self.0.iter().for_each(|&(index, size)| sizes.get_mut(index).into_iter().for_each(|known| *known = size));
         sizes.truncate(sizes.iter().take_while(|&&size| size > 0).count());
         if self.0.iter().any(|entry| entry.0 >= sizes.len()) {
             return Err(Stop::undefined("a format of `printf` skips one of its numbered arguments"));
         }
-        let place = |&size: &u64| {
+        let address = |&size: &u64| {
             let align = size.next_power_of_two().min(target.max_align).max(target.word);
             let slot = next.plus(next.address.wrapping_neg() % align);
             next = slot.plus(size);
             slot
         };
-        Ok(sizes.iter().map(place).collect())
+        Ok(sizes.iter().map(address).collect())
     }
 }
 
@@ -80,11 +80,11 @@ pub(super) fn format(
         let converts = !pattern.0.starts_with(b"%%") && pattern.eat("%");
         pieces.push((plain, converts.then(|| Conversion::read(&mut pattern, &mut arguments, c.target())).transpose()?));
     }
-    let places = arguments.places(first, c.target())?;
+    let addresses = arguments.addresses(first, c.target())?;
     for (plain, conversion) in pieces {
         text.extend(plain);
         if let Some(conversion) = conversion
-            && let Err(error) = conversion.print(c, &places, text)?
+            && let Err(error) = conversion.print(c, &addresses, text)?
         {
             return Ok(Err(error));
         }
@@ -121,10 +121,10 @@ impl<'a> Conversion<'a> {
         Ok(Self { flags, width, precision, length, letter, argument })
     }
 
-    fn print(&self, c: &mut Call<'_>, places: &[Pointer], text: &mut Vec<u8>) -> Result<Result<(), Errno>> {
+    fn print(&self, c: &mut Call<'_>, addresses: &[Pointer], text: &mut Vec<u8>) -> Result<Result<(), Errno>> {
         let mut count = |count| match count {
             Count::Given(number) => Ok(i64::from(number)),
-            Count::Argument(index) => c.guest.read_int(places[index], 4).map(|bits| i64::from(bits as i32)),
+            Count::Argument(index) => c.guest.read_int(addresses[index], 4).map(|bits| i64::from(bits as i32)),
         };
         let (width, precision) = (count(self.width)?, self.precision.map(count).transpose()?);
         let mut spec = Spec {
@@ -135,41 +135,41 @@ impl<'a> Conversion<'a> {
         if spec.width > MAX_WIDTH || self.letter != b's' && spec.precision > Some(MAX_WIDTH) {
             return Err(Stop::refused(&format!("widths and precisions above {MAX_WIDTH} in `printf`")));
         }
-        let (target, place) = (c.target(), places.get(self.argument).copied().unwrap_or_default());
+        let (target, address) = (c.target(), addresses.get(self.argument).copied().unwrap_or_default());
         match self.letter {
             b'd' | b'i' | b'u' | b'o' | b'x' | b'X' => {
                 let size = self.length.int_size(target);
-                spec.integer(self.letter, c.guest.read_int(place, size.max(4))? as u64, size, text);
+                spec.integer(self.letter, c.guest.read_int(address, size.max(4))? as u64, size, text);
             }
             b'p' => {
                 spec.flags.push(b'#');
-                spec.integer(b'x', c.guest.read_address(place)?, target.word, text);
+                spec.integer(b'x', c.guest.read_address(address)?, target.word, text);
             }
             b'n' => {
-                let counter = c.guest.read_pointer(place)?;
+                let counter = c.guest.read_pointer(address)?;
                 c.guest.write_int(counter, self.length.int_size(target), text.len() as u128)?;
             }
-            b'c' | b's' | b'm' => match self.characters(c, place, spec.precision.unwrap_or(usize::MAX))? {
+            b'c' | b's' | b'm' => match self.characters(c, address, spec.precision.unwrap_or(usize::MAX))? {
                 Some(bytes) => spec.pad("", &bytes, false, text),
                 None => return Ok(Err(Errno::ILSEQ)),
             },
             _ => {
                 let kind = self.length.float_kind(FloatKind::Double, target).unwrap_or(FloatKind::Double);
-                let place = if is_indirect(kind, target) { c.guest.read_pointer(place)? } else { place };
-                spec.float(self.letter, Float::new(kind, c.guest.read_int(place, (kind.bits() / 8).into())?), text)?;
+                let address = if is_indirect(kind, target) { c.guest.read_pointer(address)? } else { address };
+                spec.float(self.letter, Float::new(kind, c.guest.read_int(address, (kind.bits() / 8).into())?), text)?;
             }
         }
         Ok(Ok(()))
     }
 
     /// `None` if a wide character has no byte.
-    fn characters(&self, c: &mut Call<'_>, place: Pointer, most: usize) -> Result<Option<Vec<u8>>> {
+    fn characters(&self, c: &mut Call<'_>, address: Pointer, most: usize) -> Result<Option<Vec<u8>>> {
         let narrow = |code: u128| Some(code as u8).filter(|&byte| !self.length.is_wide() || widen(byte) == code);
         let cut = |text: &str| Some(text.bytes().take(most).collect());
         let start = match self.letter {
-            b'c' => return Ok(narrow(c.guest.read_int(place, 4)?).map(|byte| vec![byte])),
+            b'c' => return Ok(narrow(c.guest.read_int(address, 4)?).map(|byte| vec![byte])),
             b'm' => return Ok(cut(c.describe_errno()?)),
-            _ => c.guest.read_pointer(place)?,
+            _ => c.guest.read_pointer(address)?,
         };
         if start.is_null() {
             return Ok(cut("(null)"));

@@ -132,9 +132,9 @@ pub struct Library {
     /// Each function to call at the end, with its argument.
     exit_handlers: RefCell<Vec<(Pointer, Option<Pointer>)>>,
     random: Cell<u64>,
-    /// The value of `errno`, as long as the program has no place for it.
+    /// The value of `errno`, as long as the program has no variable for it.
     errno: Cell<i32>,
-    /// The place of `errno` for a program that asks a function for it.
+    /// The address of `errno` for a program that asks a function for it.
     errno_block: Cell<Option<Pointer>>,
     /// What `strerror` has handed out.
     error_texts: RefCell<Vec<(&'static str, Pointer)>>,

@@ -102,14 +102,14 @@ impl Linked {
             || Stop::undefined(format!("`{}` is called with other types than the C library gives it", routine.name()));
         let rest = &mut args.iter().copied();
         // A `long double` is returned through a pointer that comes first.
-        let place = if result == b'L' { take(b'p', rest) } else { None };
+        let sret = if result == b'L' { take(b'p', rest) } else { None };
         let letters = params.iter().chain(routine.is_variadic().then_some(&b'p'));
         let args: Option<Vec<Datum>> = letters.map(|&letter| take(letter, rest)).collect();
         let args = args.filter(|_| rest.next().is_none()).ok_or_else(wrong)?;
         let running = &mut Running { linked: self, instance };
-        Ok(match (routine.call(&self.library, running, &args)?, place) {
-            (Datum::Wide(number), Some(Datum::Pointer(place))) => {
-                running.write(place, &number.bits.to_le_bytes()).map(|()| WasmValue::I64(0))?
+        Ok(match (routine.call(&self.library, running, &args)?, sret) {
+            (Datum::Wide(number), Some(Datum::Pointer(sret))) => {
+                running.write(sret, &number.bits.to_le_bytes()).map(|()| WasmValue::I64(0))?
             }
             (Datum::Wide(_), _) => return Err(wrong()),
             (Datum::Float(number), _) if result == b'f' => WasmValue::F32(number as f32),
@@ -247,7 +247,7 @@ impl Guest for Running<'_> {
         Ok(self.linked.errno)
     }
 
-    fn write_errno(&mut self, place: Pointer, number: i32) -> Result<()> {
-        self.write(place, &number.to_le_bytes())
+    fn write_errno(&mut self, variable: Pointer, number: i32) -> Result<()> {
+        self.write(variable, &number.to_le_bytes())
     }
 }

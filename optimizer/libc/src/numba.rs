@@ -46,10 +46,10 @@ fn count(c: &mut Call<'_>, change: i128) -> Result<Datum> {
     if c.pointer(0).is_null() {
         return ok(());
     }
-    let place = field(c, c.pointer(0), COUNT);
-    let count = c.guest.read_int(place, c.word())?.checked_add_signed(change);
+    let address = field(c, c.pointer(0), COUNT);
+    let count = c.guest.read_int(address, c.word())?.checked_add_signed(change);
     let count = count.ok_or_else(|| Stop::undefined("a reference is released that was not held"))?;
-    c.guest.write_int(place, c.word(), count)?;
+    c.guest.write_int(address, c.word(), count)?;
     if count == 0 { destroy(c) } else { ok(()) }
 }
 

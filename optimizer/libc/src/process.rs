@@ -121,14 +121,14 @@ fn bsearch(c: &mut Call<'_>) -> Result<Datum> {
 
 /// Prints one number of an invoked function's result, and a separator. A negative width is that of a float.
 fn print_result(c: &mut Call<'_>) -> Result<Datum> {
-    let (place, width) = (c.pointer(0), c.int(1));
+    let (address, width) = (c.pointer(0), c.int(1));
     let text = match width {
         Entry::POISON => "poison".into(),
         Entry::UNDEF => "undef".into(),
-        -32 => format!("{:?}", f32::from_bits(c.guest.read_int(place, 4)? as u32)),
-        -64 => format!("{:?}", f64::from_bits(c.guest.read_int(place, 8)? as u64)),
+        -32 => format!("{:?}", f32::from_bits(c.guest.read_int(address, 4)? as u32)),
+        -64 => format!("{:?}", f64::from_bits(c.guest.read_int(address, 8)? as u64)),
         _ => {
-            let mut bytes = c.guest.read(place, u64::from(width.unsigned_abs() / 8))?;
+            let mut bytes = c.guest.read(address, u64::from(width.unsigned_abs() / 8))?;
             if c.guest.target().big_endian {
                 bytes.reverse();
             }

@@ -48,9 +48,9 @@ fn order(a: u8, b: u8) -> Result<Datum> {
 
 fn memchr(c: &mut Call<'_>) -> Result<Datum> {
     for offset in 0..c.size(2) {
-        let place = c.pointer(0).plus(offset);
-        if c.guest.byte(place)? == c.int(1) as u8 {
-            return ok(place);
+        let address = c.pointer(0).plus(offset);
+        if c.guest.byte(address)? == c.int(1) as u8 {
+            return ok(address);
         }
     }
     ok(None)

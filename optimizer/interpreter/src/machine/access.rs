@@ -8,8 +8,8 @@ use smallvec::smallvec;
 
 use super::scalars::binary;
 use super::{Machine, Mode};
-use crate::memory::{self, Cell, Cells, Fill, Kind, Life, State};
-use crate::value::{Class, Provenance, Shape, Val, Word, element_count, element_type};
+use crate::memory::{self, Cell, Cells, Fill, Kind, Lifetime, State};
+use crate::value::{Class, Provenance, Shape, Val, Word, element_count, element_type, unsupported_type};
 use crate::world::Constraints;
 
 /// Moving this many bytes counts as one step.
@@ -28,7 +28,7 @@ impl<'m> Machine<'m> {
         let verb = if access == ModRef::READ { "read" } else { "write" };
         let fail = |why: String| Err(Stop::undefined(format!("a {len}-byte {verb} {why}")));
         let pointer = match pointer {
-            Val::Word(word) if word.doubt.is_none() => word,
+            Val::Word(word) if word.unknown.is_none() => word,
             Val::Word(word) if word.is_undef() => return fail("through an uninitialized pointer".into()),
             Val::Word(_) => return Err(Stop::uncertain()),
             _ => return fail("through a poison pointer".into()),
@@ -38,7 +38,7 @@ impl<'m> Machine<'m> {
             None if id == Provenance::NONE => {
                 return fail(format!("at {}, where there is no object", self.show_pointer(pointer)));
             }
-            Some(object) if object.life != Life::Ended => object,
+            Some(object) if object.lifetime != Lifetime::Freed => object,
             _ => return fail("of memory that was freed, or whose function has returned".into()),
         };
         let name = || object.describe(id);
@@ -53,44 +53,44 @@ impl<'m> Machine<'m> {
             return fail(format!("at offset {offset} of {}, which is not aligned to {align}", name()));
         } else if access.contains(ModRef::WRITE) && !object.writable {
             return fail(format!("to {}, which is constant", name()));
-        } else if access.contains(ModRef::WRITE) && object.life == Life::Resting {
+        } else if access.contains(ModRef::WRITE) && object.lifetime == Lifetime::Dead {
             return fail("to a stack slot outside its lifetime".into());
         }
-        let (place, is_fresh) = (Location { object: id, offset }, object.fill == Fill::Initializer);
+        let (location, is_fresh) = (Location { object: id, offset }, object.fill == Fill::Initializer);
         if object.writable || object.kind == Kind::Input {
-            self.borrows.permit(pointer.provenance, place, len, access, self.mode)?;
+            self.tags.permit(pointer.provenance, location, len, access, self.mode)?;
         }
         if is_fresh {
             self.initialize(id)?;
         }
         self.spend(len / BYTES_PER_STEP)?;
-        self.note_access(place, len, access);
-        Ok(place)
+        self.note_access(location, len, access);
+        Ok(location)
     }
 
-    pub(super) fn read_cells(&self, place: Location, len: u64) -> Cells {
-        match self.object(place.object).filter(|object| object.life == Life::Live) {
-            Some(object) => (place.offset..place.offset + len).map(|offset| object.get(offset)).collect(),
+    pub(super) fn read_cells(&self, location: Location, len: u64) -> Cells {
+        match self.object(location.object).filter(|object| object.lifetime == Lifetime::Live) {
+            Some(object) => (location.offset..location.offset + len).map(|offset| object.get(offset)).collect(),
             None => smallvec![Cell::POISON; len as usize],
         }
     }
 
-    pub(super) fn write_cells(&mut self, place: Location, cells: &[Cell]) {
-        self.object_mut(place.object).set(place.offset, cells);
+    pub(super) fn write_cells(&mut self, location: Location, cells: &[Cell]) {
+        self.object_mut(location.object).set(location.offset, cells);
     }
 
     pub(super) fn load(&mut self, pointer: &Val, ty: Type, align: u64, constraints: &Constraints) -> Result<Val> {
         let len = self.size_of(ty)?;
-        let place = if len > 0 { Some(self.locate(pointer, len, align, ModRef::READ)?) } else { None };
-        let mut cells = place.map(|place| self.read_cells(place, len)).unwrap_or_default();
+        let location = if len > 0 { Some(self.locate(pointer, len, align, ModRef::READ)?) } else { None };
+        let mut cells = location.map(|location| self.read_cells(location, len)).unwrap_or_default();
         self.decode(&mut cells, ty, constraints)
     }
 
     pub(super) fn store(&mut self, pointer: &Val, value: &Val, ty: Type, align: u64) -> Result<()> {
         let cells = self.encode(value, ty)?;
         if !cells.is_empty() {
-            let place = self.locate(pointer, cells.len() as u64, align, ModRef::WRITE)?;
-            self.write_cells(place, &cells);
+            let location = self.locate(pointer, cells.len() as u64, align, ModRef::WRITE)?;
+            self.write_cells(location, &cells);
         }
         Ok(())
     }
@@ -110,9 +110,9 @@ impl<'m> Machine<'m> {
 
     pub(super) fn fill(&mut self, to: &Val, byte: &Val, len: u64) -> Result<()> {
         if len > 0 {
-            let place = self.locate(to, len, 1, ModRef::WRITE)?;
+            let location = self.locate(to, len, 1, ModRef::WRITE)?;
             let cells = vec![self.encode(byte, Type::I8)?[0]; len as usize];
-            self.write_cells(place, &cells);
+            self.write_cells(location, &cells);
         }
         Ok(())
     }
@@ -122,7 +122,7 @@ impl<'m> Machine<'m> {
         if !ty.is_scalar() {
             element_count(self.cx, ty)?;
         }
-        self.cx.store_size(ty).ok_or_else(crate::value::unsupported_type)
+        self.cx.store_size(ty).ok_or_else(unsupported_type)
     }
 
     pub(super) fn encode(&self, value: &Val, ty: Type) -> Result<Cells> {
@@ -187,7 +187,7 @@ impl<'m> Machine<'m> {
     }
 
     fn element_bytes(&self, ty: Type, index: usize) -> Result<std::ops::Range<usize>> {
-        let (element, start) = self.cx.element_offset(ty, index as u64).ok_or_else(crate::value::unsupported_type)?;
+        let (element, start) = self.cx.element_offset(ty, index as u64).ok_or_else(unsupported_type)?;
         Ok(start as usize..(start + self.size_of(element)?) as usize)
     }
 
@@ -203,7 +203,7 @@ impl<'m> Machine<'m> {
         let result = match op {
             Op::Load(_) => {
                 let value = self.load(pointer, f.result_type(inst), align, &self.load_constraints(f, inst))?;
-                self.keep_load_promises(f, inst, value)?
+                self.apply_metadata(f, inst, value)?
             }
             Op::Store(_) => self.store(pointer, &args[0], f.type_of(operands[0]), align).map(|()| Val::Poison)?,
             _ => self.update(op, &args, f.type_of(operands[1]), align)?,
@@ -270,7 +270,7 @@ impl<'m> Machine<'m> {
     }
 
     fn combine_in_steps(&mut self, op: RmwOp, ty: Type, old: &Val, operand: &Val) -> Result<Val> {
-        let width = ty.int_width().ok_or_else(crate::value::unsupported_type)?;
+        let width = ty.int_width().ok_or_else(unsupported_type)?;
         let number = |value| Val::from(Word::new(Class::Int, ApInt::from_i64(width, value)));
         let (sub, at_least) = (Op::Binary(BinOp::Sub), Op::ICmp(IntPredicate::Uge));
         let (condition, if_true, if_false) = match op {

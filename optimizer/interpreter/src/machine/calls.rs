@@ -6,8 +6,8 @@ use llathe_ir::{
 use llathe_libc::{Result, Routine, Stop, StopKind};
 
 use super::{Flow, Frame, Machine, Mode, Scope};
-use crate::memory::{Kind, Life};
-use crate::value::{Class, Shape, Val, Word};
+use crate::memory::{Kind, Lifetime};
+use crate::value::{Class, Shape, Val, Word, unsupported_type};
 use crate::world::Constraints;
 
 /// What a register counts as, against the limit on memory.
@@ -38,7 +38,7 @@ impl<'m> Machine<'m> {
         }
         for (index, arg) in args.iter_mut().enumerate() {
             let sets = [call.info.attrs, attrs].map(|list| cx.param_attrs(list, index));
-            *arg = self.keep_promises(std::mem::take(arg), sets, "an argument")?;
+            *arg = self.apply_attributes(std::mem::take(arg), sets, "an argument")?;
         }
         if self.mode == Mode::All && matches!(call.info.tail, Some(TailKind::Tail | TailKind::MustTail)) {
             // The callee is said to leave this frame's slots alone.
@@ -73,7 +73,7 @@ impl<'m> Machine<'m> {
             let value = self.named_intrinsic(f, inst, &name, &mut args)?;
             self.call_returned(value)
         } else if self.trace.is_some() {
-            self.call_outside(f, inst, callee, id, &args)
+            self.call_external(f, inst, callee, id, &args)
         } else if Routine::named(&name).is_some() {
             Err(Stop::undefined(format!("`{name}` is called with other types than the C library gives it")))
         } else {
@@ -92,13 +92,13 @@ impl<'m> Machine<'m> {
 
     /// The function that a pointer names. In `check`, a made-up pointer names one that nothing is known of.
     pub(super) fn called_function(&self, callee: &Val) -> Result<Option<Global>> {
-        let pointer = callee.as_word().filter(|pointer| pointer.doubt.is_none());
+        let pointer = callee.as_word().filter(|pointer| pointer.unknown.is_none());
         let found = pointer.map(|pointer| (pointer, self.object_of(pointer)));
         match found.and_then(|(pointer, id)| Some((pointer, id, self.object(id)?))) {
             Some((pointer, id, object)) if object.kind == Kind::Function && object.address == pointer.low() => {
                 self.globals.get(&id).map(|&id| Some(id)).ok_or_else(Stop::uncertain)
             }
-            Some((_, _, object)) if object.kind == Kind::Input && object.life == Life::Live => Ok(None),
+            Some((_, _, object)) if object.kind == Kind::Input && object.lifetime == Lifetime::Live => Ok(None),
             _ => Err(Stop::undefined("a call through a pointer that names no function")),
         }
     }
@@ -130,9 +130,9 @@ impl<'m> Machine<'m> {
         let caller = self.frames.pop().expect("a function is running");
         let (depth, slots) = (self.frames.len(), caller.slots..self.slots.len());
         for arg in args.iter_mut() {
-            *arg = self.borrows.hand_on(depth, arg);
+            *arg = self.tags.hand_on(depth, arg);
         }
-        self.borrows.leave(depth);
+        self.tags.leave(depth);
         let forwarded = caller.variadic.clone().filter(|_| site.1.is_must_tail());
         let kept = forwarded.as_ref().map(|area| area.provenance);
         // The caller's slots go only afterwards, as `byval` arguments are copied from them.
@@ -176,10 +176,10 @@ impl<'m> Machine<'m> {
         for (index, arg) in args[..f.param_count()].iter().enumerate() {
             let sets = lists.map(|list| cx.param_attrs(list, index));
             let mut value =
-                if site.is_some() { arg.clone() } else { self.keep_promises(arg.clone(), sets, "an argument")? };
+                if site.is_some() { arg.clone() } else { self.apply_attributes(arg.clone(), sets, "an argument")? };
             if let Some(ty) = sets.iter().find_map(|&set| cx.type_attr(set, AttrKind::ByVal)) {
                 let align = sets.iter().filter_map(|&set| cx.align_attr(set)).max().unwrap_or(cx.preferred_align(ty));
-                let size = cx.alloc_size(ty).ok_or_else(crate::value::unsupported_type)?;
+                let size = cx.alloc_size(ty).ok_or_else(unsupported_type)?;
                 let copy =
                     self.stack_slot(size, align.bytes(), f.type_of(llathe_ir::Value::param(index as u32)))?.into();
                 self.copy(&copy, &value, size, false)?;
@@ -195,13 +195,13 @@ impl<'m> Machine<'m> {
         };
 
         let effects = lists.iter().fold(MemoryEffects::ANY, |all, &list| all & cx.memory_attr(cx.function_attrs(list)));
-        let tags_all = self.borrows.restrict(depth, effects, first_object);
+        let tags_all = self.tags.restrict(depth, effects, first_object);
         for (index, value) in self.registers[params..results].iter_mut().enumerate() {
             let sets = lists.map(|list| cx.param_attrs(list, index));
             if let Val::Word(pointer @ Word { class: Class::Pointer, .. }) = value
                 && !sets.iter().any(|&set| cx.has_attr(set, AttrKind::ByVal))
             {
-                self.borrows.lend(cx, depth, pointer, sets, tags_all);
+                self.tags.tag(cx, depth, pointer, sets, tags_all);
             }
         }
         self.frames.push(Frame { f, inst: f.first_non_phi(f.entry()), params, results, slots, variadic });
@@ -217,20 +217,20 @@ impl<'m> Machine<'m> {
         }
         let attrs = cx.global_attrs(f.id);
         if cx.signature(f.global().value_type).result != Type::VOID {
-            value = self.keep_promises(value, [cx.result_attrs(attrs), AttrSet::EMPTY], "a result")?;
+            value = self.apply_attributes(value, [cx.result_attrs(attrs), AttrSet::EMPTY], "a result")?;
         }
         let returned = cx.all_param_attrs(attrs).iter().position(|&set| cx.has_attr(set, AttrKind::Returned));
         if self.mode == Mode::All && returned.is_some_and(|index| self.registers[params + index] != value) {
             return Err(Stop::uncertain());
         }
-        value = self.borrows.hand_back(self.frames.len() - 1, value);
+        value = self.tags.hand_back(self.frames.len() - 1, value);
         self.pop_frame();
         Ok(value)
     }
 
     fn pop_frame(&mut self) {
         let frame = self.frames.pop().expect("a function is running");
-        self.borrows.leave(self.frames.len());
+        self.tags.leave(self.frames.len());
         self.release_slots(frame.slots);
     }
 
@@ -244,8 +244,8 @@ impl<'m> Machine<'m> {
             return Ok(Flow::Next(value));
         }
         let value = self.pass_float(f.flags(inst), value);
-        let value = self.keep_promises(value, call.result_attrs(), "a result")?;
-        Ok(Flow::Next(self.keep_load_promises(f, inst, value)?))
+        let value = self.apply_attributes(value, call.result_attrs(), "a result")?;
+        Ok(Flow::Next(self.apply_metadata(f, inst, value)?))
     }
 
     /// An exception comes out of the running call. Every landing pad takes it, as one with `cleanup` does.
@@ -287,18 +287,17 @@ impl<'m> Machine<'m> {
         first: usize,
     ) -> Result<Word> {
         let (cx, mut end) = (self.cx, 0u64);
-        let mut places = Vec::new();
+        let mut fields = Vec::new();
         for index in first..args.len() {
             let by_value = call.by_value(index);
             let ty = by_value.map_or(f.type_of(call.args[index]), |(ty, _)| ty);
             let align = by_value.map_or(cx.abi_align(ty), |(_, align)| align).bytes().max(self.word_bytes());
-            let (start, size) =
-                (end.next_multiple_of(align), cx.alloc_size(ty).ok_or_else(crate::value::unsupported_type)?);
+            let (start, size) = (end.next_multiple_of(align), cx.alloc_size(ty).ok_or_else(unsupported_type)?);
             end = start.saturating_add(size).min(u32::MAX.into());
-            places.push((start, size, ty, by_value.is_some()));
+            fields.push((start, size, ty, by_value.is_some()));
         }
         let area = self.stack_slot(end, 16, Type::PTR)?;
-        for (arg, (start, size, ty, is_copied)) in args[first..].iter().zip(places) {
+        for (arg, (start, size, ty, is_copied)) in args[first..].iter().zip(fields) {
             let to = offset(&area, start);
             if is_copied { self.copy(&to, arg, size, false)? } else { self.store(&to, arg, ty, 1)? }
         }
@@ -335,8 +334,7 @@ impl<'m> Machine<'m> {
         };
         let align = self.cx.abi_align(ty).bytes().max(self.word_bytes());
         let start = next.low().wrapping_neg() % align;
-        let size =
-            self.cx.alloc_size(ty).ok_or_else(crate::value::unsupported_type)?.next_multiple_of(self.word_bytes());
+        let size = self.cx.alloc_size(ty).ok_or_else(unsupported_type)?.next_multiple_of(self.word_bytes());
         self.store(&cursor, &offset(&next, start + size), Type::PTR, 1)?;
         self.load(&offset(&next, start), ty, 1, &Constraints::default())
     }

@@ -6,8 +6,8 @@ use llathe_libc::{Result, Stop, StopKind};
 use super::objects::fitting_pointer;
 use super::sections::Section;
 use super::{Machine, Mode, Scope};
-use crate::memory::{Cell, Cells, Fill, Kind, Object, Sight};
-use crate::value::{Class, Provenance, Shape, Val, Word, element_count, element_type};
+use crate::memory::{Cell, Cells, Fill, Kind, Object, Observers};
+use crate::value::{Class, Provenance, Shape, Val, Word, element_count, element_type, unsupported_type};
 
 /// The size that a variable gets whose declaration does not tell.
 const UNKNOWN_SIZE: u64 = 4096;
@@ -43,10 +43,7 @@ impl Machine<'_> {
             Const::Undef => Val::build(cx, ty, &mut |shape| Ok(Word::unknown(shape, false).into()))?,
             Const::Aggregate(_) | Const::Bytes(_) | Const::Splat(_) => {
                 Val::list(element_count(cx, ty)?, &mut |index| {
-                    self.nested_constant(
-                        cx.element(value, index as u64).ok_or_else(crate::value::unsupported_type)?,
-                        aliases,
-                    )
+                    self.nested_constant(cx.element(value, index as u64).ok_or_else(unsupported_type)?, aliases)
                 })?
             }
             Const::Global(id) | Const::NoCfi(id) | Const::DsoLocalEquivalent(id) => match cx.global(id).kind {
@@ -126,11 +123,11 @@ impl Machine<'_> {
             object = Object::new(Kind::Variable, size, if is_program { align } else { align.max(64) }, fill);
             object.writable = !variable.is_constant;
         }
-        object.floating = self.is_modules_own(data) || !object.writable && data.unnamed_addr.is_some();
-        object.sight = match data.linkage.is_local() {
-            _ if object.floating => Sight::Nobody,
-            true => Sight::Module,
-            false => Sight::Everybody,
+        object.movable = self.is_modules_own(data) || !object.writable && data.unnamed_addr.is_some();
+        object.observers = match data.linkage.is_local() {
+            _ if object.movable => Observers::Nobody,
+            true => Observers::Module,
+            false => Observers::Everybody,
         };
         Ok(object)
     }
@@ -175,7 +172,7 @@ impl Machine<'_> {
             Some(Const::Aggregate(elements)) if ty.is_aggregate() => {
                 let mut end = 0;
                 for (index, &element) in elements.iter().enumerate() {
-                    let (_, start) = cx.element_offset(ty, index as u64).ok_or_else(crate::value::unsupported_type)?;
+                    let (_, start) = cx.element_offset(ty, index as u64).ok_or_else(unsupported_type)?;
                     self.pad(id, offset + end..offset + start);
                     self.write_constant(id, offset + start, element)?;
                     end = start + cx.store_size(element_type(cx, ty, index)).unwrap_or(0);

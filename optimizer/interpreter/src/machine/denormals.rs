@@ -32,7 +32,7 @@ impl Machine<'_> {
         let (Some(zero), Val::Word(kept)) = (zero, &result) else { return Ok(result) };
         Ok(if self.mode != Mode::All || operation == Operation::Intrinsic(Intrinsic::Canonicalize) {
             zero.into()
-        } else if kept.doubt.is_none() {
+        } else if kept.unknown.is_none() {
             self.one_of(shape.class, vec![kept.bits.clone(), zero.bits], true, None).into()
         } else {
             self.either(&result, &zero.into(), true)

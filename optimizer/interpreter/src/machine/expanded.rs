@@ -7,7 +7,7 @@ use llathe_libc::{Result, Stop};
 use super::calls::offset;
 use super::intrinsics::reduction;
 use super::{Machine, Mode};
-use crate::value::{Val, element_count};
+use crate::value::{Val, element_count, unsupported_type};
 use crate::world::Constraints;
 
 impl<'m> Machine<'m> {
@@ -63,7 +63,7 @@ impl<'m> Machine<'m> {
             }
             Action::Fill => {
                 let count = self.definite(args[2].clone(), "a fill whose length is").map_err(|it| self.soften(it))?;
-                let stride = self.cx.alloc_size(type_of(1)).ok_or_else(crate::value::unsupported_type)?;
+                let stride = self.cx.alloc_size(type_of(1)).ok_or_else(unsupported_type)?;
                 for index in 0..count.bits.to_u64().unwrap_or(u64::MAX) {
                     self.spend(1)?;
                     let address = args[0].map(&mut |base| offset(base, index.wrapping_mul(stride)));

@@ -1,11 +1,11 @@
 //! The freedom that LangRef gives floating-point operations: the sign and payload of a NaN, the fast-math flags,
-//! fused multiplication, and the accuracy of library functions. The evaluator gives one result; this puts in doubt
-//! what might have been otherwise, and `estimates` bounds it.
+//! fused multiplication, and the accuracy of library functions. The evaluator gives one result; this makes unknown
+//! what might have been otherwise, and `intervals` bounds it.
 
 use llathe_ir::eval::{self, Float, Scalar, ScalarType};
 use llathe_ir::{ApInt, BinOp, Flags, FloatKind, Intrinsic, Op};
 
-use super::estimates::{Rounding, rounding};
+use super::intervals::{Rounding, rounding};
 use super::scalars::Operation;
 use crate::bound::Bound;
 use crate::value::{Class, Shape, Val, Word};
@@ -41,7 +41,7 @@ pub(super) fn only_moves_bits(operation: Operation) -> bool {
     matches!(operation, Operation::Op(Op::FNeg) | Operation::Intrinsic(FAbs | CopySign | ArithmeticFence))
 }
 
-/// An operand that is a quiet NaN whatever its bits in doubt are acts as any quiet NaN does.
+/// An operand that is a quiet NaN whatever its unknown bits are acts as any quiet NaN does.
 pub(super) fn see_through_nans(operation: Operation, args: &mut [Val]) {
     if only_moves_bits(operation) {
         return;
@@ -51,7 +51,7 @@ pub(super) fn see_through_nans(operation: Operation, args: &mut [Val]) {
             && !word.is_undef()
             && word.as_float().is_some_and(|float| float.is_nan() && !is_signaling(float))
         {
-            word.doubt = None;
+            word.unknown = None;
         }
     }
 }
@@ -86,10 +86,10 @@ pub(super) fn anything(flags: Flags, shape: Shape) -> Val {
 pub(super) fn any_nan(kind: FloatKind, nan: &ApInt, may_signal: bool) -> Word {
     let (width, quiet) = (kind.bits(), quiet_bit(kind));
     let open = &ApInt::low_bits(width, quiet + u32::from(may_signal)) | &ApInt::signed_min(width);
-    Word::new(Class::Float(kind), nan | &ApInt::single_bit(width, quiet)).doubting(&open, true)
+    Word::new(Class::Float(kind), nan | &ApInt::single_bit(width, quiet)).with_unknown(&open, true)
 }
 
-/// The evaluator's result of an exact operation on settled operands, with the sign and payload that are open in doubt.
+/// The evaluator's result of an exact operation on settled operands. A sign or payload that is open is unknown.
 pub(super) fn widen(operation: Operation, flags: Flags, args: &[Val], word: Word) -> Word {
     let floats = || args.iter().filter_map(|arg| arg.as_word()?.as_float());
     let Some(float) = word.as_float() else { return word };
@@ -99,7 +99,7 @@ pub(super) fn widen(operation: Operation, flags: Flags, args: &[Val], word: Word
     let picks = matches!(operation, Operation::Intrinsic(Intrinsic::MinNum | Intrinsic::MaxNum));
     let is_sign_open = flags.contains(Flags::NSZ) && (floats().any(Float::is_zero) || float.is_zero())
         || picks && floats().all(Float::is_zero);
-    if is_sign_open { word.doubting(&ApInt::signed_min(float.kind.bits()), true) } else { word }
+    if is_sign_open { word.with_unknown(&ApInt::signed_min(float.kind.bits()), true) } else { word }
 }
 
 fn fused(args: &[Val], kind: FloatKind) -> Option<Scalar> {
@@ -110,15 +110,16 @@ fn fused(args: &[Val], kind: FloatKind) -> Option<Scalar> {
 /// A value that a `select`, phi or call with fast-math flags passes on.
 pub(super) fn passed(flags: Flags, word: &Word, assume_worst: bool) -> Val {
     let (Class::Float(_), Some(float)) = (word.class, word.as_float()) else { return word.clone().into() };
-    let is_open = word.doubt.as_ref().is_some_and(|doubt| !doubt.mask.is_signed_min());
+    let is_open = word.unknown.as_ref().is_some_and(|unknown| !unknown.mask.is_signed_min());
     let breaks = flags.contains(Flags::NNAN) && float.is_nan() || flags.contains(Flags::NINF) && float.is_infinite();
     if matches!(word.bound(), Some(Bound::Near(estimate)) if estimate.kind == float.kind) {
         word.clone().into()
-    } else if breaks && (word.doubt.is_none() || assume_worst) || is_open && assume_worst && flags.intersects(PROMISES)
+    } else if breaks && (word.unknown.is_none() || assume_worst)
+        || is_open && assume_worst && flags.intersects(PROMISES)
     {
         Val::Poison
     } else if assume_worst && flags.contains(Flags::NSZ) && float.is_zero() {
-        word.clone().doubting(&ApInt::signed_min(word.bits.width()), true).into()
+        word.clone().with_unknown(&ApInt::signed_min(word.bits.width()), true).into()
     } else {
         word.clone().into()
     }

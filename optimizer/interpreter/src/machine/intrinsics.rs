@@ -6,8 +6,8 @@ use llathe_libc::{Result, Stop, StopKind};
 use super::calls::offset;
 use super::scalars::{Operation, binary};
 use super::{Machine, Mode};
-use crate::memory::Life;
-use crate::value::{Class, Provenance, Shape, Val, Word, element_count, element_type};
+use crate::memory::Lifetime;
+use crate::value::{Class, Provenance, Shape, Val, Word, element_count, element_type, unsupported_type};
 use crate::world::Constraints;
 
 impl<'m> Machine<'m> {
@@ -16,7 +16,7 @@ impl<'m> Machine<'m> {
         let (cx, call) = (self.cx, f.call(inst).expect("only calls come here"));
         let (ty, flags) = (f.result_type(inst), f.flags(inst));
         for (index, arg) in args.iter_mut().enumerate() {
-            *arg = self.keep_promises(std::mem::take(arg), call.arg_attrs(index), "an argument")?;
+            *arg = self.apply_attributes(std::mem::take(arg), call.arg_attrs(index), "an argument")?;
         }
         if let Some(operation) = reduction(id) {
             return self.reduce(operation, flags, ty, f.type_of(call.args[args.len() - 1]), args);
@@ -29,8 +29,8 @@ impl<'m> Machine<'m> {
             StackSave => return Ok(self.stack_slot(0, 1, ty)?.into()),
             Trap | DebugTrap | UbsanTrap => return Err(Stop::new(StopKind::Trap, "the program trapped")),
             DoNothing | SideEffect | NoAliasScopeDecl | Prefetch | VaEnd => {}
-            LifetimeStart => self.mark_lifetime(&args[0], Life::Live),
-            LifetimeEnd => self.mark_lifetime(&args[0], Life::Resting),
+            LifetimeStart => self.mark_lifetime(&args[0], Lifetime::Live),
+            LifetimeEnd => self.mark_lifetime(&args[0], Lifetime::Dead),
             Assume => self.assume(&call, &args[0])?,
             VaStart => self.start_variadic(&args[0])?,
             VaCopy => self.copy(&args[0], &args[1], self.list_layout().0, false)?,
@@ -111,7 +111,7 @@ impl<'m> Machine<'m> {
         let (cx, vector) = (self.cx, f.type_of(call.args[data]));
         Val::list(element_count(cx, vector)?, &mut |lane| {
             let is_on = self.definite(args[mask].element(lane).clone(), "a mask of").map_err(|it| self.soften(it))?;
-            let (ty, start) = cx.element_offset(vector, lane as u64).ok_or_else(crate::value::unsupported_type)?;
+            let (ty, start) = cx.element_offset(vector, lane as u64).ok_or_else(unsupported_type)?;
             let (address, value) = (args[pointer].map(&mut |base| offset(base, start)), args[data].element(lane));
             match (is_on.bits.is_one(), is_store) {
                 (false, _) => Ok(value.clone()),
@@ -126,7 +126,7 @@ impl<'m> Machine<'m> {
         let mut rest = call.bundle_operands;
         for &(tag, count) in &call.info.bundles {
             let operands = self.get_all(rest.split_off(..count as usize).unwrap_or_default())?;
-            let settled = |index: usize| operands.get(index)?.as_word().filter(|word| word.doubt.is_none());
+            let settled = |index: usize| operands.get(index)?.as_word().filter(|word| word.unknown.is_none());
             let number = |index| settled(index).map(Word::low);
             holds &= match (self.cx.bytes(tag), settled(0), number(1)) {
                 (b"ignore" | b"cold", ..) => true,

@@ -5,34 +5,34 @@
 //! the host's.
 
 mod access;
-mod audit;
-mod borrows;
+mod alias_metadata;
+mod attributes;
 mod calls;
-mod cases;
-mod composite;
+mod compute;
 mod constants;
 mod denormals;
-mod endless;
-mod estimates;
 mod expanded;
+mod external_calls;
 mod floats;
-mod guest;
+mod intervals;
 mod intrinsics;
+mod known_bits;
+mod libcalls;
+mod nontermination;
 mod objects;
-mod outside;
 mod pointers;
-mod promises;
 mod refine;
 mod scalars;
 mod sections;
-mod uncertain;
+mod tags;
+mod value_sets;
 
 use llathe_ir::{Block, Context, Function, Global, Inst, Module, Op, Value, ValueKind};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-pub(crate) use audit::Audit;
-pub(crate) use outside::Trace;
+pub(crate) use alias_metadata::AliasAudit;
+pub(crate) use external_calls::Trace;
 
 use crate::memory::{Globals, Objects};
 use crate::value::{Provenance, Val, Word};
@@ -48,7 +48,7 @@ pub(crate) enum Mode {
     /// Run a program: track which bits are `undef`, so that using them is reported, and make every other choice in
     /// one fixed way.
     Program,
-    /// Stand for all behaviours at once: what may differ is in doubt, and what may be poison or undefined is.
+    /// Stand for all behaviours at once: what may differ is unknown, and what may be poison or undefined is.
     /// This is the function before a pass.
     All,
     /// Show one behaviour that is certainly possible, choosing at random. This is the function after a pass.
@@ -140,9 +140,9 @@ pub(crate) struct Machine<'m> {
     labels: FxHashMap<Provenance, Block>,
     constants: FxHashMap<Value, Val>,
     routines: FxHashMap<Global, Option<llathe_libc::Routine>>,
-    borrows: borrows::Borrows,
+    tags: tags::Tags,
     /// Each access, when a difference is being confirmed.
-    pub audit: Option<Audit>,
+    pub audit: Option<AliasAudit>,
 }
 
 impl<'m> Machine<'m> {
@@ -174,7 +174,7 @@ impl<'m> Machine<'m> {
             labels: FxHashMap::default(),
             constants: FxHashMap::default(),
             routines: FxHashMap::default(),
-            borrows: Default::default(),
+            tags: Default::default(),
             audit: None,
         }
     }
@@ -323,11 +323,11 @@ impl<'m> Machine<'m> {
         })
     }
 
-    /// A scalar that decides what happens next, and so must be neither poison nor in doubt.
+    /// A scalar that decides what happens next, and so must be neither poison nor unknown.
     fn definite(&mut self, mut value: Val, usage: &str) -> Result<Word> {
         self.forget_address(&mut value);
         match value {
-            Val::Word(word) if word.doubt.is_none() => Ok(word),
+            Val::Word(word) if word.unknown.is_none() => Ok(word),
             Val::Word(word) if word.is_undef() => Err(Stop::undefined(format!("{usage} an uninitialized value"))),
             Val::Word(_) => Err(Stop::uncertain()),
             _ => Err(Stop::undefined(format!("{usage} poison"))),

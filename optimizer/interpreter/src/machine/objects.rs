@@ -6,8 +6,8 @@ use llathe_ir::{Function, Inst, Intrinsic, Op, Type};
 use llathe_libc::{Pointer, Result, Stop};
 
 use super::{Machine, Mode};
-use crate::memory::{Fill, Kind, Life, Object};
-use crate::value::{Provenance, Shape, Val, Word};
+use crate::memory::{Fill, Kind, Lifetime, Object};
+use crate::value::{Provenance, Shape, Val, Word, unsupported_type};
 
 /// The bytes that the records of one object count as.
 const OVERHEAD: u64 = 32;
@@ -26,7 +26,7 @@ impl<'m> Machine<'m> {
     /// The object that a pointer was derived from, or else the one at its address.
     pub(super) fn object_of(&self, pointer: &Word) -> Provenance {
         if pointer.provenance != Provenance::NONE {
-            return self.borrows.object(pointer.provenance);
+            return self.tags.object(pointer.provenance);
         }
         let address = pointer.low();
         let id = match self.blocks.partition_point(|block| block.0 <= address).checked_sub(1) {
@@ -39,7 +39,7 @@ impl<'m> Machine<'m> {
 
     /// Whether nothing may be concluded from the address of what `provenance` reaches.
     pub(super) fn is_unsettled(&self, provenance: Provenance) -> bool {
-        self.mode == Mode::All && self.object(self.borrows.object(provenance)).is_some_and(|object| object.floating)
+        self.mode == Mode::All && self.object(self.tags.object(provenance)).is_some_and(|object| object.movable)
     }
 
     /// Makes an object of this run. Its address has its alignment and no more, so that a false claim of more shows.
@@ -62,7 +62,7 @@ impl<'m> Machine<'m> {
         fitting_pointer(width, address, id)
     }
 
-    /// Ends an object's life.
+    /// Ends an object's lifetime.
     pub(super) fn release(&mut self, id: Provenance) {
         if self.mode == Mode::Program
             && let Some(object) = self.objects.remove(&id)
@@ -72,7 +72,7 @@ impl<'m> Machine<'m> {
             self.bytes_in_use -= object.size + OVERHEAD;
         } else if self.mode != Mode::Program {
             let object = self.object_mut(id);
-            object.life = Life::Ended;
+            object.lifetime = Lifetime::Freed;
             object.reset(Fill::Undef);
         }
     }
@@ -97,19 +97,19 @@ impl<'m> Machine<'m> {
         };
         let count = self.get(f.operand(inst, 0))?;
         let count = self.definite(count, "a stack slot whose size is")?.bits.to_u64().unwrap_or(u64::MAX);
-        let size = self.cx.alloc_size(allocated).ok_or_else(crate::value::unsupported_type)?.saturating_mul(count);
+        let size = self.cx.alloc_size(allocated).ok_or_else(unsupported_type)?.saturating_mul(count);
         let slot = self.stack_slot(size, align.bytes(), f.result_type(inst))?;
         if f.users(inst).any(|user| f.intrinsic(user) == Some(Intrinsic::LifetimeStart)) {
-            self.object_mut(slot.provenance).life = Life::Resting;
+            self.object_mut(slot.provenance).lifetime = Lifetime::Dead;
         }
         Ok(slot.into())
     }
 
-    pub(super) fn mark_lifetime(&mut self, slot: &Val, life: Life) {
+    pub(super) fn mark_lifetime(&mut self, slot: &Val, lifetime: Lifetime) {
         let Some(id) = slot.as_word().map(|pointer| self.object_of(pointer)) else { return };
-        if self.object(id).is_some_and(|object| object.kind == Kind::Stack && object.life != Life::Ended) {
+        if self.object(id).is_some_and(|object| object.kind == Kind::Stack && object.lifetime != Lifetime::Freed) {
             let object = self.object_mut(id);
-            object.life = life;
+            object.lifetime = lifetime;
             object.reset(Fill::Undef);
         }
     }
@@ -118,7 +118,7 @@ impl<'m> Machine<'m> {
     pub(super) fn heap_block(&self, block: Pointer) -> Result<(Provenance, u64)> {
         let pointer = &Word::pointer(64, block.address, Provenance(block.provenance));
         let id = self.object_of(pointer);
-        match self.object(id).filter(|object| object.life == Life::Live) {
+        match self.object(id).filter(|object| object.lifetime == Lifetime::Live) {
             Some(object) if object.freeable && object.address == pointer.low() => Ok((id, object.size)),
             None if id != Provenance::NONE => Err(Stop::undefined("freeing memory that is already gone")),
             _ => Err(Stop::undefined("freeing a pointer that the allocator did not give")),

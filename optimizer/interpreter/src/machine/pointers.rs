@@ -10,18 +10,18 @@ use llathe_libc::Result;
 
 use super::scalars::Operation;
 use super::{Machine, Mode};
-use crate::memory::{Kind, Life};
-use crate::value::{Class, Provenance, Shape, Val, Word};
+use crate::memory::{Kind, Lifetime};
+use crate::value::{Class, Provenance, Shape, Val, Word, unsupported_type};
 
 impl Machine<'_> {
-    /// A word whose bits are in doubt where they depend on an unsettled address.
+    /// A word whose bits are unknown where they depend on an unsettled address.
     pub(super) fn without_address(&self, word: &Word) -> Word {
         if word.provenance == Provenance::NONE || !self.is_unsettled(word.provenance) {
             return word.clone();
         }
         let (width, align) = (word.bits.width(), self.object(self.object_of(word)).map_or(1, |object| object.align));
         let open = !&ApInt::low_bits(width, align.ilog2().min(width));
-        Word { provenance: Provenance::NONE, ..word.clone() }.doubting(&open, true)
+        Word { provenance: Provenance::NONE, ..word.clone() }.with_unknown(&open, true)
     }
 
     pub(super) fn forget_address(&self, value: &mut Val) {
@@ -34,7 +34,7 @@ impl Machine<'_> {
 
     /// The result of an operation on unsettled addresses, if it is known or is such an address itself.
     pub(super) fn on_addresses(&self, operation: Operation, flags: Flags, shape: Shape, args: &[Val]) -> Option<Val> {
-        let word = |index: usize| args.get(index)?.as_word().filter(|word| word.doubt.is_none());
+        let word = |index: usize| args.get(index)?.as_word().filter(|word| word.unknown.is_none());
         let (Operation::Op(op), Mode::All, a) = (operation, self.mode, word(0)?) else { return None };
         let floats = |word: &Word| self.is_unsettled(word.provenance);
         if let Op::Cast(CastOp::PtrToInt | CastOp::IntToPtr) = op {
@@ -57,14 +57,15 @@ impl Machine<'_> {
     }
 
     fn compare_addresses(&self, predicate: IntPredicate, a: &Word, b: &Word) -> Option<bool> {
-        let object = |word: &Word| self.object(self.borrows.object(word.provenance));
+        let object = |word: &Word| self.object(self.tags.object(word.provenance));
         let is_inside = |word: &Word, len| object(word).is_some_and(|it| it.offset_of(word.low(), len).is_some());
         let is_apart = |word: &Word| {
             // Constants that are alike may be merged, and slots that are not live at once may share their place.
-            let is_unique = object(word).is_some_and(|it| it.life == Life::Live && (it.writable || !it.floating));
+            let is_unique =
+                object(word).is_some_and(|it| it.lifetime == Lifetime::Live && (it.writable || !it.movable));
             is_inside(word, 1) && is_unique
         };
-        let is_known = if self.borrows.object(a.provenance) == self.borrows.object(b.provenance) {
+        let is_known = if self.tags.object(a.provenance) == self.tags.object(b.provenance) {
             predicate.is_equality() || !predicate.is_signed() && is_inside(a, 0) && is_inside(b, 0)
         } else if a.bits.is_zero() || b.bits.is_zero() {
             !predicate.is_signed() && (is_inside(a, 0) || is_inside(b, 0))
@@ -92,23 +93,22 @@ impl Machine<'_> {
         wraps.set(Flags::NSW, flags.contains(Flags::NUSW));
 
         let (mut total, mut container) = (ApInt::zero(width), None::<Type>);
-        let mut doubt = base.doubt.as_ref().map(|doubt| doubt.frozen);
+        let mut unknown = base.unknown.as_ref().map(|unknown| unknown.frozen);
         let mut result = base.clone();
         for index in &args[1..] {
             let Val::Word(index) = index else { return Ok(Val::Poison) };
-            if let Some(more) = &index.doubt {
-                doubt = Some(more.frozen && doubt.unwrap_or(true));
+            if let Some(more) = &index.unknown {
+                unknown = Some(more.frozen && unknown.unwrap_or(true));
             }
             let (element, offset) = match container {
                 Some(ty) if ty.is_struct() => {
-                    let (field, start) =
-                        cx.element_offset(ty, index.low()).ok_or_else(crate::value::unsupported_type)?;
+                    let (field, start) = cx.element_offset(ty, index.low()).ok_or_else(unsupported_type)?;
                     (field, Some(ApInt::from_u64(width, start)))
                 }
                 _ => {
                     let stride = container
                         .map_or(cx.alloc_size(source).map(|size| (source, size)), |ty| cx.element_offset(ty, 1));
-                    let (element, stride) = stride.ok_or_else(crate::value::unsupported_type)?;
+                    let (element, stride) = stride.ok_or_else(unsupported_type)?;
                     (element, scale(&index.bits, &ApInt::from_u64(width, stride), wraps))
                 }
             };
@@ -123,7 +123,7 @@ impl Machine<'_> {
             };
             (total, result) = (sum, next);
         }
-        Ok(match doubt {
+        Ok(match unknown {
             None => result.into(),
             Some(_) if self.mode == Mode::All && !flags.is_empty() => Val::Poison,
             Some(frozen) => Word::unknown(base.shape(), frozen).into(),

@@ -11,7 +11,7 @@ use llathe_libc::{Result, Stop, StopKind};
 use super::access::Location;
 use super::{Ending, Machine, Scope};
 use crate::bound::Bound;
-use crate::memory::{self, Cell, Fill, Kind, Life, Object, Objects, Sight, State};
+use crate::memory::{self, Cell, Fill, Kind, Lifetime, Object, Objects, Observers, State};
 use crate::value::{Class, Provenance, Shape, Val, Word};
 
 /// The first run's memory at one moment.
@@ -26,14 +26,14 @@ pub(crate) struct Snapshot {
 /// For each object of the first run that has been passed out: the second run's, and how far into that it starts.
 #[derive(Clone, Default)]
 pub(super) struct Links {
-    places: BTreeMap<u32, (Provenance, u64)>,
+    locations: BTreeMap<u32, (Provenance, u64)>,
     /// Those that hold only during one call.
     loans: BTreeMap<u32, (Provenance, u64)>,
 }
 
 impl Links {
-    pub fn without_places(&self) -> Self {
-        Self { places: BTreeMap::new(), loans: self.loans.clone() }
+    pub fn without_locations(&self) -> Self {
+        Self { locations: BTreeMap::new(), loans: self.loans.clone() }
     }
 
     pub fn without_loans(self) -> Self {
@@ -41,14 +41,14 @@ impl Links {
     }
 
     pub fn lend(&mut self, other: Self) {
-        self.loans.extend(other.places);
+        self.loans.extend(other.locations);
     }
 
     /// Where bytes of the first run are in the second.
-    pub fn place(&self, memory: &Snapshot, Location { object, offset }: Location) -> Option<Location> {
-        match self.loans.get(&object.0).or(self.places.get(&object.0)) {
+    pub fn location(&self, memory: &Snapshot, Location { object, offset }: Location) -> Option<Location> {
+        match self.loans.get(&object.0).or(self.locations.get(&object.0)) {
             Some(&(object, start)) => Some(Location { object, offset: start.wrapping_add(offset) }),
-            None => memory.objects.get(&object).is_none_or(|it| !it.floating).then_some(Location { object, offset }),
+            None => memory.objects.get(&object).is_none_or(|it| !it.movable).then_some(Location { object, offset }),
         }
     }
 }
@@ -66,10 +66,10 @@ fn differs(message: String) -> Result<()> {
 impl Machine<'_> {
     /// With `hides_stack`, nobody may look at the stack slots, as in a `tail` call.
     pub fn snapshot(&mut self, hides_stack: bool) -> Snapshot {
-        let mut hidden = self.borrows.exclusive_objects();
+        let mut hidden = self.tags.no_alias_objects();
         hidden.extend(self.slots.iter().filter(|_| hides_stack));
         self.steps += self.objects.len() as u64 / 4;
-        Snapshot { objects: self.objects.clone(), tags: self.borrows.objects_of_tags(), hidden }
+        Snapshot { objects: self.objects.clone(), tags: self.tags.objects_of_tags(), hidden }
     }
 
     /// Writes out a variable's initializer if that has not happened.
@@ -87,8 +87,8 @@ impl Machine<'_> {
 
     /// Whether memory that outlives the function holds a pointer that it promised not to keep.
     pub fn has_captured(&self) -> bool {
-        let is_captured = |cell: Cell| cell.state == State::Pointer && self.borrows.was_captured(Provenance(cell.link));
-        let mut shared = self.objects.values().filter(|object| object.sight > Sight::Nobody);
+        let is_captured = |cell: Cell| cell.state == State::Pointer && self.tags.was_captured(Provenance(cell.link));
+        let mut shared = self.objects.values().filter(|object| object.observers > Observers::Nobody);
         shared.any(|object| object.written().flatten().any(|offset| is_captured(object.get(offset))))
     }
 
@@ -96,9 +96,9 @@ impl Machine<'_> {
     pub fn compare_endings(&mut self, memory: &Snapshot, before: &Ending, after: &Ending) -> Result<()> {
         let mut links = self.trace.as_ref().map(|trace| trace.links.clone()).unwrap_or_default();
         let (values, least) = match (before, after) {
-            (Ending::Returned(before), Ending::Returned(after)) => ((before, after), Sight::Caller),
+            (Ending::Returned(before), Ending::Returned(after)) => ((before, after), Observers::Caller),
             // What a `noalias` parameter points to may be `dead_on_unwind`.
-            (Ending::Unwound(before), Ending::Unwound(after)) => ((before, after), Sight::Module),
+            (Ending::Unwound(before), Ending::Unwound(after)) => ((before, after), Observers::Module),
             _ => return differs("it ends in another way".into()),
         };
         let is_void = self.cx.signature(self.code.function.global().value_type).result == Type::VOID;
@@ -128,8 +128,8 @@ impl Machine<'_> {
                 return pairs.try_for_each(|pair| self.compare_values(memory, pair, links, what));
             }
             (Val::Word(before), Val::Word(after)) if before.shape() == after.shape() => {
-                if let Some(doubt) = before.doubt.as_ref().filter(|doubt| doubt.bound.is_none()) {
-                    self.world.note_open(doubt.frozen);
+                if let Some(unknown) = before.unknown.as_ref().filter(|unknown| unknown.bound.is_none()) {
+                    self.world.note_open(unknown.frozen);
                 }
                 self.allows(memory, before, after, links)
             }
@@ -161,36 +161,38 @@ impl Machine<'_> {
                 && (&before.bits ^ &after.bits).is_subset_of(&mask)
                 && before.bound().is_none_or(is_within);
         };
-        if after.doubt.is_some() {
+        if after.unknown.is_some() {
             return false;
-        } else if !object.floating {
-            if object.sight < Sight::Everybody {
-                links.places.entry(id.0).or_insert((id, 0));
+        } else if !object.movable {
+            if object.observers < Observers::Everybody {
+                links.locations.entry(id.0).or_insert((id, 0));
             }
             return before.bits == after.bits && (after.provenance == Provenance::NONE || other == id);
         }
         let Some(counterpart) = self.object(other) else {
             // An integer outside every object does not tell which it came from.
-            return !after.bits.is_zero() || object.offset_of(before.low(), 0).is_none() || object.life != Life::Live;
+            return !after.bits.is_zero()
+                || object.offset_of(before.low(), 0).is_none()
+                || object.lifetime != Lifetime::Live;
         };
         let start =
             after.low().wrapping_sub(counterpart.address).wrapping_sub(before.low().wrapping_sub(object.address));
         match object.kind {
             Kind::Function => self.code.scope == Scope::Module || other == id,
             // A constant may have been merged with another, and its address means nothing once its life is over.
-            _ if !object.writable || object.life == Life::Ended => {
-                links.places.insert(id.0, (other, start));
+            _ if !object.writable || object.lifetime == Lifetime::Freed => {
+                links.locations.insert(id.0, (other, start));
                 true
             }
-            _ => *links.places.entry(id.0).or_insert((other, start)) == (other, start),
+            _ => *links.locations.entry(id.0).or_insert((other, start)) == (other, start),
         }
     }
 
     /// Compares the object behind a pointer that has been matched.
     pub(super) fn compare_pointee(&mut self, memory: &Snapshot, pointer: &Val, links: &mut Links) -> Result<()> {
         let Some(id) = pointer.as_word().map(|word| memory.untagged(word.provenance)) else { return Ok(()) };
-        match links.place(memory, Location { object: id, offset: 0 }) {
-            Some(place) => self.compare_objects(memory, id, place, links),
+        match links.location(memory, Location { object: id, offset: 0 }) {
+            Some(location) => self.compare_objects(memory, id, location, links),
             None => Ok(()),
         }
     }
@@ -208,81 +210,91 @@ impl Machine<'_> {
         let (id, other) = (memory.untagged(before.provenance), self.object_of(after));
         let (Some(object), Some(counterpart)) = (self.earlier(memory, id), self.object(other)) else { return Ok(()) };
         let (from, to) = (before.low().wrapping_sub(object.address), after.low().wrapping_sub(counterpart.address));
-        let (object, place) = (object.clone(), Location { object: other, offset: to.wrapping_sub(from) });
-        self.compare_bytes(memory, &object, from..from + size, place, links, what)
+        let (object, location) = (object.clone(), Location { object: other, offset: to.wrapping_sub(from) });
+        self.compare_bytes(memory, &object, from..from + size, location, links, what)
     }
 
     /// Compares the objects that `least` or more can see, and all that have been passed out.
-    pub(super) fn compare_memory(&mut self, memory: &Snapshot, least: Sight, links: &mut Links) -> Result<()> {
-        let touched = memory.objects.iter().chain(&self.objects).filter(|(_, it)| it.sight >= least && !it.floating);
+    pub(super) fn compare_memory(&mut self, memory: &Snapshot, least: Observers, links: &mut Links) -> Result<()> {
+        let touched = memory.objects.iter().chain(&self.objects).filter(|(_, it)| it.observers >= least && !it.movable);
         let mut shared: Vec<u32> = touched.map(|(id, _)| id.0).collect();
         shared.sort_values();
         shared.dedup();
         let mut done = Vec::new();
         loop {
-            let next = shared.pop().or_else(|| links.places.keys().copied().find(|id| !done.contains(id)));
+            let next = shared.pop().or_else(|| links.locations.keys().copied().find(|id| !done.contains(id)));
             let Some(id) = next.map(Provenance) else { return Ok(()) };
             done.push(id.0);
-            let place = links
-                .places
+            let location = links
+                .locations
                 .get(&id.0)
                 .map_or(Location { object: id, offset: 0 }, |&(object, offset)| Location { object, offset });
             if !memory.hidden.contains(&id) {
-                self.compare_objects(memory, id, place, links)?;
+                self.compare_objects(memory, id, location, links)?;
             }
         }
     }
 
-    fn compare_objects(&mut self, memory: &Snapshot, id: Provenance, place: Location, links: &mut Links) -> Result<()> {
+    fn compare_objects(
+        &mut self,
+        memory: &Snapshot,
+        id: Provenance,
+        location: Location,
+        links: &mut Links,
+    ) -> Result<()> {
         let Some(object) = self.earlier(memory, id).filter(|object| object.fill != Fill::Initializer).cloned() else {
             return Ok(());
         };
         // A constant that this run never named is as it was.
-        if object.kind == Kind::Variable && !object.writable && place.object == id && !self.globals.contains_key(&id) {
+        if object.kind == Kind::Variable && !object.writable && location.object == id && !self.globals.contains_key(&id)
+        {
             return Ok(());
         }
-        self.prepare(place.object)?;
-        let Some(counterpart) = self.object(place.object) else { return Ok(()) };
+        self.prepare(location.object)?;
+        let Some(counterpart) = self.object(location.object) else { return Ok(()) };
         let name = object.describe(id);
-        if object.life != Life::Live {
-            let is_kept = object.kind == Kind::Input && counterpart.life == Life::Live;
+        if object.lifetime != Lifetime::Live {
+            let is_kept = object.kind == Kind::Input && counterpart.lifetime == Lifetime::Live;
             return if is_kept { differs(format!("{name} is not freed")) } else { Ok(()) };
-        } else if counterpart.life == Life::Ended && object.kind != Kind::Stack {
+        } else if counterpart.lifetime == Lifetime::Freed && object.kind != Kind::Stack {
             return differs(format!("{name} is freed"));
         }
-        let theirs = counterpart.written().filter(|_| place.offset == 0 && object.fill != Fill::Undef);
+        let theirs = counterpart.written().filter(|_| location.offset == 0 && object.fill != Fill::Undef);
         let mut pages: Vec<_> = object.written().chain(theirs.filter(|page| page.end <= object.size)).collect();
         pages.sort_on(|page| page.start);
         pages.dedup();
         self.steps += 2 * pages.len() as u64;
-        pages.into_iter().try_for_each(|page| self.compare_bytes(memory, &object, page, place, links, &name))
+        pages.into_iter().try_for_each(|page| self.compare_bytes(memory, &object, page, location, links, &name))
     }
 
-    /// `place` is where `object` starts in this run.
+    /// `location` is where `object` starts in this run.
     fn compare_bytes(
         &mut self,
         memory: &Snapshot,
         object: &Object,
         offsets: std::ops::Range<u64>,
-        place: Location,
+        location: Location,
         links: &mut Links,
         what: &str,
     ) -> Result<()> {
         if object.fill == Fill::Initializer {
             return Ok(());
         }
-        self.prepare(place.object)?;
+        self.prepare(location.object)?;
         for offset in offsets {
-            let (before, there) = (object.get(offset), Location { offset: place.offset.wrapping_add(offset), ..place });
-            let is_inside = self.object(place.object).is_some_and(|it| there.offset < it.size);
+            let (before, there) =
+                (object.get(offset), Location { offset: location.offset.wrapping_add(offset), ..location });
+            let is_inside = self.object(location.object).is_some_and(|it| there.offset < it.size);
             let after = if is_inside { self.read_cells(there, 1)[0] } else { Cell::POISON };
             if before.bound().is_some() {
                 self.compare_bounded(memory, (object, offset), there, links, what)?;
-            } else if before.state == State::Poison || before.doubt != 0 {
+            } else if before.state == State::Poison || before.unknown != 0 {
                 self.world.note_open(before.state == State::Frozen);
             }
             // Nothing is asked of a byte that was never set.
-            if before.state == State::Poison || before.doubt == 0xff || before.state == State::Input && before == after
+            if before.state == State::Poison
+                || before.unknown == 0xff
+                || before.state == State::Input && before == after
             {
                 continue;
             }
@@ -292,7 +304,9 @@ impl Machine<'_> {
                 if before.part == 0 && offset + self.word_bytes() <= object.size && is_inside {
                     self.compare_pointers(memory, (object, offset), there, links, &what())?;
                 }
-            } else if after.state == State::Poison || ((before.bits ^ after.bits) | after.doubt) & !before.doubt != 0 {
+            } else if after.state == State::Poison
+                || ((before.bits ^ after.bits) | after.unknown) & !before.unknown != 0
+            {
                 return differs(format!("{} is {} in place of {}", what(), show(after), show(before)));
             }
         }
@@ -321,7 +335,8 @@ impl Machine<'_> {
     }
 
     fn is_private(&self, memory: &Snapshot, provenance: Provenance) -> bool {
-        self.earlier(memory, memory.untagged(provenance)).is_some_and(|it| it.floating || it.sight < Sight::Everybody)
+        self.earlier(memory, memory.untagged(provenance))
+            .is_some_and(|it| it.movable || it.observers < Observers::Everybody)
     }
 
     fn compare_pointers(
@@ -353,7 +368,7 @@ impl Machine<'_> {
 fn show(cell: Cell) -> String {
     match cell.state {
         State::Poison => "poison".into(),
-        _ if cell.doubt == 0xff => "undef".into(),
+        _ if cell.unknown == 0xff => "undef".into(),
         _ => format!("{:#04x}", cell.bits),
     }
 }

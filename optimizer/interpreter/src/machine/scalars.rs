@@ -5,7 +5,7 @@ use llathe_ir::{ApInt, BinOp, CastOp, Flags, Intrinsic, Op, Type};
 use llathe_libc::{Result, Stop};
 use smallvec::SmallVec;
 
-use super::{Machine, Mode, floats, uncertain};
+use super::{Machine, Mode, floats, known_bits};
 use crate::bound::Bound;
 use crate::value::{Class, Provenance, Shape, Val, Word, element_count};
 
@@ -51,7 +51,7 @@ impl Machine<'_> {
 
     fn scalar(&mut self, operation: Operation, flags: Flags, shape: Shape, args: &mut [Val]) -> Result<Val> {
         let is_plain =
-            |arg: &Val| arg.as_word().is_none_or(|it| it.doubt.is_none() && it.provenance == Provenance::NONE);
+            |arg: &Val| arg.as_word().is_none_or(|it| it.unknown.is_none() && it.provenance == Provenance::NONE);
         if !args.iter().all(is_plain) {
             args.iter_mut().for_each(|arg| self.choose(arg));
             if let Some(result) = self.on_addresses(operation, flags, shape, args) {
@@ -59,17 +59,17 @@ impl Machine<'_> {
             }
             args.iter_mut().for_each(|arg| self.forget_address(arg));
             floats::see_through_nans(operation, args);
-            if args.iter().any(|arg| arg.as_word().is_some_and(|word| word.doubt.is_some())) {
+            if args.iter().any(|arg| arg.as_word().is_some_and(|word| word.unknown.is_some())) {
                 return self.in_doubt(operation, flags, shape, args);
             }
         }
         self.settled(operation, flags, shape, args)
     }
 
-    /// An operation of which an operand is in doubt.
+    /// An operation of which an operand is unknown.
     fn in_doubt(&mut self, operation: Operation, flags: Flags, shape: Shape, args: &[Val]) -> Result<Val> {
         if self.mode != Mode::All {
-            return uncertain::operate(operation, flags, shape, args, false);
+            return known_bits::operate(operation, flags, shape, args, false);
         }
         let bounds = || args.iter().filter_map(|arg| arg.as_word()?.bound());
         if let Some(result) = self.by_cases(args, &|machine, args| machine.settled(operation, flags, shape, args))? {
@@ -79,12 +79,12 @@ impl Machine<'_> {
         {
             return Ok(result);
         }
-        Ok(match uncertain::operate(operation, flags, shape, args, true)? {
-            Val::Word(word) if let Some(excluded) = uncertain::excluded(operation, shape, args) => {
+        Ok(match known_bits::operate(operation, flags, shape, args, true)? {
+            Val::Word(word) if let Some(excluded) = known_bits::excluded(operation, shape, args) => {
                 self.world.bind(word, Bound::Except(excluded)).into()
             }
             result => {
-                let is_open = result.as_word().is_none_or(|word| word.doubt.is_some());
+                let is_open = result.as_word().is_none_or(|word| word.unknown.is_some());
                 self.world.has_lost_bounds |= is_open && self.world.is_approximate;
                 result
             }
@@ -109,9 +109,9 @@ impl Machine<'_> {
         if let Val::Word(word) = value
             && self.mode == Mode::One
             && word.is_undef()
-            && let Some(doubt) = word.doubt.take()
+            && let Some(unknown) = word.unknown.take()
         {
-            word.bits = &word.bits | &(&self.any_bits(word.bits.width()) & &doubt.mask);
+            word.bits = &word.bits | &(&self.any_bits(word.bits.width()) & &unknown.mask);
         }
     }
 
@@ -136,13 +136,13 @@ impl Machine<'_> {
         } else if let Some(cases) = (self.mode == Mode::All).then(|| word.cases()).flatten() {
             return Ok(self.one_of(word.class, cases, true, None).into());
         }
-        let Some(doubt) = word.doubt.take() else { return Ok(word.into()) };
+        let Some(unknown) = word.unknown.take() else { return Ok(word.into()) };
         match self.mode {
             Mode::Program => {}
             Mode::One if !self.is_generalized => {
-                word.bits = &word.bits | &(&self.any_bits(word.bits.width()) & &doubt.mask);
+                word.bits = &word.bits | &(&self.any_bits(word.bits.width()) & &unknown.mask);
             }
-            _ => word = word.doubting(&doubt.mask, true),
+            _ => word = word.with_unknown(&unknown.mask, true),
         }
         Ok(word.into())
     }
@@ -151,7 +151,7 @@ impl Machine<'_> {
         self.choose(&mut args[0]);
         let arm = |condition: &Word| 1 + usize::from(condition.bits.is_zero());
         let chosen = match &args[0] {
-            Val::Word(condition) if condition.doubt.is_none() => std::mem::take(&mut args[arm(condition)]),
+            Val::Word(condition) if condition.unknown.is_none() => std::mem::take(&mut args[arm(condition)]),
             Val::Word(condition) => {
                 let pick = |_: &mut Self, args: &[Val]| Ok(args[args[0].as_word().map_or(0, arm)].clone());
                 let listed = if self.mode == Mode::All { self.by_cases(args, &pick)? } else { None };
@@ -173,7 +173,7 @@ impl Machine<'_> {
                 let (a, b) = (self.without_address(a), self.without_address(b));
                 let differing = &(&a.bits ^ &b.bits) | &(&a.mask() | &b.mask());
                 let frozen = frozen && !b.is_undef();
-                Word { provenance: Provenance::NONE, ..a }.doubting(&differing, frozen).into()
+                Word { provenance: Provenance::NONE, ..a }.with_unknown(&differing, frozen).into()
             }
             _ => Val::Poison,
         }

@@ -9,7 +9,7 @@ use llathe_libc::{Result, Stop};
 use super::objects::fitting_pointer;
 use super::{Machine, Mode};
 use crate::memory::{Fill, Kind, Object};
-use crate::value::{Shape, Word};
+use crate::value::{Shape, Word, unsupported_type};
 
 /// The variables of a section, in the module's order, as a linker lays them out.
 pub(super) struct Section {
@@ -32,7 +32,7 @@ impl Section {
             let Some(variable) = data.as_variable() else { continue };
             let Some(initializer) = variable.initializer else { continue };
             let align = data.align.unwrap_or_else(|| cx.preferred_align(data.value_type)).bytes();
-            let size = cx.alloc_size(data.value_type).ok_or_else(crate::value::unsupported_type)?;
+            let size = cx.alloc_size(data.value_type).ok_or_else(unsupported_type)?;
             let offset = section.size.checked_next_multiple_of(align).ok_or_else(|| Stop::limit("memory"))?;
             section.members.push(Member { id, offset, initializer });
             section.size = offset.saturating_add(size);

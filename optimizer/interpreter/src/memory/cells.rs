@@ -8,9 +8,9 @@ use crate::value::{Class, Provenance, Shape, Val, Word};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum State {
-    /// The bits in doubt are `undef`.
+    /// The unknown bits are `undef`.
     Plain,
-    /// The bits in doubt have one value that is not known.
+    /// The unknown bits have one fixed value.
     Frozen,
     Poison,
     /// Byte `part` of a pointer whose provenance is `link`.
@@ -23,7 +23,7 @@ pub(crate) enum State {
 pub(crate) struct Cell {
     pub state: State,
     pub bits: u8,
-    pub doubt: u8,
+    pub unknown: u8,
     pub part: u8,
     /// In a plain or frozen byte, this is zero, or else the number of the bounded word of which it is byte `part`.
     pub link: u32,
@@ -32,11 +32,11 @@ pub(crate) struct Cell {
 pub(crate) type Cells = SmallVec<[Cell; 16]>;
 
 impl Cell {
-    pub const UNDEF: Self = Self { doubt: 0xff, ..Self::byte(0) };
+    pub const UNDEF: Self = Self { unknown: 0xff, ..Self::byte(0) };
     pub const POISON: Self = Self { state: State::Poison, ..Self::byte(0) };
 
     pub const fn byte(bits: u8) -> Self {
-        Self { state: State::Plain, bits, doubt: 0, part: 0, link: 0 }
+        Self { state: State::Plain, bits, unknown: 0, part: 0, link: 0 }
     }
 
     /// The number of the bounded word that it is a byte of.
@@ -57,21 +57,22 @@ impl Cell {
 pub(crate) fn encode(value: &Val, width: u32, big_endian: bool, cells: &mut [Cell]) {
     let Val::Word(word) = value else { return cells.fill(Cell::POISON) };
     let byte = |int: &ApInt, index: usize| int.words().get(index / 8).map_or(0, |word| (word >> (index % 8 * 8)) as u8);
-    let (state, link) = match &word.doubt {
-        Some(doubt) => {
-            (if doubt.frozen { State::Frozen } else { State::Plain }, doubt.bound.as_ref().map_or(0, |bound| bound.0))
-        }
+    let (state, link) = match &word.unknown {
+        Some(unknown) => (
+            if unknown.frozen { State::Frozen } else { State::Plain },
+            unknown.bound.as_ref().map_or(0, |bound| bound.0),
+        ),
         None if word.provenance != Provenance::NONE => (State::Pointer, word.provenance.0),
         _ => (State::Plain, 0),
     };
     for (index, cell) in cells.iter_mut().enumerate() {
-        let doubt = word.doubt.as_ref().map_or(0, |doubt| byte(&doubt.mask, index));
+        let unknown = word.unknown.as_ref().map_or(0, |unknown| byte(&unknown.mask, index));
         let part = if link != 0 { index as u8 } else { 0 };
-        *cell = Cell { state, bits: byte(&word.bits, index), doubt, part, link };
+        *cell = Cell { state, bits: byte(&word.bits, index), unknown, part, link };
     }
     // What is stored in the rest of the last byte is not specified.
     if let Some(last) = cells.last_mut().filter(|_| !width.is_multiple_of(8)) {
-        last.doubt |= 0xff << (width % 8);
+        last.unknown |= 0xff << (width % 8);
     }
     if big_endian {
         cells.reverse();
@@ -79,7 +80,7 @@ pub(crate) fn encode(value: &Val, width: u32, big_endian: bool, cells: &mut [Cel
 }
 
 /// Reads a scalar from `cells`, none of which is an input. `is_unsettled` tells the objects whose addresses must not
-/// be relied on: a whole pointer to one keeps its provenance even as an integer, and a piece of one is in doubt.
+/// be relied on: a whole pointer to one keeps its provenance even as an integer, and a piece of one is unknown.
 pub(crate) fn decode(cells: &[Cell], shape: Shape, big_endian: bool, is_unsettled: &dyn Fn(Provenance) -> bool) -> Val {
     let cell = |index: usize| cells[if big_endian { cells.len() - 1 - index } else { index }];
     let first = cell(0);
@@ -89,21 +90,21 @@ pub(crate) fn decode(cells: &[Cell], shape: Shape, big_endian: bool, is_unsettle
     };
     let is_whole = !matches!(shape.class, Class::Float(_)) && (0..cells.len()).all(continues);
     let (mut bytes, mut mask) = (SmallVec::<[u8; 16]>::new(), SmallVec::<[u8; 16]>::new());
-    let (mut frozen, mut any_doubt) = (true, false);
+    let (mut frozen, mut any_unknown) = (true, false);
     for cell in (0..cells.len()).map(cell) {
-        let doubt = match cell.state {
+        let unknown = match cell.state {
             State::Poison => return Val::Poison,
             State::Pointer if !is_whole && is_unsettled(Provenance(cell.link)) => 0xff,
-            _ => cell.doubt,
+            _ => cell.unknown,
         };
-        frozen &= doubt == 0 || cell.state != State::Plain;
-        any_doubt |= doubt != 0;
+        frozen &= unknown == 0 || cell.state != State::Plain;
+        any_unknown |= unknown != 0;
         bytes.push(cell.bits);
-        mask.push(doubt);
+        mask.push(unknown);
     }
     let mut word = Word::new(shape.class, ApInt::from_le_bytes(shape.width, &bytes));
-    if any_doubt {
-        word = word.doubting(&ApInt::from_le_bytes(shape.width, &mask), frozen);
+    if any_unknown {
+        word = word.with_unknown(&ApInt::from_le_bytes(shape.width, &mask), frozen);
     } else if is_whole && (shape.class == Class::Pointer || is_unsettled(Provenance(first.link))) {
         word.provenance = Provenance(first.link);
     }
@@ -116,13 +117,13 @@ pub(crate) fn lane_bits(value: &Val, lanes: usize, lane_width: u32, big_endian: 
     let width = lanes as u32 * lane_width;
     let (mut whole, mut poison) = (Word::new(Class::Int, ApInt::zero(width)), ApInt::zero(width));
     for lane in 0..lanes {
-        let place = |bits: &ApInt| bits.zext(width).shl(lane_start(lane, lanes, lane_width, big_endian));
+        let widen = |bits: &ApInt| bits.zext(width).shl(lane_start(lane, lanes, lane_width, big_endian));
         match value.element(lane) {
             Val::Word(word) => {
-                whole.bits = &whole.bits | &place(&word.bits);
-                whole = whole.doubting(&place(&word.mask()), !word.is_undef());
+                whole.bits = &whole.bits | &widen(&word.bits);
+                whole = whole.with_unknown(&widen(&word.mask()), !word.is_undef());
             }
-            _ => poison = &poison | &place(&ApInt::all_ones(lane_width)),
+            _ => poison = &poison | &widen(&ApInt::all_ones(lane_width)),
         }
     }
     (whole, poison)
@@ -134,7 +135,7 @@ pub(crate) fn split_lanes(whole: &Word, poison: &ApInt, lane: Shape, big_endian:
     let mask = whole.mask();
     let one = |index| {
         let part = |bits: &ApInt| bits.extract(lane_start(index, lanes, lane.width, big_endian), lane.width);
-        let word = Word::new(lane.class, part(&whole.bits)).doubting(&part(&mask), !whole.is_undef());
+        let word = Word::new(lane.class, part(&whole.bits)).with_unknown(&part(&mask), !whole.is_undef());
         if part(poison).is_zero() { word.into() } else { Val::Poison }
     };
     (0..lanes).map(one).collect()

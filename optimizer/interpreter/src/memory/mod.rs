@@ -29,11 +29,11 @@ pub(crate) enum Kind {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Life {
+pub(crate) enum Lifetime {
     Live,
     /// A stack slot outside its lifetime markers.
-    Resting,
-    Ended,
+    Dead,
+    Freed,
 }
 
 /// What the bytes hold that have not been written.
@@ -49,7 +49,7 @@ pub(crate) enum Fill {
 
 /// Who outside the checked function can see an object without being given a pointer to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Sight {
+pub(crate) enum Observers {
     Nobody,
     /// The caller, after the return.
     Caller,
@@ -64,12 +64,12 @@ pub(crate) struct Object {
     pub address: u64,
     pub size: u64,
     pub align: u64,
-    pub life: Life,
-    pub sight: Sight,
+    pub lifetime: Lifetime,
+    pub observers: Observers,
     pub writable: bool,
     pub freeable: bool,
     /// Whether a pass may move or remove it, so that its address means nothing.
-    pub floating: bool,
+    pub movable: bool,
     pub name: Option<Rc<str>>,
     pub fill: Fill,
     pages: Vec<Option<Rc<[Cell; PAGE]>>>,
@@ -77,17 +77,17 @@ pub(crate) struct Object {
 
 impl Object {
     pub fn new(kind: Kind, size: u64, align: u64, fill: Fill) -> Self {
-        let floating = matches!(kind, Kind::Stack | Kind::Heap | Kind::Label);
+        let movable = matches!(kind, Kind::Stack | Kind::Heap | Kind::Label);
         Self {
             kind,
             address: 0,
             size,
             align,
-            life: Life::Live,
-            sight: if floating { Sight::Nobody } else { Sight::Everybody },
+            lifetime: Lifetime::Live,
+            observers: if movable { Observers::Nobody } else { Observers::Everybody },
             writable: true,
             freeable: kind == Kind::Heap,
-            floating,
+            movable,
             name: None,
             fill,
             pages: Vec::new(),

@@ -6,7 +6,7 @@ use llathe_ir::{ApInt, AttrKind, AttrSet, AttrValue, Context, Random, Type};
 use llathe_libc::{Result, Stop};
 
 use super::World;
-use crate::memory::{Kind, Object, Sight};
+use crate::memory::{Kind, Object, Observers};
 use crate::value::{Provenance, Shape, Val, Word};
 
 /// Makes up what a function gets from outside: arguments, memory when it is first read, and the results of calls.
@@ -72,8 +72,9 @@ impl Pointees<'_> {
 
     /// One of them, if it holds data that anyone may have a pointer to.
     pub fn get(self, index: usize) -> Option<Pointee> {
-        let Object { kind, sight, address, size, writable, freeable, .. } = **self.0.get(index)?;
-        let is_shared = matches!(kind, Kind::Input | Kind::Variable) && sight == Sight::Everybody && address > 0;
+        let Object { kind, observers, address, size, writable, freeable, .. } = **self.0.get(index)?;
+        let is_shared =
+            matches!(kind, Kind::Input | Kind::Variable) && observers == Observers::Everybody && address > 0;
         is_shared.then_some(Pointee { address, size, writable, freeable })
     }
 }
@@ -96,17 +97,17 @@ pub struct Constraints {
     /// Whether those bytes may be written.
     pub writable: bool,
     /// If it has an object of its own, who else can see that.
-    pub(crate) exclusive: Option<Sight>,
+    pub(crate) no_alias: Option<Observers>,
 }
 
 impl Constraints {
     /// Whether it points to an object that no other pointer reaches.
     pub fn is_no_alias(&self) -> bool {
-        self.exclusive.is_some()
+        self.no_alias.is_some()
     }
 
-    /// `sight` is who can see the object of a `noalias` pointer.
-    pub(crate) fn from_attrs(cx: &Context, sets: &[AttrSet], sight: Sight) -> Self {
+    /// `observers` is who can see the object of a `noalias` pointer.
+    pub(crate) fn from_attrs(cx: &Context, sets: &[AttrSet], observers: Observers) -> Self {
         let mut constraints = Self { may_be_undef: true, may_be_poison: true, ..Self::default() };
         for &set in sets {
             let has = |kind| cx.has_attr(set, kind);
@@ -121,9 +122,9 @@ impl Constraints {
             constraints.align = constraints.align.max(number(AttrKind::Align));
             constraints.writable |= has(AttrKind::Writable) || has(AttrKind::Sret);
             if has(AttrKind::DeadOnReturn) {
-                constraints.exclusive = Some(Sight::Nobody);
+                constraints.no_alias = Some(Observers::Nobody);
             } else if has(AttrKind::NoAlias) || has(AttrKind::Sret) {
-                constraints.exclusive = constraints.exclusive.or(Some(sight));
+                constraints.no_alias = constraints.no_alias.or(Some(observers));
             }
             if let Some(AttrValue::Range(low, high)) = cx.attr(set, AttrKind::Range) {
                 constraints.range = cx.as_int(low).zip(cx.as_int(high));
@@ -142,11 +143,11 @@ impl World {
         let generator = self.generator.as_ref().ok_or_else(Stop::uncertain)?;
         let word = match generator.scalar(&mut self.random, shape, constraints, Pointees(&self.objects)) {
             Input::Poison => return Ok(Val::Poison),
-            Input::Bits { bits, undef } => Word::new(shape.class, bits).doubting(&undef, false),
+            Input::Bits { bits, undef } => Word::new(shape.class, bits).with_unknown(&undef, false),
             Input::Alias { index, address } => Word::pointer(shape.width, address, Provenance(index as u32 + 1)),
             Input::Fresh { size, align, writable, offset } => {
                 let mut object = Object::new(Kind::Input, size, align, self.input(size)?);
-                (object.sight, object.writable) = (constraints.exclusive.unwrap_or(Sight::Everybody), writable);
+                (object.observers, object.writable) = (constraints.no_alias.unwrap_or(Observers::Everybody), writable);
                 // Passes take `dereferenceable` to hold for the whole call.
                 object.freeable = constraints.dereferenceable == 0 && writable;
                 let id = self.add(object)?;

@@ -113,10 +113,10 @@ impl World {
         self.bounded.len() as u32 + 1
     }
 
-    /// Gives a word a bound, if it is in doubt.
+    /// Gives a word a bound, if it is unknown.
     pub fn bind(&mut self, mut word: Word, bound: Bound) -> Word {
-        if let Some(doubt) = &mut word.doubt {
-            Rc::make_mut(doubt).bound = Some((self.next_bound(), bound));
+        if let Some(unknown) = &mut word.unknown {
+            Rc::make_mut(unknown).bound = Some((self.next_bound(), bound));
             self.bounded.push(word.clone());
         }
         word

@@ -4,9 +4,9 @@
 use llathe_ir::{ApInt, Attachments, Attr, AttrKind, AttrSet, AttrValue, Function, Inst, Symbol};
 use llathe_libc::{Result, Stop};
 
-use super::{Machine, Mode, uncertain};
+use super::{Machine, Mode, known_bits};
 use crate::bound::Bound;
-use crate::memory::Life;
+use crate::memory::Lifetime;
 use crate::value::{Class, Val, Word};
 
 /// The classes of `nofpclass` that are neither NaN nor infinite.
@@ -14,7 +14,7 @@ const FINITE: u32 = 0x1f8;
 
 impl<'m> Machine<'m> {
     /// The value that gets past these attributes. `what` is what it is, such as "an argument".
-    pub(super) fn keep_promises(&mut self, mut value: Val, sets: [AttrSet; 2], what: &str) -> Result<Val> {
+    pub(super) fn apply_attributes(&mut self, mut value: Val, sets: [AttrSet; 2], what: &str) -> Result<Val> {
         let cx = self.cx;
         let mut must_be_defined = false;
         for attr in sets.into_iter().filter(|&set| set != AttrSet::EMPTY).flat_map(|set| cx.attrs(set)) {
@@ -45,7 +45,7 @@ impl<'m> Machine<'m> {
     }
 
     /// The value that gets past the metadata of a load or call.
-    pub(super) fn keep_load_promises(&mut self, f: Function<'m>, inst: Inst, mut value: Val) -> Result<Val> {
+    pub(super) fn apply_metadata(&mut self, f: Function<'m>, inst: Inst, mut value: Val) -> Result<Val> {
         const WHAT: &str = "a loaded value";
         if f.attachments(inst) == Attachments::NONE {
             return Ok(value);
@@ -78,9 +78,9 @@ impl<'m> Machine<'m> {
         pairs.filter_map(|[low, high]| cx.as_int(low.as_value()?).zip(cx.as_int(high.as_value()?)))
     }
 
-    /// `holds` says whether a promise holds for every choice of the bits in doubt.
+    /// `holds` says whether a promise holds for every choice of the unknown bits.
     fn poison_unless(&self, value: Val, holds: &dyn Fn(&Word) -> bool) -> Val {
-        let stands = |word: &Word| word.doubt.is_some() && self.mode != Mode::All || holds(word);
+        let stands = |word: &Word| word.unknown.is_some() && self.mode != Mode::All || holds(word);
         value.map(&mut |word| if stands(word) { word.clone().into() } else { Val::Poison })
     }
 
@@ -95,9 +95,9 @@ impl<'m> Machine<'m> {
 
     pub(super) fn require_bytes(&self, value: &Val, len: u64, may_be_null: bool, what: &str) -> Result<()> {
         let is_broken = |pointer: &Word| {
-            let object = self.object(self.object_of(pointer)).filter(|object| object.life != Life::Ended);
+            let object = self.object(self.object_of(pointer)).filter(|object| object.lifetime != Lifetime::Freed);
             let is_inside = object.is_some_and(|object| object.offset_of(pointer.low(), len).is_some());
-            pointer.doubt.is_some() || !(is_inside || may_be_null && pointer.bits.is_zero())
+            pointer.unknown.is_some() || !(is_inside || may_be_null && pointer.bits.is_zero())
         };
         if len > 0 && value.any(&|pointer| pointer.is_none_or(is_broken)) {
             return Err(Stop::undefined(format!(
@@ -135,7 +135,7 @@ fn is_within(word: &Word, (low, high): &(ApInt, ApInt)) -> bool {
     if word.bits.width() != low.width() || word.provenance != crate::value::Provenance::NONE {
         return false;
     }
-    let [least, most] = uncertain::bounds(word, false).map(|bound| &bound - low);
+    let [least, most] = known_bits::bounds(word, false).map(|bound| &bound - low);
     least.ucmp(&most).is_le() && most.ucmp(&(high - low)).is_lt()
 }
 

@@ -7,7 +7,7 @@ use llathe_libc::{Console, Datum, Entry, Guest, Pointer, Result, Routine, Stop, 
 
 use super::{Ending, Machine, Mode, floats};
 use crate::bound::Bound;
-use crate::memory::{Cell, Fill, Kind, Life, Object, State};
+use crate::memory::{Cell, Fill, Kind, Lifetime, Object, State};
 use crate::value::{Class, Provenance, Shape, Val, Word};
 use crate::world::Constraints;
 
@@ -43,15 +43,15 @@ impl<'m> Machine<'m> {
         })
     }
 
-    /// A function may return poison or `undef`. If the number at `place` is one, its width is changed to say which.
-    fn describe_flaw(&mut self, place: &Val, width: &mut Datum) -> Result<()> {
+    /// A function may return poison or `undef`. If the number at `location` is one, its width is changed to say which.
+    fn describe_flaw(&mut self, location: &Val, width: &mut Datum) -> Result<()> {
         let Datum::Int(bits) = *width else { return Ok(()) };
         let len = bits.unsigned_abs() / 8;
-        let place = self.locate(place, len, 1, ModRef::READ)?;
-        let cells = self.read_cells(place, len);
+        let location = self.locate(location, len, 1, ModRef::READ)?;
+        let cells = self.read_cells(location, len);
         if cells.iter().any(|cell| cell.state == State::Poison) {
             *width = Entry::POISON.into();
-        } else if cells.iter().any(|cell| cell.doubt != 0) {
+        } else if cells.iter().any(|cell| cell.unknown != 0) {
             *width = Entry::UNDEF.into();
         }
         Ok(())
@@ -81,12 +81,12 @@ impl<'m> Machine<'m> {
             _ => return word.into(),
         };
         self.world.is_approximate = true;
-        let word = word.doubting(&open, true);
+        let word = word.with_unknown(&open, true);
         if word.bits.is_zero() { self.world.bind(word, Bound::Except(ApInt::zero(shape.width))) } else { word }.into()
     }
 
     fn datum(&mut self, value: &Val) -> Result<Datum> {
-        if let Some(pointer) = value.as_word().filter(|word| word.class == Class::Pointer && word.doubt.is_none()) {
+        if let Some(pointer) = value.as_word().filter(|word| word.class == Class::Pointer && word.unknown.is_none()) {
             return Ok(pointer_of(pointer).into());
         }
         let word = self.definite(value.clone(), "a call of the C library with").map_err(|stop| self.soften(stop))?;
@@ -107,7 +107,7 @@ impl<'m> Machine<'m> {
         match cell.state {
             State::Poison => Err(self.soften(Stop::undefined("the C library reads poison"))),
             State::Pointer if self.is_unsettled(Provenance(cell.link)) => Err(Stop::uncertain()),
-            _ if cell.doubt != 0 && self.mode != Mode::Program => Err(Stop::uncertain()),
+            _ if cell.unknown != 0 && self.mode != Mode::Program => Err(Stop::uncertain()),
             _ => Ok(cell.bits),
         }
     }
@@ -157,14 +157,14 @@ impl Guest for Machine<'_> {
             return Ok(Vec::new());
         }
         self.spend(1)?;
-        let place = self.locate(&self.pointer(from), len, 1, ModRef::READ)?;
-        self.read_cells(place, len).into_iter().map(|cell| self.known_byte(cell)).collect()
+        let location = self.locate(&self.pointer(from), len, 1, ModRef::READ)?;
+        self.read_cells(location, len).into_iter().map(|cell| self.known_byte(cell)).collect()
     }
 
     fn write(&mut self, to: Pointer, bytes: &[u8]) -> Result<()> {
         if !bytes.is_empty() {
-            let place = self.locate(&self.pointer(to), bytes.len() as u64, 1, ModRef::WRITE)?;
-            self.write_cells(place, &bytes.iter().copied().map(Cell::byte).collect::<Vec<_>>());
+            let location = self.locate(&self.pointer(to), bytes.len() as u64, 1, ModRef::WRITE)?;
+            self.write_cells(location, &bytes.iter().copied().map(Cell::byte).collect::<Vec<_>>());
         }
         Ok(())
     }
@@ -246,7 +246,7 @@ impl Guest for Machine<'_> {
 
     fn write_errno(&mut self, variable: Pointer, number: i32) -> Result<()> {
         let id = Provenance(variable.provenance);
-        let object = self.object(id).filter(|object| object.life == Life::Live && object.size >= 4);
+        let object = self.object(id).filter(|object| object.lifetime == Lifetime::Live && object.size >= 4);
         if object.ok_or_else(|| Stop::undefined("`errno` is not an `int`"))?.fill == Fill::Initializer {
             self.initialize(id)?;
         }

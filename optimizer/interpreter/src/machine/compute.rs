@@ -6,7 +6,7 @@ use llathe_libc::Result;
 
 use super::{Machine, Mode};
 use crate::memory::{lane_bits, split_lanes};
-use crate::value::{Provenance, Shape, Val, Word, element_count, element_type};
+use crate::value::{Provenance, Shape, Val, Word, element_count, element_type, unsupported_type};
 
 impl Machine<'_> {
     /// `types` are those of the result and of the first operand. It may change `args`.
@@ -40,7 +40,7 @@ impl Machine<'_> {
             Op::ShuffleVector => {
                 let len = element_count(cx, first)?;
                 Val::list(element_count(cx, ty)?, &mut |lane| {
-                    let from = args[2].element(lane).as_word().filter(|word| word.doubt.is_none());
+                    let from = args[2].element(lane).as_word().filter(|word| word.unknown.is_none());
                     let from = from.map(|word| word.low() as usize);
                     Ok(from.map_or(Val::Poison, |from| args[from / len].element(from % len).clone()))
                 })
@@ -54,7 +54,7 @@ impl Machine<'_> {
         let len = element_count(self.cx, vector)? as u64;
         self.choose(index);
         self.forget_address(index);
-        let lane = index.as_word().filter(|word| word.doubt.is_none()).and_then(|word| word.bits.to_u64());
+        let lane = index.as_word().filter(|word| word.unknown.is_none()).and_then(|word| word.bits.to_u64());
         Ok(lane.filter(|&lane| lane < len).map(|lane| lane as usize))
     }
 
@@ -84,11 +84,7 @@ impl Machine<'_> {
             let (whole, poison) = lane_bits(&value, lanes, old.width, big_endian);
             split_lanes(&whole, &poison, new, big_endian)
         };
-        if to.is_vector() {
-            Ok(Val::List(parts.into()))
-        } else {
-            parts.pop().ok_or_else(crate::value::unsupported_type)
-        }
+        if to.is_vector() { Ok(Val::List(parts.into())) } else { parts.pop().ok_or_else(unsupported_type) }
     }
 }
 

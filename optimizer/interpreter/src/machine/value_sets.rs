@@ -25,7 +25,7 @@ impl Machine<'_> {
     ) -> Result<Option<Val>> {
         let (mut groups, mut open, mut frozen) = (Vec::<Group>::new(), Vec::new(), true);
         for (index, arg) in args.iter().enumerate() {
-            let Some(word) = arg.as_word().filter(|word| word.doubt.is_some()) else { continue };
+            let Some(word) = arg.as_word().filter(|word| word.unknown.is_some()) else { continue };
             let Some(values) = word.cases() else { return Ok(None) };
             let choice = if let Some(Bound::OneOf { choice, .. }) = word.bound() { *choice } else { None };
             let group = groups.iter().position(|group| choice.is_some() && group.choice == choice);
@@ -46,7 +46,7 @@ impl Machine<'_> {
             }
             match evaluate(self, &args)? {
                 Val::Poison => return Ok(Some(Val::Poison)),
-                Val::Word(word) if word.doubt.is_none() && word.provenance == Provenance::NONE => {
+                Val::Word(word) if word.unknown.is_none() && word.provenance == Provenance::NONE => {
                     class = word.class;
                     results.push(word.bits);
                 }
@@ -68,6 +68,6 @@ impl Machine<'_> {
             });
         }
         let choice = choice.or(frozen.then(|| self.world.next_bound()));
-        self.world.bind(Word::new(class, first).doubting(&mask, frozen), Bound::OneOf { values, choice })
+        self.world.bind(Word::new(class, first).with_unknown(&mask, frozen), Bound::OneOf { values, choice })
     }
 }

@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::access::Location;
 use super::refine::{Links, Snapshot};
 use super::{Flow, Machine, Mode};
-use crate::memory::{Cell, Cells, Kind, Life, Sight, State};
+use crate::memory::{Cell, Cells, Kind, Lifetime, Observers, State};
 use crate::value::{Class, Provenance, Val, Word};
 use crate::world::Constraints;
 
@@ -68,11 +68,11 @@ struct Argument {
 }
 
 impl Trace {
-    pub(super) fn note_access(&mut self, place: Location, len: u64) {
+    pub(super) fn note_access(&mut self, location: Location, len: u64) {
         if self.recent.len() == RECENT {
             self.recent.remove(0);
         }
-        self.recent.push((place, len.min(16)));
+        self.recent.push((location, len.min(16)));
     }
 
     /// The fault of a second run that has ended without making all the calls.
@@ -105,7 +105,7 @@ impl<'m> Machine<'m> {
         self.trace.as_mut().expect("only `check` has calls that go outside")
     }
 
-    pub(super) fn call_outside(
+    pub(super) fn call_external(
         &mut self,
         f: Function<'m>,
         inst: Inst,
@@ -115,7 +115,7 @@ impl<'m> Machine<'m> {
     ) -> Result<Flow> {
         let call = f.call(inst).expect("only calls come here");
         let callee = id.map_or_else(|| self.show(&pointer), |id| format!("@{}", self.cx.global_name(id)));
-        let (effects, allowed) = (call.memory(), self.borrows.effects());
+        let (effects, allowed) = (call.memory(), self.tags.effects());
         let is_pure = !effects.overall().contains(ModRef::WRITE) && !call.has_attr(AttrKind::NoReturn);
         let is_finite = call.has_attr(AttrKind::NoUnwind) && call.has_attr(AttrKind::WillReturn);
         if call.has_attr(AttrKind::ReturnsTwice) {
@@ -129,7 +129,7 @@ impl<'m> Machine<'m> {
         }
         let args = self.arguments(&call, values)?;
         if is_pure {
-            let result = self.compute_outside(f, inst, callee, &args, is_finite)?;
+            let result = self.call_pure(f, inst, callee, &args, is_finite)?;
             return self.call_returned(result);
         }
         let text = format!("{callee}({})", values.iter().map(|value| self.show(value)).collect::<Vec<_>>().join(", "));
@@ -190,7 +190,7 @@ impl<'m> Machine<'m> {
         Ok(args)
     }
 
-    fn compute_outside(
+    fn call_pure(
         &mut self,
         f: Function<'m>,
         inst: Inst,
@@ -201,13 +201,13 @@ impl<'m> Machine<'m> {
         let (call, ty) = (f.call(inst).expect("only calls come here"), f.result_type(inst));
         let mut key = llathe_ir::text::type_to_string(self.cx, ty);
         for arg in args {
-            if arg.value.any(&|word| word.is_none_or(|word| word.doubt.is_some())) {
+            if arg.value.any(&|word| word.is_none_or(|word| word.unknown.is_some())) {
                 return Err(Stop::uncertain());
             }
             let shown = arg.value.map(&mut |word| {
-                let is_floating = self.object(self.object_of(word)).is_some_and(|object| object.floating);
+                let is_movable = self.object(self.object_of(word)).is_some_and(|object| object.movable);
                 let is_pointer = word.class == Class::Pointer;
-                if is_pointer && (is_floating || !arg.is_kept) {
+                if is_pointer && (is_movable || !arg.is_kept) {
                     Val::Poison
                 } else {
                     Word::new(Class::Int, word.bits.clone()).into()
@@ -241,16 +241,16 @@ impl<'m> Machine<'m> {
     }
 
     fn peek(&mut self, arg: &Argument) -> Result<u8> {
-        let place = self.locate(&arg.value, 1, 1, ModRef::READ).ok().filter(|_| arg.access.contains(ModRef::READ));
-        let cell = self.read_cells(place.ok_or_else(Stop::uncertain)?, 1)[0];
+        let location = self.locate(&arg.value, 1, 1, ModRef::READ).ok().filter(|_| arg.access.contains(ModRef::READ));
+        let cell = self.read_cells(location.ok_or_else(Stop::uncertain)?, 1)[0];
         let cell = self.world.settle_byte(cell)?;
         let is_address = cell.state == State::Pointer && self.is_unsettled(Provenance(cell.link));
-        let is_settled = cell.state != State::Poison && cell.doubt == 0 && !is_address;
+        let is_settled = cell.state != State::Poison && cell.unknown == 0 && !is_address;
         is_settled.then_some(cell.bits).ok_or_else(Stop::uncertain)
     }
 
     fn make_result(&mut self, call: &Call<'_>, ty: Type) -> Result<Val> {
-        let constraints = Constraints::from_attrs(self.cx, &call.result_attrs(), Sight::Nobody);
+        let constraints = Constraints::from_attrs(self.cx, &call.result_attrs(), Observers::Nobody);
         if ty == Type::VOID { Ok(Val::Poison) } else { self.world.value(self.cx, ty, &constraints) }
     }
 
@@ -264,12 +264,12 @@ impl<'m> Machine<'m> {
     ) -> Result<Reply> {
         let call = f.call(inst).expect("only calls come here");
         let is_tail = self.frames.iter().any(|frame| frame.f.call(frame.inst).is_some_and(|it| it.info.tail.is_some()));
-        let beyond = (call.memory() & self.borrows.effects()).at(MemoryLocation::Other);
+        let beyond = (call.memory() & self.tags.effects()).at(MemoryLocation::Other);
         let beyond = if self.is_blind() { ModRef::empty() } else { beyond };
         let memory = self.snapshot(is_tail);
         let mut writes = Vec::new();
         for arg in args.iter().filter(|arg| arg.copied.is_none()) {
-            let Some(pointer) = arg.value.as_word().filter(|it| it.class == Class::Pointer && it.doubt.is_none())
+            let Some(pointer) = arg.value.as_word().filter(|it| it.class == Class::Pointer && it.unknown.is_none())
             else {
                 continue;
             };
@@ -284,14 +284,14 @@ impl<'m> Machine<'m> {
                 writes.extend(self.overwrite(&arg.value, room.min(if is_own { MAX_WRITTEN } else { 8 }))?);
             }
         }
-        for (place, len) in std::mem::take(&mut self.trace().recent) {
-            let has_escaped = self.trace().escaped.contains(&place.object) && !is_tail;
-            let object = self.object(place.object).filter(|it| it.sight == Sight::Everybody || has_escaped);
+        for (location, len) in std::mem::take(&mut self.trace().recent) {
+            let has_escaped = self.trace().escaped.contains(&location.object) && !is_tail;
+            let object = self.object(location.object).filter(|it| it.observers == Observers::Everybody || has_escaped);
             let width = self.cx.data_layout().pointer_bits(0);
             if let Some(pointer) =
-                object.map(|object| Word::pointer(width, object.address + place.offset, place.object))
+                object.map(|object| Word::pointer(width, object.address + location.offset, location.object))
                 && beyond.contains(ModRef::WRITE)
-                && !self.borrows.is_exclusive(place.object)
+                && !self.tags.is_no_alias(location.object)
                 && self.world.random.one_in(3)
             {
                 writes.extend(self.overwrite(&pointer.into(), len)?);
@@ -325,13 +325,13 @@ impl<'m> Machine<'m> {
 
     /// Writes new input bytes, if a callee may.
     fn overwrite(&mut self, pointer: &Val, len: u64) -> Result<Option<(Location, Cells)>> {
-        let Some(place) = (len > 0).then(|| self.locate(pointer, len, 1, ModRef::WRITE).ok()).flatten() else {
+        let Some(location) = (len > 0).then(|| self.locate(pointer, len, 1, ModRef::WRITE).ok()).flatten() else {
             return Ok(None);
         };
         let fill = self.world.input(len)?;
         let cells: Cells = (0..len).map(|offset| Cell::unwritten(fill, offset)).collect();
-        self.write_cells(place, &cells);
-        Ok(Some((place, cells)))
+        self.write_cells(location, &cells);
+        Ok(Some((location, cells)))
     }
 
     fn replay(&mut self, callee: &str, args: &[Argument], text: &str) -> Result<Reply> {
@@ -366,7 +366,7 @@ impl<'m> Machine<'m> {
                 continue;
             }
             // A pointer that is not kept may be one to another copy each time.
-            let mut own = if before.is_kept { std::mem::take(&mut links) } else { links.without_places() };
+            let mut own = if before.is_kept { std::mem::take(&mut links) } else { links.without_locations() };
             self.compare_values(&event.memory, (&before.value, &after.value), &mut own, &what)?;
             if before.access.contains(ModRef::READ) {
                 self.compare_pointee(&event.memory, &before.value, &mut own)?;
@@ -374,18 +374,20 @@ impl<'m> Machine<'m> {
             if before.is_kept { links = own } else { links.lend(own) }
         }
         if event.reads_all {
-            self.compare_memory(&event.memory, Sight::Everybody, &mut links)?;
+            self.compare_memory(&event.memory, Observers::Everybody, &mut links)?;
         }
-        for (place, cells) in &event.writes {
-            let place = links.place(&event.memory, *place).ok_or_else(Stop::uncertain)?;
-            self.prepare(place.object)?;
+        for (location, cells) in &event.writes {
+            let location = links.location(&event.memory, *location).ok_or_else(Stop::uncertain)?;
+            self.prepare(location.object)?;
             let is_there = |it: &&crate::memory::Object| {
-                it.life == Life::Live && it.writable && place.offset.saturating_add(cells.len() as u64) <= it.size
+                it.lifetime == Lifetime::Live
+                    && it.writable
+                    && location.offset.saturating_add(cells.len() as u64) <= it.size
             };
-            if self.object(place.object).filter(is_there).is_none() {
+            if self.object(location.object).filter(is_there).is_none() {
                 return Err(Stop::undefined("a callee writes to memory that is constant, too small or no longer live"));
             }
-            self.write_cells(place, cells);
+            self.write_cells(location, cells);
         }
         *lasting = links.without_loans();
         Ok(())

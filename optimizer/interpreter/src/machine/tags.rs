@@ -30,7 +30,7 @@ struct Tag {
 }
 
 /// A `noalias` parameter, with how each byte has been accessed: through it, and through other pointers.
-struct Exclusive {
+struct NoAliasParam {
     tag: Provenance,
     object: Provenance,
     bytes: FxHashMap<u64, [ModRef; 2]>,
@@ -45,14 +45,14 @@ struct Restriction {
 }
 
 #[derive(Default)]
-pub(super) struct Borrows {
+pub(super) struct Tags {
     tags: Vec<Tag>,
     active: Vec<usize>,
-    exclusives: Vec<Exclusive>,
+    no_alias_params: Vec<NoAliasParam>,
     restrictions: Vec<Restriction>,
 }
 
-impl Borrows {
+impl Tags {
     pub fn object(&self, provenance: Provenance) -> Provenance {
         provenance.as_tag().map_or(provenance, |index| self.tags[index].object)
     }
@@ -66,12 +66,12 @@ impl Borrows {
         self.restrictions.iter().fold(MemoryEffects::ANY, |all, restriction| all & restriction.effects)
     }
 
-    pub fn is_exclusive(&self, object: Provenance) -> bool {
-        self.exclusives.iter().any(|exclusive| exclusive.object == object)
+    pub fn is_no_alias(&self, object: Provenance) -> bool {
+        self.no_alias_params.iter().any(|param| param.object == object)
     }
 
-    pub fn exclusive_objects(&self) -> Vec<Provenance> {
-        self.exclusives.iter().map(|exclusive| exclusive.object).collect()
+    pub fn no_alias_objects(&self) -> Vec<Provenance> {
+        self.no_alias_params.iter().map(|param| param.object).collect()
     }
 
     /// Starts a function with these effects. Says whether its pointer parameters all need tags.
@@ -84,7 +84,7 @@ impl Borrows {
     }
 
     /// Tags a parameter if it has any of the attributes, or `always`.
-    pub fn lend(&mut self, cx: &Context, frame: usize, pointer: &mut Word, sets: [AttrSet; 2], always: bool) {
+    pub fn tag(&mut self, cx: &Context, frame: usize, pointer: &mut Word, sets: [AttrSet; 2], always: bool) {
         let has = |kind| sets.iter().any(|&set| cx.has_attr(set, kind));
         let mut allowed = if has(AttrKind::ReadNone) { ModRef::empty() } else { ModRef::all() };
         allowed.set(ModRef::WRITE, allowed.contains(ModRef::WRITE) && !has(AttrKind::ReadOnly));
@@ -104,7 +104,7 @@ impl Borrows {
         self.active.push(self.tags.len());
         self.tags.push(Tag { object, parent, frame: Some(frame), allowed, stored, returned });
         if has(AttrKind::NoAlias) {
-            self.exclusives.push(Exclusive { tag: pointer.provenance, object, bytes: FxHashMap::default() });
+            self.no_alias_params.push(NoAliasParam { tag: pointer.provenance, object, bytes: FxHashMap::default() });
         }
     }
 
@@ -134,7 +134,7 @@ impl Borrows {
     pub fn leave(&mut self, frame: usize) {
         while let Some(index) = self.active.pop_if(|index| self.tags[*index].frame == Some(frame)) {
             self.tags[index].frame = None;
-            self.exclusives.pop_if(|exclusive| exclusive.tag.as_tag() == Some(index));
+            self.no_alias_params.pop_if(|param| param.tag.as_tag() == Some(index));
         }
         self.restrictions.pop_if(|restriction| restriction.frame == frame);
     }
@@ -150,13 +150,20 @@ impl Borrows {
     }
 
     /// Checks and records an access to memory that is not constant.
-    pub fn permit(&mut self, through: Provenance, place: Location, len: u64, access: ModRef, mode: Mode) -> Result<()> {
+    pub fn permit(
+        &mut self,
+        through: Provenance,
+        location: Location,
+        len: u64,
+        access: ModRef,
+        mode: Mode,
+    ) -> Result<()> {
         if self.tags.is_empty() && self.restrictions.is_empty() {
             return Ok(());
         }
         if through == Provenance::NONE {
             // What a pointer that was an integer is based on is not known.
-            let is_lent = self.active.iter().any(|&index| self.tags[index].object == place.object);
+            let is_lent = self.active.iter().any(|&index| self.tags[index].object == location.object);
             let matters = mode == Mode::All && (is_lent || !self.restrictions.is_empty());
             return if matters { Err(Stop::uncertain()) } else { Ok(()) };
         }
@@ -177,17 +184,17 @@ impl Borrows {
             let is_argument = bases.iter().any(|base| base.1 == restriction.frame);
             let allowed =
                 restriction.effects.at(if is_argument { MemoryLocation::Argument } else { MemoryLocation::Other });
-            let is_own = place.object.0 >= restriction.first_object;
+            let is_own = location.object.0 >= restriction.first_object;
             let is_errno = !is_argument && restriction.effects.at(MemoryLocation::Errno).contains(access);
             if !is_own && !allowed.contains(access) && (mode == Mode::All || !is_errno && allowed != ModRef::WRITE) {
                 return broken("an access that the function's `memory` attribute rules out");
             }
         }
-        let exclusives = self.exclusives.iter_mut().rev().take(MAX_LINKS);
-        for exclusive in exclusives.filter(|exclusive| exclusive.object == place.object) {
-            let is_foreign = bases.iter().all(|base| base.0 != exclusive.tag);
-            for offset in place.offset..place.offset + len {
-                let seen = exclusive.bytes.entry(offset).or_insert([ModRef::empty(); 2]);
+        let no_alias_params = self.no_alias_params.iter_mut().rev().take(MAX_LINKS);
+        for param in no_alias_params.filter(|param| param.object == location.object) {
+            let is_foreign = bases.iter().all(|base| base.0 != param.tag);
+            for offset in location.offset..location.offset + len {
+                let seen = param.bytes.entry(offset).or_insert([ModRef::empty(); 2]);
                 seen[usize::from(is_foreign)] |= access;
                 if !seen[0].is_empty() && !seen[1].is_empty() && (seen[0] | seen[1]).contains(ModRef::WRITE) {
                     return broken(

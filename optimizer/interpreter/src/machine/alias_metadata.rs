@@ -11,7 +11,7 @@ use super::access::Location;
 use crate::refinement::NoAlias;
 use crate::value::Provenance;
 
-pub(crate) struct Audit {
+pub(crate) struct AliasAudit {
     is_no_alias: NoAlias,
     /// The different accesses of each byte, and whether they wrote.
     bytes: FxHashMap<(Provenance, u64), Vec<(Attachments, bool)>>,
@@ -19,16 +19,16 @@ pub(crate) struct Audit {
     pub is_violated: bool,
 }
 
-impl Audit {
+impl AliasAudit {
     pub fn new(is_no_alias: NoAlias) -> Self {
         Self { is_no_alias, bytes: FxHashMap::default(), is_violated: false }
     }
 }
 
 impl Machine<'_> {
-    pub(super) fn note_access(&mut self, place: Location, len: u64, access: ModRef) {
+    pub(super) fn note_access(&mut self, location: Location, len: u64, access: ModRef) {
         if let Some(trace) = &mut self.trace {
-            trace.note_access(place, len);
+            trace.note_access(location, len);
         }
         let (cx, writes) = (self.cx, access.contains(ModRef::WRITE));
         let Some(audit) = &mut self.audit else { return };
@@ -40,8 +40,8 @@ impl Machine<'_> {
         };
         // The metadata on a call holds for all that the callee does.
         for tags in self.frames.iter().map(|frame| frame.f.attachments(frame.inst)) {
-            for offset in place.offset..place.offset + len {
-                let earlier = audit.bytes.entry((place.object, offset)).or_default();
+            for offset in location.offset..location.offset + len {
+                let earlier = audit.bytes.entry((location.object, offset)).or_default();
                 if earlier.contains(&(tags, writes)) {
                     continue;
                 }

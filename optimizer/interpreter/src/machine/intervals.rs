@@ -64,11 +64,11 @@ impl Operand {
     fn new(word: &Word) -> Option<Self> {
         let Some(float) = word.as_float() else {
             let range = exactly(FloatKind::Double, word.bits.to_i64()? as f64);
-            return word.doubt.is_none().then(|| Self { samples: vec![word.clone().into()], range });
+            return word.unknown.is_none().then(|| Self { samples: vec![word.clone().into()], range });
         };
         let range = match word.bound() {
             Some(Bound::Near(range)) if range.kind == float.kind => *range,
-            _ if word.doubt.is_none() => {
+            _ if word.unknown.is_none() => {
                 let range = exactly(float.kind, float.to_f64().ok()?);
                 let is_tiny = floats::is_subnormal(word) || range.low == 0.0 && !float.is_zero();
                 return (!is_tiny).then(|| Self { samples: vec![word.clone().into()], range });

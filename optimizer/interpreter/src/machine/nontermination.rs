@@ -2,7 +2,7 @@
 //!
 //! Running long shows nothing, as a slow function may be right. But one that comes back to an instruction without
 //! having returned, with the same registers and memory, will do so for ever. What differs from visit to visit, such as
-//! a counter, is put in doubt: if no branch then depends on it, the run still comes back whatever its value.
+//! an induction variable, is made unknown: if no branch then depends on it, the run comes back whatever its value.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -19,7 +19,7 @@ use crate::value::{Provenance, Val, Word};
 /// The steps in which the loop or recursion is looked for, and those that the proof may take after that.
 const WATCHED_STEPS: u64 = 10_000;
 const PROOF_STEPS: u64 = 50_000;
-/// For how many visits the run is followed as it is, which finds the cycles of small counters.
+/// For how many visits the run is followed as it is, which finds the cycles of narrow induction variables.
 const EXACT_VISITS: usize = 1100;
 
 /// An instruction that the run keeps coming back to.
@@ -33,7 +33,7 @@ struct Anchor {
 struct View {
     registers: Vec<Val>,
     objects: Objects,
-    /// Later objects can be reached only through a pointer that has changed, and so is in doubt.
+    /// Later objects can be reached only through a pointer that has changed, and so is unknown.
     next_object: u32,
 }
 
@@ -68,7 +68,7 @@ impl<'m> Machine<'m> {
         if has_no_exit(f, inst) || self.always_comes_back(anchor).is_some() {
             return Err(Stop::new(
                 StopKind::Differs,
-                format!("never ends: @{} goes round for ever", f.cx.global_name(f.id)),
+                format!("never ends: @{} loops for ever", f.cx.global_name(f.id)),
             ));
         }
         Ok(None)
@@ -133,7 +133,7 @@ impl<'m> Machine<'m> {
             let old = view.objects.get(&id).or_else(|| self.world.object(id))?;
             if Rc::ptr_eq(old, new) {
                 continue;
-            } else if (old.life, old.fill) != (new.life, new.fill) {
+            } else if (old.lifetime, old.fill) != (new.lifetime, new.fill) {
                 return None;
             }
             let mut both = Object::clone(old);
@@ -163,20 +163,20 @@ fn join(a: &Val, b: &Val) -> Val {
                 return Word::unknown(a.shape(), true).into();
             }
             let differing = &(&a.bits ^ &b.bits) | &(&a.mask() | &b.mask());
-            Word::new(a.class, a.bits.clone()).doubting(&differing, true).into()
+            Word::new(a.class, a.bits.clone()).with_unknown(&differing, true).into()
         }
         _ => Val::Poison,
     }
 }
 
 fn join_cells(a: Cell, b: Cell) -> Cell {
-    let doubt = match (a.state, b.state) {
+    let unknown = match (a.state, b.state) {
         _ if a == b => return a,
         (State::Poison, _) | (_, State::Poison) => return Cell::POISON,
-        (State::Plain | State::Frozen, State::Plain | State::Frozen) => a.bits ^ b.bits | a.doubt | b.doubt,
+        (State::Plain | State::Frozen, State::Plain | State::Frozen) => a.bits ^ b.bits | a.unknown | b.unknown,
         _ => 0xff,
     };
-    Cell { state: State::Frozen, doubt, ..Cell::byte(a.bits & !doubt) }
+    Cell { state: State::Frozen, unknown, ..Cell::byte(a.bits & !unknown) }
 }
 
 /// Whether no path from `inst` leads out of the function.

@@ -1,4 +1,4 @@
-//! Operations on values of which some bits are in doubt.
+//! Operations on values of which some bits are unknown.
 //!
 //! The result stands for every choice of those bits, and may stand for more. Bitwise operations, shifts, casts and
 //! comparisons keep what is known, so that a bit-field can be set in a word that was never initialized.
@@ -41,7 +41,7 @@ pub(super) fn operate(
     };
     let frozen = !words.iter().any(|word| word.is_undef());
     Ok(match known {
-        Some((bits, mask)) => Word::new(shape.class, bits).doubting(&mask, frozen),
+        Some((bits, mask)) => Word::new(shape.class, bits).with_unknown(&mask, frozen),
         None => Word::unknown(shape, frozen),
     }
     .into())
@@ -54,12 +54,12 @@ pub(super) fn excluded(operation: Operation, shape: Shape, args: &[Val]) -> Opti
             Some(a.excluded()?.resize(shape.width, op == CastOp::SExt))
         }
         (Operation::Op(Op::Binary(op)), [Val::Word(a), Val::Word(b)]) => {
-            let (open, settled) = if a.doubt.is_some() { (a, b) } else { (b, a) };
+            let (open, settled) = if a.unknown.is_some() { (a, b) } else { (b, a) };
             // If more is known of the operand, so weak a bound would let a wrong result count as compared.
-            let excluded = open.excluded().filter(|_| settled.doubt.is_none() && open.mask().is_all_ones())?;
+            let excluded = open.excluded().filter(|_| settled.unknown.is_none() && open.mask().is_all_ones())?;
             match op {
                 BinOp::Add => Some(excluded + &settled.bits),
-                BinOp::Sub if a.doubt.is_some() => Some(excluded - &settled.bits),
+                BinOp::Sub if a.unknown.is_some() => Some(excluded - &settled.bits),
                 BinOp::Sub => Some(&settled.bits - excluded),
                 BinOp::Xor => Some(excluded ^ &settled.bits),
                 BinOp::Mul if settled.bits.bit(0) => Some(excluded * &settled.bits),
@@ -101,11 +101,11 @@ fn may_be_poison(operation: Operation, flags: Flags, words: &[&Word]) -> bool {
 /// The known bits of the result, and the mask of the others.
 fn binary(op: BinOp, a: &Word, b: &Word) -> Option<(ApInt, ApInt)> {
     let either = &a.mask() | &b.mask();
-    // A carry reaches every bit above the lowest one in doubt.
+    // A carry reaches every bit above the lowest unknown one.
     let from = |lowest: u32| !&ApInt::low_bits(either.width(), lowest.min(either.width()));
     let upward = || from(either.trailing_zeros());
     let scaled = |a: &Word, b: &Word| a.mask().trailing_zeros() + b.possible().trailing_zeros();
-    let amount = || b.bits.to_shift_amount().filter(|_| b.doubt.is_none());
+    let amount = || b.bits.to_shift_amount().filter(|_| b.unknown.is_none());
     let shift = |shift: fn(&ApInt, u32) -> ApInt| amount().map(|by| (shift(&a.bits, by), shift(&a.mask(), by)));
     match op {
         BinOp::And => Some((&a.bits & &b.bits, &(&a.possible() & &b.possible()) & &either)),
@@ -125,7 +125,7 @@ fn binary(op: BinOp, a: &Word, b: &Word) -> Option<(ApInt, ApInt)> {
 fn compare(predicate: IntPredicate, a: &Word, b: &Word) -> Option<bool> {
     if predicate.is_equality() {
         let exceeds = |a: &Word, b: &Word| {
-            a.bits.intersects(&!&b.possible()) || b.doubt.is_none() && a.excluded() == Some(&b.bits)
+            a.bits.intersects(&!&b.possible()) || b.unknown.is_none() && a.excluded() == Some(&b.bits)
         };
         let differ = exceeds(a, b) || exceeds(b, a);
         return differ.then_some(predicate == IntPredicate::Ne);

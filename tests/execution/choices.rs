@@ -1,10 +1,10 @@
 //! `check` where the old version has several results, or the new one may have none: it allows those and no others.
+//!
+//! These cases are made from templates. Those that are written out are in `tests/ir/check`.
 
 use crate::support::Folder;
 
-const DECLARATIONS: &str = "
-    declare double @pow(double, double)\ndeclare float @sinf(float)\ndeclare double @cbrt(double)
-    declare i32 @isdigit(i32)\ndeclare i32 @isalpha(i32)\ndeclare i32 @strcmp(ptr, ptr)";
+const DECLARATIONS: &str = "declare float @sinf(float)";
 
 /// `head` is a function's first line with `@F` for its name, and `;` parts the lines of a body.
 fn pair(head: &str, source: &str, target: &str) -> String {
@@ -23,29 +23,6 @@ fn tells_apart(head: &str, cases: &[(&str, &[&str], &[&str])]) {
             assert_eq!(ended.code, Some(code), "{source} => {target}\n{}{}", ended.out, ended.errors);
         }
     }
-}
-
-#[test]
-fn a_power_may_be_only_a_little_off() {
-    let (square, double) = ("%r = fmul double %x, %x; ret double %r", "%r = fadd double %x, %x; ret double %r");
-    let cube = "%s = fmul double %x, %x; %r = fmul double %s, %x; ret double %r";
-    let root = "%r = call double @llvm.sqrt(double %x); ret double %r";
-    tells_apart(
-        "double @F(double noundef %x)",
-        &[
-            ("%r = call double @llvm.pow(double %x, double 2.0); ret double %r", &[square], &[double, cube]),
-            ("%r = call double @pow(double %x, double 2.0); ret double %r", &[square], &[double]),
-            ("%r = call double @llvm.powi(double %x, i32 3); ret double %r", &[cube], &[square]),
-            // They differ at -0 and at minus infinity.
-            ("%r = call double @pow(double %x, double 0.5); ret double %r", &[], &[root]),
-            ("%r = call nsz ninf double @pow(double %x, double 0.5); ret double %r", &[root], &[square]),
-            (
-                "%r = call fast double @cbrt(double %x); ret double %r",
-                &["%c = call double @cbrt(double %x); %r = fmul double %c, 1.000000001; ret double %r"],
-                &["ret double %x"],
-            ),
-        ],
-    );
 }
 
 #[test]
@@ -106,62 +83,6 @@ fn an_inexact_result_keeps_its_bounds_through_memory_attributes_and_branches() {
 }
 
 #[test]
-fn undef_and_poison_beside_an_inexact_result_do_not_stop_its_comparison() {
-    let undone = "%e = call double @llvm.exp(double %x); %r = call reassoc double @llvm.log(double %e); ret double %r";
-    tells_apart("double @F(double %x)", &[(undone, &["ret double %x"], &["ret double 0.0"])]);
-    let lane = |op| {
-        format!("%s = {op} float %x, 3.0; %v = insertelement <2 x float> poison, float %s, i32 0; ret <2 x float> %v")
-    };
-    tells_apart("<2 x float> @F(float %x)", &[(&lane("fadd fast"), &[&lane("fadd")], &[&lane("fsub")])]);
-}
-
-#[test]
-fn an_input_whose_result_has_no_bounds_is_not_counted() {
-    let source = "%r = frem fast double 7.0, 3.0; ret double %r";
-    let ended = Folder::with(&[]).llathe_reading("check", &pair("double @F()", source, "ret double 0.0"));
-    let said = ended.quiet();
-    assert!(
-        said.contains("Nothing was tested") && said.contains("on 0 inputs") && said.contains("not compared"),
-        "{said}"
-    );
-}
-
-#[test]
-fn a_class_of_characters_is_any_value_but_zero() {
-    let is_digit = "%d = sub i32 %c, 48; %t = icmp ult i32 %d, 10";
-    let as_int = |from: &str, cast: &str| format!("{from}; %r = {cast} i1 %t to i32; ret i32 %r");
-    let too_few = as_int(&is_digit.replace("10", "9"), "zext");
-    tells_apart(
-        "i32 @F(i32 noundef %c)",
-        &[
-            (
-                "%r = call i32 @isdigit(i32 %c); ret i32 %r",
-                &[&as_int(is_digit, "zext"), &as_int(is_digit, "sext")],
-                &["ret i32 0", &too_few],
-            ),
-            (
-                &as_int("%k = call i32 @isdigit(i32 %c); %t = icmp ne i32 %k, 0", "zext"),
-                &[&as_int(is_digit, "zext")],
-                &[&as_int(is_digit, "sext"), &too_few],
-            ),
-            ("%r = call i32 @isalpha(i32 %c); ret i32 %r", &[], &["ret i32 0"]),
-        ],
-    );
-    let order = |test| as_int(&format!("%o = call i32 @strcmp(ptr %p, ptr %q); %t = icmp {test}"), "zext");
-    tells_apart(
-        "i32 @F(ptr %p, ptr %q)",
-        &[
-            (&order("sgt i32 %o, 0"), &[&order("sge i32 %o, 1")], &["ret i32 0"]),
-            (
-                "%o = call i32 @strcmp(ptr %p, ptr %q); ret i32 %o",
-                &[],
-                &["%o = call i32 @strcmp(ptr %p, ptr %q); %r = call i32 @llvm.smin(i32 %o, i32 0); ret i32 %r"],
-            ),
-        ],
-    );
-}
-
-#[test]
 fn undef_may_not_be_read_twice() {
     let rewrites = [
         ("%r = mul i32 %x, 2", "%r = add i32 %y, %y"),
@@ -207,10 +128,6 @@ fn a_new_version_that_never_ends_is_a_counterexample() {
             ],
         )],
     );
-    // One that is only slow is no counterexample, and has not passed either.
-    let slow = pair("i32 @F(i32 %n)", "ret i32 %n", &counting("add i32 %i, 1", "ne i32 %j, 1000000"));
-    let ended = Folder::with(&[]).llathe_reading("check --inputs 9", &slow);
-    assert!(ended.code == Some(1) && ended.out.contains("may never end, where the old one does: @src"), "{ended:?}");
 }
 
 #[test]

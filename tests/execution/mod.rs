@@ -3,5 +3,4 @@
 mod check;
 mod choices;
 mod run;
-mod undefined;
 mod wrong_passes;

@@ -271,3 +271,41 @@ pub(crate) fn element_count(cx: &Context, ty: Type) -> Result<usize> {
 pub(crate) fn element_type(cx: &Context, ty: Type, index: usize) -> Type {
     cx.element_type(ty, index as u64).unwrap_or(Type::VOID)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn partly(value: u64, mask: u64, frozen: bool) -> Word {
+        Word::int(4, value).with_unknown(&ApInt::from_u64(4, mask), frozen)
+    }
+
+    #[test]
+    fn unknown_bits_are_zero_and_add_up() {
+        let word = partly(0b0111, 0b0001, true).with_unknown(&ApInt::from_u64(4, 0b0010), true);
+        assert_eq!([word.bits.clone(), word.mask(), word.possible()], [4, 3, 7].map(|it| ApInt::from_u64(4, it)));
+        assert_eq!(partly(5, 0, false), Word::int(4, 5));
+    }
+
+    #[test]
+    fn a_word_with_any_undef_bit_is_not_frozen() {
+        let other_bit = ApInt::from_u64(4, 2);
+        assert!(!partly(0, 1, true).with_unknown(&other_bit, true).is_undef());
+        assert!(partly(0, 1, true).with_unknown(&other_bit, false).is_undef());
+        assert!(partly(0, 1, false).with_unknown(&other_bit, true).is_undef());
+    }
+
+    #[test]
+    fn noundef_allows_frozen_bits_in_a_lane_and_no_others() {
+        let lanes = [partly(0, 1, true).into(), partly(0, 1, false).into(), Val::Poison];
+        let broken = lanes.map(|lane| Val::List([Word::int(4, 0).into(), lane].into()).is_undef_or_poison());
+        assert_eq!(broken, [false, true, true]);
+    }
+
+    #[test]
+    fn values_are_shown_with_what_is_known_of_them() {
+        let words = [Word::int(4, 15), partly(8, 3, false), partly(0, 15, false), partly(0, 15, true)];
+        let list = Val::List(words.map(Val::from).into_iter().chain([true.into(), Val::Poison]).collect());
+        assert_eq!(list.show(&|_| unreachable!()), "[-1, 0b10??, undef, some fixed value, true, poison]");
+    }
+}

@@ -44,3 +44,34 @@ impl Heap {
         self.released.entry(Self::class(size)).or_default().push(start);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn blocks_lie_apart_and_waste_at_most_a_quarter() {
+        let mut heap = Heap::over(GRAIN..1 << 30);
+        for size in (0..300).chain([4096, 4097, 1 << 20 | 1]) {
+            let start = heap.take(size).unwrap();
+            let len = heap.fresh.start - start;
+            assert!(start.is_multiple_of(GRAIN) && len >= size.max(1) && len <= size + GRAIN.max(size / 4), "{size}");
+        }
+    }
+
+    #[test]
+    fn a_released_block_serves_its_own_class_once() {
+        let mut heap = Heap::over(0..1024);
+        let block = heap.take(100).unwrap();
+        heap.release(block, 100);
+        assert_ne!(heap.take(113), Some(block));
+        assert_eq!(heap.take(112), Some(block));
+        assert_ne!(heap.take(112), Some(block));
+    }
+
+    #[test]
+    fn a_request_that_does_not_fit_takes_nothing() {
+        let mut heap = Heap::over(16..80);
+        assert_eq!([65, u64::MAX, 64, 1].map(|size| heap.take(size)), [None, None, Some(16), None]);
+    }
+}

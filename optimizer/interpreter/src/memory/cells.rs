@@ -144,3 +144,69 @@ pub(crate) fn split_lanes(whole: &Word, poison: &ApInt, lane: Shape, big_endian:
 fn lane_start(lane: usize, lanes: usize, width: u32, big_endian: bool) -> u32 {
     width * if big_endian { lanes - 1 - lane } else { lane } as u32
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn stored(word: Word, big_endian: bool) -> Vec<Cell> {
+        let width = word.bits.width();
+        let mut cells = vec![Cell::POISON; width.div_ceil(8) as usize];
+        encode(&word.into(), width, big_endian, &mut cells);
+        cells
+    }
+
+    fn loaded(cells: &[Cell], class: Class, is_unsettled: bool) -> Val {
+        decode(cells, Shape { class, width: 8 * cells.len() as u32 }, false, &|_| is_unsettled)
+    }
+
+    #[test]
+    fn bytes_are_in_the_order_of_the_target() {
+        assert_eq!(stored(Word::int(16, 0x0102), false), [2, 1].map(Cell::byte));
+        assert_eq!(stored(Word::int(16, 0x0102), true), [1, 2].map(Cell::byte));
+    }
+
+    #[test]
+    fn the_rest_of_the_last_byte_is_undef() {
+        let byte = loaded(&stored(Word::int(3, 5), false), Class::Int, false);
+        assert_eq!(byte, Word::int(8, 5).with_unknown(&ApInt::from_u64(8, 0xf8), false).into());
+    }
+
+    #[test]
+    fn poison_spreads_over_a_load_and_undef_does_not() {
+        assert_eq!(loaded(&[Cell::byte(1), Cell::POISON], Class::Int, false), Val::Poison);
+        let half = Word::int(16, 1).with_unknown(&ApInt::from_u64(16, 0xff00), false);
+        assert_eq!(loaded(&[Cell::byte(1), Cell::UNDEF], Class::Int, false), half.into());
+    }
+
+    #[test]
+    fn a_pointer_keeps_its_provenance_only_as_a_whole() {
+        let pointer = Word::pointer(16, 0x0101, Provenance(7));
+        let cells = stored(pointer.clone(), false);
+        assert_eq!(loaded(&cells, Class::Pointer, false), pointer.into());
+        let swapped = loaded(&[cells[1], cells[0]], Class::Pointer, false);
+        assert_eq!(swapped, Word::pointer(16, 0x0101, Provenance::NONE).into());
+        assert_eq!(loaded(&cells, Class::Int, false), Word::int(16, 0x0101).into());
+    }
+
+    #[test]
+    fn a_piece_of_an_address_that_a_pass_may_change_is_unknown() {
+        let cells = stored(Word::pointer(16, 0x0102, Provenance(7)), false);
+        assert_eq!(loaded(&cells[1..], Class::Int, false), Word::int(8, 1).into());
+        assert_eq!(
+            loaded(&cells[1..], Class::Int, true),
+            Word::unknown(Shape { class: Class::Int, width: 8 }, true).into()
+        );
+    }
+
+    #[test]
+    fn a_poison_lane_spoils_the_lanes_that_share_its_bits() {
+        let vector =
+            Val::List([Word::int(4, 1).into(), Word::int(4, 2).into(), Val::Poison, Word::int(4, 3).into()].into());
+        for (big_endian, first) in [(false, 0x21), (true, 0x12)] {
+            let (whole, poison) = lane_bits(&vector, 4, 4, big_endian);
+            let bytes = split_lanes(&whole, &poison, Shape { class: Class::Int, width: 8 }, big_endian);
+            assert_eq!(bytes, [Word::int(8, first).into(), Val::Poison]);
+        }
+    }
+}

@@ -150,3 +150,32 @@ pub(crate) type Objects = FxHashMap<Provenance, Rc<Object>>;
 
 /// The global of one module that each object stands for.
 pub(crate) type Globals = FxHashMap<Provenance, Global>;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_access_may_end_where_its_object_does() {
+        let object = Object { address: 100, ..Object::new(Kind::Heap, 8, 1, Fill::Undef) };
+        let accesses = [(100, 8), (108, 0), (101, 8), (99, 1), (109, 0), (101, u64::MAX)];
+        assert_eq!(accesses.map(|(at, len)| object.offset_of(at, len)), [Some(0), Some(8), None, None, None, None]);
+    }
+
+    #[test]
+    fn only_the_pages_that_are_written_exist() {
+        let (mut object, edge) = (Object::new(Kind::Heap, 1 << 30, 1, Fill::Zero), 3 * PAGE as u64);
+        object.set(edge - 1, &[Cell::byte(1), Cell::byte(2)]);
+        assert_eq!([edge - 2, edge - 1, edge, 1 << 29].map(|at| object.get(at)), [0, 1, 2, 0].map(Cell::byte));
+        assert!(object.written().eq([edge - PAGE as u64..edge, edge..edge + PAGE as u64]));
+    }
+
+    #[test]
+    fn a_copy_keeps_the_bytes_that_it_was_taken_with() {
+        let mut object = Object::new(Kind::Stack, 2, 1, Fill::Undef);
+        object.set(0, &[Cell::byte(1)]);
+        let copy = object.clone();
+        object.set(0, &[Cell::POISON, Cell::POISON]);
+        assert_eq!([copy.get(0), copy.get(1), object.get(0)], [Cell::byte(1), Cell::UNDEF, Cell::POISON]);
+    }
+}

@@ -1,0 +1,14 @@
+; What is skipped is counted with its reason.
+; RUN: llathe check -passes=dce --min-checked 50 %s
+; EXIT: 1
+; CHECK: Skipped 1: the interpreter cannot run inline assembly
+; Without passes or a second file there is nothing to compare.
+; RUN: llathe check %s
+; EXIT: 1
+; CHECK: @src
+; CHECK: --against
+define void @f() {
+  %dead = add i8 1, 2
+  call void asm sideeffect "nop", ""()
+  ret void
+}

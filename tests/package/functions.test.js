@@ -93,6 +93,27 @@ test("tuning, statistics, timings and remarks", async () => {
   assert.match(ir, /define internal/);
 });
 
+test("the alias analyses are chosen as on the command line", async () => {
+  const text = `define i32 @f(ptr noalias %a, ptr noalias %b) {
+    store i32 1, ptr %a
+    store i32 2, ptr %b
+    %first = load i32, ptr %a
+    ret i32 %first
+  }`;
+  const compiled = async (aaPipeline) => Buffer.from((await compile(text, { tuning: { aaPipeline } })).wasm);
+  for (const names of ["basic-aa", "tbaa"]) {
+    assert.deepEqual(await compiled(names), native(["compile", `-aa-pipeline=${names}`, "-", "-o", "-"], { input: text }).stdout);
+  }
+  assert.notDeepEqual(await compiled("basic-aa"), await compiled("tbaa"));
+  await assert.rejects(compiled("best"), { kind: "usage", message: /`aaPipeline`: `best` is not one of/ });
+});
+
+test("a function refuses the options of another", async () => {
+  await assert.rejects(optimize(SQUARE, { stackSize: 16 }), { kind: "usage", message: /unknown field `stackSize`/ });
+  await assert.rejects(compile(SQUARE, { seed: 1 }), { kind: "usage", message: /unknown field `seed`/ });
+  await assert.rejects(compile(SQUARE, { output: "object", stackSize: 16 }), { message: /^`stackSize` cannot be used with an object/ });
+});
+
 test("optnone is honoured unless it is to be ignored", async () => {
   const text = SQUARE.replace(") {", ") noinline optnone {");
   const kept = await optimize(text);

@@ -101,11 +101,12 @@ visit("the command that is shown gives the same bytes, with all the tuning", asy
   await it.pipeline.fill("internalize,default<O2>");
   await it.tab("Options");
   await it.role("textbox", "Inline threshold").fill("-20000");
+  await it.role("textbox", "Alias analyses").fill("basic-aa");
   await it.role("textbox", "Public symbols").fill("tw*, it's");
   for (const name of ["Unroll loops", "Vectorize loops", "Simplify library calls"]) await it.choose(name, "Off");
   for (const name of ["Interleave loops", "Vectorize straight-line code"]) await it.choose(name, "On");
   for (const name of ["Ignore optnone", "Verify the IR after each pass"]) await it.role("checkbox", name).check();
-  await eventually(async () => assert.equal((await command.innerText()).match(/ --\w/g).length, 9));
+  await eventually(async () => assert.equal((await command.innerText()).match(/ --\w/g).length, 10));
   assert.notEqual(await reproduces("Download .ll"), untuned);
   await it.tab("Wasm");
   await reproduces("Download .wasm");

@@ -36,6 +36,110 @@
 
 #![deny(missing_docs)]
 
+pub use llathe_driver::{
+    CheckOptions, Checked, CodeOptions, Compiled, Ending, Error, ErrorDetails, ErrorKind, Exceptions, Host, Optimized,
+    Options, OutputKind, PipelineOptions, Printout, Program, ProgramOptions, Remark, Session, Source, Summary, Task,
+    Timing, TuningOptions, Warning,
+};
+pub use llathe_ir::{Executor, Module, Serial};
+pub use llathe_passes::{
+    OptLevel, PassBuilder, Pipeline, PipelineError, Registry, Report, RunError, RunOptions, Tuning,
+};
+
+pub use ir::{link, text, verify};
+
+/// The IR itself: types, constants, instructions, and the editor and builder that change them.
+pub mod ir {
+    // Modules and their globals.
+    pub use llathe_ir::{
+        Comdat, ComdatSelection, Context, DllStorage, Executor, FunctionInfo, Global, GlobalData, GlobalKind, Linkage,
+        Module, Serial, SourcePos, Symbol, TlsModel, UnnamedAddr, VariableInfo, Visibility,
+    };
+    // Types and constants.
+    pub use llathe_ir::{
+        Align, ApInt, Const, ConstExpr, DataLayout, DataLayoutError, FloatKind, FunctionType, GepOffset, InlineAsm,
+        StructBody, StructLayout, StructType, TargetType, Type, TypeKind, VectorType,
+    };
+    // Attributes and metadata.
+    pub use llathe_ir::{
+        Attachments, Attr, AttrKind, AttrList, AttrSet, AttrValue, Captures, DebugRecord, DebugRecordKind, DiKind,
+        Location, Md, MdNode, MdOperand, MemoryEffects, MemoryLocation, ModRef,
+    };
+    // Functions.
+    pub use llathe_ir::{Block, Body, Builder, Editor, Function, FunctionRef, Inst, Use, Value, ValueKind};
+    // Instructions.
+    pub use llathe_ir::{
+        Access, AtomicOrdering, BinOp, Call, CallInfo, CallInfoId, CallingConvention, CastOp, Effects, Flags,
+        FloatPredicate, IntPredicate, Intrinsic, Op, RmwOp, TailKind,
+    };
+    pub use llathe_ir::{transform, visit};
+
+    /// The control-flow graph of a function, and its dominators.
+    pub mod graph {
+        pub use llathe_ir::graph::{Cfg, DomTree, PostDomTree};
+    }
+
+    /// Linking modules as IR.
+    pub mod link {
+        pub use llathe_ir::link::{LinkError, LinkErrorKind, modules};
+    }
+
+    /// Reading and printing LLVM's text format.
+    pub mod text {
+        pub use llathe_ir::text::{
+            ParseError, ReadOptions, constant_to_string, function_to_string, inst_to_string, parse, parse_constant,
+            parse_instruction, parse_type, print, type_to_string, value_to_string,
+        };
+    }
+
+    /// Testing that IR is well formed, which passes and the code generator rely on.
+    pub mod verify {
+        pub use llathe_ir::verify::{VerifyError, function, module};
+    }
+}
+
+/// Writing passes and analyses, and running them by hand.
+///
+/// A [`PipelineBuilder`](passes::PipelineBuilder) makes every pipeline. [`Pipeline::parse`] and [`PassBuilder`] only
+/// fill one in.
+pub mod passes {
+    // Building a pipeline.
+    pub use llathe_passes::{
+        AliasAnalyses, FunctionPipeline, LibraryInfo, OptLevel, PassBuilder, Pipeline, PipelineBuilder, PipelineError,
+        RefPrune, RefPruneStats, RefPruneSubpasses, Step, Tuning, TuningError,
+    };
+    // Running it, and what a run reports.
+    pub use llathe_passes::{
+        FunctionPassManager, Printout, Remark, RemarkFilter, RemarkFilterError, RemarkKind, Report, RunError,
+        RunOptions, SourceLocation, Statistics, Violation,
+    };
+    // Watching and timing a run.
+    pub use llathe_passes::{
+        ChangeStyle, Clock, Event, IrPrinter, Listener, OptBisect, PrintOptions, Selection, Span, StepTime, TimerError,
+        Timers, Timings,
+    };
+    // Writing and registering passes and analyses.
+    pub use llathe_passes::{
+        Analyses, Analysis, CallGraphPass, Callees, Dependence, FunctionPass, LoopPass, LoweringPass, ModulePass,
+        Outcome, Parameters, Pass, PassContext, PassError, PassId, PassInfo, PassKind, PassResult, Registry, Stage,
+    };
+
+    /// Facts about functions and modules that passes build on.
+    pub mod analysis {
+        pub use llathe_passes::analysis::{CallGraph, Loop, LoopForest};
+    }
+}
+
+/// What [`Session::check`] reports, and the listener that checks a pipeline that is run by hand.
+pub mod check {
+    pub use llathe_check::{Checker, Counterexample, Options, Report, Tally};
+}
+
+/// The streams and files of a program that is run, and the ways in which it is stopped.
+pub mod console {
+    pub use llathe_libc::{Access, Captured, Console, Errno, File, Stop, StopKind, Stream};
+}
+
 /// The code generator for wasm32 alone, as a function and as a lowering pass.
 pub mod wasm {
     pub use llathe_driver::lowering::{compile, register};
@@ -43,31 +147,6 @@ pub mod wasm {
         Error, Exceptions, Features, Options, Output, SOURCE_TARGET_SECTION, Stage, split_source_map,
     };
 }
-
-pub use llathe_driver::{
-    CheckOptions, Checked, CodeOptions, Compiled, Ending, Error, ErrorDetails, ErrorKind, Exceptions, Host, Optimized,
-    Options, OutputKind, PipelineOptions, Printout, Program, ProgramOptions, Remark, Session, Source, Summary, Task,
-    Timing, TuningOptions, Warning,
-};
-pub use llathe_ir::{Executor, Module, Serial, link, text, verify};
-pub use llathe_passes::{
-    OptLevel, PassBuilder, Pipeline, PipelineError, Registry, Report, RunError, RunOptions, Tuning,
-};
-
-/// The IR itself: types, constants, instructions, and the editor and builder that change them.
-pub use llathe_ir as ir;
-
-/// Building pipelines by hand, and writing passes and analyses.
-pub use llathe_passes as passes;
-
-/// Testing that a pass kept a function's meaning.
-pub use llathe_check as check;
-
-/// Interpreting IR.
-pub use llathe_interpreter as interpreter;
-
-/// The C library of interpreted and compiled programs.
-pub use llathe_libc as libc;
 
 /// Runs the examples of the guide to writing a pass.
 #[cfg(doctest)]

@@ -1,6 +1,5 @@
 //! The `llathe` command: the command line of `llathe-cli`, on this system's files and threads.
 
-mod allocator;
 mod binaryen;
 mod clock;
 mod console;
@@ -16,7 +15,7 @@ use std::process::ExitCode;
 
 /// Most of the time goes to building small things on many threads, which the system's allocator is slower at.
 #[global_allocator]
-static ALLOCATOR: allocator::Recycling = allocator::Recycling;
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     let run = || {

@@ -2,6 +2,7 @@
 
 import ctypes
 import tempfile
+from collections.abc import Sequence
 
 import llathe
 from js import Object
@@ -9,7 +10,7 @@ from llvmlite import ir
 from pyodide.ffi import to_js
 
 
-def polynomial_module(coefficients):
+def polynomial_module(coefficients: Sequence[float]) -> ir.Module:
     """`evaluate(values, count)` replaces each value with the polynomial's, and returns the sum of those."""
     double, size = ir.DoubleType(), ir.IntType(32)
     module = ir.Module()
@@ -43,7 +44,7 @@ def polynomial_module(coefficients):
     return module
 
 
-async def load(module):
+async def load(module: ir.Module) -> ctypes.CDLL:
     """Compiles a module of llvmlite's, and loads it as a shared library."""
     options = to_js({"output": "side-module"}, dict_converter=Object.fromEntries)
     compiled = await llathe.compile(str(module), options)
@@ -53,7 +54,7 @@ async def load(module):
     return ctypes.CDLL(file.name)
 
 
-async def main():
+async def main() -> None:
     for coefficients in [2, -3, 1], [1, 0, 0, 0.5]:
         evaluate = (await load(polynomial_module(coefficients))).evaluate
         evaluate.restype = ctypes.c_double

@@ -35,7 +35,7 @@ test("a plain module script", async (t) => {
 test("a Vite build with no configuration", async (t) => {
   await vite.build({ logLevel: "warn" });
   const wasmFiles = readdirSync("dist/assets").filter((name) => name.endsWith(".wasm"));
-  assert.equal(wasmFiles.length, 1, "the command's code is no part of a page");
+  assert.equal(wasmFiles.length, 1, "a page needs one Wasm file");
   const server = await serveFolder("dist", "/");
   t.after(server.close);
   await assertWorks(server.url);

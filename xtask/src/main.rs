@@ -3,27 +3,27 @@
 mod bench;
 mod fuzz;
 mod libc;
+mod lint;
 mod package;
 mod process;
 mod release;
 mod runtime;
 mod site;
+mod test;
 mod tools;
 mod wasm;
 
 use std::path::Path;
-use std::process::{Command, ExitCode};
+use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 use pico_args::Arguments;
-
-use process::{Run, cargo};
 
 const HELP: &str = "\
 Usage: cargo xtask COMMAND
 
 Commands:
-  test [ARGUMENT...]   Run every test; the arguments go to `cargo test`
+  test [ARGUMENT...]   Run every test but those on the web; the arguments go to `cargo test`
   bless [NAME]         Rewrite the snapshots of the file tests in tests/ir, and the generated tables in docs/
   test-wasm-opt        Build the command with the feature `wasm-opt`, which is slow, and test that
   test-libc [--seed N] [--cases N] [--llathe PATH] [NAME...]
@@ -33,17 +33,20 @@ Commands:
                        Test on random programs, by default for 30 minutes from a new seed
   release              Write an archive of the command, with manual pages and completions, to dist/
   package [--dev]      Write the npm package to dist/; --dev is quick to build, but large and slow
-  test-package [--dev] [NAME...]
+  test-package [--dev | --no-build] [NAME...]
                        Build the npm package, install it, and run the files of tests/package
-  site [--dev]         Write the playground to dist/site
+  site [--dev]         Write the playground to dist/site, and the package's files to dist/package
   serve [--dev] [--port N]
                        Build the playground and serve it, on port 8080 unless told
-  test-playground [--dev] [NAME...]
+  test-playground [--dev | --no-build] [NAME...]
                        Build the playground, and run the files of tests/playground in Chromium
   examples             Generate the IR of the playground's examples and of tests/programs; needs LLVM 22, and
                        Numba in $PYTHON
   runtime              Compile the `libm` crate to the object that modules from rustc are linked with
-  eslint               Check the JavaScript and TypeScript";
+  eslint               Check the JavaScript and TypeScript
+  ruff                 Check the Python, and its format
+  mypy                 Check the types of the Python
+  tools                Install every tool that .ci/run needs";
 
 fn main() -> ExitCode {
     let Err(error) = run(Arguments::from_env()) else { return ExitCode::SUCCESS };
@@ -53,13 +56,16 @@ fn main() -> ExitCode {
 
 fn run(mut arguments: Arguments) -> Result<()> {
     match arguments.subcommand()?.as_deref() {
-        Some("test") => test(arguments),
-        Some("bless") => bless(arguments),
-        Some("test-wasm-opt") => test_wasm_opt(),
+        Some("test") => test::run(arguments),
+        Some("bless") => test::bless(arguments),
+        Some("test-wasm-opt") => test::wasm_opt(),
         Some("test-libc") => libc::run(arguments),
         Some("bench") => bench::run(arguments),
         Some("fuzz") => fuzz::run(arguments),
-        Some("eslint") => eslint(),
+        Some("eslint") => lint::eslint(),
+        Some("ruff") => lint::ruff(),
+        Some("mypy") => lint::mypy(),
+        Some("tools") => tools::provide_all(),
         Some("release") => release::run(),
         Some("package") => package::run(arguments),
         Some("test-package") => package::test(arguments),
@@ -79,33 +85,4 @@ fn run(mut arguments: Arguments) -> Result<()> {
 /// The top folder of the project.
 fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is a folder of the project")
-}
-
-fn test(arguments: Arguments) -> Result<()> {
-    cargo_test()?.args(["--workspace", "--no-fail-fast"]).args(arguments.finish()).run()
-}
-
-fn bless(arguments: Arguments) -> Result<()> {
-    cargo_test()?.args(["--lib", "--test=ir", "--"]).args(arguments.finish()).env("UPDATE_EXPECT", "1").run()
-}
-
-/// `cargo test`, with the tools that the tests need.
-fn cargo_test() -> Result<Command> {
-    tools::NODE.provide()?;
-    if !tools::has_rust_lld() {
-        tools::WASM_LD.provide()?;
-    }
-    let mut cargo = cargo();
-    cargo.arg("test").env("RECENT_NODE", tools::provide_recent_node()?);
-    Ok(cargo)
-}
-
-fn test_wasm_opt() -> Result<()> {
-    tools::NODE.provide()?;
-    cargo().args(["test", "--package=llathe", "--features=wasm-opt", "--test=end-to-end", "binaryen"]).run()
-}
-
-fn eslint() -> Result<()> {
-    tools::provide_node_modules()?;
-    tools::npm_exec("eslint").args(["--max-warnings=0", "."]).run()
 }

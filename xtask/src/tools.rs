@@ -55,6 +55,18 @@ impl Tool {
     }
 }
 
+/// Installs all that `.ci/run` needs, whose steps run side by side and would otherwise install the same tool twice.
+pub fn provide_all() -> Result<()> {
+    provide_node_modules()?;
+    provide_recent_node()?;
+    provide_wasm_ld()?;
+    provide_chromium()?;
+    for package in [LLVMLITE, RUFF, MYPY] {
+        package.provide()?;
+    }
+    cargo_for_wasm().map(drop)
+}
+
 /// The path of a Node that has the standard encoding of exceptions. It stays off `PATH`, so that the other tests still
 /// see an older one.
 pub fn provide_recent_node() -> Result<PathBuf> {
@@ -69,15 +81,37 @@ pub fn provide_recent_node() -> Result<PathBuf> {
     find().context("Node was installed, but does not run")
 }
 
-/// The folder that holds the Python package llvmlite.
-pub fn provide_llvmlite() -> Result<PathBuf> {
-    let folder = tools_folder().join("llvmlite");
-    if !folder.join("llvmlite/ir").is_dir() {
-        eprintln!("xtask: installing llvmlite with pip in {}", folder.display());
-        let pip = ["-m", "pip", "install", "--quiet", "--only-binary=:all:", "llvmlite", "--target"];
-        python().args(pip).arg(&folder).run().context("could not install llvmlite; set PYTHON to a Python with pip")?;
+/// A package of PyPI, which is installed in a folder of its own.
+pub struct PythonPackage {
+    name: &'static str,
+    requirement: &'static str,
+}
+
+pub const LLVMLITE: PythonPackage = PythonPackage { name: "llvmlite", requirement: "llvmlite" };
+// A new version of a linter brings new complaints.
+pub const RUFF: PythonPackage = PythonPackage { name: "ruff", requirement: "ruff==0.17.8" };
+pub const MYPY: PythonPackage = PythonPackage { name: "mypy", requirement: "mypy==2.5.0" };
+
+impl PythonPackage {
+    /// Gives the folder that holds the package.
+    pub fn provide(&self) -> Result<PathBuf> {
+        let Self { name, requirement } = self;
+        let folder = tools_folder().join(requirement.replace("==", "-"));
+        if !folder.join(name).is_dir() {
+            eprintln!("xtask: installing {name} with pip in {}", folder.display());
+            let pip = ["-m", "pip", "install", "--quiet", "--only-binary=:all:", requirement, "--target"];
+            let installed = python().args(pip).arg(&folder).run();
+            installed.with_context(|| format!("could not install {name}; set PYTHON to a Python with pip"))?;
+        }
+        Ok(folder)
     }
-    Ok(folder)
+
+    /// Runs the package as a program.
+    pub fn command(&self) -> Result<Command> {
+        let mut python = python();
+        python.env("PYTHONPATH", self.provide()?).args(["-m", self.name]);
+        Ok(python)
+    }
 }
 
 pub fn python() -> Command {
@@ -106,16 +140,21 @@ pub fn npm_exec(program: &str) -> Command {
 
 /// The path of Chromium or Chrome: the one in `CHROMIUM`, or on `PATH`, or else Debian's.
 pub fn provide_chromium() -> Result<PathBuf> {
+    // The headless shell builds no browser window around each page, so the tests take a third less time in it.
+    const NAMES: [&str; 5] =
+        ["chromium-headless-shell", "chrome-headless-shell", "chromium", "chromium-browser", "google-chrome"];
     let find = || {
         let folders: Vec<_> = env::split_paths(&env::var_os("PATH")?).collect();
         let paths = |name| folders.iter().map(move |folder| folder.join(name));
-        ["chromium", "chromium-browser", "google-chrome"].into_iter().flat_map(paths).find(|path| path.is_file())
+        NAMES.into_iter().flat_map(paths).find(|path| path.is_file())
     };
     if let Some(path) = env::var_os("CHROMIUM").map(PathBuf::from).or_else(find) {
         return Ok(path);
     }
     eprintln!("xtask: Chromium is missing; installing it");
-    install_from_debian(&["chromium"]).context("could not install Chromium; set CHROMIUM to the path of one")?;
+    install_from_debian(&["chromium-headless-shell"])
+        .or_else(|_| install_from_debian(&["chromium"]))
+        .context("could not install Chromium; set CHROMIUM to the path of one")?;
     find().context("Chromium was installed, but is not on PATH")
 }
 
@@ -162,10 +201,11 @@ fn library_folder(target: &[&str]) -> Option<PathBuf> {
     Some(command("rustc").args(["--print", "target-libdir"]).args(target).read().ok()?.0.trim().into())
 }
 
-/// Whether the Rust toolchain brings its own linker, which is also a `wasm-ld`.
-pub fn has_rust_lld() -> bool {
+/// The linker that the Rust toolchain may bring is also a `wasm-ld`.
+pub fn provide_wasm_ld() -> Result<()> {
     let name = format!("bin/rust-lld{}", env::consts::EXE_SUFFIX);
-    library_folder(&[]).is_some_and(|lib| lib.with_file_name(name).is_file())
+    let is_bundled = library_folder(&[]).is_some_and(|lib| lib.with_file_name(name).is_file());
+    if is_bundled { Ok(()) } else { WASM_LD.provide() }
 }
 
 /// A `cargo` whose toolchain has the standard library for wasm32.

@@ -10,7 +10,8 @@ use crate::wasm::{self, Profile};
 use crate::{package, root};
 
 pub fn run(bench: &Bench, programs: &[(&str, PathBuf)]) -> Result<()> {
-    let folder = package::build(Profile::Release)?.folder;
+    package::build(&wasm::cargo_build(Profile::Release)?)?;
+    let folder = package::folder();
     println!("\n| Program        | Package (s) | Native, one thread (s) | Ratio |\n|---|--:|--:|--:|");
     let mut logarithms = 0.0;
     for (name, ir) in programs {

@@ -11,18 +11,19 @@ import sys
 os.environ["NUMBA_CPU_NAME"] = "generic"
 
 import numpy
+from llvmlite import ir
 from numba.core.codegen import CPUCodeLibrary
 
-modules = []
+modules: list[ir.Module] = []
 add_ir_module = CPUCodeLibrary.add_ir_module
 
 
-def record(library, module):
+def record(library: CPUCodeLibrary, module: ir.Module) -> None:
     modules.append(module)
     add_ir_module(library, module)
 
 
-def array_argument(name, array):
+def array_argument(name: str, array: numpy.ndarray) -> tuple[str, list[str]]:
     """The variable that holds an array's memory, and the values in which Numba passes the array."""
     owner = array if array.base is None else array.base
     data = "".join(f"\\{byte:02X}" for byte in owner.tobytes())
@@ -32,7 +33,7 @@ def array_argument(name, array):
     return f'{name} = internal global [{owner.nbytes} x i8] c"{data}", align 16\n', values
 
 
-def main_function(name, arguments, result):
+def main_function(name: str, arguments: tuple[numpy.ndarray | int, ...], result: float | None) -> str:
     variables, values = "", ["ptr %result", "ptr %exception"]
     for index, argument in enumerate(arguments):
         is_array = isinstance(argument, numpy.ndarray)

@@ -1,10 +1,10 @@
-//! Builds a crate of `web/` for the browser.
+//! Builds the crates of `web/` for the browser.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use wasm_bindgen_cli_support::Bindgen;
@@ -45,14 +45,28 @@ fn rust_flags() -> String {
     RUST_FLAGS.into_iter().chain(remap.as_deref()).collect::<Vec<_>>().join("\x1f")
 }
 
-/// Builds a `cdylib` package of the workspace, and gives the path of its Wasm.
-pub fn cargo_build(package: &str, profile: Profile) -> Result<PathBuf> {
+/// The Wasm that rustc wrote.
+pub struct Built {
+    pub profile: Profile,
+    pub package: PathBuf,
+    pub playground: PathBuf,
+}
+
+/// Builds both crates at once. Apart, they would ask for different features, and what they share would be built twice.
+pub fn cargo_build(profile: Profile) -> Result<Built> {
     let target = root().join("target/web");
     let mut cargo = tools::cargo_for_wasm()?;
     cargo.env("CARGO_ENCODED_RUSTFLAGS", rust_flags());
-    cargo.args(["build", "--package", package, "--profile", profile.name(), "--target", tools::WASM_TARGET]);
-    cargo.arg("--target-dir").arg(&target).run()?;
-    Ok(target.join(tools::WASM_TARGET).join(profile.name()).join(package.replace('-', "_")).with_extension("wasm"))
+    cargo.args(["build", "--lib", "--package=llathe-package", "--package=llathe-playground"]);
+    // Nothing uses the library here. This shows that it builds for wasm32, and without what only the command needs.
+    cargo.arg("--package=llathe");
+    cargo.args(["--profile", profile.name(), "--target", tools::WASM_TARGET, "--target-dir"]).arg(&target).run()?;
+    let folder = target.join(tools::WASM_TARGET).join(profile.name());
+    Ok(Built {
+        profile,
+        package: folder.join("llathe_package.wasm"),
+        playground: folder.join("llathe_playground.wasm"),
+    })
 }
 
 /// How wasm-bindgen's JavaScript is loaded.
@@ -77,37 +91,27 @@ pub fn bindgen(wasm: &Path, name: &str, glue: Glue, profile: Profile, folder: &P
     bindgen.generate(folder).with_context(|| format!("wasm-bindgen failed on {}", wasm.display()))
 }
 
-/// An export that moves to a file of its own, with the code that only it needs.
-pub struct Extension<'a> {
-    pub export: &'a str,
-    pub file: &'a Path,
-}
-
-/// Writes a release that [`bindgen`] made to `output`, smaller. That takes a minute, so the result is kept beside the
-/// input for as long as that and the scripts stay the same.
-pub fn shrink(input: &Path, output: &Path, extension: Option<Extension<'_>>) -> Result<()> {
-    let [main, part, stamp] = ["shrunk.wasm", "extension.wasm", "stamp"].map(|it| input.with_extension(it));
+/// Shrinks a release that [`bindgen`] made, in place. That is slow, so the result is kept beside the file for as long
+/// as the input and the scripts stay the same.
+pub fn shrink(file: &Path) -> Result<()> {
+    let [shrunk, stamp] = ["shrunk.wasm", "stamp"].map(|it| file.with_extension(it));
     let scripts = root().join("xtask/src/wasm/shrink");
-    let mut sources = vec![input.to_owned(), root().join("package.json")];
+    let mut sources = vec![file.to_owned(), root().join("package.json")];
     for entry in fs::read_dir(&scripts)? {
         sources.push(entry?.path());
     }
     let mut hasher = DefaultHasher::new();
-    extension.as_ref().map(|it| it.export).hash(&mut hasher);
     for source in sources {
         fs::read(source)?.hash(&mut hasher);
     }
     let hash = hasher.finish().to_le_bytes();
     if !fs::read(&stamp).is_ok_and(|kept| kept == hash) {
-        eprintln!("xtask: shrinking {}", input.display());
+        eprintln!("xtask: shrinking {}", file.display());
         fs::write(&stamp, "")?;
-        let mut node = command("node");
-        node.arg(scripts.join("main.mjs")).args([input, &main]);
-        node.args(extension.iter().flat_map(|it| [it.export.as_ref(), part.as_path()])).run()?;
+        command("node").arg(scripts.join("main.mjs")).args([file, &shrunk]).run()?;
         fs::write(&stamp, hash)?;
     }
-    fs::copy(main, output)?;
-    extension.map(|it| fs::copy(part, it.file)).transpose()?;
+    fs::copy(shrunk, file)?;
     Ok(())
 }
 
@@ -116,4 +120,11 @@ pub fn gzipped_size(file: &Path) -> Result<usize> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::best());
     std::io::copy(&mut fs::File::open(file)?, &mut encoder)?;
     Ok(encoder.finish()?.len())
+}
+
+/// Prints a gzipped size, and fails if it is over its limit.
+pub fn limit_size(what: &str, size: usize, limit: usize) -> Result<()> {
+    eprintln!("xtask: {what} has {size} bytes when gzipped, of at most {limit}");
+    ensure!(size <= limit, "{what} is {} bytes too large", size - limit);
+    Ok(())
 }

@@ -1,6 +1,5 @@
 #!/usr/bin/env node
 // The `llathe` command: the native binary's own argument handling and commands, on Node's files.
-import fs from "node:fs";
 import process from "node:process";
 import { Engine } from "../engine/engine.js";
 import { loadWasm } from "../engine/load.js";
@@ -13,9 +12,6 @@ const INTERNAL_FAULT = 101;
 
 try {
   const engine = new Engine(await loadWasm());
-  // What only the command needs is in a file of its own, so that no page downloads it.
-  const command = await WebAssembly.compile(fs.readFileSync(new URL("command.wasm", import.meta.url)));
-  engine.use((bindings) => bindings.extend(command));
   const host = { ...system, ...programs(engine) };
   process.exitCode = engine.use((bindings) => bindings.runCommand(["llathe", ...process.argv.slice(2)], host));
 } catch (error) {

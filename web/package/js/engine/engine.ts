@@ -1,5 +1,5 @@
 // One instance of llathe's WebAssembly, and the way that calls cross into it.
-import createBindings, { type ErrorDetails, type InputName, type Progress, type Request } from "../bindings.js";
+import { createBindings, type ErrorDetails, type InputName, type Progress, type Request } from "../bindings.js";
 import { LlatheError } from "../errors.js";
 import type { Input } from "../sources.js";
 

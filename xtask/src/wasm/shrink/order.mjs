@@ -1,6 +1,5 @@
 // Orders functions so that similar ones are neighbours, as gzip only finds repeats within 32 KB.
-import { emit, functionsOf } from "./functions.mjs";
-import { functionBodies } from "./sections.mjs";
+import { bodiesOf, functionsOf } from "./functions.mjs";
 
 /** A call of one of the first so many functions takes a byte less. */
 const SHORT_INDICES = 128;
@@ -51,7 +50,7 @@ export function reorder(module) {
   const functions = functionsOf(module);
   const defined = functions.filter((it) => !it.module);
   const staying = Math.max(0, SHORT_INDICES - (functions.length - defined.length));
-  for (const index of orderBySimilarity(functionBodies(emit(module, { names: false })).slice(staying))) {
+  for (const index of orderBySimilarity(bodiesOf(module).slice(staying))) {
     const { name, params, results, vars, body } = defined[staying + index];
     module.removeFunction(name);
     module.addFunction(name, params, results, vars, body);

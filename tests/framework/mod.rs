@@ -2,7 +2,6 @@
 
 mod analyses;
 mod enforcing;
-mod example;
 mod flags;
 mod listeners;
 mod managers;

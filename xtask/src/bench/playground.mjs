@@ -11,7 +11,7 @@ const [browser, server] = await Promise.all([launchChromium(), serveFolder(site,
 const it = new Playground(await browser.newPage({ viewport: { width: 1440, height: 900 } }));
 const { page } = it;
 page.setDefaultTimeout(300_000);
-const row = (figure, value, target = "") => console.log(`| ${figure} | ${value} | ${target} |`);
+const row = (figure, value) => console.log(`| ${figure} | ${value} |`);
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 async function firstVisit() {
@@ -19,7 +19,7 @@ async function firstVisit() {
   await page.locator("html[data-offline=true]").waitFor();
   // The server lets nothing be cached, so a file that is asked for twice counts twice.
   const bytes = server.requests.reduce((sum, name) => sum + gzipSync(server.served.get(name), { level: 9 }).length, 0);
-  row("First visit, gzipped", `${bytes} bytes`, "1800000");
+  row("First visit, gzipped", `${bytes} bytes`);
 }
 
 /** The milliseconds from the next key until the frame after the one in which an element shows a text. */
@@ -51,7 +51,7 @@ async function typing() {
       delays.push(await page.evaluate(() => globalThis.delay));
       await page.waitForTimeout(150);
     }
-    row(`From a key to the ${tab} view, ${input.split("\n").length} lines, median`, `${median(delays).toFixed(0)} ms`, "100");
+    row(`From a key to the ${tab} view, ${input.split("\n").length} lines, median`, `${median(delays).toFixed(0)} ms`);
   }
 }
 
@@ -70,7 +70,7 @@ async function largeInput() {
     const seconds = (performance.now() - start) / 1000;
     await page.waitForTimeout(500);
     const longest = Math.max(0, ...(await page.evaluate(() => globalThis.longTasks.splice(0))));
-    row(`Lua: ${name} (${seconds.toFixed(1)} s), longest task`, longest ? `${longest} ms` : "under 50 ms", "200");
+    row(`Lua: ${name} (${seconds.toFixed(1)} s), longest task`, longest ? `${longest} ms` : "under 50 ms");
   };
   const stepThrough = async () => {
     const steps = page.locator('[aria-label="Steps"]');
@@ -94,7 +94,7 @@ async function largeInput() {
   for (const name of ["Remarks", "Statistics", "Compare", "Wasm"]) await phase(`the ${name} view`, () => tab(name));
 }
 
-console.log("\n| Playground | Measured | At most |\n|---|--:|--:|");
+console.log("\n| Playground | Measured |\n|---|--:|");
 try {
   await firstVisit();
   await typing();

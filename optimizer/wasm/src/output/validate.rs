@@ -37,6 +37,7 @@ pub(crate) fn feature(name: &str) -> WasmFeatures {
         "nontrapping-fptoint" => WasmFeatures::SATURATING_FLOAT_TO_INT,
         "sign-ext" => WasmFeatures::SIGN_EXTENSION,
         "simd128" => WasmFeatures::SIMD,
+        #[allow(clippy::unwrap_or_default, reason = "the default is not empty")]
         _ => WasmFeatures::from_name(&name.to_uppercase().replace('-', "_")).unwrap_or(WasmFeatures::empty()),
     }
 }

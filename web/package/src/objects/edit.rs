@@ -90,7 +90,7 @@ impl Workspace<'_, '_> {
                 let (id, module) = (id(handle)?, self.subject.module()?);
                 let linkage = Linkage::from_keyword(keyword.as_bytes());
                 let data = module.cx.global_mut(id);
-                data.linkage = linkage.ok_or_else(|| Error::usage(&format!("`{keyword}` is not a linkage")))?;
+                data.linkage = linkage.ok_or_else(|| Error::usage(format!("`{keyword}` is not a linkage")))?;
                 if data.linkage.is_local() {
                     (data.visibility, data.dll_storage) = (llathe_ir::Visibility::Default, None);
                 }
@@ -135,7 +135,7 @@ fn check_global_name(name: &str) -> Result<(), Error> {
 }
 
 fn name_taken(name: &str) -> Error {
-    Error::usage(&format!("the module already has `@{name}`"))
+    Error::usage(format!("the module already has `@{name}`"))
 }
 
 fn apply(
@@ -199,7 +199,7 @@ fn require_same_type(ed: &Editor<'_>, old: Value, new: Value) -> Result<(), Erro
         return Ok(());
     }
     let [old, new] = [old, new].map(|ty| text::type_to_string(ed.cx, ty));
-    Err(Error::usage(&format!("expected a value of type `{old}`, not `{new}`")))
+    Err(Error::usage(format!("expected a value of type `{old}`, not `{new}`")))
 }
 
 /// Puts an instruction before the instruction `point`, or at the end of the block `point`. Its text is `words` with

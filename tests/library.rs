@@ -91,6 +91,14 @@ fn a_program_is_run_and_its_undefined_behaviour_has_a_line() {
 }
 
 #[test]
+fn a_compiled_program_needs_a_host_with_an_engine() {
+    let hello = || [Source::file("hello.ll", || std::fs::read(example("hello.ll")))];
+    let ending = Session::default().with_host(&llathe::native::Native).run(hello()).unwrap();
+    assert_eq!(ending.stdout, Folder::with_examples(&["hello.ll"]).llathe("run hello.ll").quiet());
+    assert!(Session::default().run(hello()).unwrap_err().message.contains("no engine"));
+}
+
+#[test]
 fn a_pass_of_ones_own_is_checked() {
     fn returns_its_argument(ed: &mut Editor<'_>, _: &mut PassContext<'_>) -> llathe::passes::PassResult {
         let exit = ed.terminator(ed.entry());

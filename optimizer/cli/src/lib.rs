@@ -14,7 +14,7 @@ use llathe_libc::Stream;
 
 use arguments::Command;
 pub use arguments::command;
-pub use system::{Launch, System};
+pub use system::System;
 
 /// How a run ended. The discriminant is the exit code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,23 +5,15 @@ use std::io;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
+use llathe_driver::Host;
 use llathe_ir::{Executor, Module, Serial};
-use llathe_libc::{Console, Stop, Stream};
-
-/// How a compiled program is to be started.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Launch<'a> {
-    /// The export to call, which gives the exit code.
-    pub entry: &'a str,
-    /// The arguments after the program's name.
-    pub words: &'a [String],
-    /// The folders that it may reach.
-    pub folders: &'a [PathBuf],
-}
+use llathe_libc::{Console, Stream};
 
 /// Files, standard streams and threads.
-pub trait System: llathe_driver::Host {
+pub trait System {
+    /// Its clock, engine and Binaryen.
+    fn host(&self) -> &dyn Host;
+
     /// The contents of a file.
     fn read_file(&self, path: &Path) -> io::Result<Vec<u8>>;
 
@@ -67,11 +59,8 @@ pub trait System: llathe_driver::Host {
         Box::new(Serial)
     }
 
-    /// The streams of a program that is interpreted, with the files in these folders.
+    /// The streams of a program that is run, with the files in these folders.
     fn console(&self, folders: &[PathBuf]) -> io::Result<Box<dyn Console>>;
-
-    /// Runs a finished module with the C library, and gives its exit code.
-    fn launch(&self, wasm: &[u8], launch: &Launch<'_>) -> Result<i32, Stop>;
 
     /// Takes a module that the command is done with. A process that is about to exit need not free it.
     fn discard(&self, module: Module) {

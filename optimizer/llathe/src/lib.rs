@@ -27,14 +27,17 @@
 //!
 //! To write passes, and to build and run pipelines by hand, see [`passes`] and [`ir`].
 //!
-//! The library uses no files, clocks or threads of its own, so it also builds for `wasm32-unknown-unknown`. To work
-//! on several functions at once, hand in an [`Executor`]; the results are the same. A [`Host`] brings a clock, an engine
-//! and Binaryen.
+//! A session uses no files, clocks or threads of its own, so the library also builds for `wasm32-unknown-unknown`. To
+//! work on several functions at once, hand in an [`Executor`]; the results are the same. A [`Host`] brings a clock, an
+//! engine to run compiled programs in, and Binaryen. The module `native` has both for this machine.
 //!
-//! The default feature `cli` builds the `llathe` command. With `default-features = false`, none of the crates that
-//! only the command needs are built.
+//! The default feature `cli` builds the `llathe` command, and includes `native`. With `default-features = false`, none
+//! of the crates that only those need are built.
 
 #![deny(missing_docs)]
+
+#[cfg(all(feature = "native", not(target_family = "wasm")))]
+pub mod native;
 
 pub use llathe_driver::{
     CheckOptions, Checked, CodeOptions, Compiled, Ending, Error, ErrorDetails, ErrorKind, Exceptions, Host, Optimized,

@@ -4,8 +4,7 @@ use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use llathe_cli::Launch;
-use llathe_driver::Host;
+use llathe_driver::{Error, Host};
 use llathe_ir::Module;
 use llathe_libc::{Console, Stop, StopKind, Stream};
 use llathe_passes::Clock;
@@ -39,15 +38,9 @@ extern "C" {
     #[wasm_bindgen(method, catch, js_name = console)]
     fn open_console(this: &System, folders: Vec<String>) -> Result<Guest, SystemError>;
 
-    /// Gives a `Halt`, as JSON.
+    /// Runs a program on the console that was opened last. Gives a `Halt`, as JSON.
     #[wasm_bindgen(method, catch, js_name = execute)]
-    fn run(
-        this: &System,
-        wasm: &[u8],
-        entry: &str,
-        words: Vec<String>,
-        folders: Vec<String>,
-    ) -> Result<String, SystemError>;
+    fn run(this: &System, wasm: &[u8], entry: &str, args: Vec<String>) -> Result<String, SystemError>;
 
     #[wasm_bindgen(method, catch, js_name = wasmOpt)]
     fn run_binaryen(this: &System, wasm: &[u8], flags: Vec<String>) -> Result<Option<Vec<u8>>, SystemError>;
@@ -82,10 +75,6 @@ fn descriptor(stream: Stream) -> u8 {
     }
 }
 
-fn names(folders: &[PathBuf]) -> Vec<String> {
-    folders.iter().map(|path| path.to_string_lossy().into_owned()).collect()
-}
-
 impl System {
     fn error(&self, error: &SystemError) -> io::Error {
         let is_broken_pipe = error.code().is_some_and(|code| code == "EPIPE");
@@ -101,6 +90,12 @@ impl Host for System {
         crate::JavaScript.clock()
     }
 
+    fn execute(&self, wasm: &[u8], entry: &str, args: &[String], _: &mut dyn Console) -> Result<i32, Error> {
+        let halt = self.run(wasm, entry, args.to_vec());
+        let halt = halt.map_err(|error| Stop::new(StopKind::Engine, self.describe(&error)))?;
+        Ok(serde_json::from_str::<Halt>(&halt).expect("JavaScript has written a halt").into_result()?)
+    }
+
     fn wasm_opt(&self, wasm: Vec<u8>, flags: &[&str]) -> io::Result<Vec<u8>> {
         let optimized = self.run_binaryen(&wasm, flags.iter().map(|&flag| flag.into()).collect());
         optimized.map_err(|error| self.error(&error))?.ok_or(io::ErrorKind::NotFound.into())
@@ -108,6 +103,10 @@ impl Host for System {
 }
 
 impl llathe_cli::System for System {
+    fn host(&self) -> &dyn Host {
+        self
+    }
+
     fn read_file(&self, path: &Path) -> io::Result<Vec<u8>> {
         self.read(&path.to_string_lossy()).map_err(|error| self.error(&error))
     }
@@ -141,13 +140,8 @@ impl llathe_cli::System for System {
     }
 
     fn console(&self, folders: &[PathBuf]) -> io::Result<Box<dyn Console>> {
-        Ok(Box::new(crate::library::Running(self.open_console(names(folders)).map_err(|error| self.error(&error))?)))
-    }
-
-    fn launch(&self, wasm: &[u8], launch: &Launch<'_>) -> Result<i32, Stop> {
-        let halt = self.run(wasm, launch.entry, launch.words.to_vec(), names(launch.folders));
-        let halt = halt.map_err(|error| Stop::new(StopKind::Engine, self.describe(&error)))?;
-        serde_json::from_str::<Halt>(&halt).expect("JavaScript has written a halt").into_result()
+        let names = folders.iter().map(|path| path.to_string_lossy().into_owned()).collect();
+        Ok(Box::new(crate::library::Running(self.open_console(names).map_err(|error| self.error(&error))?)))
     }
 
     fn discard(&self, module: Module) {

@@ -39,6 +39,10 @@ impl Host for JavaScript {
         Some(Box::new(|| Duration::from_nanos((channel::now() * 1e6) as u64)))
     }
 
+    fn date(&self) -> Option<fn() -> Duration> {
+        Some(library::now)
+    }
+
     fn wasm_opt(&self, wasm: Vec<u8>, _: &[&str]) -> io::Result<Vec<u8>> {
         Ok(wasm)
     }

@@ -4,7 +4,6 @@ use llathe_driver::catalogue::{self, ExpandedPipeline};
 use llathe_driver::{
     CheckOptions, CodeOptions, Error, Options, PipelineOptions, ProgramOptions, Source, Task, Warning, inspect, trace,
 };
-use llathe_libc::Captured;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
@@ -116,11 +115,7 @@ pub(crate) fn serve(request: Request, names: &[InputName], bytes: &[u8], channel
             to_json(&(checked.report, checked.summary.warnings))
         }
         Request::Interpret { options: Given { pipeline, more: program } } => {
-            let mut console = Captured::default();
-            console.clock = Some(library::now);
-            to_json(
-                &channel.session(Options { program, ..pipeline.into() }, Some(Task::Run))?.run_on(sources, console)?,
-            )
+            to_json(&channel.session(Options { program, ..pipeline.into() }, Some(Task::Run))?.run(sources)?)
         }
         Request::CompileProgram { options: Given { pipeline, more: program } } => {
             let program = channel.session(Options { program, ..pipeline.into() }, Some(Task::Run))?.build(sources)?;

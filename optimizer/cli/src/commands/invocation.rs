@@ -33,8 +33,10 @@ impl<'a> Invocation<'a> {
     }
 
     pub fn session(&self, options: Options) -> Session<'_> {
-        let mut session =
-            Session::new(options).with_host(self.system).with_executor(&*self.executor).with_spelling(arguments::spell);
+        let mut session = Session::new(options)
+            .with_host(self.system.host())
+            .with_executor(&*self.executor)
+            .with_spelling(arguments::spell);
         let show = |text: &str| _ = reports::tell(text, self.system).map_err(|error| self.lost.set(Some(error)));
         if let Some(limit) = self.arguments.printing.opt_bisect_limit {
             session = session.with_listener(OptBisect::new(limit.try_into().ok(), show));

@@ -15,8 +15,8 @@ pub(crate) use outputs::print;
 use outputs::{Content, Outputs, is_standard_stream};
 pub(crate) use reports::show;
 
+use crate::System;
 use crate::arguments::{CompileArguments, OptArguments, RunArguments};
-use crate::{Launch, System};
 
 pub(crate) fn opt(arguments: &OptArguments, system: &dyn System) -> Result<(), Error> {
     let invocation = Invocation::new(&arguments.pipeline, arguments.threads, system)?;
@@ -70,11 +70,7 @@ pub(crate) fn run(arguments: &RunArguments, system: &dyn System) -> Result<u8, E
     let program = session.build(arguments.inputs.iter().map(|path| invocation.source(path)))?;
     let mut outputs = Outputs::new(&arguments.inputs, system);
     invocation.deliver(&program.summary, &mut outputs)?;
-    let (words, folders) = (&arguments.program.args, &arguments.folders);
-    let code = match program.wasm() {
-        Some((wasm, entry)) => system.launch(wasm, &Launch { entry, words, folders })?,
-        None => session.start(&program, &mut *system.console(folders).map_err(Error::input)?)?,
-    };
+    let code = session.start(&program, &mut *system.console(&arguments.folders).map_err(Error::input)?)?;
     outputs.write().map(|()| code as u8)
 }
 

@@ -57,24 +57,14 @@ impl Session<'_> {
     ///
     /// # Errors
     ///
-    /// As [`build`](Self::build).
+    /// As [`build`](Self::build), or if the program is compiled and the host has no engine.
     pub fn run<'s>(&self, sources: impl IntoIterator<Item = Source<'s>>) -> Result<Ending, Error> {
-        self.run_on(sources, Captured::default())
-    }
-
-    /// Like [`run`](Self::run), on a console that may have a clock.
-    ///
-    /// # Errors
-    ///
-    /// As [`build`](Self::build).
-    pub fn run_on<'s>(
-        &self,
-        sources: impl IntoIterator<Item = Source<'s>>,
-        mut console: Captured,
-    ) -> Result<Ending, Error> {
-        let program = self.build(sources)?;
-        console.input = self.options.program.input.clone().into();
-        let result = self.start(&program, &mut console);
+        let (program, mut console) = (self.build(sources)?, Captured::default());
+        (console.input, console.clock) = (self.options.program.input.clone().into(), self.host.date());
+        let result = match self.start(&program, &mut console) {
+            Err(error) if error.kind == ErrorKind::Usage => return Err(error),
+            result => result,
+        };
         let failure = result.as_ref().err();
         Ok(Ending {
             exit_code: result.as_ref().ok().copied(),
@@ -121,7 +111,7 @@ impl Session<'_> {
         let options = &self.options.program;
         let (module, sources) = match &program.code {
             Code::Compiled(wasm) => {
-                return Ok(self.host.execute(wasm, program.entry.name(), &options.args, console)?);
+                return self.host.execute(wasm, program.entry.name(), &options.args, console);
             }
             Code::Interpreted(module, sources) => (module, sources),
         };

@@ -11,18 +11,21 @@ import { readChunk, system } from "./system.js";
 const WASI_MODULE = "wasi_snapshot_preview1";
 
 export function programs(engine: Engine) {
-  function console(folders: string[]): Console {
-    return {
-      print: (descriptor, bytes) => attempt(() => (system.writeStream(descriptor, bytes), true)) ?? false,
-      input: () => attempt(readChunk) ?? new Uint8Array(),
-      files: new Files(folders),
-    };
+  let folders: string[] = [];
+  const streams: Console = {
+    print: (descriptor, bytes) => attempt(() => (system.writeStream(descriptor, bytes), true)) ?? false,
+    input: () => attempt(readChunk) ?? new Uint8Array(),
+  };
+
+  function console(granted: string[]): Console {
+    folders = granted;
+    return Object.assign(streams, { files: new Files(folders) });
   }
 
-  function execute(view: Uint8Array, entry: string, words: string[], folders: string[]): string {
+  function execute(view: Uint8Array, entry: string, words: string[]): string {
     const wasm = new Uint8Array(view);
     const contents = engine.call<WasmContents>({ inspect: {} }, [{ name: "", text: wasm }]).value;
-    const guest = new Guest(engine, console(folders), contents);
+    const guest = new Guest(engine, streams, contents);
     const wasi = contents.imports.some(({ module }) => module === WASI_MODULE) ? openWasi(words, folders) : undefined;
     const exit = (exitCode: number) => {
       throw new LlatheError({ kind: "program", message: "" }, { cause: { message: "", exitCode } });

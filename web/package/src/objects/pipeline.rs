@@ -69,7 +69,7 @@ impl PipelinePlan {
             builder.registry_mut().register(info, move |_| Ok(script.pass(index, &scripts)))?;
         }
         let standard = match self.function {
-            Some(_) => builder.function_pipeline()?.to_string(),
+            Some(_) => format!("function-simplification<{}>", self.level),
             None => format!("default<{}>", self.level),
         };
         let texts: Vec<&str> = self.parts.iter().map(|(text, _)| text.as_deref().unwrap_or(&standard)).collect();

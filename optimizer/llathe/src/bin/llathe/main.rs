@@ -1,15 +1,11 @@
 //! The `llathe` command: the command line of `llathe-cli`, on this system's files and threads.
 
-mod binaryen;
-mod clock;
 mod console;
-mod engine;
 mod files;
 mod folders;
-mod host;
 mod progress;
 mod signals;
-mod threads;
+mod system;
 
 use std::process::ExitCode;
 
@@ -19,12 +15,12 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     let run = || {
-        let code = llathe_cli::run(std::env::args_os(), &host::Native);
+        let code = llathe_cli::run(std::env::args_os(), &system::Process);
         progress::stop();
         ExitCode::from(code)
     };
     // The main thread's stack is as small as 1 MiB on some systems.
-    match std::thread::Builder::new().name("llathe".into()).stack_size(threads::STACK_SIZE).spawn(run) {
+    match std::thread::Builder::new().name("llathe".into()).stack_size(llathe::native::STACK_SIZE).spawn(run) {
         Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
         Err(_) => run(),
     }

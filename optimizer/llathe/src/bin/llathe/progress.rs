@@ -6,6 +6,7 @@ use std::thread;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use llathe::Executor;
 
 /// A command that takes less than this shows nothing.
 const DELAY: Duration = Duration::from_secs(1);
@@ -31,9 +32,16 @@ pub fn start() {
     });
 }
 
-/// Counts a task, such as reading or optimizing one function.
-pub fn advance() {
-    LINE.get().inspect(|line| line.inc(1));
+/// Counts each task, such as reading or optimizing one function.
+pub struct Counting<E>(pub E);
+
+impl<E: Executor> Executor for Counting<E> {
+    fn run(&self, count: usize, job: &(dyn Fn(usize) + Sync)) {
+        self.0.run(count, &|index| {
+            job(index);
+            LINE.get().inspect(|line| line.inc(1));
+        });
+    }
 }
 
 pub fn stop() {

@@ -7,29 +7,21 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs};
 
-use llathe::passes::Clock;
+use llathe::console::{Console, Stream};
+use llathe::native::{Native, Threads};
 use llathe::{Executor, Host, Module};
-use llathe_cli::{Launch, System};
-use llathe_libc::{Console, Stop, Stream};
+use llathe_cli::System;
 
-use crate::clock::Stopwatch;
 use crate::console::Terminal;
-use crate::threads::Threads;
 use crate::{files, progress};
 
-pub struct Native;
+pub struct Process;
 
-impl Host for Native {
-    fn clock(&self) -> Option<Box<dyn Clock>> {
-        Some(Box::new(Stopwatch::start()))
+impl System for Process {
+    fn host(&self) -> &dyn Host {
+        &Native
     }
 
-    fn wasm_opt(&self, wasm: Vec<u8>, flags: &[&str]) -> io::Result<Vec<u8>> {
-        crate::binaryen::optimize(&wasm, flags)
-    }
-}
-
-impl System for Native {
     fn read_file(&self, path: &Path) -> io::Result<Vec<u8>> {
         fs::read(path)
     }
@@ -92,17 +84,12 @@ impl System for Native {
 
     fn executor(&self, threads: Option<NonZeroUsize>) -> Box<dyn Executor> {
         progress::start();
-        Box::new(Threads::new(threads))
+        Box::new(progress::Counting(Threads::new(threads)))
     }
 
     fn console(&self, folders: &[PathBuf]) -> io::Result<Box<dyn Console>> {
         progress::stop();
         Ok(Box::new(Terminal::new(folders)?))
-    }
-
-    fn launch(&self, wasm: &[u8], launch: &Launch<'_>) -> Result<i32, Stop> {
-        progress::stop();
-        crate::engine::execute(wasm, launch)
     }
 
     fn discard(&self, module: Module) {

@@ -3,27 +3,24 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use llathe::wasm::SOURCE_TARGET_SECTION;
-use llathe_cli::Launch;
 use llathe_libc::wasi::{self, Syscall, Wasi};
 use llathe_libc::{Console, ERRNO_EXPORT, Instance, Linked, Routine, Stop, StopKind, WasmValue};
+use llathe_wasm::SOURCE_TARGET_SECTION;
 use wasmi::{
     AsContextMut, Caller, Config, Engine, Error, Linker, Memory, Module, Nullable, Ref, Store, StoreContextMut, Table,
     Val, ValType,
 };
-
-use crate::console::Terminal;
 
 const MAX_NESTED_CALLS: usize = 1_000_000;
 const MAX_STACK_BYTES: usize = 1 << 30;
 /// How deeply calls from the library back into the program may nest, as those use this thread's stack.
 const MAX_CALLBACKS: u32 = 64;
 
-struct State {
+struct State<'c> {
     wasi: Rc<RefCell<Wasi>>,
     /// It needs the exports, so a start function cannot call it.
     library: Option<Rc<Linked>>,
-    terminal: Terminal,
+    console: &'c mut dyn Console,
     memory: Option<Memory>,
     table: Option<Table>,
     callbacks: u32,
@@ -31,18 +28,17 @@ struct State {
     stop: Option<Stop>,
 }
 
-pub fn execute(wasm: &[u8], launch: &Launch<'_>) -> Result<i32, Stop> {
+pub fn execute(wasm: &[u8], entry: &str, args: &[String], console: &mut dyn Console) -> Result<i32, Stop> {
     let failed = |error: &dyn std::fmt::Display| Stop::new(StopKind::Engine, error.to_string());
     let engine =
         Engine::new(Config::default().set_max_recursion_depth(MAX_NESTED_CALLS).set_max_stack_height(MAX_STACK_BYTES));
     let module =
         Module::new(&engine, wasm).map_err(|error| failed(&format!("the engine cannot run this module: {error}")))?;
-    let mut terminal = Terminal::new(launch.folders).map_err(|error| failed(&error))?;
-    let arguments = [&["program".to_owned()], launch.words].concat();
-    let wasi = Rc::new(Wasi::new(arguments, &mut terminal).map_err(|error| failed(&error.text()))?.into());
+    let arguments = [&["program".to_owned()], args].concat();
+    let wasi = Rc::new(Wasi::new(arguments, console).map_err(|error| failed(&error.text()))?.into());
     let mut store = Store::new(
         &engine,
-        State { wasi, library: None, terminal, memory: None, table: None, callbacks: 0, stop: None },
+        State { wasi, library: None, console, memory: None, table: None, callbacks: 0, stop: None },
     );
     let instance = linker(&module)
         .and_then(|linker| linker.instantiate_and_start(&mut store, &module))
@@ -52,11 +48,11 @@ pub fn execute(wasm: &[u8], launch: &Launch<'_>) -> Result<i32, Stop> {
     let section = module.custom_sections().find(|section| section.name() == SOURCE_TARGET_SECTION);
     let triple = String::from_utf8_lossy(section.map_or(&[][..], |section| section.data()));
     let errno = instance.get_typed_func::<(), u32>(&store, ERRNO_EXPORT).and_then(|it| it.call(&mut store, ())).ok();
-    let library = Rc::new(Linked::new(heap_base.unwrap_or(0) as u32, &triple, errno, store.data_mut().terminal.now()));
+    let library = Rc::new(Linked::new(heap_base.unwrap_or(0) as u32, &triple, errno, store.data_mut().console.now()));
     store.data_mut().library = Some(library.clone());
     store.data_mut().memory = instance.get_memory(&store, "memory");
     store.data_mut().table = instance.get_table(&store, "__indirect_function_table");
-    let ending = instance.get_typed_func::<(), i32>(&store, launch.entry).and_then(|entry| entry.call(&mut store, ()));
+    let ending = instance.get_typed_func::<(), i32>(&store, entry).and_then(|entry| entry.call(&mut store, ()));
     let running = &mut Running(store.as_context_mut());
     match ending.map_err(|error| running.explain(&error)).and_then(|code| library.finish(running).map(|()| code)) {
         Err(Stop { kind: StopKind::Exit(code), .. }) => library.save(running.console()).map(|()| code),
@@ -71,7 +67,7 @@ enum Import {
     Syscall(Syscall),
 }
 
-fn linker(module: &Module) -> Result<Linker<State>, Error> {
+fn linker<'c>(module: &Module) -> Result<Linker<State<'c>>, Error> {
     let mut linker = Linker::new(module.engine());
     // A module may import one function twice.
     linker.allow_shadowing(true);
@@ -83,7 +79,7 @@ fn linker(module: &Module) -> Result<Linker<State>, Error> {
             wasi::MODULE => Syscall::named(&name).map(Import::Syscall),
             _ => None,
         };
-        let function = move |mut caller: Caller<'_, State>, args: &[Val], results: &mut [Val]| {
+        let function = move |mut caller: Caller<'_, State<'c>>, args: &[Val], results: &mut [Val]| {
             let known = known.ok_or_else(|| Stop::new(StopKind::Missing, name.clone()));
             match known.and_then(|import| serve(import, &mut caller, args)) {
                 Ok(value) => results.iter_mut().zip(result).for_each(|(slot, ty)| *slot = convert(value, ty)),
@@ -99,7 +95,7 @@ fn linker(module: &Module) -> Result<Linker<State>, Error> {
     Ok(linker)
 }
 
-fn serve(import: Import, caller: &mut Caller<'_, State>, args: &[Val]) -> Result<WasmValue, Stop> {
+fn serve(import: Import, caller: &mut Caller<'_, State<'_>>, args: &[Val]) -> Result<WasmValue, Stop> {
     let value = |arg: &Val| match arg {
         Val::I32(number) => Some(WasmValue::I32(*number)),
         Val::I64(number) => Some(WasmValue::I64(*number)),
@@ -127,9 +123,9 @@ fn convert(value: WasmValue, ty: ValType) -> Val {
     }
 }
 
-struct Running<'a>(StoreContextMut<'a, State>);
+struct Running<'a, 'c>(StoreContextMut<'a, State<'c>>);
 
-impl Running<'_> {
+impl Running<'_, '_> {
     fn memory(&self) -> Memory {
         self.0.data().memory.expect("a finished module exports its memory")
     }
@@ -143,7 +139,7 @@ impl Running<'_> {
     }
 }
 
-impl Instance for Running<'_> {
+impl Instance for Running<'_, '_> {
     fn memory_size(&mut self) -> u64 {
         self.memory().data_size(&self.0) as u64
     }
@@ -178,6 +174,6 @@ impl Instance for Running<'_> {
     }
 
     fn console(&mut self) -> &mut dyn Console {
-        &mut self.0.data_mut().terminal
+        self.0.data_mut().console
     }
 }

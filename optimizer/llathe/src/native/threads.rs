@@ -4,10 +4,10 @@ use std::num::NonZeroUsize;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use llathe::Executor;
+use llathe_ir::Executor;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-/// Room for the bounded recursion over nested types and constants. Only the part that is used costs memory.
+/// The stack that a thread needs for the bounded recursion over nested types and constants. Only the part that is used costs memory.
 pub const STACK_SIZE: usize = 16 << 20;
 
 /// More threads than this only cost time, whatever was asked for.
@@ -21,6 +21,7 @@ pub struct Threads {
 }
 
 impl Threads {
+    /// So many threads, or one for each core.
     pub fn new(count: Option<NonZeroUsize>) -> Self {
         let count = count.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
         Self { helpers: count.min(MOST_THREADS) - 1, pool: OnceLock::new() }
@@ -39,8 +40,7 @@ impl Executor for Threads {
         let work = || {
             std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
                 .take_while(|&index| index < count)
-                .map(job)
-                .for_each(|()| crate::progress::advance())
+                .for_each(job)
         };
         let helpers = self.helpers.min(count.saturating_sub(1));
         match (helpers > 0).then(|| self.pool()).flatten() {

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-use llathe::passes::Clock;
+use llathe_passes::Clock;
 
 /// The time since it was made.
 pub struct Stopwatch(Instant);

@@ -69,13 +69,8 @@ fn write_bindings(built: &Built, folder: &Path) -> Result<PathBuf> {
     fs::write(folder.join("bindings.js"), factory)?;
 
     wasm::bindgen(&built.package, "module", Glue::Module, built.profile, folder)?;
-    let types = [
-        // The types name `Symbol.dispose`, whichever edition of JavaScript a user compiles for.
-        r#"/// <reference lib="esnext.disposable" />"#,
-        &fs::read_to_string(folder.join("module.d.ts"))?,
-        r#"export function createBindings(): typeof import("./bindings.js");"#,
-    ];
-    fs::write(folder.join("bindings.d.ts"), types.join("\n"))?;
+    let factory = r#"export function createBindings(): typeof import("./bindings.js");"#;
+    fs::write(folder.join("bindings.d.ts"), fs::read_to_string(folder.join("module.d.ts"))? + factory)?;
     // Without this, TypeScript takes the types for those of CommonJS.
     fs::write(folder.join("package.json"), r#"{ "type": "module" }"#)?;
     Ok(folder.join("script_bg.wasm"))

@@ -4,7 +4,7 @@ use std::io::{self, SeekFrom};
 use std::time::Duration;
 
 use crate::Errno;
-use crate::wasi::Handle;
+use crate::wasi::Preopen;
 
 /// A standard stream that a program writes to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -107,7 +107,7 @@ pub trait Console {
     }
 
     /// Opens each folder that the program was granted, and gives it with its name.
-    fn folders(&mut self) -> Result<Vec<(String, Box<dyn Handle>)>, Errno> {
+    fn folders(&mut self) -> Result<Vec<Preopen>, Errno> {
         Ok(Vec::new())
     }
 }

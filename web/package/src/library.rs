@@ -1,6 +1,8 @@
 //! The C library, for a module that JavaScript's engine runs.
 
+use std::cell::RefCell;
 use std::io::{self, SeekFrom};
+use std::rc::Rc;
 use std::time::Duration;
 
 use llathe_driver::{Error, ErrorKind};
@@ -97,42 +99,49 @@ impl Halt {
     }
 }
 
-/// The library's state for one instance.
-#[wasm_bindgen]
-pub struct Library(Linked);
+thread_local! {
+    /// Each program gets an instance of this module to itself. A callback may call the library again.
+    static LIBRARY: RefCell<Option<Rc<Linked>>> = const { RefCell::new(None) };
+}
 
-#[wasm_bindgen]
-impl Library {
-    #[wasm_bindgen(constructor)]
-    pub fn new(heap_base: u32, triple: &str, errno: Option<u32>) -> Self {
-        Self(Linked::new(heap_base, triple, errno, now()))
-    }
+#[wasm_bindgen(js_name = openLibrary)]
+pub fn open_library(heap_base: u32, triple: &str, errno: Option<u32>) {
+    LIBRARY.set(Some(Rc::new(Linked::new(heap_base, triple, errno, now()))));
+}
 
-    /// `slots` has eight bytes for each argument, whose type is a letter of `types`, and gets the result as an `i64`
-    /// or `f64`. A halt is returned as JSON.
-    pub fn call(&self, name: &str, types: &str, slots: &mut [u8], guest: Guest) -> Option<String> {
-        let value = |(letter, slot): (u8, &[u8; 8])| match letter {
-            b'i' => WasmValue::I32(f64::from_le_bytes(*slot) as i32),
-            b'I' => WasmValue::I64(i64::from_le_bytes(*slot)),
-            b'f' => WasmValue::F32(f64::from_le_bytes(*slot) as f32),
-            _ => WasmValue::F64(f64::from_le_bytes(*slot)),
-        };
-        let args: Vec<WasmValue> = types.bytes().zip(slots.as_chunks().0).map(value).collect();
-        let routine = Routine::named(name).ok_or_else(|| Stop::new(StopKind::Missing, name.to_owned()));
-        let bytes = match routine.and_then(|routine| self.0.call(routine, &mut Running(guest), &args)) {
-            Ok(WasmValue::I32(number)) => i64::from(number).to_le_bytes(),
-            Ok(WasmValue::I64(number)) => number.to_le_bytes(),
-            Ok(WasmValue::F32(number)) => f64::from(number).to_le_bytes(),
-            Ok(WasmValue::F64(number)) => number.to_le_bytes(),
-            Err(stop) => return Some(Halt::json(stop)),
-        };
-        slots[..8].copy_from_slice(&bytes);
-        None
-    }
+/// Closes the files that the program has left open.
+#[wasm_bindgen(js_name = closeLibrary)]
+pub fn close_library() {
+    LIBRARY.take();
+}
 
-    pub fn finish(&self, guest: Guest) -> Option<String> {
-        self.0.finish(&mut Running(guest)).err().map(Halt::json)
-    }
+/// `slots` has eight bytes for each argument, whose type is a letter of `types`, and gets the result as an `i64`
+/// or `f64`. A halt is returned as JSON.
+#[wasm_bindgen(js_name = callLibrary)]
+pub fn call_library(name: &str, types: &str, slots: &mut [u8], guest: Guest) -> Option<String> {
+    let library = LIBRARY.with_borrow(Clone::clone)?;
+    let value = |(letter, slot): (u8, &[u8; 8])| match letter {
+        b'i' => WasmValue::I32(f64::from_le_bytes(*slot) as i32),
+        b'I' => WasmValue::I64(i64::from_le_bytes(*slot)),
+        b'f' => WasmValue::F32(f64::from_le_bytes(*slot) as f32),
+        _ => WasmValue::F64(f64::from_le_bytes(*slot)),
+    };
+    let args: Vec<WasmValue> = types.bytes().zip(slots.as_chunks().0).map(value).collect();
+    let routine = Routine::named(name).ok_or_else(|| Stop::new(StopKind::Missing, name.to_owned()));
+    let bytes = match routine.and_then(|routine| library.call(routine, &mut Running(guest), &args)) {
+        Ok(WasmValue::I32(number)) => i64::from(number).to_le_bytes(),
+        Ok(WasmValue::I64(number)) => number.to_le_bytes(),
+        Ok(WasmValue::F32(number)) => f64::from(number).to_le_bytes(),
+        Ok(WasmValue::F64(number)) => number.to_le_bytes(),
+        Err(stop) => return Some(Halt::json(stop)),
+    };
+    slots[..8].copy_from_slice(&bytes);
+    None
+}
+
+#[wasm_bindgen(js_name = finishLibrary)]
+pub fn finish_library(guest: Guest) -> Option<String> {
+    LIBRARY.with_borrow(Clone::clone)?.finish(&mut Running(guest)).err().map(Halt::json)
 }
 
 /// The module with its start function exported instead.

@@ -5,7 +5,7 @@
 use std::io::SeekFrom;
 
 use super::paths::{store_stat, times};
-use super::{Call, DirEntry, FileStat, FileType, Handle, Outcome, Row, bytes_of};
+use super::{Call, DirEntry, FileStat, FileType, Handle, Outcome, Preopen, Row, bytes_of};
 use crate::files::cannot_print;
 use crate::{Access, Errno, Stream};
 
@@ -125,7 +125,7 @@ impl OpenFile {
 pub(super) struct Descriptors(Vec<Option<Descriptor>>);
 
 impl Descriptors {
-    pub fn new(folders: Vec<(String, Box<dyn Handle>)>) -> Self {
+    pub fn new(folders: Vec<Preopen>) -> Self {
         let standard = [Descriptor::Input, Descriptor::Printed(Stream::Output), Descriptor::Printed(Stream::Error)];
         let folders = folders.into_iter().map(|(name, handle)| Descriptor::of_dir(handle, Some(name)));
         Self(standard.into_iter().chain(folders).map(Some).collect())

@@ -102,3 +102,6 @@ pub trait Handle: File + Any {
     /// What a symbolic link holds.
     fn read_link(&self, path: &str) -> Result<Vec<u8>, Errno>;
 }
+
+/// A folder that a program was granted, with the name under which it sees it.
+pub type Preopen = (String, Box<dyn Handle>);

@@ -12,7 +12,7 @@ mod poll;
 use std::time::Duration;
 
 use descriptors::{Descriptor, Descriptors};
-pub use handle::{DirEntry, FileStat, FileType, Handle, Times};
+pub use handle::{DirEntry, FileStat, FileType, Handle, Preopen, Times};
 
 use crate::{Console, Errno, Instance, Stop, StopKind, WasmValue};
 

@@ -1,5 +1,5 @@
 // A compiled module with llathe's C library behind its imports.
-import type { Halt, Library, WasmContents, WasmImport } from "../bindings.js";
+import type { Halt, WasmContents, WasmImport } from "../bindings.js";
 import type { Engine } from "../engine/engine.js";
 import { LlatheError } from "../errors.js";
 
@@ -21,7 +21,6 @@ export class Guest implements Console {
   readonly #console: Console;
   readonly #contents: WasmContents;
   #exports: WebAssembly.Exports = {};
-  #library: Library | undefined;
   /** What a function that the library called has thrown. It must not unwind through the library. */
   #thrown: { cause: unknown } | undefined;
 
@@ -46,14 +45,16 @@ export class Guest implements Console {
     this.#exports = exports;
     const heapBase = (exports.__heap_base as WebAssembly.Global | undefined)?.value ?? this.memorySize();
     const errno = (exports["llathe.errno"] as (() => number) | undefined)?.();
-    this.#library = this.#engine.use(({ Library }) => new Library(heapBase, this.#contents.sourceTarget ?? "", errno));
+    this.#engine.use(({ openLibrary }) => {
+      openLibrary(heapBase, this.#contents.sourceTarget ?? "", errno);
+    });
     (exports["llathe.initialize"] as (() => void) | undefined)?.();
   }
 
   /** Runs the exit handlers and flushes the streams. */
   finish(): void {
     (this.#exports.__wasm_call_dtors as (() => void) | undefined)?.();
-    this.#conclude(this.#engine.use(() => this.#library?.finish(this)));
+    this.#conclude(this.#engine.use(({ finishLibrary }) => finishLibrary(this)));
   }
 
   /** Runs a whole program. */
@@ -69,7 +70,11 @@ export class Guest implements Console {
       }
       throw error;
     } finally {
-      if (!this.#engine.isBroken) this.#library?.free();
+      if (!this.#engine.isBroken) {
+        this.#engine.use(({ closeLibrary }) => {
+          closeLibrary();
+        });
+      }
     }
   }
 
@@ -82,7 +87,7 @@ export class Guest implements Console {
         if (typeof arg === "bigint") slots.setBigInt64(8 * index, arg, true);
         else slots.setFloat64(8 * index, arg, true);
       });
-      this.#conclude(this.#engine.use(() => this.#library?.call(known, types, new Uint8Array(slots.buffer), this)));
+      this.#conclude(this.#engine.use(({ callLibrary }) => callLibrary(known, types, new Uint8Array(slots.buffer), this)));
       if (results[0] === "i64") return slots.getBigInt64(0, true);
       return results[0] === "i32" ? slots.getInt32(0, true) : slots.getFloat64(0, true);
     };

@@ -20,12 +20,10 @@ export interface Program {
   finish(): void;
 }
 
-let engine: Engine | undefined;
-
 /** Instantiates a finished module with the C library that `llathe run` has, and captures what it prints. */
 export async function instantiate(wasm: Uint8Array, options: InstantiateOptions = {}): Promise<Program> {
-  const compiled = await loadWasm();
-  if (!engine || engine.isBroken) engine = new Engine(compiled);
+  // It holds the state of this program's library, and goes when the program does.
+  const engine = new Engine(await loadWasm());
   const inputs = [{ name: "", text: wasm }];
   const contents = engine.call<WasmContents>({ inspect: {} }, inputs).value;
   const starts = contents.sections.some(({ name }) => name === "start");

@@ -4,7 +4,7 @@ use std::io::{self, BufRead, BufWriter, IsTerminal, Write};
 use std::path::{Component, Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
-use llathe_libc::wasi::{FileType, Handle};
+use llathe_libc::wasi::{FileType, Handle, Preopen};
 use llathe_libc::{Access, Console, Errno, File, Stream};
 
 use crate::folders::Opened;
@@ -114,7 +114,7 @@ impl Console for Terminal {
         getrandom::fill(bytes).map_err(|_| Errno::IO)
     }
 
-    fn folders(&mut self) -> Result<Vec<(String, Box<dyn Handle>)>, Errno> {
+    fn folders(&mut self) -> Result<Vec<Preopen>, Errno> {
         self.folders.iter().map(|(path, folder)| Ok((path.to_string_lossy().into(), folder.duplicate()?))).collect()
     }
 }

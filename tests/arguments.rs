@@ -34,6 +34,8 @@ fn wrong_usage_exits_with_2_before_anything_is_read() {
         ("opt -passes=dec in.ll", "did you mean `dce`"),
         ("opt -passes=function(dce in.ll", "pipeline"),
         ("opt --threads 0 in.ll", "--threads"),
+        ("check --inputs 0 in.ll", "`--inputs`"),
+        ("run --max-steps 9 in.ll", "needs `--interpret`"),
         ("compile in.ll", "--output"),
         ("compile -c --export f in.ll -o out.o", "cannot be used with"),
         ("compile --stack-size lots in.ll -o out.wasm", "number of bytes"),

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { compile, expandPipeline, inspect, listPasses, LlatheError, optimize, verify } from "llathe";
+import { check, compile, expandPipeline, inspect, listPasses, LlatheError, optimize, run, verify } from "llathe";
 import { BROKEN, example, examplePath, exportsOf, native, SQUARE } from "./support.js";
 
 test("optimize gives the IR and says whether it changed", async () => {
@@ -110,6 +110,8 @@ test("the alias analyses are chosen as on the command line", async () => {
 
 test("a function refuses the options of another", async () => {
   await assert.rejects(optimize(SQUARE, { stackSize: 16 }), { kind: "usage", message: /unknown field `stackSize`/ });
+  await assert.rejects(run(SQUARE, { maxSteps: 1 }), { kind: "usage", message: /^`maxSteps` .* needs `interpret`/ });
+  await assert.rejects(check(SQUARE, { verifyEach: true }), { kind: "usage", message: /^`verifyEach` .* runs no passes/ });
   await assert.rejects(compile(SQUARE, { seed: 1 }), { kind: "usage", message: /unknown field `seed`/ });
   await assert.rejects(compile(SQUARE, { output: "object", stackSize: 16 }), { message: /^`stackSize` cannot be used with an object/ });
 });

@@ -36,7 +36,7 @@ pub trait Host {
     ///
     /// If that fails. The error is of the kind `NotFound` if it is not installed.
     fn wasm_opt(&self, _wasm: Vec<u8>, _flags: &[&str]) -> io::Result<Vec<u8>> {
-        Err(io::Error::other("this host has no Binaryen"))
+        Err(io::Error::other("the session has no host with Binaryen, such as `native::Native`"))
     }
 }
 

@@ -25,7 +25,7 @@ pub use host::Host;
 pub use llathe_check::{Counterexample, Report as CheckReport, Tally};
 pub use llathe_passes::{RemarkKind, SourceLocation};
 pub use options::{
-    CheckOptions, CodeOptions, Exceptions, Options, OutputKind, PipelineOptions, ProgramOptions, TuningOptions,
+    CheckOptions, CodeOptions, ExceptionEncoding, Options, OutputKind, PipelineOptions, ProgramOptions, TuningOptions,
 };
 pub use session::{Checked, Compiled, Ending, Optimized, Program, Session, Task};
 pub use source::Source;

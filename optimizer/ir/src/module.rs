@@ -99,12 +99,6 @@ impl Module {
         self.bodies.get_mut(id.as_u32() as usize)?.take()
     }
 
-    /// Turns the function `id` into a declaration. The caller gives it a linkage that suits one.
-    pub fn drop_body(&mut self, id: Global) {
-        self.take_body(id);
-        self.mark_defined(id, false);
-    }
-
     /// Deletes a global that nothing refers to any more.
     pub fn remove_global(&mut self, id: Global) {
         self.take_body(id);

@@ -40,9 +40,9 @@
 pub mod native;
 
 pub use llathe_driver::{
-    CheckOptions, Checked, CodeOptions, Compiled, Ending, Error, ErrorDetails, ErrorKind, Exceptions, Host, Optimized,
-    Options, OutputKind, PipelineOptions, Printout, Program, ProgramOptions, Remark, Session, Source, Summary, Task,
-    Timing, TuningOptions, Warning,
+    CheckOptions, Checked, CodeOptions, Compiled, Ending, Error, ErrorDetails, ErrorKind, ExceptionEncoding, Host,
+    Optimized, Options, OutputKind, PipelineOptions, Printout, Program, ProgramOptions, Remark, Session, Source,
+    Summary, Task, Timing, TuningOptions, Warning,
 };
 pub use llathe_ir::{Executor, Module, Serial};
 pub use llathe_passes::{
@@ -72,8 +72,9 @@ pub mod ir {
     pub use llathe_ir::{Block, Body, Builder, Editor, Function, FunctionRef, Inst, Use, Value, ValueKind};
     // Instructions.
     pub use llathe_ir::{
-        Access, AtomicOrdering, BinOp, Call, CallInfo, CallInfoId, CallingConvention, CastOp, Effects, Flags,
-        FloatPredicate, IntPredicate, Intrinsic, Op, RmwOp, TailKind,
+        Access, AtomicOrdering, BinOp, Call, CallInfo, CallInfoId, CallingConvention, CastOp, DeclaredIntrinsic,
+        DenormalMode, DenormalModes, Effects, Flags, FloatPredicate, IntPredicate, Intrinsic, Op, ReductionOp, RmwOp,
+        TailKind,
     };
     pub use llathe_ir::{transform, visit};
 

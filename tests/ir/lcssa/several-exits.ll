@@ -31,6 +31,8 @@ join:
 
 ; CHECK-LABEL: @one_reaches_the_use(
 ; COUNT-2: phi
+; CHECK: early:
+; CHECK-NOT: phi
 ; CHECK: late:
 ; CHECK-NEXT: phi
 define i8 @one_reaches_the_use(i8 %k) {

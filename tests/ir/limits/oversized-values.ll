@@ -11,20 +11,20 @@ target triple = "wasm32-unknown-unknown"
 @source = global %Large zeroinitializer
 @target = global %Large zeroinitializer
 
-; The two values change places in each round.
-define i32 @f(i32 %rounds) {
+; The two values change places in each iteration.
+define i32 @f(i32 %trips) {
 entry:
-  store i32 %rounds, ptr @source
+  store i32 %trips, ptr @source
   %loaded = load %Large, ptr @source
   %seven = insertvalue %Large %loaded, i32 7, 0
   br label %loop
 loop:
   %a = phi %Large [ %seven, %entry ], [ %b, %loop ]
   %b = phi %Large [ { i32 5, [40000 x i8] zeroinitializer }, %entry ], [ %a, %loop ]
-  %round = phi i32 [ 1, %entry ], [ %next, %loop ]
+  %iv = phi i32 [ 1, %entry ], [ %next, %loop ]
   %tens = extractvalue %Large %a, 0
-  %next = add i32 %round, 1
-  %again = icmp ult i32 %round, %rounds
+  %next = add i32 %iv, 1
+  %again = icmp ult i32 %iv, %trips
   br i1 %again, label %loop, label %exit
 exit:
   %chosen = select i1 %again, %Large %a, %Large %b

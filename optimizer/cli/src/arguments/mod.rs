@@ -38,8 +38,11 @@ Examples:
     /// Optimize IR and compile it to a WebAssembly module or object
     #[command(after_help = "\
 The default pipeline is -O2. -O picks only the passes over the IR: the code
-generator is always at full quality. --source-map writes OUT.map, and with no
-URL debuggers look for it beside the module. --wasm-opt with no flags is -O2.
+generator is always at full quality.
+
+--export takes one name, and may repeat. BYTES may be 65536, 64K or 8M.
+--source-map writes OUT.map, and with no URL debuggers look for it beside the
+module. --wasm-opt with no flags is -O2.
 
 Examples:
   llathe compile main.ll util.ll --export main -o app.wasm
@@ -50,7 +53,8 @@ Examples:
     #[command(after_help = "\
 The program has the common part of the C library, and WASI when it is compiled.
 The default pipeline is -O2, or none with --interpret. The exit code is the
-program's own, or 134 after a trap or undefined behaviour.
+program's own, or 134 after a trap or undefined behaviour. BYTES may be 65536,
+64K or 8M.
 
 Examples:
   llathe run hello.ll
@@ -156,9 +160,12 @@ pub fn command() -> clap::Command {
 /// The flag for the option whose field has this name.
 pub(crate) fn spell(field: &str) -> String {
     let parser = command();
-    let option = parser.get_subcommands().flat_map(|it| it.get_arguments()).find(|it| it.get_id() == field);
-    // Only the arguments of a program have no flag, and they follow a bare `--`.
-    format!("--{}", option.and_then(Arg::get_long).unwrap_or_default())
+    let options = parser.get_subcommands().flat_map(|it| it.get_arguments());
+    match options.filter(|it| it.get_id() == field).find_map(Arg::get_long) {
+        Some(flag) => format!("--{flag}"),
+        None if field == "args" => "-- ARGS".into(),
+        None => field.into(),
+    }
 }
 
 pub(crate) fn parse(words: impl IntoIterator<Item = OsString>) -> Result<Command, clap::Error> {
@@ -197,6 +204,7 @@ mod tests {
 
     #[test]
     fn options_are_named_by_their_flags() {
-        assert_eq!(["ignore_optnone", "features", "args"].map(spell), ["--ignore-optnone", "--mattr", "--"]);
+        let fields = ["ignore_optnone", "features", "inputs", "exports", "args"];
+        assert_eq!(fields.map(spell), ["--ignore-optnone", "--mattr", "--inputs", "--export", "-- ARGS"]);
     }
 }

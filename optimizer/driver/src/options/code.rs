@@ -31,7 +31,7 @@ pub struct CodeOptions {
     /// The instructions that catch exceptions: `legacy` or `standard`.
     #[cfg_attr(feature = "clap", arg(long, value_name = "ENCODING", default_value = "legacy"))]
     #[cfg_attr(feature = "clap", arg(hide_possible_values = true))]
-    pub exceptions: Exceptions,
+    pub exceptions: ExceptionEncoding,
 
     /// Return structs and wide integers as several values, not through a pointer. This changes the ABI.
     #[cfg_attr(feature = "clap", arg(long))]
@@ -76,7 +76,7 @@ pub enum OutputKind {
 #[serde(rename_all = "lowercase")]
 #[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
-pub enum Exceptions {
+pub enum ExceptionEncoding {
     /// `try` and `catch`.
     #[default]
     Legacy,
@@ -100,8 +100,8 @@ impl CodeOptions {
             options.features.clone_from(list);
         }
         options.exceptions = match self.exceptions {
-            Exceptions::Legacy => llathe_wasm::Exceptions::Legacy,
-            Exceptions::Standard => llathe_wasm::Exceptions::Standard,
+            ExceptionEncoding::Legacy => llathe_wasm::Exceptions::Legacy,
+            ExceptionEncoding::Standard => llathe_wasm::Exceptions::Standard,
         };
         options.multivalue_abi = self.multivalue_abi;
         options.source_map.clone_from(&self.source_map);

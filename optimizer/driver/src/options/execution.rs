@@ -34,12 +34,11 @@ pub struct ProgramOptions {
     pub interpret: bool,
 
     /// Stop the interpreter after this many instructions. The default is a billion.
-    #[cfg_attr(feature = "clap", arg(long, value_name = "N", requires = "interpret"))]
+    #[cfg_attr(feature = "clap", arg(long, value_name = "N"))]
     pub max_steps: Option<u64>,
 
     /// Stop the interpreter when the program holds this many bytes. The default is 256 MiB.
     #[cfg_attr(feature = "clap", arg(long, value_name = "BYTES", value_parser = super::byte_count))]
-    #[cfg_attr(feature = "clap", arg(requires = "interpret"))]
     pub max_memory: Option<u32>,
 
     /// The bytes of stack in a compiled program. The default is 8 MiB.
@@ -54,6 +53,8 @@ impl ProgramOptions {
             let given = [("stack_size", self.stack_size.is_some())];
             return Error::refuse_options(&given, &format!("`{}`", spell("interpret")), spell).map(|()| None);
         }
+        let limits = [("max_steps", self.max_steps.is_some()), ("max_memory", self.max_memory.is_some())];
+        Error::refuse_options(&limits, &format!("a compiled program; it needs `{}`", spell("interpret")), spell)?;
         let mut options = llathe_wasm::Options::default();
         (options.exports, options.stack_size) = (vec![Entry::NAME.into()], self.stack_size.unwrap_or(8 << 20));
         // The command's engine has neither.

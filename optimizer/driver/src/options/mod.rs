@@ -6,7 +6,7 @@ mod pipeline;
 
 use serde::{Deserialize, Serialize};
 
-pub use code::{CodeOptions, Exceptions, OutputKind};
+pub use code::{CodeOptions, ExceptionEncoding, OutputKind};
 pub use execution::{CheckOptions, ProgramOptions};
 pub use pipeline::{PipelineOptions, TuningOptions};
 

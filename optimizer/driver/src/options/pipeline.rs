@@ -52,6 +52,25 @@ pub struct PipelineOptions {
     pub remarks: bool,
 }
 
+impl PipelineOptions {
+    /// Fails if any is given, as `job` runs no passes.
+    pub(crate) fn refuse_all(&self, job: &str, spell: Spelling) -> Result<(), Error> {
+        let Self { passes, ignore_optnone, tuning, verify_each, enforce, statistics, timings, spans, remarks } = self;
+        let given = [
+            ("passes", passes.is_some()),
+            ("ignore_optnone", *ignore_optnone),
+            ("tuning", *tuning != TuningOptions::default()),
+            ("verify_each", *verify_each),
+            ("enforce", *enforce),
+            ("statistics", *statistics),
+            ("timings", *timings),
+            ("spans", *spans),
+            ("remarks", *remarks),
+        ];
+        Error::refuse_options(&given, &format!("{job}, which runs no passes"), spell)
+    }
+}
+
 /// Adjusts the passes of a pipeline. What is left out, the level decides.
 // The playground stores this in links and drafts, so a field keeps its name and meaning.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

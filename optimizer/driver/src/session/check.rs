@@ -41,25 +41,25 @@ impl Session<'_> {
     ///
     /// # Errors
     ///
-    /// If the options name a pipeline, a source is wrong, or the two have different data layouts.
+    /// If an option for passes is given, a source is wrong, or the two have different data layouts.
     pub fn check_against<'s>(
         &self,
         before: impl IntoIterator<Item = Source<'s>>,
         after: Source<'s>,
     ) -> Result<Checked, Error> {
-        let against = format!("`{}`, which runs no passes", (self.spell)("against"));
-        Error::refuse_options(&[("passes", self.options.pipeline.passes.is_some())], &against, self.spell)?;
+        self.options.pipeline.refuse_all("a comparison of two modules", self.spell)?;
         let options = self.options.check.resolve(false, self.spell)?;
         llathe_check::modules(&self.load(before)?, &self.load([after])?, &options).map(Into::into).map_err(Error::input)
     }
 
     fn check_pair(&self, sources: &mut Sources<'_>) -> Result<Checked, Error> {
+        self.options.pipeline.refuse_all("a comparison of @tgt with @src", self.spell)?;
         let options = self.options.check.resolve(false, self.spell)?;
         let module = self.read(sources, Detail::Everything)?;
         llathe_check::functions(&module, "src", "tgt", &options).map(Into::into).map_err(|error| {
             let [passes, against] = ["passes", "against"].map(self.spell);
             Error::input(error).with_help(format!(
-                "give a pipeline with `{passes}`, another module with `{against}`, or the functions @src and @tgt"
+                "give the functions @src and @tgt, a pipeline in `{passes}`, or a second module to check `{against}`"
             ))
         })
     }

@@ -260,7 +260,10 @@ impl<'a> Session<'a> {
     }
 
     pub(crate) fn clock(&self) -> Result<Box<dyn Clock>, Error> {
-        self.host.clock().ok_or_else(|| Error::usage("there is no clock here to time passes with"))
+        self.host.clock().ok_or_else(|| {
+            Error::usage("there is no clock here to time passes with")
+                .with_help("give the session a host such as `native::Native`")
+        })
     }
 }
 

@@ -135,7 +135,7 @@ impl Session<'_> {
                 let invoke = (self.spell)("invoke");
                 Error::input(error).with_help(format!("`{invoke}` runs any function that the module defines"))
             }
-            _ => Error::usage(error).with_help(format!("give the arguments with `{}`", (self.spell)("args"))),
+            _ => Error::usage(error).with_help(format!("the arguments go in `{}`", (self.spell)("args"))),
         })
     }
 }

@@ -165,11 +165,6 @@ impl ApInt {
         (self.count_ones() == 1).then(|| self.trailing_zeros())
     }
 
-    /// Whether the set bits, if any, are exactly the lowest ones.
-    pub fn is_low_mask(&self) -> bool {
-        self.count_ones() == self.active_bits()
-    }
-
     /// The bits in the opposite order.
     pub fn reverse_bits(&self) -> Self {
         self.mirror(u64::reverse_bits)

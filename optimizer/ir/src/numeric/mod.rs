@@ -131,11 +131,6 @@ impl ApInt {
         Self::all_ones(width).lshr(width.saturating_sub(count))
     }
 
-    /// The value with the highest `count` bits set.
-    pub fn high_bits(width: u32, count: u32) -> Self {
-        Self::all_ones(width).shl(width.saturating_sub(count))
-    }
-
     /// The width in bits.
     #[inline]
     pub fn width(&self) -> u32 {
@@ -244,10 +239,5 @@ impl ApInt {
     /// Whether this is the least signed value.
     pub fn is_signed_min(&self) -> bool {
         self.trailing_zeros() == self.width() - 1
-    }
-
-    /// Whether this is the greatest signed value.
-    pub fn is_signed_max(&self) -> bool {
-        !self.is_negative() && self.trailing_ones() == self.width() - 1
     }
 }

@@ -52,11 +52,6 @@ impl<'a> Rebuilder<'a> {
         copy
     }
 
-    /// The block that output goes to.
-    pub fn current_block(&self) -> Block {
-        self.current
-    }
-
     /// Adds an empty block, which counts as part of the old block that is being rebuilt.
     pub fn add_block(&mut self) -> Block {
         self.last = self.ed.add_block_after(self.last);

@@ -49,8 +49,8 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>, threshold:
         }
         since = edits;
         tidy(ed, context);
-        // Threading only copies paths within one turn of a loop, so the ranges still hold. But a cycle with several
-        // entries may have had a turn peeled off, and what was known of its values is then known of others.
+        // Threading only copies paths within one iteration of a loop, so the ranges still hold. But a cycle with several
+        // entries may have had an iteration peeled off, and what was known of its values is then known of others.
         if !ranges.is_of_reducible_graph() {
             ranges = context.analysis(ed.view());
         }

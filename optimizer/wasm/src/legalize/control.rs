@@ -67,18 +67,18 @@ impl Lowering<'_, '_> {
         let point = self.point.get();
         let start_leaves = start.map(|value| self.leaves(value));
         let (before, body, latch) = self.open_loop(point);
-        let (counter, counter_phi) = self.add_phis(body, Type::I32);
+        let (iv, iv_phi) = self.add_phis(body, Type::I32);
         let state: [(Value, Values); N] = start.map(|value| self.add_phis(body, self.type_of(value)));
 
         self.point.set(latch);
         let next = step(state.each_ref().map(|(value, _)| *value));
-        let remaining = self.binary_with(BinOp::Add, counter, -1);
+        let remaining = self.binary_with(BinOp::Add, iv, -1);
         let again = self.test(IntPredicate::Ne, remaining, 0);
         self.ed().set_operand(latch, 0, again);
 
         let end = self.f().block_of(latch);
-        self.add_incoming(&counter_phi, &[self.number(counter, count.into())], before);
-        self.add_incoming(&counter_phi, &[remaining], end);
+        self.add_incoming(&iv_phi, &[self.number(iv, count.into())], before);
+        self.add_incoming(&iv_phi, &[remaining], end);
         for (((_, phis), first), next) in state.iter().zip(&start_leaves).zip(next) {
             self.add_incoming(phis, first, before);
             self.add_incoming(phis, &self.leaves(next), end);

@@ -104,10 +104,16 @@ impl Error {
         Self::usage(format!("invalid value for `{option}`: {why}"))
     }
 
-    /// Fails on the first of these options that is given, as it would have no effect beside `other`.
-    pub(crate) fn refuse_options(options: &[(&str, bool)], other: &str, spell: Spelling) -> Result<(), Self> {
-        let given = options.iter().find(|(_, is_given)| *is_given);
-        given.map_or(Ok(()), |(name, _)| Err(Self::usage(format!("`{}` cannot be used with {other}", spell(name)))))
+    /// Fails on the first of these options that is given, as it would have no effect beside what `other` names.
+    ///
+    /// Nothing is spelled unless it fails: the command builds its whole parser to find a flag.
+    pub(crate) fn refuse_options(
+        options: &[(&str, bool)],
+        other: &dyn Fn() -> String,
+        spell: Spelling,
+    ) -> Result<(), Self> {
+        let Some((name, _)) = options.iter().find(|(_, is_given)| *is_given) else { return Ok(()) };
+        Err(Self::usage(format!("`{}` cannot be used with {}", spell(name), other())))
     }
 
     /// Adds what could be done about it.

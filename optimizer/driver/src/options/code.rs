@@ -124,13 +124,14 @@ impl CodeOptions {
             OutputKind::Module => {}
             OutputKind::Object => {
                 let given = [exports, stack_size, source_map, wasm_opt];
-                Error::refuse_options(&given, "an object, which its linker has yet to finish", spell)?;
+                Error::refuse_options(&given, &|| "an object, which its linker has yet to finish".into(), spell)?;
             }
             OutputKind::SideModule => {
-                Error::refuse_options(&[stack_size], "a side module, which uses the main program's stack", spell)?;
+                let side_module = || "a side module, which uses the main program's stack".into();
+                Error::refuse_options(&[stack_size], &side_module, spell)?;
             }
         }
-        let moved = format!("`{}`, which moves the code that it describes", spell("wasm_opt"));
+        let moved = || format!("`{}`, which moves the code that it describes", spell("wasm_opt"));
         Error::refuse_options(&[(source_map.0, source_map.1 && wasm_opt.1)], &moved, spell)
     }
 }

@@ -51,10 +51,10 @@ impl ProgramOptions {
     pub(crate) fn code(&self, spell: Spelling) -> Result<Option<llathe_wasm::Options>, Error> {
         if self.interpret {
             let given = [("stack_size", self.stack_size.is_some())];
-            return Error::refuse_options(&given, &format!("`{}`", spell("interpret")), spell).map(|()| None);
+            return Error::refuse_options(&given, &|| format!("`{}`", spell("interpret")), spell).map(|()| None);
         }
         let limits = [("max_steps", self.max_steps.is_some()), ("max_memory", self.max_memory.is_some())];
-        Error::refuse_options(&limits, &format!("a compiled program; it needs `{}`", spell("interpret")), spell)?;
+        Error::refuse_options(&limits, &|| format!("a compiled program; it needs `{}`", spell("interpret")), spell)?;
         let mut options = llathe_wasm::Options::default();
         (options.exports, options.stack_size) = (vec![Entry::NAME.into()], self.stack_size.unwrap_or(8 << 20));
         // The command's engine has neither.

@@ -67,7 +67,7 @@ impl PipelineOptions {
             ("spans", *spans),
             ("remarks", *remarks),
         ];
-        Error::refuse_options(&given, &format!("{job}, which runs no passes"), spell)
+        Error::refuse_options(&given, &|| format!("{job}, which runs no passes"), spell)
     }
 }
 

@@ -14,11 +14,13 @@ pub struct Error {
     pub function: Option<String>,
     /// Where the instruction or global at fault was read, if it was.
     pub position: SourcePos,
+    /// Whether the target triple is at fault. A module keeps no position for it.
+    pub is_about_triple: bool,
 }
 
 impl Error {
     pub(crate) fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), function: None, position: SourcePos::NONE }
+        Self { message: message.into(), function: None, position: SourcePos::NONE, is_about_triple: false }
     }
 
     /// Places the error at an instruction, unless it has a position already.

@@ -109,11 +109,10 @@ fn add_features(module: &mut Module, list: &str) {
     }
 }
 
-/// What the code generator refuses is a fault of the input. `triple` is that of the module.
-pub(crate) fn explain(failure: RunError, sources: &Sources<'_>, triple: &str) -> Error {
+/// What the code generator refuses is a fault of the input.
+pub(crate) fn explain(failure: RunError, sources: &Sources<'_>) -> Error {
     let Some(cause) = failure.cause.downcast_ref::<llathe_wasm::Error>() else { return failure.into() };
-    let is_about_triple = !triple.is_empty() && cause.message.contains(triple);
-    let triple = || sources.line_starting(0, is_about_triple.then_some(TRIPLE_LINE)?);
+    let triple = || sources.line_starting(0, cause.is_about_triple.then_some(TRIPLE_LINE)?);
     let mut error = Error::input(cause).at(sources.excerpt(cause.position).or_else(triple));
     error.function.clone_from(&cause.function);
     error

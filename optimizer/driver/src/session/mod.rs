@@ -227,10 +227,9 @@ impl<'a> Session<'a> {
     ) -> Result<Summary, Error> {
         let (before, mut options) = (Before::new(module), self.run_options()?);
         options.compact = true;
-        let triple = module.cx.triple.clone();
         match self.run_watched(pipeline, module, &options, listener) {
             Ok(report) => Ok(before.summarize(report, module, sources, self.spell)),
-            Err(failure) => Err(lowering::explain(failure, sources, &triple)),
+            Err(failure) => Err(lowering::explain(failure, sources)),
         }
     }
 

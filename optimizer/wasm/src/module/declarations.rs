@@ -126,10 +126,9 @@ pub(super) fn check_target(module: &Module) -> Result<(), Error> {
         None => Error::new(message),
     };
     if !matches!(cx.triple.split('-').next(), Some("" | "wasm32")) {
-        return Err(placed(format!(
-            "the module is for `{}`; only IR for wasm32, x86-64 and AArch64 can be compiled",
-            cx.triple
-        )));
+        let message =
+            format!("the module is for `{}`; only IR for wasm32, x86-64 and AArch64 can be compiled", cx.triple);
+        return Err(Error { is_about_triple: true, ..placed(message) });
     }
     let layout = cx.data_layout();
     if layout.pointer_bits(0) != 32 || layout.index_bits(0) != 32 || layout.big_endian {

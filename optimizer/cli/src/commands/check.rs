@@ -14,8 +14,7 @@ pub(crate) fn check(arguments: &CheckArguments, system: &dyn System) -> Result<u
     let invocation = Invocation::new(&arguments.pipeline, arguments.threads, system)?;
     let session = invocation.session(Options { check: arguments.check.clone(), ..arguments.pipeline.options().into() });
     if arguments.pipeline.printing.print_pipeline_passes {
-        let text = format!("{}\n", session.pipeline(Task::Optimize)?);
-        return super::print(Stream::Output, text.as_bytes(), system).map(|()| Status::Success as u8);
+        return super::print_pipeline(&session, Task::Optimize, system).map(|()| Status::Success as u8);
     }
     let input = [invocation.source(&arguments.input)];
     let checked = match &arguments.against {

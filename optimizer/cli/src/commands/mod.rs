@@ -5,7 +5,7 @@ mod invocation;
 mod outputs;
 mod reports;
 
-use llathe_driver::{Error, Options, Task};
+use llathe_driver::{Error, Options, Session, Task};
 use llathe_libc::Stream;
 use llathe_passes::Registry;
 
@@ -24,7 +24,7 @@ pub(crate) fn opt(arguments: &OptArguments, system: &dyn System) -> Result<(), E
     options.passes.get_or_insert("default<O0>".into());
     let session = invocation.session(options.into());
     if arguments.pipeline.printing.print_pipeline_passes {
-        return print(Stream::Output, format!("{}\n", session.pipeline(Task::Optimize)?).as_bytes(), system);
+        return print_pipeline(&session, Task::Optimize, system);
     }
     let optimized = session.optimize([invocation.source(&arguments.input)])?;
     let mut outputs = Outputs::new([&arguments.input], system);
@@ -48,7 +48,7 @@ pub(crate) fn compile(arguments: &CompileArguments, system: &dyn System) -> Resu
     let invocation = Invocation::new(&arguments.pipeline, arguments.threads, system)?;
     let session = invocation.session(Options { code, ..arguments.pipeline.options().into() });
     if arguments.pipeline.printing.print_pipeline_passes {
-        return print(Stream::Output, format!("{}\n", session.pipeline(Task::Compile)?).as_bytes(), system);
+        return print_pipeline(&session, Task::Compile, system);
     }
     let compiled = session.compile(arguments.inputs.iter().map(|path| invocation.source(path)))?;
     let mut outputs = Outputs::new(&arguments.inputs, system);
@@ -65,7 +65,7 @@ pub(crate) fn run(arguments: &RunArguments, system: &dyn System) -> Result<u8, E
     let session =
         invocation.session(Options { program: arguments.program.clone(), ..arguments.pipeline.options().into() });
     if arguments.pipeline.printing.print_pipeline_passes {
-        return print(Stream::Output, format!("{}\n", session.pipeline(Task::Run)?).as_bytes(), system).map(|()| 0);
+        return print_pipeline(&session, Task::Run, system).map(|()| 0);
     }
     let program = session.build(arguments.inputs.iter().map(|path| invocation.source(path)))?;
     let mut outputs = Outputs::new(&arguments.inputs, system);
@@ -76,4 +76,8 @@ pub(crate) fn run(arguments: &RunArguments, system: &dyn System) -> Result<u8, E
 
 pub(crate) fn passes(system: &dyn System) -> Result<(), Error> {
     print(Stream::Output, Registry::default().to_string().as_bytes(), system)
+}
+
+fn print_pipeline(session: &Session<'_>, task: Task, system: &dyn System) -> Result<(), Error> {
+    print(Stream::Output, format!("{}\n", session.pipeline(task)?).as_bytes(), system)
 }

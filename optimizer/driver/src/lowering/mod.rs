@@ -18,6 +18,8 @@ pub const PASS_NAME: &str = "wasm-codegen";
 
 /// Compiles a verified module as it is, to the bytes that a session gives when it runs no passes.
 ///
+/// It gives only the bytes. The pass that [`register`] adds also prints the stages that the options name.
+///
 /// # Errors
 ///
 /// If the module is for another target, or uses something that WebAssembly cannot express.

@@ -146,7 +146,8 @@ impl<'a> Session<'a> {
         self.options.pipeline.tuning.resolve(self.spell)
     }
 
-    /// Runs a pipeline that was built by hand on a valid module, or on one of its functions.
+    /// Runs a pipeline that was built by hand on a valid module, or on one of its functions. Listeners are told only of
+    /// a run on the whole module.
     ///
     /// # Errors
     ///

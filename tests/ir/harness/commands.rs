@@ -25,6 +25,9 @@ pub fn run(folder: &Folder, command: &str, validation: &str) -> Result<Ended, St
     Ok(match program {
         "llathe" => llathe(folder, &words()?, validation)?,
         "wasm-ld" => folder.run(support::wasm_ld().args(words()?), ""),
+        "clang" | "clang++" | "llvm-as" | "llvm-dwarfdump" => {
+            folder.run(std::process::Command::new(program).args(words()?), "")
+        }
         "node" => folder.run(support::recent_node().args(words()?), ""),
         "call" | "call-with" => {
             let (module, rest) = rest.split_once(' ').ok_or("`call` needs an expression")?;

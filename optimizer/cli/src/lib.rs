@@ -36,7 +36,7 @@ pub enum Status {
 /// program that was run.
 pub fn run(words: impl IntoIterator<Item = OsString>, system: &dyn System) -> u8 {
     let done = |()| Status::Success as u8;
-    let result = match arguments::parse(words) {
+    let result = match arguments::parse(words, system) {
         Ok(Command::Opt(arguments)) => commands::opt(&arguments, system).map(done),
         Ok(Command::Compile(arguments)) => commands::compile(&arguments, system).map(done),
         Ok(Command::Run(arguments)) => commands::run(&arguments, system),

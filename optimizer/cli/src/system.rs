@@ -59,8 +59,11 @@ pub trait System {
         Box::new(Serial)
     }
 
-    /// The streams of a program that is run, with the files in these folders.
-    fn console(&self, folders: &[PathBuf]) -> io::Result<Box<dyn Console>>;
+    /// The value of a variable of the command's own environment.
+    fn variable(&self, name: &str) -> Option<String>;
+
+    /// The streams of a program that is run, with the files in these folders and each `NAME=VALUE` of `environment`.
+    fn console(&self, folders: &[PathBuf], environment: Vec<String>) -> io::Result<Box<dyn Console>>;
 
     /// Takes a module that the command is done with. A process that is about to exit need not free it.
     fn discard(&self, module: Module) {

@@ -19,6 +19,7 @@ mod session;
 mod source;
 mod summary;
 pub mod trace;
+mod wasm_file;
 
 pub use error::{Error, ErrorDetails, ErrorKind};
 pub use host::Host;
@@ -30,3 +31,4 @@ pub use options::{
 pub use session::{Checked, Compiled, Ending, Optimized, Program, Session, Task};
 pub use source::Source;
 pub use summary::{Printout, Remark, Summary, Timing, Warning};
+pub use wasm_file::WASM_MAGIC;

@@ -44,6 +44,15 @@ impl<'a> Source<'a> {
         Self { name: name.into(), content: Content::Stream(Box::new(read)) }
     }
 
+    /// The name and the bytes, which are held from now on so that they are not read twice.
+    pub(crate) fn peek(&mut self) -> Option<(&str, &[u8])> {
+        if let Content::File(read) | Content::Stream(read) = &self.content {
+            self.content = Content::Held(Box::new(read().ok()?));
+        }
+        let Content::Held(bytes) = &self.content else { return None };
+        Some((&self.name, (**bytes).as_ref()))
+    }
+
     fn bytes(&self) -> io::Result<Cow<'_, [u8]>> {
         match &self.content {
             Content::Held(text) => Ok(Cow::Borrowed((**text).as_ref())),

@@ -43,7 +43,7 @@ pub trait File {
     fn seek(&mut self, to: SeekFrom) -> Result<u64, Errno>;
 }
 
-/// A program's standard streams, and the files that it may reach. By default it has no input, files or clock.
+/// A program's standard streams, and the files that it may reach. By default it has no input, files, environment or clock.
 pub trait Console {
     /// Takes what the program prints.
     ///
@@ -79,6 +79,11 @@ pub trait Console {
     /// Moves a file, if the program may.
     fn rename(&mut self, _from: &str, _to: &str) -> Result<(), Errno> {
         Err(Errno::NOTCAPABLE)
+    }
+
+    /// The variables of the environment, each as `NAME=VALUE`.
+    fn environment(&mut self) -> Vec<String> {
+        Vec::new()
     }
 
     /// The time since the start of 1970.
@@ -122,6 +127,8 @@ pub struct Captured {
     pub output: Vec<u8>,
     /// Standard error.
     pub errors: Vec<u8>,
+    /// The variables of the environment, each as `NAME=VALUE`.
+    pub environment: Vec<String>,
     /// Tells the time. Without one, time stands still.
     pub clock: Option<fn() -> Duration>,
 }
@@ -134,6 +141,10 @@ impl Console for Captured {
 
     fn read(&mut self) -> Vec<u8> {
         std::mem::take(&mut self.input)
+    }
+
+    fn environment(&mut self) -> Vec<String> {
+        self.environment.clone()
     }
 
     fn now(&mut self) -> Duration {

@@ -14,9 +14,9 @@ use llathe_ir::{
 
 /// `atexit`, under a name that the program does not define.
 pub(crate) const AT_EXIT: &str = "llathe.atexit";
+/// The routine that gives the third argument of `main`.
+pub(crate) const ENVIRONMENT: &str = "llathe.environment";
 
-/// What clang names `main`, on one target or another.
-const MAINS: [&str; 5] = ["__main_argc_argv", "__main_void", "__original_main", "main", "_start"];
 const MAX_PRINTED: u64 = 4096;
 /// Memory behind an argument suits any access, that of a 512-bit vector included.
 const ARGUMENT_ALIGN: u64 = 64;
@@ -49,6 +49,10 @@ impl std::error::Error for EntryError {}
 impl Entry {
     /// The name of the function that is added.
     pub const NAME: &str = "llathe.start";
+    /// What clang names `main`, on one target or another.
+    pub const MAINS: [&str; 5] = ["__main_argc_argv", "__main_void", "__original_main", "main", "_start"];
+    /// The first argument of every program.
+    pub const PROGRAM: &str = "program";
     /// The routine that prints one number of a result, given its address, its width and the character after it.
     pub const PRINT: &str = "llathe.print";
     /// The width that makes [`PRINT`](Self::PRINT) write "poison".
@@ -63,9 +67,10 @@ impl Entry {
     /// If there is no `main`, or it has parameters that `main` cannot have.
     pub fn main(module: &mut Module, words: &[String]) -> Result<Self, EntryError> {
         use_c_names(module);
-        let main = MAINS.iter().find_map(|name| defined(module, name)).ok_or(EntryError::Missing("main".into()))?;
+        let main =
+            Self::MAINS.iter().find_map(|name| defined(module, name)).ok_or(EntryError::Missing("main".into()))?;
         let cx = &mut module.cx;
-        let mut pointers: Vec<Value> = ["program"]
+        let mut pointers: Vec<Value> = [Self::PROGRAM]
             .into_iter()
             .chain(words.iter().map(|word| &**word))
             .map(|word| string(cx, word, AttrSet::EMPTY))
@@ -74,15 +79,21 @@ impl Entry {
         pointers.push(cx.zero(Type::PTR));
         let list =
             variable(cx, cx.aggregate(cx.array_type(Type::PTR, pointers.len() as u64), &pointers), AttrSet::EMPTY);
-        let environment = variable(cx, cx.zero(Type::PTR), AttrSet::EMPTY);
+        let mut environment = None;
         let args = match *cx.signature(cx.global(main).value_type).params {
             [] => vec![],
             [int] if int.is_int() => vec![cx.int(int, count)],
             [int, Type::PTR] if int.is_int() => vec![cx.int(int, count), list],
-            [int, Type::PTR, Type::PTR] if int.is_int() => vec![cx.int(int, count), list, environment],
+            [int, Type::PTR, Type::PTR] if int.is_int() => {
+                let args = vec![cx.int(int, count), list];
+                environment = Some(function(cx, ENVIRONMENT, cx.function_type(Type::PTR, &[], false))?);
+                args
+            }
             _ => return Err(EntryError::Arguments("`main` has other parameters than `argc` and `argv`".into())),
         };
-        start(module, main, &args, |build, result, ty| ty.is_int().then(|| build.resize(result, Type::I32, true)))
+        start(module, main, &args, environment, |build, result, ty| {
+            ty.is_int().then(|| build.resize(result, Type::I32, true))
+        })
     }
 
     /// Adds the function that calls `name` and prints its result. Each word is a number, or for a pointer the text
@@ -117,11 +128,22 @@ impl Entry {
         }
         let ty = cx.function_type(Type::VOID, &[Type::PTR, Type::I32, Type::I32], false);
         let printer = function(cx, Self::PRINT, ty)?;
-        start(module, callee, &args, |build, result, ty| {
+        start(module, callee, &args, None, |build, result, ty| {
             let stored = sret.map(|(index, ty)| (build.load(ty, args[index], Align::ONE), ty));
             print(build, printer, stored.unwrap_or((result, ty)), b'\n');
             None
         })
+    }
+
+    /// The integer of this width that an argument of an invoked function stands for.
+    pub fn integer(width: u32, word: &str) -> Option<ApInt> {
+        let roomy = width + 4 * word.len() as u32 + 1;
+        let value = match word.strip_prefix("0x") {
+            _ if word == "true" || word == "false" => ApInt::from_u64(roomy, (word == "true").into()),
+            Some(digits) => ApInt::parse_hex(roomy, digits.as_bytes())?,
+            None => ApInt::parse_decimal(roomy, word.as_bytes())?,
+        };
+        (value.fits(width, true) || value.fits(width, false)).then(|| value.trunc(width))
     }
 
     /// The function's name, which a compiled module has to export.
@@ -171,21 +193,15 @@ fn argument(cx: &mut Context, ty: Type, attrs: AttrSet, word: &str) -> Option<Va
             word.split(',').map(|lane| argument(cx, vector.element, attrs, lane.trim())).collect::<Option<_>>()?;
         return (lanes.len() == vector.len as usize).then(|| cx.aggregate(ty, &lanes));
     }
-    let width = ty.int_width()?;
-    let roomy = width + 4 * word.len() as u32 + 1;
-    let value = match word.strip_prefix("0x") {
-        _ if word == "true" || word == "false" => ApInt::from_u64(roomy, (word == "true").into()),
-        Some(digits) => ApInt::parse_hex(roomy, digits.as_bytes())?,
-        None => ApInt::parse_decimal(roomy, word.as_bytes())?,
-    };
-    (value.fits(width, true) || value.fits(width, false)).then(|| cx.ap_int(value.trunc(width)))
+    Some(cx.ap_int(Entry::integer(ty.int_width()?, word)?))
 }
 
-/// `finish` gets the callee's result and its type, and gives the exit code if that is not zero.
+/// What `last_argument` gives is passed after `args`. `finish` gets the callee's result and its type, and gives the exit code if that is not zero.
 fn start(
     module: &mut Module,
     callee: Global,
     args: &[Value],
+    last_argument: Option<Global>,
     finish: impl FnOnce(&mut Builder<'_, '_>, Value, Type) -> Option<Value>,
 ) -> Result<Entry, EntryError> {
     let ty = module.cx.function_type(Type::I32, &[], false);
@@ -209,7 +225,9 @@ fn start(
     let mut build = ed.at_end(block);
     destructors.into_iter().for_each(|destructor| _ = build.call(at_exit, Type::I32, &[destructor]));
     constructors.into_iter().for_each(|constructor| call_with_zeros(&mut build, constructor));
-    let result = build.call_with(info, callee.into(), args);
+    let mut args = args.to_vec();
+    args.extend(last_argument.map(|routine| Value::from(build.call(routine, Type::PTR, &[]))));
+    let result = build.call_with(info, callee.into(), &args);
     let code = finish(&mut build, result.into(), cx.signature(data.value_type).result);
     build.ret(Some(code.unwrap_or(cx.int(Type::I32, 0))));
     Ok(Entry(()))

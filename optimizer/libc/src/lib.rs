@@ -48,7 +48,7 @@ pub use entry::{Entry, EntryError};
 pub use errno::Errno;
 pub use guest::{Datum, Guest, Pointer};
 pub use heap::Heap;
-pub use linked::{Instance, Linked, WasmValue};
+pub use linked::{Instance, Linked, WasmValue, pointer_size};
 pub use stop::{Result, Stop, StopKind};
 pub use target::Target;
 pub use variables::{ERRNO_EXPORT, define_variables, initial_value};
@@ -138,6 +138,8 @@ pub struct Library {
     errno_block: Cell<Option<Pointer>>,
     /// What `strerror` has handed out.
     error_texts: RefCell<Vec<(&'static str, Pointer)>>,
+    /// The list of the environment's variables, once the program has asked for it.
+    environment: Cell<Option<Pointer>>,
     /// Where `strtok` goes on.
     token_rest: Cell<Pointer>,
     /// The tables of glibc's `<ctype.h>` that have been asked for.
@@ -156,6 +158,7 @@ impl Library {
             errno: Cell::default(),
             errno_block: Cell::default(),
             error_texts: RefCell::default(),
+            environment: Cell::default(),
             token_rest: Cell::default(),
             character_tables: Default::default(),
         }

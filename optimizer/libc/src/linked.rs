@@ -83,9 +83,8 @@ impl Linked {
     /// empty, `errno` what its export [`ERRNO_EXPORT`](super::ERRNO_EXPORT) gives, and `now` the console's time.
     pub fn new(heap_base: u32, triple: &str, errno: Option<u32>, now: Duration) -> Self {
         let heap = Heap::over(u64::from(heap_base).max(1).next_multiple_of(GRAIN)..FIRST_HANDLE.into());
-        let word = if triple.is_empty() || triple.starts_with("wasm32") { 4 } else { 8 };
         Self {
-            library: Library::new(Target::new(triple, word, false), now),
+            library: Library::new(Target::new(triple, pointer_size(triple), false), now),
             heap: RefCell::new(Blocks { heap, ..Blocks::default() }),
             errno: errno.map(|address| Pointer::at(address.into())),
         }
@@ -137,6 +136,11 @@ impl Linked {
     pub fn save(&self, console: &mut dyn Console) -> Result<()> {
         self.library.save(console)
     }
+}
+
+/// The bytes of a pointer in the memory of a module whose section `llathe.source-target` holds `triple`.
+pub fn pointer_size(triple: &str) -> u64 {
+    if triple.is_empty() || triple.starts_with("wasm32") { 4 } else { 8 }
 }
 
 /// The next argument, if it has the type that a letter of a signature stands for.

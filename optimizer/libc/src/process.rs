@@ -25,7 +25,7 @@ pub(super) const ROUTINES: &[Row] = &[
     ("_ZdaPv", "vp", allocator::free),
     ("_ZdlPvm", "vpz", allocator::free),
     ("_ZdaPvm", "vpz", allocator::free),
-    ("getenv", "pp", |_| ok(None)),
+    ("getenv", "pp", getenv),
     ("srand", "vi", srand),
     ("rand", "i", rand),
     ("qsort", "vpzzp", qsort),
@@ -36,6 +36,7 @@ pub(super) const ROUTINES: &[Row] = &[
     ("imaxdiv", "vpqq", |c| divide(c, 8)),
     ("strtok", "ppp", strings::strtok),
     (crate::entry::AT_EXIT, "ip", |c| at_exit(c, None)),
+    (crate::entry::ENVIRONMENT, "p", |c| ok(environment(c)?)),
     (Entry::PRINT, "vpii", print_result),
 ];
 
@@ -53,6 +54,33 @@ fn assert_fail(c: &mut Call<'_>, condition: usize) -> Result<Datum> {
 fn at_exit(c: &mut Call<'_>, argument: Option<Pointer>) -> Result<Datum> {
     c.library.exit_handlers.borrow_mut().push((c.pointer(0), argument));
     ok(0)
+}
+
+/// The list of pointers to each `NAME=VALUE`, which a null pointer ends.
+fn environment(c: &mut Call<'_>) -> Result<Pointer> {
+    if let Some(list) = c.library.environment.get() {
+        return Ok(list);
+    }
+    let variables = c.guest.console().environment();
+    let list = c.guest.allocate_or_stop(c.word() * (variables.len() as u64 + 1))?;
+    let (mut slot, word) = (list, c.word());
+    for variable in variables {
+        let text = c.guest.allocate_or_stop(variable.len() as u64 + 1)?;
+        c.guest.write_string(text, variable.as_bytes())?;
+        c.guest.write_pointer(slot, text)?;
+        slot = slot.plus(word);
+    }
+    c.guest.write_pointer(slot, Pointer::NULL)?;
+    c.library.environment.set(Some(list));
+    Ok(list)
+}
+
+fn getenv(c: &mut Call<'_>) -> Result<Datum> {
+    let name = c.string(0)?;
+    let has_name = |variable: &String| variable.split_once('=').is_some_and(|it| it.0.as_bytes() == name);
+    let Some(index) = c.guest.console().environment().iter().position(has_name) else { return ok(None) };
+    let slot = environment(c)?.plus(c.word() * index as u64);
+    ok(c.guest.read_pointer(slot)?.plus(name.len() as u64 + 1))
 }
 
 fn new(c: &mut Call<'_>) -> Result<Datum> {

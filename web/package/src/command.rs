@@ -35,8 +35,11 @@ extern "C" {
     #[wasm_bindgen(method, catch, js_name = writeStream)]
     fn write_to(this: &System, descriptor: u8, bytes: &[u8]) -> Result<(), SystemError>;
 
+    #[wasm_bindgen(method, js_name = variable)]
+    fn own_variable(this: &System, name: &str) -> Option<String>;
+
     #[wasm_bindgen(method, catch, js_name = console)]
-    fn open_console(this: &System, folders: Vec<String>) -> Result<Guest, SystemError>;
+    fn open_console(this: &System, folders: Vec<String>, environment: Vec<String>) -> Result<Guest, SystemError>;
 
     /// Runs a program on the console that was opened last. Gives a `Halt`, as JSON.
     #[wasm_bindgen(method, catch, js_name = execute)]
@@ -139,9 +142,15 @@ impl llathe_cli::System for System {
         self.is_terminal(stream) && self.allows_color()
     }
 
-    fn console(&self, folders: &[PathBuf]) -> io::Result<Box<dyn Console>> {
+    fn variable(&self, name: &str) -> Option<String> {
+        self.own_variable(name)
+    }
+
+    fn console(&self, folders: &[PathBuf], environment: Vec<String>) -> io::Result<Box<dyn Console>> {
         let names = folders.iter().map(|path| path.to_string_lossy().into_owned()).collect();
-        Ok(Box::new(crate::library::Running(self.open_console(names).map_err(|error| self.error(&error))?)))
+        Ok(Box::new(crate::library::Running(
+            self.open_console(names, environment).map_err(|error| self.error(&error))?,
+        )))
     }
 
     fn discard(&self, module: Module) {

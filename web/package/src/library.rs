@@ -36,6 +36,8 @@ extern "C" {
     fn input(this: &Guest) -> Vec<u8>;
     #[wasm_bindgen(method, getter)]
     fn files(this: &Guest) -> Option<Files>;
+    #[wasm_bindgen(method, getter = environment)]
+    fn variables(this: &Guest) -> Vec<String>;
 
     /// The files that a program may reach. A negative result stands for the error that has that number in WASI.
     type Files;
@@ -206,6 +208,10 @@ impl Console for Running {
 
     fn rename(&mut self, from: &str, to: &str) -> Result<(), Errno> {
         checked(self.files()?.rename_file(from, to)).map(drop)
+    }
+
+    fn environment(&mut self) -> Vec<String> {
+        self.0.variables()
     }
 
     fn now(&mut self) -> Duration {

@@ -1,5 +1,6 @@
 //! The arguments of the commands that run code.
 
+use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
@@ -7,10 +8,12 @@ use clap::Args;
 use llathe_driver::{CheckOptions, ProgramOptions};
 
 use super::PipelineArguments;
+use crate::System;
 
 #[derive(Args)]
 pub(crate) struct RunArguments {
-    /// The IR text to read; `-` is standard input. Several files are linked into one
+    /// The IR text to read; `-` is standard input. Several files are linked into one. Or else one linked
+    /// WebAssembly module, after which every word is an argument of the program
     #[arg(value_name = "IN.ll", required = true)]
     pub inputs: Vec<PathBuf>,
 
@@ -21,12 +24,32 @@ pub(crate) struct RunArguments {
     #[arg(long = "dir", value_name = "FOLDER")]
     pub folders: Vec<PathBuf>,
 
+    /// Give the program this variable, with the value that it has here if there is no other; may repeat
+    #[arg(long = "env", value_name = "NAME[=VALUE]", value_parser = variable)]
+    variables: Vec<(String, Option<String>)>,
+
     /// How many threads to compile with [default: one for each core]
     #[arg(long, value_name = "N")]
     pub threads: Option<NonZeroUsize>,
 
     #[command(flatten)]
     pub pipeline: PipelineArguments,
+}
+
+impl RunArguments {
+    /// Each variable as `NAME=VALUE`. The last word on a name counts.
+    pub(crate) fn environment(&self, system: &dyn System) -> Vec<String> {
+        let values: BTreeMap<_, _> = self.variables.iter().cloned().collect();
+        let spell = |(name, value): (String, Option<String>)| {
+            value.or_else(|| system.variable(&name)).map(|value| format!("{name}={value}"))
+        };
+        values.into_iter().filter_map(spell).collect()
+    }
+}
+
+fn variable(text: &str) -> Result<(String, Option<String>), &'static str> {
+    let (name, value) = text.split_once('=').map_or((text, None), |(name, value)| (name, Some(value.into())));
+    if name.is_empty() { Err("the variable has no name") } else { Ok((name.into(), value)) }
 }
 
 #[derive(Args)]

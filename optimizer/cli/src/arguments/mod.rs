@@ -4,6 +4,7 @@ mod execution;
 mod pipeline;
 mod reports;
 mod spelling;
+mod wasm_file;
 
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
@@ -14,6 +15,7 @@ use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Args, CommandFactory, FromArgMatches, Parser};
 use llathe_driver::{CodeOptions, OutputKind};
 
+use crate::System;
 pub(crate) use execution::{CheckArguments, RunArguments};
 pub(crate) use pipeline::PipelineArguments;
 pub(crate) use reports::{RemarkArguments, RemarkFormat};
@@ -49,7 +51,7 @@ Examples:
   llathe compile -Os -c lib.ll -o lib.o")]
     Compile(CompileArguments),
 
-    /// Compile IR and run it, or interpret it
+    /// Compile IR and run it, interpret it, or run a WebAssembly module
     #[command(after_help = "\
 The program has the common part of the C library, and WASI when it is compiled.
 The default pipeline is -O2, or none with --interpret. The exit code is the
@@ -59,7 +61,8 @@ program's own, or 134 after a trap or undefined behaviour. BYTES may be 65536,
 Examples:
   llathe run hello.ll
   llathe run primes.ll --invoke count_primes -- 1000
-  llathe run --interpret buggy.ll")]
+  llathe run --interpret buggy.ll
+  llathe run --dir . --env HOME app.wasm --verbose in.txt")]
     Run(RunArguments),
 
     /// Test that passes keep each function's meaning
@@ -168,8 +171,10 @@ pub(crate) fn spell(field: &str) -> String {
     }
 }
 
-pub(crate) fn parse(words: impl IntoIterator<Item = OsString>) -> Result<Command, clap::Error> {
+pub(crate) fn parse(words: impl IntoIterator<Item = OsString>, system: &dyn System) -> Result<Command, clap::Error> {
     let mut parser = Command::command();
+    let mut words: Vec<OsString> = words.into_iter().collect();
+    let runs_wasm = wasm_file::end_options(&mut words, &parser, system);
     let matches = parser.try_get_matches_from_mut(spelling::normalize(words))?;
     let command = Command::from_arg_matches(&matches).map_err(|error| error.format(&mut parser))?;
     if let (Command::Check(arguments), Some((name, given))) = (&command, matches.subcommand())
@@ -178,10 +183,17 @@ pub(crate) fn parse(words: impl IntoIterator<Item = OsString>) -> Result<Command
         && let Some(check) = parser.find_subcommand_mut(name)
     {
         let message = match arguments.against {
-            Some(_) => format!("'--{option}' cannot be used with '--against', which runs no passes"),
-            None => format!("'--{option}' needs a pipeline, such as '-O2': comparing @tgt with @src runs no passes"),
+            Some(_) => format!("'{option}' cannot be used with '--against', which runs no passes"),
+            None => format!("'{option}' needs a pipeline, such as '-O2': comparing @tgt with @src runs no passes"),
         };
         return Err(check.error(ErrorKind::ArgumentConflict, message));
+    }
+    if let (Command::Run(arguments), Some((name, given)), true) = (&command, matches.subcommand(), runs_wasm)
+        && let Some(option) = first_pipeline_option(given).or(arguments.threads.map(|_| "--threads".into()))
+        && let Some(run) = parser.find_subcommand_mut(name)
+    {
+        let message = format!("'{option}' cannot be used with a WebAssembly file, which is compiled already");
+        return Err(run.error(ErrorKind::ArgumentConflict, message));
     }
     Ok(command)
 }
@@ -190,7 +202,8 @@ pub(crate) fn parse(words: impl IntoIterator<Item = OsString>) -> Result<Command
 fn first_pipeline_option(given: &ArgMatches) -> Option<String> {
     let options = PipelineArguments::augment_args(clap::Command::default());
     let is_given = |option: &&Arg| given.value_source(option.get_id().as_str()) == Some(ValueSource::CommandLine);
-    options.get_arguments().filter(is_given).find_map(Arg::get_long).map(str::to_owned)
+    let option = options.get_arguments().find(is_given)?;
+    option.get_long().map(|long| format!("--{long}")).or(option.get_short().map(|short| format!("-{short}")))
 }
 
 #[cfg(test)]

@@ -70,7 +70,8 @@ pub(crate) fn run(arguments: &RunArguments, system: &dyn System) -> Result<u8, E
     let program = session.build(arguments.inputs.iter().map(|path| invocation.source(path)))?;
     let mut outputs = Outputs::new(&arguments.inputs, system);
     invocation.deliver(&program.summary, &mut outputs)?;
-    let code = session.start(&program, &mut *system.console(&arguments.folders).map_err(Error::input)?)?;
+    let mut console = system.console(&arguments.folders, arguments.environment(system)).map_err(Error::input)?;
+    let code = session.start(&program, &mut *console)?;
     outputs.write().map(|()| code as u8)
 }
 

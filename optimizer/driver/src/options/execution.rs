@@ -62,6 +62,11 @@ impl ProgramOptions {
         Ok(Some(options))
     }
 
+    pub(crate) fn refuse_for_wasm(&self, spell: Spelling) -> Result<(), Error> {
+        let given = [("interpret", self.interpret), ("stack_size", self.stack_size.is_some())];
+        Error::refuse_options(&given, &|| "a WebAssembly file, which is compiled and linked already".into(), spell)
+    }
+
     pub(crate) fn limits(&self) -> Limits {
         let mut limits = Limits::default();
         limits.steps = self.max_steps.unwrap_or(limits.steps);

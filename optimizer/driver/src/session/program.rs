@@ -6,26 +6,26 @@ use llathe_libc::{Captured, Console, Entry, EntryError, Stop, StopKind};
 use serde::{Deserialize, Serialize};
 
 use super::{Session, Task};
+use crate::excerpt::Excerpt;
 use crate::source::Sources;
-use crate::{Error, ErrorKind, Source, Summary, Warning};
+use crate::{Error, ErrorKind, Source, Summary, WASM_MAGIC, Warning, wasm_file};
 
 /// A program that is ready to start.
 pub struct Program<'s> {
     /// What the passes did, and the warnings.
     pub summary: Summary,
-    entry: Entry,
     code: Code<'s>,
 }
 
 enum Code<'s> {
     Compiled(Vec<u8>),
-    Interpreted(Box<Module>, Sources<'s>),
+    Interpreted(Box<Module>, Entry, Sources<'s>),
 }
 
 impl Program<'_> {
     /// The module and the export that starts it, unless the program is to be interpreted.
     pub fn wasm(&self) -> Option<(&[u8], &'static str)> {
-        if let Code::Compiled(wasm) = &self.code { Some((wasm, self.entry.name())) } else { None }
+        if let Code::Compiled(wasm) = &self.code { Some((wasm, Entry::NAME)) } else { None }
     }
 }
 
@@ -80,26 +80,40 @@ impl Session<'_> {
     }
 
     /// The first half of [`run`](Self::run): adds the entry, runs the pipeline, and compiles unless the options say
-    /// to interpret.
+    /// to interpret. A single source may also be a linked WebAssembly module, which only gets the entry.
     ///
     /// # Errors
     ///
     /// As [`compile`](Self::compile), or if there is no such function or the arguments do not suit it.
     pub fn build<'s>(&self, sources: impl IntoIterator<Item = Source<'s>>) -> Result<Program<'s>, Error> {
-        self.build_sources(Sources::new(sources))
+        self.build_sources(sources.into_iter().collect())
     }
 
-    fn build_sources<'s>(&self, mut sources: Sources<'s>) -> Result<Program<'s>, Error> {
+    fn build_sources<'s>(&self, mut sources: Vec<Source<'s>>) -> Result<Program<'s>, Error> {
         let codegen = self.codegen(Task::Run)?;
         let pipeline = self.build_pipeline(Task::Run, codegen.as_ref())?;
+        if let [source] = &mut sources[..]
+            && let Some((name, wasm)) = source.peek().filter(|(_, bytes)| bytes.starts_with(WASM_MAGIC))
+        {
+            return self.build_linked(name, wasm);
+        }
+        let mut sources = Sources::new(sources);
         let mut module = self.read(&mut sources, self.detail(codegen.is_none()))?;
         let entry = self.add_entry(&mut module)?;
         let Some(codegen) = codegen else {
             let summary = self.run_passes(&pipeline, &mut module, &sources, None)?;
-            return Ok(Program { summary, entry, code: Code::Interpreted(Box::new(module), sources) });
+            return Ok(Program { summary, code: Code::Interpreted(Box::new(module), entry, sources) });
         };
         let (wasm, summary) = self.generate(&pipeline, &codegen, module, &sources)?;
-        Ok(Program { summary, entry, code: Code::Compiled(wasm) })
+        Ok(Program { summary, code: Code::Compiled(wasm) })
+    }
+
+    fn build_linked<'s>(&self, name: &str, wasm: &[u8]) -> Result<Program<'s>, Error> {
+        self.options.pipeline.refuse_all("a WebAssembly file", self.spell)?;
+        self.options.program.refuse_for_wasm(self.spell)?;
+        let wasm = wasm_file::prepare(wasm, &self.options.program, self.spell);
+        let wasm = wasm.map_err(|error| error.at(Some(Excerpt::file(name))))?;
+        Ok(Program { summary: Summary::default(), code: Code::Compiled(wasm) })
     }
 
     /// The second half of [`run`](Self::run), on any streams and files. Gives the exit code.
@@ -109,13 +123,11 @@ impl Session<'_> {
     /// If the program traps, has undefined behaviour, reaches a limit or needs what is not there.
     pub fn start(&self, program: &Program<'_>, console: &mut dyn Console) -> Result<i32, Error> {
         let options = &self.options.program;
-        let (module, sources) = match &program.code {
-            Code::Compiled(wasm) => {
-                return self.host.execute(wasm, program.entry.name(), &options.args, console);
-            }
-            Code::Interpreted(module, sources) => (module, sources),
+        let (module, entry, sources) = match &program.code {
+            Code::Compiled(wasm) => return self.host.execute(wasm, Entry::NAME, &options.args, console),
+            Code::Interpreted(module, entry, sources) => (module, entry, sources),
         };
-        interpret(module, &program.entry, options.limits(), console).map(|finished| finished.code).map_err(|failure| {
+        interpret(module, entry, options.limits(), console).map(|finished| finished.code).map_err(|failure| {
             let excerpt = failure.stack.first().and_then(|frame| sources.excerpt(frame.position));
             let call_stack = Some(failure.call_stack()).filter(|stack| !stack.is_empty());
             let mut error = Error::from(failure.stop).at(excerpt);

@@ -27,8 +27,8 @@ const TABLES: [&[Row]; 3] = [PROCESS, descriptors::SYSCALLS, paths::SYSCALLS];
 const PROCESS: &[Row] = &[
     ("args_get", "ii", |c| c.store_strings(&c.wasi.arguments.clone())),
     ("args_sizes_get", "ii", |c| c.store_sizes(&c.wasi.arguments.clone())),
-    ("environ_get", "ii", |c| c.store_strings(&[])),
-    ("environ_sizes_get", "ii", |c| c.store_sizes(&[])),
+    ("environ_get", "ii", |c| c.store_strings(&c.wasi.environment.clone())),
+    ("environ_sizes_get", "ii", |c| c.store_sizes(&c.wasi.environment.clone())),
     ("clock_res_get", "ii", |c| c.time(c.args[0]).and_then(|_| c.store_words(c.args[1], &[CLOCK_RESOLUTION]))),
     ("clock_time_get", "iIi", |c| c.time(c.args[0]).and_then(|time| c.store_words(c.args[2], &[nanos(time)]))),
     ("poll_oneoff", "iiii", poll::poll),
@@ -59,6 +59,7 @@ impl Syscall {
 /// WASI's state for one [`Instance`].
 pub struct Wasi {
     arguments: Vec<String>,
+    environment: Vec<String>,
     descriptors: Descriptors,
     /// What the console has given of standard input, and the program has not read.
     input: Vec<u8>,
@@ -66,14 +67,20 @@ pub struct Wasi {
 }
 
 impl Wasi {
-    /// The state of a program that starts now. Its name is the first of its arguments, and its environment is empty.
+    /// The state of a program that starts now. Its name is the first of its arguments.
     ///
     /// # Errors
     ///
     /// If the console cannot hand over its folders.
     pub fn new(arguments: Vec<String>, console: &mut dyn Console) -> Result<Self, Errno> {
         let descriptors = Descriptors::new(console.folders()?);
-        Ok(Self { arguments, descriptors, input: Vec::new(), started: console.now() })
+        Ok(Self {
+            arguments,
+            environment: console.environment(),
+            descriptors,
+            input: Vec::new(),
+            started: console.now(),
+        })
     }
 
     /// Serves a call of an import, and gives its result: zero, or the number of an error.

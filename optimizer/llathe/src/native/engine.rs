@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use llathe_libc::wasi::{self, Syscall, Wasi};
-use llathe_libc::{Console, ERRNO_EXPORT, Instance, Linked, Routine, Stop, StopKind, WasmValue};
+use llathe_libc::{Console, ERRNO_EXPORT, Entry, Instance, Linked, Routine, Stop, StopKind, WasmValue};
 use llathe_wasm::SOURCE_TARGET_SECTION;
 use wasmi::{
     AsContextMut, Caller, Config, Engine, Error, Linker, Memory, Module, Nullable, Ref, Store, StoreContextMut, Table,
@@ -34,7 +34,7 @@ pub fn execute(wasm: &[u8], entry: &str, args: &[String], console: &mut dyn Cons
         Engine::new(Config::default().set_max_recursion_depth(MAX_NESTED_CALLS).set_max_stack_height(MAX_STACK_BYTES));
     let module =
         Module::new(&engine, wasm).map_err(|error| failed(&format!("the engine cannot run this module: {error}")))?;
-    let arguments = [&["program".to_owned()], args].concat();
+    let arguments = [&[Entry::PROGRAM.to_owned()], args].concat();
     let wasi = Rc::new(Wasi::new(arguments, console).map_err(|error| failed(&error.text()))?.into());
     let mut store = Store::new(
         &engine,

@@ -17,16 +17,17 @@ export function programs(engine: Engine) {
     input: () => attempt(readChunk) ?? new Uint8Array(),
   };
 
-  function console(granted: string[]): Console {
+  function console(granted: string[], environment: string[]): Console {
     folders = granted;
-    return Object.assign(streams, { files: new Files(folders) });
+    return Object.assign(streams, { files: new Files(folders), environment });
   }
 
   function execute(view: Uint8Array, entry: string, words: string[]): string {
     const wasm = new Uint8Array(view);
     const contents = engine.call<WasmContents>({ inspect: {} }, [{ name: "", text: wasm }]).value;
     const guest = new Guest(engine, streams, contents);
-    const wasi = contents.imports.some(({ module }) => module === WASI_MODULE) ? openWasi(words, folders) : undefined;
+    const usesWasi = contents.imports.some(({ module }) => module === WASI_MODULE);
+    const wasi = usesWasi ? openWasi(words, folders, guest.environment) : undefined;
     const exit = (exitCode: number) => {
       throw new LlatheError({ kind: "program", message: "" }, { cause: { message: "", exitCode } });
     };
@@ -41,8 +42,9 @@ export function programs(engine: Engine) {
 }
 
 /** Node warns when WASI is loaded, so that happens only for a program that uses it. */
-function openWasi(words: string[], folders: string[]) {
+function openWasi(words: string[], folders: string[], environment: string[]) {
   const { WASI } = createRequire(import.meta.url)("node:wasi") as typeof import("node:wasi");
   const preopens = Object.fromEntries(folders.map((folder) => [folder, folder]));
-  return new WASI({ version: "preview1", args: ["program", ...words], preopens });
+  const env = Object.fromEntries(environment.map((it) => [it.slice(0, it.indexOf("=")), it.slice(it.indexOf("=") + 1)]));
+  return new WASI({ version: "preview1", args: ["program", ...words], env, preopens });
 }

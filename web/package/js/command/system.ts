@@ -41,6 +41,8 @@ export const system = {
     }
   },
 
+  variable: (name: string): string | undefined => (Object.hasOwn(process.env, name) ? process.env[name] : undefined),
+
   isTerminal: isatty,
 
   allowsColor: !process.env.NO_COLOR && process.env.TERM !== undefined && process.env.TERM !== "dumb",

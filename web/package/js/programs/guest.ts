@@ -11,6 +11,8 @@ export interface Console {
   input(): Uint8Array;
   /** What `Files` in `src/library.rs` asks for, if the program has any. */
   readonly files?: object | undefined;
+  /** Each variable as `NAME=VALUE`. */
+  readonly environment?: string[];
 }
 
 const LETTERS: Record<string, string> = { i32: "i", i64: "I", f32: "f", f64: "F" };
@@ -157,6 +159,10 @@ export class Guest implements Console {
 
   get files(): object | undefined {
     return this.#console.files;
+  }
+
+  get environment(): string[] {
+    return this.#console.environment ?? [];
   }
 }
 

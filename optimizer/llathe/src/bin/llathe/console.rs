@@ -16,17 +16,24 @@ pub struct Terminal {
     start: (Duration, Instant),
     /// Each folder that was granted.
     folders: Vec<(PathBuf, Opened)>,
+    environment: Vec<String>,
 }
 
 impl Terminal {
-    pub fn new(folders: &[PathBuf]) -> io::Result<Self> {
+    pub fn new(folders: &[PathBuf], environment: Vec<String>) -> io::Result<Self> {
         let open = |path: &PathBuf| match Opened::grant(path) {
             Ok(folder) => Ok((path.clone(), folder)),
             Err(error) => Err(io::Error::other(format!("cannot open the folder `{}`: {error}", path.display()))),
         };
         let folders = folders.iter().map(open).collect::<io::Result<_>>()?;
         let start = (SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default(), Instant::now());
-        Ok(Self { output: BufWriter::new(io::stdout()), is_interactive: io::stdout().is_terminal(), start, folders })
+        Ok(Self {
+            output: BufWriter::new(io::stdout()),
+            is_interactive: io::stdout().is_terminal(),
+            start,
+            folders,
+            environment,
+        })
     }
 
     /// The innermost of the granted folders that `path` starts with, and the rest of it.
@@ -81,6 +88,10 @@ impl Console for Terminal {
     fn rename(&mut self, from: &str, to: &str) -> Result<(), Errno> {
         let (from, to) = (self.resolve(from)?, self.resolve(to)?);
         from.0.rename(&from.1, to.0, &to.1)
+    }
+
+    fn environment(&mut self) -> Vec<String> {
+        self.environment.clone()
     }
 
     fn now(&mut self) -> Duration {

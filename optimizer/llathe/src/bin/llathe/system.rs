@@ -87,9 +87,13 @@ impl System for Process {
         Box::new(progress::Counting(Threads::new(threads)))
     }
 
-    fn console(&self, folders: &[PathBuf]) -> io::Result<Box<dyn Console>> {
+    fn variable(&self, name: &str) -> Option<String> {
+        Some(env::var_os(name)?.to_string_lossy().into_owned())
+    }
+
+    fn console(&self, folders: &[PathBuf], environment: Vec<String>) -> io::Result<Box<dyn Console>> {
         progress::stop();
-        Ok(Box::new(Terminal::new(folders)?))
+        Ok(Box::new(Terminal::new(folders, environment)?))
     }
 
     fn discard(&self, module: Module) {

@@ -122,7 +122,8 @@ impl Module {
         lists.flat_map(|entry| &entry.1).copied()
     }
 
-    fn is_flag_set(&self, wanted: &str) -> bool {
+    /// Whether the module has this flag, with a number other than zero.
+    pub fn is_flag_set(&self, wanted: &str) -> bool {
         let cx = &self.cx;
         self.named_nodes("llvm.module.flags").any(|flag| match *cx.md_tuple(flag) {
             [_, MdOperand::String(name), MdOperand::Value(value)] => {

@@ -4,6 +4,7 @@
 //! does not understand. `code` has the instructions and encodes them, `runtime` has what they may call, and `output`
 //! writes an object or a finished module.
 
+mod assembly;
 mod audit;
 mod code;
 mod error;
@@ -26,6 +27,7 @@ mod types;
 
 use llathe_ir::{Executor, Module};
 
+pub use assembly::named_by_assembly;
 pub use error::Error;
 pub use features::Features;
 pub use module::{SOURCE_TARGET_SECTION, is_retargeted};

@@ -36,6 +36,16 @@ pub struct Options {
     pub exports: Vec<String>,
     /// The bytes of stack in a finished module.
     pub stack_size: u32,
+    /// The bytes of memory that a finished module starts with, a multiple of 64 KiB. If absent: what it needs.
+    pub initial_memory: Option<u32>,
+    /// The bytes that its memory may grow to, likewise. If absent: no limit.
+    pub max_memory: Option<u32>,
+    /// Whether it imports its memory, as `env.memory`.
+    pub import_memory: bool,
+    /// Whether a finished or side module goes without its `name` section.
+    pub strip_names: bool,
+    /// Whether the module's debug information is written, as DWARF.
+    pub debug_info: bool,
     /// How exceptions are caught, in a module with the feature `exception-handling`.
     pub exceptions: Exceptions,
     /// Whether a result of several values is returned as those, and not through a pointer. This changes the ABI.
@@ -59,6 +69,11 @@ impl Default for Options {
             output: Output::default(),
             exports: Vec::new(),
             stack_size: 1 << 20,
+            initial_memory: None,
+            max_memory: None,
+            import_memory: false,
+            strip_names: false,
+            debug_info: false,
             exceptions: Exceptions::default(),
             multivalue_abi: false,
             features: String::new(),

@@ -6,8 +6,8 @@ use std::fmt;
 
 use llathe_ir::{Builder, Flags, Function, Inst, Op, Type, Value};
 
-use crate::code::Tag;
 use crate::code::opcode::{Immediate, Opcode};
+use crate::code::{LinkerGlobal, Tag};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum TargetOp {
@@ -26,8 +26,10 @@ pub(crate) enum TargetOp {
     Payload,
     /// Gives 1 if the exception that has just been caught has no payload. Only the legacy encoding has it.
     IsForeign,
-    /// Gives the address of the running thread's variables, or null where they are ordinary ones.
-    ThreadBase,
+    /// Gives the address, size or alignment of the running thread's variables. Where those are ordinary ones, that of none.
+    Thread(LinkerGlobal),
+    /// This one of the instructions that [`Legalized`](crate::legalize::Legalized) holds. It keeps its place among effects.
+    Verbatim(u32),
 }
 
 // The numbers of the operations that are no instruction lie above those of all that are.
@@ -36,7 +38,8 @@ const THROW: u16 = TRY - 1;
 const RETHROW: u16 = TRY - 2;
 const PAYLOAD: u16 = TRY - 3;
 const IS_FOREIGN: u16 = TRY - 4;
-const THREAD_BASE: u16 = TRY - 5;
+const THREAD: u16 = TRY - 5;
+const VERBATIM: u16 = TRY - 6;
 
 impl TargetOp {
     pub fn of(op: Op) -> Option<Self> {
@@ -47,7 +50,8 @@ impl TargetOp {
             RETHROW => Self::Rethrow(immediate),
             PAYLOAD => Self::Payload,
             IS_FOREIGN => Self::IsForeign,
-            THREAD_BASE => Self::ThreadBase,
+            THREAD => Self::Thread(LinkerGlobal::ALL[immediate as usize]),
+            VERBATIM => Self::Verbatim(immediate),
             _ => Self::Instruction(Opcode::from_index(opcode), immediate),
         })
     }
@@ -78,7 +82,8 @@ impl From<TargetOp> for Op {
             TargetOp::Rethrow(slot) => (RETHROW, slot),
             TargetOp::Payload => (PAYLOAD, 0),
             TargetOp::IsForeign => (IS_FOREIGN, 0),
-            TargetOp::ThreadBase => (THREAD_BASE, 0),
+            TargetOp::Thread(global) => (THREAD, global as u32),
+            TargetOp::Verbatim(index) => (VERBATIM, index),
         };
         let is_pure = matches!(op, TargetOp::Instruction(opcode, _) if !opcode.is_atomic());
         Self::Target { opcode, immediate, is_pure }
@@ -95,7 +100,8 @@ impl fmt::Display for TargetOp {
             Self::Rethrow(slot) => write!(f, "rethrow {slot}"),
             Self::Payload => f.write_str("payload"),
             Self::IsForeign => f.write_str("is_foreign"),
-            Self::ThreadBase => f.write_str("thread_base"),
+            Self::Thread(global) => f.write_str(global.name()),
+            Self::Verbatim(index) => write!(f, "verbatim {index}"),
         }
     }
 }

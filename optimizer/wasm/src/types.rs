@@ -20,6 +20,23 @@ pub(crate) enum ValType {
     V128,
     /// A caught exception.
     ExnRef,
+    /// A reference to an object of the host.
+    ExternRef,
+    /// A reference to a function.
+    FuncRef,
+}
+
+/// The address space of WebAssembly's globals, tables and locals, none of which has an address.
+pub(crate) const VARIABLE_SPACE: u32 = 1;
+/// The IR's type of an `externref`.
+pub(crate) const EXTERNREF: Type = Type::pointer(10);
+/// The IR's type of a `funcref`.
+pub(crate) const FUNCREF: Type = Type::pointer(20);
+
+/// Whether a type of the IR is `externref` or `funcref`.
+#[inline]
+pub(crate) fn is_reference(ty: Type) -> bool {
+    ty == EXTERNREF || ty == FUNCREF
 }
 
 impl ValType {
@@ -28,16 +45,36 @@ impl ValType {
         match ty {
             Type::FLOAT => Self::F32,
             Type::DOUBLE => Self::F64,
+            EXTERNREF => Self::ExternRef,
+            FUNCREF => Self::FuncRef,
             _ if ty.is_vector() => Self::V128,
             _ if ty.int_width() > Some(32) => Self::I64,
             _ => Self::I32,
+        }
+    }
+
+    /// Whether memory cannot hold it.
+    pub fn is_reference(self) -> bool {
+        self >= Self::ExnRef
+    }
+
+    pub fn encoded(self) -> wasm_encoder::ValType {
+        match self {
+            Self::I32 => wasm_encoder::ValType::I32,
+            Self::I64 => wasm_encoder::ValType::I64,
+            Self::F32 => wasm_encoder::ValType::F32,
+            Self::F64 => wasm_encoder::ValType::F64,
+            Self::V128 => wasm_encoder::ValType::V128,
+            Self::ExnRef => wasm_encoder::ValType::EXNREF,
+            Self::ExternRef => wasm_encoder::ValType::EXTERNREF,
+            Self::FuncRef => wasm_encoder::ValType::FUNCREF,
         }
     }
 }
 
 impl fmt::Display for ValType {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(["i32", "i64", "f32", "f64", "v128", "exnref"][*self as usize])
+        f.write_str(["i32", "i64", "f32", "f64", "v128", "exnref", "externref", "funcref"][*self as usize])
     }
 }
 

@@ -8,6 +8,7 @@ use llathe_passes::{PipelineBuilder, Registry, RunOptions, Tuning};
 /// Gives internal linkage to all that the module will not export, so that what is unused can go and the rest can be
 /// specialized. No linker comes after this, so a weak definition is also the final one.
 pub(super) fn close_module(module: &mut Module, exports: &[String], executor: &dyn Executor) {
+    let in_assembly: HashSet<Global> = llathe_wasm::named_by_assembly(module).into_iter().collect();
     let cx = &mut module.cx;
     let named: HashSet<Global> = exports.iter().filter_map(|name| cx.find_global(name)).collect();
     let is_exported = |id, data: &GlobalData| match exports {
@@ -21,7 +22,7 @@ pub(super) fn close_module(module: &mut Module, exports: &[String], executor: &d
         let is_in_section = data.as_variable().is_some() && data.section.is_some();
         if is_exported(id, data) {
             exported.push(id);
-        } else if !is_in_section && !llathe_wasm::is_runtime_call(&name) {
+        } else if !is_in_section && !in_assembly.contains(&id) && !llathe_wasm::is_runtime_call(&name) {
             continue;
         }
         // A name that is not UTF-8 can only be matched by a pattern.

@@ -23,6 +23,21 @@ pub struct CodeOptions {
     /// The bytes of stack in a finished module. The default is 1 MiB.
     #[cfg_attr(feature = "clap", arg(long, value_name = "BYTES", value_parser = super::byte_count))]
     pub stack_size: Option<u32>,
+    /// The bytes of memory that a finished module starts with, a multiple of 64 KiB. The default is what it needs.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "BYTES", value_parser = super::byte_count))]
+    pub initial_memory: Option<u32>,
+    /// The bytes that the memory of a finished module may grow to, a multiple of 64 KiB. The default is no limit.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "BYTES", value_parser = super::byte_count))]
+    pub max_memory: Option<u32>,
+    /// Have a finished module import its memory, as `env.memory`.
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub import_memory: bool,
+    /// Leave out the names of functions and globals, which only stack traces and debuggers show.
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub strip_names: bool,
+    /// Write the debug information of the input as DWARF.
+    #[cfg_attr(feature = "clap", arg(short = 'g', long))]
+    pub debug_info: bool,
 
     /// Switch WebAssembly's features on or off for every function: `+simd128,-sign-ext`.
     #[cfg_attr(feature = "clap", arg(long = "mattr", value_name = "FEATURES", allow_hyphen_values = true))]
@@ -95,6 +110,9 @@ impl CodeOptions {
         };
         options.exports.clone_from(&self.exports);
         options.stack_size = self.stack_size.unwrap_or(options.stack_size);
+        (options.initial_memory, options.max_memory) = (self.initial_memory, self.max_memory);
+        (options.import_memory, options.strip_names) = (self.import_memory, self.strip_names);
+        options.debug_info = self.debug_info;
         if let Some(list) = &self.features {
             check_features(list).map_err(|why| Error::bad_option(&spell("features"), why))?;
             options.features.clone_from(list);
@@ -120,15 +138,20 @@ impl CodeOptions {
     fn refuse_conflicts(&self, spell: Spelling) -> Result<(), Error> {
         let (exports, stack_size) = (("exports", !self.exports.is_empty()), ("stack_size", self.stack_size.is_some()));
         let (source_map, wasm_opt) = (("source_map", self.source_map.is_some()), ("wasm_opt", self.wasm_opt.is_some()));
+        let (initial, most) =
+            (("initial_memory", self.initial_memory.is_some()), ("max_memory", self.max_memory.is_some()));
+        let (import_memory, strip_names) = (("import_memory", self.import_memory), ("strip_names", self.strip_names));
         match self.output {
             OutputKind::Module => {}
             OutputKind::Object => {
-                let given = [exports, stack_size, source_map, wasm_opt];
+                let given = [exports, stack_size, initial, most, import_memory, strip_names, source_map, wasm_opt];
                 Error::refuse_options(&given, &|| "an object, which its linker has yet to finish".into(), spell)?;
             }
             OutputKind::SideModule => {
                 let side_module = || "a side module, which uses the main program's stack".into();
                 Error::refuse_options(&[stack_size], &side_module, spell)?;
+                let side_module = || "a side module, which uses the main program's memory".into();
+                Error::refuse_options(&[initial, most, import_memory], &side_module, spell)?;
             }
         }
         let moved = || format!("`{}`, which moves the code that it describes", spell("wasm_opt"));

@@ -37,7 +37,7 @@ impl Session<'_> {
         let codegen = Codegen::new(code.resolve(self.spell)?);
         let pipeline = self.build_pipeline(Task::Compile, Some(&codegen))?;
         // A listing is easier to read with the names of values.
-        let detail = self.detail(code.source_map.is_some() || !code.print_stages.is_empty());
+        let detail = self.detail(code.debug_info || code.source_map.is_some() || !code.print_stages.is_empty());
         let module = self.read(&mut sources, detail)?;
         let (mut wasm, summary) = self.generate(&pipeline, &codegen, module, &sources)?;
         let source_map = code.source_map.as_ref().and_then(|_| llathe_wasm::split_source_map(&mut wasm));

@@ -227,6 +227,12 @@ impl Context {
         self.intern_const(Type::PTR, Stored::Asm(asm))
     }
 
+    /// All inline assembly so far, used or not, in no fixed order.
+    pub fn inline_assemblies(&self) -> impl Iterator<Item = InlineAsm> {
+        let stored = (0..self.constants.len() as u32).map(|index| &self.constants.get(index).stored);
+        stored.filter_map(|stored| if let Stored::Asm(asm) = *stored { Some(asm) } else { None })
+    }
+
     /// Metadata as an argument.
     pub fn metadata_value(&self, operand: MdOperand) -> Value {
         self.intern_const(Type::METADATA, Stored::Metadata(operand))

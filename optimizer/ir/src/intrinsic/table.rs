@@ -302,6 +302,17 @@ intrinsics! {
             ThreadPointer = "thread.pointer": BY_TARGET.overloads(&[0]),
             WasmTlsBase = "wasm.tls.base": BY_TARGET,
         }
+        "Only compiled, to `__tls_size` and `__tls_align` in an object with threads, else 0 and 1" {
+            WasmTlsSize = "wasm.tls.size": BY_TARGET,
+            WasmTlsAlign = "wasm.tls.align": BY_TARGET,
+        }
+        "Only compiled, to conversions between `half` and `float`" {
+            WasmLoadF16 = "wasm.loadf16": BY_TARGET,
+            WasmStoreF16 = "wasm.storef16": BY_TARGET,
+            WasmSplatF16 = "wasm.splat": BY_TARGET,
+            WasmExtractF16 = "wasm.extract.lane": BY_TARGET,
+            WasmReplaceF16 = "wasm.replace.lane": BY_TARGET,
+        }
         "Only compiled, to true, where only `llvm.assume` uses it" {
             TypeTest = "type.test": BY_TARGET,
         }
@@ -323,6 +334,14 @@ intrinsics! {
             WasmAtomicWait32 = "wasm.memory.atomic.wait32": BY_TARGET,
             WasmAtomicWait64 = "wasm.memory.atomic.wait64": BY_TARGET,
             WasmRelaxed = "wasm.relaxed.*": BY_TARGET,
+            WasmRefNull = "wasm.ref.null.*": BY_TARGET,
+            WasmRefIsNull = "wasm.ref.is_null.*": BY_TARGET,
+            WasmTableGet = "wasm.table.get.*": BY_TARGET,
+            WasmTableSet = "wasm.table.set.*": BY_TARGET,
+            WasmTableSize = "wasm.table.size": BY_TARGET,
+            WasmTableGrow = "wasm.table.grow.*": BY_TARGET,
+            WasmTableFill = "wasm.table.fill.*": BY_TARGET,
+            WasmTableCopy = "wasm.table.copy": BY_TARGET,
         }
         "Optimized, but not compiled" {
             Coroutine = "coro.*": BY_TARGET.with(P::FRAME),

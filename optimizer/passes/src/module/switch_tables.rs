@@ -86,7 +86,13 @@ impl Lookup {
         let row = |target| -> Option<Vec<Value>> {
             let (_, origin) = Some(arrival(target)).filter(|arrival| arrival.0 == join)?;
             let fits = |&value: &Value| {
-                f.type_of(value).is_scalar() && is_static(f.cx, value) && !names_comdat_local(f.cx, value)
+                // Memory cannot hold a WebAssembly reference.
+                let is_reference =
+                    f.type_of(value).address_space().is_some_and(|space| f.cx.data_layout().is_non_integral(space));
+                f.type_of(value).is_scalar()
+                    && !is_reference
+                    && is_static(f.cx, value)
+                    && !names_comdat_local(f.cx, value)
             };
             f.phis(join).map(|phi| f.incoming_from(phi, origin).filter(fits)).collect()
         };

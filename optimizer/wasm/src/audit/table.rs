@@ -104,7 +104,8 @@ const ATTRIBUTES: Rows = &[
 
 const PROPERTIES: Rows = &[
     ("personality", Obeyed("exceptions")),
-    ("code_model dllexport dllimport dso_local", Ignored("the kind of output decides how symbols are reached")),
+    ("dso_local", Obeyed("a position-independent object reaches the symbol without the global offset table")),
+    ("code_model dllexport dllimport", Ignored("the kind of output decides how symbols are reached")),
     ("gc", Refused("there are no stack maps; keep roots in memory, and remove it")),
     ("prefix prologue", Refused("code has no address to put data at; keep the data in a variable")),
     ("partition", Refused("the output is one module; compile without `-fsymbol-partition`")),
@@ -115,6 +116,7 @@ const MODULE_FLAGS: Rows = &[
         "SemanticInterposition",
         Obeyed("the passes do not rely on a definition that can be replaced; refused in a side module"),
     ),
+    ("PIC_Level", Obeyed("an object for wasm32 is position-independent")),
     ("wchar_size min_enum_size target-abi", Ignored("the front end has applied it")),
     (
         "CodeView* DWARF64 Debug_Info_Version Dwarf_Version debug-info-assignment-tracking",
@@ -125,7 +127,7 @@ const MODULE_FLAGS: Rows = &[
         Ignored("it is a hint"),
     ),
     (
-        "Code_Model Large_Data_Threshold MaxTLSAlign PIC_Level PIE_Level RtLibUseGOT SDK_Version darwin.target_variant.* \
+        "Code_Model Large_Data_Threshold MaxTLSAlign PIE_Level RtLibUseGOT SDK_Version darwin.target_variant.* \
          direct-access-external-data import-call-optimization",
         Ignored("the kind of output decides how symbols are reached"),
     ),

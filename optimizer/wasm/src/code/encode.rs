@@ -3,7 +3,7 @@
 use llathe_ir::Md;
 
 use super::opcode::{self, Immediate};
-use super::{Catch, Op};
+use super::{Catch, FUNCTION_TABLE, Op, TableId};
 use crate::{Signature, ValType};
 
 /// An encoded function: its local declarations and its instructions.
@@ -51,13 +51,22 @@ pub(crate) enum FixupKind {
     /// The index of a function type.
     Signature,
     /// The index of the function table.
+    FunctionTable,
+    /// The index of any other table.
     Table,
-    /// The index of the global that holds the stack pointer.
-    StackPointer,
+    /// The index of a global.
+    Global,
+    /// The index of a [`LinkerGlobal`](super::LinkerGlobal).
+    LinkerGlobal,
+    /// The index of the global in which a loader puts an address or a function's slot.
+    GotEntry,
+    /// An address less `__memory_base`.
+    RelativeAddress,
+    /// A function's slot less `__table_base`.
+    RelativeSlot,
     /// The offset of a thread-local variable.
     ThreadOffset,
-    /// The index of the global that such offsets count from.
-    ThreadBase,
+
     /// The index of a [`Tag`](super::Tag).
     Tag,
     /// No number, but the start of the code for one of the body's source locations.
@@ -66,10 +75,7 @@ pub(crate) enum FixupKind {
 
 impl FixupKind {
     pub fn names_symbol(self) -> bool {
-        !matches!(
-            self,
-            Self::Signature | Self::Table | Self::StackPointer | Self::ThreadBase | Self::Tag | Self::Location
-        )
+        !matches!(self, Self::Signature | Self::FunctionTable | Self::LinkerGlobal | Self::Tag | Self::Location)
     }
 }
 
@@ -101,6 +107,8 @@ fn type_code(ty: Option<ValType>) -> u8 {
         Some(ValType::F64) => 0x7c,
         Some(ValType::V128) => 0x7b,
         Some(ValType::ExnRef) => 0x69,
+        Some(ValType::ExternRef) => 0x6f,
+        Some(ValType::FuncRef) => 0x70,
         None => 0x40,
     }
 }
@@ -122,7 +130,8 @@ pub(crate) fn encode(locals: &[ValType], ops: &[Op], vectors: &[[u8; 16]]) -> Bo
 }
 
 impl Body {
-    fn write(&mut self, op: Op, vectors: &[[u8; 16]]) {
+    /// Appends an instruction.
+    pub fn write(&mut self, op: Op, vectors: &[[u8; 16]]) {
         let out = &mut self.bytes;
         match op.opcode().map_or(&[][..], opcode::Opcode::bytes) {
             &[only] => out.push(only),
@@ -150,13 +159,17 @@ impl Body {
                 }
             }
             Op::Call(symbol, _) | Op::TailCall(symbol, _) => self.fixup(FixupKind::Function, symbol, 0),
-            Op::CallIndirect(signature, _) | Op::TailCallIndirect(signature, _) => {
+            Op::CallIndirect(signature, _, table) | Op::TailCallIndirect(signature, _, table) => {
                 self.fixup(FixupKind::Signature, signature, 0);
-                self.fixup(FixupKind::Table, 0, 0);
+                self.table(table);
             }
             Op::ThreadOffset(symbol) => self.fixup(FixupKind::ThreadOffset, symbol, 0),
-            Op::GetThreadBase => self.fixup(FixupKind::ThreadBase, 0, 0),
-            Op::GetStackPointer | Op::SetStackPointer => self.fixup(FixupKind::StackPointer, 0, 0),
+            Op::Linker(_, global) => self.fixup(FixupKind::LinkerGlobal, global as u32, 0),
+            Op::Global(_, symbol) => self.fixup(FixupKind::Global, symbol, 0),
+            Op::Table(_, table) => self.table(table),
+            Op::TableCopy(to, from) => [to, from].into_iter().for_each(|table| self.table(table)),
+            Op::Typed(opcode::TYPED_SELECT, ty) => out.extend([1, type_code(Some(ty))]),
+            Op::Typed(_, ty) => out.push(type_code(Some(ty))),
             Op::Block(result) | Op::If(result) => out.push(type_code(result)),
             Op::Loop | Op::Try => out.push(type_code(None)),
             Op::Br(depth) | Op::BrIf(depth) | Op::Label(depth) | Op::Rethrow(depth) => unsigned_leb(out, depth),
@@ -176,7 +189,12 @@ impl Body {
         }
     }
 
-    fn fixup(&mut self, kind: FixupKind, target: u32, addend: i32) {
+    fn table(&mut self, table: TableId) {
+        self.fixup(if table == FUNCTION_TABLE { FixupKind::FunctionTable } else { FixupKind::Table }, table, 0);
+    }
+
+    /// Appends a number that is not known yet.
+    pub fn fixup(&mut self, kind: FixupKind, target: u32, addend: i32) {
         self.fixups.push(Fixup { offset: self.bytes.len() as u32, kind, target, addend });
     }
 

@@ -2,11 +2,13 @@
 
 mod encode;
 mod exit;
+mod linker;
 pub(crate) mod opcode;
 pub(crate) mod print;
 
 pub(crate) use encode::{Body, Fixup, FixupKind, SourceLocation, encode, signed_leb, signed_leb_len, unsigned_leb};
 pub(crate) use exit::{Cases, Catch, Exit, Handlers, Tag, Test};
+pub(crate) use linker::{CALL_TABLE, FUNCTION_TABLE, FUNCTION_TABLE_NAME, LinkerGlobal, TableId};
 
 use crate::ValType;
 use opcode::Opcode;
@@ -59,10 +61,10 @@ pub(crate) enum Op {
         symbol: Option<SymbolId>,
     },
     Call(SymbolId, Arity),
-    /// A call through the table, with an index into the body's signatures.
-    CallIndirect(u32, Arity),
+    /// A call through a table, with an index into the body's signatures.
+    CallIndirect(u32, Arity, TableId),
     TailCall(SymbolId, Arity),
-    TailCallIndirect(u32, Arity),
+    TailCallIndirect(u32, Arity, TableId),
     /// Moves a value that is not an operand from the stack to a numbered local of its type. That is how the results
     /// of a call that has several, and caught exceptions, reach the code that uses them.
     Park(ValType, u32),
@@ -70,9 +72,16 @@ pub(crate) enum Op {
     Unpark(ValType, u32),
     /// An `i32.const` of a variable's offset in the block of its thread.
     ThreadOffset(SymbolId),
-    GetThreadBase,
-    GetStackPointer,
-    SetStackPointer,
+    /// A `global.get` or `global.set` of a global that the linker defines.
+    Linker(Opcode, LinkerGlobal),
+    /// Likewise, of one of the program's own.
+    Global(Opcode, SymbolId),
+    /// An instruction on one table.
+    Table(Opcode, TableId),
+    /// A `table.copy` to the first table from the second.
+    TableCopy(TableId, TableId),
+    /// A `ref.null`, or a `select` of references.
+    Typed(Opcode, ValType),
     Block(Option<ValType>),
     Loop,
     If(Option<ValType>),
@@ -100,6 +109,10 @@ pub(crate) enum Op {
 const _: () = assert!(size_of::<Op>() <= 16);
 
 impl Op {
+    pub const GET_THREAD_BASE: Self = Self::Linker(opcode::GLOBAL_GET, LinkerGlobal::ThreadBase);
+    pub const GET_STACK_POINTER: Self = Self::Linker(opcode::GLOBAL_GET, LinkerGlobal::StackPointer);
+    pub const SET_STACK_POINTER: Self = Self::Linker(opcode::GLOBAL_SET, LinkerGlobal::StackPointer);
+
     /// Whether this pushes a number that is known before linking.
     pub fn is_number(self) -> bool {
         matches!(self, Op::I32(_) | Op::I64(_) | Op::F32(_) | Op::F64(_))
@@ -131,8 +144,8 @@ impl Op {
             Op::CallIndirect(..) => opcode::CALL_INDIRECT,
             Op::TailCall(..) => opcode::RETURN_CALL,
             Op::TailCallIndirect(..) => opcode::RETURN_CALL_INDIRECT,
-            Op::GetThreadBase | Op::GetStackPointer => opcode::GLOBAL_GET,
-            Op::SetStackPointer => opcode::GLOBAL_SET,
+            Op::Linker(opcode, _) | Op::Global(opcode, _) | Op::Table(opcode, _) | Op::Typed(opcode, _) => opcode,
+            Op::TableCopy(..) => opcode::TABLE_COPY,
             Op::Block(_) => opcode::BLOCK,
             Op::Loop => opcode::LOOP,
             Op::If(_) => opcode::IF,
@@ -153,9 +166,9 @@ impl Op {
     pub fn arity(self) -> Arity {
         match self {
             Op::Call(_, arity)
-            | Op::CallIndirect(_, arity)
+            | Op::CallIndirect(_, arity, _)
             | Op::TailCall(_, arity)
-            | Op::TailCallIndirect(_, arity) => arity,
+            | Op::TailCallIndirect(_, arity, _) => arity,
             Op::Unpark(..) | Op::IsForeign => Arity::new(0, 1),
             Op::Park(..) => Arity::new(1, 0),
             _ => self.opcode().map_or(Arity::new(0, 0), |opcode| Arity::new(opcode.pops(), opcode.pushes())),

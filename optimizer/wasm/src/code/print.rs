@@ -1,7 +1,7 @@
 //! Instructions and exits as text, for the listings of the stages.
 
 use super::opcode::Immediate;
-use super::{Catch, Exit, Op, SourceLocation, SymbolId};
+use super::{CALL_TABLE, Catch, Exit, FUNCTION_TABLE, Op, SourceLocation, SymbolId, TableId};
 use crate::{Signature, ValType};
 
 /// What the numbers in a function's instructions stand for.
@@ -40,6 +40,14 @@ impl Printer<'_> {
         if addend == 0 { format!("@{name}") } else { format!("@{name}{addend:+}") }
     }
 
+    fn table(&self, table: TableId) -> String {
+        match table {
+            FUNCTION_TABLE => String::new(),
+            CALL_TABLE => "(of calls)".into(),
+            _ => self.address(table, 0),
+        }
+    }
+
     /// What follows the opcode, or all of an operation that has none.
     fn immediate(&self, op: Op) -> String {
         match op {
@@ -64,12 +72,15 @@ impl Printer<'_> {
                 let words = [offset.map(|it| format!("offset={it}")), Some(format!("align={}", 1 << align_log2)), lane];
                 join(words.into_iter().flatten(), " ")
             }
-            Op::CallIndirect(index, _) | Op::TailCallIndirect(index, _) => {
+            Op::CallIndirect(index, _, table) | Op::TailCallIndirect(index, _, table) => {
                 let Signature { params, results } = &self.signatures[index as usize];
-                join([types("param", params), types("result", results)], " ")
+                join([self.table(table), types("param", params), types("result", results)], " ")
             }
-            Op::GetThreadBase => "__tls_base".into(),
-            Op::GetStackPointer | Op::SetStackPointer => "__stack_pointer".into(),
+            Op::Linker(_, global) => global.name().into(),
+            Op::Global(_, symbol) => self.address(symbol, 0),
+            Op::Table(_, table) => self.table(table),
+            Op::TableCopy(to, from) => join([self.table(to), self.table(from)], " "),
+            Op::Typed(_, ty) => ty.to_string(),
             Op::Block(result) | Op::If(result) => types("result", result.as_slice()),
             Op::Br(depth) | Op::BrIf(depth) | Op::Label(depth) | Op::Rethrow(depth) => depth.to_string(),
             Op::Throw(tag) | Op::Catch(tag) => tag.name().into(),

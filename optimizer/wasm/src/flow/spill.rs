@@ -33,7 +33,8 @@ pub(super) fn spill(ops: &mut Vec<Op>, locals: &mut Vec<ValType>, candidates: Ra
     if count <= MOST_LOCALS {
         return;
     }
-    let mut spilled: Vec<usize> = candidates.filter(|&local| uses[local] > 0).collect();
+    let mut spilled: Vec<usize> =
+        candidates.filter(|&local| uses[local] > 0 && !locals[local].is_reference()).collect();
     spilled.sort_on(|&local| uses[local]);
     // The base and the locals for transit need room too.
     spilled.truncate(count + 1 + STORABLE.len() - MOST_LOCALS);
@@ -51,8 +52,8 @@ pub(super) fn spill(ops: &mut Vec<Op>, locals: &mut Vec<ValType>, candidates: Ra
     let (base, size) = (locals.len() as u32, Op::I32(size.next_multiple_of(16) as i32));
     locals.push(ValType::I32);
 
-    let close = [Op::Get(base), size, Op::Plain(opcode::ADD.0), Op::SetStackPointer];
-    let open = vec![Op::GetStackPointer, size, Op::Plain(opcode::SUB.0), Op::Tee(base), Op::SetStackPointer];
+    let close = [Op::Get(base), size, Op::Plain(opcode::ADD.0), Op::SET_STACK_POINTER];
+    let open = vec![Op::GET_STACK_POINTER, size, Op::Plain(opcode::SUB.0), Op::Tee(base), Op::SET_STACK_POINTER];
     for mut op in std::mem::replace(ops, open) {
         match (op.local_mut().and_then(|local| slots[*local as usize]), op) {
             (Some(slot), Op::Get(_) | Op::Take(_)) => ops.extend([Op::Get(base), slot.load]),

@@ -102,5 +102,10 @@ pub(crate) fn signature(cx: &Context, function_type: Type, features: Features) -
     }
     function.params.iter().try_for_each(|&ty| add(ty, &mut signature.params))?;
     signature.params.extend(function.variadic.then_some(ValType::I32));
+    if !features.contains(Features::REFERENCE_TYPES)
+        && signature.params.iter().chain(&signature.results).any(|ty| ty.is_reference())
+    {
+        return Err(Error::new("a reference needs the target feature +reference-types"));
+    }
     Ok(signature)
 }

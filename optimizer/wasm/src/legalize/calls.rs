@@ -29,12 +29,12 @@ impl Lowering<'_, '_> {
         Passing::of(self.cx, ty, self.features.simd128())
     }
 
-    fn carrier_types(&self, ty: Type) -> abi::Carriers {
+    pub fn carrier_types(&self, ty: Type) -> abi::Carriers {
         abi::carriers(self.cx, ty, self.features.simd128())
     }
 
     /// The legal values that carry `value` across a call.
-    fn to_carriers(&self, value: Value, signed: bool) -> Values {
+    pub fn to_carriers(&self, value: Value, signed: bool) -> Values {
         let ty = self.type_of(value);
         match self.passing(ty) {
             Passing::Direct => Values::from_elem(value, 1),
@@ -50,7 +50,7 @@ impl Lowering<'_, '_> {
     }
 
     /// The `ty` whose carriers `next` gives, when asked for their types in order.
-    fn receive(&self, ty: Type, next: &mut dyn FnMut(Type) -> Value) -> Value {
+    pub fn receive(&self, ty: Type, next: &mut dyn FnMut(Type) -> Value) -> Value {
         match self.passing(ty) {
             Passing::Direct | Passing::Registers(_) | Passing::Limbs(_) => self.assemble(ty, next),
             Passing::As(Type::FLOAT) => self.cast(CastOp::FpTrunc, next(Type::FLOAT), ty),

@@ -1,6 +1,6 @@
 //! The choice of a rule for each known intrinsic, and those that only guide the optimizer.
 
-use llathe_ir::{Flags, Intrinsic, Op, Type, Value, fold};
+use llathe_ir::{Flags, FloatPredicate, Intrinsic, Op, Type, Value, fold};
 
 use super::lowering::{Lowering, Values};
 use super::scan;
@@ -59,6 +59,10 @@ impl Lowering<'_, '_> {
             }
             (_, &[to, from, len, volatile]) if id.is_transfer() || id.is_fill() => {
                 self.intrinsic(id, ty, &[to, from, self.with_width(len, 32, false), volatile])
+            }
+            (WasmPMin | WasmPMax, &[a, b]) if self.cx.scalar_type(ty) == Type::HALF => {
+                let (low, high) = if id == WasmPMin { (b, a) } else { (a, b) };
+                self.select(self.fcmp(FloatPredicate::Olt, low, high), b, a)
             }
             (MaskedLoad | MaskedStore, _) => self.expand(id.keyword(), ty, args),
             _ => return None,

@@ -24,6 +24,7 @@ mod memory;
 mod named;
 mod oversized;
 mod parts;
+mod references;
 mod scalar;
 mod scan;
 mod shape;
@@ -32,7 +33,8 @@ mod vectors;
 
 use llathe_ir::{AttrSet, Context, Editor, Function, Value};
 
-use crate::{Error, Features};
+use crate::code::Op;
+use crate::{Error, Features, ValType};
 pub(crate) use abi::signature;
 pub(crate) use control::delete_unreachable;
 pub(crate) use scan::{calls_function, intrinsic_name};
@@ -45,6 +47,8 @@ pub(crate) struct Legalized {
     param_attrs: Option<Vec<AttrSet>>,
     /// The lanes of each shuffle, which are too long for an instruction's immediate.
     pub shuffles: Vec<[u8; 16]>,
+    /// The instructions of inline assembly and those on tables, each with the type of its result.
+    pub verbatim: Vec<(Op, Option<ValType>)>,
     /// Whether an atomic operation has become an ordinary one.
     pub assumes_one_thread: bool,
     /// The `alloca` of the stack protector.

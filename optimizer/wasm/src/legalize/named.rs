@@ -3,12 +3,12 @@
 //! These are the ones whose meaning depends on the target. Any other is [expanded](super::expanded). Nothing has
 //! checked their types, so each rule does.
 
-use llathe_ir::{DeclaredIntrinsic, Intrinsic, RmwOp, Type, Value};
+use llathe_ir::{BinOp, CastOp, DeclaredIntrinsic, Intrinsic, RmwOp, Type, Value};
 
 use super::lowering::Lowering;
 use crate::Features;
-use crate::code::Tag;
 use crate::code::opcode::{self, Opcode};
+use crate::code::{LinkerGlobal, Tag};
 use crate::runtime::objective_c_function;
 use crate::target_op::TargetOp;
 
@@ -17,8 +17,12 @@ use crate::target_op::TargetOp;
 enum Rule {
     /// Nothing, and its result is zero if it has one.
     Ignore,
-    /// The address of the running thread's variables.
-    ThreadBase,
+    /// The address, size or alignment of the running thread's variables.
+    Thread(LinkerGlobal),
+    /// The instruction on references or tables that has this opcode.
+    Reference(Opcode),
+    /// An operation on `half`, or on eight of them, that takes or gives a `float`.
+    Half(DeclaredIntrinsic),
     StackPointer,
     /// A call of the function of the Objective-C runtime that has this name.
     Runtime,
@@ -43,7 +47,18 @@ fn rule(id: DeclaredIntrinsic) -> Option<Rule> {
         LocalEscape => Rule::Ignore,
         Objc => Rule::Runtime,
         StackAddress => Rule::StackPointer,
-        ThreadPointer | WasmTlsBase => Rule::ThreadBase,
+        ThreadPointer | WasmTlsBase => Rule::Thread(LinkerGlobal::ThreadBase),
+        WasmTlsSize => Rule::Thread(LinkerGlobal::ThreadSize),
+        WasmTlsAlign => Rule::Thread(LinkerGlobal::ThreadAlign),
+        WasmRefNull => Rule::Reference(opcode::REF_NULL),
+        WasmRefIsNull => Rule::Reference(opcode::REF_IS_NULL),
+        WasmTableGet => Rule::Reference(opcode::TABLE_GET),
+        WasmTableSet => Rule::Reference(opcode::TABLE_SET),
+        WasmTableSize => Rule::Reference(opcode::TABLE_SIZE),
+        WasmTableGrow => Rule::Reference(opcode::TABLE_GROW),
+        WasmTableFill => Rule::Reference(opcode::TABLE_FILL),
+        WasmTableCopy => Rule::Reference(opcode::TABLE_COPY),
+        WasmLoadF16 | WasmStoreF16 | WasmSplatF16 | WasmExtractF16 | WasmReplaceF16 => Rule::Half(id),
         TypeTest => Rule::TypeTest,
         WasmAtomicNotify => Rule::Synchronize(opcode::ATOMIC_NOTIFY),
         WasmAtomicWait32 => Rule::Synchronize(opcode::ATOMIC_WAIT.0),
@@ -69,7 +84,7 @@ impl Lowering<'_, '_> {
         let needed = match rule {
             Rule::Relaxed => Features::RELAXED_SIMD,
             Rule::Throw => opcode::THROW.feature(),
-            Rule::Synchronize(opcode) => opcode.feature(),
+            Rule::Synchronize(opcode) | Rule::Reference(opcode) => opcode.feature(),
             _ => Features::empty(),
         };
         if let Some(missing) = (needed - self.features).names().next() {
@@ -79,6 +94,9 @@ impl Lowering<'_, '_> {
             Rule::AtomicFlag(op) => self.atomic_flag(op, args),
             Rule::Runtime => self.call_objective_c(name, ty, args),
             Rule::Synchronize(opcode) => self.synchronize(opcode, args),
+            Rule::Reference(opcode) => self.reference_intrinsic(opcode, ty, args),
+            Rule::Half(id) => self.half_intrinsic(id, args),
+            Rule::Relaxed if self.cx.scalar_type(ty) == Type::HALF => self.half_product(name, ty, args),
             Rule::Relaxed => self.relaxed_intrinsic(&name["wasm.relaxed".len()..], ty, args),
             _ => self.scalar_rule(rule, ty, args),
         };
@@ -96,7 +114,9 @@ impl Lowering<'_, '_> {
                 let tag = *Tag::ALL.get(usize::try_from(cx.as_u64(tag)?).ok()?)?;
                 self.emit_legal(TargetOp::Throw(tag).into(), ty, &[payload])
             }
-            (Rule::ThreadBase, []) if ty == Type::PTR => self.emit_legal(TargetOp::ThreadBase.into(), ty, args),
+            (Rule::Thread(global), []) if matches!(ty, Type::PTR | Type::I32) => {
+                self.emit_legal(TargetOp::Thread(global).into(), ty, args)
+            }
             (Rule::StackPointer, []) if ty == Type::PTR => self.intrinsic(Intrinsic::StackSave, ty, args),
             (Rule::TypeTest, _) if self.is_only_assumed() => Value::TRUE,
             (Rule::TypeTest, _) => {
@@ -104,6 +124,33 @@ impl Lowering<'_, '_> {
             }
             _ => return None,
         })
+    }
+
+    /// Engines lack the instructions of `fp16`, so these are conversions around plain operations.
+    fn half_intrinsic(&self, id: DeclaredIntrinsic, args: &[Value]) -> Option<Value> {
+        use DeclaredIntrinsic::*;
+        let (lanes, align) = (self.cx.vector_type(Type::HALF, 8), self.cx.abi_align(Type::HALF));
+        let narrow = |index: usize| self.cast(CastOp::FpTrunc, args[index], Type::HALF);
+        let widen = |value| self.cast(CastOp::FpExt, value, Type::FLOAT);
+        let types: Vec<Type> = args.iter().map(|&arg| self.type_of(arg)).collect();
+        Some(match (id, &types[..]) {
+            (WasmLoadF16, [Type::PTR]) => widen(self.load(Type::HALF, args[0], align)),
+            (WasmStoreF16, [Type::FLOAT, Type::PTR]) => self.store(narrow(0), args[1], align),
+            (WasmSplatF16, [Type::FLOAT]) => self.splat(lanes, narrow(0)),
+            (WasmExtractF16, &[vector, Type::I32]) if vector == lanes => widen(self.extract_element(args[0], args[1])),
+            (WasmReplaceF16, &[vector, Type::I32, Type::FLOAT]) if vector == lanes => {
+                self.insert_element(args[0], narrow(2), args[1])
+            }
+            _ => return None,
+        })
+    }
+
+    /// A relaxed multiply-add of `half` lanes, which may round twice.
+    fn half_product(&self, name: &str, ty: Type, args: &[Value]) -> Option<Value> {
+        let &[a, b, c] = args else { return None };
+        let forms = [("wasm.relaxed.madd", BinOp::FAdd), ("wasm.relaxed.nmadd", BinOp::FSub)];
+        let (_, op) = forms.into_iter().find(|form| is_named(name, form.0))?;
+        args.iter().all(|&arg| self.type_of(arg) == ty).then(|| self.binary(op, c, self.binary(BinOp::FMul, a, b)))
     }
 
     /// Whether the result of the call that is being lowered only informs the optimizer.

@@ -2,6 +2,8 @@
 
 use llathe_ir::{Context, FloatKind, Type, TypeKind};
 
+use crate::types::is_reference;
+
 /// The most scalars that one value may be split into.
 pub(crate) const MAX_SCALARS: u64 = 1 << 15;
 /// The deepest nesting of aggregates, which bounds the recursion over types.
@@ -75,13 +77,8 @@ pub(super) fn natural_mask_bits(len: u32) -> u32 {
 pub(super) fn is_legal(ty: Type) -> bool {
     match ty.int_width() {
         Some(width) => width <= 64,
-        None => matches!(ty, Type::PTR | Type::VOID | Type::DOUBLE | Type::FLOAT) || is_memory_pointer(ty),
+        None => matches!(ty, Type::PTR | Type::VOID | Type::DOUBLE | Type::FLOAT) || ty.is_ptr(),
     }
-}
-
-/// Address spaces 1, 10 and 20 stand for WebAssembly's globals, `externref` and `funcref`.
-fn is_memory_pointer(ty: Type) -> bool {
-    ty.address_space().is_some_and(|space| !matches!(space, 1 | 10 | 20))
 }
 
 /// Says why there can be no values of a type, if there cannot.
@@ -100,11 +97,12 @@ fn count_scalars(cx: &Context, ty: Type, copies: u64, depth: u32, room: &mut u64
         TypeKind::Float(kind @ (FloatKind::X86Fp80 | FloatKind::PpcFp128)) => format!("the type {kind}"),
         TypeKind::Float(_) => return Ok(()),
         TypeKind::Vector(vector) if vector.scalable => "a scalable vector".into(),
+        TypeKind::Vector(vector) if is_reference(vector.element) => "a vector of references".into(),
         TypeKind::Vector(vector) => return inner(vector.element, vector.len.into()),
         TypeKind::Array { element, len } => return inner(element, len),
         TypeKind::Struct(data) if data.body().is_none() => "a value of an opaque struct".into(),
         TypeKind::Struct(data) => return data.fields().iter().try_for_each(|&field| inner(field, 1)),
-        TypeKind::Ptr(space) => format!("a pointer in address space {space}"),
+
         TypeKind::Target(target) => format!("the target type \"{}\"", cx.text(target.name)),
         _ => format!("a value of type {ty:?}"),
     };

@@ -78,7 +78,7 @@ pub(super) fn color(variables: &[Variable], parameters: usize) -> (Vec<u32>, Vec
         (0..).zip(variables).filter_map(|(index, variable)| Some((variable.range.segments().first()?.start, index)));
     let mut order: Vec<(u32, u32)> = starts.collect();
     order.sort_values();
-    let mut pools: [Pool; 6] = Default::default();
+    let mut pools: [Pool; 8] = Default::default();
     let mut colors = vec![NONE; variables.len()];
     let mut locals = Vec::new();
     let mut wanted: Vec<(u32, u32)> = Vec::new();

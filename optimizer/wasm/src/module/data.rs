@@ -6,6 +6,7 @@ use super::{Declarations, Target};
 use crate::Error;
 use crate::code::{Fixup, FixupKind};
 use crate::output::Runs;
+use crate::types::is_reference;
 
 /// How deeply constant expressions may nest.
 pub(crate) const MAX_EXPRESSION_DEPTH: u32 = llathe_ir::text::MAX_NESTING as u32;
@@ -84,7 +85,7 @@ impl Linear {
 }
 
 /// The lanes of a vector lie bit to bit, whatever their width.
-fn packed_lanes(cx: &Context, value: Value) -> Option<Vec<u8>> {
+pub(super) fn packed_lanes(cx: &Context, value: Value) -> Option<Vec<u8>> {
     let vector = cx.as_vector(cx.const_type(value))?;
     let width = cx.size_in_bits(vector.element)? as usize;
     let mut bytes = vec![0; (width * vector.len as usize).div_ceil(8)];
@@ -163,6 +164,7 @@ impl Writer<'_> {
         let target = linear.plus.filter(|_| bits >= 32).ok_or_else(not_constant)?;
         let (kind, addend) = match (self.declarations.target(target), linear.minus) {
             (Target::Unusable(why), _) => return Err(Error::new(why)),
+            _ if is_reference(ty) => return Err(Error::new("memory cannot hold a reference")),
             (Target::Function(_), None) if linear.number == 0 => (FixupKind::Slot, 0),
             (Target::Data, None) => (FixupKind::Address, linear.number),
             (Target::Data, Some(origin)) if origin == self.owner && bits == 32 => {

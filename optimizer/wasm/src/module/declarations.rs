@@ -4,8 +4,10 @@ use llathe_ir::{Context, Global, GlobalData, GlobalKind, Module, Symbol, Type};
 use rustc_hash::FxHashMap;
 
 use super::data::Linear;
+use super::storage::Storage;
 use super::symbols::CUSTOM_SECTION;
 use crate::code::SymbolId;
+use crate::types::VARIABLE_SPACE;
 use crate::{Error, Features, Signature, legalize};
 
 /// The most parameters that engines accept.
@@ -16,6 +18,8 @@ pub(crate) const MOST_PARAMETERS: usize = 1000;
 pub(crate) enum Target {
     Function(Box<Signature>),
     Data,
+    /// It has no address.
+    Storage(Storage),
     /// Using it is an error, with this message.
     Unusable(String),
 }
@@ -50,6 +54,9 @@ impl Declarations {
         for (id, global) in cx.globals() {
             let name = || cx.global_name(id);
             targets[id.as_u32() as usize] = match global.kind {
+                _ if let Some(storage) = Storage::of(cx, id, features) => {
+                    storage.map_or_else(Target::Unusable, Target::Storage)
+                }
                 GlobalKind::IFunc(_) => Target::Unusable(format!("WebAssembly has nothing like the ifunc @{}", name())),
                 GlobalKind::Function(_) if is_reserved(cx, global) => {
                     Target::Unusable(format!("the intrinsic @{} cannot be compiled for wasm32", name()))
@@ -93,7 +100,8 @@ impl Declarations {
     }
 
     pub fn is_per_thread(&self, cx: &Context, id: Global) -> bool {
-        self.has_threads && cx.global(self.resolve(id).0).thread_local.is_some()
+        let global = cx.global(self.resolve(id).0);
+        self.has_threads && global.thread_local.is_some() && global.address_space != VARIABLE_SPACE
     }
 
     /// The function or variable that a global is or is an alias of, and the offset into it.
@@ -134,9 +142,7 @@ pub(super) fn check_target(module: &Module) -> Result<(), Error> {
     if layout.pointer_bits(0) != 32 || layout.index_bits(0) != 32 || layout.big_endian {
         return Err(placed("the data layout is not wasm32's, which is little-endian with 32-bit pointers".into()));
     }
-    if module.assembly.iter().any(|&line| !cx.bytes(line).trim_ascii().is_empty()) {
-        return Err(Error::new("`module asm` cannot be compiled"));
-    }
+
     Ok(())
 }
 
@@ -159,7 +165,9 @@ fn resolve_aliases(cx: &Context) -> Result<FxHashMap<Global, (Global, u32)>, Err
         let (target, mut offset) = resolved.get(&next).copied().unwrap_or((next, 0));
         for (alias, step) in chain.drain(..).rev() {
             offset = offset.wrapping_add(step);
-            if !super::symbols::is_emitted(cx.global(target)) {
+            if !super::symbols::is_emitted(cx.global(target))
+                || [alias, target].iter().any(|&it| cx.global(it).address_space == VARIABLE_SPACE)
+            {
                 return Err(fail());
             }
             resolved.insert(alias, (target, offset));

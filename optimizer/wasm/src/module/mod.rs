@@ -5,8 +5,10 @@ mod declarations;
 mod features;
 mod function;
 mod helpers;
+mod position_independent;
 mod retarget;
 mod startup;
+mod storage;
 mod symbols;
 
 use llathe_ir::{Editor, Executor, Global, Module, Sort, Symbol as Name};
@@ -15,11 +17,12 @@ use rustc_hash::FxHashMap;
 pub(crate) use data::MAX_EXPRESSION_DEPTH;
 pub(crate) use declarations::{Declarations, MOST_PARAMETERS, Target};
 pub use retarget::{SOURCE_TARGET_SECTION, is_retargeted};
+pub(crate) use storage::Storage;
 
-use crate::code::SymbolId;
-use crate::output::{Binding, Content, Function, Lowered, SourceFile, Symbol};
+use crate::code::{CALL_TABLE, SymbolId};
+use crate::output::{Binding, Content, Function, Lowered, SourceFile, Symbol, Variable, VariableKind};
 use crate::stage::Recorder;
-use crate::{Error, Features, Listing, Options, Output, Signature, audit, exceptions, prepare};
+use crate::{Error, Features, Listing, Options, Output, Signature, ValType, assembly, audit, exceptions, prepare};
 use function::LoweredBody;
 
 pub(crate) fn lower(mut module: Module, options: &Options, executor: &dyn Executor) -> Result<Lowered, Error> {
@@ -31,6 +34,7 @@ pub(crate) fn lower(mut module: Module, options: &Options, executor: &dyn Execut
     if !is_foreign {
         declarations::check_target(&module)?;
     }
+    assembly::declare(&mut module, is_foreign)?;
     startup::gather(&mut module)?;
     audit::check(&module, options.output)?;
     let features = features::choose(&module, is_foreign, options)?;
@@ -55,7 +59,9 @@ pub(crate) fn lower(mut module: Module, options: &Options, executor: &dyn Execut
     // Only a linker makes a module whose memory other instances share.
     declarations.has_threads =
         options.output == Output::Object && features.contains(Features::ATOMICS | Features::BULK_MEMORY);
-    declarations.is_position_independent = options.output == Output::SideModule;
+    // Other targets set the flag by default, and for their own sake.
+    let is_pic_object = options.output == Output::Object && !is_foreign && module.is_flag_set("PIC Level");
+    declarations.is_position_independent = options.output == Output::SideModule || is_pic_object;
     let mut lowered = symbols::declare(&module, &declarations)?;
     lowered.custom_sections.extend(source_target);
     let ids: Vec<Global> =
@@ -75,7 +81,7 @@ pub(crate) fn lower(mut module: Module, options: &Options, executor: &dyn Execut
     });
     bodies.sort_on(|&(id, ..)| id);
 
-    let mut externals = FxHashMap::default();
+    let (mut externals, mut call_table) = (FxHashMap::default(), None);
     for (id, result, texts) in bodies {
         let listing = |(stage, text)| Listing { stage, function: cx.global_name(id).into(), text };
         lowered.listings.extend(texts.into_iter().map(listing));
@@ -90,7 +96,9 @@ pub(crate) fn lower(mut module: Module, options: &Options, executor: &dyn Execut
         };
         let called: Vec<SymbolId> = called.into_iter().map(&mut declare).collect();
         for fixup in body.fixups.iter_mut().filter(|fixup| fixup.kind.names_symbol()) {
-            if let Some(index) = fixup.target.checked_sub(declarations.first_external()) {
+            if fixup.target == CALL_TABLE {
+                fixup.target = *call_table.get_or_insert_with(|| lowered.add(table_for_calls()));
+            } else if let Some(index) = fixup.target.checked_sub(declarations.first_external()) {
                 fixup.target = called[index as usize];
             }
         }
@@ -100,10 +108,20 @@ pub(crate) fn lower(mut module: Module, options: &Options, executor: &dyn Execut
     }
     helpers::supply(&module, options.output, &mut lowered)?;
     startup::add(&module, &declarations, options, &mut lowered)?;
+    if is_pic_object {
+        position_independent::rewrite(&mut lowered, module.cx.triple.contains("emscripten"));
+    }
     Ok(lowered)
 }
 
 /// The symbol of a function that another module defines.
 fn import(name: String, signature: Signature) -> Symbol {
     Symbol::new(name, Binding::Global, Content::Function(Box::new(Function { signature, ..Function::default() })))
+}
+
+/// The table through which a `funcref` is called. Objects share it under LLVM's name.
+fn table_for_calls() -> Symbol {
+    let (ty, kind) = (ValType::FuncRef, VariableKind::Table { size: 1 });
+    let table = Variable { ty, kind, is_defined: true, import_module: None, import_name: None };
+    Symbol::new("__funcref_call_table".into(), Binding::Weak, Content::Variable(Box::new(table)))
 }

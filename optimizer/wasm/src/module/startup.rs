@@ -120,7 +120,8 @@ fn call_with_zeros(callee: SymbolId, signature: &Signature) -> Vec<Op> {
         ValType::I64 => Op::I64(0),
         ValType::F32 => Op::F32(0),
         ValType::F64 => Op::F64(0),
-        ValType::V128 | ValType::ExnRef => Op::Plain(opcode::UNREACHABLE),
+        ValType::V128 => Op::Plain(opcode::UNREACHABLE),
+        _ => Op::Typed(opcode::REF_NULL, *ty),
     };
     let drops = signature.results.iter().map(|_| Op::Plain(opcode::DROP));
     signature

@@ -7,6 +7,7 @@ use super::data::{self, Linear};
 use super::{Declarations, Target};
 use crate::Error;
 use crate::output::{Binding, Content, Function, Lowered, Segment, Symbol};
+use crate::types::VARIABLE_SPACE;
 
 /// What starts the section of a variable that becomes a custom section, and so has no address.
 pub(super) const CUSTOM_SECTION: &str = ".custom_section.";
@@ -48,11 +49,14 @@ pub(super) fn declare(module: &Module, declarations: &Declarations) -> Result<Lo
             })
         });
         let hidden = global.visibility == Visibility::Hidden;
+        let is_dso_local = global.dso_local || global.visibility != Visibility::Default;
         let public = !global.linkage.is_discardable();
         let per_thread = declarations.is_per_thread(cx, id);
-        lowered.assumes_one_thread |= global.thread_local.is_some() && !per_thread;
+        // Each thread has globals and tables of its own anyway.
+        lowered.assumes_one_thread |=
+            global.thread_local.is_some() && !per_thread && global.address_space != VARIABLE_SPACE;
         lowered.symbols[id.as_u32() as usize] =
-            Symbol { hidden, public, per_thread, comdat, ..Symbol::new(name, binding, content) };
+            Symbol { hidden, is_dso_local, public, per_thread, comdat, ..Symbol::new(name, binding, content) };
     }
     for entry in list_entries(cx, "llvm.used") {
         if let Some((id, _)) = Linear::global_and_offset(cx, entry) {
@@ -89,6 +93,7 @@ fn content(cx: &Context, id: Global, name: &str, declarations: &Declarations) ->
             return Err(Error::new(why).in_function(cx.global_name(id)));
         }
         (_, Target::Unusable(_)) => Content::Absent,
+        (_, Target::Storage(storage)) => storage.content(cx, id, is_emitted(global))?,
         (GlobalKind::Alias(_), _) => {
             let (target, offset) = declarations.resolve(id);
             Content::Alias { target: target.as_u32(), offset }

@@ -4,24 +4,31 @@
 //! from `__heap_base`, free memory. Only what the exports and constructors reach is kept. The bodies are already
 //! encoded, so walrus reads and validates them as a bare module, and the rest is built on that.
 
-use rustc_hash::FxHashSet;
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 use walrus::ir::Value;
 use walrus::{ConstExpr, DataKind, ExportItem, FunctionId, ModuleConfig, RawCustomSection};
-use wasm_encoder::{GlobalSection, ImportSection, MemorySection, TableSection};
+use wasm_encoder::{ImportSection, MemorySection, MemoryType};
 
 use super::memory::{self, Memory, Pieces};
 use super::sections::{self, Numbering};
-use super::{Binding, Content, Lowered, Symbol, source_map, start};
-use crate::code::{Fixup, FixupKind, SourceLocation, SymbolId, opcode, signed_leb, unsigned_leb};
+use super::variables::{Entry, Used, Variables};
+use super::{Binding, Content, DEFAULT_IMPORT_MODULE, Lowered, Symbol, source_map, start};
+use crate::code::{
+    FUNCTION_TABLE_NAME as TABLE, Fixup, FixupKind, LinkerGlobal, SourceLocation, SymbolId, opcode, signed_leb,
+    unsigned_leb,
+};
 use crate::graph::NONE;
-use crate::{Error, Options, Output};
+use crate::{Error, Features, Options, Output};
 
 /// The alignment of the stack pointer and of the heap.
 const STACK_ALIGN: u32 = 16;
 /// The most exports that all engines accept.
 const MOST_EXPORTS: usize = 100_000;
-const TABLE: &str = "__indirect_function_table";
+
 const PAGE: u32 = 1 << 16;
+const STACK_POINTER: Entry = Entry::Linker(LinkerGlobal::StackPointer);
 
 /// The addresses that `wasm-ld` defines.
 pub(crate) const LINKER_SYMBOLS: [&str; 11] = [
@@ -54,28 +61,54 @@ pub(crate) fn write_module(lowered: &Lowered, options: &Options) -> Result<Vec<u
     let stack_top = options.stack_size.max(1).checked_next_multiple_of(STACK_ALIGN).ok_or_else(memory::too_large)?;
     let memory = Memory::new(lowered, &symbols, stack_top)?;
     let heap_base = memory.end.checked_next_multiple_of(STACK_ALIGN).ok_or_else(memory::too_large)?;
-    let mut writer = Writer { lowered, numbering: Numbering::new(lowered, &symbols), memory, stack_top, heap_base };
+    let numbering = Numbering::new(lowered, &symbols);
+    let used = Used::new(lowered, &symbols).linker_globals.into_iter().map(Entry::Linker);
+    let defined = [Entry::FunctionTable, STACK_POINTER].into_iter().chain(used).collect();
+    let variables = Variables::new(lowered, &symbols, Vec::new(), defined, numbering.table.len() + 1);
+    let limits = memory_type(heap_base, options)?;
+    let mut writer = Writer { lowered, options, numbering, variables, memory, limits, stack_top, heap_base };
     writer.define_missing_data(&symbols)?;
 
     let (bare, marks) = writer.bare_module();
     let mut module = read_bare_module(&bare, options)?;
     // Imports are read first, and every function in the order of its index.
     let functions: Vec<FunctionId> = module.funcs.iter().map(walrus::Function::id).collect();
-    writer.add_names(&mut module, &functions);
-    writer.add_data(&mut module);
-    writer.add_exports(&mut module, &functions, &exports, options);
+    let items = writer.variables.items(&module);
+    name_functions(&mut module, &functions, lowered, &writer.numbering);
+    name_variables(&mut module, &items, lowered);
+    let gaps = writer.add_data(&mut module);
+    writer.add_exports(&mut module, &functions, &items, &exports);
     check_exports(&module)?;
     let function = |id: Option<SymbolId>| functions.get(writer.numbering.function(id?) as usize).copied();
     start::arrange(&mut module, function(constructors), function(destructors));
+    start::clear_first(&mut module, &gaps);
     add_custom_sections(&mut module, lowered);
     walrus::passes::gc::run(&mut module);
     Ok(source_map::emit(module, &[], lowered, &marks, options.source_map.as_deref()))
 }
 
+/// The limits of a memory of which the module itself takes `needed` bytes.
+fn memory_type(needed: u32, options: &Options) -> Result<MemoryType, Error> {
+    let least = sections::memory(needed.into());
+    let pages = |what: &str, bytes: Option<u32>, least: u64| match bytes {
+        Some(bytes) if !bytes.is_multiple_of(PAGE) => {
+            Err(Error::new(format!("the {what} memory of {bytes} bytes is no multiple of 64 KiB")))
+        }
+        Some(bytes) if u64::from(bytes / PAGE) < least => {
+            let needed = least * u64::from(PAGE);
+            Err(Error::new(format!("the {what} memory of {bytes} bytes is too small; it needs {needed}")))
+        }
+        _ => Ok(bytes.map(|bytes| u64::from(bytes / PAGE))),
+    };
+    let minimum = pages("initial", options.initial_memory, least.minimum)?.unwrap_or(least.minimum);
+    Ok(MemoryType { minimum, maximum: pages("maximum", options.max_memory, minimum)?, ..least })
+}
+
 pub(super) fn read_bare_module(bytes: &[u8], options: &Options) -> Result<walrus::Module, Error> {
     let invalid = |error| Error::new(format!("the module is beyond what engines accept: {error:#}"));
-    let mut module =
-        ModuleConfig::new().preserve_code_transform(options.source_map.is_some()).parse(bytes).map_err(invalid)?;
+    let mut config = ModuleConfig::new();
+    config.preserve_code_transform(options.source_map.is_some()).generate_name_section(!options.strip_names);
+    let mut module = config.parse(bytes).map_err(invalid)?;
     module.producers.clear();
     module.producers.add_processed_by(sections::PRODUCER.0, sections::PRODUCER.1);
     Ok(module)
@@ -122,8 +155,11 @@ pub(super) fn exports<'a>(lowered: &'a Lowered, options: &'a Options) -> Result<
 
 struct Writer<'a> {
     lowered: &'a Lowered,
+    options: &'a Options,
     numbering: Numbering<'a>,
+    variables: Variables<'a>,
     memory: Memory,
+    limits: MemoryType,
     stack_top: u32,
     heap_base: u32,
 }
@@ -138,7 +174,7 @@ impl Writer<'_> {
             }
             let address = match symbol.name.as_str() {
                 "__heap_base" => Some(self.heap_base),
-                "__heap_end" => Some(self.heap_base.wrapping_add(PAGE - 1) & !(PAGE - 1)),
+                "__heap_end" => Some((self.limits.minimum as u32).wrapping_mul(PAGE)),
                 "__data_end" => Some(self.memory.end),
                 "__global_base" | "__dso_handle" | "__stack_high" => Some(self.stack_top),
                 "__stack_low" | "__memory_base" | "__tls_base" => Some(0),
@@ -175,17 +211,22 @@ impl Writer<'_> {
         let numbering = &self.numbering;
         let mut imports = ImportSection::new();
         numbering.import_functions(&mut imports);
-        let stack_top = wasm_encoder::ConstExpr::i32_const(self.stack_top as i32);
+        self.variables.import(&mut imports);
+        if self.options.import_memory {
+            imports.import(DEFAULT_IMPORT_MODULE, "memory", self.limits);
+        }
         let mut module = wasm_encoder::Module::new();
         module.section(&numbering.type_section()).section(&imports).section(&numbering.function_section());
-        module.section(TableSection::new().table(sections::function_table(numbering.table.len() + 1)));
-        module.section(MemorySection::new().memory(sections::memory(self.heap_base.into())));
-        numbering.define_tags(&mut module);
-        module.section(GlobalSection::new().global(sections::STACK_POINTER, &stack_top));
-        if !numbering.table.is_empty() {
-            module.section(&sections::element_section(&numbering.table));
+        self.variables.define_tables(&mut module);
+        if !self.options.import_memory {
+            module.section(MemorySection::new().memory(self.limits));
         }
-        numbering.finish_with_code(module, &|bytes, fixup| match fixup.kind {
+        numbering.define_tags(&mut module);
+        self.variables.define_globals(&mut module, self.stack_top);
+        if !numbering.table.is_empty() {
+            module.section(&sections::element_section(self.variables.index(Entry::FunctionTable), &numbering.table));
+        }
+        numbering.finish_with_code(module, &self.variables, &|bytes, fixup| match fixup.kind {
             FixupKind::Function => match numbering.function(fixup.target) {
                 NONE => {
                     bytes.pop();
@@ -198,13 +239,8 @@ impl Writer<'_> {
         })
     }
 
-    fn add_names(&self, module: &mut walrus::Module, functions: &[FunctionId]) {
-        name_functions(module, functions, self.lowered, &self.numbering);
-        let stack_pointer = module.globals.iter().map(walrus::Global::id).next();
-        stack_pointer.inspect(|&global| module.globals.get_mut(global).name = Some("__stack_pointer".into()));
-    }
-
-    fn add_data(&self, module: &mut walrus::Module) {
+    /// Gives the stretches that have to be cleared, as an imported memory may hold anything.
+    fn add_data(&self, module: &mut walrus::Module) -> Vec<Range<u32>> {
         let mut pieces = Pieces::default();
         for (id, segment) in self.memory.placed.iter().filter_map(|&id| Some((id, self.lowered.symbol(id).segment()?)))
         {
@@ -214,19 +250,26 @@ impl Writer<'_> {
             });
             runs.0.iter().for_each(|(offset, run)| pieces.add(self.address(id) + offset, run));
         }
+        let can_fill = self.lowered.features.contains(Features::BULK_MEMORY_OPT);
+        let gaps = if self.options.import_memory {
+            pieces.cover(self.stack_top..self.memory.end, can_fill)
+        } else {
+            Vec::new()
+        };
         let memory = only_memory(module);
         for (address, bytes) in pieces.0 {
             let data = module.data.add(DataKind::Active { memory, offset: constant(address) }, bytes);
             module.memories.get_mut(memory).data_segments.insert(data);
         }
+        gaps
     }
 
     fn add_exports(
         &self,
         module: &mut walrus::Module,
         functions: &[FunctionId],
+        items: &FxHashMap<Entry, ExportItem>,
         exports: &[(&str, SymbolId)],
-        options: &Options,
     ) {
         let address = |module: &mut walrus::Module, address| {
             ExportItem::Global(module.globals.add_local(walrus::ValType::I32, false, false, constant(address)))
@@ -234,7 +277,8 @@ impl Writer<'_> {
         module.exports.add("memory", only_memory(module));
         for &(name, id) in exports {
             let function = functions.get(self.numbering.function(id) as usize);
-            let item = function.map_or_else(|| address(module, self.address(id)), |&id| ExportItem::Function(id));
+            let item = function.map(|&id| ExportItem::Function(id)).or(items.get(&Entry::Symbol(id)).copied());
+            let item = item.unwrap_or_else(|| address(module, self.address(id)));
             module.exports.add(name, item);
         }
         let heap_base = address(module, self.heap_base);
@@ -247,14 +291,27 @@ impl Writer<'_> {
             }
         }
         // The host can only call a function pointer that it is given through the table.
-        let table = module.tables.iter().map(walrus::Table::id).next();
-        let is_asked_for = |name: &str| options.exports.iter().any(|it| it == name);
-        if let Some(table) = table.filter(|_| !self.numbering.table.is_empty() || is_asked_for(TABLE)) {
-            module.exports.add(TABLE, table);
+        let is_asked_for = |name: &str| self.options.exports.iter().any(|it| it == name);
+        if !self.numbering.table.is_empty() || is_asked_for(TABLE) {
+            module.exports.add(TABLE, items[&Entry::FunctionTable]);
         }
-        let stack_pointer = module.globals.iter().map(walrus::Global::id).next();
-        if let Some(global) = stack_pointer.filter(|_| is_asked_for("__stack_pointer")) {
-            module.exports.add("__stack_pointer", global);
+        if is_asked_for("__stack_pointer") {
+            module.exports.add("__stack_pointer", items[&STACK_POINTER]);
+        }
+    }
+}
+
+fn name_variables(module: &mut walrus::Module, items: &FxHashMap<Entry, ExportItem>, lowered: &Lowered) {
+    for (entry, item) in items {
+        let name = match *entry {
+            Entry::Linker(global) => global.name().into(),
+            Entry::Symbol(id) => lowered.symbol(id).name.clone(),
+            _ => continue,
+        };
+        match *item {
+            ExportItem::Global(id) => module.globals.get_mut(id).name = Some(name),
+            ExportItem::Table(id) => module.tables.get_mut(id).name = Some(name),
+            _ => {}
         }
     }
 }

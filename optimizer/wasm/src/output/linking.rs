@@ -3,8 +3,9 @@
 use wasm_encoder::{Encode, SymbolTable};
 
 use super::sections::Numbering;
+use super::variables::{Entry, Variables};
 use super::{Binding, Lowered, Symbol};
-use crate::code::{FixupKind, SymbolId};
+use crate::code::{LinkerGlobal, SymbolId};
 use crate::graph::{Groups, NONE};
 
 const VERSION: u8 = 2;
@@ -31,34 +32,33 @@ pub(super) struct SymbolIndices<'a> {
     lowered: &'a Lowered,
     symbols: &'a [SymbolId],
     index_of: Vec<u32>,
-    /// The imported globals, by the fixups that name them.
-    globals: Vec<FixupKind>,
+
+    globals: Vec<LinkerGlobal>,
     pub table: Option<u32>,
     pub first_tag: u32,
 }
 
 impl<'a> SymbolIndices<'a> {
-    pub fn new(lowered: &'a Lowered, symbols: &'a [SymbolId], globals: Vec<FixupKind>, has_table: bool) -> Self {
+    pub fn new(lowered: &'a Lowered, symbols: &'a [SymbolId], globals: Vec<LinkerGlobal>, has_table: bool) -> Self {
         let count = (symbols.len() + globals.len()) as u32;
         let (table, first_tag) = (has_table.then_some(count), count + u32::from(has_table));
         Self { lowered, symbols, index_of: positions(lowered, symbols), globals, table, first_tag }
     }
 
-    /// The symbol of a global, and its index among the globals.
-    pub fn global(&self, kind: FixupKind) -> (u32, u32) {
-        let index = self.globals.iter().position(|&known| known == kind).expect("a global that is used is imported");
-        ((self.symbols.len() + index) as u32, index as u32)
+    pub fn global(&self, global: LinkerGlobal) -> u32 {
+        let index = self.globals.iter().position(|&known| known == global).expect("a global that is used is imported");
+        (self.symbols.len() + index) as u32
     }
 
     pub fn of(&self, id: SymbolId) -> u32 {
         self.index_of[id as usize]
     }
 
-    pub fn linking_section(&self, numbering: &Numbering, segments: &[SymbolId]) -> Vec<u8> {
+    pub fn linking_section(&self, numbering: &Numbering, variables: &Variables, segments: &[SymbolId]) -> Vec<u8> {
         let segment_of = positions(self.lowered, segments);
         let mut out = vec![VERSION];
         for (id, contents) in [
-            (SYMBOL_TABLE, self.symbol_table(numbering, &segment_of)),
+            (SYMBOL_TABLE, self.symbol_table(numbering, variables, &segment_of)),
             (SEGMENT_INFO, self.segment_info(segments)),
             (INIT_FUNCTIONS, self.init_functions()),
             (COMDAT_INFO, self.comdat_info(numbering, &segment_of)),
@@ -69,7 +69,7 @@ impl<'a> SymbolIndices<'a> {
         out
     }
 
-    fn symbol_table(&self, numbering: &Numbering, segment_of: &[u32]) -> Vec<u8> {
+    fn symbol_table(&self, numbering: &Numbering, variables: &Variables, segment_of: &[u32]) -> Vec<u8> {
         let mut out = Vec::new();
         (self.first_tag as usize + numbering.tags.len()).encode(&mut out);
         let mut entry = |kind: SymbolKind, flags: u32, index: Option<u32>, name: Option<&str>, place: &[u32]| {
@@ -82,8 +82,11 @@ impl<'a> SymbolIndices<'a> {
             let symbol = self.lowered.symbol(id);
             let (target, offset) = self.lowered.resolve(id);
             let (flags, name) = (flags(symbol), Some(&*symbol.name));
-            if self.lowered.symbol(target).function().is_some() {
-                let is_named = symbol.is_defined() || flags & SymbolTable::WASM_SYM_EXPLICIT_NAME != 0;
+            let is_named = symbol.is_defined() || flags & SymbolTable::WASM_SYM_EXPLICIT_NAME != 0;
+            if symbol.variable().is_some() {
+                let kind = if variables.is_table(Entry::Symbol(id)) { SymbolKind::Table } else { SymbolKind::Global };
+                entry(kind, flags, Some(variables.index(Entry::Symbol(id))), name.filter(|_| is_named), &[]);
+            } else if self.lowered.symbol(target).function().is_some() {
                 entry(SymbolKind::Function, flags, Some(numbering.function(id)), name.filter(|_| is_named), &[]);
             } else {
                 let segment = self.lowered.symbol(target).segment();
@@ -103,9 +106,12 @@ impl<'a> SymbolIndices<'a> {
                 &[],
             );
         }
-        // Some C libraries define the tags and some do not, so each object has a weak definition.
+        // Some C libraries define the tags and some do not, so an object has a weak definition if it can.
         for (index, tag) in (0..).zip(&numbering.tags) {
-            entry(SymbolKind::Tag, SymbolTable::WASM_SYM_BINDING_WEAK, Some(index), Some(tag.name()), &[]);
+            match self.lowered.imports_tags {
+                true => entry(SymbolKind::Tag, SymbolTable::WASM_SYM_UNDEFINED, Some(index), None, &[]),
+                false => entry(SymbolKind::Tag, SymbolTable::WASM_SYM_BINDING_WEAK, Some(index), Some(tag.name()), &[]),
+            }
         }
         out
     }
@@ -168,13 +174,15 @@ fn positions(lowered: &Lowered, list: &[SymbolId]) -> Vec<u32> {
 fn flags(symbol: &Symbol) -> u32 {
     let function = symbol.function();
     let is_defined = symbol.is_defined();
+    let has_import_name = function.is_some_and(|f| f.import_name.is_some())
+        || symbol.variable().is_some_and(|it| it.import_name.is_some());
     [
         (symbol.binding == Binding::Weak, SymbolTable::WASM_SYM_BINDING_WEAK),
         (symbol.binding == Binding::Local, SymbolTable::WASM_SYM_BINDING_LOCAL),
         (symbol.hidden, SymbolTable::WASM_SYM_VISIBILITY_HIDDEN),
         (!is_defined, SymbolTable::WASM_SYM_UNDEFINED),
         (is_defined && function.is_some_and(|f| f.export_name.is_some()), SymbolTable::WASM_SYM_EXPORTED),
-        (!is_defined && function.is_some_and(|f| f.import_name.is_some()), SymbolTable::WASM_SYM_EXPLICIT_NAME),
+        (!is_defined && has_import_name, SymbolTable::WASM_SYM_EXPLICIT_NAME),
         (symbol.per_thread, SYMBOL_PER_THREAD),
         (symbol.retained, SymbolTable::WASM_SYM_NO_STRIP),
     ]

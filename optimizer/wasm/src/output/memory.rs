@@ -1,5 +1,7 @@
 //! Gives segments their addresses, and finds the bytes of a finished module's memory that are not zero.
 
+use std::ops::Range;
+
 use llathe_ir::Sort;
 use rustc_hash::FxHashMap;
 
@@ -90,6 +92,27 @@ pub(super) fn is_found_by_section(symbol: &Symbol) -> bool {
 pub(super) struct Pieces(pub Vec<(u32, Vec<u8>)>);
 
 impl Pieces {
+    /// Adds the zeros that are missing for all of `range` to be written. Gives the long stretches instead if they `can_fill`.
+    pub fn cover(&mut self, range: Range<u32>, can_fill: bool) -> Vec<Range<u32>> {
+        /// Clearing a stretch takes about as many bytes as this.
+        const SHORTEST_FILL: u32 = 32;
+        let (mut gaps, mut done) = (Vec::new(), range.start);
+        for (start, bytes) in
+            std::mem::replace(&mut self.0, vec![(done, Vec::new())]).into_iter().chain([(range.end, Vec::new())])
+        {
+            if can_fill && start - done >= SHORTEST_FILL {
+                gaps.push(done..start);
+                self.0.push((start, Vec::new()));
+            }
+            let (first, piece) = self.0.last_mut().expect("there is a piece");
+            piece.resize((start - *first) as usize, 0);
+            piece.extend(&bytes);
+            done = start + bytes.len() as u32;
+        }
+        self.0.retain(|(_, piece)| !piece.is_empty());
+        gaps
+    }
+
     /// Adds bytes that lie above all earlier ones.
     pub fn add(&mut self, address: u32, bytes: &[u8]) {
         for (&byte, address) in bytes.iter().zip(address as usize..).filter(|&(&byte, _)| byte != 0) {

@@ -10,6 +10,7 @@ mod side;
 mod source_map;
 mod start;
 mod validate;
+mod variables;
 
 use llathe_ir::Md;
 use rustc_hash::FxHashMap;
@@ -23,6 +24,7 @@ pub use source_map::split_source_map;
 #[cfg(test)]
 pub(crate) use validate::feature;
 pub(crate) use validate::validate;
+pub(crate) use variables::{Variable, VariableKind};
 
 use crate::code::{Body, Fixup, SymbolId};
 use crate::{Features, Listing, Signature};
@@ -43,6 +45,8 @@ pub(crate) struct Lowered {
     pub features: Features,
     /// Whether atomic operations or thread-local variables have become ordinary ones.
     pub assumes_one_thread: bool,
+    /// Whether an object leaves the tags to others. Shared libraries that each had their own could not catch each other's.
+    pub imports_tags: bool,
     /// The files that the bodies' source locations name.
     pub files: FxHashMap<Md, SourceFile>,
     pub listings: Vec<Listing>,
@@ -59,6 +63,8 @@ pub(crate) struct Symbol {
     pub name: String,
     pub binding: Binding,
     pub hidden: bool,
+    /// Whether its definition is in the same shared library, and nothing takes its place.
+    pub is_dso_local: bool,
     /// Whether it stays even if nothing refers to it.
     pub retained: bool,
     /// Whether a finished module exports it when it is not told what to export.
@@ -74,6 +80,8 @@ pub(crate) enum Content {
     Function(Box<Function>),
     /// Data, which another module defines if it is absent.
     Data(Option<Segment>),
+    /// A global or a table.
+    Variable(Box<Variable>),
     /// Another name for a place in a function or segment that this module defines.
     Alias {
         target: SymbolId,
@@ -116,7 +124,17 @@ impl Segment {
 
 impl Symbol {
     pub fn new(name: String, binding: Binding, content: Content) -> Self {
-        Self { name, binding, hidden: false, retained: false, public: false, per_thread: false, comdat: None, content }
+        Self {
+            name,
+            binding,
+            hidden: false,
+            is_dso_local: false,
+            retained: false,
+            public: false,
+            per_thread: false,
+            comdat: None,
+            content,
+        }
     }
 
     pub fn function(&self) -> Option<&Function> {
@@ -137,8 +155,21 @@ impl Symbol {
         }
     }
 
+    fn variable(&self) -> Option<&Variable> {
+        match &self.content {
+            Content::Variable(variable) => Some(variable),
+            _ => None,
+        }
+    }
+
     pub fn is_defined(&self) -> bool {
-        self.body().is_some() || self.segment().is_some() || matches!(self.content, Content::Alias { .. })
+        match &self.content {
+            Content::Function(function) => function.body.is_some(),
+            Content::Data(segment) => segment.is_some(),
+            Content::Variable(variable) => variable.is_defined,
+            Content::Alias { .. } => true,
+            Content::Absent => false,
+        }
     }
 
     fn fixups(&self) -> &[Fixup] {

@@ -6,53 +6,63 @@ use wasm_encoder::{Encode, ExportKind, ExportSection, ImportSection, ProducersFi
 
 use super::linking::SymbolIndices;
 use super::sections::{self, Numbering, custom_section};
-use super::{DEFAULT_IMPORT_MODULE, Lowered, memory};
-use crate::code::{Fixup, FixupKind, SymbolId, signed_leb, unsigned_leb};
-use crate::{Error, Features};
+use super::variables::{Entry, Used, Variables};
+use super::{DEFAULT_IMPORT_MODULE, Lowered, Symbol, memory};
+use crate::code::{Fixup, FixupKind, LinkerGlobal, SymbolId, signed_leb, unsigned_leb};
+use crate::{Error, Features, ValType};
 
 const CODE_SECTION: u8 = 10;
 const DATA_SECTION: u8 = 11;
 /// The bytes of a padded number.
 const PADDED: usize = 5;
-/// The globals that a linker defines.
-const GLOBALS: [(FixupKind, &str); 2] =
-    [(FixupKind::StackPointer, "__stack_pointer"), (FixupKind::ThreadBase, "__tls_base")];
 
 pub(crate) fn write_object(lowered: &Lowered) -> Result<Vec<u8>, Error> {
     let symbols = lowered.reachable(|_, symbol| symbol.is_defined());
+    let is_vector_global =
+        |symbol: &&Symbol| symbol.variable().is_some_and(|it| it.is_defined && it.ty == ValType::V128);
+    if let Some(Symbol { name, .. }) = lowered.symbols.iter().find(is_vector_global) {
+        return Err(Error::new(format!(
+            "an object cannot define @{name}, as `wasm-ld` reads no global of type `v128`"
+        )));
+    }
     let numbering = Numbering::new(lowered, &symbols);
     let segments: Vec<SymbolId> =
         symbols.iter().copied().filter(|&id| lowered.symbol(id).segment().is_some()).collect();
     let (addresses, data_end) = memory::lay_out(lowered, segments.iter().copied(), 0)?;
-    let uses = |kind| symbols.iter().any(|&id| lowered.symbol(id).fixups().iter().any(|fixup| fixup.kind == kind));
-    let globals: Vec<(FixupKind, &str)> = GLOBALS.into_iter().filter(|&(kind, _)| uses(kind)).collect();
-    let uses_table = uses(FixupKind::Table) || !numbering.table.is_empty();
+    let Used { linker_globals, got_entries, function_table } = Used::new(lowered, &symbols);
+    let uses_table = function_table || !numbering.table.is_empty();
+    let imported = (linker_globals.iter().map(|&global| Entry::Linker(global)))
+        .chain(uses_table.then_some(Entry::FunctionTable))
+        .chain(got_entries.into_iter().map(Entry::Got));
+    let variables = Variables::new(lowered, &symbols, imported.collect(), Vec::new(), numbering.table.len() + 1);
     // A linker takes a table without a symbol for the function table of an object from before reference types.
     let names_table = uses_table && lowered.features.contains(Features::CALL_INDIRECT_OVERLONG);
-    let indices = SymbolIndices::new(lowered, &symbols, globals.iter().map(|global| global.0).collect(), names_table);
-    let writer = Writer { lowered, numbering: &numbering, indices: &indices, addresses };
+    let indices = SymbolIndices::new(lowered, &symbols, linker_globals, names_table);
+    let writer = Writer { lowered, numbering: &numbering, variables: &variables, indices: &indices, addresses };
 
     let mut imports = ImportSection::new();
     imports.import(DEFAULT_IMPORT_MODULE, "__linear_memory", sections::memory(data_end.into()));
     numbering.import_functions(&mut imports);
-    for (_, name) in globals {
-        imports.import(DEFAULT_IMPORT_MODULE, name, sections::STACK_POINTER);
-    }
-    if uses_table {
-        let table = sections::function_table(numbering.table.len() + 1);
-        imports.import(DEFAULT_IMPORT_MODULE, "__indirect_function_table", table);
+    variables.import(&mut imports);
+    if lowered.imports_tags {
+        numbering.import_tags(&mut imports);
     }
     let mut module = wasm_encoder::Module::new();
     module.section(&numbering.type_section()).section(&imports).section(&numbering.function_section());
-    numbering.define_tags(&mut module);
-    module.section(&writer.exports()).section(&sections::element_section(&numbering.table));
+    variables.define_tables(&mut module);
+    if !lowered.imports_tags {
+        numbering.define_tags(&mut module);
+    }
+    variables.define_globals(&mut module, 0);
+    module.section(&writer.exports()).section(&sections::element_section(0, &numbering.table));
+
     let (code, data, mut tail) = (writer.code(), writer.data(&segments), Vec::new());
     for (name, contents) in &lowered.custom_sections {
         custom_section(name, contents).append_to(&mut tail);
     }
-    custom_section("linking", &indices.linking_section(&numbering, &segments)).append_to(&mut tail);
-    // Five sections come before the code, and that of the tags.
-    let code_index = 5 + u32::from(!numbering.tags.is_empty());
+    custom_section("linking", &indices.linking_section(&numbering, &variables, &segments)).append_to(&mut tail);
+    let sections_before = wasmparser::Parser::new(0).parse_all(module.as_slice()).flatten();
+    let code_index = sections_before.filter_map(|payload| payload.as_section()).count() as u32;
     custom_section("reloc.CODE", &code.relocation_section(code_index)).append_to(&mut tail);
     custom_section("reloc.DATA", &data.relocation_section(code_index + 1)).append_to(&mut tail);
     let (producer, version) = sections::PRODUCER;
@@ -121,8 +131,8 @@ impl Relocation {
         entries.push(self.code);
         unsigned_leb(entries, offset as u32);
         unsigned_leb(entries, self.index);
-        if matches!(fixup.kind, FixupKind::Address | FixupKind::Offset | FixupKind::Distance | FixupKind::ThreadOffset)
-        {
+        use FixupKind::*;
+        if matches!(fixup.kind, Address | Offset | Distance | ThreadOffset | RelativeAddress) {
             signed_leb(entries, fixup.addend.into());
         }
     }
@@ -131,6 +141,7 @@ impl Relocation {
 struct Writer<'a> {
     lowered: &'a Lowered,
     numbering: &'a Numbering<'a>,
+    variables: &'a Variables<'a>,
     indices: &'a SymbolIndices<'a>,
     addresses: Vec<u32>,
 }
@@ -156,7 +167,7 @@ impl Writer<'_> {
         let mut out = Relocated::default();
         self.numbering.defined.len().encode(&mut out.bytes);
         for body in self.numbering.defined.iter().filter_map(|&id| self.lowered.symbol(id).body()) {
-            let is_fixed = |fixup: &Fixup| fixup.kind == FixupKind::Table && self.indices.table.is_none();
+            let is_fixed = |fixup: &Fixup| fixup.kind == FixupKind::FunctionTable && self.indices.table.is_none();
             let numbers: usize = body.fixups.iter().map(|fixup| if is_fixed(fixup) { 1 } else { PADDED }).sum();
             (body.bytes.len() + numbers).encode(&mut out.bytes);
             body.splice(&mut out.bytes, |bytes, fixup| {
@@ -166,7 +177,10 @@ impl Writer<'_> {
                 let relocation = self.in_code(fixup, &body.signatures);
                 relocation.write(fixup, bytes.len(), &mut out.entries);
                 out.count += 1;
-                let is_signed = matches!(fixup.kind, FixupKind::Address | FixupKind::Slot | FixupKind::ThreadOffset);
+                let is_signed = matches!(
+                    fixup.kind,
+                    FixupKind::Address | FixupKind::Slot | FixupKind::ThreadOffset | FixupKind::RelativeAddress
+                );
                 let value = if is_signed { i64::from(relocation.value as i32) } else { relocation.value.into() };
                 bytes.extend((0..PADDED).map(|index| (value >> (7 * index)) as u8 & 0x7f | u8::from(index < 4) << 7));
             });
@@ -186,16 +200,25 @@ impl Writer<'_> {
                 Relocation { code: 6, index, value: index }
             }
             FixupKind::ThreadOffset => symbolic(21, self.address(fixup)),
-            FixupKind::StackPointer | FixupKind::ThreadBase => {
-                let (index, value) = self.indices.global(fixup.kind);
-                Relocation { code: 7, index, value }
+            FixupKind::RelativeAddress => symbolic(11, self.address(fixup)),
+            FixupKind::RelativeSlot => symbolic(12, self.numbering.slot(fixup.target) - 1),
+            FixupKind::Global => symbolic(7, self.variables.index(Entry::Symbol(fixup.target))),
+            FixupKind::GotEntry => symbolic(7, self.variables.index(Entry::Got(fixup.target))),
+            FixupKind::Table => symbolic(20, self.variables.index(Entry::Symbol(fixup.target))),
+            FixupKind::LinkerGlobal => {
+                let global = LinkerGlobal::ALL[fixup.target as usize];
+                Relocation {
+                    code: 7,
+                    index: self.indices.global(global),
+                    value: self.variables.index(Entry::Linker(global)),
+                }
             }
             FixupKind::Tag => {
                 let value = self.numbering.tag(fixup.target);
                 Relocation { code: 10, index: self.indices.first_tag + value, value }
             }
             FixupKind::Location => unreachable!("an object has no source map"),
-            FixupKind::Table => Relocation { code: 20, index: self.indices.table.unwrap_or(0), value: 0 },
+            FixupKind::FunctionTable => Relocation { code: 20, index: self.indices.table.unwrap_or(0), value: 0 },
         }
     }
 

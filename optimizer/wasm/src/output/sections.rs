@@ -8,6 +8,7 @@ use wasm_encoder::{
     TypeSection,
 };
 
+use super::variables::{Entry, Variables};
 use super::{DEFAULT_IMPORT_MODULE, Lowered};
 use crate::code::{Fixup, FixupKind, SourceLocation, SymbolId, Tag, unsigned_leb};
 use crate::graph::NONE;
@@ -50,7 +51,7 @@ impl<'a> Numbering<'a> {
             }
             for fixup in symbol.fixups() {
                 match fixup.kind {
-                    FixupKind::Slot => this.add_slot(this.function(fixup.target)),
+                    FixupKind::Slot | FixupKind::RelativeSlot => this.add_slot(this.function(fixup.target)),
                     FixupKind::Tag if this.tag(fixup.target) == NONE => this.tags.push(Tag::ALL[fixup.target as usize]),
                     _ => {}
                 }
@@ -85,11 +86,18 @@ impl<'a> Numbering<'a> {
         }
     }
 
+    pub fn import_tags(&self, imports: &mut ImportSection) {
+        for tag in &self.tags {
+            imports.import(DEFAULT_IMPORT_MODULE, tag.name(), self.tag_type());
+        }
+    }
+
     /// Ends a module that is not an object with its code. `fill` writes the numbers for functions and addresses.
     /// Gives the bytes, and the offset in them of each source location.
     pub fn finish_with_code(
         &self,
         mut module: wasm_encoder::Module,
+        variables: &Variables,
         fill: &dyn Fn(&mut Vec<u8>, &Fixup),
     ) -> (Vec<u8>, Vec<(u32, SourceLocation)>) {
         let (mut section, mut bytes, mut marks) = (CodeSection::new(), Vec::new(), Vec::new());
@@ -98,7 +106,7 @@ impl<'a> Numbering<'a> {
             bytes.clear();
             body.splice(&mut bytes, |bytes, fixup| match fixup.kind {
                 FixupKind::Signature => unsigned_leb(bytes, self.type_index(&body.signatures[fixup.target as usize])),
-                FixupKind::Table | FixupKind::StackPointer => bytes.push(0),
+                _ if let Some(entry) = Entry::of(fixup) => unsigned_leb(bytes, variables.index(entry)),
                 FixupKind::Tag => unsigned_leb(bytes, self.tag(fixup.target)),
                 FixupKind::Location => marks.push((bytes.len() as u32, body.locations[fixup.target as usize])),
                 _ => fill(bytes, fixup),
@@ -126,14 +134,7 @@ impl<'a> Numbering<'a> {
     }
 
     pub fn type_section(&self) -> TypeSection {
-        let convert = |&ty: &ValType| match ty {
-            ValType::I32 => wasm_encoder::ValType::I32,
-            ValType::I64 => wasm_encoder::ValType::I64,
-            ValType::F32 => wasm_encoder::ValType::F32,
-            ValType::F64 => wasm_encoder::ValType::F64,
-            ValType::V128 => wasm_encoder::ValType::V128,
-            ValType::ExnRef => wasm_encoder::ValType::EXNREF,
-        };
+        let convert = |ty: &ValType| ty.encoded();
         let mut section = TypeSection::new();
         for signature in &self.types {
             section.ty().function(signature.params.iter().map(convert), signature.results.iter().map(convert));
@@ -178,25 +179,17 @@ pub(super) fn target_features(features: Features, forbids_sharing: bool) -> Vec<
     data
 }
 
-pub(super) fn function_table(slots: usize) -> wasm_encoder::TableType {
-    let element_type = wasm_encoder::RefType::FUNCREF;
-    wasm_encoder::TableType { element_type, table64: false, minimum: slots as u64, maximum: None, shared: false }
-}
-
 pub(super) fn memory(bytes: u64) -> wasm_encoder::MemoryType {
     let minimum = bytes.div_ceil(1 << 16);
     wasm_encoder::MemoryType { minimum, maximum: None, memory64: false, shared: false, page_size_log2: None }
 }
 
-pub(super) const STACK_POINTER: wasm_encoder::GlobalType =
-    wasm_encoder::GlobalType { val_type: wasm_encoder::ValType::I32, mutable: true, shared: false };
-
-/// The section that fills the table from slot 1.
-pub(super) fn element_section(functions: &[u32]) -> wasm_encoder::ElementSection {
+/// The section that fills the table with this index from slot 1.
+pub(super) fn element_section(table: u32, functions: &[u32]) -> wasm_encoder::ElementSection {
     let mut section = wasm_encoder::ElementSection::new();
     if !functions.is_empty() {
         section.active(
-            None,
+            Some(table).filter(|&table| table != 0),
             &wasm_encoder::ConstExpr::i32_const(1),
             wasm_encoder::Elements::Functions(functions.into()),
         );

@@ -6,15 +6,16 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use walrus::ir::{BinaryOp, MemArg, StoreKind};
 use walrus::{ConstExpr, DataKind, ExportItem, FunctionBuilder, FunctionId, GlobalId, InstrSeqBuilder};
-use wasm_encoder::{ElementSection, Elements, Encode, GlobalType, ImportSection, Section};
+use wasm_encoder::{ElementSection, Elements, Encode, ImportSection, Section};
 
 use super::finished::{
     add_custom_sections, check_exports, constant, exports, name_functions, only_memory, read_bare_module,
 };
 use super::memory::{self, Memory};
 use super::sections::{self, Numbering};
+use super::variables::{Entry, Used, Variables};
 use super::{Binding, DEFAULT_IMPORT_MODULE, Lowered, Runs, source_map};
-use crate::code::{Fixup, FixupKind, SourceLocation, SymbolId, opcode, signed_leb, unsigned_leb};
+use crate::code::{Fixup, FixupKind, LinkerGlobal, SourceLocation, SymbolId, opcode, signed_leb, unsigned_leb};
 use crate::{Error, Features, Options};
 
 // The imported globals, after the stack pointer.
@@ -60,12 +61,18 @@ pub(crate) fn write_side_module(lowered: &Lowered, options: &Options) -> Result<
         }
     }
 
-    let (bare, marks) = writer.bare_module();
+    let first = [LinkerGlobal::StackPointer, LinkerGlobal::MemoryBase, LinkerGlobal::TableBase].map(Entry::Linker);
+    let imported =
+        [Entry::FunctionTable].into_iter().chain(first).chain(writer.entries.iter().map(|&id| Entry::Got(id)));
+    let defined = Used::new(lowered, &symbols).linker_globals.into_iter().map(Entry::Linker).collect();
+    let variables = Variables::new(lowered, &symbols, imported.collect(), defined, writer.numbering.table.len());
+    let (bare, marks) = writer.bare_module(&variables);
     let mut module = read_bare_module(&bare, options)?;
     let functions: Vec<FunctionId> = module.funcs.iter().map(walrus::Function::id).collect();
     name_functions(&mut module, &functions, lowered, &writer.numbering);
+    let items = variables.items(&module);
     writer.add_data(&mut module);
-    writer.add_exports(&mut module, &functions, &exports);
+    writer.add_exports(&mut module, &functions, &items, &exports);
     check_exports(&module)?;
     add_custom_sections(&mut module, lowered);
     // A loader reads no further than the first section.
@@ -89,33 +96,21 @@ impl Writer<'_> {
         self.memory.addresses[target as usize].wrapping_add(offset)
     }
 
-    fn bare_module(&self) -> (Vec<u8>, Vec<(u32, SourceLocation)>) {
+    fn bare_module(&self, variables: &Variables) -> (Vec<u8>, Vec<(u32, SourceLocation)>) {
         let (numbering, mut imports) = (&self.numbering, ImportSection::new());
-        let base = GlobalType { mutable: false, ..sections::STACK_POINTER };
         imports.import(DEFAULT_IMPORT_MODULE, "memory", sections::memory(self.memory.end.into()));
-        let table = wasm_encoder::TableType { minimum: numbering.table.len() as u64, ..sections::function_table(0) };
-        imports.import(DEFAULT_IMPORT_MODULE, "__indirect_function_table", table);
-        imports.import(DEFAULT_IMPORT_MODULE, "__stack_pointer", sections::STACK_POINTER);
-        imports.import(DEFAULT_IMPORT_MODULE, "__memory_base", base).import(
-            DEFAULT_IMPORT_MODULE,
-            "__table_base",
-            base,
-        );
-        for symbol in self.entries.iter().map(|&id| self.lowered.symbol(id)) {
-            let table = if symbol.function().is_some() { "GOT.func" } else { "GOT.mem" };
-            imports.import(table, &symbol.name, sections::STACK_POINTER);
-        }
-        for tag in &numbering.tags {
-            imports.import(DEFAULT_IMPORT_MODULE, tag.name(), numbering.tag_type());
-        }
+        variables.import(&mut imports);
+        numbering.import_tags(&mut imports);
         numbering.import_functions(&mut imports);
         let mut module = wasm_encoder::Module::new();
         module.section(&numbering.type_section()).section(&imports).section(&numbering.function_section());
+        variables.define_tables(&mut module);
+        variables.define_globals(&mut module, 0);
         if !numbering.table.is_empty() {
             let (start, slots) = (wasm_encoder::ConstExpr::global_get(TABLE_BASE), numbering.table[..].into());
             module.section(ElementSection::new().active(None, &start, Elements::Functions(slots)));
         }
-        numbering.finish_with_code(module, &|bytes, fixup| match fixup.kind {
+        numbering.finish_with_code(module, variables, &|bytes, fixup| match fixup.kind {
             FixupKind::Function => unsigned_leb(bytes, numbering.function(fixup.target)),
             FixupKind::Offset => unreachable!("position-independent code has no address in an offset"),
             _ => self.write_address(bytes, fixup),
@@ -194,12 +189,19 @@ impl Writer<'_> {
         (bytes, gaps)
     }
 
-    fn add_exports(&self, module: &mut walrus::Module, functions: &[FunctionId], exports: &[(&str, SymbolId)]) {
+    fn add_exports(
+        &self,
+        module: &mut walrus::Module,
+        functions: &[FunctionId],
+        items: &FxHashMap<Entry, ExportItem>,
+        exports: &[(&str, SymbolId)],
+    ) {
         let function = |id| functions.get(self.numbering.function(id) as usize).copied();
         for &(name, id) in exports {
             let mut variable =
                 || module.globals.add_local(walrus::ValType::I32, false, false, constant(self.offset(id)));
-            let item = function(id).map_or_else(|| ExportItem::Global(variable()), ExportItem::Function);
+            let item = function(id).map(ExportItem::Function).or(items.get(&Entry::Symbol(id)).copied());
+            let item = item.unwrap_or_else(|| ExportItem::Global(variable()));
             module.exports.add(name, item);
         }
     }

@@ -3,9 +3,11 @@
 //! In the start section an import cannot reach the memory yet, as the host has no instance. So that is used only if
 //! the module has no better place.
 
+use std::ops::Range;
+
 use walrus::{ExportItem, FunctionBuilder, FunctionId, Module, ValType};
 
-use super::finished::constant;
+use super::finished::{constant, only_memory};
 
 /// The exports that a WASI host calls before any other.
 const ENTRIES: [&str; 2] = ["_start", "_initialize"];
@@ -26,6 +28,20 @@ pub(super) fn arrange(module: &mut Module, constructors: Option<FunctionId>, des
             module.exports.get_mut(id).item = ExportItem::Function(wrap(module, name, [once, Some(function), after]));
         }
     }
+}
+
+/// Has these stretches of memory set to zero before anything else runs.
+pub(super) fn clear_first(module: &mut Module, gaps: &[Range<u32>]) {
+    if gaps.is_empty() {
+        return;
+    }
+    let (memory, mut builder) = (only_memory(module), FunctionBuilder::new(&mut module.types, &[], &[]));
+    let mut body = builder.name("__wasm_init_memory".into()).func_body();
+    for gap in gaps {
+        body.i32_const(gap.start as i32).i32_const(0).i32_const((gap.end - gap.start) as i32).memory_fill(memory);
+    }
+    module.start.inspect(|&function| _ = body.call(function));
+    module.start = Some(builder.finish(Vec::new(), &mut module.funcs));
 }
 
 fn run_once(module: &mut Module, function: FunctionId) -> FunctionId {

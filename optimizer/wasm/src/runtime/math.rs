@@ -8,7 +8,7 @@ use wasmparser::{
     TypeRef,
 };
 
-use crate::code::{Body, Fixup, FixupKind, SymbolId};
+use crate::code::{Body, FixupKind, LinkerGlobal, SymbolId};
 use crate::output::{Binding, Content, Function, Runs, Segment, Symbol};
 use crate::{Signature, ValType};
 
@@ -130,15 +130,14 @@ impl Object {
             let Some(at) = (entry.offset as usize).checked_sub(start).filter(|&at| at < code.len()) else { continue };
             body.bytes.extend_from_slice(&code[done..at]);
             done = at + PADDED;
-            let kind = match entry.ty {
-                RelocationType::FunctionIndexLeb => FixupKind::Function,
-                RelocationType::MemoryAddrLeb => FixupKind::Offset,
-                RelocationType::MemoryAddrSleb => FixupKind::Address,
-                RelocationType::GlobalIndexLeb => FixupKind::StackPointer,
+            let (kind, target) = match entry.ty {
+                RelocationType::FunctionIndexLeb => (FixupKind::Function, first + entry.index),
+                RelocationType::MemoryAddrLeb => (FixupKind::Offset, first + entry.index),
+                RelocationType::MemoryAddrSleb => (FixupKind::Address, first + entry.index),
+                RelocationType::GlobalIndexLeb => (FixupKind::LinkerGlobal, LinkerGlobal::StackPointer as u32),
                 _ => unreachable!("the library has no function pointers"),
             };
-            let (offset, addend) = (body.bytes.len() as u32, entry.addend as i32);
-            body.fixups.push(Fixup { offset, kind, target: first + entry.index, addend });
+            body.fixup(kind, target, entry.addend as i32);
         }
         body.bytes.extend_from_slice(&code[done..]);
         let signature = self.types[self.functions[index] as usize].clone();

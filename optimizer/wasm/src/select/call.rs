@@ -4,7 +4,7 @@ use llathe_ir::{Call, Const, Inst, Intrinsic, Symbol, Type};
 use smallvec::SmallVec;
 
 use super::{Extension, Selected, Selector, UpperBits, width};
-use crate::code::{Arity, Op, SymbolId, opcode};
+use crate::code::{Arity, CALL_TABLE, FUNCTION_TABLE, Op, SymbolId, TableId, opcode};
 use crate::module::{MOST_PARAMETERS, Target};
 use crate::ssa::{Kind, Val};
 use crate::{Features, Signature, ValType};
@@ -13,7 +13,7 @@ use crate::{Features, Signature, ValType};
 enum Callee {
     Symbol(SymbolId),
     /// The last argument, with this one of the body's signatures.
-    Table(u32),
+    Table(u32, TableId),
 }
 
 impl Selector<'_> {
@@ -49,14 +49,40 @@ impl Selector<'_> {
                     self.signatures.push(signature);
                     self.signatures.len() - 1
                 });
-                arguments.push(self.get(call.callee).value);
-                self.emit_call(Callee::Table(index as u32), &arguments, &results, is_tail)
+                let callee = self.get(call.callee).value;
+                if self.type_of(callee).is_reference() {
+                    self.call_reference(callee, index as u32, arguments, &results, is_tail)
+                } else {
+                    arguments.push(callee);
+                    self.emit_call(Callee::Table(index as u32, FUNCTION_TABLE), &arguments, &results, is_tail)
+                }
             }
         };
         let extension = self.stated_extension(ty, || call.result_attrs());
         (ty != Type::VOID).then(|| {
             Selected::new(value, extension.map_or(UpperBits::UNKNOWN, |it| UpperBits::extended(it, width(ty))))
         })
+    }
+
+    /// Only a table can call a `funcref`. Its slot is cleared afterwards, so that it does not keep the function alive.
+    fn call_reference(
+        &mut self,
+        callee: Val,
+        signature: u32,
+        mut arguments: SmallVec<[Val; 8]>,
+        results: &[ValType],
+        is_tail: bool,
+    ) -> Val {
+        if self.type_of(callee) != ValType::FuncRef {
+            self.fail(Type::I32, "an `externref` cannot be called");
+        }
+        let (set, slot) = (Op::Table(opcode::TABLE_SET, CALL_TABLE), self.number(0, false));
+        self.emit(Kind::Write, set, None, &[slot, callee]);
+        arguments.push(slot);
+        let result = self.emit_call(Callee::Table(signature, CALL_TABLE), &arguments, results, is_tail);
+        let null = self.zero(ValType::FuncRef);
+        self.emit(Kind::Write, set, None, &[slot, null]);
+        result
     }
 
     /// Gives the result if there is just one. Several are parked.
@@ -67,8 +93,8 @@ impl Selector<'_> {
         let op = match (callee, is_tail) {
             (Callee::Symbol(id), false) => Op::Call(id, arity),
             (Callee::Symbol(id), true) => Op::TailCall(id, arity),
-            (Callee::Table(index), false) => Op::CallIndirect(index, arity),
-            (Callee::Table(index), true) => Op::TailCallIndirect(index, arity),
+            (Callee::Table(index, table), false) => Op::CallIndirect(index, arity, table),
+            (Callee::Table(index, table), true) => Op::TailCallIndirect(index, arity, table),
         };
         if is_tail {
             self.close_frame();
@@ -160,10 +186,10 @@ impl Selector<'_> {
                 let value = self.get(call.args[0]).value;
                 self.truncate(Kind::Write, value, intrinsic == WasmTruncSigned, wide)
             }
-            StackSave => self.emit(Kind::Read, Op::GetStackPointer, Some(ValType::I32), &[]),
+            StackSave => self.emit(Kind::Read, Op::GET_STACK_POINTER, Some(ValType::I32), &[]),
             StackRestore => {
                 let saved = self.get(call.args[0]).value;
-                self.emit(Kind::Write, Op::SetStackPointer, None, &[saved])
+                self.emit(Kind::Write, Op::SET_STACK_POINTER, None, &[saved])
             }
             FrameAddress => match self.frame.pointer.filter(|_| self.cx.is_zero(call.args[0])) {
                 Some(pointer) => pointer,

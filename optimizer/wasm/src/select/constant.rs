@@ -7,6 +7,7 @@ use crate::ValType;
 use crate::code::{Op, opcode};
 use crate::module::{MAX_EXPRESSION_DEPTH, Target};
 use crate::ssa::{Kind, Val};
+use crate::types::is_reference;
 
 impl Selector<'_> {
     pub(super) fn constant(&mut self, op: Op, ty: ValType) -> Val {
@@ -44,7 +45,7 @@ impl Selector<'_> {
             ValType::I32 | ValType::I64 => self.number(0, ty == ValType::I64),
             ValType::F32 | ValType::F64 => self.float(0.0, ty == ValType::F64),
             ValType::V128 => self.vector([0; 16]),
-            ValType::ExnRef => unreachable!("no value of the IR is a reference"),
+            _ => self.constant(Op::Typed(opcode::REF_NULL, ty), ty),
         }
     }
 
@@ -76,6 +77,9 @@ impl Selector<'_> {
             Some(Const::Zero | Const::Undef | Const::Poison) => {
                 Selected::new(self.zero(ValType::of(ty)), UpperBits::of_number(0))
             }
+            Some(Const::Global(_)) if is_reference(ty) => {
+                self.fail(ty, "a global cannot lie in the address space of references")
+            }
             Some(Const::Float(bits)) if ty == Type::FLOAT => {
                 Selected::plain(self.constant(Op::F32(bits as u32), ValType::F32))
             }
@@ -102,11 +106,15 @@ impl Selector<'_> {
         let op = match self.module.target(id) {
             Target::Function(_) => Op::FunctionPointer(id.as_u32()),
             Target::Data if self.module.is_per_thread(self.cx, id) => {
-                let base = self.emit(Kind::Read, Op::GetThreadBase, Some(ValType::I32), &[]);
+                let base = self.emit(Kind::Read, Op::GET_THREAD_BASE, Some(ValType::I32), &[]);
                 let offset = self.constant(Op::ThreadOffset(id.as_u32()), ValType::I32);
                 return Selected::plain(self.pure(opcode::ADD.0, &[base, offset]));
             }
             Target::Data => Op::Address(id.as_u32(), 0),
+            Target::Storage(_) => {
+                let name = self.cx.global_name(id);
+                return self.fail(Type::PTR, format!("@{name} is a WebAssembly global or table, and has no address"));
+            }
             Target::Unusable(why) => return self.fail(Type::PTR, why.as_str()),
         };
         Selected::plain(self.constant(op, ValType::I32))

@@ -36,6 +36,7 @@ impl Selector<'_> {
         let has_bulk_memory = self.module.features.has(opcode::MEMORY_COPY);
         for inst in self.cfg.reverse_postorder().iter().flat_map(|&block| f.block_insts(block)) {
             match f.op(inst) {
+                IrOp::Alloca { .. } if self.local_type(inst.into()).is_some() => {}
                 IrOp::Alloca { .. }
                     if f.is_static_alloca(inst)
                         && f.users(inst).all(|user| f.intrinsic(user).is_some_and(Intrinsic::is_lifetime_marker)) => {}
@@ -76,14 +77,14 @@ impl Selector<'_> {
             let largest = slots.iter().max_by_key(|slot| slot.size).map(|slot| self.f.pos(slot.inst));
             return Err(Error::new("the frame is larger than 2 GiB").at(largest.unwrap_or_default()));
         };
-        let top = self.emit(Kind::Read, Op::GetStackPointer, Some(I32), &[]);
+        let top = self.emit(Kind::Read, Op::GET_STACK_POINTER, Some(I32), &[]);
         let lowered = self.add_number(top, (-size).into());
         let align = slots.iter().map(|slot| slot.align).max().unwrap_or_default();
         let pointer = if align.bytes() > STACK_ALIGN as u64 { self.align_down(lowered, align) } else { lowered };
         self.frame.pointer = Some(pointer);
         // Nothing interrupts a function, so one that calls none can use the memory below the stack pointer as it is.
         if calls || dynamic {
-            self.emit(Kind::Write, Op::SetStackPointer, None, &[pointer]);
+            self.emit(Kind::Write, Op::SET_STACK_POINTER, None, &[pointer]);
             self.frame.saved = Some(top);
         }
         for slot in slots {
@@ -95,7 +96,7 @@ impl Selector<'_> {
 
     pub(super) fn close_frame(&mut self) {
         if let Some(saved) = self.frame.saved {
-            self.emit(Kind::Write, Op::SetStackPointer, None, &[saved]);
+            self.emit(Kind::Write, Op::SET_STACK_POINTER, None, &[saved]);
         }
     }
 
@@ -106,7 +107,9 @@ impl Selector<'_> {
 
     /// A fixed alloca has its address already; any other moves the stack pointer.
     pub(super) fn select_alloca(&mut self, inst: Inst, allocated: Type, align: Align) -> Option<Selected> {
-        if self.f.is_static_alloca(inst) {
+        if self.local_type(inst.into()).is_some() {
+            return self.check_local(inst, allocated);
+        } else if self.f.is_static_alloca(inst) {
             return None;
         }
         let Some(each) = self.cx.alloc_size(allocated) else {
@@ -119,10 +122,10 @@ impl Selector<'_> {
             let each = self.number(each as i64, false);
             size = self.pure(opcode::MUL.0, &[size, each]);
         }
-        let top = self.emit(Kind::Read, Op::GetStackPointer, Some(I32), &[]);
+        let top = self.emit(Kind::Read, Op::GET_STACK_POINTER, Some(I32), &[]);
         let lowered = self.pure(opcode::SUB.0, &[top, size]);
         let pointer = self.align_down(lowered, align);
-        self.emit(Kind::Write, Op::SetStackPointer, None, &[pointer]);
+        self.emit(Kind::Write, Op::SET_STACK_POINTER, None, &[pointer]);
         Some(Selected::plain(pointer))
     }
 }

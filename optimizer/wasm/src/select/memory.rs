@@ -21,7 +21,7 @@ pub(super) fn size_of(ty: ValType) -> u32 {
         ValType::I32 | ValType::F32 => 4,
         ValType::I64 | ValType::F64 => 8,
         ValType::V128 => 16,
-        ValType::ExnRef => unreachable!("a reference is never in memory"),
+        _ => unreachable!("a reference is never in memory"),
     }
 }
 

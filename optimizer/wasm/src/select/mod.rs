@@ -16,6 +16,7 @@ mod frame;
 mod integer;
 mod locations;
 mod memory;
+mod references;
 mod stack_coloring;
 mod stores;
 mod target_op;
@@ -33,7 +34,8 @@ use crate::legalize::Legalized;
 use crate::module::Declarations;
 use crate::ssa::{self, Kind, Val};
 use crate::target_op::TargetOp;
-use crate::{Error, Signature, ValType};
+use crate::types::is_reference;
+use crate::{Error, Features, Signature, ValType};
 use address::Address;
 pub(crate) use conditions::split_conditions;
 use frame::Frame;
@@ -148,6 +150,11 @@ pub(crate) fn select(f: Function, legalized: &Legalized, module: &Declarations) 
             }
         }
     }
+    if !module.features.contains(Features::REFERENCE_TYPES)
+        && selector.out.insts.iter().any(|inst| inst.ty.is_some_and(ValType::is_reference))
+    {
+        return Err(Error::new("a reference needs the target feature +reference-types"));
+    }
     let Selector { out: function, signatures, externals, locations, parks, .. } = selector;
     Ok(Selection { function, signatures, externals, locations, parks })
 }
@@ -168,6 +175,11 @@ impl Selector<'_> {
         match op {
             IrOp::Phi => self.select_phi(inst),
             IrOp::Alloca { allocated, align, .. } => self.select_alloca(inst, allocated, align),
+            IrOp::Load(_) if self.is_outside_memory(operands[0], ty) => Some(self.select_get(operands[0], ty)),
+            IrOp::Store(_) if self.is_outside_memory(operands[1], f.type_of(operands[0])) => {
+                self.select_set(operands[1], operands[0]);
+                None
+            }
             IrOp::Load(access) => Some(self.select_load(inst, access)),
             IrOp::Store(access) => {
                 self.select_store(operands[0], operands[1], access);
@@ -194,6 +206,11 @@ impl Selector<'_> {
             IrOp::Binary(op) if op.is_float() => self.select_float_binary(op, ty, operands),
             IrOp::Binary(op) => self.select_binary(op, operation),
             IrOp::FNeg => self.apply(opcode::F_NEG.at(ty == Type::DOUBLE), operands),
+            IrOp::Cast(_) | IrOp::ICmp(_) | IrOp::Gep(_)
+                if is_reference(ty) || is_reference(self.f.type_of(operands[0])) =>
+            {
+                self.select_on_reference(operation)
+            }
             IrOp::Cast(op) => self.select_cast(op, flags, operands[0], ty),
             IrOp::ICmp(predicate) => self.select_icmp(predicate, operands[0], operands[1]),
             IrOp::FCmp(predicate) => self.select_fcmp(predicate, flags, operands[0], operands[1]),
@@ -258,7 +275,9 @@ impl Selector<'_> {
 
     /// A `select` of the first operand or the second, on the third.
     fn choose(&mut self, operands: &[Val; 3]) -> Val {
-        self.emit(Kind::Pure, Op::Plain(opcode::SELECT), Some(self.type_of(operands[0])), operands)
+        let ty = self.type_of(operands[0]);
+        let op = if ty.is_reference() { Op::Typed(opcode::TYPED_SELECT, ty) } else { Op::Plain(opcode::SELECT) };
+        self.emit(Kind::Pure, op, Some(ty), operands)
     }
 
     /// One instruction on the operands as they are.

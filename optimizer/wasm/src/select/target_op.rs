@@ -4,7 +4,7 @@ use llathe_ir::{Inst, Sort, Value};
 
 use super::{Selected, Selector};
 use crate::code::opcode::{self, Immediate, Opcode};
-use crate::code::{Catch, Exit, Handlers, Op};
+use crate::code::{Catch, Exit, Handlers, LinkerGlobal, Op};
 use crate::ssa::{Kind, Val};
 use crate::target_op::TargetOp;
 use crate::{Features, ValType};
@@ -30,10 +30,14 @@ impl Selector<'_> {
                 self.parks = true;
                 self.emit(Kind::Read, Op::IsForeign, Some(ValType::I32), &[])
             }
-            TargetOp::ThreadBase if self.module.has_threads => {
-                self.emit(Kind::Read, Op::GetThreadBase, Some(ValType::I32), &[])
+            TargetOp::Thread(global) if self.module.has_threads => {
+                self.emit(Kind::Read, Op::Linker(opcode::GLOBAL_GET, global), Some(ValType::I32), &[])
             }
-            TargetOp::ThreadBase => self.number(0, false),
+            TargetOp::Thread(global) => self.number((global == LinkerGlobal::ThreadAlign).into(), false),
+            TargetOp::Verbatim(index) => {
+                let (op, ty) = self.legalized.verbatim[index as usize];
+                self.emit(Kind::Write, op, ty, &operands)
+            }
         }))
     }
 

@@ -71,7 +71,9 @@ fn run(f: Function<'_>) -> Option<Vec<(Global, Value)>> {
                 let id = base.as_global()?;
                 let data = f.cx.global(id);
                 let is_own = data.is_exact() && data.thread_local.is_none() && !data.as_variable()?.is_constant;
-                let first = data.definitive_initializer().filter(|_| is_own)?;
+                // A WebAssembly global cannot start as an address or a reference.
+                let is_memory = !f.cx.data_layout().is_non_integral(data.address_space);
+                let first = data.definitive_initializer().filter(|_| is_own && is_memory)?;
                 let old = written.iter().rfind(|entry| entry.0 == id).map_or(first, |entry| entry.1);
                 written.push((id, with_element(f.cx, old, offset.try_into().ok()?, value)?));
             }

@@ -67,9 +67,9 @@ struct Page {
 }
 
 const CORE: Page = Page { prefix: None, first: 0 };
-const MISC: Page = Page { prefix: Some(0xfc), first: 0xc8 };
-const ATOMIC: Page = Page { prefix: Some(0xfe), first: 0xd8 };
-const SIMD: Page = Page { prefix: Some(0xfd), first: 0x128 };
+const MISC: Page = Page { prefix: Some(0xfc), first: 0xd2 };
+const ATOMIC: Page = Page { prefix: Some(0xfe), first: 0xe4 };
+const SIMD: Page = Page { prefix: Some(0xfd), first: 0x134 };
 const COUNT: usize = SIMD.first as usize + 0x114;
 
 /// An instruction as the table states it.
@@ -152,6 +152,11 @@ impl Opcode {
 
     pub fn from_index(index: u16) -> Self {
         Self(index)
+    }
+
+    /// The first instruction that has this name in the text format.
+    pub fn named(name: &str) -> Option<Self> {
+        INFO.iter().position(|info| !name.is_empty() && info.name == name).map(|index| Self(index as u16))
     }
 
     fn info(self) -> &'static Info {
@@ -256,6 +261,6 @@ pub(crate) fn load_and_store(ty: ValType) -> (Opcode, Opcode) {
         ValType::F32 => (F_LOAD.0, F_STORE.0),
         ValType::F64 => (F_LOAD.1, F_STORE.1),
         ValType::V128 => (simd::LOAD, simd::STORE),
-        ValType::ExnRef => unreachable!("a reference is never in memory"),
+        _ => unreachable!("a reference is never in memory"),
     }
 }

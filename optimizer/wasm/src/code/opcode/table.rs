@@ -41,6 +41,11 @@ const MODIFYING: Class = Class(2, Gives::Named, Memory);
 const EXCHANGING: Class = Class(3, Gives::Named, Memory);
 const NOTIFYING: Class = Class(2, Gives::I32, Memory);
 const WAITING: Class = Class(3, Gives::I32, Memory);
+const TYPED_CHOICE: Class = Class(3, Gives::Any, Own);
+const SETTING: Class = Class(2, Gives::Nothing, Own);
+const TABLE_SIZING: Class = Class(0, Gives::I32, Own);
+const TABLE_GROWING: Class = Class(2, Gives::I32, Own);
+const TABLE_FILLING: Class = Class(3, Gives::Nothing, Own);
 
 opcodes! {
     CORE, Features::empty() => {
@@ -164,6 +169,21 @@ opcodes! {
         THROW_REF: Opcode = CONSUMER "throw_ref" 0x0a;
         CATCH_ALL: Opcode = STATEMENT "catch_all" 0x19;
         TRY_TABLE: Opcode = CONTROL "try_table" 0x1f;
+    }
+    CORE, Features::REFERENCE_TYPES => {
+        TYPED_SELECT: Opcode = TYPED_CHOICE "select" 0x1c;
+        TABLE_GET: Opcode = PASS_ON "table.get" 0x25;
+        TABLE_SET: Opcode = SETTING "table.set" 0x26;
+        REF_NULL: Opcode = READ "ref.null" 0xd0;
+        REF_IS_NULL: Opcode = TEST "ref.is_null" 0xd1;
+    }
+    MISC, Features::REFERENCE_TYPES => {
+        TABLE_GROW: Opcode = TABLE_GROWING "table.grow" 0x0f;
+        TABLE_SIZE: Opcode = TABLE_SIZING "table.size" 0x10;
+        TABLE_FILL: Opcode = TABLE_FILLING "table.fill" 0x11;
+    }
+    MISC, Features::BULK_MEMORY => {
+        TABLE_COPY: Opcode = TABLE_FILLING "table.copy" 0x0e;
     }
     MISC, Features::NONTRAPPING_FPTOINT => {
         TRUNC_SAT_F32_S: Pair = UNARY "i32.trunc_sat_f32_s" 0x00, "i64.trunc_sat_f32_s" 0x04;

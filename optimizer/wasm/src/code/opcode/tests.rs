@@ -11,14 +11,7 @@ fn all() -> impl Iterator<Item = Opcode> {
 
 /// A module whose function is `unreachable`, which stands for any operands, and then the instruction.
 fn module_with(opcode: Opcode, immediate: &[u8]) -> Vec<u8> {
-    let result = match opcode.result() {
-        None => None,
-        Some(ValType::I32) => Some(wasm_encoder::ValType::I32),
-        Some(ValType::I64) => Some(wasm_encoder::ValType::I64),
-        Some(ValType::F32) => Some(wasm_encoder::ValType::F32),
-        Some(ValType::F64) => Some(wasm_encoder::ValType::F64),
-        Some(_) => Some(wasm_encoder::ValType::V128),
-    };
+    let result = opcode.result().map(ValType::encoded);
     let (mut types, mut function, mut module) = (TypeSection::new(), Function::new([]), Module::new());
     types.ty().function([], result);
     function.raw([UNREACHABLE.bytes(), opcode.bytes(), immediate, END.bytes()].concat());

@@ -51,7 +51,7 @@ fn another_target_is_optimized_but_not_compiled() {
 fn binary_inputs_are_recognized() {
     let folder = Folder::with(&[("in.o", "\0asm\x01\0\0\0")]);
     folder.write("in.bc", b"BC\xc0\xde\x35\x14");
-    folder.llathe("opt in.bc").fails(1, &["in.bc", "llvm-dis"]);
+    folder.llathe("opt in.bc").fails(1, &["in.bc", "bitcode", "cut short"]);
     folder.llathe("compile in.o -o out.wasm").fails(1, &["in.o", "wasm-ld"]);
 }
 

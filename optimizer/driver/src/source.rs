@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use std::io;
 
 use llathe_ir::link::{self, LinkErrorKind};
-use llathe_ir::{Executor, Module, SourcePos, text, verify};
+use llathe_ir::{Executor, Module, SourcePos, bitcode, text, verify};
 
 use crate::Error;
 use crate::excerpt::Excerpt;
@@ -15,7 +15,7 @@ pub(crate) const TRIPLE_LINE: &str = "target triple";
 const LAYOUT_LINE: &str = "target datalayout";
 const FLAGS_LINE: &str = "!llvm.module.flags";
 
-/// LLVM IR, with a name for error messages.
+/// LLVM IR as text or bitcode, which its first bytes tell apart, with a name for error messages.
 pub struct Source<'a> {
     name: String,
     content: Content<'a>,
@@ -31,15 +31,20 @@ enum Content<'a> {
 impl<'a> Source<'a> {
     /// Text that is in memory. It need not be UTF-8.
     pub fn text(name: impl Into<String>, text: impl AsRef<[u8]> + 'a) -> Self {
-        Self { name: name.into(), content: Content::Held(Box::new(text)) }
+        Self::bytes(name, text)
     }
 
-    /// Text that `read` gives when its turn comes, and again if an error has to quote it.
+    /// The content of a `.bc` or `.ll` file that is in memory.
+    pub fn bytes(name: impl Into<String>, bytes: impl AsRef<[u8]> + 'a) -> Self {
+        Self { name: name.into(), content: Content::Held(Box::new(bytes)) }
+    }
+
+    /// What `read` gives when its turn comes, and again if an error has to quote it.
     pub fn file(name: impl Into<String>, read: impl Fn() -> io::Result<Vec<u8>> + 'a) -> Self {
         Self { name: name.into(), content: Content::File(Box::new(read)) }
     }
 
-    /// Text that `read` gives only once, as from a pipe.
+    /// What `read` gives only once, as from a pipe.
     pub fn stream(name: impl Into<String>, read: impl Fn() -> io::Result<Vec<u8>> + 'a) -> Self {
         Self { name: name.into(), content: Content::Stream(Box::new(read)) }
     }
@@ -53,7 +58,7 @@ impl<'a> Source<'a> {
         Some((&self.name, (**bytes).as_ref()))
     }
 
-    fn bytes(&self) -> io::Result<Cow<'_, [u8]>> {
+    fn content(&self) -> io::Result<Cow<'_, [u8]>> {
         match &self.content {
             Content::Held(text) => Ok(Cow::Borrowed((**text).as_ref())),
             Content::File(read) | Content::Stream(read) => read().map(Cow::Owned),
@@ -91,7 +96,7 @@ impl<'a> Sources<'a> {
         let mut modules = Vec::new();
         for source in &mut self.sources {
             let name = &source.name;
-            let text = source.bytes().map_err(|error| Error::input(format!("cannot read `{name}`: {error}")))?;
+            let text = source.content().map_err(|error| Error::input(format!("cannot read `{name}`: {error}")))?;
             modules.push(read(name, &text, detail, executor)?);
             self.lengths.push(text.len());
             if matches!(source.content, Content::Stream(_)) {
@@ -144,9 +149,12 @@ impl<'a> Sources<'a> {
         lines[..lines.partition_point(|line| line.0 <= offset)].last().map(|line| line.1).filter(|&line| line > 0)
     }
 
-    /// The text of a source, unless it has changed since it was read.
+    /// The text of a source, unless it is bitcode or has changed since it was read.
     fn text(&self, index: usize) -> Option<Cow<'_, [u8]>> {
-        self.sources[index].bytes().ok().filter(|text| text.len() == self.lengths[index])
+        self.sources[index]
+            .content()
+            .ok()
+            .filter(|text| text.len() == self.lengths[index] && !bitcode::is_bitcode(text))
     }
 
     fn quote(&self, index: usize, find: &dyn Fn(&[u8]) -> Option<usize>) -> Option<Excerpt> {
@@ -160,26 +168,27 @@ fn line_starts(text: &[u8]) -> impl Iterator<Item = usize> {
     (0..text.len()).filter(|&offset| offset == 0 || text[offset - 1] == b'\n')
 }
 
-fn read(name: &str, text: &[u8], detail: Detail, executor: &dyn Executor) -> Result<Module, Error> {
-    let excerpt = |pos: SourcePos| {
-        Some(pos.offset().map_or_else(|| Excerpt::file(name), |offset| Excerpt::new(name, text, offset)))
-    };
-    if text.starts_with(b"BC\xc0\xde") || text.starts_with(b"\xde\xc0\x17\x0b") {
-        let help = "turn it into text with `llvm-dis`, or ask the front end for text, as with `clang -S -emit-llvm`";
-        let error = Error::input("this is LLVM bitcode, and llathe reads IR as text");
-        return Err(error.at(excerpt(SourcePos::NONE)).with_help(help));
-    } else if text.starts_with(b"\0asm") {
-        let help = "objects are linked by `wasm-ld`; llathe links the `.ll` files that they were made from";
+/// The place of a byte. Bitcode has no line to show.
+fn excerpt_at(name: &str, bytes: &[u8], offset: Option<usize>) -> Excerpt {
+    offset
+        .filter(|_| !bitcode::is_bitcode(bytes))
+        .map_or_else(|| Excerpt::file(name), |at| Excerpt::new(name, bytes, at))
+}
+
+fn read(name: &str, bytes: &[u8], detail: Detail, executor: &dyn Executor) -> Result<Module, Error> {
+    let excerpt = |pos: SourcePos| Some(excerpt_at(name, bytes, pos.offset()));
+    if bytes.starts_with(b"\0asm") {
+        let help = "objects are linked by `wasm-ld`; llathe links the `.ll` or `.bc` files that they were made from";
         return Err(Error::input("this is WebAssembly, not LLVM IR").at(excerpt(SourcePos::NONE)).with_help(help));
     }
+    let parse = if bitcode::is_bitcode(bytes) { bitcode::parse } else { text::parse };
     let discard = detail == Detail::CodeOnly;
     let options = text::ReadOptions { discard_names: discard, discard_debug_info: discard };
     let module =
-        text::parse(text, &options, executor).map_err(|error| Error::input(&error.message).at(excerpt(error.pos)))?;
+        parse(bytes, &options, executor).map_err(|error| Error::input(&error.message).at(excerpt(error.pos)))?;
     let Err(error) = verify::module(&module, executor) else { return Ok(module) };
-    // Reading again with the names gives a message that speaks of values as the text does.
-    let named =
-        discard.then(|| text::parse(text, &text::ReadOptions { discard_names: false, ..options }, executor).ok());
+    // Reading again with the names gives a message that speaks of values as the source does.
+    let named = discard.then(|| parse(bytes, &text::ReadOptions { discard_names: false, ..options }, executor).ok());
     let error = named.flatten().and_then(|module| verify::module(&module, executor).err()).unwrap_or(error);
     Err(Error::input(&error).at(excerpt(error.pos)))
 }

@@ -1,9 +1,10 @@
-//! LLVM IR for llathe: data structures, editor, evaluator, verifier, reader and printer.
+//! LLVM IR for llathe: data structures, editor, evaluator, verifier, readers and printer.
 //!
 //! A [`Module`] is a [`Context`] (types, constants, attributes, metadata and globals) and one [`Body`] for each
 //! defined function. The context can be shared between threads while each of them edits its own body through an
 //! [`Editor`].
 
+pub mod bitcode;
 mod context;
 mod denormals;
 pub mod eval;
@@ -19,6 +20,7 @@ pub mod link;
 mod module;
 mod numeric;
 mod random;
+mod read;
 mod sort;
 mod startup;
 pub mod text;

@@ -3,13 +3,13 @@
 use crate::keyword::keywords;
 use crate::{Body, Context, Editor, Function, Global, GlobalKind, Md, MdOperand, Symbol};
 
-/// A place in the text that a module was read from, as a byte offset. The inputs of a linked module count as
-/// one text, joined in order.
+/// A place in the text or bitcode that a module was read from, as a byte offset. The inputs of a linked module count as
+/// one, joined in order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct SourcePos(u32);
 
 impl SourcePos {
-    /// The place of something that was not read from text.
+    /// The place of something that was not read.
     pub const NONE: Self = Self(0);
 
     /// The place at byte `offset`.
@@ -53,7 +53,7 @@ pub struct Module {
     pub comdats: Vec<Comdat>,
     /// Named metadata such as `!llvm.module.flags`, in order.
     pub named_metadata: Vec<(Symbol, Vec<Md>)>,
-    /// The length in bytes of the text that [`SourcePos`]s point into.
+    /// The length in bytes of the input that [`SourcePos`]s point into.
     pub source_len: usize,
     bodies: Vec<Option<Box<Body>>>,
 }

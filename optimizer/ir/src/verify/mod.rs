@@ -37,7 +37,7 @@ use std::fmt;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub(crate) use operations::{is_computation, lanes};
+pub(crate) use operations::{Typing, is_computation, lanes};
 
 use crate::{AttrList, CallInfoId, Context, Executor, Function, Global, Md, Module, SourcePos, Symbol, Type, Value};
 

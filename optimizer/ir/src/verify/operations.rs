@@ -25,6 +25,20 @@ pub(crate) fn is_computation(cx: &Context, op: Op, result: Type, operands: &[Val
     Checker::new(cx, None).computation(Operation { op, result, operands, types }).is_ok()
 }
 
+/// Works out the types of operations that only compute, for a reader whose input does not state them.
+pub(crate) struct Typing<'a>(Checker<'a>);
+
+impl<'a> Typing<'a> {
+    pub(crate) fn new(cx: &'a Context) -> Self {
+        Self(Checker::new(cx, None))
+    }
+
+    /// The type of the result, which for a cast is `stated`, or why the operands do not fit.
+    pub(crate) fn result(&mut self, op: Op, stated: Type, operands: &[Value], types: &[Type]) -> Result<Type, String> {
+        self.0.computed_type(Operation { op, result: stated, operands, types }).map_err(|fault| *fault.0)
+    }
+}
+
 impl Checker<'_> {
     /// Checks that a type is the one that its `role` in `op` calls for.
     #[inline]
@@ -65,8 +79,15 @@ impl Checker<'_> {
 
     /// Checks an operation that needs no function around it. Any other has the wrong operands if it gets here.
     pub(super) fn computation(&mut self, it: Operation<'_>) -> Check {
+        let result = self.computed_type(it)?;
+        self.expect(it.op, "result", it.result, result)
+    }
+
+    /// The type that the operands give. Only a cast looks at the stated result.
+    #[inline(always)]
+    fn computed_type(&mut self, it: Operation<'_>) -> Check<Type> {
         let (cx, op) = (self.cx, it.op);
-        let result = match (op, it.types) {
+        Ok(match (op, it.types) {
             (Op::Binary(_) | Op::ICmp(_) | Op::FCmp(_), &[lhs, rhs]) => {
                 self.expect(op, "second operand", rhs, lhs)?;
                 self.arithmetic(op, lhs)?
@@ -101,8 +122,7 @@ impl Checker<'_> {
                 self.shuffle(first, it.operands[2])?
             }
             _ => refuse!("`{}` cannot have these {} operands", op.keyword(), it.operands.len()),
-        };
-        self.expect(op, "result", it.result, result)
+        })
     }
 
     /// The result of arithmetic or a comparison on operands of type `ty`.

@@ -7,16 +7,14 @@ use smallvec::SmallVec;
 
 use super::parser::Parser;
 use super::{Parsed, error_at};
+use crate::read::attributes::{HIGHEST_CONVENTION, NO_CAPTURE, old_memory_effects};
 use crate::text::spelling::{ACCESSES, CAPTURES, CONVENTIONS, lookup};
 use crate::{
-    Align, Attr, AttrKind, AttrSet, AttrValue, CallingConvention, Captures, MemoryEffects, MemoryLocation, ModRef,
-    Symbol,
+    Align, Attr, AttrKind, AttrSet, AttrValue, CallingConvention, Captures, MemoryEffects, MemoryLocation, Symbol,
 };
 
 static KINDS: LazyLock<FxHashMap<&[u8], AttrKind>> =
     LazyLock::new(|| AttrKind::ALL.iter().map(|&kind| (kind.keyword().as_bytes(), kind)).collect());
-
-const HIGHEST_CONVENTION: u16 = 1023;
 
 impl Parser<'_, '_> {
     /// The calling convention, or C's if none is stated.
@@ -128,8 +126,7 @@ impl Parser<'_, '_> {
             return Ok(Some(AttrKind::NoUndef.into()));
         }
         if self.eat_word("nocapture") {
-            let nothing = AttrValue::Captures { other: Captures::empty(), result: Captures::empty() };
-            return Ok(Some(Attr::Keyword(AttrKind::Captures, nothing)));
+            return Ok(Some(NO_CAPTURE));
         }
         let Some(kind) = self.eat_keyword(|word| KINDS.get(word).copied()) else { return Ok(None) };
         Ok(Some(Attr::Keyword(kind, self.attribute_value(kind)?)))
@@ -210,18 +207,4 @@ impl Parser<'_, '_> {
         }
         Ok(AttrValue::Captures { other, result: result.unwrap_or(other) })
     }
-}
-
-/// What a function attribute from before LLVM 16 allows.
-fn old_memory_effects(word: &[u8]) -> Option<MemoryEffects> {
-    let only = |location| MemoryEffects::only(location, ModRef::all());
-    Some(match word {
-        b"readnone" => MemoryEffects::NONE,
-        b"readonly" => MemoryEffects::everywhere(ModRef::READ),
-        b"writeonly" => MemoryEffects::everywhere(ModRef::WRITE),
-        b"argmemonly" => only(MemoryLocation::Argument),
-        b"inaccessiblememonly" => only(MemoryLocation::Inaccessible),
-        b"inaccessiblemem_or_argmemonly" => only(MemoryLocation::Argument) | only(MemoryLocation::Inaccessible),
-        _ => return None,
-    })
 }

@@ -2,8 +2,8 @@
 
 use super::names::Name;
 use super::parser::{BlockReference, Parser};
-use super::typing::is_element;
 use super::{Parsed, error_at};
+use crate::read::types::is_element;
 use crate::text::type_to_string;
 use crate::{ApInt, Context, Global, InlineAsm, Type, TypeKind, Value};
 

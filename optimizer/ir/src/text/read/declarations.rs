@@ -8,12 +8,10 @@ use super::module::{GlobalItem, ModuleReader};
 use super::names::{Counter, Name};
 use super::parser::{GlobalEntry, Parser};
 use super::skim::{Item, ItemKind};
-use super::upgrade::{Callee, Change};
 use super::{MAX_NESTING, Parsed, error_at};
-use crate::{
-    Comdat, ComdatSelection, Context, DataLayout, FunctionInfo, Global, GlobalData, GlobalKind, Intrinsic, Sort,
-    Symbol, Type, TypeKind,
-};
+use crate::read::intrinsics::Callee;
+use crate::read::types::{parts, type_depth};
+use crate::{Comdat, ComdatSelection, Context, DataLayout, Global, GlobalData, Sort, Symbol, Type};
 
 const MAX_ALIAS_PARTS: usize = 1024;
 
@@ -193,34 +191,10 @@ impl<'a> ModuleReader<'a> {
     }
 
     fn add_global(&mut self, NamedGlobal { item, name, data, mut entry, .. }: NamedGlobal<'a>) -> GlobalItem {
-        let callee = entry.intrinsic.map(|(callee, _)| callee);
-        let mut global = GlobalItem { item, id: None, change: callee.and_then(|callee| callee.change) };
-        if let Some((Callee { known: Some(marker), change: Some(Change::DropSize), .. }, old_type)) = entry.intrinsic {
-            global.id = self.add_old_marker(marker, old_type, data);
-        } else if callee.is_none_or(|callee| callee.debug.is_none()) {
-            // Several old declarations may upgrade to one, which the first of them then stands for.
-            let added = self.module.cx.add_global(data);
-            (global.id, entry.id) = (added.ok(), Some(added.unwrap_or_else(|existing| existing)));
-            self.scope.globals.insert(&name, entry);
-        }
-        global
-    }
-
-    /// LLVM 22 turns the declaration of a lifetime marker that has a size into an unused one that takes only the size,
-    /// and declares the real one if a call is left. Doing the same keeps the two readers' modules equal.
-    fn add_old_marker(&mut self, marker: Intrinsic, old_type: Type, data: GlobalData) -> Option<Global> {
-        self.size_only_marker(marker, old_type);
-        let id = self.module.cx.add_global(data).ok()?;
-        self.old_markers.push((marker, id));
-        Some(id)
-    }
-
-    pub fn size_only_marker(&mut self, marker: Intrinsic, old_type: Type) -> Global {
-        let cx = &mut self.module.cx;
-        let size_only = cx.function_type(Type::VOID, &cx.signature(old_type).params[..1], false);
-        let name = cx.symbol(marker.mangled_name(cx, size_only));
-        let added = cx.add_global(GlobalData::new(name, size_only, GlobalKind::Function(FunctionInfo::default())));
-        added.unwrap_or_else(|existing| existing)
+        let id;
+        (id, entry.id) = self.old_markers.add_global(&mut self.module.cx, data, entry.intrinsic);
+        self.scope.globals.insert(&name, entry);
+        GlobalItem { item, id, change: entry.intrinsic.and_then(|(callee, _)| callee.change) }
     }
 
     /// Moves the intrinsics that the text only calls ahead of the declarations that were upgraded, as LLVM has them.
@@ -245,23 +219,6 @@ impl<'a> ModuleReader<'a> {
             }
         }
     }
-
-    /// Removes the declarations from [`add_old_marker`](Self::add_old_marker) that nothing calls.
-    pub fn drop_uncalled_markers(&mut self) {
-        if self.old_markers.is_empty() {
-            return;
-        }
-        let mut called = FxHashSet::default();
-        for function in self.module.definitions() {
-            let calls = function.insts().filter_map(|inst| function.call(inst));
-            called.extend(calls.filter_map(|call| Some((call.intrinsic()?, call.info.function_type))));
-        }
-        for (marker, id) in std::mem::take(&mut self.old_markers) {
-            if !called.contains(&(marker, self.module.cx.global(id).value_type)) {
-                self.module.remove_global(id);
-            }
-        }
-    }
 }
 
 struct NamedType<'a> {
@@ -281,47 +238,10 @@ struct NamedGlobal<'a> {
     is_outdated: bool,
 }
 
-/// How many levels `ty` has, if that is at most `room`. A type that is being measured has `None` in `depths`.
-fn type_depth(
-    cx: &Context,
-    ty: Type,
-    room: usize,
-    depths: &mut FxHashMap<Type, Option<usize>>,
-) -> Result<usize, String> {
-    if ty.is_scalar() {
-        return Ok(0);
-    }
-    match depths.get(&ty) {
-        Some(None) => return Err("contains itself, or a type that does".to_owned()),
-        Some(&Some(depth)) if depth <= room => return Ok(depth),
-        None if room > 0 => {}
-        _ => return Err(format!("is nested more than {MAX_NESTING} levels deep")),
-    }
-    depths.insert(ty, None);
-    let mut depth = 0;
-    for part in parts(cx, ty) {
-        depth = depth.max(1 + type_depth(cx, part, room - 1, depths)?);
-    }
-    depths.insert(ty, Some(depth));
-    Ok(depth)
-}
-
 /// What is left of `budget` after counting `ty` and its parts, without looking into named structs.
 fn remaining_parts(cx: &Context, ty: Type, budget: usize) -> Option<usize> {
     let is_named = cx.as_struct(ty).is_some_and(|data| data.name.is_some());
     parts(cx, ty)
         .filter(|_| !is_named)
         .try_fold(budget.checked_sub(1)?, |budget, part| remaining_parts(cx, part, budget))
-}
-
-fn parts(cx: &Context, ty: Type) -> impl Iterator<Item = Type> {
-    let (first, others): (_, &[Type]) = match cx.type_kind(ty) {
-        TypeKind::Array { element, .. } => (Some(element), &[]),
-        TypeKind::Vector(shape) => (Some(shape.element), &[]),
-        TypeKind::Struct(data) => (None, data.fields()),
-        TypeKind::Function(signature) => (Some(signature.result), &signature.params),
-        TypeKind::Target(data) => (None, &data.types),
-        _ => (None, &[]),
-    };
-    first.into_iter().chain(others.iter().copied())
 }

@@ -5,7 +5,8 @@ use std::ops::{Deref, DerefMut};
 use super::Parsed;
 use super::parser::Parser;
 use super::typing::{OperandReader, Operands, shared_operation};
-use crate::{BinOp, CastOp, ConstExpr, Context, Op, Type, Value, fold};
+use crate::read::expressions::expression;
+use crate::{ConstExpr, Op, Type, Value};
 
 struct ExpressionReader<'p, 'a, 'm> {
     parser: &'p mut Parser<'a, 'm>,
@@ -38,28 +39,6 @@ impl<'a, 'm> OperandReader<'a, 'm> for ExpressionReader<'_, 'a, 'm> {
     }
 }
 
-/// Whether LLVM 22 has no constant expression for `op`.
-pub(super) fn is_retired(op: Op) -> bool {
-    use CastOp::*;
-    !matches!(
-        op,
-        Op::Gep(_)
-            | Op::Cast(Trunc | PtrToInt | PtrToAddr | IntToPtr | BitCast | AddrSpaceCast)
-            | Op::Binary(BinOp::Add | BinOp::Sub | BinOp::Xor)
-            | Op::ExtractElement
-            | Op::InsertElement
-            | Op::ShuffleVector
-    )
-}
-
-/// `zext (ptrtoint p)` is `ptrtoint p` at the wider type, if the inner one drops no bits.
-fn widened_address(cx: &Context, op: Op, ty: Type, source: Value) -> Option<Value> {
-    let inner =
-        cx.as_expr(source).filter(|inner| (op, inner.op) == (Op::Cast(CastOp::ZExt), Op::Cast(CastOp::PtrToInt)))?;
-    let bits = |value| cx.size_in_bits(cx.const_type(value));
-    (bits(source)? >= bits(inner.operands[0])?).then(|| cx.const_expr(ty, inner.clone()))
-}
-
 impl Parser<'_, '_> {
     pub fn expression(&mut self) -> Parsed<Value> {
         let (at, cx) = (self.pos, self.cx);
@@ -71,19 +50,11 @@ impl Parser<'_, '_> {
         let ty = reader.operation(&mut op)?;
         let operands = reader.operands;
         self.expect(b')')?;
-        // Casts between typed pointers have nothing left to do.
-        if op == Op::Cast(CastOp::BitCast) && cx.const_type(operands[0]) == ty {
-            return Ok(operands[0]);
-        }
-        if is_retired(op) {
-            if let Some(value) =
-                fold::operation(cx, op, flags, ty, &operands).or_else(|| widened_address(cx, op, ty, operands[0]))
-            {
-                return Ok(value);
-            }
+        let (value, is_retired) = expression(cx, ty, ConstExpr { op, flags, operands: operands[..].into(), in_range });
+        if is_retired {
             self.retired_expression.get_or_insert(at);
         }
-        Ok(cx.const_expr(ty, ConstExpr { op, flags, operands: operands[..].into(), in_range }))
+        Ok(value)
     }
 
     fn in_range(&mut self) -> Parsed<Option<(i64, i64)>> {

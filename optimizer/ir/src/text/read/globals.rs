@@ -4,13 +4,11 @@ use super::metadata::AttachmentList;
 use super::names::Name;
 use super::parser::Parser;
 use super::{Parsed, error_at};
+use crate::read::attributes::SANITIZERS;
 use crate::{
     AttrKind, DllStorage, FunctionInfo, GlobalData, GlobalKind, Linkage, SourcePos, Symbol, TlsModel, Type,
     UnnamedAddr, Value, VariableInfo, Visibility,
 };
-
-const SANITIZERS: [&str; 4] =
-    ["no_sanitize_address", "no_sanitize_hwaddress", "sanitize_memtag", "sanitize_address_dyninit"];
 
 /// A parameter in the header of a function.
 pub(super) struct Parameter<'a> {

@@ -21,41 +21,12 @@ mod parser;
 mod skim;
 mod types;
 mod typing;
-mod upgrade;
 
 pub use fragment::{parse_constant, parse_instruction, parse_type};
 
-use crate::{Executor, Module, Serial, SourcePos};
-
-/// How deeply types, constants and inline metadata may nest, so that recursion over them is safe.
-pub const MAX_NESTING: usize = 256;
-
-/// What the reader may leave out.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct ReadOptions {
-    /// Leaves parameters, blocks and instructions unnamed.
-    pub discard_names: bool,
-    /// Skips debug records and debug metadata, without checking them.
-    pub discard_debug_info: bool,
-}
-
-/// Why a text is not IR.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{message}")]
-pub struct ParseError {
-    /// Where the fault is.
-    pub pos: SourcePos,
-    /// What is wrong.
-    pub message: String,
-}
-
-/// The error is boxed so that results fit in registers.
-type Parsed<T> = Result<T, Box<ParseError>>;
-
-#[cold]
-fn error_at<T>(offset: usize, message: impl Into<String>) -> Parsed<T> {
-    Err(Box::new(ParseError { pos: SourcePos::at(offset), message: message.into() }))
-}
+pub use crate::read::{MAX_NESTING, ParseError, ReadOptions};
+use crate::read::{Parsed, error_at};
+use crate::{Executor, Module, Serial};
 
 /// Reads a module. It is well typed, but has not been verified. Of several errors, the first in the text is given.
 pub fn parse(source: &[u8], options: &ReadOptions, executor: &dyn Executor) -> Result<Module, ParseError> {
@@ -64,9 +35,7 @@ pub fn parse(source: &[u8], options: &ReadOptions, executor: &dyn Executor) -> R
 
 fn check_encoding(source: &[u8]) -> Parsed<()> {
     match source {
-        [b'B', b'C', 0xc0, 0xde, ..] | [0xde, 0xc0, 0x17, 0x0b, ..] => {
-            error_at(0, "this is LLVM bitcode; turn it into text with `llvm-dis` first")
-        }
+        _ if crate::bitcode::is_bitcode(source) => error_at(0, "this is LLVM bitcode, not text"),
         [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => error_at(0, "this text is in UTF-16; save it as UTF-8"),
         _ if source.len() >= u32::MAX as usize => error_at(0, "the input must be smaller than 4 GiB"),
         _ => Ok(()),

@@ -9,11 +9,13 @@ use rustc_hash::FxHashMap;
 use super::body::{BodyScratch, ReadBody, UndeclaredCall};
 use super::parser::{BlockReference, Caches, Parser, Scope};
 use super::skim::{Item, ItemKind, skim};
-use super::upgrade::Change;
 use super::{ParseError, Parsed, ReadOptions, error_at};
+use crate::read::finish;
+use crate::read::intrinsics::Change;
+use crate::read::markers::{OldMarkers, declare_size_only};
 use crate::{
-    AttrSet, DataLayout, Executor, FunctionInfo, Global, GlobalData, GlobalKind, Intrinsic, Module, Sort, SourcePos,
-    Symbol, Type, mangle_type,
+    DataLayout, Executor, FunctionInfo, Global, GlobalData, GlobalKind, Intrinsic, Module, Sort, SourcePos, Symbol,
+    Type, mangle_type,
 };
 
 /// How much text is worth a job of its own.
@@ -58,8 +60,7 @@ pub(super) struct ModuleReader<'a> {
     pub scope: Scope<'a>,
     pub errors: FirstError,
     pub block_references: Vec<BlockReference<'a>>,
-    /// The declarations of lifetime markers that were upgraded.
-    pub old_markers: Vec<(Intrinsic, Global)>,
+    pub old_markers: OldMarkers,
     /// The index of the first global whose declaration was upgraded. All later ones are intrinsics too.
     pub first_outdated: usize,
     /// The intrinsics that are called without a declaration.
@@ -73,20 +74,15 @@ pub(super) fn read(source: &[u8], options: ReadOptions, executor: &dyn Executor)
         scope: Scope { options, ..Scope::default() },
         errors: FirstError::default(),
         block_references: Vec::new(),
-        old_markers: Vec::new(),
+        old_markers: OldMarkers::default(),
         first_outdated: 0,
         undeclared: Vec::new(),
     };
     let result = reader.read_items(&skim(source), executor);
     reader.errors.check(result);
     reader.errors.into_result()?;
-    let mut module = reader.module;
-    module.source_len = source.len();
-    module.apply_flags();
-    if module.cx.data_layout().text().is_none_or(str::is_empty) {
-        module.cx.set_data_layout(DataLayout::for_triple(&module.cx.triple));
-    }
-    Ok(module)
+    finish(&mut reader.module, source.len());
+    Ok(reader.module)
 }
 
 impl<'a> ModuleReader<'a> {
@@ -107,7 +103,7 @@ impl<'a> ModuleReader<'a> {
         let mut named_metadata = FxHashMap::default();
         self.each(items, ItemKind::NamedMetadata, |reader, item| reader.read_named_metadata(item, &mut named_metadata));
         self.read_globals(&globals, executor);
-        self.drop_uncalled_markers();
+        std::mem::take(&mut self.old_markers).drop_uncalled(&mut self.module);
         if !self.undeclared.is_empty() {
             self.order_intrinsics();
         }
@@ -192,11 +188,12 @@ impl<'a> ModuleReader<'a> {
         calls.reverse();
         calls.sort_with(|a, b| a.1.written_name.cmp(&b.1.written_name));
         for (function, call) in calls {
-            let size_only = call.old_marker.map(|(marker, old_type)| self.size_only_marker(marker, old_type));
+            let size_only =
+                call.old_marker.map(|(marker, old_type)| declare_size_only(&mut self.module.cx, marker, old_type));
             let count = self.module.cx.global_id_bound();
             let id = self.intrinsic_declaration(call.name, call.function_type, call.pos);
             let is_new = self.module.cx.global_id_bound() > count;
-            self.old_markers.extend(call.old_marker.filter(|_| is_new).map(|(marker, _)| (marker, id)));
+            self.old_markers.0.extend(call.old_marker.filter(|_| is_new).map(|(marker, _)| (marker, id)));
             self.undeclared.extend(size_only.into_iter().chain([id]));
             if let (Some(inst), Some(mut editor)) = (call.unresolved, self.module.edit(function)) {
                 editor.set_operand(inst, 0, id);
@@ -235,12 +232,8 @@ impl<'a> Parser<'a, '_> {
                 return Ok((parser.data_global(name)?, None));
             }
             let (mut data, params) = parser.function_header(name)?;
-            if let (Some(change), GlobalKind::Function(info)) = (global.change, &mut data.kind) {
-                let mut sets: Vec<_> = (0..params.len()).map(|index| cx.param_attrs(info.attrs, index)).collect();
-                change.apply(&mut sets, AttrSet::EMPTY);
-                let result = if change == Change::EndCoroutine { AttrSet::EMPTY } else { cx.result_attrs(info.attrs) };
-                info.attrs = cx.attr_list(cx.function_attrs(info.attrs), result, sets);
-                data.value_type = change.apply_to_type(cx, data.value_type);
+            if let Some(change) = global.change {
+                change.apply_to_declaration(cx, &mut data);
             }
             let defined = global.id.filter(|_| item.kind == ItemKind::Definition);
             let body = defined.map(|id| parser.body(id, cx.signature(data.value_type), params, item.len(), scratch));

@@ -10,8 +10,9 @@ use super::body::CallKey;
 use super::cursor::Cursor;
 use super::names::{Name, NameTable};
 use super::skim::Item;
-use super::upgrade::Callee;
 use super::{MAX_NESTING, Parsed, ReadOptions, error_at};
+use crate::read::expressions::RETIRED;
+use crate::read::intrinsics::Callee;
 use crate::text::type_to_string;
 use crate::{Attachments, AttrSet, CallInfoId, Context, Global, Md, Symbol, Type};
 
@@ -113,8 +114,7 @@ impl<'a, 'm> Parser<'a, 'm> {
     }
 
     pub fn refuse_retired_expression(&mut self) -> Parsed<()> {
-        let message = "this constant expression no longer exists in LLVM, and no instruction can stand for it here";
-        self.retired_expression.take().map_or(Ok(()), |at| error_at(at, message))
+        self.retired_expression.take().map_or(Ok(()), |at| error_at(at, RETIRED))
     }
 
     /// Applies a rule that may recurse.

@@ -3,8 +3,8 @@
 use smallvec::SmallVec;
 
 use super::parser::Parser;
-use super::typing::{is_element, is_first_class};
 use super::{Parsed, error_at};
+use crate::read::types::{is_element, is_first_class, is_result};
 use crate::{Context, FloatKind, StructBody, TargetType, Type, VectorType};
 
 impl Parser<'_, '_> {
@@ -193,8 +193,7 @@ impl Parser<'_, '_> {
     }
 
     pub fn require_result_type(&self, at: usize, ty: Type) -> Parsed<()> {
-        let fits = !ty.is_function() && !matches!(ty, Type::LABEL | Type::METADATA);
-        self.require(fits, at, ty, "a type that a function can return")
+        self.require(is_result(ty), at, ty, "a type that a function can return")
     }
 
     fn function_type(&mut self, start: usize, result: Type) -> Parsed<Type> {

@@ -2,24 +2,13 @@
 
 use std::ops::DerefMut;
 
-use smallvec::SmallVec;
-
 use super::parser::Parser;
 use super::{Parsed, error_at};
 use crate::instruction::{allowed_flags, holds_floats};
+pub(super) use crate::read::bodies::Operands;
 use crate::text::spelling::{FLAGS, lookup};
 use crate::text::type_to_string;
 use crate::{BinOp, CastOp, Context, Flags, FloatPredicate, IntPredicate, Op, Type, TypeKind, Value, VectorType};
-
-#[inline(always)]
-pub(super) fn is_first_class(ty: Type) -> bool {
-    ty != Type::VOID && !ty.is_function()
-}
-
-#[inline(always)]
-pub(super) fn is_element(ty: Type) -> bool {
-    is_first_class(ty) && !matches!(ty, Type::LABEL | Type::METADATA)
-}
 
 /// A value with its type and the place where that was read.
 #[derive(Clone, Copy)]
@@ -104,8 +93,6 @@ impl Parser<'_, '_> {
         self.require(fits, at, ty, "a floating-point result, because of the fast-math flags,")
     }
 }
-
-pub(super) type Operands = SmallVec<[Value; 8]>;
 
 /// Reads operands: constants for an expression, and any values for an instruction.
 pub(super) trait OperandReader<'a: 'm, 'm>: DerefMut<Target = Parser<'a, 'm>> {

@@ -69,7 +69,7 @@ fn faults_outside_bodies() {
 #[test]
 fn bitcode_is_named() {
     let error = parse(b"BC\xc0\xde\x35\x14", &ReadOptions::default(), &Serial).err().unwrap();
-    assert!(error.message.contains("llvm-dis"), "{error}");
+    assert!(error.message.contains("bitcode, not text"), "{error}");
 }
 
 #[test]

@@ -3,15 +3,15 @@
 use cranelift_entity::EntityRef;
 
 use super::BodyParser;
+use crate::read::intrinsics::{Callee, Change, DebugCall, debug_call};
 use crate::text::read::constants::undefined_global;
 use crate::text::read::names::Name;
 use crate::text::read::typing::OperandReader;
-use crate::text::read::upgrade::{Callee, Change, DebugCall, debug_call};
 use crate::text::read::{Parsed, error_at};
 use crate::text::type_to_string;
 use crate::{
-    Align, Attr, AttrKind, AttrSet, AttrValue, Block, CallInfo, CallInfoId, CallingConvention, Flags, Inst, Intrinsic,
-    MdNode, MdOperand, Op, SourcePos, Symbol, TailKind, Type, Value,
+    AttrSet, Block, CallInfo, CallInfoId, CallingConvention, Flags, Inst, Intrinsic, MdNode, MdOperand, Op, SourcePos,
+    Symbol, TailKind, Type, Value,
 };
 
 /// A call as it is written, apart from its values.
@@ -164,8 +164,8 @@ impl<'a> BodyParser<'_, 'a, '_> {
         if let Some(callee) = callee {
             self.operands[0] = callee.known.map_or(self.operands[0], Value::from);
             if let Some(change) = callee.change {
-                self.upgrade_call(change, function_type);
-                info = self.call_info(at)?;
+                let (inst, arg_count) = (self.next_inst(), self.scratch.call.args.len());
+                info = self.upgrades.call(cx, change, inst, info, &mut self.operands, arg_count);
             }
         }
         Ok((info, cx.signature(function_type).result))
@@ -190,32 +190,6 @@ impl<'a> BodyParser<'_, 'a, '_> {
             unresolved,
         });
         callee
-    }
-
-    fn upgrade_call(&mut self, change: Change, function_type: Type) {
-        let (cx, inst, key) = (self.cx, self.next_inst(), &mut self.scratch.call);
-        let mut values: Vec<Value> = self.operands.drain(1..=key.args.len()).collect();
-        match change {
-            Change::DropSize => {
-                self.old_markers.push(inst);
-                (key.tail, key.function_attrs, key.args[1].1) = (None, AttrSet::EMPTY, AttrSet::EMPTY);
-            }
-            Change::AlignmentToAttribute { index, pointers } => {
-                if let Some(align) = cx.as_u64(values[index]).and_then(Align::new) {
-                    let attr = Attr::Keyword(AttrKind::Align, AttrValue::Int(align.bytes()));
-                    pointers.iter().for_each(|&pointer| key.args[pointer].1 = cx.with_attr(key.args[pointer].1, attr));
-                }
-            }
-            Change::Pad(..) | Change::EndCoroutine => {
-                self.old_coroutine_ends.extend((change == Change::EndCoroutine).then_some(inst));
-                key.tail = None;
-                key.args.iter_mut().for_each(|arg| arg.1 = AttrSet::EMPTY);
-            }
-        }
-        change.apply(&mut values, cx.zero(change.padding()));
-        change.apply(&mut key.args, (change.padding(), AttrSet::EMPTY));
-        key.stated_type = change.apply_to_type(cx, function_type);
-        self.operands.insert_from_slice(1, &values);
     }
 
     fn arguments(&mut self) -> Parsed<()> {

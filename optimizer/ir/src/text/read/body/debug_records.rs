@@ -3,10 +3,10 @@
 use smallvec::SmallVec;
 
 use super::BodyParser;
+use crate::read::intrinsics::DebugCall;
 use crate::text::read::Parsed;
 use crate::text::read::typing::OperandReader;
-use crate::text::read::upgrade::DebugCall;
-use crate::{Block, DebugRecord, DebugRecordKind, Md, MdNode, MdOperand, Symbol, Value};
+use crate::{Block, DebugRecord, DebugRecordKind, Md, MdOperand, Symbol, Value};
 
 impl BodyParser<'_, '_, '_> {
     /// `#dbg_value(…)` and its like.
@@ -77,8 +77,6 @@ impl BodyParser<'_, '_, '_> {
         let variable = self.next_node(is_call)?;
         let mut expression = self.next_node(is_call)?;
         let kind = match call {
-            DebugCall::Declare => DebugRecordKind::Declare,
-            DebugCall::DeclareValue => DebugRecordKind::DeclareValue,
             DebugCall::Assign => {
                 let id = self.next_node(is_call)?;
                 self.separator(is_call)?;
@@ -88,24 +86,9 @@ impl BodyParser<'_, '_, '_> {
                     address_expression: self.next_node(is_call)?,
                 }
             }
-            DebugCall::Address => {
-                expression = self.dereferenced(expression);
-                DebugRecordKind::Value
-            }
-            _ => DebugRecordKind::Value,
+            _ => call.plain_record(self.cx, &mut expression),
         };
         Ok(DebugRecord { kind, values, is_list, variable, expression: Some(expression), loc: variable })
-    }
-
-    /// The expression with a `DW_OP_deref` at its end, before any fragment.
-    fn dereferenced(&self, expression: Md) -> Md {
-        let cx = self.cx;
-        let MdNode::Expression(steps) = cx.md(expression) else { return expression };
-        let word = |text| MdOperand::Word(cx.symbol(text));
-        let mut steps = steps.to_vec();
-        let end = steps.iter().position(|&step| step == word("DW_OP_LLVM_fragment")).unwrap_or(steps.len());
-        steps.insert(end, word("DW_OP_deref"));
-        cx.intern_md(MdNode::Expression(steps.into()))
     }
 
     fn separator(&mut self, is_call: bool) -> Parsed<()> {

@@ -7,7 +7,6 @@ mod debug_records;
 mod instructions;
 mod labels;
 mod memory;
-mod rewrites;
 mod terminators;
 
 use std::ops::{Deref, DerefMut};
@@ -21,6 +20,8 @@ use super::names::{Counter, Name, NameTable};
 use super::parser::Parser;
 use super::typing::{OperandReader, Operands};
 use super::{Parsed, error_at};
+use crate::read::bodies::Upgrades;
+use crate::read::expressions::expand_retired;
 use crate::text::type_to_string;
 use crate::{Block, Body, Editor, Flags, FunctionType, Global, Inst, Op, SourcePos, Symbol, Type, Value};
 
@@ -60,10 +61,7 @@ struct BodyParser<'p, 'a, 'm> {
     undefined: usize,
     blocks: BlockNames,
     undeclared_calls: Vec<UndeclaredCall>,
-    /// Lifetime markers from before LLVM 22, which may point into an alloca in any way.
-    old_markers: Vec<Inst>,
-    /// Calls of `llvm.coro.end` that were written with a result.
-    old_coroutine_ends: Vec<Inst>,
+    upgrades: Upgrades,
     /// The operands and flags of the instruction that is being read.
     operands: Operands,
     flags: Flags,
@@ -131,8 +129,7 @@ impl<'a> Parser<'a, '_> {
             undefined: 0,
             blocks: BlockNames::default(),
             undeclared_calls: Vec::new(),
-            old_markers: Vec::new(),
-            old_coroutine_ends: Vec::new(),
+            upgrades: Upgrades::default(),
             operands: Operands::new(),
             flags: Flags::empty(),
         };
@@ -142,9 +139,11 @@ impl<'a> Parser<'a, '_> {
         }
         reader.read_blocks()?;
         reader.check_forward_uses()?;
-        reader.upgrade_lifetime_markers();
-        reader.upgrade_coroutine_ends()?;
-        reader.expand_retired_expressions()?;
+        reader.upgrades.finish(&mut reader.editor)?;
+        if reader.retired_expression.is_some() && expand_retired(&mut reader.editor) {
+            reader.retired_expression = None;
+        }
+        reader.refuse_retired_expression()?;
         let BodyParser { blocks, undeclared_calls, .. } = reader;
         Ok(ReadBody { body, blocks, undeclared_calls })
     }

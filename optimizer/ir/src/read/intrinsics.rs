@@ -1,10 +1,13 @@
 //! What a name that starts with `llvm.` means, and how the signatures of intrinsics have changed.
 
-use crate::{Context, DeclaredIntrinsic, Intrinsic, Type, intrinsic_stem, mangled_name};
+use crate::{
+    AttrSet, Context, DebugRecordKind, DeclaredIntrinsic, GlobalData, GlobalKind, Intrinsic, Md, MdNode, MdOperand,
+    Type, intrinsic_stem, mangled_name,
+};
 
 /// The intrinsics that debug records have replaced.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum DebugCall {
+pub(crate) enum DebugCall {
     Value,
     Declare,
     DeclareValue,
@@ -14,9 +17,30 @@ pub(super) enum DebugCall {
     Address,
 }
 
+impl DebugCall {
+    /// The kind of a record that is no assignment or label. Its `expression` changes to fit.
+    pub fn plain_record(self, cx: &Context, expression: &mut Md) -> DebugRecordKind {
+        // The `DW_OP_deref` goes at the end, before any fragment.
+        if self == Self::Address
+            && let MdNode::Expression(steps) = cx.md(*expression)
+        {
+            let word = |text| MdOperand::Word(cx.symbol(text));
+            let mut steps = steps.to_vec();
+            let end = steps.iter().position(|&step| step == word("DW_OP_LLVM_fragment")).unwrap_or(steps.len());
+            steps.insert(end, word("DW_OP_deref"));
+            *expression = cx.intern_md(MdNode::Expression(steps.into()));
+        }
+        match self {
+            Self::Declare => DebugRecordKind::Declare,
+            Self::DeclareValue => DebugRecordKind::DeclareValue,
+            _ => DebugRecordKind::Value,
+        }
+    }
+}
+
 /// How the arguments of an old call become today's.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Change {
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Change {
     /// A lifetime marker loses its size, and names the alloca itself.
     DropSize,
     /// The argument at `index` becomes an `align` attribute on the arguments at `pointers`.
@@ -53,17 +77,27 @@ impl Change {
             signature.variadic,
         )
     }
+
+    pub fn apply_to_declaration(self, cx: &Context, data: &mut GlobalData) {
+        let GlobalKind::Function(info) = &mut data.kind else { return };
+        let params = 0..cx.signature(data.value_type).params.len();
+        let mut sets: Vec<_> = params.map(|index| cx.param_attrs(info.attrs, index)).collect();
+        self.apply(&mut sets, AttrSet::EMPTY);
+        let result = if self == Self::EndCoroutine { AttrSet::EMPTY } else { cx.result_attrs(info.attrs) };
+        info.attrs = cx.attr_list(cx.function_attrs(info.attrs), result, sets);
+        data.value_type = self.apply_to_type(cx, data.value_type);
+    }
 }
 
 /// What a call to a function named `llvm.*` turns into.
 #[derive(Clone, Copy)]
-pub(super) struct Callee {
+pub(crate) struct Callee {
     pub known: Option<Intrinsic>,
     pub debug: Option<DebugCall>,
     pub change: Option<Change>,
 }
 
-pub(super) fn debug_call(name: &[u8]) -> Option<DebugCall> {
+pub(crate) fn debug_call(name: &[u8]) -> Option<DebugCall> {
     Some(match name.strip_prefix(b"llvm.dbg.")? {
         b"value" => DebugCall::Value,
         b"declare" => DebugCall::Declare,

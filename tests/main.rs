@@ -3,6 +3,7 @@
 mod arguments;
 mod binaryen;
 mod compile;
+mod coroutines;
 mod errors;
 mod exceptions;
 mod execution;

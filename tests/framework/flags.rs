@@ -69,7 +69,7 @@ fn the_pipeline_is_printed_with_its_lowering() {
     );
     let flags = "-vectorize-loops=false -vectorize-slp -interleave-loops=0 -disable-loop-unrolling";
     let printed = folder().llathe(&format!("compile -O0 {flags} in.ll -o out -print-pipeline-passes")).quiet();
-    assert_eq!(printed, "wasm-codegen\n");
+    assert_eq!(printed, "coro-early,coro-split,coro-cleanup,wasm-codegen\n");
 }
 
 #[test]

@@ -7,7 +7,7 @@ use llathe_passes::{Event, Listener, Outcome, PassError, PassKind};
 use crate::{Options, Report, changes, compare};
 
 /// The passes whose job is to change what a function is seen to do.
-const DELIBERATE: [&str; 3] = ["lower-invoke", "refprune", "replace-calls"];
+const DELIBERATE: [&str; 6] = ["coro-cleanup", "coro-early", "coro-split", "lower-invoke", "refprune", "replace-calls"];
 
 /// A listener that tests every change. Unless told to keep going, it fails the run at the first counterexample.
 pub struct Checker {

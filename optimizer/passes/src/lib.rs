@@ -2,6 +2,7 @@
 
 pub mod analysis;
 mod catalogue;
+mod coro;
 mod loops;
 mod manager;
 mod module;
@@ -23,6 +24,7 @@ pub use presets::OptLevel;
 pub use refprune::{RefPrune, RefPruneStats, RefPruneSubpasses};
 
 // Running it, and what a run reports.
+pub use coro::CoroutineError;
 pub use manager::{
     FunctionPassManager, Printout, Remark, RemarkFilter, RemarkFilterError, RemarkKind, Report, RunError, RunOptions,
     SourceLocation, Statistics, Violation,

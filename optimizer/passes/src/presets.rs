@@ -12,7 +12,7 @@ use OptLevel::{O0, O1, O2, O3, Os, Oz};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum OptLevel {
-    /// No optimization.
+    /// No optimization. Only coroutines are lowered.
     O0,
     /// Quick optimization.
     O1,
@@ -57,6 +57,9 @@ pub(crate) const PRESETS: &[Preset] = &[
 
 const DEFAULT: &[Row] = &[
     pass("globaldce"),
+    pass("coro-early").always(),
+    pass("coro-split").with(|it| only_if(it.level != O0, "promote")).always(),
+    pass("coro-cleanup").always(),
     adaptor("function", TIDY),
     pass("globaldce"),
     pass("function-attrs").when(is_above_o1),
@@ -136,12 +139,13 @@ fn only_if(condition: bool, parameter: &str) -> String {
     if condition { parameter.into() } else { String::new() }
 }
 
-/// A pass, or an adaptor with the rows in it. No row runs at `O0`.
+/// A pass, or an adaptor with the rows in it.
 struct Row {
     name: &'static str,
     parameters: fn(&Tuning) -> String,
     nested: &'static [Row],
     runs: fn(&Tuning) -> bool,
+    runs_at_o0: bool,
 }
 
 const fn pass(name: &'static str) -> Row {
@@ -149,7 +153,7 @@ const fn pass(name: &'static str) -> Row {
 }
 
 const fn adaptor(name: &'static str, nested: &'static [Row]) -> Row {
-    Row { name, parameters: |_| String::new(), nested, runs: |_| true }
+    Row { name, parameters: |_| String::new(), nested, runs: |_| true, runs_at_o0: false }
 }
 
 impl Row {
@@ -160,10 +164,14 @@ impl Row {
     const fn when(self, runs: fn(&Tuning) -> bool) -> Self {
         Self { runs, ..self }
     }
+
+    const fn always(self) -> Self {
+        Self { runs_at_o0: true, ..self }
+    }
 }
 
 fn running<'a>(rows: &'a [Row], tuning: &'a Tuning) -> impl Iterator<Item = &'a Row> {
-    rows.iter().filter(|row| tuning.level != O0 && (row.runs)(tuning))
+    rows.iter().filter(|row| (tuning.level != O0 || row.runs_at_o0) && (row.runs)(tuning))
 }
 
 fn spell(rows: &[Row], tuning: &Tuning) -> String {

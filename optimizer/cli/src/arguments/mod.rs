@@ -54,7 +54,7 @@ Examples:
     /// Compile IR and run it, interpret it, or run a WebAssembly module
     #[command(after_help = "\
 The program has the common part of the C library, and WASI when it is compiled.
-The default pipeline is -O2, or none with --interpret. The exit code is the
+The default pipeline is -O2, or -O0 with --interpret. The exit code is the
 program's own, or 134 after a trap or undefined behaviour. BYTES may be 65536,
 64K or 8M.
 

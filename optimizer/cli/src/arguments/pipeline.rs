@@ -9,7 +9,7 @@ use super::reports::{MeasureArguments, PrintArguments, RemarkArguments};
 #[derive(Args)]
 #[command(next_help_heading = "Pipeline")]
 pub(crate) struct PipelineArguments {
-    /// Run a default pipeline: -O0 (no passes), -O1, -O2, -O3, -Os or -Oz
+    /// Run a default pipeline: -O0 (only lowers coroutines), -O1, -O2, -O3, -Os or -Oz
     #[arg(short = 'O', value_name = "LEVEL", value_parser = level, conflicts_with = "passes")]
     level: Option<OptLevel>,
 

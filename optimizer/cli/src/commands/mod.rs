@@ -21,7 +21,7 @@ use crate::arguments::{CompileArguments, OptArguments, RunArguments};
 pub(crate) fn opt(arguments: &OptArguments, system: &dyn System) -> Result<(), Error> {
     let invocation = Invocation::new(&arguments.pipeline, arguments.threads, system)?;
     let mut options = arguments.pipeline.options();
-    options.passes.get_or_insert("default<O0>".into());
+    options.passes.get_or_insert_default();
     let session = invocation.session(options.into());
     if arguments.pipeline.printing.print_pipeline_passes {
         return print_pipeline(&session, Task::Optimize, system);

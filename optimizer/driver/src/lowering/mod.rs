@@ -111,8 +111,13 @@ fn add_features(module: &mut Module, list: &str) {
     }
 }
 
-/// What the code generator refuses is a fault of the input.
+/// What the code generator or a coroutine pass refuses is a fault of the input.
 pub(crate) fn explain(failure: RunError, sources: &Sources<'_>) -> Error {
+    if let Some(cause) = failure.cause.downcast_ref::<llathe_passes::CoroutineError>() {
+        let mut error = Error::input(cause).at(sources.excerpt(cause.position));
+        error.function = Some(cause.function.clone());
+        return error;
+    }
     let Some(cause) = failure.cause.downcast_ref::<llathe_wasm::Error>() else { return failure.into() };
     let triple = || sources.line_starting(0, cause.is_about_triple.then_some(TRIPLE_LINE)?);
     let mut error = Error::input(cause).at(sources.excerpt(cause.position).or_else(triple));

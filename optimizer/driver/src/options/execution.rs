@@ -29,7 +29,7 @@ pub struct ProgramOptions {
     #[cfg_attr(feature = "clap", arg(skip))]
     pub input: String,
 
-    /// Interpret the IR, and report undefined behaviour. No pass runs then, unless some are named.
+    /// Interpret the IR, and report undefined behaviour. Nothing is optimized then, unless passes are named.
     #[cfg_attr(feature = "clap", arg(long))]
     pub interpret: bool,
 

@@ -76,6 +76,7 @@ signatures! {
     POINTER_UNARY = "ptr (ptr)", overloads [0]: |t| t.result.is_ptr() && t.is_uniform(1);
     FRAME_ADDRESS = "ptr (i32)", overloads [0], immediates [(0, u64::MAX)]: |t| t.result.is_ptr() && t.params == [I32];
     GIVES_POINTER = "ptr ()", overloads [0]: |t| t.result.is_ptr() && t.params.is_empty();
+    GIVES_CONDITION = "i1 ()", overloads []: |t| t.is(I1, &[]);
     IS_CONSTANT = "i1 (ANY)", overloads [1]: |t| t.is(I1, &[t.first]);
     OBJECT_SIZE = "INT (ptr, i1, i1, i1)", overloads [0, 1], immediates [(1, 1), (2, 1), (3, 1)]:
         |t| t.result.is_int() && t.first.is_ptr() && t.params == [t.first, I1, I1, I1];

@@ -138,6 +138,7 @@ intrinsics! {
         VaStart = "va_start": known(Opaque, TAKES_POINTER).with(P::FRAME),
         VaEnd = "va_end": known(Opaque, TAKES_POINTER),
         VaCopy = "va_copy": known(Opaque, TAKES_TWO_POINTERS),
+        CoroIsInRamp = "coro.is_in_ramp": known(Pinned, GIVES_CONDITION).with(P::FRAME),
 
         // Hints for the optimizer, and questions to it
         LifetimeStart = "lifetime.start": marker(WritesArgs, TAKES_POINTER).with(P::LIFETIME),
@@ -343,8 +344,10 @@ intrinsics! {
             WasmTableFill = "wasm.table.fill.*": BY_TARGET,
             WasmTableCopy = "wasm.table.copy": BY_TARGET,
         }
-        "Optimized, but not compiled" {
+        "Lowered by [the passes for coroutines](coroutines.md)" {
             Coroutine = "coro.*": BY_TARGET.with(P::FRAME),
+        }
+        "Optimized, but not compiled" {
             Deoptimize = "deoptimize*": BY_TARGET.with(P::FRAME),
             Guard = "guard": BY_TARGET.with(P::FRAME),
             GcRoot = "gcroot": BY_TARGET.with(P::FRAME),

@@ -3,6 +3,7 @@
 //! A debug build fails a pass that breaks its declaration, and `tests` finds one that declares too little.
 
 mod analyses;
+mod coro;
 mod loops;
 mod module;
 mod report;
@@ -20,7 +21,9 @@ use crate::{Parameters, Pass, PassContext, PassInfo, PassKind, PipelineError, Re
 type Builtin = (PassInfo, fn(&mut Parameters<'_>) -> Result<Pass, PipelineError>);
 
 fn builtins() -> impl Iterator<Item = &'static Builtin> {
-    [scalar::PASSES, loops::PASSES, module::PASSES, analyses::PASSES, report::PASSES].into_iter().flatten()
+    [scalar::PASSES, loops::PASSES, module::PASSES, coro::PASSES, analyses::PASSES, report::PASSES]
+        .into_iter()
+        .flatten()
 }
 
 pub(crate) fn register(registry: &mut Registry) -> Result<(), PipelineError> {

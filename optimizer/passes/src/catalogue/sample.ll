@@ -109,3 +109,14 @@ define void @calls(i1 %c) {
   call void @idle_branch(i1 %c) alwaysinline
   ret void
 }
+
+declare token @llvm.coro.id(i32, ptr, ptr, ptr)
+declare ptr @llvm.coro.begin(token, ptr)
+declare i8 @llvm.coro.suspend(token, i1)
+
+define void @coroutine(ptr %memory) presplitcoroutine {
+  %id = call token @llvm.coro.id(i32 0, ptr null, ptr null, ptr null)
+  %handle = call ptr @llvm.coro.begin(token %id, ptr %memory)
+  %way = call i8 @llvm.coro.suspend(token none, i1 false)
+  ret void
+}

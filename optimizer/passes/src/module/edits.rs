@@ -9,7 +9,7 @@ use llathe_ir::{
 use crate::analysis::references::globals_in;
 pub(super) use crate::utils::calls::{edit_call, with_param_attrs};
 
-pub(super) fn function_mut(cx: &mut Context, id: Global) -> &mut FunctionInfo {
+pub(crate) fn function_mut(cx: &mut Context, id: Global) -> &mut FunctionInfo {
     match &mut cx.global_mut(id).kind {
         GlobalKind::Function(info) => info,
         _ => panic!("{id} is not a function"),
@@ -17,7 +17,7 @@ pub(super) fn function_mut(cx: &mut Context, id: Global) -> &mut FunctionInfo {
 }
 
 /// Changes the attributes on a function itself, and says whether they differ.
-pub(super) fn map_function_attrs(cx: &mut Context, id: Global, map: impl FnOnce(&Context, AttrSet) -> AttrSet) -> bool {
+pub(crate) fn map_function_attrs(cx: &mut Context, id: Global, map: impl FnOnce(&Context, AttrSet) -> AttrSet) -> bool {
     let old = cx.global_attrs(id);
     let new = cx.with_function_attrs(old, map(cx, cx.function_attrs(old)));
     function_mut(cx, id).attrs = new;
@@ -61,7 +61,7 @@ pub(super) fn pinned_globals(cx: &Context) -> EntitySet<Global> {
 }
 
 /// Adds a global that is named `stem`, with a number after it if that is taken.
-pub(super) fn add_global(cx: &mut Context, stem: &[u8], value_type: Type, kind: GlobalKind) -> Global {
+pub(crate) fn add_global(cx: &mut Context, stem: &[u8], value_type: Type, kind: GlobalKind) -> Global {
     let numbered = (cx.global_id_bound()..).map(|number| [stem, format!(".{number}").as_bytes()].concat());
     let name = [stem.to_vec()].into_iter().chain(numbered).find(|name| cx.find_global(name).is_none());
     let data = GlobalData::new(cx.symbol(name.expect("some number is free")), value_type, kind);

@@ -3,7 +3,7 @@
 pub(crate) mod argpromotion;
 pub(crate) mod constmerge;
 pub(crate) mod deadargelim;
-mod edits;
+pub(crate) mod edits;
 pub(crate) mod function_attrs;
 pub(crate) mod globaldce;
 pub(crate) mod globalopt;

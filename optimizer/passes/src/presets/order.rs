@@ -15,6 +15,9 @@ use Rule::{IsFollowedBy, Prepares};
 
 const RULES: &[(&[Row], Rule, &str)] = &[
     (DEFAULT, Prepares("globaldce", "function"), "no time goes into functions that nothing calls"),
+    (DEFAULT, Prepares("coro-early", "coro-split"), "a handle that is resumed as a coroutine suspends is a tail call"),
+    (DEFAULT, Prepares("coro-split", "function"), "no other pass has to know that a frame may be gone at a suspension"),
+    (DEFAULT, IsFollowedBy("coro-split", "coro-cleanup"), "it leaves the coroutines that are not split alone"),
     (DEFAULT, Prepares("function", "function-attrs"), "a pointer that is stored in a stack slot looks captured"),
     (DEFAULT, Prepares("function", "cgscc"), "the inliner measures its callees"),
     (DEFAULT, Prepares("function-attrs", "cgscc"), "loads are forwarded past calls that are known not to write"),

@@ -94,7 +94,10 @@ const ATTRIBUTES: Rows = &[
     ("sanitize_* safestack", SANITIZER),
     ("counting-function fentry-call function-instrument instrument-function-* patchable-function* xray-*", PROFILING),
     ("speculative_load_hardening", Refused("the engine decides what runs speculatively; compile without that option")),
-    ("presplitcoroutine", Refused("coroutines are not lowered; run LLVM's `coro-*` passes first")),
+    (
+        "presplitcoroutine",
+        Refused("a coroutine has to be split; start the pipeline with `coro-early,coro-split,coro-cleanup`"),
+    ),
     (
         "inalloca naked preallocated swiftasync swifterror swiftself",
         Refused("it needs another target's stack or registers; use the C calling convention"),

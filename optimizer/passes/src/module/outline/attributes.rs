@@ -36,6 +36,15 @@ const OWN_KEYS: [&str; 6] = ["wasm-", "alloc-", "thunk", "interrupt", "patchable
 
 /// Makes `new` an internal function like `old`, and gives its subprogram if `old` has one.
 pub(super) fn inherit(cx: &mut Context, old: Global, new: Global) -> Option<Md> {
+    inherit_code(cx, old, new);
+    let original = cx.attachment(cx.global(old).attachments, Symbol::DBG);
+    let subprogram = original.and_then(|node| describe(cx, node, cx.global(new).name()));
+    cx.global_mut(new).attachments = cx.with_attachment(Default::default(), Symbol::DBG, subprogram);
+    subprogram
+}
+
+/// The same, without debug information.
+pub(crate) fn inherit_code(cx: &mut Context, old: Global, new: Global) {
     let data = cx.global(old).clone();
     let info = data.as_function().expect("it is a function");
     let holds = |attr: &&Attr| match **attr {
@@ -44,16 +53,12 @@ pub(super) fn inherit(cx: &mut Context, old: Global, new: Global) -> Option<Md> 
     };
     let attrs = cx.attr_set(cx.attrs(cx.function_attrs(info.attrs)).iter().filter(holds).copied());
     let attrs = cx.with_function_attrs(AttrList::EMPTY, attrs);
-    let subprogram =
-        cx.attachment(data.attachments, Symbol::DBG).and_then(|node| describe(cx, node, cx.global(new).name()));
-    let attachments = cx.with_attachment(Default::default(), Symbol::DBG, subprogram);
     let made = function_mut(cx, new);
     (made.attrs, made.gc, made.personality) = (attrs, info.gc, info.personality);
     let made = cx.global_mut(new);
-    (made.linkage, made.address_space, made.attachments) = (Linkage::Internal, data.address_space, attachments);
+    (made.linkage, made.address_space) = (Linkage::Internal, data.address_space);
     // The section of a function in a comdat goes with that.
     (made.section, made.partition) = (data.section.filter(|_| data.comdat.is_none()), data.partition);
-    subprogram
 }
 
 fn describe(cx: &Context, original: Md, name: Symbol) -> Option<Md> {

@@ -1,6 +1,6 @@
 //! Passes that move a part of a function into a new one.
 
-mod attributes;
+pub(crate) mod attributes;
 mod extract;
 pub(crate) mod loop_extract;
 pub(crate) mod partial_inliner;

@@ -16,8 +16,10 @@
 ; CHECK: declare ptr @llvm.invariant.start.p0(i64, ptr)
 ; CHECK: declare void @llvm.coro.end(ptr, i1, token)
 ; RUN: llathe opt used.ll
-; EXIT: 1
-; CHECK: `llvm.coro.end` no longer has a result
+; CHECK: %1 = call i1 @llvm.coro.is_in_ramp()
+; CHECK-NEXT: %2 = xor i1 %1, true
+; CHECK-NEXT: {{^ *}}call void @llvm.coro.end(ptr null, i1 false, token none)
+; CHECK-NEXT: ret i1 %2
 declare ptr @llvm.invariant.start(i64, ptr)
 declare i32 @llvm.objectsize.i32.p0i8(ptr, i1, i1, i1)
 declare void @llvm.var.annotation(ptr, ptr, ptr, i32)

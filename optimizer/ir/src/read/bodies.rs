@@ -4,8 +4,9 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::intrinsics::Change;
-use super::{Parsed, error_at};
-use crate::{Align, Attr, AttrKind, AttrSet, AttrValue, CallInfoId, CastOp, Context, Editor, Inst, Op, Type, Value};
+use crate::{
+    Align, Attr, AttrKind, AttrSet, AttrValue, CallInfoId, CastOp, Context, Editor, Inst, Intrinsic, Op, Type, Value,
+};
 
 /// How many casts are looked through to find the alloca of a lifetime marker.
 const CAST_LIMIT: usize = 32;
@@ -47,16 +48,17 @@ impl Upgrades {
     }
 
     /// Does what needs the whole body.
-    pub fn finish(&self, editor: &mut Editor) -> Parsed<()> {
+    pub fn finish(&self, editor: &mut Editor) {
         self.settle_markers(editor);
         for &end in &self.coroutine_ends {
             if !editor.is_unused(end) {
-                let at = editor.pos(end).offset().unwrap_or(0);
-                return error_at(at, "`llvm.coro.end` no longer has a result; ask `llvm.coro.is_in_ramp`");
+                let mut b = editor.before(end);
+                let is_in_ramp = b.call(Intrinsic::CoroIsInRamp, Type::I1, &[]);
+                let is_resumed = b.not(is_in_ramp);
+                editor.replace_all_uses(end, is_resumed);
             }
             editor.set_result_type(end, Type::VOID);
         }
-        Ok(())
     }
 
     /// Points each old marker at its alloca, or drops it if there is none.

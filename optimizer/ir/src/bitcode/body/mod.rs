@@ -281,7 +281,7 @@ impl BodyReader<'_, '_> {
         } else if used > self.next_value.into() {
             return missing("value", used - 1);
         }
-        self.upgrades.finish(&mut self.editor)?;
+        self.upgrades.finish(&mut self.editor);
         let has_retired = self.tables.values.has_retired || self.scratch.locals.has_retired;
         if has_retired && !expand_retired(&mut self.editor) { fail(RETIRED) } else { Ok(()) }
     }

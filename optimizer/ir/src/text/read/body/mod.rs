@@ -139,7 +139,7 @@ impl<'a> Parser<'a, '_> {
         }
         reader.read_blocks()?;
         reader.check_forward_uses()?;
-        reader.upgrades.finish(&mut reader.editor)?;
+        reader.upgrades.finish(&mut reader.editor);
         if reader.retired_expression.is_some() && expand_retired(&mut reader.editor) {
             reader.retired_expression = None;
         }

@@ -185,7 +185,8 @@ impl GroupReader<'_> {
         let (high, low) = (number >> 32, number as u32);
         let text = match kind {
             AttrKind::Memory => return self.memory(number).map(AttrValue::Memory),
-            AttrKind::Captures if number < 256 => {
+            // A full component includes its weaker form, the bit below it.
+            AttrKind::Captures if number < 256 && (number & 0xaa) >> 1 & !number == 0 => {
                 let [other, result] = [number as u8 >> 4, number as u8].map(Captures::from_bits_truncate);
                 return Ok(AttrValue::Captures { other, result });
             }

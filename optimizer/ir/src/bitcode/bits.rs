@@ -4,54 +4,71 @@
 #[derive(Clone, Copy)]
 pub(super) struct Bits<'a> {
     pub bytes: &'a [u8],
-    pub pos: usize,
+    /// The next `left` bits, and the position after them.
+    word: u64,
+    left: u32,
+    end: usize,
 }
 
-/// How many bits of [`Bits::peek`] are sure to be the file's.
-const PEEKED: u32 = 56;
+/// How many bits of an unaligned load are sure to be the file's.
+const LOADED: u32 = 56;
 
-impl Bits<'_> {
+impl<'a> Bits<'a> {
     #[inline(always)]
-    fn peek(&self) -> u64 {
-        let start = self.pos / 8;
-        let word = match self.bytes.get(start..start + 8) {
-            Some(word) => u64::from_le_bytes(word.try_into().expect("these are eight bytes")),
-            None => last_word(self.bytes, start),
-        };
-        word >> (self.pos % 8)
+    pub fn new(bytes: &'a [u8], pos: usize) -> Self {
+        let start = pos / 8;
+        let word = bytes.get(start..start + 8).and_then(<[u8]>::first_chunk);
+        let word = word.map_or_else(|| last_word(bytes, start), |&word| u64::from_le_bytes(word));
+        Self { bytes, word: word >> (pos % 8), left: LOADED, end: pos + LOADED as usize }
+    }
+
+    #[inline(always)]
+    pub fn pos(&self) -> usize {
+        self.end - self.left as usize
+    }
+
+    /// Moves on by `width` bits, up to 32. They are the lowest of the result, which has others above them.
+    #[inline(always)]
+    pub fn unmasked(&mut self, width: u32) -> u64 {
+        if self.left < width {
+            *self = Self::new(self.bytes, self.pos());
+        }
+        let word = self.word;
+        (self.word, self.left) = (word >> width, self.left - width);
+        word
     }
 
     /// A number of `width` bits, up to 32.
     #[inline(always)]
     pub fn fixed(&mut self, width: u32) -> u64 {
-        let value = self.peek() & ((1 << width) - 1);
-        self.pos += width as usize;
-        value
+        self.unmasked(width) & ((1 << width) - 1)
     }
 
     /// A number in chunks of `width` bits, from 2 to 32. The highest bit of a chunk says that another follows.
     #[inline(always)]
     pub fn variable(&mut self, width: u32) -> u64 {
-        let (mut word, more) = (self.peek(), 1 << (width - 1));
-        let (mut value, mut shift, mut used) = (word & (more - 1), 0, width);
-        while word & more != 0 {
-            (word, shift) = (word >> width, shift + width - 1);
-            if shift >= 64 {
-                break;
-            } else if used + width > PEEKED {
-                self.pos += used as usize;
-                (word, used) = (self.peek(), 0);
-            }
-            value |= (word & (more - 1)) << shift;
-            used += width;
-        }
-        self.pos += used as usize;
-        value
+        let (first, more) = (self.unmasked(width), 1 << (width - 1));
+        let low = first & (more - 1);
+        if first & more == 0 { low } else { low | self.higher_chunks(width, more) }
     }
 
-    /// Moves on to a multiple of 32 bits.
-    pub fn align(&mut self) {
-        self.pos = self.pos.next_multiple_of(32);
+    /// All chunks of a number but the first. `more` is the highest bit of a chunk.
+    #[inline(always)]
+    pub fn higher_chunks(&mut self, width: u32, more: u64) -> u64 {
+        let (mut value, mut shift) = (0, width - 1);
+        loop {
+            let chunk = self.unmasked(width);
+            value |= (chunk & (more - 1)) << shift;
+            shift += width - 1;
+            if chunk & more == 0 || shift >= 64 {
+                return value;
+            }
+        }
+    }
+
+    /// Moves on to a multiple of 32 bits, and then by `words` of that size.
+    pub fn align(&mut self, words: usize) {
+        *self = Self::new(self.bytes, self.pos().next_multiple_of(32) + 32 * words);
     }
 }
 

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
+use super::abbreviations::{Abbreviation, unabbreviated};
 use super::bits::Bits;
 use super::error::{at, fail};
 use crate::read::{Parsed, error_at};
 
-/// Several times what LLVM uses. With these limits a record cannot take much more time than it has bits.
+/// Several times what LLVM uses.
 const MAX_ABBREVIATIONS: usize = 128;
-const MAX_ABBREVIATION_STEPS: u64 = 64;
 
 const END_BLOCK: u64 = 0;
 pub(super) const ENTER_BLOCK: u64 = 1;
@@ -18,8 +18,6 @@ const FIRST_ABBREVIATION: u64 = 4;
 
 /// The record of the block info block that says which block the next abbreviations are for.
 const SET_BLOCK_ID: u64 = 1;
-
-const CHAR6: &[u8; 64] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
 
 /// The ids of blocks.
 pub(super) mod id {
@@ -43,40 +41,6 @@ pub(super) mod id {
     pub const FULL_SUMMARY: u64 = 24;
     pub const SYMBOL_TABLE: u64 = 25;
     pub const SYNC_SCOPES: u64 = 26;
-}
-
-#[derive(Clone, Copy)]
-enum Scalar {
-    Literal(u64),
-    Fixed(u32),
-    Variable(u32),
-    Char6,
-}
-
-impl Scalar {
-    #[inline(always)]
-    fn read(self, bits: &mut Bits) -> u64 {
-        match self {
-            Self::Literal(value) => value,
-            Self::Fixed(width) => bits.fixed(width),
-            Self::Variable(width) => bits.variable(width),
-            Self::Char6 => CHAR6[bits.fixed(6) as usize].into(),
-        }
-    }
-}
-
-#[derive(Clone, Copy)]
-enum Tail {
-    None,
-    Array(Scalar),
-    Blob,
-}
-
-#[derive(Clone)]
-struct Abbreviation {
-    code: Scalar,
-    fields: Box<[Scalar]>,
-    tail: Tail,
 }
 
 type Abbreviations = Arc<Vec<Abbreviation>>;
@@ -106,7 +70,7 @@ impl BlockInfo {
 
     pub fn enter<'a>(&self, bytes: &'a [u8], span: Span) -> BlockReader<'a> {
         let abbreviations = usize::try_from(span.id).ok().and_then(|id| self.0.get(id)?.clone());
-        BlockReader { bits: Bits { bytes, pos: span.start }, span, abbreviations, entry: span.start }
+        BlockReader { bytes, pos: span.start, span, abbreviations, entry: span.start }
     }
 }
 
@@ -123,9 +87,10 @@ pub(super) struct Span {
 impl Span {
     /// Reads the header of a block that has to end by `limit`, and moves past the block.
     pub fn read(bits: &mut Bits, limit: usize) -> Parsed<Self> {
-        let (at, id, width) = (bits.pos / 8, bits.variable(8), bits.variable(4));
-        bits.align();
-        let end = bits.fixed(32) * 32 + bits.pos as u64;
+        let (at, id, width) = (bits.pos() / 8, bits.variable(8), bits.variable(4));
+        bits.align(0);
+        let (words, start) = (bits.fixed(32), bits.pos());
+        let end = start as u64 + 32 * words;
         if end > limit as u64 {
             let size = bits.bytes.len();
             if end / 8 > size as u64 && limit == size * 8 {
@@ -138,7 +103,7 @@ impl Span {
         } else if !(2..=32).contains(&width) {
             return error_at(at, format!("the entries of a block cannot start with {width} bits"));
         }
-        let start = std::mem::replace(&mut bits.pos, end as usize);
+        bits.align(words as usize);
         Ok(Self { id, start, end: end as usize, width: width as u32 })
     }
 
@@ -157,7 +122,9 @@ pub(super) enum Entry {
 }
 
 pub(super) struct BlockReader<'a> {
-    bits: Bits<'a>,
+    bytes: &'a [u8],
+    /// The bit at which the next entry starts.
+    pos: usize,
     span: Span,
     abbreviations: Option<Abbreviations>,
     /// The bit at which the last entry starts.
@@ -173,18 +140,18 @@ impl<'a> BlockReader<'a> {
 
     /// The bit at which the next entry starts.
     pub fn position(&self) -> usize {
-        self.bits.pos
+        self.pos
     }
 
     /// How many bits are left.
     #[inline]
     pub fn remaining(&self) -> usize {
-        self.span.end.saturating_sub(self.bits.pos)
+        self.span.end.saturating_sub(self.pos)
     }
 
     /// Goes on at another bit of the block.
     pub fn seek(&mut self, bit: u64) -> Parsed<()> {
-        self.inside(bit).map(|pos| self.bits.pos = pos)
+        self.inside(bit).map(|pos| self.pos = pos)
     }
 
     fn inside(&self, bit: u64) -> Parsed<usize> {
@@ -196,13 +163,11 @@ impl<'a> BlockReader<'a> {
     #[inline(always)]
     pub fn next(&mut self, fields: &mut Vec<u64>) -> Parsed<Entry> {
         loop {
-            self.entry = self.bits.pos;
-            let kind = self.bits.fixed(self.span.width);
-            if kind >= UNABBREVIATED {
-                let code;
-                (code, self.bits.pos) = self.decode(kind, self.bits.pos, fields).map_err(at(self.offset()))?;
+            self.entry = self.pos;
+            if let Some((code, end)) = self.decode(self.pos, fields)? {
+                self.pos = end;
                 return Ok(Entry::Record(code));
-            } else if let Some(entry) = self.structure(kind)? {
+            } else if let Some(entry) = self.structure()? {
                 return Ok(entry);
             }
         }
@@ -210,36 +175,34 @@ impl<'a> BlockReader<'a> {
 
     /// The code of the record that starts at another bit of the block, and the byte of that.
     pub fn record_at(&self, bit: u64, fields: &mut Vec<u64>) -> Parsed<(u64, usize)> {
-        let mut bits = Bits { pos: self.inside(bit)?, ..self.bits };
-        let (offset, kind) = (bits.pos / 8, bits.fixed(self.span.width));
-        self.decode(kind, bits.pos, fields).map(|(code, _)| (code, offset)).map_err(at(offset))
+        let pos = self.inside(bit)?;
+        self.decode(pos, fields)?
+            .map_or_else(|| error_at(pos / 8, "an index points at no record"), |it| Ok((it.0, pos / 8)))
+    }
+
+    /// If a record starts at the bit `pos`, reads it, and gives its code and the bit after it.
+    #[inline(never)]
+    fn decode(&self, pos: usize, fields: &mut Vec<u64>) -> Parsed<Option<(u64, usize)>> {
+        let (mut bits, end) = (Bits::new(self.bytes, pos), self.span.end);
+        fields.clear();
+        let code = match bits.fixed(self.span.width) {
+            ..UNABBREVIATED => return Ok(None),
+            UNABBREVIATED => unabbreviated(&mut bits, end, fields),
+            kind => match self.abbreviations.as_ref().and_then(|all| all.get((kind - FIRST_ABBREVIATION) as usize)) {
+                Some(abbreviation) => abbreviation.expand(&mut bits, end, fields),
+                None => return error_at(pos / 8, "a record uses an abbreviation that is not defined"),
+            },
+        };
+        code.filter(|_| bits.pos() < end).map_or_else(
+            || error_at(pos / 8, "a record runs past the end of its block"),
+            |code| Ok(Some((code, bits.pos()))),
+        )
     }
 
     /// Splits the `fields` of a record that ends with a blob into the others and its bytes.
     pub fn blob<'f>(&self, fields: &'f [u64]) -> Option<(&'f [u64], &'a [u8])> {
         let (before, &[start, len]) = fields.split_last_chunk()?;
-        Some((before, self.bits.bytes.get(usize::try_from(start).ok()?..)?.get(..usize::try_from(len).ok()?)?))
-    }
-
-    /// Reads a record of some `kind` from the bit `pos` on. Gives its code and the bit after it.
-    fn decode(&self, kind: u64, pos: usize, fields: &mut Vec<u64>) -> Parsed<(u64, usize)> {
-        let mut bits = Bits { pos, ..self.bits };
-        fields.clear();
-        let (code, tail) = if kind == UNABBREVIATED {
-            let code = bits.variable(6);
-            fields.extend((0..self.count(&mut bits, 6)?).map(|_| bits.variable(6)));
-            (code, Tail::None)
-        } else {
-            let index = kind.wrapping_sub(FIRST_ABBREVIATION) as usize;
-            let Some(abbreviation) = self.abbreviations.as_ref().and_then(|all| all.get(index)) else {
-                return fail("a record uses an abbreviation that is not defined");
-            };
-            let code = abbreviation.code.read(&mut bits);
-            fields.extend(abbreviation.fields.iter().map(|field| field.read(&mut bits)));
-            (code, abbreviation.tail)
-        };
-        let end = if matches!(tail, Tail::None) { bits.pos } else { self.tail(tail, bits.pos, fields)? };
-        if end < self.span.end { Ok((code, end)) } else { overrun() }
+        Some((before, self.bytes.get(usize::try_from(start).ok()?..)?.get(..usize::try_from(len).ok()?)?))
     }
 
     /// The code of the next record, in a block that holds nothing else.
@@ -260,88 +223,25 @@ impl<'a> BlockReader<'a> {
         Ok(())
     }
 
-    /// A number of things that take at least `width` bits each.
-    #[inline(always)]
-    fn count(&self, bits: &mut Bits, width: u32) -> Parsed<usize> {
-        let count = bits.variable(6);
-        let fits = count.saturating_mul(width.into()) <= self.span.end.saturating_sub(bits.pos) as u64;
-        if fits { Ok(count as usize) } else { overrun() }
-    }
-
-    /// Reads the array or blob at the bit `pos`, and gives the bit after it. A blob becomes two fields: its
-    /// offset and its length.
-    #[inline(never)]
-    fn tail(&self, tail: Tail, pos: usize, fields: &mut Vec<u64>) -> Parsed<usize> {
-        let mut bits = Bits { pos, ..self.bits };
-        match tail {
-            Tail::Array(Scalar::Fixed(width)) => {
-                fields.extend((0..self.count(&mut bits, width)?).map(|_| bits.fixed(width)));
-            }
-            Tail::Array(Scalar::Variable(width)) => {
-                fields.extend((0..self.count(&mut bits, width)?).map(|_| bits.variable(width)));
-            }
-            Tail::Array(_) => fields.extend((0..self.count(&mut bits, 6)?).map(|_| Scalar::Char6.read(&mut bits))),
-            _ => {
-                let len = self.count(&mut bits, 8)?;
-                bits.align();
-                fields.extend([bits.pos as u64 / 8, len as u64]);
-                bits.pos += 8 * len;
-                bits.align();
-            }
-        }
-        Ok(bits.pos)
-    }
-
     /// An entry that is no record; `None` for an abbreviation.
     #[inline(never)]
-    fn structure(&mut self, kind: u64) -> Parsed<Option<Entry>> {
-        match kind {
-            END_BLOCK if self.bits.pos.next_multiple_of(32) == self.span.end => Ok(Some(Entry::End)),
-            ENTER_BLOCK => Span::read(&mut self.bits, self.span.end).map(|span| Some(Entry::Block(span))),
-            DEFINE_ABBREVIATION => self.define_abbreviation().map(|()| None).map_err(at(self.offset())),
+    fn structure(&mut self) -> Parsed<Option<Entry>> {
+        let mut bits = Bits::new(self.bytes, self.pos);
+        let entry = match bits.fixed(self.span.width) {
+            END_BLOCK if bits.pos().next_multiple_of(32) == self.span.end => Ok(Some(Entry::End)),
+            ENTER_BLOCK => Span::read(&mut bits, self.span.end).map(|span| Some(Entry::Block(span))),
+            DEFINE_ABBREVIATION => self.define_abbreviation(&mut bits).map(|()| None).map_err(at(self.offset())),
             _ => error_at(self.offset(), "a block does not end where its header says"),
-        }
+        };
+        self.pos = bits.pos();
+        entry
     }
 
-    fn define_abbreviation(&mut self) -> Parsed<()> {
-        let bits = &mut self.bits;
-        let (count, mut scalars, mut tail) = (bits.variable(5), Vec::new(), Tail::None);
+    fn define_abbreviation(&mut self, bits: &mut Bits) -> Parsed<()> {
         let abbreviations = Arc::make_mut(self.abbreviations.get_or_insert_default());
-        if count > MAX_ABBREVIATION_STEPS || abbreviations.len() == MAX_ABBREVIATIONS {
-            return fail("an abbreviation is too long, or one too many");
+        if abbreviations.len() == MAX_ABBREVIATIONS {
+            return fail("a block has too many abbreviations");
         }
-        let mut has_array = false;
-        for left in (0..count).rev() {
-            if bits.fixed(1) == 1 {
-                scalars.push(Scalar::Literal(bits.variable(8)));
-                continue;
-            }
-            match (bits.fixed(3), left) {
-                (kind @ (1 | 2), _) => scalars.push(match (kind, bits.variable(5)) {
-                    (_, 0) => Scalar::Literal(0),
-                    (1, width @ ..=32) => Scalar::Fixed(width as u32),
-                    (_, width @ 2..=32) => Scalar::Variable(width as u32),
-                    (_, width) => return fail(format!("an abbreviation cannot have a field of {width} bits")),
-                }),
-                (3, 1) => has_array = true,
-                (4, _) => scalars.push(Scalar::Char6),
-                (5, 0) if !has_array => tail = Tail::Blob,
-                _ => return fail("an abbreviation is malformed"),
-            }
-        }
-        if has_array {
-            tail = match scalars.pop() {
-                Some(Scalar::Literal(_)) | None => return fail("the elements of an array take no bits"),
-                Some(element) => Tail::Array(element),
-            };
-        }
-        let Some((&code, fields)) = scalars.split_first() else { return fail("an abbreviation has no code") };
-        abbreviations.push(Abbreviation { code, fields: fields.into(), tail });
-        Ok(())
+        Abbreviation::read(bits).map(|abbreviation| abbreviations.push(abbreviation))
     }
-}
-
-#[cold]
-fn overrun<T>() -> Parsed<T> {
-    fail("a record runs past the end of its block")
 }

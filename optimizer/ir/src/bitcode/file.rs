@@ -2,7 +2,7 @@
 
 use super::bits::Bits;
 use super::blocks::{BlockInfo, ENTER_BLOCK, Span, id};
-use super::error::{describe, fail, unknown};
+use super::error::{at, describe, fail, unknown};
 use super::fields::{Fields, text};
 use crate::read::{ParseError, Parsed, error_at};
 
@@ -35,22 +35,22 @@ impl<'a> File<'a> {
 
     fn read(mut bits: Bits<'a>, producer: &mut String) -> Parsed<Self> {
         let (bytes, mut module) = (bits.bytes, None);
-        let several = |at| error_at(at, "the file holds several modules; split it with `llvm-modextract -b`");
+        let several = |offset| error_at(offset, "the file holds several modules; split it with `llvm-modextract -b`");
         loop {
-            let at = bits.pos / 8;
+            let offset = bits.pos() / 8;
             if bits.fixed(2) != ENTER_BLOCK {
                 return match module {
                     Some(_) if producer.is_empty() || major_version(producer).is_some_and(|major| major < 5) => {
-                        error_at(at, "it has no string table, as before LLVM 5, whose format llathe does not read")
+                        error_at(offset, "it has no string table, as before LLVM 5, whose format llathe does not read")
                     }
-                    _ if at >= bytes.len() => error_at(at, "the file is cut short"),
-                    _ => error_at(at, "a block should start here"),
+                    _ if offset >= bytes.len() => error_at(offset, "the file is cut short"),
+                    _ => error_at(offset, "a block should start here"),
                 };
             }
             let span = Span::read(&mut bits, 8 * bytes.len())?;
             let mut block = BlockInfo::default().enter(bytes, span);
             match (span.id, module) {
-                (id::IDENTIFICATION | id::MODULE, Some(_)) => return several(at),
+                (id::IDENTIFICATION | id::MODULE, Some(_)) => return several(offset),
                 (id::IDENTIFICATION, None) => {
                     block.each_record(&mut |_, code, fields| identify(code, fields, producer))?
                 }
@@ -61,7 +61,7 @@ impl<'a> File<'a> {
                     let mut fields = Vec::new();
                     block.record(&mut fields)?;
                     let Some((_, strings)) = block.blob(&fields) else {
-                        return error_at(at, "the string table is malformed");
+                        return error_at(offset, "the string table is malformed");
                     };
                     let rest = &bytes[span.end / 8..];
                     if rest[rest.iter().take_while(|&&byte| byte == 0).count()..].starts_with(MAGIC) {
@@ -69,7 +69,7 @@ impl<'a> File<'a> {
                     }
                     return Ok(Self { bytes, producer: std::mem::take(producer), module, strings });
                 }
-                (id, _) => return unknown("block", id).map_err(super::error::at(at)),
+                (id, _) => return unknown("block", id).map_err(at(offset)),
             }
         }
     }
@@ -86,8 +86,9 @@ impl<'a> File<'a> {
         string.map_or_else(|| fail("a name lies outside the string table"), Ok)
     }
 
-    pub fn describe(&self, error: &ParseError) -> ParseError {
-        describe(error, None, &self.producer)
+    /// An error that has no place of its own is about the module as a whole.
+    pub fn describe(&self, error: Box<ParseError>) -> ParseError {
+        describe(&at(self.module.start / 8)(error), None, &self.producer)
     }
 }
 
@@ -112,9 +113,9 @@ fn unwrap(mut bytes: &[u8]) -> Parsed<Bits<'_>> {
     }
     let mut start = 0;
     if bytes.starts_with(WRAPPER_MAGIC) {
-        let mut header = Bits { bytes, pos: 64 };
+        let mut header = Bits::new(bytes, 64);
         let (offset, size) = (header.fixed(32), header.fixed(32));
-        if offset + size > bytes.len() as u64 || bytes.len() < header.pos / 8 {
+        if offset + size > bytes.len() as u64 || bytes.len() < header.pos() / 8 {
             return error_at(8, "the file is cut short: it has fewer bytes than its wrapper header says");
         }
         (bytes, start) = (&bytes[..(offset + size) as usize], offset as usize);
@@ -122,5 +123,5 @@ fn unwrap(mut bytes: &[u8]) -> Parsed<Bits<'_>> {
     if !bytes[start..].starts_with(MAGIC) || start % 4 != 0 {
         return error_at(start, "this is not where bitcode starts");
     }
-    Ok(Bits { bytes, pos: 8 * (start + MAGIC.len()) })
+    Ok(Bits::new(bytes, 8 * (start + MAGIC.len())))
 }

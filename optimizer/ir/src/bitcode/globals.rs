@@ -92,6 +92,11 @@ impl GlobalReader<'_, '_> {
             change.apply_to_declaration(cx, &mut data);
         }
         let ty = data.pointer_type();
+        if intrinsic.is_some_and(|(callee, _)| callee.known.is_some())
+            && data.address_space != cx.data_layout().program_space
+        {
+            return fail("an intrinsic must be in the address space of functions");
+        }
         let (added, meant) = declared.old_markers.add_global(cx, data, intrinsic);
         if added.is_none() && intrinsic.is_none() || meant.is_some_and(|id| cx.global(id).pointer_type() != ty) {
             return fail(format!("`@{}` is defined or declared twice", cx.text(name)));

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::blocks::Span;
 use super::body::{ReadBody, Scratch};
-use super::error::describe;
+use super::error::{at, describe, entry};
 use super::file::File;
 use super::tables::Tables;
 use super::values::BlockReference;
@@ -36,7 +36,7 @@ impl<'a> LazyModule<'a> {
     /// assembly. Metadata that only bodies use is left for them.
     pub fn open(bytes: &'a [u8], options: &ReadOptions) -> Result<Self, ParseError> {
         let (file, mut module) = (File::open(bytes)?, Module::default());
-        let mut tables = Tables::read(&file, *options, &mut module).map_err(|error| file.describe(&error))?;
+        let mut tables = Tables::read(&file, *options, &mut module).map_err(|error| file.describe(error))?;
         finish(&mut module, bytes.len());
         let mut unread = vec![None; module.cx.global_id_bound()];
         for (id, &span) in tables.globals.definitions.iter().zip(&tables.bodies) {
@@ -45,7 +45,7 @@ impl<'a> LazyModule<'a> {
         let references = std::mem::take(&mut tables.values.block_references);
         let (block_references, idle) = Default::default();
         let mut lazy = Self { module, file, tables, unread, block_references, idle, failure: None };
-        lazy.label_blocks(references).map_err(|error| lazy.file.describe(&error))?;
+        lazy.label_blocks(references).map_err(|error| lazy.file.describe(error))?;
         Ok(lazy)
     }
 
@@ -71,8 +71,13 @@ impl<'a> LazyModule<'a> {
     pub fn read_all(mut self, executor: &dyn Executor) -> Result<Module, ParseError> {
         let functions = std::mem::take(&mut self.tables.globals.definitions);
         self.read_bodies(&functions, executor)?;
+        Ok(self.into_module())
+    }
+
+    /// The module as it is. The caller deletes the functions that count as defined but have not been read.
+    pub fn into_module(mut self) -> Module {
         self.tables.globals.old_markers.drop_uncalled(&mut self.module);
-        Ok(self.module)
+        self.module
     }
 
     fn read_spans(&mut self, bodies: &[(Global, Span)], executor: &dyn Executor) -> Result<(), ParseError> {
@@ -102,12 +107,12 @@ impl<'a> LazyModule<'a> {
             self.module.cx.global_mut(id).attachments = read.attachments;
             references.extend(self.block_references.remove(&id).into_iter().flatten().chain(read.block_references));
         }
-        self.label_blocks(references).map_err(|error| self.file.describe(&error))
+        self.label_blocks(references).map_err(|error| self.file.describe(error))
     }
 
     /// Registers the label of each reference with its block, or keeps it until that has been read.
     fn label_blocks(&mut self, mut references: Vec<BlockReference>) -> Parsed<()> {
-        references.sort_on(|reference| (reference.function, reference.block));
+        references.sort_on(|reference| reference.function);
         for references in references.chunk_by(|a, b| a.function == b.function) {
             let BlockReference { function, offset, .. } = references[0];
             if self.unread[function.as_u32() as usize].is_some() {
@@ -118,12 +123,9 @@ impl<'a> LazyModule<'a> {
                 return error_at(offset, "`blockaddress` needs a function that is defined here");
             };
             let blocks: Vec<Block> = editor.blocks().collect();
-            for &BlockReference { block, label, offset, .. } in references {
-                let block = *super::error::entry(&blocks, "block", block).map_err(super::error::at(offset))?;
-                if !editor.is_address_taken(block) {
-                    editor.add_label(label, block);
-                }
-            }
+            let label =
+                |it: &BlockReference| Ok((it.label, *entry(&blocks, "block", it.block).map_err(at(it.offset))?));
+            editor.add_labels(references.iter().map(label).collect::<Parsed<_>>()?);
         }
         Ok(())
     }

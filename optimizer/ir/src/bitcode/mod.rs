@@ -5,6 +5,7 @@
 //!
 //! A [`ParseError`]'s message has the byte offset, the function and the producer, as there is no line to show.
 
+mod abbreviations;
 mod attributes;
 mod bits;
 mod blocks;
@@ -55,7 +56,7 @@ pub struct LinkerSymbol<'a> {
 /// metadata are read.
 pub fn symbols(bytes: &[u8]) -> Result<Vec<LinkerSymbol<'_>>, ParseError> {
     let file = File::open(bytes)?;
-    let outline = Outline::read(&file).map_err(|error| file.describe(&error))?;
+    let outline = Outline::read(&file).map_err(|error| file.describe(error))?;
     let named = outline.globals.iter().filter(|global| !global.name.is_empty());
     Ok(named.map(|it| LinkerSymbol { name: it.name, linkage: it.linkage, is_defined: it.is_defined }).collect())
 }

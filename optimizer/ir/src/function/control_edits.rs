@@ -46,6 +46,17 @@ impl Editor<'_> {
         self.body.blocks[block].address_taken = true;
     }
 
+    /// Gives a label to each of these blocks that has none. The labels end up in the order of the blocks' ids, so that
+    /// generated code does not depend on where the input first names them.
+    pub(crate) fn add_labels(&mut self, labels: Vec<(Symbol, Block)>) {
+        for (label, block) in labels {
+            if !self.is_address_taken(block) {
+                self.add_label(label, block);
+            }
+        }
+        self.body.labels.sort_on(|entry| entry.1);
+    }
+
     /// Removes an empty block that nothing branches to.
     pub fn remove_block(&mut self, block: Block) {
         assert!(self.first_inst(block).is_none() && self.is_unused(block), "{block} is still in use");

@@ -3,10 +3,45 @@
 use cranelift_entity::EntityRef;
 use smallvec::SmallVec;
 
-use super::Editor;
 use super::body::{InstData, InstPlace, ParamData};
 use super::uses::Link;
+use super::{Body, Editor};
 use crate::{Attachments, Block, Flags, Inst, Md, Op, SourcePos, Symbol, Type, Use, Value};
+
+impl Body {
+    #[inline(always)]
+    fn add_inst(
+        &mut self,
+        op: Op,
+        ty: Type,
+        flags: Flags,
+        pos: SourcePos,
+        place: InstPlace,
+        operands: &[Value],
+    ) -> Inst {
+        let (start, len) = (self.operands.len(), operands.len() as u32);
+        let inst = self.insts.push(InstData {
+            op,
+            ty,
+            flags,
+            start: start as u32,
+            len,
+            capacity: len,
+            first_use: None.into(),
+            loc: None.into(),
+            attachments: Attachments::NONE,
+            pos,
+            touched: self.next_stamp(),
+        });
+        self.places.push(place);
+        for (slot, &value) in (start..).zip(operands) {
+            self.operands.push(value);
+            self.links.push(Link::unlinked(inst));
+            self.link(slot, value);
+        }
+        inst
+    }
+}
 
 impl Editor<'_> {
     /// Makes room for this many more instructions and operands.
@@ -21,26 +56,27 @@ impl Editor<'_> {
     /// Makes an instruction that is in no block yet. It must be placed or erased before the edit is over.
     #[inline]
     pub fn create(&mut self, op: Op, ty: Type, operands: &[Value]) -> Inst {
+        self.body.add_inst(op, ty, Flags::empty(), SourcePos::NONE, InstPlace::default(), operands)
+    }
+
+    /// Makes an instruction at the end of a block, in one step. The readers spend much of their time here.
+    #[inline(always)]
+    pub(crate) fn push(
+        &mut self,
+        block: Block,
+        op: Op,
+        ty: Type,
+        flags: Flags,
+        pos: SourcePos,
+        operands: &[Value],
+    ) -> Inst {
         let body = &mut *self.body;
-        let (start, len) = (body.operands.len(), operands.len() as u32);
-        let inst = body.insts.push(InstData {
-            op,
-            ty,
-            flags: Flags::empty(),
-            start: start as u32,
-            len,
-            capacity: len,
-            first_use: None.into(),
-            loc: None.into(),
-            attachments: Attachments::NONE,
-            pos: SourcePos::NONE,
-            touched: body.next_stamp(),
-        });
-        body.places.push(InstPlace::default());
-        for (slot, &value) in (start..).zip(operands) {
-            body.operands.push(value);
-            body.links.push(Link::unlinked(inst));
-            body.link(slot, value);
+        let place = body.claim_end(block, body.insts.next_key());
+        let inst = body.add_inst(op, ty, flags, pos, place, operands);
+        body.edits += 1;
+        body.graph_edits += u64::from(op.is_terminator());
+        if body.has_debug_records() && op != Op::Phi {
+            body.debug.hand_over(block.into(), inst.into());
         }
         inst
     }
@@ -277,7 +313,7 @@ impl Editor<'_> {
     }
 
     /// Takes over an edited copy of the body, whose change counters go on from this one's.
-    pub(crate) fn replace_body(&mut self, edited: super::Body) {
+    pub(crate) fn replace_body(&mut self, edited: Body) {
         debug_assert!(edited.edits > self.body.edits);
         *self.body = edited;
     }

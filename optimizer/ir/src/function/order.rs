@@ -26,6 +26,24 @@ impl Body {
         self.count_move(inst);
     }
 
+    /// Ends `block` with an instruction that is about to be made, and gives its place.
+    #[inline(always)]
+    pub(super) fn claim_end(&mut self, block: Block, inst: Inst) -> InstPlace {
+        let (stamp, mut rank) = (self.next_stamp(), RANK_STEP);
+        let data = &mut self.blocks[block];
+        let prev = std::mem::replace(&mut data.last, inst.into());
+        data.touched = stamp;
+        match prev.expand() {
+            Some(prev) => {
+                let place = &mut self.places[prev];
+                (place.next, rank) = (inst.into(), place.rank + RANK_STEP);
+            }
+            None => data.first = inst.into(),
+        }
+        self.placed_insts += 1;
+        InstPlace { block: block.into(), prev, next: None.into(), rank }
+    }
+
     /// Makes room by spreading out the shortest run from `first` whose span exceeds the square of its length, which
     /// costs O(log n) amortized (Dietz and Sleator, "Two algorithms for maintaining order in a list").
     #[cold]

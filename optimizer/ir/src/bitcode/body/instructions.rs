@@ -126,7 +126,13 @@ impl BodyReader<'_, '_> {
         self.operand_of(fields, ty)?;
         let number = fields.next()?;
         let op = if compares { operators::comparison(number)? } else { operators::binary(self.cx, number, ty)? };
-        self.computed(op, Type::VOID, &[ty, ty], fields.optional())
+        let result = match op {
+            Op::ICmp(_) if ty.is_int() || ty.is_ptr() => Type::I1,
+            Op::Binary(op) if ty.is_int() && !op.is_float() => ty,
+            _ => return self.computed(op, Type::VOID, &[ty, ty], fields.optional()),
+        };
+        self.flags = operators::flags(op, fields.optional())?;
+        Ok((op, result))
     }
 
     fn cast(&mut self, fields: &mut Fields) -> Parsed<(Op, Type)> {

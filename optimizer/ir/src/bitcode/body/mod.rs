@@ -30,8 +30,8 @@ use crate::{
 };
 
 /// A little less than clang and rustc write for one instruction, and for one operand.
-const BITS_PER_INST: usize = 64;
-const BITS_PER_OPERAND: usize = 36;
+const BITS_PER_INST: usize = 48;
+const BITS_PER_OPERAND: usize = 28;
 /// No record of LLVM's is shorter, which limits how many values and blocks a body can have.
 const LEAST_RECORD_BITS: usize = 4;
 
@@ -200,12 +200,7 @@ impl BodyReader<'_, '_> {
     #[inline(always)]
     fn append(&mut self, op: Op, ty: Type, offset: usize) -> Parsed<()> {
         let block = self.current_block()?;
-        let inst = self.editor.create(op, ty, &self.operands);
-        self.editor.set_pos(inst, SourcePos::at(offset));
-        if !self.flags.is_empty() {
-            self.editor.set_flags(inst, self.flags);
-        }
-        self.editor.append(block, inst);
+        let inst = self.editor.push(block, op, ty, self.flags, SourcePos::at(offset), &self.operands);
         self.scratch.insts.push(inst.into());
         if op.is_terminator() {
             self.block = None;

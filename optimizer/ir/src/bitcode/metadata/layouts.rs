@@ -99,7 +99,7 @@ layouts! {
         "elements" 11 Node, "runtimeLang" 12 Word(Language), "vtableHolder" 13 Node, "templateParams" 14 Node,
         "identifier" 15 Text, "discriminator" 16 Node, "dataLocation" 17 Node, "associated" 18 Node,
         "allocated" 19 Node, "rank" 20 Bound, "annotations" 21 Node, "specification" 23 Node,
-        "enumKind" 24 Word(EnumKind) => IfPresent, "bitStride" 25 Bound,
+        "enumKind" 24 Word(EnumKind) => IfPresent, "bitStride" 25 Node,
     }
     19 => SubroutineType(4, 2) { "flags" 1 Word(Flags), "cc" 3 Word(Convention), "types" 2 Node => Always }
     20 => CompileUnit(23, 0) {
@@ -165,8 +165,8 @@ layouts! {
     47 => AssignId(1, 0) {}
     48 => SubrangeType(13, 0) {
         "name" 1 Text, "scope" 4 Node, "file" 2 Node, "line" 3 INT, "size" 5 Size(1), "align" 6 INT,
-        "flags" 7 Word(Flags), "baseType" 8 Node => Always, "lowerBound" 9 Bound, "upperBound" 10 Bound,
-        "stride" 11 Bound, "bias" 12 Bound,
+        "flags" 7 Word(Flags), "baseType" 8 Node => Always, "lowerBound" 9 Node, "upperBound" 10 Node,
+        "stride" 11 Node, "bias" 12 Node,
     }
     49 => FixedPointType(9, 0) {
         "tag" 1 Word(Tag) => Unless(BASE_TYPE_TAG), "name" 2 Text, "size" 3 Size(1), "align" 4 INT,

@@ -99,7 +99,7 @@ impl<'a> MetadataBlock<'a> {
         let Some((lengths, text)) = halves.filter(|_| count <= start * 8 / 6) else {
             return fail("the strings of the metadata are malformed");
         };
-        let (mut bits, mut end) = (Bits { bytes: lengths, pos: 0 }, 0u32);
+        let (mut bits, mut end) = (Bits::new(lengths, 0), 0u32);
         self.text = text;
         self.string_ends.extend((0..count as usize).map(|_| {
             end = end.wrapping_add(bits.variable(6) as u32);

@@ -31,14 +31,11 @@ impl BlockNames {
             };
             blocks.extend(name.map(|name| (name, block)));
         }
-        for BlockReference { block: name, label, at, .. } in references {
-            match blocks.get(name) {
-                Some(&block) if editor.is_address_taken(block) => {}
-                Some(&block) => editor.add_label(*label, block),
-                None => return error_at(*at, format!("the function has no block `%{name}`")),
-            }
-        }
-        Ok(())
+        let label = |BlockReference { block: name, label, at, .. }: &BlockReference| match blocks.get(name) {
+            Some(&block) => Ok((*label, block)),
+            None => error_at(*at, format!("the function has no block `%{name}`")),
+        };
+        references.iter().map(label).collect::<Parsed<_>>().map(|labels| editor.add_labels(labels))
     }
 }
 

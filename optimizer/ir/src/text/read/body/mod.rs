@@ -179,12 +179,7 @@ impl<'a> BodyParser<'_, 'a, '_> {
         self.operands.clear();
         self.flags = Flags::empty();
         let Some((op, ty)) = self.instruction(block)? else { return Ok(false) };
-        let inst = self.editor.create(op, ty, &self.operands);
-        self.editor.set_pos(inst, SourcePos::at(at));
-        if !self.flags.is_empty() {
-            self.editor.set_flags(inst, self.flags);
-        }
-        self.editor.append(block, inst);
+        let inst = self.editor.push(block, op, ty, self.flags, SourcePos::at(at), &self.operands);
         if self.peek() == b',' {
             self.attach_metadata(inst)?;
         }

@@ -9,6 +9,7 @@ use llathe_ir::{Executor, Module, SourcePos, bitcode, text, verify};
 
 use crate::Error;
 use crate::excerpt::Excerpt;
+use crate::lowering::Reach;
 
 /// How the lines start that a module keeps no position for.
 pub(crate) const TRIPLE_LINE: &str = "target triple";
@@ -77,6 +78,8 @@ pub(crate) enum Detail {
 /// The sources of one module. A [`SourcePos`] is an offset in their texts, joined in order.
 pub(crate) struct Sources<'a> {
     sources: Vec<Source<'a>>,
+    /// What is needed of them, if the rest may be left unread.
+    pub reach: Option<Reach>,
     /// The length of each that has been read.
     lengths: Vec<usize>,
     /// Where each line starts, with its number within its own source.
@@ -85,7 +88,7 @@ pub(crate) struct Sources<'a> {
 
 impl<'a> Sources<'a> {
     pub(crate) fn new(sources: impl IntoIterator<Item = Source<'a>>) -> Self {
-        Self { sources: sources.into_iter().collect(), lengths: Vec::new(), lines: OnceCell::new() }
+        Self { sources: sources.into_iter().collect(), reach: None, lengths: Vec::new(), lines: OnceCell::new() }
     }
 
     /// Reads, verifies and links them.
@@ -93,11 +96,13 @@ impl<'a> Sources<'a> {
         if self.sources.is_empty() {
             return Err(Error::usage("there is no input"));
         }
+        // Among several, even a local that nothing reaches decides which name another of its name gets.
+        let reach = self.reach.as_ref().filter(|_| self.sources.len() == 1);
         let mut modules = Vec::new();
         for source in &mut self.sources {
             let name = &source.name;
             let text = source.content().map_err(|error| Error::input(format!("cannot read `{name}`: {error}")))?;
-            modules.push(read(name, &text, detail, executor)?);
+            modules.push(read(name, &text, detail, reach, executor)?);
             self.lengths.push(text.len());
             if matches!(source.content, Content::Stream(_)) {
                 source.content = Content::Held(Box::new(text.into_owned()));
@@ -175,20 +180,29 @@ fn excerpt_at(name: &str, bytes: &[u8], offset: Option<usize>) -> Excerpt {
         .map_or_else(|| Excerpt::file(name), |at| Excerpt::new(name, bytes, at))
 }
 
-fn read(name: &str, bytes: &[u8], detail: Detail, executor: &dyn Executor) -> Result<Module, Error> {
+fn read(
+    name: &str,
+    bytes: &[u8],
+    detail: Detail,
+    reach: Option<&Reach>,
+    executor: &dyn Executor,
+) -> Result<Module, Error> {
     let excerpt = |pos: SourcePos| Some(excerpt_at(name, bytes, pos.offset()));
     if bytes.starts_with(b"\0asm") {
         let help = "objects are linked by `wasm-ld`; llathe links the `.ll` or `.bc` files that they were made from";
         return Err(Error::input("this is WebAssembly, not LLVM IR").at(excerpt(SourcePos::NONE)).with_help(help));
     }
-    let parse = if bitcode::is_bitcode(bytes) { bitcode::parse } else { text::parse };
+    let parse = |options: text::ReadOptions| match reach {
+        _ if !bitcode::is_bitcode(bytes) => text::parse(bytes, &options, executor),
+        Some(reach) => reach.read(bitcode::LazyModule::open(bytes, &options)?, executor),
+        None => bitcode::parse(bytes, &options, executor),
+    };
     let discard = detail == Detail::CodeOnly;
     let options = text::ReadOptions { discard_names: discard, discard_debug_info: discard };
-    let module =
-        parse(bytes, &options, executor).map_err(|error| Error::input(&error.message).at(excerpt(error.pos)))?;
+    let module = parse(options).map_err(|error| Error::input(&error.message).at(excerpt(error.pos)))?;
     let Err(error) = verify::module(&module, executor) else { return Ok(module) };
     // Reading again with the names gives a message that speaks of values as the source does.
-    let named = discard.then(|| parse(bytes, &text::ReadOptions { discard_names: false, ..options }, executor).ok());
+    let named = discard.then(|| parse(text::ReadOptions { discard_names: false, ..options }).ok());
     let error = named.flatten().and_then(|module| verify::module(&module, executor).err()).unwrap_or(error);
     Err(Error::input(&error).at(excerpt(error.pos)))
 }

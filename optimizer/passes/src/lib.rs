@@ -42,6 +42,9 @@ pub use manager::{
     Parameters, Pass, PassContext, PassError, PassId, PassInfo, PassKind, PassResult, Registry, Stage,
 };
 
+// For the driver.
+pub use module::reachable::Reachable;
+
 // For the code generator.
 pub use analysis::library::forbids_builtin;
 pub use scalar::sroa::promote_copied_bytes;

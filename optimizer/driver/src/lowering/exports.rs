@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use llathe_ir::{Executor, Global, GlobalData, Linkage, Module};
+use llathe_ir::{Context, Executor, Global, GlobalData, Linkage, Module};
 use llathe_passes::{PipelineBuilder, Registry, RunOptions, Tuning};
 
 /// Gives internal linkage to all that the module will not export, so that what is unused can go and the rest can be
@@ -18,11 +18,9 @@ pub(super) fn close_module(module: &mut Module, exports: &[String], executor: &d
     let (mut exported, mut tuning) = (Vec::new(), Tuning::default());
     for (id, data) in cx.globals().filter(|(_, data)| is_final_definition(data)) {
         let name = cx.global_name(id);
-        // Data in a named section is found through the section, not by its name.
-        let is_in_section = data.as_variable().is_some() && data.section.is_some();
         if is_exported(id, data) {
             exported.push(id);
-        } else if !is_in_section && !in_assembly.contains(&id) && !llathe_wasm::is_runtime_call(&name) {
+        } else if !in_assembly.contains(&id) && !is_found_from_outside(cx, data) {
             continue;
         }
         // A name that is not UTF-8 can only be matched by a pattern.
@@ -36,6 +34,11 @@ pub(super) fn close_module(module: &mut Module, exports: &[String], executor: &d
     builder.append("internalize").expect("the pass is built in");
     let pipeline = builder.finalize().expect("the pass requires no other");
     pipeline.run(module, &RunOptions::default(), executor).expect("the pass cannot fail");
+}
+
+/// Whether a global is used in a way that the IR does not show: as data in a named section, or by generated code.
+pub(super) fn is_found_from_outside(cx: &Context, data: &GlobalData) -> bool {
+    data.as_variable().is_some() && data.section.is_some() || llathe_wasm::is_runtime_call(&cx.text(data.name()))
 }
 
 fn is_final_definition(data: &GlobalData) -> bool {

@@ -1,6 +1,7 @@
 //! The code generator as the last pass of a pipeline, and what readies a module for it.
 
 mod exports;
+mod reach;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -8,6 +9,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use llathe_ir::{Attr, Executor, Global, GlobalKind, Module, Symbol};
 use llathe_passes::{Pass, PassContext, PassId, PassInfo, PassKind, PipelineError, Registry, RunError};
 use llathe_wasm::{Options, Output};
+
+pub(crate) use reach::Reach;
 
 use crate::Error;
 use crate::source::{Sources, TRIPLE_LINE};

@@ -38,6 +38,7 @@ impl Session<'_> {
         let pipeline = self.build_pipeline(Task::Compile, Some(&codegen))?;
         // A listing is easier to read with the names of values.
         let detail = self.detail(code.debug_info || code.source_map.is_some() || !code.print_stages.is_empty());
+        sources.reach = codegen.reach(&pipeline, &[]);
         let module = self.read(&mut sources, detail)?;
         let (mut wasm, summary) = self.generate(&pipeline, &codegen, module, &sources)?;
         let source_map = code.source_map.as_ref().and_then(|_| llathe_wasm::split_source_map(&mut wasm));

@@ -98,6 +98,8 @@ impl Session<'_> {
             return self.build_linked(name, wasm);
         }
         let mut sources = Sources::new(sources);
+        let entries = self.options.program.invoke.as_deref().map_or(Entry::MAINS.to_vec(), |name| vec![name]);
+        sources.reach = codegen.as_ref().and_then(|codegen| codegen.reach(&pipeline, &entries));
         let mut module = self.read(&mut sources, self.detail(codegen.is_none()))?;
         let entry = self.add_entry(&mut module)?;
         let Some(codegen) = codegen else {

@@ -33,7 +33,7 @@ pub(crate) fn of_module(module: &Module, executor: &dyn Executor) -> Vec<Referen
     all
 }
 
-fn of_body(f: Function<'_>) -> References {
+pub(crate) fn of_body(f: Function<'_>) -> References {
     let mut found = References::default();
     let mut seen = FxHashSet::default();
     let mut intrinsics = FxHashSet::default();

@@ -21,32 +21,43 @@ type Filter<'a> = &'a dyn Fn(&Context, Global, &GlobalData) -> bool;
 pub(super) fn remove_unused(module: &mut Module, context: &mut PassContext<'_>, may_go: Filter<'_>) -> usize {
     let live = live_globals(module, context, may_go);
     let dead: Vec<Global> = module.cx.globals().map(|entry| entry.0).filter(|&id| !live.contains(id)).collect();
-    for &id in &dead {
+    remove_globals(module, &dead);
+    context.count("removed", dead.len());
+    dead.len()
+}
+
+/// Deletes these globals, and the comdats that are left empty.
+pub(super) fn remove_globals(module: &mut Module, dead: &[Global]) {
+    for &id in dead {
         module.remove_global(id);
     }
     if !dead.is_empty() {
         let used: FxHashSet<Symbol> = module.cx.globals().filter_map(|(_, data)| data.comdat).collect();
         module.comdats.retain(|comdat| used.contains(&comdat.name));
     }
-    context.count("removed", dead.len());
-    dead.len()
+}
+
+/// Whether a definition stays although nothing in the module uses it.
+pub(super) fn is_needed(cx: &Context, data: &GlobalData) -> bool {
+    let is_kept =
+        !data.linkage.is_discardable() || data.linkage.is_local() && data.comdat.is_none() && is_collected(cx, data);
+    is_kept && !data.is_declaration()
+}
+
+pub(super) fn comdat_members(cx: &Context) -> FxHashMap<Symbol, Vec<Global>> {
+    let mut comdats: FxHashMap<Symbol, Vec<Global>> = FxHashMap::default();
+    for (id, comdat) in cx.globals().filter_map(|(id, data)| Some((id, data.comdat?))) {
+        comdats.entry(comdat).or_default().push(id);
+    }
+    comdats
 }
 
 fn live_globals(module: &Module, context: &PassContext<'_>, may_go: Filter<'_>) -> EntitySet<Global> {
     let cx = &module.cx;
     let references = references::of_module(module, context.executor());
-    let mut comdats: FxHashMap<Symbol, Vec<Global>> = FxHashMap::default();
-    let mut work = Vec::new();
-    for (id, data) in cx.globals() {
-        if let Some(comdat) = data.comdat {
-            comdats.entry(comdat).or_default().push(id);
-        }
-        let is_needed = !data.linkage.is_discardable()
-            || data.linkage.is_local() && data.comdat.is_none() && is_collected(cx, data);
-        if !data.is_declaration() && is_needed || !may_go(cx, id, data) {
-            work.push(id);
-        }
-    }
+    let mut comdats = comdat_members(cx);
+    let roots = cx.globals().filter(|&(id, data)| is_needed(cx, data) || !may_go(cx, id, data));
+    let mut work: Vec<Global> = roots.map(|entry| entry.0).collect();
     let mut live = EntitySet::with_capacity(cx.global_id_bound());
     let mut intrinsics = FxHashSet::default();
     while let Some(id) = work.pop() {

@@ -3,7 +3,7 @@
 //! What `llvm.used` lists, what is exported from a DLL or by a Wasm attribute, and whatever shares a comdat with
 //! a public global stays as it is.
 
-use llathe_ir::{Context, DllStorage, Global, GlobalData, Linkage, Module, Symbol, Visibility};
+use llathe_ir::{AttrSet, Context, DllStorage, Global, GlobalData, Linkage, Module, Symbol, Visibility};
 use rustc_hash::FxHashSet;
 
 use crate::analysis::references::globals_in;
@@ -25,17 +25,23 @@ impl Internalize {
 
     fn is_public(&self, cx: &Context, id: Global, data: &GlobalData) -> bool {
         let name = cx.bytes(data.name());
-        let attrs = cx.function_attrs(cx.global_attrs(id));
-        data.is_declaration()
-            || matches!(data.linkage, Linkage::AvailableExternally | Linkage::Appending)
-            || data.dll_storage == Some(DllStorage::Export)
-            || data.as_variable().is_some_and(|variable| variable.externally_initialized)
-            || cx.string_attr(attrs, cx.symbol("wasm-export-name")).is_some()
-            || name.starts_with(b"llvm.")
-            || IMPLICITLY_USED.contains(&name)
+        is_always_public(cx, data)
             || self.names.contains(name)
             || self.patterns.iter().any(|pattern| matches_pattern(pattern, &cx.global_name(id)))
     }
+}
+
+/// Whether a global stays as it is, whatever the list of public names.
+pub(super) fn is_always_public(cx: &Context, data: &GlobalData) -> bool {
+    let name = cx.bytes(data.name());
+    let attrs = data.as_function().map_or(AttrSet::EMPTY, |info| cx.function_attrs(info.attrs));
+    data.is_declaration()
+        || matches!(data.linkage, Linkage::AvailableExternally | Linkage::Appending)
+        || data.dll_storage == Some(DllStorage::Export)
+        || data.as_variable().is_some_and(|variable| variable.externally_initialized)
+        || cx.string_attr(attrs, cx.symbol("wasm-export-name")).is_some()
+        || name.starts_with(b"llvm.")
+        || IMPLICITLY_USED.contains(&name)
 }
 
 impl ModulePass for Internalize {

@@ -12,6 +12,7 @@ pub(crate) mod internalize;
 pub(crate) mod ipsccp;
 pub(crate) mod mergefunc;
 pub(crate) mod outline;
+pub(crate) mod reachable;
 pub(crate) mod replace_calls;
 mod sections;
 pub(crate) mod strip;

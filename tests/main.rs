@@ -2,6 +2,7 @@
 
 mod arguments;
 mod binaryen;
+mod bitcode;
 mod compile;
 mod coroutines;
 mod errors;

@@ -110,7 +110,7 @@ impl Folder {
         self.llathe_reading(arguments, "")
     }
 
-    pub fn llathe_reading(&self, arguments: &str, input: &str) -> Ended {
+    pub fn llathe_reading(&self, arguments: &str, input: impl AsRef<[u8]>) -> Ended {
         self.run(&mut self.command(arguments), input)
     }
 
@@ -141,13 +141,13 @@ impl Folder {
         self.run(wasm_ld().args(arguments.split_whitespace()), "").quiet();
     }
 
-    pub fn run(&self, command: &mut Command, input: &str) -> Ended {
+    pub fn run(&self, command: &mut Command, input: impl AsRef<[u8]>) -> Ended {
         let piped =
             command.current_dir(self.0.path()).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = piped.spawn().unwrap_or_else(|error| {
             panic!("cannot start {:?}: {error}; `cargo xtask test` installs what the tests need", command.get_program())
         });
-        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+        child.stdin.take().unwrap().write_all(input.as_ref()).unwrap();
         let output = child.wait_with_output().unwrap();
         let [out, errors] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
         Ended { code: output.status.code(), out, errors }

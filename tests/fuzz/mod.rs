@@ -1,6 +1,7 @@
 //! Differential tests on random programs. They try a few seeds, or with `cargo xtask fuzz` as many as there is time for.
 
 mod arrays;
+mod bitcode;
 mod program;
 mod statements;
 

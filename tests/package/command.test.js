@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
-import { BROKEN, checkout, examplePath, exportsOf, native, run, SQUARE } from "./support.js";
+import { bitcode, BROKEN, checkout, examplePath, exportsOf, native, run, SQUARE } from "./support.js";
 
 const llathe = (words, options) => run("node_modules/.bin/llathe", words, options);
 
@@ -16,6 +16,7 @@ test("the command behaves as the native binary does", () => {
     [["opt", "-O2", "-S"], SQUARE, 0],
     [["opt", "-passes=sroa", "-print-after-all", "-stats", "-disable-output"], SQUARE, 0],
     [["compile", "-c", "-", "-o", "-"], SQUARE, 0],
+    [["opt", "-O2", "-S"], bitcode("program-19.bc"), 0],
     [["passes"], "", 0],
     [["opt"], BROKEN, 1],
     [["opt", "missing.ll"], "", 1],

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { check, compile, expandPipeline, inspect, listPasses, LlatheError, optimize, run, verify } from "llathe";
-import { BROKEN, example, examplePath, exportsOf, native, SQUARE } from "./support.js";
+import { bitcode, BROKEN, example, examplePath, exportsOf, native, SQUARE } from "./support.js";
 
 test("optimize gives the IR and says whether it changed", async () => {
   const { ir, changed } = await optimize(SQUARE, { passes: "default<O2>" });
@@ -14,6 +14,14 @@ test("optimize gives the IR and says whether it changed", async () => {
 test("compile gives a module that runs", async () => {
   const { wasm } = await compile(example("primes.ll"), { passes: "default<O2>", output: "module" });
   assert.equal((await exportsOf(wasm)).count_primes(1000), 168);
+});
+
+test("bitcode is read like text, and a cut file is refused", async () => {
+  const [text, bytes] = [bitcode("program.ll").toString(), new Uint8Array(bitcode("program-14.bc"))];
+  assert.equal((await optimize(bytes)).ir, (await optimize(text)).ir);
+  assert.deepEqual((await compile({ name: "program.bc", text: bytes })).wasm, (await compile(text)).wasm);
+  assert.equal((await run(bytes)).exitCode, 58);
+  await assert.rejects(verify({ name: "cut.bc", text: bytes.subarray(0, 1000) }), { file: "cut.bc", message: /cut short/ });
 });
 
 test("several inputs are linked", async () => {

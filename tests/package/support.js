@@ -14,6 +14,8 @@ export const example = (name) => readFileSync(examplePath(name), "utf8");
 
 export const program = (name) => readFileSync(path.join(checkout, "tests/programs", name), "utf8");
 
+export const bitcode = (name) => readFileSync(path.join(checkout, "tests/bitcode", name));
+
 export const SQUARE = `define i32 @square(i32 %x) {
   %slot = alloca i32
   store i32 %x, ptr %slot

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { counts, eventually, file, fragment, holds, lacks, LOOP, shows, TWICE, visit } from "./support.js";
 
 const named = (name) => TWICE.replace("@twice", `@${name}`);
@@ -81,6 +82,16 @@ visit("edits to a link outlast Back, Forward, a second link and the tab", async 
     await later.openDocument(name);
     await shows(later.input, text);
   }
+});
+
+visit("bitcode opens as its text, and a cut file is refused", async (it) => {
+  const bitcode = readFileSync(new URL("../bitcode/program-14.bc", import.meta.url));
+  await it.drop("cut.bc", bitcode.subarray(0, 1000));
+  await shows(it.alert, /cut\.bc cannot be opened: .*cut short/);
+  await it.drop("dropped.bc", bitcode);
+  await shows(it.input, /source_filename = "program\.c"/);
+  await it.page.locator("[type=file]").setInputFiles([file("opened.bc", bitcode)]);
+  await lists(it, ["dropped", "opened"]);
 });
 
 visit("files and examples open beside the work, and source code is refused", async (it) => {

@@ -61,12 +61,12 @@ export class Playground {
     await this.settled();
   }
 
-  async drop(name, text) {
-    const dataTransfer = await this.page.evaluateHandle(([name, text]) => {
+  async drop(name, contents) {
+    const dataTransfer = await this.page.evaluateHandle(([name, bytes]) => {
       const transfer = new DataTransfer();
-      transfer.items.add(new File([text], name));
+      transfer.items.add(new File([new Uint8Array(bytes)], name));
       return transfer;
-    }, [name, text]);
+    }, [name, Array.from(Buffer.from(contents))]);
     await this.input.dispatchEvent("drop", { dataTransfer });
   }
 

@@ -8,7 +8,7 @@ use pico_args::Arguments;
 use crate::process::{Run, cargo};
 
 /// How many tests there are, which all run at once.
-const TESTS: &str = "--test-threads=4";
+const TESTS: &str = "--test-threads=5";
 
 pub fn run(mut arguments: Arguments) -> Result<()> {
     let minutes: f64 = arguments.opt_value_from_str("--minutes")?.unwrap_or(30.0);

@@ -49,7 +49,7 @@ pub use llathe_passes::{
     OptLevel, PassBuilder, Pipeline, PipelineError, Registry, Report, RunError, RunOptions, Tuning,
 };
 
-pub use ir::{link, text, verify};
+pub use ir::{bitcode, link, text, verify};
 
 /// The IR itself: types, constants, instructions, and the editor and builder that change them.
 pub mod ir {
@@ -77,6 +77,11 @@ pub mod ir {
         TailKind,
     };
     pub use llathe_ir::{transform, visit};
+
+    /// Reading LLVM's bitcode, with the options and errors of [`text`].
+    pub mod bitcode {
+        pub use llathe_ir::bitcode::{is_bitcode, parse};
+    }
 
     /// The control-flow graph of a function, and its dominators.
     pub mod graph {

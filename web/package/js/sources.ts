@@ -1,6 +1,6 @@
 import { usageError } from "./errors.js";
 
-/** LLVM IR as text. The name is for error messages. */
+/** LLVM IR as text, or as bitcode in a `Uint8Array`. The name is for error messages. */
 export type Source = string | Uint8Array | { name: string; text: string | Uint8Array };
 
 /** One input, or several that are linked into one module. */

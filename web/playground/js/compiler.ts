@@ -34,6 +34,11 @@ export function optimize(input: string, options: OptimizeOptions, control: Contr
   return builder.optimize(input, { ...options, ...control });
 }
 
+/** The text of a module in bitcode. */
+export async function disassemble(bitcode: Uint8Array): Promise<string> {
+  return (await builder.optimize(bitcode, { passes: "verify" })).ir;
+}
+
 export function compile(input: string, options: OptimizeOptions, control: Control) {
   return builder.compile(input, { ...options, ...control });
 }

@@ -19,14 +19,15 @@ export async function copy(text: string): Promise<void> {
 
 const LARGEST_FILE = 128 << 20;
 
-export async function readFile(file: File): Promise<string> {
+/** The text of a file. Bitcode goes through `disassemble`. */
+export async function readFile(file: File, disassemble: (bitcode: Uint8Array) => Promise<string>): Promise<string> {
   if (file.size > LARGEST_FILE) throw new Error("it is larger than 128 MiB");
   if (/\.(c|cc|cpp|cxx|h|hpp|rs|py)$/i.test(file.name)) {
     throw new Error("it is source code, and `clang -S -emit-llvm` or `rustc --emit=llvm-ir` writes the IR to open");
   }
   const bytes = new Uint8Array(await file.arrayBuffer());
   const magic = Array.from(bytes.subarray(0, 4), (byte) => byte.toString(16).padStart(2, "0")).join("");
-  if (["4243c0de", "dec0170b"].includes(magic)) throw new Error("it is bitcode, which llvm-dis turns into text");
+  if (["4243c0de", "dec0170b"].includes(magic)) return disassemble(bytes);
   if (bytes.subarray(0, 4096).includes(0)) throw new Error("it is not text");
   return new TextDecoder().decode(bytes).replace(/\r\n?/g, "\n");
 }

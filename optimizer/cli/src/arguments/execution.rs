@@ -12,7 +12,7 @@ use crate::System;
 
 #[derive(Args)]
 pub(crate) struct RunArguments {
-    /// The IR text to read; `-` is standard input. Several files are linked into one. Or else one linked
+    /// The IR to read, as text or bitcode; `-` is standard input. Several files are linked into one. Or else one linked
     /// WebAssembly module, after which every word is an argument of the program
     #[arg(value_name = "IN.ll", required = true)]
     pub inputs: Vec<PathBuf>,
@@ -54,7 +54,7 @@ fn variable(text: &str) -> Result<(String, Option<String>), &'static str> {
 
 #[derive(Args)]
 pub(crate) struct CheckArguments {
-    /// The IR text to read; `-` is standard input
+    /// The IR to read, as text or bitcode; `-` is standard input
     #[arg(value_name = "IN.ll", default_value = "-")]
     pub input: PathBuf,
 

@@ -82,7 +82,7 @@ Examples:
 
 #[derive(Args)]
 pub(crate) struct OptArguments {
-    /// The IR text to read; `-` is standard input
+    /// The IR to read, as text or bitcode; `-` is standard input
     #[arg(value_name = "IN.ll", default_value = "-")]
     pub input: PathBuf,
 
@@ -108,7 +108,7 @@ pub(crate) struct OptArguments {
 
 #[derive(Args)]
 pub(crate) struct CompileArguments {
-    /// The IR text to read; `-` is standard input. Several files are linked into one
+    /// The IR to read, as text or bitcode; `-` is standard input. Several files are linked into one
     #[arg(value_name = "IN.ll", required = true)]
     pub inputs: Vec<PathBuf>,
 

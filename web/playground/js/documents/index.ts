@@ -1,5 +1,6 @@
 // Which document this tab shows. The application asks for things here, and is told when the status has changed.
 import { decodeFragment, encodeFragment, isLink } from "../links.js";
+import { disassemble } from "../compiler.js";
 import { readFile } from "../page.js";
 import { advance, documentInAddress, lastUsed, stamp } from "./address.js";
 import { OLD_KEYS, readOld } from "./database.js";
@@ -241,7 +242,7 @@ export function openFiles(list: FileList, settings: Settings): void {
   void request(async () => {
     const refusals: string[] = [];
     for (const file of files) {
-      const input = await readFile(file).catch((error: unknown) => void refusals.push(`${file.name} cannot be opened: ${(error as Error).message}.`));
+      const input = await readFile(file, disassemble).catch((error: unknown) => void refusals.push(`${file.name} cannot be opened: ${(error as Error).message}.`));
       if (input !== undefined) choose(await shelf.add(stem(file.name), { input, settings }));
     }
     if (refusals.length > 0) throw new Error(refusals.join(" "));

@@ -53,7 +53,7 @@ pub fn Header(&Props { is_listing, ref on_list }: &Props) -> Html {
             <h2 class="name" title={name.clone()}>{&name}</h2>
             <div class="examples">{select("Example", titles, chosen, open_example)}</div>
             <div class="open">{button("Open…", browse)}</div>
-            <input ref={picker} type="file" accept=".ll,text/plain" multiple=true hidden=true onchange={open_file} />
+            <input ref={picker} type="file" accept=".ll,.bc,text/plain" multiple=true hidden=true onchange={open_file} />
             <Share />
             <div class="theme">{select("Theme", THEMES.map(|it| it.1), theme, set_theme)}</div>
         </header>

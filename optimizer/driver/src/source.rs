@@ -71,6 +71,8 @@ impl<'a> Source<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Detail {
     Everything,
+    /// Not the names of local values.
+    WithoutNames,
     /// Neither the names of local values nor debug information.
     CodeOnly,
 }
@@ -197,8 +199,8 @@ fn read(
         Some(reach) => reach.read(bitcode::LazyModule::open(bytes, &options)?, executor),
         None => bitcode::parse(bytes, &options, executor),
     };
-    let discard = detail == Detail::CodeOnly;
-    let options = text::ReadOptions { discard_names: discard, discard_debug_info: discard };
+    let discard = detail != Detail::Everything;
+    let options = text::ReadOptions { discard_names: discard, discard_debug_info: detail == Detail::CodeOnly };
     let module = parse(options).map_err(|error| Error::input(&error.message).at(excerpt(error.pos)))?;
     let Err(error) = verify::module(&module, executor) else { return Ok(module) };
     // Reading again with the names gives a message that speaks of values as the source does.

@@ -7,6 +7,7 @@
 mod assembly;
 mod audit;
 mod code;
+mod debug;
 mod error;
 mod exceptions;
 mod features;
@@ -58,7 +59,7 @@ pub fn compile(module: Module, options: &Options, executor: &dyn Executor) -> Re
     let lowered = module::lower(module, options, executor)?;
     let wasm = match options.output {
         Output::Module => output::write_module(&lowered, options),
-        Output::Object => output::write_object(&lowered),
+        Output::Object => output::write_object(&lowered, options),
         Output::SideModule => output::write_side_module(&lowered, options),
     }?;
     if cfg!(debug_assertions) {

@@ -155,7 +155,9 @@ impl CodeOptions {
             }
         }
         let moved = || format!("`{}`, which moves the code that it describes", spell("wasm_opt"));
-        Error::refuse_options(&[(source_map.0, source_map.1 && wasm_opt.1)], &moved, spell)
+        let described =
+            [source_map, ("debug_info", self.debug_info)].map(|(name, is_given)| (name, is_given && wasm_opt.1));
+        Error::refuse_options(&described, &moved, spell)
     }
 }
 

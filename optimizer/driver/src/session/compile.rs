@@ -37,7 +37,10 @@ impl Session<'_> {
         let codegen = Codegen::new(code.resolve(self.spell)?);
         let pipeline = self.build_pipeline(Task::Compile, Some(&codegen))?;
         // A listing is easier to read with the names of values.
-        let detail = self.detail(code.debug_info || code.source_map.is_some() || !code.print_stages.is_empty());
+        let detail = match self.detail(!code.print_stages.is_empty()) {
+            Detail::CodeOnly if code.debug_info || code.source_map.is_some() => Detail::WithoutNames,
+            detail => detail,
+        };
         sources.reach = codegen.reach(&pipeline, &[]);
         let module = self.read(&mut sources, detail)?;
         let (mut wasm, summary) = self.generate(&pipeline, &codegen, module, &sources)?;

@@ -69,14 +69,21 @@ impl Editor<'_> {
     /// use of their values becomes poison. A block whose address is taken stays, with only `unreachable` in it.
     pub fn delete_blocks(&mut self, blocks: &[Block]) {
         let mut targets: Vec<Block> = blocks.iter().flat_map(|&block| self.successors(block)).collect();
+        targets.sort_values();
+        targets.dedup();
+        if self.has_debug_records() {
+            let mut sorted = blocks.to_vec();
+            sorted.sort_values();
+            let others: Vec<Block> =
+                targets.iter().copied().filter(|target| sorted.binary_search(target).is_err()).collect();
+            self.forget_variables(blocks, &others);
+        }
         for &block in blocks {
             while let Some(inst) = self.last_inst(block) {
                 self.discard(inst);
             }
             self.body.debug.discard(block);
         }
-        targets.sort_values();
-        targets.dedup();
         for target in targets {
             self.retain_incoming(target, |ed, pred| ed.first_inst(pred).is_some());
         }

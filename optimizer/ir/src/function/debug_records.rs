@@ -6,14 +6,18 @@
 use std::collections::LinkedList;
 use std::ops::Deref;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::{Body, Editor, FunctionRef};
-use crate::{Block, Inst, Md, Type, Value};
+use crate::{Block, Inst, Md, Op, Type, Value};
 
 /// How many replacements of one value are followed before it counts as lost.
 const FORWARDING_LIMIT: usize = 256;
+/// How many records one edit may add to say that variables are unknown.
+const MOST_FORGOTTEN: usize = 1 << 16;
+/// How many of a block's first records are searched for one that makes such a record needless.
+const MOST_COMPARED: usize = 256;
 
 /// Which record, with what only that kind has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -128,6 +132,13 @@ impl<B: Deref<Target = Body>> FunctionRef<'_, B> {
         self.debug.lists.get(&inst.into()).into_iter().flatten().map(|record| self.resolve_record(record.clone()))
     }
 
+    /// Whether `value` is a phi that takes poison on some edge. A pass may have put that in place of a value that only a
+    /// record would have read, so the phi does not say what a variable holds.
+    pub(super) fn merges_poison(&self, value: Value) -> bool {
+        let phi = value.as_inst().filter(|&inst| self.op(inst) == Op::Phi);
+        phi.is_some_and(|phi| self.operands(phi).iter().step_by(2).any(|&input| self.cx.is_poison(input)))
+    }
+
     fn resolve_record(&self, mut record: DebugRecord) -> DebugRecord {
         record.map_values(|value| {
             let replacement = |value: &Value| self.debug.forwarded.get(&value.as_inst()?).copied();
@@ -161,6 +172,45 @@ impl Editor<'_> {
         self.body.edits += 1;
     }
 
+    /// Says that the variables to which the blocks `from` give values are unknown on entry to each of `to`. That is for
+    /// code that runs without those records: they would otherwise seem to keep the values that they had before.
+    pub fn forget_variables(&mut self, from: &[Block], to: &[Block]) {
+        if self.has_debug_records() {
+            let holders = from.iter().flat_map(|&block| self.block_insts(block).map(Value::from).chain([block.into()]));
+            let points: Vec<Inst> = to.iter().filter_map(|&block| self.insertion_point(block)).collect();
+            self.forget(&holders.collect::<Vec<_>>(), &points, false);
+        }
+    }
+
+    /// Likewise for the records before the instructions `from`, as of `point`.
+    pub fn forget_variables_of(&mut self, from: &[Inst], point: Inst) {
+        if self.has_debug_records() {
+            self.forget(&from.iter().map(|&inst| inst.into()).collect::<Vec<_>>(), &[point], true);
+        }
+    }
+
+    /// The records that are at a point already count as later, unless this `overrides_own`.
+    fn forget(&mut self, holders: &[Value], points: &[Inst], overrides_own: bool) {
+        let cx = self.cx;
+        let identity = |record: &DebugRecord| {
+            (record.variable, cx.md_location(record.loc).map(|it| it.inlined_at), record.expression)
+        };
+        let (lists, mut seen) = (&mut self.body.debug.lists, FxHashSet::default());
+        let records = holders.iter().filter_map(|holder| lists.get(holder)).flatten();
+        let mut lost: Vec<_> =
+            records.filter(|it| it.kind == DebugRecordKind::Value && seen.insert(identity(it))).cloned().collect();
+        lost.iter_mut().for_each(|record| record.map_values(|_| cx.poison(Type::I1)));
+        for &point in points.iter().take(MOST_FORGOTTEN.checked_div(lost.len()).map_or(0, |count| count.max(1))) {
+            let list = lists.entry(point.into()).or_default();
+            if overrides_own {
+                list.extend(lost.iter().cloned());
+            } else {
+                let own: FxHashSet<_> = list.iter().take(MOST_COMPARED).map(identity).collect();
+                lost.iter().rev().filter(|it| !own.contains(&identity(it))).for_each(|it| list.push_front(it.clone()));
+            }
+        }
+    }
+
     /// Removes and returns the records before `inst`.
     pub fn take_debug_records(&mut self, inst: Inst) -> Vec<DebugRecord> {
         let records = self.body.debug.lists.remove(&inst.into()).unwrap_or_default();
@@ -171,6 +221,18 @@ impl Editor<'_> {
     /// Removes and returns the records before `inst`, still naming values that may yet be replaced.
     pub(crate) fn take_unresolved_debug_records(&mut self, inst: Inst) -> LinkedList<DebugRecord> {
         self.body.debug.lists.remove(&inst.into()).unwrap_or_default()
+    }
+
+    /// Replaces each value that the records in `block` name.
+    pub fn map_debug_values(&mut self, block: Block, map: impl Fn(&Self, Value) -> Value) {
+        let mut next = self.first_inst(block).filter(|_| self.has_debug_records());
+        while let Some(inst) = next {
+            for mut record in self.take_debug_records(inst) {
+                record.map_values(|value| map(self, value));
+                self.add_debug_record(inst, record);
+            }
+            next = self.next_inst(inst);
+        }
     }
 
     /// Removes every record.

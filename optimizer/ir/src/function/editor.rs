@@ -158,6 +158,8 @@ impl Editor<'_> {
     pub fn replace_all_uses(&mut self, old: impl Into<Value>, new: impl Into<Value>) {
         let (old, new) = (old.into(), new.into());
         assert!(old != new && !old.is_const(), "cannot replace {old:?} with {new:?}");
+        let described =
+            if self.has_debug_records() && self.merges_poison(old) { self.cx.poison(self.type_of(new)) } else { new };
         let body = &mut *self.body;
         while let Some(slot) = body.first_use(old) {
             body.unlink(slot.index());
@@ -165,7 +167,9 @@ impl Editor<'_> {
             body.touch(body.links[slot.index()].user);
         }
         if let Some(inst) = old.as_inst() {
-            body.debug.forward(inst, new);
+            body.debug.forward(inst, described);
+        } else if old.as_param().is_some() {
+            body.debug.map_values(|value| if value == old { new } else { value });
         }
     }
 

@@ -67,13 +67,25 @@ fn rotate(ed: &mut Editor<'_>, target: SimplifiedLoop<'_>, test: ExitTest) {
     ed.remove_incoming_edge(header, preheader);
 
     // The rest of the loop now sees the header's values from two places.
+    let mut merged = SmallVec::<[(Inst, Inst); 4]>::new();
     for &inst in &insts {
         if ed.uses(inst).any(|site| ed.use_block(site) != header) {
             let phi = ed.add_phi(top, ed.result_type(inst));
             ed.inherit_name(phi, inst);
             ed.replace_uses_where(inst.into(), phi.into(), |ed, site| ed.use_block(site) != header);
             ed.push_operands(phi, &[first.value(inst.into()), preheader.into(), Value::from(inst), header.into()]);
+            merged.push((inst, phi));
         }
+    }
+    // So do its debug records, and those just after it, for which no phi is made.
+    for &block in target.blocks().iter().chain([&test.outside]).filter(|&&block| block != header) {
+        ed.map_debug_values(block, |ed, value| match value.as_inst().filter(|&inst| ed.block_of(inst) == header) {
+            Some(inst) => {
+                let phi = merged.iter().find(|entry| entry.0 == inst && block != test.outside);
+                phi.map_or_else(|| ed.cx.poison(ed.result_type(inst)), |entry| entry.1.into())
+            }
+            None => value,
+        });
     }
     let (guard, back) = (ed.terminator(preheader), ed.terminator(latch));
     ed.set_attachment(test.branch, Symbol::LOOP, ed.attachment(back, Symbol::LOOP));

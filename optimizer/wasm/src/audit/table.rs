@@ -119,10 +119,11 @@ const MODULE_FLAGS: Rows = &[
         "SemanticInterposition",
         Obeyed("the passes do not rely on a definition that can be replaced; refused in a side module"),
     ),
+    ("Dwarf_Version", Obeyed("with `-g`, DWARF 5 if it asks for that, and else 4")),
     ("PIC_Level", Obeyed("an object for wasm32 is position-independent")),
     ("wchar_size min_enum_size target-abi", Ignored("the front end has applied it")),
     (
-        "CodeView* DWARF64 Debug_Info_Version Dwarf_Version debug-info-assignment-tracking",
+        "CodeView* DWARF64 Debug_Info_Version debug-info-assignment-tracking",
         Ignored("it is about debug information, and not code"),
     ),
     (

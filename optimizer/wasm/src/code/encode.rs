@@ -1,9 +1,8 @@
 //! Turns instructions into bytes, leaving out the numbers that only the whole module determines.
 
-use llathe_ir::Md;
-
 use super::opcode::{self, Immediate};
 use super::{Catch, FUNCTION_TABLE, Op, TableId};
+use crate::debug::FunctionInfo;
 use crate::{Signature, ValType};
 
 /// An encoded function: its local declarations and its instructions.
@@ -14,16 +13,7 @@ pub(crate) struct Body {
     pub fixups: Vec<Fixup>,
     /// The signatures of indirect calls.
     pub signatures: Vec<Signature>,
-    pub locations: Vec<SourceLocation>,
-}
-
-/// A position in the program's source. Lines and columns count from 1, and a column of 0 is unknown.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct SourceLocation {
-    /// A `DIFile`.
-    pub file: Md,
-    pub line: u32,
-    pub column: u16,
+    pub debug: Option<Box<FunctionInfo>>,
 }
 
 /// A number in code or data that the writer or the linker fills in.
@@ -69,7 +59,7 @@ pub(crate) enum FixupKind {
 
     /// The index of a [`Tag`](super::Tag).
     Tag,
-    /// No number, but the start of the code for one of the body's source locations.
+    /// No number, but the start of one of the body's [runs](crate::debug).
     Location,
 }
 

@@ -6,7 +6,7 @@ mod linker;
 pub(crate) mod opcode;
 pub(crate) mod print;
 
-pub(crate) use encode::{Body, Fixup, FixupKind, SourceLocation, encode, signed_leb, signed_leb_len, unsigned_leb};
+pub(crate) use encode::{Body, Fixup, FixupKind, encode, signed_leb, signed_leb_len, unsigned_leb};
 pub(crate) use exit::{Cases, Catch, Exit, Handlers, Tag, Test};
 pub(crate) use linker::{CALL_TABLE, FUNCTION_TABLE, FUNCTION_TABLE_NAME, LinkerGlobal, TableId};
 
@@ -102,7 +102,7 @@ pub(crate) enum Op {
     /// A `try_table` with this many clauses. They all follow as `Clause`s.
     TryTable(u32),
     Clause(Catch, u32),
-    /// No instruction: what follows comes from this one of the body's source locations.
+    /// No instruction: the start of this one of the body's [runs](crate::debug).
     Location(u32),
 }
 

@@ -1,7 +1,7 @@
 //! Instructions and exits as text, for the listings of the stages.
 
 use super::opcode::Immediate;
-use super::{CALL_TABLE, Catch, Exit, FUNCTION_TABLE, Op, SourceLocation, SymbolId, TableId};
+use super::{CALL_TABLE, Catch, Exit, FUNCTION_TABLE, Op, SymbolId, TableId};
 use crate::{Signature, ValType};
 
 /// What the numbers in a function's instructions stand for.
@@ -9,7 +9,7 @@ pub(crate) struct Printer<'a> {
     pub symbol: &'a dyn Fn(SymbolId) -> String,
     pub vectors: &'a [[u8; 16]],
     pub signatures: &'a [Signature],
-    pub locations: &'a [SourceLocation],
+    pub locations: &'a [Option<llathe_ir::Location>],
 }
 
 /// The words that are not empty, with `between` between them.
@@ -90,7 +90,7 @@ impl Printer<'_> {
             Op::Resume(slot) => format!("resume {slot}"),
             Op::IsForeign => "is_foreign".into(),
             Op::Location(index) => {
-                let SourceLocation { line, column, .. } = self.locations[index as usize];
+                let (line, column) = self.locations[index as usize].map_or((0, 0), |it| (it.line, it.column));
                 format!("; line {line}:{column}")
             }
         }

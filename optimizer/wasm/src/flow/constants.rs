@@ -5,7 +5,7 @@
 
 use smallvec::SmallVec;
 
-use super::Flow;
+use super::{Block, Flow};
 use crate::code::{Exit, Op};
 use crate::graph::Groups;
 
@@ -24,7 +24,7 @@ pub(super) fn drop_known_writes(flow: &mut Flow, predecessors: &Groups) {
             let is_common = |fact: &&(u32, Op)| others.iter().all(|&other| at_exit[other as usize].contains(fact));
             facts.extend(at_exit[*last as usize].iter().filter(is_common).copied());
         }
-        drop_in_block(&mut block.ops, &mut facts);
+        drop_in_block(block, &mut facts);
         if let Exit::Try(_) = block.exit {
             // An exception leaves from the middle of the block.
             facts.clear();
@@ -33,7 +33,7 @@ pub(super) fn drop_known_writes(flow: &mut Flow, predecessors: &Groups) {
     }
 }
 
-fn drop_in_block(ops: &mut Vec<Op>, facts: &mut Facts) {
+fn drop_in_block(Block { ops, origins, .. }: &mut Block, facts: &mut Facts) {
     let mut kept = 0;
     for index in 0..ops.len() {
         let op = ops[index];
@@ -41,6 +41,8 @@ fn drop_in_block(ops: &mut Vec<Op>, facts: &mut Facts) {
             let fact = ops[..kept].last().filter(|value| value.is_number()).map(|&value| (local, value));
             if op == Op::Set(local) && fact.is_some_and(|fact| facts.contains(&fact)) {
                 kept -= 1;
+                origins.remove(kept);
+                origins.remove(kept);
                 continue;
             }
             facts.retain(|fact| fact.0 != local);

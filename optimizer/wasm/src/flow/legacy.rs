@@ -10,7 +10,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Block, Flow};
+use super::{Block, Flow, Origins};
 use crate::ValType::I32;
 use crate::code::{Cases, Catch, Exit, Handlers, Op, Tag, Test, opcode};
 use crate::graph;
@@ -152,15 +152,16 @@ impl Splitter<'_> {
         if let (Some(Op::IsForeign), &Exit::Branch(test, targets)) = (block.ops.last(), &block.exit)
             && test.comparison.is_none()
         {
-            block.ops.pop();
+            block.truncate(block.ops.len() - 1);
             block.exit = Exit::Jump(targets[usize::from(state.is_foreign == test.negated)]);
         }
         block.ops.iter_mut().filter(|op| **op == Op::IsForeign).for_each(|op| *op = Op::I32(state.is_foreign.into()));
         if let Some((at, slot)) = resumed(&block) {
+            block.origins.end_at(at);
             block.ops.truncate(at);
             block.exit = self.resume(&mut block.ops, &block.exit, slot, state);
         } else if let Exit::Try(handlers) = &block.exit {
-            block.exit = self.catch(&mut block.ops, handlers, state);
+            block.exit = self.catch(&mut block.ops, &mut block.origins, handlers, state);
         } else {
             block.exit.targets_mut().iter_mut().for_each(|target| *target = self.copy_of(*target, state));
         }
@@ -187,7 +188,7 @@ impl Splitter<'_> {
         Exit::Jump(self.copy_of(target, state))
     }
 
-    fn catch(&mut self, ops: &mut Vec<Op>, handlers: &Handlers, state: State) -> Exit {
+    fn catch(&mut self, ops: &mut Vec<Op>, origins: &mut Origins, handlers: &Handlers, state: State) -> Exit {
         // Each with what to do first, and where to go.
         let mut clauses: Vec<(Catch, Vec<Op>, u32)> = Vec::new();
         let mut reset = Vec::new();
@@ -206,6 +207,7 @@ impl Splitter<'_> {
                     } else {
                         reset = vec![Op::I32(0), Op::Set(self.site)];
                         ops.splice(..0, [Op::I32(self.site_number(entry)), Op::Set(self.site)]);
+                        origins.prepend(2);
                     }
                 }
                 Catch::Any(_) => clauses.push((Catch::Rest, Vec::new(), self.copy_of(target, arrival))),

@@ -2,6 +2,7 @@
 
 use super::Flow;
 use crate::code::{Exit, Op, opcode};
+use crate::debug::Origin;
 use crate::graph::UnionFind;
 
 /// Sends branches past blocks that only jump on, such as those whose copies all vanished.
@@ -27,7 +28,7 @@ pub(super) fn skip_empty_blocks(flow: &mut Flow) {
 }
 
 /// Joins a write and a read of one local into a `local.tee`, and drops writes of zero to locals that are still fresh.
-pub(super) fn tidy_locals(ops: &mut Vec<Op>, parameters: usize, locals: usize) {
+pub(super) fn tidy_locals(ops: &mut Vec<Op>, origins: &mut Vec<Origin>, parameters: usize, locals: usize) {
     let mut fresh = vec![true; locals];
     fresh[..parameters].fill(false);
     // Outside loops, only the instructions above one can have run before it.
@@ -59,7 +60,13 @@ pub(super) fn tidy_locals(ops: &mut Vec<Op>, parameters: usize, locals: usize) {
             _ => depth += i32::from(op.opens_scope()),
         }
         ops[kept] = op;
+        if let Some(&origin) = origins.get(index) {
+            origins[kept] = origin;
+        }
         kept += 1;
+    }
+    if !origins.is_empty() {
+        origins.drain(kept..ops.len());
     }
     ops.truncate(kept);
 }

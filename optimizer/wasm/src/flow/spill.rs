@@ -9,6 +9,7 @@ use llathe_ir::Sort;
 
 use crate::ValType;
 use crate::code::{Op, opcode};
+use crate::debug::Origin;
 
 /// The most locals, parameters included, that engines accept in a function.
 pub(crate) const MOST_LOCALS: usize = 50_000;
@@ -26,7 +27,7 @@ struct Slot {
 
 /// Moves the `candidates` with the fewest uses to memory, if there are too many locals. They stay in `locals`, unused.
 /// No code may count on a candidate starting as zero.
-pub(super) fn spill(ops: &mut Vec<Op>, locals: &mut Vec<ValType>, candidates: Range<usize>) {
+pub(super) fn spill(ops: &mut Vec<Op>, origins: &mut Vec<Origin>, locals: &mut Vec<ValType>, candidates: Range<usize>) {
     let mut uses = vec![0u32; locals.len()];
     ops.iter_mut().filter_map(Op::local_mut).for_each(|local| uses[*local as usize] += 1);
     let count = candidates.start + uses[candidates.start..].iter().filter(|&&uses| uses > 0).count();
@@ -54,6 +55,7 @@ pub(super) fn spill(ops: &mut Vec<Op>, locals: &mut Vec<ValType>, candidates: Ra
 
     let close = [Op::Get(base), size, Op::Plain(opcode::ADD.0), Op::SET_STACK_POINTER];
     let open = vec![Op::GET_STACK_POINTER, size, Op::Plain(opcode::SUB.0), Op::Tee(base), Op::SET_STACK_POINTER];
+    let mut old_origins = std::mem::take(origins).into_iter();
     for mut op in std::mem::replace(ops, open) {
         match (op.local_mut().and_then(|local| slots[*local as usize]), op) {
             (Some(slot), Op::Get(_) | Op::Take(_)) => ops.extend([Op::Get(base), slot.load]),
@@ -67,6 +69,8 @@ pub(super) fn spill(ops: &mut Vec<Op>, locals: &mut Vec<ValType>, candidates: Ra
             }
             (None, _) => ops.push(op),
         }
+        old_origins.next().inspect(|&origin| origins.resize(ops.len(), origin));
     }
     ops.extend(close);
+    old_origins.next().inspect(|&origin| origins.resize(ops.len() + 1, origin));
 }

@@ -6,6 +6,7 @@
 
 use super::Flow;
 use crate::code::{Catch, Exit, Handlers, Op, Test, opcode};
+use crate::debug::Origin;
 use crate::graph::{NONE, Nesting};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,9 +42,16 @@ struct Structurer<'a> {
     labels: Vec<[u32; 2]>,
     open: Vec<Scope>,
     ops: Vec<Op>,
+    origins: Vec<Origin>,
 }
 
-pub(super) fn structure(flow: &Flow, order: &[u32], nesting: &Nesting, has_results: bool, base_depth: u32) -> Vec<Op> {
+pub(super) fn structure(
+    flow: &Flow,
+    order: &[u32],
+    nesting: &Nesting,
+    has_results: bool,
+    base_depth: u32,
+) -> (Vec<Op>, Vec<Origin>) {
     let mut position = vec![0; order.len()];
     (0..).zip(order).for_each(|(at, &block)| position[block as usize] = at);
     let mut structurer = Structurer {
@@ -57,11 +65,13 @@ pub(super) fn structure(flow: &Flow, order: &[u32], nesting: &Nesting, has_resul
         labels: vec![[0; 2]; order.len()],
         open: Vec::new(),
         ops: Vec::with_capacity(flow.blocks.iter().map(|block| block.ops.len() + 4).sum()),
+        origins: Vec::new(),
     };
     structurer.find_scopes(nesting);
     (0..order.len() as u32).for_each(|at| structurer.write_block(at));
     structurer.close_scopes(order.len() as u32);
-    structurer.ops
+    structurer.end_exit(order.len() as u32);
+    (structurer.ops, structurer.origins)
 }
 
 impl<'a> Structurer<'a> {
@@ -186,8 +196,16 @@ impl<'a> Structurer<'a> {
         self.order.get(next as usize).copied()
     }
 
+    /// Counts what has no origin yet to the exit of the block before position `at`.
+    fn end_exit(&mut self, at: u32) {
+        if self.flow.origins.is_some() && at > 0 {
+            self.origins.resize(self.ops.len(), self.block_at(at - 1).origins.exit());
+        }
+    }
+
     fn write_block(&mut self, at: u32) {
         self.close_scopes(at);
+        self.end_exit(at);
         let mut next = self.scopes.get(self.outermost[at as usize] as usize).copied();
         while let Some(scope) = next.filter(|scope| matches!(scope.shape, Shape::Block | Shape::Loop)) {
             self.open_scope(scope);
@@ -196,6 +214,10 @@ impl<'a> Structurer<'a> {
         let block = self.block_at(at);
         if let Exit::Try(handlers) = &block.exit {
             self.open_try(at, handlers);
+        }
+        if self.flow.origins.is_some() {
+            self.origins.resize(self.ops.len(), block.origins.get(0));
+            self.origins.extend((0..block.ops.len()).map(|index| block.origins.get(index)));
         }
         self.ops.extend_from_slice(&block.ops);
         match (&block.exit, next) {

@@ -31,7 +31,11 @@ pub(super) fn expand(flow: &mut Flow) {
         if matches!(exit, Exit::Switch(_))
             && let Exit::Switch(cases) = std::mem::take(exit)
         {
+            let first_new = flow.blocks.len();
             expand_one(flow, index as u32, &cases);
+            for new in first_new..flow.blocks.len() {
+                flow.blocks[new].origins = flow.blocks[index].origins.of_exit();
+            }
         }
     }
 }

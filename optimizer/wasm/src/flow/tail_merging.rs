@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Flow, start_of_last};
-use crate::code::{Exit, Op};
+use super::{Flow, Origins, start_of_last};
+use crate::code::{Exit, Op, opcode};
 use crate::graph::Groups;
 
 /// The bytes of the `block` and `end` that a new place to branch to takes.
@@ -16,7 +16,8 @@ const LEAST_SAVING: u32 = 2;
 pub(super) fn merge(flow: &mut Flow, results: u32) -> bool {
     let count = flow.blocks.len() as u32;
     let destination = |(index, block): (u32, &super::Block)| match block.exit {
-        _ if block.ops.is_empty() => None,
+        // The address of a trap is all that says which one it was.
+        _ if block.ops.last().is_none_or(|&last| last == Op::Plain(opcode::UNREACHABLE)) => None,
         Exit::Jump(target) if target > index => Some((target, index)),
         Exit::Return => Some((count, index)),
         Exit::Unreachable => Some((count + 1, index)),
@@ -33,12 +34,16 @@ pub(super) fn merge(flow: &mut Flow, results: u32) -> bool {
             if is_worth_sharing(flow, &members, length, &exit) {
                 let mut tail = Vec::new();
                 let shared = flow.blocks.len() as u32;
+                let blocks = members.iter().map(|&member| &flow.blocks[member as usize]);
+                let origins = Origins::of_tails(blocks.map(|block| (&block.origins, block.ops.len())), length);
                 for &member in &members {
                     let block = &mut flow.blocks[member as usize];
                     tail = block.ops.split_off(block.ops.len() - length);
+                    block.origins.end_at(block.ops.len());
                     block.exit = Exit::Jump(shared);
                 }
                 flow.add(tail, exit.clone());
+                flow.blocks[shared as usize].origins = origins;
                 work.push(members);
             }
         }
@@ -108,14 +113,18 @@ pub(super) fn pass_on_stack(flow: &mut Flow, predecessors: &Groups) {
             continue;
         }
         for &source in sources {
-            flow.blocks[source as usize].ops.pop();
+            let block = &mut flow.blocks[source as usize];
+            block.ops.pop();
+            block.origins.end_at(block.ops.len());
         }
         let block = &mut flow.blocks[index as usize];
         block.input = Some(flow.locals[local as usize]);
         if block.ops.first() == Some(&Op::Take(local)) {
             block.ops.remove(0);
+            block.origins.remove(0);
         } else {
             block.ops.insert(0, Op::Set(local));
+            block.origins.prepend(1);
         }
     }
 }

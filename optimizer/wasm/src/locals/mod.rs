@@ -6,17 +6,28 @@
 //! (Boissinot et al., "Revisiting Out-of-SSA Translation").
 
 mod color;
+mod contents;
 mod liveness;
+mod origins;
 mod range;
 
+pub(crate) use contents::Contents;
+
 use crate::code::Op;
+use crate::debug::{Origin, Trace};
 use crate::flow::{self, Flow};
-use crate::graph::{Groups, UnionFind};
+use crate::graph::{Groups, NONE, UnionFind};
 use crate::ssa::{Function, Source, Stacked};
 use liveness::Variables;
 
-/// Turns stack code on values into stack code on locals.
-pub(crate) fn assign(function: &Function, parameters: usize, mut stacked: Stacked, predecessors: &Groups) -> Flow {
+/// Turns stack code on values into stack code on locals. With a trace it keeps the origins, and says what the locals hold.
+pub(crate) fn assign(
+    function: &Function,
+    parameters: usize,
+    mut stacked: Stacked,
+    predecessors: &Groups,
+    trace: Option<&Trace>,
+) -> (Flow, Contents) {
     let mut variables = liveness::analyze(function, parameters, &stacked, predecessors);
     let mut classes = coalesce(&mut variables, &stacked);
     let (colors, locals) = color::color(&variables.list, parameters);
@@ -24,6 +35,15 @@ pub(crate) fn assign(function: &Function, parameters: usize, mut stacked: Stacke
     let local = |value| local_of[variables.of(value) as usize];
     let inbox = |phi| local_of[variables.inbox(phi) as usize];
 
+    let contents = trace.filter(|trace| !trace.records.is_empty()).and_then(|trace| {
+        let mut is_described = vec![false; function.insts.len()];
+        trace.described().for_each(|value| is_described[value as usize] = true);
+        let (stacked, parameters) = (&stacked, parameters as u32);
+        contents::Analysis { stacked, predecessors, parameters, is_described, local: &local, inbox: &inbox }.run()
+    });
+    let all_origins =
+        trace.map(|trace| (0..stacked.blocks.len() as u32).map(|index| origins::of_block(&stacked, index, trace)));
+    let mut all_origins = all_origins.into_iter().flatten().collect::<Vec<_>>().into_iter();
     stacked.ops.iter_mut().filter_map(Op::local_mut).for_each(|value| *value = local(*value));
     let mut phis = stacked.phis.as_slice();
     let mut blocks = Vec::with_capacity(stacked.blocks.len());
@@ -38,6 +58,10 @@ pub(crate) fn assign(function: &Function, parameters: usize, mut stacked: Stacke
             targets.push(Op::Set(local(phi)));
         }
         ops.extend(targets.drain(..).rev());
+        let mut origins = all_origins.next().unwrap_or_default();
+        if let Some(&first) = origins.first() {
+            origins.splice(..0, std::iter::repeat_n(Origin { point: NONE, ..first }, ops.len()));
+        }
         ops.extend_from_slice(&stacked.ops[block.ops]);
         let from = |source| copies.iter().filter(move |copy| copy.source == source);
         targets.extend(from(Source::Stack).map(|copy| Op::Set(inbox(copy.phi))));
@@ -47,9 +71,9 @@ pub(crate) fn assign(function: &Function, parameters: usize, mut stacked: Stacke
         }
         ops.extend(targets.drain(..).rev());
         ops.extend(from(Source::Constant).flat_map(|copy| [function.inst(copy.value).op, Op::Set(inbox(copy.phi))]));
-        blocks.push(flow::Block::new(ops, block.exit));
+        blocks.push(flow::Block::new(ops, block.exit).with_origins(origins));
     }
-    Flow::new(blocks, locals, parameters)
+    (Flow::new(blocks, locals, parameters, trace.is_some()), contents.unwrap_or_default())
 }
 
 /// Merges the two sides of each copy where it can. A merged variable is left with an empty range.

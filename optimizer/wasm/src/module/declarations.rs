@@ -7,6 +7,7 @@ use super::data::Linear;
 use super::storage::Storage;
 use super::symbols::CUSTOM_SECTION;
 use crate::code::SymbolId;
+use crate::debug::Detail;
 use crate::types::VARIABLE_SPACE;
 use crate::{Error, Features, Signature, legalize};
 
@@ -30,8 +31,7 @@ pub(crate) struct Declarations {
     pub is_position_independent: bool,
     /// Whether each thread has its own copy of the thread-local variables. If not, they are ordinary ones.
     pub has_threads: bool,
-    /// Whether a source map is wanted.
-    pub has_source_map: bool,
+    pub detail: Detail,
     /// Whether a `longjmp` may pass through this module's functions.
     pub expects_jumps: bool,
     /// The variable that the stack protector compares its canaries with, if a function asks for one.
@@ -85,7 +85,7 @@ impl Declarations {
             features,
             is_position_independent: false,
             has_threads: false,
-            has_source_map: false,
+            detail: Detail::Nothing,
             expects_jumps: false,
             stack_guard: None,
             setjmps: Vec::new(),

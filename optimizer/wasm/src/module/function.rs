@@ -5,12 +5,12 @@ use llathe_ir::{AttrKind, Editor, Global, Symbol, text};
 use super::{Declarations, Target};
 use crate::code::print::Printer;
 use crate::code::{self, Body, SymbolId};
-use crate::flow::{self, MOST_LOCALS, Traits};
+use crate::flow::{self, MOST_LOCALS, Structured, Traits};
 use crate::graph::{self, Nesting};
 use crate::select::{Selection, select, split_conditions};
 use crate::stage::Recorder;
 use crate::target_op::TargetOp;
-use crate::{Error, Features, Signature, Stage, exceptions, legalize, locals, prepare, ssa};
+use crate::{Error, Features, Signature, Stage, debug, exceptions, legalize, locals, prepare, ssa};
 
 /// A lowered function. Its fixups name the library functions by their position after the module's own symbols.
 pub(super) struct LoweredBody {
@@ -40,13 +40,12 @@ pub(super) fn lower(mut ed: Editor, module: &Declarations, recorder: &mut Record
     recorder.after(Stage::Legalize, || ir_listing(&ed));
 
     split_conditions(&mut ed);
-    let Selection { function, signatures, externals, locations, parks } = select(ed.view(), &legalized, module)?;
+    let Selection { function, signatures, externals, trace, parks } = select(ed.view(), &legalized, module)?;
     let symbol = |id: SymbolId| {
         let external = id.checked_sub(module.first_external()).map(|index| externals[index as usize].0);
         ed.cx.text(external.unwrap_or_else(|| ed.cx.global(Global::from_u32(id)).name())).escape_debug().to_string()
     };
-    let printer =
-        Printer { symbol: &symbol, vectors: &function.vectors, signatures: &signatures, locations: &locations };
+    let printer = Printer { symbol: &symbol, vectors: &function.vectors, signatures: &signatures, locations: &[] };
     recorder.after(Stage::Select, || function.listing(&printer, None));
 
     let predecessors = graph::predecessors(function.blocks.iter().map(|block| block.exit.targets()));
@@ -56,19 +55,36 @@ pub(super) fn lower(mut ed: Editor, module: &Declarations, recorder: &mut Record
     let stacked = ssa::stackify(&function, &placement);
     recorder.after(Stage::Stackify, || stacked.listing(&function, &printer));
 
-    let flow = locals::assign(&function, ed.param_count(), stacked, &predecessors);
+    let (flow, contents) = locals::assign(&function, ed.param_count(), stacked, &predecessors, trace.as_ref());
     recorder.after(Stage::Locals, || flow.listing(&printer));
 
-    let (results, has_locations) = (signature.results.len() as u32, !locations.is_empty());
-    let (locals, ops) = flow.finish(Traits { results, parks, has_locations, expects_jumps: module.expects_jumps });
+    let (results, merges_tails) = (signature.results.len() as u32, !ed.has_attr(AttrKind::OptNone));
+    let Structured { locals, mut ops, origins, numbers } =
+        flow.finish(Traits { results, parks, merges_tails, expects_jumps: module.expects_jumps });
     if locals.len() + ed.param_count() > MOST_LOCALS {
         return Err(Error::new(format!(
             "its exceptions need more than {MOST_LOCALS} locals, which engines do not accept"
         )));
     }
-    recorder.after(Stage::Flow, || flow::structured_listing(&signature.params, &locals, &ops, &printer));
-
-    let body = Body { signatures, locations, ..code::encode(&locals, &ops, &function.vectors) };
+    let info = trace.map(|trace| {
+        let code = debug::Code {
+            ops: &ops,
+            origins: &origins,
+            numbers: &numbers,
+            contents: &contents,
+            predecessors: &predecessors,
+        };
+        let (marked, info) = debug::describe(ed.view(), &trace, &code, module.detail);
+        ops = marked;
+        Box::new(info)
+    });
+    recorder.after(Stage::Flow, || {
+        let located =
+            info.iter().flat_map(|info| &info.locations).map(|location| ed.cx.md_location((*location)?).copied());
+        let printer = Printer { locations: &located.collect::<Vec<_>>(), ..printer };
+        flow::structured_listing(&signature.params, &locals, &ops, &printer)
+    });
+    let body = Body { signatures, debug: info, ..code::encode(&locals, &ops, &function.vectors) };
     Ok(LoweredBody { body, externals, assumes_one_thread: legalized.assumes_one_thread })
 }
 

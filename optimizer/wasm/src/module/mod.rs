@@ -20,7 +20,8 @@ pub use retarget::{SOURCE_TARGET_SECTION, is_retargeted};
 pub(crate) use storage::Storage;
 
 use crate::code::{CALL_TABLE, SymbolId};
-use crate::output::{Binding, Content, Function, Lowered, SourceFile, Symbol, Variable, VariableKind};
+use crate::debug::Detail;
+use crate::output::{Binding, Content, Function, Lowered, Symbol, Variable, VariableKind};
 use crate::stage::Recorder;
 use crate::{Error, Features, Listing, Options, Output, Signature, ValType, assembly, audit, exceptions, prepare};
 use function::LoweredBody;
@@ -53,7 +54,11 @@ pub(crate) fn lower(mut module: Module, options: &Options, executor: &dyn Execut
     let stack_guard = prepare::declare_guard(&mut module, options.output);
     let mut declarations = Declarations::new(&module, features)?;
     (declarations.setjmps, declarations.stack_guard) = (setjmps, stack_guard);
-    declarations.has_source_map = options.source_map.is_some();
+    declarations.detail = match (options.debug_info, &options.source_map) {
+        (true, _) => Detail::Everything,
+        (false, Some(_)) => Detail::Lines,
+        (false, None) => Detail::Nothing,
+    };
     declarations.expects_jumps =
         has_exceptions && (options.output == Output::Object || exceptions::uses_jumps(&module.cx));
     // Only a linker makes a module whose memory other instances share.
@@ -88,9 +93,7 @@ pub(crate) fn lower(mut module: Module, options: &Options, executor: &dyn Execut
         let LoweredBody { mut body, externals: called, assumes_one_thread } =
             result.map_err(|error| error.at(cx.global(id).pos).in_function(cx.global_name(id)))?;
         lowered.assumes_one_thread |= assumes_one_thread;
-        for location in &body.locations {
-            lowered.files.entry(location.file).or_insert_with(|| SourceFile::new(cx, location.file));
-        }
+
         let mut declare = |(name, signature): (Name, Signature)| {
             *externals.entry(name).or_insert_with(|| lowered.add(import(cx.text(name).into(), signature)))
         };
@@ -111,6 +114,7 @@ pub(crate) fn lower(mut module: Module, options: &Options, executor: &dyn Execut
     if is_pic_object {
         position_independent::rewrite(&mut lowered, module.cx.triple.contains("emscripten"));
     }
+    lowered.source = (declarations.detail > Detail::Nothing).then_some(module);
     Ok(lowered)
 }
 

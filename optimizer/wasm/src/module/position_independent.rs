@@ -25,7 +25,7 @@ pub(super) fn rewrite(lowered: &mut Lowered, shares_thread_locals: bool) {
             body.bytes.extend_from_slice(&bytes[done..]);
         }
     }
-    lowered.imports_tags = true;
+    lowered.is_pic_object = true;
 }
 
 /// A weak symbol that nothing defines is null, which is no offset from any base.

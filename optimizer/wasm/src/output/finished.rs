@@ -11,13 +11,13 @@ use walrus::ir::Value;
 use walrus::{ConstExpr, DataKind, ExportItem, FunctionId, ModuleConfig, RawCustomSection};
 use wasm_encoder::{ImportSection, MemorySection, MemoryType};
 
+use super::emit::{Bare, emit};
 use super::memory::{self, Memory, Pieces};
-use super::sections::{self, Numbering};
+use super::sections::{self, Marks, Numbering};
 use super::variables::{Entry, Used, Variables};
-use super::{Binding, Content, DEFAULT_IMPORT_MODULE, Lowered, Symbol, source_map, start};
+use super::{Binding, Content, DEFAULT_IMPORT_MODULE, Lowered, Symbol, start};
 use crate::code::{
-    FUNCTION_TABLE_NAME as TABLE, Fixup, FixupKind, LinkerGlobal, SourceLocation, SymbolId, opcode, signed_leb,
-    unsigned_leb,
+    FUNCTION_TABLE_NAME as TABLE, Fixup, FixupKind, LinkerGlobal, SymbolId, opcode, signed_leb, unsigned_leb,
 };
 use crate::graph::NONE;
 use crate::{Error, Features, Options, Output};
@@ -84,7 +84,10 @@ pub(crate) fn write_module(lowered: &Lowered, options: &Options) -> Result<Vec<u
     start::clear_first(&mut module, &gaps);
     add_custom_sections(&mut module, lowered);
     walrus::passes::gc::run(&mut module);
-    Ok(source_map::emit(module, &[], lowered, &marks, options.source_map.as_deref()))
+    let (numbering, variables, address) = (&writer.numbering, &writer.variables, &|id| writer.address(id));
+    let bare =
+        Bare { lowered, numbering, variables, bytes: &bare, functions: &functions, marks, symbols: &symbols, address };
+    emit(module, &[], bare, options)
 }
 
 /// The limits of a memory of which the module itself takes `needed` bytes.
@@ -107,7 +110,9 @@ fn memory_type(needed: u32, options: &Options) -> Result<MemoryType, Error> {
 pub(super) fn read_bare_module(bytes: &[u8], options: &Options) -> Result<walrus::Module, Error> {
     let invalid = |error| Error::new(format!("the module is beyond what engines accept: {error:#}"));
     let mut config = ModuleConfig::new();
-    config.preserve_code_transform(options.source_map.is_some()).generate_name_section(!options.strip_names);
+    config
+        .preserve_code_transform(options.source_map.is_some() || options.debug_info)
+        .generate_name_section(!options.strip_names);
     let mut module = config.parse(bytes).map_err(invalid)?;
     module.producers.clear();
     module.producers.add_processed_by(sections::PRODUCER.0, sections::PRODUCER.1);
@@ -207,7 +212,7 @@ impl Writer<'_> {
     }
 
     /// The code, and what it refers to by index.
-    fn bare_module(&self) -> (Vec<u8>, Vec<(u32, SourceLocation)>) {
+    fn bare_module(&self) -> (Vec<u8>, Vec<Marks>) {
         let numbering = &self.numbering;
         let mut imports = ImportSection::new();
         numbering.import_functions(&mut imports);

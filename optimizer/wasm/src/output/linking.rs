@@ -2,7 +2,7 @@
 
 use wasm_encoder::{Encode, SymbolTable};
 
-use super::sections::Numbering;
+use super::sections::{Marks, Numbering};
 use super::variables::{Entry, Variables};
 use super::{Binding, Lowered, Symbol};
 use crate::code::{LinkerGlobal, SymbolId};
@@ -23,6 +23,7 @@ enum SymbolKind {
     Function = 0,
     Data = 1,
     Global = 2,
+    Section = 3,
     Tag = 4,
     Table = 5,
 }
@@ -36,6 +37,14 @@ pub(super) struct SymbolIndices<'a> {
     globals: Vec<LinkerGlobal>,
     pub table: Option<u32>,
     pub first_tag: u32,
+}
+
+/// What the relocations of DWARF name. These symbols come last.
+pub(super) struct DebugSymbols<'a> {
+    /// The indices of its sections.
+    pub sections: std::ops::Range<u32>,
+    /// Each gets a local symbol, which stays with this object's code even if a linker takes another's definition.
+    pub functions: &'a [Marks],
 }
 
 impl<'a> SymbolIndices<'a> {
@@ -54,11 +63,17 @@ impl<'a> SymbolIndices<'a> {
         self.index_of[id as usize]
     }
 
-    pub fn linking_section(&self, numbering: &Numbering, variables: &Variables, segments: &[SymbolId]) -> Vec<u8> {
+    pub fn linking_section(
+        &self,
+        numbering: &Numbering,
+        variables: &Variables,
+        segments: &[SymbolId],
+        debug: &DebugSymbols,
+    ) -> Vec<u8> {
         let segment_of = positions(self.lowered, segments);
         let mut out = vec![VERSION];
         for (id, contents) in [
-            (SYMBOL_TABLE, self.symbol_table(numbering, variables, &segment_of)),
+            (SYMBOL_TABLE, self.symbol_table(numbering, variables, &segment_of, debug)),
             (SEGMENT_INFO, self.segment_info(segments)),
             (INIT_FUNCTIONS, self.init_functions()),
             (COMDAT_INFO, self.comdat_info(numbering, &segment_of)),
@@ -69,9 +84,16 @@ impl<'a> SymbolIndices<'a> {
         out
     }
 
-    fn symbol_table(&self, numbering: &Numbering, variables: &Variables, segment_of: &[u32]) -> Vec<u8> {
+    fn symbol_table(
+        &self,
+        numbering: &Numbering,
+        variables: &Variables,
+        segment_of: &[u32],
+        debug: &DebugSymbols,
+    ) -> Vec<u8> {
         let mut out = Vec::new();
-        (self.first_tag as usize + numbering.tags.len()).encode(&mut out);
+        (self.first_tag as usize + numbering.tags.len() + debug.sections.len() + debug.functions.len())
+            .encode(&mut out);
         let mut entry = |kind: SymbolKind, flags: u32, index: Option<u32>, name: Option<&str>, place: &[u32]| {
             out.push(kind as u8);
             [flags].iter().chain(&index).for_each(|number| number.encode(&mut out));
@@ -94,7 +116,7 @@ impl<'a> SymbolIndices<'a> {
                 entry(SymbolKind::Data, flags, None, name, place.as_slice().as_flattened());
             }
         }
-        for index in 0..self.globals.len() as u32 {
+        for index in self.globals.iter().map(|&global| variables.index(Entry::Linker(global))) {
             entry(SymbolKind::Global, SymbolTable::WASM_SYM_UNDEFINED, Some(index), None, &[]);
         }
         if self.table.is_some() {
@@ -108,10 +130,17 @@ impl<'a> SymbolIndices<'a> {
         }
         // Some C libraries define the tags and some do not, so an object has a weak definition if it can.
         for (index, tag) in (0..).zip(&numbering.tags) {
-            match self.lowered.imports_tags {
+            match self.lowered.is_pic_object {
                 true => entry(SymbolKind::Tag, SymbolTable::WASM_SYM_UNDEFINED, Some(index), None, &[]),
                 false => entry(SymbolKind::Tag, SymbolTable::WASM_SYM_BINDING_WEAK, Some(index), Some(tag.name()), &[]),
             }
+        }
+        for index in debug.sections.clone() {
+            entry(SymbolKind::Section, SymbolTable::WASM_SYM_BINDING_LOCAL, Some(index), None, &[]);
+        }
+        for (number, marks) in debug.functions.iter().enumerate() {
+            let (index, name) = (numbering.function(marks.id), format!(".Lcode{number}"));
+            entry(SymbolKind::Function, SymbolTable::WASM_SYM_BINDING_LOCAL, Some(index), Some(&name), &[]);
         }
         out
     }

@@ -1,5 +1,7 @@
 //! A lowered module, and the ways to write one: as an object for a linker, finished, or for a dynamic loader.
 
+mod dwarf;
+mod emit;
 mod finished;
 mod linking;
 mod memory;
@@ -12,14 +14,13 @@ mod start;
 mod validate;
 mod variables;
 
-use llathe_ir::Md;
-use rustc_hash::FxHashMap;
+use llathe_ir::Module;
 
 pub(crate) use finished::{LINKER_SYMBOLS, write_module};
 pub(crate) use object::write_object;
 pub(crate) use runs::Runs;
 pub(crate) use side::write_side_module;
-pub(crate) use source_map::SourceFile;
+
 pub use source_map::split_source_map;
 #[cfg(test)]
 pub(crate) use validate::feature;
@@ -27,6 +28,7 @@ pub(crate) use validate::validate;
 pub(crate) use variables::{Variable, VariableKind};
 
 use crate::code::{Body, Fixup, SymbolId};
+use crate::debug::FunctionInfo;
 use crate::{Features, Listing, Signature};
 
 /// The module from which undefined functions are imported unless they say otherwise.
@@ -45,10 +47,10 @@ pub(crate) struct Lowered {
     pub features: Features,
     /// Whether atomic operations or thread-local variables have become ordinary ones.
     pub assumes_one_thread: bool,
-    /// Whether an object leaves the tags to others. Shared libraries that each had their own could not catch each other's.
-    pub imports_tags: bool,
-    /// The files that the bodies' source locations name.
-    pub files: FxHashMap<Md, SourceFile>,
+    /// Such an object leaves the tags to others. Libraries that each had their own could not catch each other's exceptions.
+    pub is_pic_object: bool,
+    /// The module without its bodies, if its debug information is wanted.
+    pub source: Option<Module>,
     pub listings: Vec<Listing>,
 }
 
@@ -146,6 +148,10 @@ impl Symbol {
 
     pub fn body(&self) -> Option<&Body> {
         self.function()?.body.as_ref()
+    }
+
+    fn debug(&self) -> Option<&FunctionInfo> {
+        self.body()?.debug.as_deref()
     }
 
     pub fn segment(&self) -> Option<&Segment> {

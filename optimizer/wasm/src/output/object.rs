@@ -4,19 +4,20 @@
 
 use wasm_encoder::{Encode, ExportKind, ExportSection, ImportSection, ProducersField, ProducersSection, Section};
 
-use super::linking::SymbolIndices;
-use super::sections::{self, Numbering, custom_section};
+use super::dwarf::{self, Target};
+use super::linking::{DebugSymbols, SymbolIndices};
+use super::sections::{self, Marks, Numbering, custom_section};
 use super::variables::{Entry, Used, Variables};
 use super::{DEFAULT_IMPORT_MODULE, Lowered, Symbol, memory};
 use crate::code::{Fixup, FixupKind, LinkerGlobal, SymbolId, signed_leb, unsigned_leb};
-use crate::{Error, Features, ValType};
+use crate::{Error, Features, Options, ValType};
 
 const CODE_SECTION: u8 = 10;
 const DATA_SECTION: u8 = 11;
 /// The bytes of a padded number.
 const PADDED: usize = 5;
 
-pub(crate) fn write_object(lowered: &Lowered) -> Result<Vec<u8>, Error> {
+pub(crate) fn write_object(lowered: &Lowered, options: &Options) -> Result<Vec<u8>, Error> {
     let symbols = lowered.reachable(|_, symbol| symbol.is_defined());
     let is_vector_global =
         |symbol: &&Symbol| symbol.variable().is_some_and(|it| it.is_defined && it.ty == ValType::V128);
@@ -29,12 +30,18 @@ pub(crate) fn write_object(lowered: &Lowered) -> Result<Vec<u8>, Error> {
     let segments: Vec<SymbolId> =
         symbols.iter().copied().filter(|&id| lowered.symbol(id).segment().is_some()).collect();
     let (addresses, data_end) = memory::lay_out(lowered, segments.iter().copied(), 0)?;
-    let Used { linker_globals, got_entries, function_table } = Used::new(lowered, &symbols);
+    let Used { mut linker_globals, got_entries, function_table } = Used::new(lowered, &symbols);
     let uses_table = function_table || !numbering.table.is_empty();
     let imported = (linker_globals.iter().map(|&global| Entry::Linker(global)))
         .chain(uses_table.then_some(Entry::FunctionTable))
         .chain(got_entries.into_iter().map(Entry::Got));
+    let source = lowered.source.as_ref().filter(|_| options.debug_info);
+    let mut bases =
+        source.map_or_else(Vec::new, |source| dwarf::bases(source, lowered, &symbols, lowered.is_pic_object));
+    bases.retain(|global| !linker_globals.contains(global));
+    let imported = imported.chain(bases.iter().map(|&global| Entry::Linker(global)));
     let variables = Variables::new(lowered, &symbols, imported.collect(), Vec::new(), numbering.table.len() + 1);
+    linker_globals.extend(bases);
     // A linker takes a table without a symbol for the function table of an object from before reference types.
     let names_table = uses_table && lowered.features.contains(Features::CALL_INDIRECT_OVERLONG);
     let indices = SymbolIndices::new(lowered, &symbols, linker_globals, names_table);
@@ -44,27 +51,34 @@ pub(crate) fn write_object(lowered: &Lowered) -> Result<Vec<u8>, Error> {
     imports.import(DEFAULT_IMPORT_MODULE, "__linear_memory", sections::memory(data_end.into()));
     numbering.import_functions(&mut imports);
     variables.import(&mut imports);
-    if lowered.imports_tags {
+    if lowered.is_pic_object {
         numbering.import_tags(&mut imports);
     }
     let mut module = wasm_encoder::Module::new();
     module.section(&numbering.type_section()).section(&imports).section(&numbering.function_section());
     variables.define_tables(&mut module);
-    if !lowered.imports_tags {
+    if !lowered.is_pic_object {
         numbering.define_tags(&mut module);
     }
     variables.define_globals(&mut module, 0);
     module.section(&writer.exports()).section(&sections::element_section(0, &numbering.table));
 
-    let (code, data, mut tail) = (writer.code(), writer.data(&segments), Vec::new());
+    let ((code, marks), data, mut tail) = (writer.code(), writer.data(&segments), Vec::new());
+    let sections_before = wasmparser::Parser::new(0).parse_all(module.as_slice()).flatten();
+    let code_index = sections_before.filter_map(|payload| payload.as_section()).count() as u32;
     for (name, contents) in &lowered.custom_sections {
         custom_section(name, contents).append_to(&mut tail);
     }
-    custom_section("linking", &indices.linking_section(&numbering, &variables, &segments)).append_to(&mut tail);
-    let sections_before = wasmparser::Parser::new(0).parse_all(module.as_slice()).flatten();
-    let code_index = sections_before.filter_map(|payload| payload.as_section()).count() as u32;
+    let debug =
+        source.map(|source| dwarf::write(source, lowered, &symbols, &marks, lowered.is_pic_object)).transpose()?;
+    let (debug, first_debug) = (debug.unwrap_or_default(), code_index + 2 + lowered.custom_sections.len() as u32);
+    let for_debug = DebugSymbols { sections: first_debug..first_debug + debug.len() as u32, functions: &marks };
+    let debug_relocations = writer.debug_sections(debug, &for_debug, &mut tail);
+    custom_section("linking", &indices.linking_section(&numbering, &variables, &segments, &for_debug))
+        .append_to(&mut tail);
     custom_section("reloc.CODE", &code.relocation_section(code_index)).append_to(&mut tail);
     custom_section("reloc.DATA", &data.relocation_section(code_index + 1)).append_to(&mut tail);
+    tail.extend(debug_relocations);
     let (producer, version) = sections::PRODUCER;
     ProducersSection::new().field("processed-by", ProducersField::new().value(producer, version)).append_to(&mut tail);
     custom_section("target_features", &sections::target_features(lowered.features, lowered.assumes_one_thread))
@@ -127,15 +141,18 @@ struct Relocation {
 }
 
 impl Relocation {
-    fn write(&self, fixup: &Fixup, offset: usize, entries: &mut Vec<u8>) {
+    fn write(&self, offset: usize, addend: Option<i32>, entries: &mut Vec<u8>) {
         entries.push(self.code);
         unsigned_leb(entries, offset as u32);
         unsigned_leb(entries, self.index);
-        use FixupKind::*;
-        if matches!(fixup.kind, Address | Offset | Distance | ThreadOffset | RelativeAddress) {
-            signed_leb(entries, fixup.addend.into());
-        }
+        addend.inspect(|&addend| signed_leb(entries, addend.into()));
     }
+}
+
+/// The addend of a fixup whose relocation has one.
+fn addend(fixup: &Fixup) -> Option<i32> {
+    use FixupKind::*;
+    matches!(fixup.kind, Address | Offset | Distance | ThreadOffset | RelativeAddress).then_some(fixup.addend)
 }
 
 struct Writer<'a> {
@@ -163,19 +180,64 @@ impl Writer<'_> {
         if is_defined { (self.addresses[target as usize] + offset).wrapping_add_signed(fixup.addend) } else { 0 }
     }
 
-    fn code(&self) -> Relocated {
-        let mut out = Relocated::default();
+    /// Appends the sections of DWARF, and gives those with their relocations.
+    fn debug_sections(&self, sections: Vec<dwarf::Section>, symbols: &DebugSymbols, out: &mut Vec<u8>) -> Vec<u8> {
+        let first_symbol = self.indices.first_tag + self.numbering.tags.len() as u32;
+        let ids: Vec<_> = sections.iter().map(|section| section.id).collect();
+        let function = |id| symbols.functions.partition_point(|marks| marks.id < id);
+        let relocation = |target| match target {
+            Target::Code(id) => Relocation {
+                code: 8,
+                index: first_symbol + (ids.len() + function(id)) as u32,
+                value: symbols.functions[function(id)].start,
+            },
+            Target::Section(id) => Relocation {
+                code: 9,
+                index: first_symbol + ids.iter().take_while(|&&it| it != id).count() as u32,
+                value: 0,
+            },
+            Target::Data(id) => Relocation { code: 5, index: self.indices.of(id), value: self.addresses[id as usize] },
+            Target::Global(global) => Relocation {
+                code: 13,
+                index: self.indices.global(global),
+                value: self.variables.index(Entry::Linker(global)),
+            },
+        };
+        let mut relocations = Vec::new();
+        for (index, mut section) in symbols.sections.clone().zip(sections) {
+            section.apply(|target| relocation(target).value);
+            custom_section(section.id.name(), &section.bytes).append_to(out);
+            let mut listed = Relocated { count: section.relocations.len() as u32, ..Relocated::default() };
+            for &(offset, target, addend) in &section.relocations {
+                let addend = Some(addend as i32).filter(|_| !matches!(target, Target::Global(_)));
+                relocation(target).write(offset as usize, addend, &mut listed.entries);
+            }
+            if listed.count > 0 {
+                let name = format!("reloc.{}", section.id.name());
+                custom_section(&name, &listed.relocation_section(index)).append_to(&mut relocations);
+            }
+        }
+        relocations
+    }
+
+    /// The section, and where in it the functions with debug information are.
+    fn code(&self) -> (Relocated, Vec<Marks>) {
+        let (mut out, mut marked) = (Relocated::default(), Vec::new());
         self.numbering.defined.len().encode(&mut out.bytes);
-        for body in self.numbering.defined.iter().filter_map(|&id| self.lowered.symbol(id).body()) {
+        for (id, body) in self.numbering.defined.iter().filter_map(|&id| Some((id, self.lowered.symbol(id).body()?))) {
             let is_fixed = |fixup: &Fixup| fixup.kind == FixupKind::FunctionTable && self.indices.table.is_none();
-            let numbers: usize = body.fixups.iter().map(|fixup| if is_fixed(fixup) { 1 } else { PADDED }).sum();
+            let numbers = body.fixups.iter().filter(|fixup| fixup.kind != FixupKind::Location);
+            let numbers: usize = numbers.map(|fixup| if is_fixed(fixup) { 1 } else { PADDED }).sum();
             (body.bytes.len() + numbers).encode(&mut out.bytes);
+            let (start, mut runs) = (out.bytes.len(), Vec::new());
             body.splice(&mut out.bytes, |bytes, fixup| {
-                if is_fixed(fixup) {
+                if fixup.kind == FixupKind::Location {
+                    return runs.push((bytes.len() - start) as u32);
+                } else if is_fixed(fixup) {
                     return bytes.push(0);
                 }
                 let relocation = self.in_code(fixup, &body.signatures);
-                relocation.write(fixup, bytes.len(), &mut out.entries);
+                relocation.write(bytes.len(), addend(fixup), &mut out.entries);
                 out.count += 1;
                 let is_signed = matches!(
                     fixup.kind,
@@ -184,8 +246,12 @@ impl Writer<'_> {
                 let value = if is_signed { i64::from(relocation.value as i32) } else { relocation.value.into() };
                 bytes.extend((0..PADDED).map(|index| (value >> (7 * index)) as u8 & 0x7f | u8::from(index < 4) << 7));
             });
+            if self.lowered.symbol(id).debug().is_some_and(|info| !info.scopes.is_empty()) {
+                runs.push((out.bytes.len() - start) as u32);
+                marked.push(Marks { id, start: start as u32, runs, locals: None });
+            }
         }
-        out
+        (out, marked)
     }
 
     fn in_code(&self, fixup: &Fixup, signatures: &[crate::Signature]) -> Relocation {
@@ -217,7 +283,7 @@ impl Writer<'_> {
                 let value = self.numbering.tag(fixup.target);
                 Relocation { code: 10, index: self.indices.first_tag + value, value }
             }
-            FixupKind::Location => unreachable!("an object has no source map"),
+            FixupKind::Location => unreachable!("a run starts with no number"),
             FixupKind::FunctionTable => Relocation { code: 20, index: self.indices.table.unwrap_or(0), value: 0 },
         }
     }
@@ -238,7 +304,7 @@ impl Writer<'_> {
                     _ => (5, self.address(fixup)),
                 };
                 let relocation = Relocation { code, index: self.indices.of(fixup.target), value };
-                relocation.write(fixup, start + fixup.offset as usize, &mut out.entries);
+                relocation.write(start + fixup.offset as usize, addend(fixup), &mut out.entries);
                 out.count += 1;
                 value
             });

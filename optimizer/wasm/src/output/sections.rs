@@ -10,12 +10,23 @@ use wasm_encoder::{
 
 use super::variables::{Entry, Variables};
 use super::{DEFAULT_IMPORT_MODULE, Lowered};
-use crate::code::{Fixup, FixupKind, SourceLocation, SymbolId, Tag, unsigned_leb};
+use crate::code::{Fixup, FixupKind, SymbolId, Tag, unsigned_leb};
 use crate::graph::NONE;
 use crate::{Features, Signature, ValType};
 
 /// The producer that both outputs name.
 pub(super) const PRODUCER: (&str, &str) = ("llathe", env!("CARGO_PKG_VERSION"));
+
+/// Where the code of a function with debug information lies.
+pub(super) struct Marks {
+    pub id: SymbolId,
+    /// The offset of its body, which starts with the declarations of its locals.
+    pub start: u32,
+    /// The offset in the body of each run, and last of its end.
+    pub runs: Vec<u32>,
+    /// The new number of each local that is left, if they have been numbered again.
+    pub locals: Option<FxHashMap<u32, u32>>,
+}
 
 pub(super) struct Numbering<'a> {
     lowered: &'a Lowered,
@@ -93,31 +104,34 @@ impl<'a> Numbering<'a> {
     }
 
     /// Ends a module that is not an object with its code. `fill` writes the numbers for functions and addresses.
-    /// Gives the bytes, and the offset in them of each source location.
+    /// Gives the bytes, and the offsets in them of the runs of each function that has debug information.
     pub fn finish_with_code(
         &self,
         mut module: wasm_encoder::Module,
         variables: &Variables,
         fill: &dyn Fn(&mut Vec<u8>, &Fixup),
-    ) -> (Vec<u8>, Vec<(u32, SourceLocation)>) {
-        let (mut section, mut bytes, mut marks) = (CodeSection::new(), Vec::new(), Vec::new());
-        for body in self.defined.iter().filter_map(|&id| self.lowered.symbol(id).body()) {
-            let first_mark = marks.len();
+    ) -> (Vec<u8>, Vec<Marks>) {
+        let (mut section, mut bytes, mut marked) = (CodeSection::new(), Vec::new(), Vec::new());
+        for (id, body) in self.defined.iter().filter_map(|&id| Some((id, self.lowered.symbol(id).body()?))) {
+            let mut runs = Vec::new();
             bytes.clear();
             body.splice(&mut bytes, |bytes, fixup| match fixup.kind {
                 FixupKind::Signature => unsigned_leb(bytes, self.type_index(&body.signatures[fixup.target as usize])),
-                _ if let Some(entry) = Entry::of(fixup) => unsigned_leb(bytes, variables.index(entry)),
                 FixupKind::Tag => unsigned_leb(bytes, self.tag(fixup.target)),
-                FixupKind::Location => marks.push((bytes.len() as u32, body.locations[fixup.target as usize])),
+                FixupKind::Location => runs.push(bytes.len() as u32),
+                _ if let Some(entry) = Entry::of(fixup) => unsigned_leb(bytes, variables.index(entry)),
                 _ => fill(bytes, fixup),
             });
             let start = section.raw(&bytes).byte_len() - bytes.len();
-            marks[first_mark..].iter_mut().for_each(|mark| mark.0 += start as u32);
+            if body.debug.is_some() {
+                runs.push(bytes.len() as u32);
+                marked.push(Marks { id, start: start as u32, runs, locals: None });
+            }
         }
         module.section(&section);
         let bytes = module.finish();
-        marks.iter_mut().for_each(|mark| mark.0 += (bytes.len() - section.byte_len()) as u32);
-        (bytes, marks)
+        marked.iter_mut().for_each(|marks| marks.start += (bytes.len() - section.byte_len()) as u32);
+        (bytes, marked)
     }
 
     /// The index of a function, or `NONE`.

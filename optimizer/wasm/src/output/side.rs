@@ -8,14 +8,15 @@ use walrus::ir::{BinaryOp, MemArg, StoreKind};
 use walrus::{ConstExpr, DataKind, ExportItem, FunctionBuilder, FunctionId, GlobalId, InstrSeqBuilder};
 use wasm_encoder::{ElementSection, Elements, Encode, ImportSection, Section};
 
+use super::emit::{Bare, emit};
 use super::finished::{
     add_custom_sections, check_exports, constant, exports, name_functions, only_memory, read_bare_module,
 };
 use super::memory::{self, Memory};
-use super::sections::{self, Numbering};
+use super::sections::{self, Marks, Numbering};
 use super::variables::{Entry, Used, Variables};
-use super::{Binding, DEFAULT_IMPORT_MODULE, Lowered, Runs, source_map};
-use crate::code::{Fixup, FixupKind, LinkerGlobal, SourceLocation, SymbolId, opcode, signed_leb, unsigned_leb};
+use super::{Binding, DEFAULT_IMPORT_MODULE, Lowered, Runs};
+use crate::code::{Fixup, FixupKind, LinkerGlobal, SymbolId, opcode, signed_leb, unsigned_leb};
 use crate::{Error, Features, Options};
 
 // The imported globals, after the stack pointer.
@@ -78,7 +79,10 @@ pub(crate) fn write_side_module(lowered: &Lowered, options: &Options) -> Result<
     // A loader reads no further than the first section.
     let mut first = Vec::new();
     sections::custom_section("dylink.0", &writer.dylink(&symbols)).append_to(&mut first);
-    Ok(source_map::emit(module, &first, lowered, &marks, options.source_map.as_deref()))
+    let (numbering, variables, address) = (&writer.numbering, &variables, &|id| writer.offset(id));
+    let bare =
+        Bare { lowered, numbering, variables, bytes: &bare, functions: &functions, marks, symbols: &symbols, address };
+    emit(module, &first, bare, options)
 }
 
 impl Writer<'_> {
@@ -96,7 +100,7 @@ impl Writer<'_> {
         self.memory.addresses[target as usize].wrapping_add(offset)
     }
 
-    fn bare_module(&self, variables: &Variables) -> (Vec<u8>, Vec<(u32, SourceLocation)>) {
+    fn bare_module(&self, variables: &Variables) -> (Vec<u8>, Vec<Marks>) {
         let (numbering, mut imports) = (&self.numbering, ImportSection::new());
         imports.import(DEFAULT_IMPORT_MODULE, "memory", sections::memory(self.memory.end.into()));
         variables.import(&mut imports);

@@ -1,17 +1,13 @@
 //! Writes a source map (ECMA-426). For WebAssembly it has one line, whose columns are offsets in the module.
 
-use std::borrow::Cow;
 use std::fmt::Write;
-use std::sync::{Arc, OnceLock};
 
-use llathe_ir::{Context, Md, MdOperand, Sort};
+use llathe_ir::{Context, Md, MdOperand, Sort, Symbol};
 use rustc_hash::FxHashMap;
-use walrus::{CodeTransform, IdsToIndices};
 use wasm_encoder::{Encode, Section};
 
 use super::Lowered;
-use super::sections::custom_section;
-use crate::code::SourceLocation;
+use super::sections::{Marks, custom_section};
 
 /// The name of the last section, which carries the map until it is split off.
 const CARRIER: &str = "llathe.source_map";
@@ -30,13 +26,13 @@ pub fn split_source_map(wasm: &mut Vec<u8>) -> Option<String> {
     Some(map)
 }
 
-pub(crate) struct SourceFile {
+struct SourceFile {
     path: String,
     text: Option<String>,
 }
 
 impl SourceFile {
-    pub fn new(cx: &Context, file: Md) -> Self {
+    fn new(cx: &Context, file: Md) -> Self {
         let field = |name| match cx.md_field(file, cx.symbol(name))? {
             MdOperand::String(text) => Some(cx.text(text).into_owned()),
             _ => None,
@@ -49,73 +45,52 @@ impl SourceFile {
     }
 }
 
-/// Where walrus has put each instruction that it read, and each function.
-#[derive(Debug, Default)]
-struct Moves {
-    instructions: Vec<(u32, usize)>,
-    functions: Vec<usize>,
+/// A position in the program's source. Lines and columns count from 1, and a column of 0 is unknown.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct SourceLocation {
+    /// A `DIFile`.
+    file: Md,
+    line: u32,
+    column: u16,
 }
 
-/// The section with the map's URL. Only a section is told where the code went.
-#[derive(Debug)]
-struct UrlSection {
-    contents: Vec<u8>,
-    moves: Arc<OnceLock<Moves>>,
-}
-
-impl walrus::CustomSection for UrlSection {
-    fn name(&self) -> &str {
-        "sourceMappingURL"
-    }
-
-    fn data(&self, _: &IdsToIndices) -> Cow<'_, [u8]> {
-        Cow::Borrowed(&self.contents)
-    }
-
-    fn apply_code_transform(&mut self, transform: &CodeTransform) {
-        self.moves.get_or_init(|| Moves {
-            instructions: transform.instruction_map.iter().map(|(from, to)| (from.data(), *to)).collect(),
-            functions: transform.function_ranges.iter().map(|(_, range)| range.start).collect(),
-        });
+impl SourceLocation {
+    /// Line 0 stands for code that belongs to no line.
+    fn new(cx: &Context, location: Md) -> Option<Self> {
+        let location = cx.md_location(location).filter(|location| location.line != 0)?;
+        let file = cx.md_field(location.scope, Symbol::FILE)?.as_node()?;
+        Some(Self { file, line: location.line, column: location.column })
     }
 }
 
-/// The bytes of `module` with `first` as its first section, and with its source map if there is a URL for one.
-/// `marks` has the offset of each source location in the bytes that the module was read from.
-pub(super) fn emit(
-    mut module: walrus::Module,
-    first: &[u8],
+/// Appends the section with the URL, and the one that carries the map. All offsets in the module grow by `shift`.
+pub(super) fn append(
+    cx: &Context,
     lowered: &Lowered,
-    marks: &[(u32, SourceLocation)],
-    url: Option<&str>,
-) -> Vec<u8> {
-    const HEADER: usize = 8;
-    let moves = Arc::new(OnceLock::new());
-    if let Some(url) = url {
-        let mut contents = Vec::new();
-        url.encode(&mut contents);
-        module.customs.add(UrlSection { contents, moves: moves.clone() });
-    }
-    let mut bytes = module.emit_wasm();
-    if !first.is_empty() {
-        bytes = [&bytes[..HEADER], first, &bytes[HEADER..]].concat();
-    }
-    if let Some(Moves { instructions, functions }) = moves.get() {
-        // A function starts with no location, so that it does not go on with that of the one before it.
-        let mut segments: Vec<(usize, Option<SourceLocation>)> =
-            functions.iter().map(|&at| (at + first.len(), None)).collect();
-        for &(from, location) in marks {
-            let found = instructions.binary_search_by_key(&from, |&(from, _)| from);
-            segments.extend(found.map(|index| (instructions[index].1 + first.len(), Some(location))));
+    url: &str,
+    bodies: impl Iterator<Item = usize>,
+    marks: &[Marks],
+    shift: usize,
+    out: &mut Vec<u8>,
+) {
+    // A function starts with no location, so that it does not go on with that of the one before it.
+    let mut segments: Vec<(usize, Option<SourceLocation>)> = bodies.map(|start| (start + shift, None)).collect();
+    for marks in marks {
+        let locations = lowered.symbol(marks.id).debug().into_iter().flat_map(|info| &info.locations);
+        for (run, location) in marks.runs.windows(2).zip(locations).filter(|(run, _)| run[0] < run[1]) {
+            segments
+                .push(((marks.start + run[0]) as usize + shift, location.and_then(|it| SourceLocation::new(cx, it))));
         }
-        segments.sort_on(|&(offset, _)| offset);
-        custom_section(&format!("{CARRIER}\0"), json(lowered, &segments).as_bytes()).append_to(&mut bytes);
     }
-    bytes
+    segments.sort_on(|&(offset, _)| offset);
+    let mut contents = Vec::new();
+    url.encode(&mut contents);
+    custom_section("sourceMappingURL", &contents).append_to(out);
+    custom_section(&format!("{CARRIER}\0"), json(cx, &segments).as_bytes()).append_to(out);
 }
 
-fn json(lowered: &Lowered, segments: &[(usize, Option<SourceLocation>)]) -> String {
-    let (mut files, mut numbers) = (Vec::new(), FxHashMap::default());
+fn json(cx: &Context, segments: &[(usize, Option<SourceLocation>)]) -> String {
+    let (mut files, mut by_node, mut by_path) = (Vec::new(), FxHashMap::default(), FxHashMap::default());
     let (mut mappings, mut previous, mut current) = (String::new(), [0; 4], None);
     for (index, &(offset, location)) in segments.iter().enumerate() {
         let is_overruled = segments.get(index + 1).is_some_and(|next| next.0 == offset);
@@ -124,10 +99,12 @@ fn json(lowered: &Lowered, segments: &[(usize, Option<SourceLocation>)]) -> Stri
         }
         let mut fields = vec![offset as i64];
         if let Some(SourceLocation { file, line, column }) = location {
-            let file = &lowered.files[&file];
-            let number = *numbers.entry(&*file.path).or_insert_with(|| {
-                files.push(file);
-                files.len() as i64 - 1
+            let number = *by_node.entry(file).or_insert_with(|| {
+                let file = SourceFile::new(cx, file);
+                *by_path.entry(file.path.clone()).or_insert_with(|| {
+                    files.push(file);
+                    files.len() as i64 - 1
+                })
             });
             fields.extend([number, i64::from(line) - 1, column.saturating_sub(1).into()]);
         }

@@ -5,10 +5,10 @@ use llathe_ir::{Align, Inst, Intrinsic, Op as IrOp, Type};
 
 use super::stack_coloring::{self, Slot};
 use super::{Address, Selected, Selector};
-use crate::Error;
 use crate::ValType::I32;
 use crate::code::{Op, opcode};
 use crate::ssa::{Kind, Val};
+use crate::{Error, debug};
 
 const STACK_ALIGN: i64 = 16;
 
@@ -18,6 +18,7 @@ pub(super) struct Frame {
     pub pointer: Option<Val>,
     /// The stack pointer to put back on return, if it is moved.
     saved: Option<Val>,
+    pub described: Option<debug::Frame>,
 }
 
 /// What a function does with the stack.
@@ -82,6 +83,8 @@ impl Selector<'_> {
         let align = slots.iter().map(|slot| slot.align).max().unwrap_or_default();
         let pointer = if align.bytes() > STACK_ALIGN as u64 { self.align_down(lowered, align) } else { lowered };
         self.frame.pointer = Some(pointer);
+        let described_top = (pointer == lowered).then_some((top, size as u32));
+        self.frame.described = Some(debug::Frame { pointer, top: described_top, is_leaf: !calls && !dynamic });
         // Nothing interrupts a function, so one that calls none can use the memory below the stack pointer as it is.
         if calls || dynamic {
             self.emit(Kind::Write, Op::SET_STACK_POINTER, None, &[pointer]);

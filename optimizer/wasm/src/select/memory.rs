@@ -110,7 +110,7 @@ impl Selector<'_> {
 
     /// How many bytes of an integer to load, whether into an `i64`, and how to extend them. If the register is not
     /// that of the integer's own width, its only user is a cast to that register.
-    fn load_shape(&self, inst: Inst, bits: u32, volatile: bool) -> (u32, bool, Extension) {
+    pub(super) fn load_shape(&self, inst: Inst, bits: u32, volatile: bool) -> (u32, bool, Extension) {
         let whole = (bits.div_ceil(8), bits > 32, Extension::Zero);
         if !matches!(bits, 8 | 16 | 32 | 64) {
             return whole;

@@ -27,8 +27,9 @@ use cranelift_entity::EntityRef;
 use llathe_ir::graph::Cfg;
 use llathe_ir::{CastOp, Context, Flags, Function, Inst, Op as IrOp, Symbol, Type, Value, ValueKind};
 
+use crate::code::Op;
 use crate::code::opcode::{self, Opcode};
-use crate::code::{Op, SourceLocation};
+use crate::debug::{Detail, Trace};
 use crate::graph::NONE;
 use crate::legalize::Legalized;
 use crate::module::Declarations;
@@ -49,7 +50,8 @@ pub(crate) struct Selection {
     pub signatures: Vec<Signature>,
     /// Library functions, whose symbols follow those of the module.
     pub externals: Vec<(Symbol, Signature)>,
-    pub locations: Vec<SourceLocation>,
+    /// What debug information needs, if it is wanted and the function has any.
+    pub trace: Option<Trace>,
     /// Whether any value is parked.
     pub parks: bool,
 }
@@ -91,7 +93,7 @@ struct Selector<'a> {
     out: ssa::Function,
     signatures: Vec<Signature>,
     externals: Vec<(Symbol, Signature)>,
-    locations: Vec<SourceLocation>,
+
     parks: bool,
     /// Whether the block has made a tail call, and so needs no return.
     has_left: bool,
@@ -118,7 +120,7 @@ pub(crate) fn select(f: Function, legalized: &Legalized, module: &Declarations) 
         out: ssa::Function::with_capacity(2 * f.inst_count(), cfg.reverse_postorder().len()),
         signatures: Vec::new(),
         externals: Vec::new(),
-        locations: Vec::new(),
+
         parks: false,
         has_left: false,
         parameters: Vec::new(),
@@ -132,6 +134,9 @@ pub(crate) fn select(f: Function, legalized: &Legalized, module: &Declarations) 
     selector.select_parameters();
     let edges = selector.declare_phis();
     selector.open_frame()?;
+    let has_source = module.detail > Detail::Nothing && f.cx.attachment(f.global().attachments, Symbol::DBG).is_some();
+    let mut trace = has_source.then(Trace::default);
+    trace.iter_mut().for_each(|trace| selector.end_step(trace, None));
     for (position, &block) in (0..).zip(cfg.reverse_postorder()) {
         selector.block = position;
         selector.recent_stores.clear();
@@ -142,8 +147,8 @@ pub(crate) fn select(f: Function, legalized: &Legalized, module: &Declarations) 
             } else if let Some(result) = selector.select_inst(inst) {
                 selector.results[inst.index()] = result;
             }
-            if module.has_source_map {
-                selector.note_location(inst);
+            if let Some(trace) = &mut trace {
+                selector.end_step(trace, Some(inst));
             }
             if let Some(error) = selector.error {
                 return Err(error.at(f.pos(inst)));
@@ -155,8 +160,11 @@ pub(crate) fn select(f: Function, legalized: &Legalized, module: &Declarations) 
     {
         return Err(Error::new("a reference needs the target feature +reference-types"));
     }
-    let Selector { out: function, signatures, externals, locations, parks, .. } = selector;
-    Ok(Selection { function, signatures, externals, locations, parks })
+    if let Some(trace) = trace.as_mut().filter(|_| module.detail == Detail::Everything && f.has_debug_records()) {
+        selector.add_records(trace);
+    }
+    let Selector { out: function, signatures, externals, parks, .. } = selector;
+    Ok(Selection { function, signatures, externals, trace, parks })
 }
 
 fn integer_type(wide: bool) -> ValType {

@@ -77,9 +77,8 @@ pub(crate) struct Function {
     pub blocks: Vec<Block>,
     /// The bytes of every `Op::Vector`.
     pub vectors: Vec<[u8; 16]>,
-    /// If a source map is wanted, the `Op::Location` of each value and of each block's exit that has one.
-    pub locations: Vec<Option<u32>>,
-    pub exit_locations: Vec<Option<u32>>,
+    /// With debug information, the [step](crate::debug) that each value was selected for.
+    pub steps: Option<Vec<u32>>,
     operands: Vec<Val>,
     copies: Vec<Copy>,
     shared: FxHashMap<(Op, [Val; 2]), Val>,

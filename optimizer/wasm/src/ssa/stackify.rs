@@ -41,6 +41,8 @@ pub(crate) struct StackedBlock {
 pub(crate) struct Stacked {
     pub blocks: Vec<StackedBlock>,
     pub ops: Vec<Op>,
+    /// With debug information, the step of each instruction that has one of its own, and else `NONE`.
+    pub steps: Vec<u32>,
     pub copies: Vec<StackedCopy>,
     /// The phis that are needed, with their blocks, in the order of those.
     pub phis: Vec<(u32, Val)>,
@@ -115,7 +117,7 @@ impl Stackifier<'_> {
             operands = function.operands(operands[0]);
             *test = Test::comparing(comparison).negated_if(test.negated);
         }
-        self.write_location(&function.exit_locations, self.block);
+
         self.in_copies = true;
         self.write_copies(block);
         self.in_copies = false;
@@ -128,6 +130,10 @@ impl Stackifier<'_> {
         self.writes.clear();
         self.accesses.clear();
         self.out.ops[first_op..].reverse();
+        if function.steps.is_some() {
+            self.out.steps.resize(self.out.ops.len(), NONE);
+            self.out.steps[first_op..].reverse();
+        }
         let (ops, copies) = (first_op..self.out.ops.len(), first_copy..self.out.copies.len());
         self.out.blocks.push(StackedBlock { ops, copies, exit });
     }
@@ -311,14 +317,9 @@ impl Stackifier<'_> {
             self.out.ops.push(inst.op);
             self.push_operands(operands);
         }
-        if inst.kind != Kind::Cheap {
-            self.write_location(&function.locations, value);
-        }
-    }
-
-    fn write_location(&mut self, locations: &[Option<u32>], index: u32) {
-        if let Some(&Some(location)) = locations.get(index as usize) {
-            self.out.ops.push(Op::Location(location));
+        if let Some(steps) = function.steps.as_ref().filter(|_| inst.kind != Kind::Cheap && !inst.shared) {
+            self.out.steps.resize(self.out.ops.len() - 1, NONE);
+            self.out.steps.push(steps[value as usize]);
         }
     }
 

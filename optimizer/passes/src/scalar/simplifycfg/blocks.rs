@@ -73,6 +73,7 @@ pub(crate) fn bypass(ed: &mut Editor<'_>, cfg: &Cfg, block: Block, keeps_loops: 
         }
     }
     ed.remove_incoming_edge(target, block);
+    ed.forget_variables(&[block], &[target]);
     ed.erase(branch);
     ed.delete_blocks(&[block]);
     true

@@ -2,7 +2,7 @@
 //! join, runs.
 
 use llathe_ir::graph::Cfg;
-use llathe_ir::{AttrKind, Block, Editor, Effects, Function, Inst, Op, Value};
+use llathe_ir::{AttrKind, Block, Context, Editor, Effects, Function, Inst, Location, Md, MdNode, Op, Value};
 use smallvec::SmallVec;
 
 /// Joins with more edges than this are not searched.
@@ -17,10 +17,20 @@ fn are_twins(f: Function<'_>, first: Inst, second: Inst) -> bool {
         && f.call(first).is_none_or(|call| !call.has_attr(AttrKind::NoMerge))
 }
 
+/// The location of a call that stands for two: line 0, in the same inlined function if both are, and else in none.
+fn without_line(cx: &Context, own: Md, other: Option<Md>) -> Option<Md> {
+    let own = cx.md_location(own)?;
+    let is_near = other.and_then(|other| cx.md_location(other)).is_some_and(|other| other.inlined_at == own.inlined_at);
+    let calls = std::iter::successors(Some(own), |location| cx.md_location(location.inlined_at.filter(|_| !is_near)?));
+    Some(cx.intern_md(MdNode::Location(Location { line: 0, column: 0, ..*calls.last()? })))
+}
+
 fn merge(ed: &mut Editor<'_>, kept: Inst, other: Inst) {
     ed.intersect_promises(kept, other);
-    if ed.loc(kept) != ed.loc(other) && ed.call(kept).is_none() {
-        ed.set_loc(kept, None);
+    if ed.loc(kept) != ed.loc(other) {
+        // A call in a function with debug information must keep some location.
+        let unknown = ed.call(kept).and_then(|_| without_line(ed.cx, ed.loc(kept)?, ed.loc(other)));
+        ed.set_loc(kept, unknown);
     }
     ed.replace(other, kept);
 }
@@ -35,15 +45,18 @@ pub(super) fn hoist(ed: &mut Editor<'_>, block: Block) -> bool {
     if sides.iter().any(|&side| side == block || !ed.has_one_use(side)) {
         return false;
     }
-    let before = ed.inst_count();
+    let mut first_hoisted = None;
     while let [Some(first), Some(second)] = sides.map(|side| ed.first_inst(side))
         && are_twins(ed.view(), first, second)
         && ed.operands(first) == ed.operands(second)
     {
         ed.move_before(branch, first);
         merge(ed, first, second);
+        first_hoisted.get_or_insert(first);
     }
-    ed.inst_count() != before
+    // What the sides said of variables before that code has stayed behind.
+    let left: SmallVec<[Inst; 2]> = sides.into_iter().filter_map(|side| ed.first_inst(side)).collect();
+    first_hoisted.inspect(|&point| ed.forget_variables_of(&left, point)).is_some()
 }
 
 /// Moves the instruction that all predecessors of `block` end with into it, if at most one operand needs a phi.

@@ -63,6 +63,7 @@ pub(super) fn vector_loop<'l>(ed: &mut Editor<'_>, scev: &mut ScalarEvolution<'l
     let goes_on = skeleton.add_induction(ed, skeleton.body);
     let latch = skeleton.body;
     skeleton.finish(ed, (latch, goes_on), obstacle, &resumed, &results);
+    ed.forget_variables(target.blocks(), &[latch]);
 }
 
 impl<'a> Emitter<'_, 'a, '_> {

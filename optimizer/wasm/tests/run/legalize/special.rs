@@ -149,11 +149,11 @@ fn library_calls_have_the_usual_names() {
 #[test]
 fn what_cannot_be_lowered_is_named() {
     let refused = [
-        (r#"call void asm "nop", ""()"#, "inline assembly"),
+        (r#"call void asm "pause", ""()"#, "`pause` in inline assembly"),
         ("%x = load <vscale x 4 x i32>, ptr %p", "scalable vector"),
         ("%x = load x86_fp80, ptr %p", "x86_fp80"),
         ("%x = load <100000 x i32>, ptr %p", "too large"),
-        ("%x = load ptr addrspace(10), ptr %p", "address space 10"),
+        ("%x = load ptr addrspace(10), ptr %p", "memory cannot hold a reference"),
         ("call void @llvm.x86.sse2.pause()", "llvm.x86.sse2.pause"),
         ("%x = call i32 @llvm.wasm.bitmask(<4 x i32> zeroinitializer)", "+simd128"),
     ];

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { check, compile, instantiate, run } from "llathe";
 import { createWorker } from "llathe/worker";
@@ -78,5 +78,28 @@ test("the command runs and checks as the native binary does", () => {
     const ours = spawn("node_modules/.bin/llathe", words);
     assert.equal(ours.status, 0, ours.stderr);
     assert.deepEqual(ours, native(words));
+  }
+});
+
+test("the command runs a module with its arguments and environment, as the native binary does", () => {
+  writeFileSync(
+    "environment.ll",
+    `@name = constant [2 x i8] c"A\\00"
+    declare i32 @puts(ptr)
+    declare ptr @getenv(ptr)
+    declare i32 @sizes(ptr, ptr) "wasm-import-module"="wasi_snapshot_preview1" "wasm-import-name"="environ_sizes_get"
+    define i32 @main(i32 %argc, ptr %argv) {
+      %value = call ptr @getenv(ptr @name)
+      call i32 @puts(ptr %value)
+      call i32 @sizes(ptr %argv, ptr %value)
+      %variables = load i32, ptr %argv
+      %code = mul i32 %argc, %variables
+      ret i32 %code
+    }`,
+  );
+  assert.equal(native(["compile", "environment.ll", "-o", "environment.wasm"]).status, 0);
+  const words = ["run", "--env", "A=b=c", "--env", "PATH", "environment.wasm", "--help", "x"];
+  for (const { status, stdout } of [spawn("node_modules/.bin/llathe", words), native(words)]) {
+    assert.deepEqual([status, String(stdout)], [6, "b=c\n"]);
   }
 });

@@ -15,6 +15,10 @@
 ; RUN: llathe compile -mattr=+simd128 %s -o out.wasm
 ; RUN: call out.wasm e.second()
 ; OUT: 22
+; RUN: llathe compile -mattr=+simd128 %s -o out.wasm
+; EDIT: i32.const pair+2 => global.get __memory_base; i32.const pair@MBREL+2; i32.add
+; RUN: call out.wasm e.second()
+; OUT: 22
 
 ; RUN: llathe compile %s -o out.wasm
 ; EXIT: 1

@@ -17,7 +17,8 @@
 @count = addrspace(1) global i64 38
 @stride = external addrspace(1) global i32
 @scale = internal addrspace(1) global <4 x float> splat (float 1.5)
-@held = internal addrspace(1) global ptr addrspace(10) undef
+; Clang writes such a variable without the address space.
+@held = internal global ptr addrspace(10) undef
 @place = internal addrspace(1) global ptr null
 @seven = internal global i32 7
 @llvm.global_ctors = appending global [1 x { i32, ptr, ptr }] [{ i32, ptr, ptr } { i32 65535, ptr @start, ptr null }]
@@ -48,8 +49,8 @@ define i32 @step() {
 }
 
 define ptr addrspace(10) @swap(ptr addrspace(10) %new) {
-  %old = load ptr addrspace(10), ptr addrspace(1) @held
-  store ptr addrspace(10) %new, ptr addrspace(1) @held
+  %old = load ptr addrspace(10), ptr @held
+  store ptr addrspace(10) %new, ptr @held
   ret ptr addrspace(10) %old
 }
 

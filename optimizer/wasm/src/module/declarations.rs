@@ -8,7 +8,7 @@ use super::storage::Storage;
 use super::symbols::CUSTOM_SECTION;
 use crate::code::SymbolId;
 use crate::debug::Detail;
-use crate::types::VARIABLE_SPACE;
+
 use crate::{Error, Features, Signature, legalize};
 
 /// The most parameters that engines accept.
@@ -101,7 +101,7 @@ impl Declarations {
 
     pub fn is_per_thread(&self, cx: &Context, id: Global) -> bool {
         let global = cx.global(self.resolve(id).0);
-        self.has_threads && global.thread_local.is_some() && global.address_space != VARIABLE_SPACE
+        self.has_threads && global.thread_local.is_some() && !Storage::includes(global)
     }
 
     /// The function or variable that a global is or is an alias of, and the offset into it.
@@ -166,7 +166,7 @@ fn resolve_aliases(cx: &Context) -> Result<FxHashMap<Global, (Global, u32)>, Err
         for (alias, step) in chain.drain(..).rev() {
             offset = offset.wrapping_add(step);
             if !super::symbols::is_emitted(cx.global(target))
-                || [alias, target].iter().any(|&it| cx.global(it).address_space == VARIABLE_SPACE)
+                || [alias, target].iter().any(|&it| Storage::includes(cx.global(it)))
             {
                 return Err(fail());
             }

@@ -1,6 +1,6 @@
 //! WebAssembly's globals and tables, which the IR has as variables in an address space of their own.
 
-use llathe_ir::{Const, Context, Global, Type, TypeKind, Value};
+use llathe_ir::{Const, Context, Global, GlobalData, Type, TypeKind, Value};
 
 use crate::code::opcode::{self, Opcode};
 use crate::code::{FUNCTION_TABLE, FUNCTION_TABLE_NAME, LinkerGlobal, Op, TableId};
@@ -22,10 +22,15 @@ pub(crate) enum Storage {
 }
 
 impl Storage {
+    /// Whether a global is outside memory. Clang leaves a variable that holds a reference in the usual address space.
+    pub fn includes(global: &GlobalData) -> bool {
+        global.address_space == VARIABLE_SPACE || is_reference(global.value_type)
+    }
+
     /// `None` for anything in memory. An error says why WebAssembly has no such variable.
     pub fn of(cx: &Context, id: Global, features: Features) -> Option<Result<Self, String>> {
         let global = cx.global(id);
-        (global.address_space == VARIABLE_SPACE).then(|| {
+        Self::includes(global).then(|| {
             Self::classify(cx, id, features)
                 .map_err(|why| format!("@{} is a WebAssembly global or table, but {why}", cx.global_name(id)))
         })

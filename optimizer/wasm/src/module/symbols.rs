@@ -4,10 +4,9 @@ use llathe_ir::{Const, Context, Global, GlobalData, GlobalKind, Linkage, MdOpera
 use rustc_hash::FxHashMap;
 
 use super::data::{self, Linear};
-use super::{Declarations, Target};
+use super::{Declarations, Storage, Target};
 use crate::Error;
 use crate::output::{Binding, Content, Function, Lowered, Segment, Symbol};
-use crate::types::VARIABLE_SPACE;
 
 /// What starts the section of a variable that becomes a custom section, and so has no address.
 pub(super) const CUSTOM_SECTION: &str = ".custom_section.";
@@ -53,8 +52,7 @@ pub(super) fn declare(module: &Module, declarations: &Declarations) -> Result<Lo
         let public = !global.linkage.is_discardable();
         let per_thread = declarations.is_per_thread(cx, id);
         // Each thread has globals and tables of its own anyway.
-        lowered.assumes_one_thread |=
-            global.thread_local.is_some() && !per_thread && global.address_space != VARIABLE_SPACE;
+        lowered.assumes_one_thread |= global.thread_local.is_some() && !per_thread && !Storage::includes(global);
         lowered.symbols[id.as_u32() as usize] =
             Symbol { hidden, is_dso_local, public, per_thread, comdat, ..Symbol::new(name, binding, content) };
     }

@@ -77,7 +77,9 @@ pub(crate) fn write_module(lowered: &Lowered, options: &Options) -> Result<Vec<u
     name_functions(&mut module, &functions, lowered, &writer.numbering);
     name_variables(&mut module, &items, lowered);
     let gaps = writer.add_data(&mut module);
-    writer.add_exports(&mut module, &functions, &items, &exports);
+    module.exports.add("memory", only_memory(&module));
+    export_symbols(&mut module, &exports, &writer.numbering, &functions, &items, |id| writer.address(id));
+    writer.add_linker_exports(&mut module, &items, &exports);
     check_exports(&module)?;
     let function = |id: Option<SymbolId>| functions.get(writer.numbering.function(id?) as usize).copied();
     start::arrange(&mut module, function(constructors), function(destructors));
@@ -269,24 +271,13 @@ impl Writer<'_> {
         gaps
     }
 
-    fn add_exports(
+    fn add_linker_exports(
         &self,
         module: &mut walrus::Module,
-        functions: &[FunctionId],
         items: &FxHashMap<Entry, ExportItem>,
         exports: &[(&str, SymbolId)],
     ) {
-        let address = |module: &mut walrus::Module, address| {
-            ExportItem::Global(module.globals.add_local(walrus::ValType::I32, false, false, constant(address)))
-        };
-        module.exports.add("memory", only_memory(module));
-        for &(name, id) in exports {
-            let function = functions.get(self.numbering.function(id) as usize);
-            let item = function.map(|&id| ExportItem::Function(id)).or(items.get(&Entry::Symbol(id)).copied());
-            let item = item.unwrap_or_else(|| address(module, self.address(id)));
-            module.exports.add(name, item);
-        }
-        let heap_base = address(module, self.heap_base);
+        let heap_base = address_item(module, self.heap_base);
         module.exports.add("__heap_base", heap_base);
         // The host needs a tag to throw an exception that the module catches, or to look into one.
         let tags: Vec<walrus::TagId> = module.tags.iter().map(walrus::Tag::id).collect();
@@ -303,6 +294,27 @@ impl Writer<'_> {
         if is_asked_for("__stack_pointer") {
             module.exports.add("__stack_pointer", items[&STACK_POINTER]);
         }
+    }
+}
+
+fn address_item(module: &mut walrus::Module, address: u32) -> ExportItem {
+    ExportItem::Global(module.globals.add_local(walrus::ValType::I32, false, false, constant(address)))
+}
+
+/// Exports functions, globals and tables as they are, and data as a global that holds its address.
+pub(super) fn export_symbols(
+    module: &mut walrus::Module,
+    exports: &[(&str, SymbolId)],
+    numbering: &Numbering,
+    functions: &[FunctionId],
+    items: &FxHashMap<Entry, ExportItem>,
+    address: impl Fn(SymbolId) -> u32,
+) {
+    for &(name, id) in exports {
+        let function = functions.get(numbering.function(id) as usize).map(|&id| ExportItem::Function(id));
+        let item =
+            function.or(items.get(&Entry::Symbol(id)).copied()).unwrap_or_else(|| address_item(module, address(id)));
+        module.exports.add(name, item);
     }
 }
 

@@ -5,12 +5,12 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use walrus::ir::{BinaryOp, MemArg, StoreKind};
-use walrus::{ConstExpr, DataKind, ExportItem, FunctionBuilder, FunctionId, GlobalId, InstrSeqBuilder};
+use walrus::{ConstExpr, DataKind, FunctionBuilder, FunctionId, GlobalId, InstrSeqBuilder};
 use wasm_encoder::{ElementSection, Elements, Encode, ImportSection, Section};
 
 use super::emit::{Bare, emit};
 use super::finished::{
-    add_custom_sections, check_exports, constant, exports, name_functions, only_memory, read_bare_module,
+    add_custom_sections, check_exports, export_symbols, exports, name_functions, only_memory, read_bare_module,
 };
 use super::memory::{self, Memory};
 use super::sections::{self, Marks, Numbering};
@@ -73,7 +73,7 @@ pub(crate) fn write_side_module(lowered: &Lowered, options: &Options) -> Result<
     name_functions(&mut module, &functions, lowered, &writer.numbering);
     let items = variables.items(&module);
     writer.add_data(&mut module);
-    writer.add_exports(&mut module, &functions, &items, &exports);
+    export_symbols(&mut module, &exports, &writer.numbering, &functions, &items, |id| writer.offset(id));
     check_exports(&module)?;
     add_custom_sections(&mut module, lowered);
     // A loader reads no further than the first section.
@@ -191,23 +191,6 @@ impl Writer<'_> {
             done = offset + run.len() as u32;
         }
         (bytes, gaps)
-    }
-
-    fn add_exports(
-        &self,
-        module: &mut walrus::Module,
-        functions: &[FunctionId],
-        items: &FxHashMap<Entry, ExportItem>,
-        exports: &[(&str, SymbolId)],
-    ) {
-        let function = |id| functions.get(self.numbering.function(id) as usize).copied();
-        for &(name, id) in exports {
-            let mut variable =
-                || module.globals.add_local(walrus::ValType::I32, false, false, constant(self.offset(id)));
-            let item = function(id).map(ExportItem::Function).or(items.get(&Entry::Symbol(id)).copied());
-            let item = item.unwrap_or_else(|| ExportItem::Global(variable()));
-            module.exports.add(name, item);
-        }
     }
 
     /// The room that the module needs, and which of its imports may be absent.

@@ -72,7 +72,8 @@ fn run(f: Function<'_>) -> Option<Vec<(Global, Value)>> {
                 let data = f.cx.global(id);
                 let is_own = data.is_exact() && data.thread_local.is_none() && !data.as_variable()?.is_constant;
                 // A WebAssembly global cannot start as an address or a reference.
-                let is_memory = !f.cx.data_layout().is_non_integral(data.address_space);
+                let mut spaces = [data.address_space].into_iter().chain(data.value_type.address_space());
+                let is_memory = spaces.all(|space| !f.cx.data_layout().is_non_integral(space));
                 let first = data.definitive_initializer().filter(|_| is_own && is_memory)?;
                 let old = written.iter().rfind(|entry| entry.0 == id).map_or(first, |entry| entry.1);
                 written.push((id, with_element(f.cx, old, offset.try_into().ok()?, value)?));

@@ -150,7 +150,14 @@ impl Machine<'_, '_, '_> {
                 lowering.bitcast(cx.int(Type::I64, word.parse::<f64>().ok()?.to_bits() as i64), ty)
             }
             [word] if let Some(number) = self.number(word) => cx.int(ty, number),
-            [word] if ty == Type::I32 => lowering.bits_of(self.address(word)?),
+            [word] if ty == Type::I32 => {
+                let bases = [("@MBREL", LinkerGlobal::MemoryBase), ("@TBREL", LinkerGlobal::TableBase)];
+                let Some((suffix, base)) = bases.into_iter().find(|base| word.contains(base.0)) else {
+                    return Some(lowering.bits_of(self.address(word)?));
+                };
+                let address = lowering.bits_of(self.address(&word.replacen(suffix, "", 1))?);
+                lowering.sub(address, lowering.verbatim(Op::Linker(opcode::GLOBAL_GET, base), Some(ValType::I32), &[]))
+            }
             _ => return None,
         })
     }

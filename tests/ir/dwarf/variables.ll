@@ -24,6 +24,25 @@
 ; RUN: node debugger.js out.wasm
 ; CHECK: pair={29,{{.*}} kind=? limit=-5 i=1 half=8 {{.*}} total=-2
 
+; Memory that has lost a store is not shown until it is right again.
+; RUN: clang --target=wasm32 -g -O2 -Xclang -disable-llvm-passes -S -emit-llvm stores.c
+; RUN: llathe compile -g stores.ll -o out.wasm
+; RUN: node debugger.js out.wasm
+; OUT: n=7 kept=?
+; OUT: n=7 kept=8
+
+; FILE: stores.c
+void probe(void);
+__attribute__((import_name("probe"))) void inspect(__attribute__((noescape)) int*);
+
+int run(int n) {
+  int kept = 1;
+  probe();
+  kept = n + 1;
+  inspect(&kept);
+  return n;
+}
+
 ; FILE: program.c
 void probe(void);
 struct Pair { int first; long long second; };

@@ -6,7 +6,7 @@
 
 use cranelift_entity::SecondaryMap;
 use llathe_ir::graph::Cfg;
-use llathe_ir::{AttrKind, Block, Editor, Effects, Function, Inst, Intrinsic, Op, Value};
+use llathe_ir::{AttrKind, Block, Editor, Effects, Function, Inst, Intrinsic, Op, Type, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -14,6 +14,7 @@ use crate::analysis::alias::{Aliases, Location};
 use crate::analysis::known_bits::low_mask;
 use crate::analysis::library::{Library, declared_name};
 use crate::utils::mem_intrinsics;
+use crate::utils::promote::Variables;
 use crate::{PassContext, RemarkKind};
 
 /// How many blocks and accesses are looked at after one write.
@@ -25,11 +26,19 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
     remove_unread_allocas(ed, context);
     let cfg = context.analysis::<Cfg>(ed.view());
     let mut search = Search::new(ed.view(), &cfg, context.aliases(), context.library());
-    let mut orphans = Vec::new();
+    let (mut orphans, variables, mut outdated) = (Vec::new(), Variables::collect(ed.view()), FxHashMap::default());
     for index in 0..search.events.len() {
         let (f, write) = (ed.view(), search.events[index].inst);
         let Some(bytes) = search.candidate(f, index) else { continue };
         let live = search.live_parts(f, index, &bytes);
+        // A debugger would show what the memory held before.
+        let declared =
+            bytes.location.address.base.as_inst().filter(|&alloca| live != bytes.all() && variables.has(alloca));
+        if let Some(alloca) = declared {
+            variables.describe(ed, alloca, ed.cx.poison(Type::I1), write);
+            outdated.insert(alloca, bytes.location.clone());
+        }
+        let f = ed.view();
         if live == 0 || search.repeats_a_fill(f, index, &bytes.location) {
             context.count("removed", 1);
             context.remark(RemarkKind::Passed, "DeadStore", f, write, || {
@@ -42,6 +51,17 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
             context.count("shortened", 1);
             search.events[index].written = Location::of_destination(ed.view(), write);
         }
+    }
+    // A function that is given the variable and may read it finds every byte as it should be.
+    for &Event { inst, .. } in search.events.iter().filter(|_| !outdated.is_empty()) {
+        let f = ed.view();
+        let Some(call) = f.is_placed(inst).then(|| f.call(inst)).flatten().filter(|call| !call.is_intrinsic()) else {
+            continue;
+        };
+        let is_read =
+            |alloca: &Inst| outdated.get(alloca).is_some_and(|location| search.aliases.may_read(f, inst, location));
+        let read: SmallVec<[Inst; 2]> = call.args.iter().filter_map(|arg| arg.as_inst()).filter(is_read).collect();
+        read.into_iter().for_each(|alloca| variables.restore(ed, alloca, inst));
     }
     orphans.into_iter().for_each(|inst| ed.erase_if_dead(inst));
 }

@@ -16,7 +16,7 @@ const TYPE_DEPTH: usize = 32;
 pub(crate) struct Variables(FxHashMap<Inst, Vec<DebugRecord>>);
 
 impl Variables {
-    pub(super) fn collect(f: Function<'_>) -> Self {
+    pub(crate) fn collect(f: Function<'_>) -> Self {
         let mut declared = FxHashMap::<Inst, Vec<DebugRecord>>::default();
         if f.has_debug_records() {
             for record in f.insts().flat_map(|inst| f.debug_records(inst)) {
@@ -30,13 +30,13 @@ impl Variables {
         Self(declared)
     }
 
-    pub(super) fn has(&self, alloca: Inst) -> bool {
+    pub(crate) fn has(&self, alloca: Inst) -> bool {
         !self.0.is_empty() && self.0.contains_key(&alloca)
     }
 
     /// Says, before `point`, that the variables of `alloca` now hold `value`.
     #[inline]
-    pub(super) fn describe(&self, ed: &mut Editor<'_>, alloca: Inst, value: Value, point: Inst) {
+    pub(crate) fn describe(&self, ed: &mut Editor<'_>, alloca: Inst, value: Value, point: Inst) {
         if !self.has(alloca) {
             return;
         }
@@ -46,6 +46,18 @@ impl Variables {
                 let values = smallvec::smallvec![value];
                 ed.add_debug_record(point, DebugRecord { kind: DebugRecordKind::Value, values, ..declared.clone() });
             }
+        }
+    }
+
+    /// Says, before `point`, that the variables of `alloca` are in its memory again.
+    pub(crate) fn restore(&self, ed: &mut Editor<'_>, alloca: Inst, point: Inst) {
+        let cx = ed.cx;
+        for declared in &self.0[&alloca] {
+            let plain = declared.expression.filter(|&expression| fragment_of(cx, expression).is_some());
+            let Some(MdNode::Expression(fragment)) = plain.map(|expression| cx.md(expression)) else { continue };
+            let elements = [&[MdOperand::Word(cx.symbol("DW_OP_deref"))], &**fragment].concat();
+            let expression = Some(cx.intern_md(MdNode::Expression(elements.into())));
+            ed.add_debug_record(point, DebugRecord { kind: DebugRecordKind::Value, expression, ..declared.clone() });
         }
     }
 

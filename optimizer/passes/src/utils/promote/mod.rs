@@ -15,7 +15,7 @@ use llathe_ir::{Block, Editor, Function, Inst, Intrinsic, Op, Sort, Type, Value}
 
 use crate::analysis::dominance_frontiers::DominanceFrontiers;
 use crate::{Analyses, PassContext};
-use debug_records::Variables;
+pub(crate) use debug_records::Variables;
 
 /// The one type with which `alloca` is accessed, if it can be promoted; `void` if it is never accessed.
 pub(crate) fn promotable_type(f: Function<'_>, alloca: Inst) -> Option<Type> {

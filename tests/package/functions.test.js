@@ -58,7 +58,7 @@ test("bad input rejects with its place", async () => {
     assert.match(error.rendered, /ret i32 %missing/);
     return true;
   });
-  const assembly = 'define void @f() {\n  call void asm "nop", ""()\n  ret void\n}';
+  const assembly = 'define void @f() {\n  call void asm "cpuid", ""()\n  ret void\n}';
   await assert.rejects(compile(assembly), { kind: "input", line: 2, function: "f" });
   await assert.rejects(optimize(SQUARE, { passes: "sroa,nonesuch" }), { kind: "pipeline", message: /nonesuch/ });
   await assert.rejects(inspect(new Uint8Array(9)), { kind: "input" });

@@ -12,12 +12,13 @@ use crate::{OptLevel, Parameters, Pass, PassContext, PassResult, PipelineError};
 
 pub(super) const PASSES: &[Builtin] = &[
     // Inlining and outlining.
-    (cgscc("inline", "Replaces calls with the callee's body where that costs little"), make_inline),
+    (cgscc("inline", "Replaces calls with the callee's body where that costs little").enters_optnone(), make_inline),
     (
         cgscc(
             "always-inline",
             "Inlines only what is marked `alwaysinline`; with `no-insert-lifetime`, adding no lifetime markers",
-        ),
+        )
+        .mandatory(),
         make_always_inline,
     ),
     (module("partial-inliner", "Inlines a function's early return, and calls the rest of it"), |_| {

@@ -77,6 +77,9 @@ pub struct PassInfo {
     pub keeps_ssa: bool,
     /// Whether it runs even on `optnone` functions and past a bisection limit.
     pub mandatory: bool,
+    /// Whether it has something to do in an `optnone` function too, and sees to it that it does no more.
+    #[serde(skip)]
+    pub(crate) enters_optnone: bool,
     /// Whether the manager takes its output to be valid, and so keeps no copy of its input.
     pub trusted: bool,
     /// The analyses and passes that must have run before it, in pipeline text.
@@ -102,6 +105,7 @@ impl PassInfo {
             analysis_only: false,
             keeps_ssa: true,
             mandatory: matches!(kind, PassKind::Lowering),
+            enters_optnone: false,
             trusted: false,
             requires: Vec::new(),
             preserves: Vec::new(),
@@ -137,6 +141,11 @@ impl PassInfo {
     /// Makes the pass run even on `optnone` functions and past a bisection limit.
     pub const fn mandatory(mut self) -> Self {
         self.mandatory = true;
+        self
+    }
+
+    pub(crate) const fn enters_optnone(mut self) -> Self {
+        self.enters_optnone = true;
         self
     }
 

@@ -83,6 +83,8 @@ impl Log {
     pub(super) fn admits(&mut self, step: &Step, is_optnone: bool) -> bool {
         let is_barred = is_optnone && !step.is_mandatory();
         self.skipped_optnone |= is_barred;
-        !is_barred && self.completed_by.is_none() && (!self.is_postponed || step.is_mandatory())
+        (!is_barred || step.info.enters_optnone)
+            && self.completed_by.is_none()
+            && (!self.is_postponed || step.is_mandatory())
     }
 }

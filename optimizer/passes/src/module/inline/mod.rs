@@ -52,6 +52,8 @@ impl CallGraphPass for Inline {
     fn run(&self, ed: &mut Editor<'_>, callees: Callees<'_>, context: &mut PassContext<'_>) -> PassResult {
         let before = ed.edit_count();
         let size_limit = (SIZE_ALLOWANCE + GROWTH * ed.inst_count()).min(SIZE_LIMIT);
+        // An `alwaysinline` function may have no definition to call, so that goes into `optnone` callers too.
+        let only_mandatory = self.only_mandatory || ed.has_attr(AttrKind::OptNone);
         // Last call first: splitting a block moves only what follows the call.
         let mut work: Vec<(Inst, u32)> =
             ed.insts().filter(|&inst| is_direct_call(ed.view(), inst)).map(|inst| (inst, 0)).collect();
@@ -71,7 +73,7 @@ impl CallGraphPass for Inline {
                     let is_sole = depth == 0 && is_absorbed_by(f.id, callee, callees);
                     let threshold = match is_forced {
                         true => i32::MAX,
-                        false if self.only_mandatory => return Err(Refusal::Because("it is not marked alwaysinline")),
+                        false if only_mandatory => return Err(Refusal::Because("it is not marked alwaysinline")),
                         false if is_sole && !callees.graph().sole_caller_depth(id).is_multiple_of(MAX_SOLE_CHAIN) => {
                             SOLE_CALL
                         }
@@ -99,7 +101,7 @@ impl CallGraphPass for Inline {
                 }),
             }
         }
-        if self.postpones && will_be_absorbed(ed.view(), callees) {
+        if self.postpones && !ed.has_attr(AttrKind::OptNone) && will_be_absorbed(ed.view(), callees) {
             context.postpone();
         }
         Ok((ed.edit_count() != before).into())

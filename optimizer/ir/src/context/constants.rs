@@ -1,5 +1,7 @@
 //! Constants. Each has one form, so comparing handles compares values.
 
+use rustc_hash::FxHashSet;
+
 use super::{Context, Md, MdOperand, Symbol, Type, TypeKind};
 use crate::{ApInt, Flags, Global, Intrinsic, Op, Value};
 
@@ -399,6 +401,25 @@ impl Context {
             Some(Stored::Expr(expr)) => &expr.operands,
             Some(Stored::Splat(inner) | Stored::Metadata(MdOperand::Value(inner))) => std::slice::from_ref(inner),
             _ => &[],
+        }
+    }
+
+    /// Adds the globals inside a constant to `found`, skipping the compound constants in `seen`. Metadata does not count.
+    #[inline]
+    pub fn globals_in(&self, constant: Value, seen: &mut FxHashSet<Value>, found: &mut Vec<Global>) {
+        found.extend(self.named_global(constant));
+        if self.const_operands(constant).is_empty() {
+            return;
+        }
+        let mut work = vec![constant];
+        while let Some(compound) = work.pop() {
+            if !seen.insert(compound) || matches!(self.constant(compound), Some(Const::Metadata(_))) {
+                continue;
+            }
+            for &part in self.const_operands(compound) {
+                found.extend(self.named_global(part));
+                work.extend(Some(part).filter(|&part| !self.const_operands(part).is_empty()));
+            }
         }
     }
 

@@ -174,6 +174,14 @@ impl GlobalData {
         self.name
     }
 
+    /// Changes its linkage, and takes away what a local symbol cannot have.
+    pub fn set_linkage(&mut self, linkage: Linkage) {
+        self.linkage = linkage;
+        if linkage.is_local() {
+            (self.visibility, self.dll_storage) = (Visibility::Default, None);
+        }
+    }
+
     /// The type of its address.
     #[inline]
     pub fn pointer_type(&self) -> Type {

@@ -3,14 +3,15 @@
 //! A node is made after those that it names, so that equal nodes of different inputs become one. Alias analysis
 //! needs that: it only compares TBAA types that have the same root.
 
+use std::borrow::Cow;
 use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashSet;
 
 use super::import::Importer;
-use crate::{Attachments, Context, DebugRecord, DebugRecordKind, Location, Md, MdNode, MdOperand};
+use crate::{Attachments, Context, DebugRecord, DebugRecordKind, DiKind, Location, Md, MdNode, MdOperand};
 
-impl Importer<'_> {
+impl<'a> Importer<'a> {
     pub(super) fn md(&mut self, root: Md) -> Md {
         if let Some(&known) = self.done.nodes.get(&root) {
             return known;
@@ -20,7 +21,7 @@ impl Importer<'_> {
         let mut stack = vec![(root, false)];
         while let Some((node, is_ready)) = stack.pop() {
             if is_ready {
-                let content = self.node_content(from.md(node));
+                let content = self.node_content(&self.wanted(node));
                 match self.done.nodes.get(&node) {
                     Some(&reserved) => to.define_md(reserved, content, from.is_distinct(node)),
                     None if from.is_distinct(node) => _ = self.done.nodes.insert(node, to.distinct_md(content)),
@@ -29,7 +30,7 @@ impl Importer<'_> {
             } else if let Entry::Vacant(entry) = self.done.nodes.entry(node) {
                 if open.insert(node) {
                     stack.push((node, true));
-                    for_each_child(from.md(node), |child| stack.push((child, false)));
+                    for_each_child(&self.wanted(node), |child| stack.push((child, false)));
                 } else {
                     // The node is on a cycle, so it needs its id before its content.
                     entry.insert(to.reserve_md());
@@ -37,6 +38,18 @@ impl Importer<'_> {
             }
         }
         self.done.nodes[&root]
+    }
+
+    /// The content of a node. A unit's lists describe much of its module, which a few copies do not need.
+    fn wanted(&self, node: Md) -> Cow<'a, MdNode> {
+        const LISTS: [&[u8]; 5] = [b"enums", b"globals", b"imports", b"macros", b"retainedTypes"];
+        match self.from.md(node) {
+            MdNode::Record(kind @ DiKind::CompileUnit, fields) if self.plan.is_lent => {
+                let others = fields.iter().filter(|field| !LISTS.contains(&self.from.bytes(field.0)));
+                Cow::Owned(MdNode::Record(*kind, others.copied().collect()))
+            }
+            content => Cow::Borrowed(content),
+        }
     }
 
     fn node_content(&mut self, node: &MdNode) -> MdNode {

@@ -2,10 +2,12 @@
 //!
 //! `resolve` decides which definition each name gets. Then the winners move into a new module, and as each input
 //! has a context of its own, `import` makes their types, constants, attributes and metadata anew. Linear in the
-//! size of the inputs, and serial, so that the names it invents do not depend on scheduling.
+//! size of the inputs, and serial, so that the names it invents do not depend on scheduling. `parts` takes the place of
+//! `resolve` for a linker that decides by itself.
 
 mod import;
 mod metadata;
+mod parts;
 mod platform;
 mod resolve;
 mod substitute;
@@ -13,6 +15,7 @@ mod substitute;
 mod tests;
 mod transfer;
 
+pub use parts::{Part, parts};
 pub use platform::{Platform, c_name, rename_or_merge, use_c_names};
 pub use substitute::replace_globals;
 
@@ -65,7 +68,7 @@ pub fn modules(mut inputs: Vec<Module>) -> Result<Module, LinkError> {
         return Ok(inputs.pop().unwrap_or_default());
     }
     let mut linked = Module::default();
-    choose_target(&mut linked.cx, &inputs)?;
+    choose_target(&mut linked.cx, &inputs.iter().map(|input| &input.cx).collect::<Vec<_>>())?;
     let mut starts = Vec::new();
     for input in &inputs {
         starts.push(linked.source_len);
@@ -73,8 +76,10 @@ pub fn modules(mut inputs: Vec<Module>) -> Result<Module, LinkError> {
     }
     let plans = resolve::resolve(&inputs, &starts, &mut linked)?;
     let mut merger = transfer::Merger::new(linked);
-    for (index, (input, plan)) in inputs.into_iter().zip(&plans).enumerate() {
-        merger.add(index, input, plan, starts[index])?;
+    for (index, (mut input, plan)) in inputs.into_iter().zip(&plans).enumerate() {
+        let moves: Vec<_> = plan.moves(&input.cx).collect();
+        let moves = moves.into_iter().map(|(id, target)| (id, target, input.take_body(id))).collect();
+        merger.add(index, &input, moves, plan, starts[index])?;
     }
     Ok(merger.finish())
 }
@@ -86,9 +91,10 @@ fn shifted(pos: SourcePos, start: usize) -> SourcePos {
 
 /// Takes the first triple and layout that are stated. Front ends name one machine in several ways
 /// (`wasm32-unknown-unknown`, `wasm32-wasip1`), so only the architectures have to agree.
-fn choose_target(linked: &mut Context, inputs: &[Module]) -> Result<(), LinkError> {
-    let stating = |states: fn(&Context) -> bool| inputs.iter().map(|input| &input.cx).find(|cx| states(cx));
-    let with_triple = stating(|cx| !cx.triple.is_empty()).unwrap_or(&inputs[0].cx);
+fn choose_target(linked: &mut Context, inputs: &[&Context]) -> Result<(), LinkError> {
+    let Some(&first) = inputs.first() else { return Ok(()) };
+    let stating = |states: fn(&Context) -> bool| inputs.iter().copied().find(|cx| states(cx));
+    let with_triple = stating(|cx| !cx.triple.is_empty()).unwrap_or(first);
     linked.triple.clone_from(&with_triple.triple);
     linked
         .set_data_layout(stating(|cx| cx.data_layout().text().is_some()).unwrap_or(with_triple).data_layout().clone());
@@ -98,7 +104,7 @@ fn choose_target(linked: &mut Context, inputs: &[Module]) -> Result<(), LinkErro
         let aligns = [Type::I16, Type::I32, Type::I64, Type::DOUBLE, Type::PTR].map(|ty| cx.abi_align(ty));
         (layout.big_endian, layout.pointer_bits(0), layout.index_bits(0), layout.program_space, aligns)
     };
-    for (index, Module { cx, .. }) in inputs.iter().enumerate() {
+    for (index, cx) in inputs.iter().enumerate() {
         let (ours, theirs) = (architecture(&cx.triple), architecture(&linked.triple));
         if ours != theirs {
             let message = format!("this module is for `{ours}`, but another is for `{theirs}`");

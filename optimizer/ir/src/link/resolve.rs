@@ -22,11 +22,25 @@ pub(super) struct Plan {
     pub copies: FxHashMap<Global, Global>,
     /// The comdats that another input's group of the same name replaces.
     pub lost_comdats: FxHashSet<Symbol>,
+    /// The comdats whose members go on alone.
+    pub dissolved_comdats: FxHashSet<Symbol>,
+    /// The globals that their targets become declarations of, even if they are defined.
+    pub declared: FxHashSet<Global>,
+    /// Whether the input only lends copies of some globals.
+    pub is_lent: bool,
+}
+
+impl Plan {
+    /// Each global that goes to the linked module, and its place there.
+    pub(super) fn moves<'a>(&'a self, cx: &'a Context) -> impl Iterator<Item = (Global, Global)> {
+        let chosen = |id| self.targets[id].filter(|_| self.chosen.contains(&id));
+        cx.globals().filter_map(move |(id, _)| Some((id, self.copies.get(&id).copied().or(chosen(id))?)))
+    }
 }
 
 /// How firmly a global claims its name.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Strength {
+pub(super) enum Strength {
     WeakReference,
     Reference,
     /// A copy of a definition that some other module emits.
@@ -42,12 +56,24 @@ enum Strength {
 
 /// One global of one input.
 #[derive(Clone, Copy)]
-struct Claim<'a> {
-    input: usize,
-    id: Global,
+pub(super) struct Claim<'a> {
+    pub input: usize,
+    pub id: Global,
     data: &'a GlobalData,
     pos: SourcePos,
-    strength: Strength,
+    pub strength: Strength,
+}
+
+impl<'a> Claim<'a> {
+    /// The claim of a global of which a linker has said whether it gets its name.
+    pub(super) fn of_part(input: usize, id: Global, data: &'a GlobalData, is_defined: bool) -> Self {
+        let strength = match data.linkage {
+            _ if is_defined => Strength::Weak,
+            Linkage::ExternWeak => Strength::WeakReference,
+            _ => Strength::Reference,
+        };
+        Self { input, id, data, pos: SourcePos::NONE, strength }
+    }
 }
 
 /// Adds a placeholder for each global, and the comdats, to `linked`. A placeholder has the name, address space,
@@ -55,7 +81,7 @@ struct Claim<'a> {
 pub(super) fn resolve(inputs: &[Module], starts: &[usize], linked: &mut Module) -> Result<Vec<Plan>, LinkError> {
     let mut plans: Vec<Plan> = inputs.iter().map(|_| Plan::default()).collect();
     choose_comdats(inputs, &mut plans, linked)?;
-    let mut names = Names { public: inputs.iter().flat_map(|input| public_names(&input.cx)).collect(), suffix: 0 };
+    let mut names = Names::new(inputs.iter().flat_map(|input| public_names(&input.cx)));
     let mut best: FxHashMap<&[u8], (Global, Claim<'_>)> = FxHashMap::default();
     for (input, Module { cx, .. }) in inputs.iter().enumerate() {
         for (id, data) in cx.globals() {
@@ -89,7 +115,7 @@ pub(super) fn resolve(inputs: &[Module], starts: &[usize], linked: &mut Module) 
     Ok(plans)
 }
 
-fn is_public(data: &GlobalData) -> bool {
+pub(super) fn is_public(data: &GlobalData) -> bool {
     !data.linkage.is_local() && data.name() != Symbol::EMPTY
 }
 
@@ -122,7 +148,7 @@ fn strength(cx: &Context, id: Global, plan: &Plan) -> Strength {
     }
 }
 
-fn check_compatible(cx: &Context, held: Claim<'_>, claim: Claim<'_>) -> Result<(), LinkError> {
+pub(super) fn check_compatible(cx: &Context, held: Claim<'_>, claim: Claim<'_>) -> Result<(), LinkError> {
     let differs = |property: fn(&GlobalData) -> bool| property(held.data) != property(claim.data);
     let problem = if held.strength == Strength::Strong && claim.strength == Strength::Strong {
         "is defined twice"
@@ -141,7 +167,7 @@ fn check_compatible(cx: &Context, held: Claim<'_>, claim: Claim<'_>) -> Result<(
     Err(LinkError { pos: claim.pos, earlier: held.pos, ..LinkError::new(LinkErrorKind::Symbol, claim.input, message) })
 }
 
-fn add_placeholder(cx: &mut Context, name: &[u8], like: &GlobalData) -> Global {
+pub(super) fn add_placeholder(cx: &mut Context, name: &[u8], like: &GlobalData) -> Global {
     let mut data = GlobalData::new(cx.symbol(name), Type::I8, GlobalKind::Variable(Default::default()));
     (data.address_space, data.unnamed_addr) = (like.address_space, like.unnamed_addr);
     restrict(&mut data, like);
@@ -149,7 +175,7 @@ fn add_placeholder(cx: &mut Context, name: &[u8], like: &GlobalData) -> Global {
 }
 
 /// Makes a placeholder honour what one more module assumes about it.
-fn restrict(merged: &mut GlobalData, data: &GlobalData) {
+pub(super) fn restrict(merged: &mut GlobalData, data: &GlobalData) {
     if merged.visibility != Visibility::Hidden && data.visibility != Visibility::Default {
         merged.visibility = data.visibility;
     }
@@ -158,13 +184,17 @@ fn restrict(merged: &mut GlobalData, data: &GlobalData) {
 }
 
 /// Finds names for the globals that only their own module can see.
-struct Names<'a> {
+pub(super) struct Names<'a> {
     public: FxHashSet<&'a [u8]>,
     suffix: u64,
 }
 
-impl Names<'_> {
-    fn add_private(&mut self, cx: &mut Context, name: &[u8], like: &GlobalData) -> Global {
+impl<'a> Names<'a> {
+    pub(super) fn new(public: impl Iterator<Item = &'a [u8]>) -> Self {
+        Self { public: public.collect(), suffix: 0 }
+    }
+
+    pub(super) fn add_private(&mut self, cx: &mut Context, name: &[u8], like: &GlobalData) -> Global {
         let mut unique = name.to_vec();
         while self.public.contains(&unique[..]) || cx.find_global(&unique).is_some() {
             self.suffix += 1;
@@ -175,7 +205,7 @@ impl Names<'_> {
 }
 
 /// An alias names the very definition beside it, even if another module's takes over that definition's name.
-fn copy_lost_aliasees(cx: &Context, plan: &mut Plan, names: &mut Names<'_>, linked: &mut Context) {
+pub(super) fn copy_lost_aliasees(cx: &Context, plan: &mut Plan, names: &mut Names<'_>, linked: &mut Context) {
     for (mut alias, _) in cx.globals().filter(|(id, _)| plan.chosen.contains(id)) {
         let needs_copy = |id: &Global| !plan.chosen.contains(id) && !cx.global(*id).is_declaration();
         while let Some(lost) = aliasee(cx, alias).filter(needs_copy) {

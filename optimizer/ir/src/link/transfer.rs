@@ -9,7 +9,7 @@ use super::{LinkError, LinkErrorKind, shifted};
 use crate::function::Relocation;
 use crate::{
     Attachments, Body, Context, Editor, FunctionInfo, Global, GlobalData, GlobalKind, Linkage, Md, MdOperand, Module,
-    Op, SourcePos, Symbol, Type, TypeKind, Value, VariableInfo, Visibility,
+    Op, SourcePos, Symbol, Type, TypeKind, Value, VariableInfo,
 };
 
 pub(super) struct Merger {
@@ -39,22 +39,28 @@ impl Merger {
         Self { linked, structs, arrays, lists, listed, flags }
     }
 
-    pub(super) fn add(&mut self, index: usize, mut input: Module, plan: &Plan, start: usize) -> Result<(), LinkError> {
-        let destination = |id| plan.copies.get(&id).copied().or(plan.targets[id].filter(|_| plan.chosen.contains(&id)));
-        let moves: Vec<_> = input.cx.globals().filter_map(|(id, _)| Some((id, destination(id)?))).collect();
-        let bodies: Vec<_> = moves.iter().map(|&(id, _)| input.take_body(id)).collect();
+    /// `moves` has each global of the [plan's](Plan::moves) with its target and its body.
+    pub(super) fn add(
+        &mut self,
+        index: usize,
+        input: &Module,
+        moves: Vec<(Global, Global, Option<Box<Body>>)>,
+        plan: &Plan,
+        start: usize,
+    ) -> Result<(), LinkError> {
         let (from, to) = (&input.cx, &self.linked.cx);
         let importer = Importer { from, to, plan, structs: &mut self.structs, done: Imported::default() };
         let mut mover = Mover { importer, start };
-        let arrivals: Vec<_> =
-            moves.into_iter().zip(bodies).map(|((id, target), body)| mover.global(id, target, body)).collect();
+        let mut arrivals: Vec<_> = moves.into_iter().map(|(id, target, body)| mover.global(id, target, body)).collect();
+        let declared = from.globals().map(|entry| entry.0).filter(|id| plan.declared.contains(id));
+        arrivals.extend(declared.filter_map(|id| Some(mover.declaration(id, plan.targets[id]?))));
 
         let mut importer = mover.importer;
-        let lists = input.named_metadata.iter();
+        let lists = input.named_metadata.iter().filter(|list| !plan.is_lent || from.bytes(list.0) == b"llvm.dbg.cu");
         let lists: Vec<(Symbol, Vec<Md>)> = lists
             .map(|(name, nodes)| (importer.symbol(*name), nodes.iter().map(|&node| importer.md(node)).collect()))
             .collect();
-        self.linked.assembly.extend(input.assembly.iter().map(|&line| importer.symbol(line)));
+        self.linked.assembly.extend(input.assembly.iter().filter(|_| !plan.is_lent).map(|&line| importer.symbol(line)));
         self.linked.source_filename =
             self.linked.source_filename.or(input.source_filename.map(|name| importer.symbol(name)));
         if importer.done.layout_changed {
@@ -90,7 +96,9 @@ impl Merger {
             named_metadata.len() - 1
         });
         let (list, holds_flags) = (&mut named_metadata[position].1, cx.bytes(name) == b"llvm.module.flags");
-        for node in nodes.into_iter().filter(|&node| self.listed.insert((name, node))) {
+        // Each entry of this list is a piece of a section, even if another is like it.
+        let repeats = cx.bytes(name) == b"wasm.custom_sections";
+        for node in nodes.into_iter().filter(|&node| repeats || self.listed.insert((name, node))) {
             let key = flag_name(cx, node).filter(|_| holds_flags);
             let slot = key.map_or(list.len(), |key| *self.flags.entry(key).or_insert(list.len()));
             let Some(held) = list.get_mut(slot) else {
@@ -138,21 +146,43 @@ impl Mover<'_> {
         data.pos = self.pos(old.pos);
         (data.linkage, data.dll_storage, data.dso_local, data.thread_local) =
             (old.linkage, old.dll_storage, old.dso_local, old.thread_local);
-        let comdat = old.comdat.filter(|comdat| !plan.lost_comdats.contains(comdat));
+        let comdat =
+            old.comdat.filter(|comdat| !plan.lost_comdats.contains(comdat) && !plan.dissolved_comdats.contains(comdat));
         [data.section, data.partition, data.comdat] =
             [old.section, old.partition, comdat].map(|name| name.map(|name| self.symbol(name)));
         // Another module may count on more alignment, but stating one must not take away what the type implies.
         let implied = old.as_variable().map(|_| old.align.unwrap_or_else(|| from.preferred_align(old.value_type)));
         data.align = if implied.is_some() && merged.align > implied { merged.align } else { old.align };
         if plan.copies.contains_key(&id) {
-            (data.linkage, data.visibility, data.dll_storage, data.comdat) =
-                (Linkage::Internal, Visibility::Default, None, None);
+            data.set_linkage(Linkage::Internal);
+            data.comdat = None;
         }
         if let Some(body) = &mut body {
             self.body(id, target, body);
         }
         let elements = if old.linkage == Linkage::Appending { self.elements(old) } else { Vec::new() };
         Arrival { target, data, body, elements }
+    }
+
+    /// What a module that refers to the global would say of it.
+    fn declaration(&mut self, id: Global, target: Global) -> Arrival {
+        let (old, mut data) = (self.importer.from.global(id), self.importer.to.global(target).clone());
+        data.kind = match &old.kind {
+            GlobalKind::Function(info) => {
+                let (convention, attrs) = (info.convention, self.importer.attr_list(info.attrs));
+                GlobalKind::Function(FunctionInfo { convention, attrs, ..FunctionInfo::default() })
+            }
+            _ if old.value_type.is_function() => GlobalKind::Function(FunctionInfo::default()),
+            GlobalKind::Variable(info) => {
+                let (is_constant, attrs) = (info.is_constant, self.importer.attr_set(info.attrs));
+                GlobalKind::Variable(VariableInfo { is_constant, attrs, ..VariableInfo::default() })
+            }
+            _ => GlobalKind::Variable(VariableInfo::default()),
+        };
+        (data.value_type, data.thread_local) = (self.ty(old.value_type), old.thread_local);
+        data.dso_local = old.dso_local;
+        data.linkage = if old.linkage == Linkage::ExternWeak { old.linkage } else { Linkage::External };
+        Arrival { target, data, body: None, elements: Vec::new() }
     }
 
     fn kind(&mut self, id: Global) -> GlobalKind {

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use llathe_ir::{Const, Context, Executor, Function, Global, Inst, Intrinsic, Md, MdNode, Module, Symbol, Type, Value};
+use llathe_ir::{Executor, Function, Global, Inst, Intrinsic, Md, MdNode, Module, Symbol, Type};
 use rustc_hash::FxHashSet;
 
 /// What one global's body, initializer and other operands name.
@@ -28,7 +28,7 @@ pub(crate) fn of_module(module: &Module, executor: &dyn Executor) -> Vec<Referen
     }
     for (id, data) in cx.globals() {
         let mut seen = FxHashSet::default();
-        data.operands().for_each(|value| globals_in(cx, value, &mut seen, &mut all[id.as_u32() as usize].others));
+        data.operands().for_each(|value| cx.globals_in(value, &mut seen, &mut all[id.as_u32() as usize].others));
     }
     all
 }
@@ -49,29 +49,10 @@ pub(crate) fn of_body(f: Function<'_>) -> References {
             found.intrinsics.extend(intrinsic.filter(|&key| intrinsics.insert(key)));
         }
         for &value in operands.iter().filter(|value| value.is_const() && value.as_small_int().is_none()) {
-            globals_in(f.cx, value, &mut seen, &mut found.others);
+            f.cx.globals_in(value, &mut seen, &mut found.others);
         }
     }
     found
-}
-
-/// Adds the globals inside a constant to `found`, skipping the compound constants in `seen`.
-#[inline]
-pub(crate) fn globals_in(cx: &Context, constant: Value, seen: &mut FxHashSet<Value>, found: &mut Vec<Global>) {
-    found.extend(cx.named_global(constant));
-    if cx.const_operands(constant).is_empty() {
-        return;
-    }
-    let mut work = vec![constant];
-    while let Some(compound) = work.pop() {
-        if !seen.insert(compound) || matches!(cx.constant(compound), Some(Const::Metadata(_))) {
-            continue;
-        }
-        for &part in cx.const_operands(compound) {
-            found.extend(cx.named_global(part));
-            work.extend(Some(part).filter(|&part| !cx.const_operands(part).is_empty()));
-        }
-    }
 }
 
 /// The metadata that `roots`, globals and code lead to, nearest first, without going through fields named `skipped`.

@@ -7,7 +7,6 @@ use llathe_ir::{Editor, Global, Inst, Module, Sort, Type, Value};
 use super::frame::Part;
 use super::intrinsics::{Coro, Intrinsics, constant_argument, is_presplit};
 use super::{Result, refuse};
-use crate::analysis::references::globals_in;
 use crate::{Outcome, PassContext, PassResult};
 
 pub(crate) fn run(module: &mut Module, context: &mut PassContext<'_>) -> PassResult {
@@ -50,7 +49,7 @@ fn unused_declarations(module: &Module, intrinsics: &Intrinsics) -> Vec<Global> 
     let in_bodies = module.definitions().flat_map(|f| f.body().insts().flat_map(move |inst| f.body().operands(inst)));
     for value in in_bodies.copied().chain(cx.globals().flat_map(|(_, data)| data.operands())) {
         if value.is_const() {
-            globals_in(cx, value, &mut seen, &mut used);
+            cx.globals_in(value, &mut seen, &mut used);
         }
     }
     let mut unused: Vec<Global> = intrinsics.declarations().filter(|id| !used.contains(id)).collect();

@@ -6,7 +6,6 @@ use llathe_ir::{
     MemoryEffects, MemoryLocation, Module, Type, Value, fold,
 };
 
-use crate::analysis::references::globals_in;
 pub(super) use crate::utils::calls::{edit_call, with_param_attrs};
 
 pub(crate) fn function_mut(cx: &mut Context, id: Global) -> &mut FunctionInfo {
@@ -53,7 +52,7 @@ pub(super) fn set_arguments(ed: &mut Editor<'_>, inst: Inst, function_type: Type
 pub(super) fn pinned_globals(cx: &Context) -> EntitySet<Global> {
     let mut found = Vec::new();
     for list in ["llvm.used", "llvm.compiler.used"].into_iter().filter_map(|name| cx.find_global(name)) {
-        cx.global(list).operands().for_each(|value| globals_in(cx, value, &mut Default::default(), &mut found));
+        cx.global(list).operands().for_each(|value| cx.globals_in(value, &mut Default::default(), &mut found));
     }
     let mut pinned = EntitySet::new();
     pinned.extend(found);
@@ -86,6 +85,6 @@ pub(super) fn is_static(cx: &Context, value: Value) -> bool {
 /// Whether a constant names a local global of a comdat. The linker may drop that, so a new global must not.
 pub(super) fn names_comdat_local(cx: &Context, constant: Value) -> bool {
     let mut named = Vec::new();
-    globals_in(cx, constant, &mut Default::default(), &mut named);
+    cx.globals_in(constant, &mut Default::default(), &mut named);
     named.into_iter().map(|id| cx.global(id)).any(|data| data.linkage.is_local() && data.comdat.is_some())
 }

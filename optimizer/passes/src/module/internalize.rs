@@ -6,7 +6,6 @@
 use llathe_ir::{AttrSet, Context, DllStorage, Global, GlobalData, Linkage, Module, Symbol, Visibility};
 use rustc_hash::FxHashSet;
 
-use crate::analysis::references::globals_in;
 use crate::{ModulePass, PassContext, PassResult};
 
 /// Names that code generators refer to without the IR showing it.
@@ -49,7 +48,7 @@ impl ModulePass for Internalize {
         let cx = &module.cx;
         let mut used = Vec::new();
         for list in cx.find_global("llvm.used").into_iter().flat_map(|id| cx.global(id).operands()) {
-            globals_in(cx, list, &mut FxHashSet::default(), &mut used);
+            cx.globals_in(list, &mut FxHashSet::default(), &mut used);
         }
         let used: FxHashSet<Global> = used.into_iter().collect();
         let (public, mut hidden): (Vec<_>, Vec<_>) = cx

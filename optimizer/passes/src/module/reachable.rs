@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::globaldce::{comdat_members, is_needed, remove_globals};
 use super::internalize::is_always_public;
-use crate::analysis::references::{self, globals_in};
+use crate::analysis::references;
 
 /// A module in bitcode, and what of it has been reached so far.
 pub struct Reachable<'a> {
@@ -54,7 +54,7 @@ impl<'a> Reachable<'a> {
                 next.extend(found.calls.into_iter().chain(found.others));
             }
             for data in round.into_iter().map(|id| module.cx.global(id)) {
-                data.operands().for_each(|value| globals_in(&module.cx, value, &mut seen, &mut next));
+                data.operands().for_each(|value| module.cx.globals_in(value, &mut seen, &mut next));
                 next.extend(data.comdat.and_then(|comdat| self.comdats.remove(&comdat)).unwrap_or_default());
             }
             round = next;

@@ -9,7 +9,6 @@ use llathe_ir::{AttrKind, Call, Context, Function, Global, ModRef, Module, Op, U
 use rustc_hash::FxHashSet;
 
 use super::synchronizes;
-use crate::analysis::references::globals_in;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 struct Summary {
@@ -37,7 +36,7 @@ impl GlobalAccesses {
         let mut callers = SecondaryMap::<Global, Vec<Global>>::new();
         let (mut seen, mut exposed) = (FxHashSet::default(), Vec::new());
         for (id, data) in cx.globals() {
-            data.operands().for_each(|value| globals_in(cx, value, &mut seen, &mut exposed));
+            data.operands().for_each(|value| cx.globals_in(value, &mut seen, &mut exposed));
             let is_visible = !data.linkage.is_local() || data.section.is_some() || !module.assembly.is_empty();
             exposed.extend(is_visible.then_some(id));
         }
@@ -56,7 +55,7 @@ impl GlobalAccesses {
                 let is_direct = call.is_some_and(|call| call.function().is_some());
                 for (index, &operand) in f.operands(user).iter().enumerate().skip(is_direct.into()) {
                     if operand.is_const() && !found.note_accesses(f, operand, Use { user, index }) {
-                        globals_in(cx, operand, &mut seen, &mut exposed);
+                        cx.globals_in(operand, &mut seen, &mut exposed);
                     }
                 }
             }

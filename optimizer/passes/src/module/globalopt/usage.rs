@@ -4,7 +4,6 @@ use llathe_ir::{Executor, Function, Global, Inst, Module, Op, Use, fold};
 use rustc_hash::FxHashSet;
 
 use crate::analysis::call_sites::Site;
-use crate::analysis::references::globals_in;
 
 /// How many uses are followed from one mention of a global.
 const MAX_USES: usize = 256;
@@ -32,7 +31,7 @@ pub(super) fn of_module(module: &Module, executor: &dyn Executor) -> Vec<(Global
     let cx = &module.cx;
     let mut all = vec![Usage::default(); cx.global_id_bound()];
     let (mut seen, mut stored) = (FxHashSet::default(), Vec::new());
-    cx.globals().flat_map(|entry| entry.1.operands()).for_each(|value| globals_in(cx, value, &mut seen, &mut stored));
+    cx.globals().flat_map(|entry| entry.1.operands()).for_each(|value| cx.globals_in(value, &mut seen, &mut stored));
     stored.into_iter().for_each(|id| all[id.as_u32() as usize].escapes = true);
     let functions: Vec<_> = module.definitions().collect();
     for (f, events) in functions.iter().zip(executor.map(&functions, |&f| events(f))) {
@@ -57,7 +56,7 @@ fn events(f: Function<'_>) -> Vec<(Global, Event)> {
             let base = if f.cx.as_expr(operand).is_some() { fold::split_address(f.cx, operand).0 } else { operand };
             match base.as_global() {
                 Some(id) => follow(f, Use { user, index }, &mut |event| events.push((id, event))),
-                None => globals_in(f.cx, operand, &mut seen, &mut inside),
+                None => f.cx.globals_in(operand, &mut seen, &mut inside),
             }
         }
     }

@@ -42,6 +42,10 @@ pub fn run(words: impl IntoIterator<Item = OsString>, system: &dyn System) -> u8
         Ok(Command::Run(arguments)) => commands::run(&arguments, system),
         Ok(Command::Check(arguments)) => commands::check(&arguments, system),
         Ok(Command::Passes) => commands::passes(system).map(done),
+        Ok(Command::Cc(_) | Command::Cxx(_) | Command::Ld(_) | Command::Cargo(_)) => {
+            let error = Error::usage("this command starts other programs, which only the native `llathe` can");
+            Err(error.with_help("install it with Cargo, or from the release archive"))
+        }
         Err(message) => return show_usage(&message, system) as u8,
     };
     result.unwrap_or_else(|error| report(error, system) as u8)

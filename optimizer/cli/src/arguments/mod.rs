@@ -78,6 +78,27 @@ Examples:
 
     /// List the passes that a pipeline can name
     Passes,
+
+    /// Compile and link C for wasm32, with the arguments of clang
+    Cc(ToolArguments),
+
+    /// The same for C++, with the arguments of clang++
+    #[command(name = "c++")]
+    Cxx(ToolArguments),
+
+    /// Link objects and bitcode, with the arguments of wasm-ld
+    Ld(ToolArguments),
+
+    /// Build a Rust project for wasm32, with the arguments of Cargo; also `cargo llathe`
+    Cargo(ToolArguments),
+}
+
+// The native binary hands these commands to the toolchain, so they are only here to be listed.
+#[derive(Args)]
+#[command(disable_help_flag = true, disable_version_flag = true)]
+pub(crate) struct ToolArguments {
+    #[arg(value_name = "ARGUMENT", allow_hyphen_values = true, trailing_var_arg = true)]
+    _words: Vec<OsString>,
 }
 
 #[derive(Args)]

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use llathe_ir::Module;
+use llathe_ir::{Module, verify};
 use llathe_passes::Pipeline;
 
 use super::{Session, Task};
@@ -32,6 +32,19 @@ impl Session<'_> {
         self.compile_sources(Sources::new(sources))
     }
 
+    /// The same for a module that was put together in memory, which is verified first.
+    ///
+    /// # Errors
+    ///
+    /// If it is not valid, or as for [`compile`](Self::compile).
+    pub fn compile_module(&self, mut module: Module) -> Result<Compiled, Error> {
+        let codegen = Codegen::new(self.options.code.resolve(self.spell)?);
+        let pipeline = self.build_pipeline(Task::Compile, Some(&codegen))?;
+        verify::module(&module, self.executor).map_err(Error::input)?;
+        self.drop_optnone(&mut module);
+        self.finish(self.generate(&pipeline, &codegen, module, &Sources::new([]))?)
+    }
+
     fn compile_sources(&self, mut sources: Sources<'_>) -> Result<Compiled, Error> {
         let code = &self.options.code;
         let codegen = Codegen::new(code.resolve(self.spell)?);
@@ -43,7 +56,11 @@ impl Session<'_> {
         };
         sources.reach = codegen.reach(&pipeline, &[]);
         let module = self.read(&mut sources, detail)?;
-        let (mut wasm, summary) = self.generate(&pipeline, &codegen, module, &sources)?;
+        self.finish(self.generate(&pipeline, &codegen, module, &sources)?)
+    }
+
+    fn finish(&self, (mut wasm, summary): (Vec<u8>, Summary)) -> Result<Compiled, Error> {
+        let code = &self.options.code;
         let source_map = code.source_map.as_ref().and_then(|_| llathe_wasm::split_source_map(&mut wasm));
         if let Some(flags) = &code.wasm_opt {
             wasm = self.wasm_opt(wasm, flags)?;

@@ -7,7 +7,12 @@ mod progress;
 mod signals;
 mod system;
 
+use std::ffi::OsString;
+use std::path::Path;
 use std::process::ExitCode;
+
+use llathe::native::Threads;
+use llathe_toolchain::{Jobserver, Tool};
 
 /// Most of the time goes to building small things on many threads, which the system's allocator is slower at.
 #[global_allocator]
@@ -15,7 +20,10 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     let run = || {
-        let code = llathe_cli::run(std::env::args_os(), &system::Process);
+        let code = match tool() {
+            Some((tool, words)) => tool.run(words, &system::Process, &Threads::new(None), &Jobserver::inherit()),
+            None => llathe_cli::run(std::env::args_os(), &system::Process),
+        };
         progress::stop();
         ExitCode::from(code)
     };
@@ -24,4 +32,12 @@ fn main() -> ExitCode {
         Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
         Err(_) => run(),
     }
+}
+
+/// The program that llathe is to stand in for, and its arguments: `llathe c++ …`, or `llathe-c++ …` through a link.
+fn tool() -> Option<(Tool, Vec<OsString>)> {
+    let mut words = std::env::args_os();
+    let called = Path::new(&words.next()?).file_stem()?.to_string_lossy().into_owned();
+    let tool = called.strip_prefix("llathe-").and_then(Tool::named).or_else(|| Tool::named(words.next()?.to_str()?))?;
+    Some((tool, words.collect()))
 }

@@ -1,0 +1,133 @@
+//! What the link needs to know of a module to plan its work. The cache keeps it, so that an unchanged module is not opened.
+
+use llathe_ir::{AttrKind, Context, Global, GlobalData, GlobalKind, Linkage, Module, UnnamedAddr, Visibility};
+use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
+
+use super::objects::linker_name;
+
+/// How many bytes of a constant weigh as much as an instruction.
+const BYTES_PER_INSTRUCTION: u64 = 4;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Summary {
+    /// By id.
+    pub globals: Vec<Entry>,
+    /// How many functions it defines, and how many of those have `optsize` and `minsize`.
+    pub functions: [usize; 3],
+    /// Whether its front end expected it to be optimized.
+    pub has_lifetime_markers: bool,
+}
+
+/// How a global stands to the others of its name.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Binding {
+    #[default]
+    Declared,
+    /// There are no others, or it is joined with them.
+    Local,
+    /// Another definition may mean something else.
+    Plain,
+    /// Every definition means the same.
+    Odr,
+    /// It only shows what another object defines.
+    Copy,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Entry {
+    /// Empty for a local one.
+    pub name: Vec<u8>,
+    pub binding: Binding,
+    pub is_hidden: bool,
+    /// Whether it stays, under its own name, although nothing refers to it.
+    pub is_retained: bool,
+    pub is_function: bool,
+    pub is_alias: bool,
+    /// Whether a copy can stand for it: it is a function or a constant that nothing can replace.
+    pub is_copyable: bool,
+    /// Whether it is a function that may be worth inlining.
+    pub is_inlinable: bool,
+    /// Absent until some link has reached it.
+    pub contents: Option<Contents>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Contents {
+    /// In instructions.
+    pub size: u32,
+    /// Ids in the same module, in order.
+    pub references: Vec<u32>,
+}
+
+impl Summary {
+    /// Reads no body.
+    pub(super) fn new(module: &Module) -> Self {
+        let cx = &module.cx;
+        let mut globals: Vec<Entry> = std::iter::repeat_with(Entry::default).take(cx.global_id_bound()).collect();
+        let (mut functions, mut has_lifetime_markers) = ([0; 3], false);
+        for (id, data) in cx.globals() {
+            globals[id.as_u32() as usize] = entry(cx, id, data);
+            has_lifetime_markers |= cx.bytes(data.name()).starts_with(b"llvm.lifetime.");
+            if data.as_function().is_some() && !data.is_declaration() {
+                let counted =
+                    [true, cx.function_has_attr(id, AttrKind::OptSize), cx.function_has_attr(id, AttrKind::MinSize)];
+                functions = std::array::from_fn(|index| functions[index] + usize::from(counted[index]));
+            }
+        }
+        for id in cx.find_global("llvm.used").into_iter().flat_map(|list| Contents::new(module, list).references) {
+            globals[id as usize].is_retained = true;
+        }
+        Self { globals, functions, has_lifetime_markers }
+    }
+}
+
+fn entry(cx: &Context, id: Global, data: &GlobalData) -> Entry {
+    let binding = match data.linkage {
+        _ if data.is_declaration() => Binding::Declared,
+        Linkage::Private | Linkage::Internal | Linkage::Appending => Binding::Local,
+        Linkage::LinkOnceOdr | Linkage::WeakOdr => Binding::Odr,
+        Linkage::AvailableExternally => Binding::Copy,
+        _ => Binding::Plain,
+    };
+    let has = |kind| cx.function_has_attr(id, kind);
+    let is_exported = cx.string_attr(cx.function_attrs(cx.global_attrs(id)), cx.symbol("wasm-export-name")).is_some();
+    // Data in a named section is found through the section.
+    let is_placed = data.as_variable().is_some() && data.section.is_some();
+    let is_fixed = data.as_variable().map_or(data.as_function().is_some(), |info| info.is_constant && !is_placed);
+    // Only the copy of a local function gets an address of its own.
+    let is_duplicated = binding == Binding::Local && data.as_function().is_some();
+    let keeps_identity = !is_duplicated || data.unnamed_addr == Some(UnnamedAddr::Global);
+    Entry {
+        name: if binding == Binding::Local { Vec::new() } else { linker_name(cx.bytes(data.name())).into() },
+        binding,
+        is_hidden: data.visibility == Visibility::Hidden,
+        is_retained: binding != Binding::Declared && (is_exported || is_placed || data.linkage == Linkage::Appending),
+        is_function: data.as_function().is_some(),
+        is_alias: matches!(data.kind, GlobalKind::Alias(_)),
+        is_copyable: is_fixed && keeps_identity && !data.is_interposable() && !is_exported,
+        is_inlinable: data.as_function().is_some() && ![AttrKind::NoInline, AttrKind::Cold].into_iter().any(has),
+        contents: None,
+    }
+}
+
+impl Contents {
+    /// A function's body must have been read.
+    pub(super) fn new(module: &Module, id: Global) -> Self {
+        let (cx, mut seen, mut found) = (&module.cx, FxHashSet::default(), Vec::new());
+        cx.global(id).operands().for_each(|value| cx.globals_in(value, &mut seen, &mut found));
+        let size = match module.function(id) {
+            Some(f) => {
+                let constants = f.insts().flat_map(|inst| f.operands(inst)).filter(|value| value.is_const());
+                constants.for_each(|&value| cx.globals_in(value, &mut seen, &mut found));
+                // The address of a block belongs to one copy alone, so it must never seem cheap to make another.
+                if f.labels().is_empty() { f.inst_count() as u64 } else { u64::from(u16::MAX) }
+            }
+            None => cx.alloc_size(cx.global(id).value_type).unwrap_or(0) / BYTES_PER_INSTRUCTION,
+        };
+        let mut references: Vec<u32> = found.into_iter().map(Global::as_u32).collect();
+        references.sort_unstable();
+        references.dedup();
+        Self { size: u32::try_from(size).unwrap_or(u32::MAX), references }
+    }
+}

@@ -3,6 +3,7 @@
 mod arguments;
 mod binaryen;
 mod bitcode;
+mod builds;
 mod compile;
 mod coroutines;
 mod errors;

@@ -13,7 +13,7 @@ use std::time::SystemTime;
 use anyhow::{Context, Result, ensure};
 use pico_args::Arguments;
 
-use crate::bench::Llvm;
+use crate::llvm::Llvm;
 use crate::process::{Run, cargo, command};
 use crate::{root, tools};
 

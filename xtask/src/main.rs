@@ -4,6 +4,7 @@ mod bench;
 mod fuzz;
 mod libc;
 mod lint;
+mod llvm;
 mod package;
 mod process;
 mod release;
@@ -35,6 +36,8 @@ Commands:
   package [--dev]      Write the npm package to dist/; --dev is quick to build, but large and slow
   test-package [--dev | --no-build] [NAME...]
                        Build the npm package, install it, and run the files of tests/package
+  test-self-build      Build the package's Wasm with `cargo llathe`, and run the files of tests/package on that
+  bindgen FILE FOLDER  Write wasm-bindgen's module for Node, as the test of `cargo llathe` needs it
   site [--dev]         Write the playground to dist/site, and the package's files to dist/package
   serve [--dev] [--port N]
                        Build the playground and serve it, on port 8080 unless told
@@ -69,6 +72,8 @@ fn run(mut arguments: Arguments) -> Result<()> {
         Some("release") => release::run(),
         Some("package") => package::run(arguments),
         Some("test-package") => package::test(arguments),
+        Some("test-self-build") => package::test_self_build(),
+        Some("bindgen") => wasm::bindgen_for_node(arguments),
         Some("site") => site::run(arguments),
         Some("serve") => site::serve::run(arguments),
         Some("test-playground") => site::test(arguments),

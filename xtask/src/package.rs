@@ -1,5 +1,6 @@
 //! Builds the npm package, and tests it as its users get it.
 
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -8,7 +9,7 @@ use pico_args::Arguments;
 
 use crate::process::{Run, command};
 use crate::wasm::{self, Built, Glue, Profile};
-use crate::{root, test, tools};
+use crate::{release, root, test, tools};
 
 /// The most bytes that `llathe.wasm` may have when gzipped.
 const SIZE_LIMIT: usize = 1_850_000;
@@ -88,6 +89,16 @@ pub fn test(mut arguments: Arguments) -> Result<()> {
     if !arguments.contains("--no-build") {
         build(&wasm::cargo_build(profile(&mut arguments))?)?;
     }
+    test_as_built(&arguments.finish())
+}
+
+/// The same for a package that llathe itself has compiled. It is not shrunk, so that what runs is llathe's code.
+pub fn test_self_build() -> Result<()> {
+    build(&wasm::cargo_llathe_build(&release::build()?)?)?;
+    test_as_built(&[])
+}
+
+fn test_as_built(names: &[OsString]) -> Result<()> {
     let project = tempfile::Builder::new().prefix("llathe-package").tempdir()?;
     fs::write(project.path().join("package.json"), r#"{ "private": true, "type": "module" }"#)?;
     command("npm")
@@ -99,7 +110,7 @@ pub fn test(mut arguments: Arguments) -> Result<()> {
         let entry = entry?;
         fs::copy(entry.path(), project.path().join(entry.file_name()))?;
     }
-    test::in_node(project.path(), &arguments.finish())?
+    test::in_node(project.path(), names)?
         .env("LLATHE_CHECKOUT", root())
         .env("LLATHE_NATIVE", test::build_command()?)
         .env("RECENT_NODE", tools::provide_recent_node()?)

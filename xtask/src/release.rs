@@ -2,6 +2,7 @@
 
 use std::env::consts::{ARCH, OS};
 use std::fs;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
@@ -10,18 +11,29 @@ use crate::root;
 
 const COPIED: [&str; 3] = ["README.md", "LICENSE-MIT", "LICENSE-APACHE"];
 
+/// The programs that Cargo builds.
+const PROGRAMS: [&str; 5] = ["llathe", "cargo-llathe", "llathe-cc", "llathe-cxx", "llathe-ld"];
+
+/// Builds the command, and gives its path.
+pub fn build() -> Result<PathBuf> {
+    let target = root().join("target");
+    cargo().args(["build", "--release", "--locked", "--package=llathe", "--target-dir"]).arg(&target).run()?;
+    Ok(target.join("release/llathe"))
+}
+
 /// Writes `dist/llathe-VERSION-ARCH-OS.tar.gz`, and tries the command in it.
 pub fn run() -> Result<()> {
-    let (target, dist) = (root().join("target"), root().join("dist"));
-    cargo().args(["build", "--release", "--locked", "--package=llathe", "--target-dir"]).arg(&target).run()?;
-    let built = target.join("release/llathe");
+    let (built, dist) = (build()?, root().join("dist"));
     let (version, _) = command(&built).arg("--version").read()?;
     let name = format!("llathe-{}-{ARCH}-{OS}", version.split_whitespace().last().context("there is no version")?);
 
     let staging = tempfile::tempdir()?;
     let folder = staging.path().join(&name);
     fs::create_dir_all(folder.join("bin"))?;
-    command("strip").arg("-o").arg(folder.join("bin/llathe")).arg(&built).run()?;
+    for program in PROGRAMS {
+        command("strip").arg("-o").arg(folder.join("bin").join(program)).arg(built.with_file_name(program)).run()?;
+    }
+    fs::copy(folder.join("bin/llathe-cxx"), folder.join("bin/llathe-c++"))?;
     cargo().args(["run", "--locked", "--package=llathe-cli", "--example=manual"]).arg(folder.join("share")).run()?;
     for file in COPIED {
         fs::copy(root().join(file), folder.join(file))?;

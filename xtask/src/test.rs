@@ -8,7 +8,8 @@ use std::{fs, thread};
 use anyhow::{Result, ensure};
 use pico_args::Arguments;
 
-use crate::process::{Run, cargo, command};
+use crate::llvm::Llvm;
+use crate::process::{Run, cargo, command, search_path};
 use crate::{root, tools};
 
 /// With this set, Node reads all certificates whenever it starts. The tests start it often, and use no network.
@@ -37,9 +38,11 @@ pub fn build_command() -> Result<PathBuf> {
 }
 
 fn in_cargo() -> Result<Command> {
-    tools::NODE.provide()?;
+    [tools::NODE, tools::CMAKE, tools::MAKE].iter().try_for_each(tools::Tool::provide)?;
     tools::provide_wasm_ld()?;
     let mut cargo = cargo();
+    cargo.env("PATH", search_path([tools::installed_folders(), vec![Llvm::provide()?.bin]].concat()));
+    cargo.envs(tools::provide_wasm_toolchain()?.map(|bin| ("WASM_TOOLCHAIN", bin)));
     cargo.arg("test").env("RECENT_NODE", tools::provide_recent_node()?).env_remove(CERTIFICATES);
     Ok(cargo)
 }

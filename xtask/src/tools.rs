@@ -9,6 +9,7 @@ use std::{env, fs, thread};
 
 use anyhow::{Context, Result, bail, ensure};
 
+use crate::llvm::Llvm;
 use crate::process::{Run, cargo, command, search_path};
 use crate::root;
 
@@ -29,6 +30,8 @@ pub struct Tool {
 pub const NODE: Tool = Tool { program: "node", least_version: 20, conda: "nodejs", debian: "nodejs", homebrew: "node" };
 pub const NPM: Tool = Tool { program: "npm", least_version: 7, debian: "npm", ..NODE };
 pub const WASM_LD: Tool = Tool { program: "wasm-ld", least_version: 14, conda: "lld", debian: "lld", homebrew: "lld" };
+pub const CMAKE: Tool = Tool { program: "cmake", least_version: 3, conda: "cmake", debian: "cmake", homebrew: "cmake" };
+pub const MAKE: Tool = Tool { program: "make", least_version: 3, conda: "make", debian: "make", homebrew: "make" };
 
 impl Tool {
     /// Makes sure that [`command`] finds the program.
@@ -61,6 +64,9 @@ pub fn provide_all() -> Result<()> {
     provide_recent_node()?;
     provide_wasm_ld()?;
     provide_chromium()?;
+    CMAKE.provide()?;
+    MAKE.provide()?;
+    Llvm::provide()?;
     for package in [LLVMLITE, RUFF, MYPY] {
         package.provide()?;
     }
@@ -170,7 +176,11 @@ fn tools_folder() -> PathBuf {
 
 /// The folders of the programs that were installed under `target/tools`.
 pub fn installed_folders() -> Vec<PathBuf> {
-    [NODE, WASM_LD].iter().map(|tool| tools_folder().join(tool.conda).join("bin")).filter(|bin| bin.is_dir()).collect()
+    [NODE, WASM_LD, CMAKE, MAKE]
+        .iter()
+        .map(|tool| tools_folder().join(tool.conda).join("bin"))
+        .filter(|bin| bin.is_dir())
+        .collect()
 }
 
 fn install_from_conda(prefix: &Path, packages: &[&str]) -> Result<()> {
@@ -210,28 +220,39 @@ pub fn provide_wasm_ld() -> Result<()> {
 
 /// A `cargo` whose toolchain has the standard library for wasm32.
 pub fn cargo_for_wasm() -> Result<Command> {
+    let Some(bin) = provide_wasm_toolchain()? else { return Ok(cargo()) };
+    let mut cargo = command(bin.join("cargo"));
+    cargo.env("RUSTC", bin.join("rustc")).env("CARGO_TARGET_DIR", bin.with_file_name("target"));
+    cargo.env("PATH", search_path(vec![bin]));
+    Ok(cargo)
+}
+
+/// `cargo llathe` with that toolchain, and with this `llathe`.
+pub fn cargo_llathe(llathe: &Path) -> Result<Command> {
+    let (cargo, mut command) = (cargo_for_wasm()?, command(llathe));
+    command.envs(cargo.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    command.arg("cargo").env("CARGO", cargo.get_program());
+    Ok(command)
+}
+
+/// The folder of another toolchain's programs, if this one cannot have the standard library for wasm32.
+pub fn provide_wasm_toolchain() -> Result<Option<PathBuf>> {
     let is_present = || library_folder(&["--target", WASM_TARGET]).is_some_and(|lib| fs::read_dir(lib).is_ok());
     if is_present() {
-        return Ok(cargo());
+        return Ok(None);
     }
     let prefix = tools_folder().join("rust");
     if !prefix.join("lib/rustlib").join(WASM_TARGET).is_dir() {
         eprintln!("xtask: the standard library for {WASM_TARGET} is missing; installing it");
         match add_target_with_rustup() {
-            Ok(()) if is_present() => return Ok(cargo()),
+            Ok(()) if is_present() => return Ok(None),
             Ok(()) => {}
             Err(error) => eprintln!("xtask: {error}"),
         }
         install_from_conda(&prefix, &["rust=1.96.0", "rust-std-wasm32-unknown-unknown=1.96.0"])
             .with_context(|| format!("could not install the standard library for {WASM_TARGET}"))?;
     }
-    let bin = prefix.join("bin");
-    let mut cargo = command(bin.join("cargo"));
-    cargo
-        .env("RUSTC", bin.join("rustc"))
-        .env("CARGO_TARGET_DIR", prefix.join("target"))
-        .env("PATH", search_path(vec![bin]));
-    Ok(cargo)
+    Ok(Some(prefix.join("bin")))
 }
 
 fn add_target_with_rustup() -> Result<()> {

@@ -3,7 +3,7 @@
 //! Both compile each program's unoptimized IR to an object. The objects are linked alike and run in Node, and their
 //! outputs must be equal. The two take turns, so that a busy machine slows both, and the best of each figure counts.
 
-mod llvm;
+mod builds;
 mod package;
 mod playground;
 mod programs;
@@ -15,11 +15,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use pico_args::Arguments;
 
-use crate::process::{Run, cargo, command};
-use crate::{root, tools};
-pub use llvm::Llvm;
+use crate::llvm::Llvm;
+use crate::process::{Run, command};
+use crate::{release, tools};
 use programs::{KERNELS, PROGRAMS, Program};
-use report::{Figures, Report};
+use report::{Column, Figures, Report};
 
 const HELP: &str = "\
 Usage: cargo xtask bench [OPTION...] [PROGRAM...]
@@ -28,14 +28,18 @@ Options:
   --level LEVEL   The level for both compilers: O1, O2 (the default), O3, Os or Oz
   --repeat N      Compile and run each program N times and take the best [default: 3]
   --threads N     Pass this to llathe
-  --only PART     Measure only `native` (the programs beside LLVM), `package` (beside the native
-                  binary), `playground` (in Chromium) or `kernels` (twenty numeric loops beside LLVM, at O3)
+  --only PART     Measure only `native` (the programs beside LLVM), `builds` (from source, beside clang and Cargo),
+                  `package` (beside the native binary), `playground` (in Chromium) or `kernels` (twenty numeric
+                  loops beside LLVM, at O3)
   --llathe PATH   Measure this binary instead of building one
 
 LLVM 22 is looked for in $LLVM_BIN, then where Debian puts it.
 Programs:";
 
-const PARTS: [&str; 4] = ["native", "package", "playground", "kernels"];
+const COLUMNS: [Column; 5] =
+    [("Compile CPU (s)", 2), ("Compile wall (s)", 2), ("Peak memory (MB)", 0), ("Run time (s)", 2), ("Size (KiB)", 0)];
+
+const PARTS: [&str; 5] = ["native", "builds", "package", "playground", "kernels"];
 
 struct Bench {
     llathe: PathBuf,
@@ -72,8 +76,14 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
     if only.as_deref() == Some("playground") {
         return playground::run(&Llvm::provide()?);
     }
-    let llathe = llathe.map_or_else(build_llathe, |path| Ok(std::path::absolute(path)?))?;
+    let llathe = llathe.map_or_else(release::build, |path| Ok(std::path::absolute(path)?))?;
     let bench = Bench { llathe, llvm: Llvm::provide()?, level: format!("-{level}"), repeat, threads };
+    if wants("builds") {
+        builds::run(&bench, &chosen)?;
+    }
+    if only.as_deref() == Some("builds") {
+        return Ok(());
+    }
     let with_ir = |program: &&Program| Ok((program.name, program.provide_ir(&bench.llvm)?));
     let programs: Vec<(&str, PathBuf)> = chosen.iter().map(with_ir).collect::<Result<_>>()?;
     if wants("native") {
@@ -92,15 +102,9 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
     Ok(())
 }
 
-fn build_llathe() -> Result<PathBuf> {
-    let target = root().join("target");
-    cargo().args(["build", "--release", "--package=llathe", "--target-dir"]).arg(&target).run()?;
-    Ok(target.join("release/llathe"))
-}
-
 impl Bench {
     fn compare_all(&self, programs: &[(&str, PathBuf)]) -> Result<()> {
-        let mut report = Report::start();
+        let mut report = Report::start("llathe / LLVM", COLUMNS);
         for (name, ir) in programs {
             let [ours, theirs] = self.compare(ir).with_context(|| format!("while measuring {name}"))?;
             report.add(name, ours, theirs);
@@ -110,7 +114,7 @@ impl Bench {
     }
 
     /// The figures of llathe and of LLVM on one module.
-    fn compare(&self, ir: &Path) -> Result<[Figures; 2]> {
+    fn compare(&self, ir: &Path) -> Result<[Figures<5>; 2]> {
         let mut llathe = command(&self.llathe);
         llathe.arg("compile").args(self.threads.map(|count| format!("--threads={count}")));
         let objects = ["llathe.o", "llvm.o"].map(|name| ir.with_file_name(name));
@@ -125,19 +129,24 @@ impl Bench {
                 let cost = compiler.measure()?;
                 let module = self.llvm.link(object)?;
                 let (output, seconds) = run_module(&module)?;
-                best.improve(Figures::new(cost, seconds, fs::metadata(&module)?.len()));
+                best.improve([cost.cpu, cost.wall, cost.peak_bytes as f64 / 1e6, seconds, kibibytes(&module)?]);
                 outputs.push(output);
             }
-            ensure!(!outputs[1].is_empty(), "the program printed nothing");
-            ensure!(
-                outputs[0] == outputs[1],
-                "llathe's build printed\n{}\nbut LLVM's printed\n{}",
-                outputs[0],
-                outputs[1]
-            );
+            expect_same(&outputs)?;
         }
         Ok(best)
     }
+}
+
+/// Fails unless llathe's build has printed what the other one has.
+fn expect_same(outputs: &[String]) -> Result<()> {
+    ensure!(!outputs[1].is_empty(), "the program printed nothing");
+    ensure!(outputs[0] == outputs[1], "llathe's build printed\n{}\nbut LLVM's printed\n{}", outputs[0], outputs[1]);
+    Ok(())
+}
+
+fn kibibytes(file: &Path) -> Result<f64> {
+    Ok(fs::metadata(file)?.len() as f64 / 1024.0)
 }
 
 /// What a WASI program prints, and the seconds that it ran for.

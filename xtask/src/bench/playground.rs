@@ -2,8 +2,8 @@
 
 use anyhow::{Context, Result};
 
-use super::Llvm;
 use super::programs::PROGRAMS;
+use crate::llvm::Llvm;
 use crate::process::{Run, command};
 use crate::wasm::Profile;
 use crate::{site, tools};

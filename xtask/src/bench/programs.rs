@@ -1,13 +1,14 @@
 //! The programs of the benchmark, and how their IR is made: a driver from `xtask/programs`, with the C or C++ files
 //! that a crate ships. The IR is what the front end emits for -O2 before any pass, linked into one module.
 
+use std::ffi::OsString;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use anyhow::{Context, Result};
 
-use super::llvm::Llvm;
+use crate::llvm::Llvm;
 use crate::process::{Run, cargo};
 use crate::{root, tools};
 
@@ -22,7 +23,7 @@ pub struct Program {
     except: &'static [&'static str],
     flags: &'static [&'static str],
     /// A Rust package beside the driver, which the driver calls.
-    package: Option<&'static str>,
+    pub package: Option<&'static str>,
 }
 
 const fn program(name: &'static str, driver: &'static str) -> Program {
@@ -84,7 +85,7 @@ pub const KERNELS: &[Program] = kernels!(
     "variance" "prefix" "matmul" "matvec" "transpose" "histogram" "normalize" "grey" "above" "argmax"
 );
 
-fn drivers() -> PathBuf {
+pub fn drivers() -> PathBuf {
     root().join("xtask/programs")
 }
 
@@ -98,17 +99,12 @@ impl Program {
         }
         eprintln!("xtask: making the IR of {}", self.name);
         fs::create_dir_all(&work)?;
-        let library = self.library.map(|(spec, folder)| anyhow::Ok(fetch_crate(spec)?.join(folder))).transpose()?;
-        let mut sources = vec![drivers().join(self.driver)];
-        for pattern in self.files {
-            sources.extend(matching(&library.as_ref().context("files need a library")?.join(pattern))?);
-        }
-        let is_wanted =
-            |(index, source): &(usize, &PathBuf)| *index == 0 || !self.except.iter().any(|name| source.ends_with(name));
         let mut parts = Vec::new();
-        for (index, source) in sources.iter().enumerate().filter(is_wanted) {
+        for (index, arguments) in self.sources()?.into_iter().enumerate() {
             let part = work.join(format!("part-{index}.ll"));
-            self.run_front_end(llvm, source, library.as_deref(), &part)?;
+            let mut clang = llvm.clang();
+            clang.args(["-O2", "-Xclang", "-disable-llvm-passes", "-S", "-emit-llvm"]);
+            clang.args(arguments).arg("-o").arg(&part).run()?;
             parts.push(part);
         }
         parts.extend(self.package.map(|package| run_rustc(&drivers().join(package), &work)).transpose()?);
@@ -131,17 +127,25 @@ impl Program {
         Ok(hasher.finish())
     }
 
-    fn run_front_end(&self, llvm: &Llvm, source: &Path, library: Option<&Path>, ir: &Path) -> Result<()> {
-        let mut clang = llvm.clang();
-        clang.args(["-O2", "-DNDEBUG", "-Xclang", "-disable-llvm-passes", "-S", "-emit-llvm"]).args(self.flags);
-        for folder in [&*drivers(), &drivers().join("stubs")].into_iter().chain(library) {
+    /// For each C or C++ file, clang's arguments other than the level and the output.
+    pub fn sources(&self) -> Result<Vec<Vec<OsString>>> {
+        let library = self.library.map(|(spec, folder)| anyhow::Ok(fetch_crate(spec)?.join(folder))).transpose()?;
+        let mut sources = vec![drivers().join(self.driver)];
+        for pattern in self.files {
+            let found = matching(&library.as_ref().context("files need a library")?.join(pattern))?;
+            sources.extend(found.into_iter().filter(|source| !self.except.iter().any(|name| source.ends_with(name))));
+        }
+        let mut flags: Vec<OsString> = ["-DNDEBUG"].iter().chain(self.flags).map(OsString::from).collect();
+        for folder in [drivers(), drivers().join("stubs")].into_iter().chain(library) {
             // `__FILE__` would make the size of the program depend on where it was built.
-            clang.arg("-I").arg(folder).arg(format!("-ffile-prefix-map={}=.", folder.display()));
+            flags.extend([format!("-ffile-prefix-map={}=.", folder.display()).into(), "-I".into(), folder.into()]);
         }
-        if source.extension().is_some_and(|extension| extension == "cpp") {
-            clang.args(["--driver-mode=g++", "-std=c++17", "-fno-exceptions"]);
-        }
-        clang.arg(source).arg("-o").arg(ir).run()
+        let arguments = |source: PathBuf| {
+            let is_cxx = source.extension().is_some_and(|extension| extension == "cpp");
+            let cxx = ["--driver-mode=g++", "-std=c++17", "-fno-exceptions"].into_iter().filter(|_| is_cxx);
+            flags.iter().cloned().chain(cxx.map(OsString::from)).chain([source.into()]).collect()
+        };
+        Ok(sources.into_iter().map(arguments).collect())
     }
 }
 

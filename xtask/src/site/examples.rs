@@ -5,7 +5,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::bench::Llvm;
+use crate::llvm::Llvm;
 use crate::process::{Run, command};
 use crate::{root, tools};
 

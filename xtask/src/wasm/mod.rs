@@ -69,6 +69,16 @@ pub fn cargo_build(profile: Profile) -> Result<Built> {
     })
 }
 
+/// Builds the package alone, with the command `llathe` in LLVM's place.
+pub fn cargo_llathe_build(llathe: &Path) -> Result<Built> {
+    let target = root().join("target/self-build");
+    let mut cargo = tools::cargo_llathe(llathe)?;
+    cargo.env("CARGO_ENCODED_RUSTFLAGS", RUST_FLAGS[0]).args(["build", "--release", "--package=llathe-package"]);
+    cargo.args(["--target", tools::WASM_TARGET, "--target-dir"]).arg(&target).run()?;
+    let package = target.join(tools::WASM_TARGET).join("release/llathe_package.wasm");
+    Ok(Built { profile: Profile::Dev, package, playground: PathBuf::new() })
+}
+
 /// How wasm-bindgen's JavaScript is loaded.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Glue {
@@ -76,6 +86,8 @@ pub enum Glue {
     Module,
     /// As a script that declares the variable `wasm_bindgen`.
     Script,
+    /// With `require`, which also loads the Wasm.
+    Node,
 }
 
 /// Writes `NAME_bg.wasm`, `NAME.js` and `NAME.d.ts` to `folder`.
@@ -87,8 +99,15 @@ pub fn bindgen(wasm: &Path, name: &str, glue: Glue, profile: Profile, folder: &P
     match glue {
         Glue::Module => bindgen.web(true)?,
         Glue::Script => bindgen.no_modules(true)?,
+        Glue::Node => bindgen.nodejs(true)?,
     };
     bindgen.generate(folder).with_context(|| format!("wasm-bindgen failed on {}", wasm.display()))
+}
+
+/// Writes `module.js` and its Wasm.
+pub fn bindgen_for_node(mut arguments: pico_args::Arguments) -> Result<()> {
+    let (wasm, folder): (PathBuf, PathBuf) = (arguments.free_from_str()?, arguments.free_from_str()?);
+    bindgen(&wasm, "module", Glue::Node, Profile::Dev, &folder)
 }
 
 /// Shrinks a release that [`bindgen`] made, in place. That is slow, so the result is kept beside the file for as long

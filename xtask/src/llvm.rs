@@ -1,4 +1,4 @@
-//! LLVM 22: the front end that makes the programs' IR, the compiler to compare with, and the linker for both.
+//! LLVM 22: the front end of the tests and the benchmark, the compiler to compare with, and the linker for both.
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -20,8 +20,10 @@ const DEBIAN_PACKAGES: &[&str] = &[
     "wasi-libc",
 ];
 
+pub const CLANG_FLAGS: [&str; 3] = ["--target=wasm32-wasi", "-msimd128", "-w"];
+
 pub struct Llvm {
-    bin: PathBuf,
+    pub bin: PathBuf,
 }
 
 impl Llvm {
@@ -45,22 +47,22 @@ impl Llvm {
 
     pub fn clang(&self) -> Command {
         let mut clang = self.tool("clang");
-        clang.args(["--target=wasm32-wasi", "-msimd128", "-w"]);
+        clang.args(CLANG_FLAGS);
         clang
     }
 
-    /// Links an object with the C and C++ libraries, and gives the path of the module.
-    pub fn link(&self, object: &Path) -> Result<PathBuf> {
-        let module = object.with_extension("wasm");
+    /// Gives the command that links these objects with the C and C++ libraries. `driver` is clang or stands in for it.
+    pub fn linker(mut driver: Command, objects: &[PathBuf], module: &Path) -> Command {
         let emulated = ["process-clocks", "signal", "mman", "getpid"].map(|part| format!("-lwasi-emulated-{part}"));
         let layout = "-Wl,-z,stack-size=4194304,--stack-first,--strip-all,--compress-relocations,--fatal-warnings";
-        self.clang()
-            .arg(object)
-            .args(["--no-wasm-opt", "-lc++", "-lc++abi", layout])
-            .args(emulated)
-            .arg("-o")
-            .arg(&module)
-            .run()?;
+        driver.args(objects).args(["--no-wasm-opt", "-lc++", "-lc++abi", layout]).args(emulated).arg("-o").arg(module);
+        driver
+    }
+
+    /// Links one object so, and gives the path of the module.
+    pub fn link(&self, object: &Path) -> Result<PathBuf> {
+        let module = object.with_extension("wasm");
+        Self::linker(self.clang(), &[object.into()], &module).run()?;
         Ok(module)
     }
 }

@@ -1,5 +1,6 @@
 //! Turns one source into what `-c` or `-S` writes.
 
+use std::env;
 use std::ffi::OsString;
 use std::path::Path;
 use std::process::Stdio;
@@ -13,8 +14,11 @@ use super::arguments::{Goal, Input, Kind};
 use crate::process::{self, cannot};
 use crate::{Failure, codegen};
 
-/// Below this many bytes of bitcode, starting threads takes longer than they save.
-const SMALL_MODULE: usize = 32 << 10;
+/// Below this many bytes of bitcode, a second thread adds a third to llathe's work and saves little beside the front end.
+const SMALL_MODULE: usize = 512 << 10;
+
+/// With these, glibc gives clang its heap in huge pages, which saves the front end a few percent of its time.
+const TUNABLES: (&str, &str) = ("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216");
 
 impl Compiler<'_> {
     /// `output` is the name that the list of dependencies goes by.
@@ -59,6 +63,7 @@ impl Compiler<'_> {
             words.extend(["-MQ".into(), output.into()]);
         }
         let (mut command, _file) = self.clang.command(&words)?;
+        command.envs(env::var_os(TUNABLES.0).is_none().then_some(TUNABLES));
         let ended = process::capture(command.stdout(Stdio::piped()))?;
         process::check(&command, ended.status)?;
         Ok(ended.stdout)

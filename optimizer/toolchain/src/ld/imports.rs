@@ -54,7 +54,9 @@ fn with_locals(program: &Program<'_>, function: Node, mut budget: u32) -> Option
             continue;
         }
         // One that is not inlined would only be there twice.
-        budget = budget.checked_sub(contents.size).filter(|_| entry.is_copyable && entry.is_inlinable)?;
+        budget = budget
+            .checked_sub(contents.size)
+            .filter(|_| entry.is_copyable && entry.is_inlinable && contents.is_movable)?;
         group.push(node);
         let locals = program.mentions(node).filter(|&named| program.entry(named).binding == Binding::Local);
         work.extend(locals.filter(|&local| seen.insert(local)));

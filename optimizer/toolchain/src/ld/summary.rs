@@ -1,6 +1,8 @@
 //! What the link needs to know of a module to plan its work. The cache keeps it, so that an unchanged module is not opened.
 
-use llathe_ir::{AttrKind, Context, Global, GlobalData, GlobalKind, Linkage, Module, UnnamedAddr, Visibility};
+use llathe_ir::{
+    AttrKind, Const, Context, Global, GlobalData, GlobalKind, Linkage, Module, Symbol, UnnamedAddr, Visibility,
+};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
@@ -56,6 +58,8 @@ pub(super) struct Entry {
 pub(super) struct Contents {
     /// In instructions.
     pub size: u32,
+    /// Not if it has the address of a block, or assembly, which names things as only its own module knows them.
+    pub is_movable: bool,
     /// Ids in the same module, in order.
     pub references: Vec<u32>,
 }
@@ -116,18 +120,22 @@ impl Contents {
     pub(super) fn new(module: &Module, id: Global) -> Self {
         let (cx, mut seen, mut found) = (&module.cx, FxHashSet::default(), Vec::new());
         cx.global(id).operands().for_each(|value| cx.globals_in(value, &mut seen, &mut found));
+        let mut is_movable = true;
         let size = match module.function(id) {
             Some(f) => {
-                let constants = f.insts().flat_map(|inst| f.operands(inst)).filter(|value| value.is_const());
-                constants.for_each(|&value| cx.globals_in(value, &mut seen, &mut found));
-                // The address of a block belongs to one copy alone, so it must never seem cheap to make another.
-                if f.labels().is_empty() { f.inst_count() as u64 } else { u64::from(u16::MAX) }
+                let mut is_bound = !f.labels().is_empty();
+                for &value in f.insts().flat_map(|inst| f.operands(inst)).filter(|value| value.is_const()) {
+                    cx.globals_in(value, &mut seen, &mut found);
+                    is_bound |= matches!(cx.constant(value), Some(Const::Asm(asm)) if asm.template != Symbol::EMPTY);
+                }
+                is_movable = !is_bound;
+                f.inst_count() as u64
             }
             None => cx.alloc_size(cx.global(id).value_type).unwrap_or(0) / BYTES_PER_INSTRUCTION,
         };
         let mut references: Vec<u32> = found.into_iter().map(Global::as_u32).collect();
         references.sort_unstable();
         references.dedup();
-        Self { size: u32::try_from(size).unwrap_or(u32::MAX), references }
+        Self { size: u32::try_from(size).unwrap_or(u32::MAX), is_movable, references }
     }
 }

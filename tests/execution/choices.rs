@@ -19,7 +19,7 @@ fn tells_apart(head: &str, cases: &[(&str, &[&str], &[&str])]) {
     let folder = Folder::with(&[]);
     for (source, right, wrong) in cases {
         for (target, code) in right.iter().map(|it| (it, 0)).chain(wrong.iter().map(|it| (it, 3))) {
-            let ended = folder.llathe_reading("check --min-checked 100", &pair(head, source, target));
+            let ended = folder.llathe_reading("check --min-checked 100", pair(head, source, target));
             assert_eq!(ended.code, Some(code), "{source} => {target}\n{}{}", ended.out, ended.errors);
         }
     }

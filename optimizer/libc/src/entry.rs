@@ -226,7 +226,7 @@ fn start(
     destructors.into_iter().for_each(|destructor| _ = build.call(at_exit, Type::I32, &[destructor]));
     constructors.into_iter().for_each(|constructor| call_with_zeros(&mut build, constructor));
     let mut args = args.to_vec();
-    args.extend(last_argument.map(|routine| Value::from(build.call(routine, Type::PTR, &[]))));
+    args.extend(last_argument.map(|routine| build.call(routine, Type::PTR, &[])));
     let result = build.call_with(info, callee.into(), &args);
     let code = finish(&mut build, result.into(), cx.signature(data.value_type).result);
     build.ret(Some(code.unwrap_or(cx.int(Type::I32, 0))));

@@ -7,6 +7,9 @@ use super::bits::Bits;
 use super::error::{at, fail};
 use crate::read::{Parsed, error_at};
 
+/// Takes a block, and the code and the fields of one of its records.
+type RecordReader<'a, B> = dyn FnMut(&B, u64, &[u64]) -> Parsed<()> + 'a;
+
 /// Several times what LLVM uses.
 const MAX_ABBREVIATIONS: usize = 128;
 
@@ -215,7 +218,7 @@ impl<'a> BlockReader<'a> {
     }
 
     /// Calls `read` with the code and fields of each record. Its errors get the place of that record.
-    pub fn each_record(&mut self, read: &mut dyn FnMut(&Self, u64, &[u64]) -> Parsed<()>) -> Parsed<()> {
+    pub fn each_record(&mut self, read: &mut RecordReader<'_, Self>) -> Parsed<()> {
         let mut fields = Vec::new();
         while let Some(code) = self.record(&mut fields)? {
             read(self, code, &fields).map_err(at(self.offset()))?;

@@ -2,8 +2,9 @@
 
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 
-use jobserver::{Client, FromEnvErrorKind};
+use jobserver::{Acquired, Client, FromEnvErrorKind, HelperThread};
 use llathe_ir::Executor;
 
 /// How many threads the build that started this process lets it have.
@@ -32,42 +33,54 @@ impl Jobserver {
         })
     }
 
-    pub(crate) fn share<'a>(&'a self, threads: &'a dyn Executor) -> impl Executor {
-        Shared { access: &self.0, threads }
+    /// The tokens that the result takes go back when it is dropped.
+    pub(crate) fn share<'a>(&'a self, threads: &'a dyn Executor) -> Shared<'a> {
+        Shared { access: &self.0, threads, waiter: OnceLock::new(), tokens: Arc::default() }
     }
 }
 
-struct Shared<'a> {
+pub(crate) struct Shared<'a> {
     access: &'a Access,
     threads: &'a dyn Executor,
+    /// Waits for tokens from the first work that could use them, while that work goes on with those that have come.
+    waiter: OnceLock<Option<HelperThread>>,
+    tokens: Arc<Mutex<Vec<Acquired>>>,
+}
+
+impl Shared<'_> {
+    fn ask(&self, client: &Client) -> Option<HelperThread> {
+        let tokens = Arc::clone(&self.tokens);
+        let waiter =
+            client.clone().into_helper_thread(move |token| tokens.lock().expect("no holder panics").extend(token));
+        waiter.ok().inspect(|waiter| (1..cores()).for_each(|_| waiter.request_token()))
+    }
+
+    fn token_count(&self) -> usize {
+        self.tokens.lock().expect("no holder panics").len()
+    }
 }
 
 impl Executor for Shared<'_> {
     fn run(&self, count: usize, job: &(dyn Fn(usize) + Sync)) {
-        let client = match self.access {
+        match self.access {
             Access::Absent => return self.threads.run(count, job),
-            Access::Withheld => return (0..count).for_each(job),
-            Access::Open(client) => client,
-        };
-        // Waiting for a token would be slower than doing without. They go back when these jobs are done.
-        let wanted = count.min(cores()).saturating_sub(1);
-        let tokens: Vec<_> = (0..wanted).map_while(|_| client.try_acquire().ok().flatten()).collect();
+            Access::Withheld => {}
+            Access::Open(client) => _ = self.waiter.get_or_init(|| self.ask(client)),
+        }
         let next = AtomicUsize::new(0);
         let indices = || std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        self.threads.run(1 + tokens.len(), &|_| indices().take_while(|&index| index < count).for_each(job));
+        let threads = count.min(1 + self.token_count());
+        self.threads.run(threads, &|_| indices().take_while(|&index| index < count).for_each(job));
     }
 }
 
 pub(crate) fn cores() -> usize {
-    static CORES: std::sync::LazyLock<usize> =
-        std::sync::LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get));
+    static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get));
     *CORES
 }
 
 #[cfg(test)]
 mod tests {
-    use std::sync::Mutex;
-
     use super::*;
 
     /// Notes how many threads it is asked for.
@@ -84,12 +97,16 @@ mod tests {
     fn a_second_thread_needs_a_token_and_gives_it_back() {
         let client = Client::new(1).unwrap();
         let (jobserver, threads) = (Jobserver(Access::Open(client.clone())), Counting(Mutex::default()));
-        let shared: &dyn Executor = &jobserver.share(&threads);
-        let held = client.acquire().unwrap();
-        assert_eq!(shared.map(0..4, |n| n * 2), [0, 2, 4, 6]);
+        let (shared, held, most) = (jobserver.share(&threads), client.acquire().unwrap(), cores().min(2));
+        let double = || assert_eq!((&shared as &dyn Executor).map(0..4, |n| n * 2), [0, 2, 4, 6]);
+        double();
         drop(held);
-        assert_eq!(shared.map(0..4, |n| n * 2), [0, 2, 4, 6]);
-        assert_eq!(*threads.0.lock().unwrap(), [1, cores().min(2)]);
+        while 1 + shared.token_count() < most {
+            std::thread::yield_now();
+        }
+        double();
+        assert_eq!(*threads.0.lock().unwrap(), [1, most]);
+        drop(shared);
         assert_eq!(client.available().unwrap(), 1);
     }
 }

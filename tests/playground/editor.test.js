@@ -60,7 +60,7 @@ visit("files are opened and dropped, and Back leads to the one before", async (i
   await shows(it.output, /@twice/);
 
   await it.page.locator("[type=file]").setInputFiles(file("a.bc", [0x42, 0x43, 0xc0, 0xde, 0]));
-  await shows(it.alert, /a\.bc cannot be opened: .*llvm-dis/);
+  await shows(it.alert, /a\.bc cannot be opened: cannot read the bitcode at byte 4/);
   await shows(it.input, /@twice/);
 });
 

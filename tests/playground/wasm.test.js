@@ -18,7 +18,7 @@ visit("the Wasm is shown as text and by size, and downloaded", async (it) => {
 });
 
 visit("what cannot be compiled is an error, and leaves the other views working", async (it) => {
-  await it.enter('define void @f() {\n  call void asm sideeffect "nop", ""()\n  ret void\n}\n');
+  await it.enter('define void @f() {\n  call void asm sideeffect "cpuid", ""()\n  ret void\n}\n');
   await it.tab("Wasm");
   await shows(it.alert, /assembly/);
   assert.ok(await it.role("button", "Download .wasm").isDisabled());

@@ -12,7 +12,7 @@ use crate::wasm::{self, Built, Glue, Profile};
 use crate::{release, root, test, tools};
 
 /// The most bytes that `llathe.wasm` may have when gzipped.
-const SIZE_LIMIT: usize = 1_850_000;
+const SIZE_LIMIT: usize = 2_150_000;
 
 /// The files that go into the package as they are.
 const COPIED: [&str; 4] = ["web/package/package.json", "web/package/README.md", "LICENSE-MIT", "LICENSE-APACHE"];

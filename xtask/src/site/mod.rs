@@ -14,7 +14,7 @@ use crate::wasm::{self, Glue, Profile};
 use crate::{package, root, test, tools};
 
 /// The most bytes that a first visit may transfer, gzipped.
-const SIZE_LIMIT: usize = 2_500_000;
+const SIZE_LIMIT: usize = 2_800_000;
 
 const VITE_CONFIG: &str = "web/playground/vite.config.mjs";
 

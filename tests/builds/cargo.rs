@@ -115,6 +115,12 @@ fn the_profile_and_the_user_s_flags_are_kept() {
         folder.write(".cargo/config.toml", format!("[{table}]\nrustflags = \"--cfg from_config\""));
         assert_eq!(imports("cargo llathe build"), "outside", "{table}");
     }
+    folder.write(".cargo/config.toml", "include = ['more.toml']\n[build]\nrustflags = ['-Clinker=absent']");
+    folder.write(
+        ".cargo/more.toml",
+        "[build]\nrustflags = ['--cfg=from_config']\n[target.'cfg(unix)']\nrustflags = ['-O']",
+    );
+    assert_eq!(imports("cargo llathe --quiet build"), "outside");
 }
 
 #[test]

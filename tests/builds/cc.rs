@@ -125,3 +125,19 @@ fn exceptions_and_threads_follow_their_flags() {
     folder.wasm_ld("data.o --no-entry --shared-memory --export=__tls_size --no-gc-sections -o data.wasm");
     assert!(wat(&folder, "data.wasm").contains(".tdata"));
 }
+
+#[test]
+fn a_reactor_is_compiled_and_linked_at_once() {
+    let folder = sources();
+    folder.llathe("cc -O2 -mexec-model=reactor lib/twice.c -Wl,--export=twice -o lib.wasm").quiet();
+    assert_eq!(folder.list("exports", "lib.wasm"), "_initialize memory twice");
+}
+
+#[test]
+fn other_files_are_named_after_the_object() {
+    let folder = Folder::with(&[("part.cppm", "export module part; export int one() { return 1; }"), ("out/kept", "")]);
+    folder.llathe("c++ -std=c++20 -fmodule-output -ftime-trace -MJ entry -c part.cppm -o out/x.o").quiet();
+    assert_eq!(folder.names(), ["entry", "out", "part.cppm"]);
+    assert!(["o", "pcm", "json"].iter().all(|extension| folder.path(&format!("out/x.{extension}")).is_file()));
+    assert!(text(&folder, "entry").contains(r#""output": "out/x.o""#));
+}

@@ -135,3 +135,29 @@ fn a_function_that_another_crate_inlines_still_uses_its_own_data() {
     assert_eq!(result(&folder, "ir2.o liblender.rlib"), "13");
     assert!(!wat(&folder, "out.wasm").contains("$start"));
 }
+
+#[test]
+fn members_are_taken_in_the_order_of_their_archives_and_only_if_needed() {
+    let unneeded = "extern int ran; __attribute__((constructor)) void run(void) { ran = 100; } double fmod(double a, double b) { return a; }";
+    let folder = objects(&[
+        ("ir1.c", "int ran, first(void), second(void); int f(void) { return first() + second() + ran; }"),
+        ("ir2.c", "int second(void) { return 1; }"),
+        ("ir3.c", "int first(void) { return 10; } __attribute__((weak)) int second(void) { return 2; }"),
+        ("unneeded.c", unneeded),
+    ]);
+    succeed(&folder, "llvm-ar rc libown.a ir2.o unneeded.o");
+    succeed(&folder, "llvm-ar rc libdefaults.a ir3.o");
+    assert_eq!(result(&folder, "ir1.o libown.a libdefaults.a"), "11");
+    assert_eq!(result(&folder, "ir1.o libdefaults.a libown.a"), "12");
+}
+
+#[test]
+fn a_function_that_an_object_has_too_is_described_once() {
+    let shared = "__attribute__((noinline)) inline int shared(int x) { return x * x; }";
+    let (ours, theirs) = ("int g(); extern \"C\" int f() { return shared(g()); }", "int g() { return shared(2); }");
+    let folder = Folder::with(&[("ir.cpp", &format!("{shared} {ours}")), ("other.cpp", &format!("{shared} {theirs}"))]);
+    folder.llathe("c++ -g -flto -c ir.cpp").quiet();
+    folder.llathe("c++ -g -c other.cpp").quiet();
+    assert_eq!(result(&folder, "ir.o other.o"), "16");
+    succeed(&folder, "llvm-dwarfdump --verify out.wasm");
+}

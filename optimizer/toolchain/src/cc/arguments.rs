@@ -156,6 +156,7 @@ impl Arguments {
             "-funroll-loops" => tuning.unroll_loops = Some(true),
             "-fno-unroll-loops" => tuning.unroll_loops = Some(false),
             "-Xclang" if value == "experimental-mv" => code.multivalue_abi = true,
+            "-Xclang" if is_listed("-ast-* -emit-pch", value) => self.goal = Goal::NoCode,
             "-pthread" => codegen::add_features(&mut self.options, codegen::THREAD_FEATURES),
             "-mllvm" => return codegen::apply_llvm_option(value, &mut self.options),
             _ if is_listed(WITHOUT_CODE, name) => self.goal = Goal::NoCode,
@@ -167,7 +168,12 @@ impl Arguments {
             _ if is_listed("-Wp,-MD,* -Wp,-MMD,*", name) => self.lists_dependencies = true,
             _ if name.starts_with("--target=") => self.target = Some(name["--target=".len()..].into()),
             _ if name.starts_with("-mllvm=") => return self.read_flag("-mllvm", &name["-mllvm=".len()..]),
-            _ => self.level = name.strip_prefix("-O").and_then(level).or(self.level),
+            _ => {
+                self.level = ["-O", "--optimize=", "--optimize"]
+                    .iter()
+                    .find_map(|start| level(name.strip_prefix(start)?))
+                    .or(self.level)
+            }
         }
         Ok(())
     }
@@ -224,8 +230,9 @@ mod tests {
 
     #[test]
     fn the_last_level_counts() {
-        let levels = ["-O2 -O", "-Og", "-O0 -Ofast", "-O4", "-O3 -Oz", "-O2 -O0 -ObjC"].map(|line| parse(line).level);
+        let levels = ["-O2 -O", "-Og", "-O0 -Ofast", "-O4", "-O3 -Oz", "-O2 -O0 -ObjC", "--optimize=2"]
+            .map(|line| parse(line).level);
         use OptLevel::*;
-        assert_eq!(levels, [O1, O1, O3, O3, Oz, O0].map(Some));
+        assert_eq!(levels, [O1, O1, O3, O3, Oz, O0, O2].map(Some));
     }
 }

@@ -20,6 +20,9 @@ const SMALL_MODULE: usize = 512 << 10;
 /// With these, glibc gives clang its heap in huge pages, which saves the front end a few percent of its time.
 const TUNABLES: (&str, &str) = ("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216");
 
+/// The flags that have clang write a file beside its output, unless they are given a name, and its extension.
+const NAMED_AFTER_OUTPUT: [(&str, &str); 2] = [("-fmodule-output", "pcm"), ("-ftime-trace", "json")];
+
 impl Compiler<'_> {
     /// `output` is the name that the list of dependencies goes by.
     pub(super) fn compile(&self, input: &Input, output: &Path) -> Result<Vec<u8>, Failure> {
@@ -62,10 +65,19 @@ impl Compiler<'_> {
         if arguments.lists_dependencies && !arguments.has("-MQ* -MT*") {
             words.extend(["-MQ".into(), output.into()]);
         }
+        for (flag, extension) in NAMED_AFTER_OUTPUT.into_iter().filter(|(flag, _)| arguments.has(flag)) {
+            let is_named = arguments.has(&format!("{flag}=*"));
+            words.extend((!is_named).then(|| format!("{flag}={}", output.with_extension(extension).display()).into()));
+        }
         let (mut command, _file) = self.clang.command(&words)?;
         command.envs(env::var_os(TUNABLES.0).is_none().then_some(TUNABLES));
         let ended = process::capture(command.stdout(Stdio::piped()))?;
         process::check(&command, ended.status)?;
+        if arguments.has("-MJ*") {
+            // That entry of a compilation database is written again, with the command as the user gave it.
+            let as_given = ["-fdriver-only".into(), "-Qunused-arguments".into(), "-o".into(), output.into()];
+            process::run(&mut self.clang.command(&[&self.words_for(input)[..], &as_given].concat())?.0)?;
+        }
         Ok(ended.stdout)
     }
 }

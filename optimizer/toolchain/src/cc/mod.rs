@@ -136,6 +136,8 @@ impl Compiler<'_> {
     fn words_for(&self, input: &Input) -> Vec<OsString> {
         let mut words = self.arguments.flags.clone();
         if self.arguments.goal == Goal::Link {
+            // This one is an error where it is unused.
+            words.retain(|word| !word.as_encoded_bytes().starts_with(b"-mexec-model="));
             words.extend(["-c", "-Qunused-arguments"].map(OsString::from));
         }
         words.extend(input.language.iter().flat_map(|language| ["-x".into(), language.clone()]));

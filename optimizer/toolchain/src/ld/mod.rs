@@ -33,7 +33,7 @@ use cache::Cache;
 use inputs::File;
 use objects::Object;
 use program::Program;
-use resolve::Resolution;
+use resolve::{Resolution, Use};
 use source::Source;
 
 /// With these first, as rustc gives them, `lld` under any name is `wasm-ld`.
@@ -94,7 +94,7 @@ fn replace_bitcode(
     let objects = executor.map(files, |file| Object::read_all(file, optimizes));
     let objects: Vec<_> = objects.into_iter().flatten().collect::<Result<_, _>>()?;
     let resolution = Resolution::new(&objects, arguments)?;
-    let linked = || objects.iter().enumerate().filter(|&(index, _)| resolution.is_linked[index]);
+    let linked = || objects.iter().enumerate().filter(|&(index, _)| resolution.uses[index] != Use::Unneeded);
 
     let (cache, debug_info) = (Cache::open(cache_folder(arguments)), arguments.options.code.debug_info);
     let sources = executor.map_largest_first(
@@ -119,7 +119,13 @@ fn replace_bitcode(
     let first = arguments.eager_item(program.sources.first().map_or(0, |source| source.object.file.item));
     for (index, object) in linked().filter(|(_, it)| it.bitcode.is_none() && replaced.contains(&it.file.item)) {
         let path = scratch.write(index, &file_name(object.name.as_ref()), object.bytes)?;
-        words[object.file.item].push(path.into());
+        let is_in_library = arguments.items[object.file.item].input.as_ref().is_some_and(|input| input.is_lazy);
+        match resolution.uses[index] {
+            Use::Possible if !is_in_library => {
+                words[object.file.item].extend(["--start-lib".into(), path.into(), "--end-lib".into()])
+            }
+            _ => words[object.file.item].push(path.into()),
+        }
     }
     let mut paths = Vec::new();
     for ((index, unit), object) in (objects.len()..).zip(&units).zip(&compiled) {

@@ -11,7 +11,17 @@ use super::inputs::File;
 pub(super) struct Symbol<'a> {
     pub name: &'a [u8],
     pub is_defined: bool,
-    pub is_weak: bool,
+    pub strength: Strength,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Strength {
+    Strong,
+    Weak,
+    /// A weak function that has been compiled already.
+    WeakFunction,
+    /// Weak, and known to mean the same wherever it is defined.
+    Odr,
 }
 
 pub(super) struct Object<'a> {
@@ -77,7 +87,7 @@ impl<'a> Object<'a> {
                         self.symbols.extend(name.map(|name| Symbol {
                             name: name.as_bytes(),
                             is_defined: false,
-                            is_weak: true,
+                            strength: Strength::Weak,
                         }));
                     }
                 }
@@ -98,7 +108,11 @@ impl<'a> Object<'a> {
             }
         }
         let imports = functions.iter().chain(&globals).filter(|_| is_shared);
-        self.symbols.extend(imports.map(|name| Symbol { name: name.as_bytes(), is_defined: false, is_weak: false }));
+        self.symbols.extend(imports.map(|name| Symbol {
+            name: name.as_bytes(),
+            is_defined: false,
+            strength: Strength::Strong,
+        }));
         Ok(embedded)
     }
 }
@@ -111,15 +125,24 @@ fn from_wasm<'a>(symbol: SymbolInfo<'a>, functions: &[&'a str], globals: &[&'a s
         SymbolInfo::Table { flags, name, .. } | SymbolInfo::Event { flags, name, .. } => (flags, name?),
         SymbolInfo::Section { .. } => return None,
     };
-    let (is_defined, is_weak) = (!flags.contains(SymbolFlags::UNDEFINED), flags.contains(SymbolFlags::BINDING_WEAK));
-    (!flags.contains(SymbolFlags::BINDING_LOCAL)).then_some(Symbol { name: name.as_bytes(), is_defined, is_weak })
+    let strength = match symbol {
+        _ if !flags.contains(SymbolFlags::BINDING_WEAK) => Strength::Strong,
+        SymbolInfo::Func { .. } => Strength::WeakFunction,
+        _ => Strength::Weak,
+    };
+    let is_defined = !flags.contains(SymbolFlags::UNDEFINED);
+    (!flags.contains(SymbolFlags::BINDING_LOCAL)).then_some(Symbol { name: name.as_bytes(), is_defined, strength })
 }
 
 fn from_bitcode<'a>(symbol: &bitcode::LinkerSymbol<'a>) -> Option<Symbol<'a>> {
     let is_symbol = !symbol.linkage.is_local() && !symbol.name.starts_with(b"llvm.");
-    let is_copy = symbol.linkage == Linkage::AvailableExternally;
-    let (is_defined, is_weak) = (symbol.is_defined && !is_copy, symbol.linkage != Linkage::External && !is_copy);
-    is_symbol.then_some(Symbol { name: linker_name(symbol.name), is_defined, is_weak })
+    let strength = match symbol.linkage {
+        Linkage::External | Linkage::AvailableExternally => Strength::Strong,
+        Linkage::LinkOnceOdr | Linkage::WeakOdr => Strength::Odr,
+        _ => Strength::Weak,
+    };
+    let is_defined = symbol.is_defined && symbol.linkage != Linkage::AvailableExternally;
+    is_symbol.then_some(Symbol { name: linker_name(symbol.name), is_defined, strength })
 }
 
 /// A leading 1 only asks for a name exactly as it is.

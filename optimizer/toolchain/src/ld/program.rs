@@ -46,7 +46,9 @@ impl<'a> Program<'a> {
                     named.insert(&entry.name[..], node);
                     roots.extend((entry.is_retained || resolved.is_seen_outside || is_exported).then_some(node));
                 }
-                Binding::Odr | Binding::Copy if entry.is_copyable => _ = copies.entry(&entry.name[..]).or_insert(node),
+                Binding::Odr | Binding::Copy if entry.is_copyable && !entry.is_aliased => {
+                    _ = copies.entry(&entry.name[..]).or_insert(node)
+                }
                 _ => {}
             }
         }

@@ -1,62 +1,64 @@
 //! Decides, as `wasm-ld` would, which members of archives are linked and which definition each name gets.
 
-use std::collections::VecDeque;
-
 use llathe_driver::Error;
 use rustc_hash::FxHashMap;
 
 use super::arguments::Arguments;
-use super::objects::Object;
+use super::objects::{Object, Strength, Symbol};
 
 /// No routine that generated code calls has a longer name, and nearly every name from C++ or Rust does.
 const LONGEST_RUNTIME_CALL: usize = 48;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Resolved {
-    /// The object whose definition it gets, and whether that is weak.
-    definition: Option<(usize, bool)>,
+    /// The object whose definition it gets, and how firm that is.
+    definition: Option<(usize, Strength)>,
     /// The first member of an archive that defines it.
     offer: Option<usize>,
+    /// Whether a linked object cannot do without it.
+    is_needed: bool,
     /// Whether something other than bitcode names it, or may come to.
     pub is_seen_outside: bool,
 }
 
 pub(super) struct Resolution<'a> {
     names: FxHashMap<&'a [u8], Resolved>,
-    /// Whether each object is linked.
-    pub is_linked: Vec<bool>,
+    /// For each object.
+    pub uses: Vec<Use>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Use {
+    Unneeded,
+    /// It is only needed if generated code comes to call a routine of the runtime.
+    Possible,
+    Linked,
 }
 
 struct Resolver<'a> {
     objects: &'a [Object<'a>],
     result: Resolution<'a>,
-    undefined: VecDeque<&'a [u8]>,
     allows_duplicates: bool,
-    /// Whether the members that are added now are only there in case generated code calls them.
-    is_speculating: bool,
+    /// What becomes of the members that are added now.
+    adding: Use,
 }
 
 impl<'a> Resolution<'a> {
     pub(super) fn new(objects: &'a [Object<'a>], arguments: &'a Arguments) -> Result<Self, Error> {
-        let result = Self { names: FxHashMap::default(), is_linked: vec![false; objects.len()] };
-        let (undefined, allows_duplicates) = (VecDeque::new(), arguments.allows_duplicates);
-        let mut resolver = Resolver { objects, result, undefined, allows_duplicates, is_speculating: false };
-        let mut runtime_calls = Vec::new();
+        let result = Self { names: FxHashMap::default(), uses: vec![Use::Unneeded; objects.len()] };
+        let mut resolver =
+            Resolver { objects, result, allows_duplicates: arguments.allows_duplicates, adding: Use::Linked };
         for (index, object) in objects.iter().enumerate() {
-            for symbol in object.symbols.iter().filter(|symbol| symbol.is_defined) {
-                runtime_calls.extend(is_runtime_call(symbol.name).then_some(symbol.name));
-                if object.file.is_lazy {
-                    resolver.result.entry(symbol.name).offer.get_or_insert(index);
-                }
-            }
-            if !object.file.is_lazy {
+            if !object.file.is_lazy || resolver.offer(index) {
                 resolver.add(index)?;
             }
         }
         let required = arguments.required.iter().map(String::as_bytes);
-        resolver.satisfy(required.clone())?;
-        resolver.is_speculating = true;
-        resolver.satisfy(runtime_calls.iter().copied())?;
+        required.clone().try_for_each(|name| resolver.require(name))?;
+        resolver.adding = Use::Possible;
+        let defined = objects.iter().flat_map(|object| &object.symbols).filter(|symbol| symbol.is_defined);
+        let runtime_calls: Vec<_> = defined.map(|symbol| symbol.name).filter(|name| is_runtime_call(name)).collect();
+        runtime_calls.iter().try_for_each(|name| resolver.require(name))?;
 
         // The code generator gives `main` the other names that a C library calls it by.
         let others = arguments.optional.iter().map(String::as_bytes).chain([&b"main"[..]]);
@@ -81,39 +83,68 @@ impl Resolved {
 }
 
 impl<'a> Resolver<'a> {
-    /// Adds the members that define these names, and all that the linked objects need.
-    fn satisfy(&mut self, names: impl Iterator<Item = &'a [u8]>) -> Result<(), Error> {
-        self.undefined.extend(names);
-        while let Some(name) = self.undefined.pop_front() {
-            if let Resolved { definition: None, offer: Some(member), .. } = self.result.get(name) {
-                self.add(member)?;
+    /// Notes what a member of an archive defines, and says whether the objects before it need any of that.
+    fn offer(&mut self, member: usize) -> bool {
+        let mut is_needed = false;
+        for symbol in self.objects[member].symbols.iter().filter(|symbol| symbol.is_defined) {
+            let entry = self.result.entry(symbol.name);
+            entry.offer.get_or_insert(member);
+            is_needed |= entry.is_needed && entry.definition.is_none();
+        }
+        is_needed
+    }
+
+    fn require(&mut self, name: &'a [u8]) -> Result<(), Error> {
+        self.need(name).map_or(Ok(()), |member| self.add(member))
+    }
+
+    /// Gives the member to add for a name, if it lacks a definition.
+    fn need(&mut self, name: &'a [u8]) -> Option<usize> {
+        let entry = self.result.entry(name);
+        entry.is_needed = true;
+        let member = entry.offer.filter(|_| entry.definition.is_none());
+        member.filter(|&member| self.result.uses[member] == Use::Unneeded)
+    }
+
+    /// Adds an object, and each member that it needs at the symbol that names it. Which weak definition stays depends on that order.
+    fn add(&mut self, object: usize) -> Result<(), Error> {
+        let objects = self.objects;
+        let mut stack = vec![(object, objects[object].symbols.iter())];
+        while let Some((index, symbols)) = stack.last_mut() {
+            let index = *index;
+            self.result.uses[index] = self.adding;
+            let Some(symbol) = symbols.next() else {
+                stack.pop();
+                continue;
+            };
+            self.result.entry(symbol.name).is_seen_outside |= objects[index].bitcode.is_none();
+            if symbol.is_defined {
+                self.define(index, symbol)?;
+            } else if symbol.strength == Strength::Strong {
+                stack.extend(self.need(symbol.name).map(|member| (member, objects[member].symbols.iter())));
             }
         }
         Ok(())
     }
 
-    fn add(&mut self, index: usize) -> Result<(), Error> {
-        let object = &self.objects[index];
-        self.result.is_linked[index] = true;
-        for symbol in &object.symbols {
-            let entry = self.result.entry(symbol.name);
-            entry.is_seen_outside |= object.bitcode.is_none();
-            match entry.definition {
-                None if !symbol.is_defined => self.undefined.extend((!symbol.is_weak).then_some(symbol.name)),
-                None => entry.definition = Some((index, symbol.is_weak)),
-                Some(_) if !symbol.is_defined || symbol.is_weak || self.is_speculating => {}
-                Some((_, true)) => entry.definition = Some((index, false)),
-                // The linker sees for itself if neither is bitcode.
-                Some((other, false))
-                    if self.allows_duplicates || object.bitcode.or(self.objects[other].bitcode).is_none() => {}
-                Some((other, false)) => {
-                    let (name, first, second) =
-                        (String::from_utf8_lossy(symbol.name), self.objects[other].name, object.name);
-                    return Err(Error::input(format!(
-                        "duplicate symbol `{name}`: it is defined in {first} and in {second}"
-                    )));
-                }
+    fn define(&mut self, index: usize, symbol: &Symbol<'a>) -> Result<(), Error> {
+        use Strength::{Odr, Strong, WeakFunction};
+        let (object, definition) = (&self.objects[index], &mut self.result.entry(symbol.name).definition);
+        let (other, held) = *definition.get_or_insert((index, symbol.strength));
+        match (held, symbol.strength) {
+            _ if other == index || self.adding == Use::Possible => {}
+            // The linker sees for itself if neither is bitcode.
+            (Strong, Strong) if self.allows_duplicates || object.bitcode.or(self.objects[other].bitcode).is_none() => {}
+            (Strong, Strong) => {
+                let (name, first, second) =
+                    (String::from_utf8_lossy(symbol.name), self.objects[other].name, object.name);
+                return Err(Error::input(format!(
+                    "duplicate symbol `{name}`: it is defined in {first} and in {second}"
+                )));
             }
+            // Both mean the same. The linker would point the object's debug information at our code, so its own code stays.
+            (_, Strong) | (Odr, WeakFunction) => *definition = Some((index, symbol.strength)),
+            _ => {}
         }
         Ok(())
     }

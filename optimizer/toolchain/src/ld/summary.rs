@@ -46,6 +46,8 @@ pub(super) struct Entry {
     pub is_retained: bool,
     pub is_function: bool,
     pub is_alias: bool,
+    /// Whether an alias stands for it, which a copy is not enough for.
+    pub is_aliased: bool,
     /// Whether a copy can stand for it: it is a function or a constant that nothing can replace.
     pub is_copyable: bool,
     /// Whether it is a function that may be worth inlining.
@@ -82,6 +84,10 @@ impl Summary {
         for id in cx.find_global("llvm.used").into_iter().flat_map(|list| Contents::new(module, list).references) {
             globals[id as usize].is_retained = true;
         }
+        let aliases = cx.globals().filter(|(_, data)| matches!(data.kind, GlobalKind::Alias(_)));
+        for id in aliases.flat_map(|(alias, _)| Contents::new(module, alias).references) {
+            globals[id as usize].is_aliased = true;
+        }
         Self { globals, functions, has_lifetime_markers }
     }
 }
@@ -109,6 +115,7 @@ fn entry(cx: &Context, id: Global, data: &GlobalData) -> Entry {
         is_retained: binding != Binding::Declared && (is_exported || is_placed || data.linkage == Linkage::Appending),
         is_function: data.as_function().is_some(),
         is_alias: matches!(data.kind, GlobalKind::Alias(_)),
+        is_aliased: false,
         is_copyable: is_fixed && keeps_identity && !data.is_interposable() && !is_exported,
         is_inlinable: data.as_function().is_some() && ![AttrKind::NoInline, AttrKind::Cold].into_iter().any(has),
         contents: None,

@@ -59,6 +59,8 @@ impl Compiler<'_> {
         // It comes through a pipe, so that no interrupted build leaves it under the object's name.
         let to_pipe = ["-emit-llvm", "-Xclang", "-disable-llvm-passes", "-Xclang", "-no-emit-llvm-uselists", "-o", "-"];
         words.extend(to_pipe.map(OsString::from));
+        // An object has no use for the names of values.
+        words.extend((!arguments.has("-emit-llvm")).then(|| "-fdiscard-value-names".into()));
         if arguments.lists_dependencies && !arguments.has("-MF* -Wp,-MD,* -Wp,-MMD,*") {
             words.extend(["-MF".into(), output.with_extension("d").into()]);
         }

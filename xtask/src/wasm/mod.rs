@@ -73,9 +73,9 @@ pub fn cargo_build(profile: Profile) -> Result<Built> {
 pub fn cargo_llathe_build(llathe: &Path) -> Result<Built> {
     let target = root().join("target/self-build");
     let mut cargo = tools::cargo_llathe(llathe)?;
-    cargo.env("CARGO_ENCODED_RUSTFLAGS", RUST_FLAGS[0]).args(["build", "--release", "--package=llathe-package"]);
+    cargo.env("CARGO_ENCODED_RUSTFLAGS", RUST_FLAGS[0]).args(["build", "--profile=web", "--package=llathe-package"]);
     cargo.args(["--target", tools::WASM_TARGET, "--target-dir"]).arg(&target).run()?;
-    let package = target.join(tools::WASM_TARGET).join("release/llathe_package.wasm");
+    let package = target.join(tools::WASM_TARGET).join("web/llathe_package.wasm");
     Ok(Built { profile: Profile::Dev, package, playground: PathBuf::new() })
 }
 

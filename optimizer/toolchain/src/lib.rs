@@ -94,3 +94,9 @@ impl From<Error> for Failure {
         Self::Error(error)
     }
 }
+
+/// Whether `name` is among `patterns`, which have spaces between them. A last `*` stands for any characters.
+fn is_listed(patterns: &str, name: &str) -> bool {
+    let matches = |pattern: &str| pattern.strip_suffix('*').map_or(pattern == name, |start| name.starts_with(start));
+    patterns.split(' ').any(matches)
+}

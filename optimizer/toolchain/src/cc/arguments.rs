@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use llathe_driver::{Error, Options};
 use llathe_passes::OptLevel;
 
-use crate::codegen;
+use crate::{codegen, is_listed};
 
 /// The options whose value is the next word.
 const SEPARATE: &str = "\
@@ -202,11 +202,6 @@ fn kind(path: &Path, language: Option<&OsStr>) -> Kind {
         (None, extension) if is_listed(SOURCES, extension) => Kind::Source,
         (None, _) => Kind::Linked,
     }
-}
-
-fn is_listed(patterns: &str, name: &str) -> bool {
-    let matches = |pattern: &str| pattern.strip_suffix('*').map_or(pattern == name, |start| name.starts_with(start));
-    patterns.split(' ').any(matches)
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use llathe_driver::{Error, Options};
 use llathe_passes::OptLevel;
 
-use crate::codegen;
+use crate::{codegen, is_listed};
 
 /// The options whose value is joined by `=`, or else is the next word. Each may have one dash or two.
 const WITH_VALUE: &str = "\
@@ -66,7 +66,7 @@ pub(super) struct Arguments {
     pub required: Vec<String>,
     /// Those that only stay if they are there.
     pub optional: Vec<String>,
-    pub wrapped: Vec<String>,
+    wrapped: Vec<String>,
     pub exported: Exported,
     /// Whether another link or a loader can still replace a weak definition.
     pub is_partial: bool,
@@ -101,9 +101,9 @@ impl Arguments {
             let (text, mut own) = (word.to_string_lossy().into_owned(), vec![word]);
             let location = match split(&text) {
                 None => Some(Location::Path(own[0].clone().into())),
-                Some((name, None)) if is_in(IMPLIED, name) => continue,
+                Some((name, None)) if is_listed(IMPLIED, name) => continue,
                 Some((name, value)) => {
-                    let takes_value = name.len() == 1 && LETTERS.contains(name) || is_in(WITH_VALUE, name);
+                    let takes_value = name.len() == 1 && LETTERS.contains(name) || is_listed(WITH_VALUE, name);
                     own.extend((takes_value && value.is_none()).then(|| words.next()).flatten());
                     all.read_option(
                         name,
@@ -123,6 +123,10 @@ impl Arguments {
         let usual_entry = (!all.is_partial).then(|| "_start".into());
         all.required.extend(state.entry.or(usual_entry).filter(|_| !state.has_no_entry));
         all
+    }
+
+    pub(super) fn is_wrapped(&self, name: &[u8]) -> bool {
+        self.wrapped.iter().any(|wrapped| wrapped.as_bytes() == name)
     }
 
     /// The last place up to `item` where an object is linked whether it is needed or not.
@@ -184,18 +188,16 @@ fn split(word: &str) -> Option<(&str, Option<&str>)> {
     let short = word.strip_prefix('-').filter(|rest| !rest.is_empty())?;
     let long = short.strip_prefix('-').unwrap_or(short);
     let (name, value) = long.split_once('=').map_or((long, None), |(name, value)| (name, Some(value)));
-    let is_long =
-        long.len() < short.len() || is_in(WITH_VALUE, name) || is_in(LONG_WORDS, name) || name.starts_with("lto-");
+    let is_long = long.len() < short.len()
+        || is_listed(WITH_VALUE, name)
+        || is_listed(LONG_WORDS, name)
+        || name.starts_with("lto-");
     match short.split_at_checked(1) {
         Some((letter, rest)) if !is_long && LETTERS.contains(letter) => {
             Some((letter, Some(rest).filter(|it| !it.is_empty())))
         }
         _ => Some((name, value)),
     }
-}
-
-fn is_in(names: &str, name: &str) -> bool {
-    names.split(' ').any(|listed| listed == name)
 }
 
 #[cfg(test)]

@@ -52,12 +52,9 @@ impl<'a> Program<'a> {
                 _ => {}
             }
         }
-        copies.retain(|name, _| !named.contains_key(name));
+        // The linker gives each reference to a wrapped name another meaning, so no copy shows what it will be.
+        copies.retain(|name, _| !named.contains_key(name) && !arguments.is_wrapped(name));
         named.extend(&copies);
-        // The linker gives each reference to such a name another meaning, so none may be resolved here.
-        for name in &arguments.wrapped {
-            copies.remove(name.as_bytes()).inspect(|_| _ = named.remove(name.as_bytes()));
-        }
         let mut meanings = vec![Vec::new(); sources.len()];
         for (node, entry) in entries(&sources) {
             let meaning =

@@ -60,7 +60,7 @@ struct Group {
 pub(super) fn divide(program: &Program<'_>, arguments: &Arguments) -> Vec<Unit> {
     let (mut groups, group_of) = group(&program.sources, arguments);
     program.reached.iter().for_each(|&node| groups[group_of[node.source]].own.push(node));
-    let is_wrapped = |node| arguments.wrapped.iter().any(|name| name.as_bytes() == program.entry(node).name);
+    let is_wrapped = |node| arguments.is_wrapped(&program.entry(node).name);
     let is_optimized: Vec<_> = groups.iter().map(|group| group.level != OptLevel::O0).collect();
 
     let mut shared = FxHashSet::default();

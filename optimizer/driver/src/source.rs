@@ -71,6 +71,8 @@ impl<'a> Source<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Detail {
     Everything,
+    /// Everything, even if it is not valid.
+    Unverified,
     /// Not the names of local values.
     WithoutNames,
     /// Neither the names of local values nor debug information.
@@ -199,9 +201,12 @@ fn read(
         Some(reach) => reach.read(bitcode::LazyModule::open(bytes, &options)?, executor),
         None => bitcode::parse(bytes, &options, executor),
     };
-    let discard = detail != Detail::Everything;
+    let discard = matches!(detail, Detail::WithoutNames | Detail::CodeOnly);
     let options = text::ReadOptions { discard_names: discard, discard_debug_info: detail == Detail::CodeOnly };
     let module = parse(options).map_err(|error| Error::input(&error.message).at(excerpt(error.pos)))?;
+    if detail == Detail::Unverified {
+        return Ok(module);
+    }
     let Err(error) = verify::module(&module, executor) else { return Ok(module) };
     // Reading again with the names gives a message that speaks of values as the source does.
     let named = discard.then(|| parse(text::ReadOptions { discard_names: false, ..options }).ok());

@@ -40,8 +40,8 @@ pub struct Comdat {
     pub selection: ComdatSelection,
 }
 
-/// One unit of LLVM IR.
-#[derive(Default)]
+/// One unit of LLVM IR. Every id means the same in a clone.
+#[derive(Clone, Default)]
 pub struct Module {
     /// Types, constants, attributes, metadata and globals.
     pub cx: Context,

@@ -47,4 +47,5 @@ pub use module::reachable::Reachable;
 
 // For the code generator.
 pub use analysis::library::forbids_builtin;
+pub use report::graphs::control_flow_graph;
 pub use scalar::sroa::promote_copied_bytes;

@@ -111,6 +111,15 @@ impl<'a> Session<'a> {
         self.read(&mut Sources::new(sources), Detail::Everything)
     }
 
+    /// Reads one source without verifying it. No pass may run on the module before it has been verified.
+    ///
+    /// # Errors
+    ///
+    /// If it cannot be read.
+    pub fn parse(&self, source: Source<'_>) -> Result<Module, Error> {
+        self.read(&mut Sources::new([source]), Detail::Unverified)
+    }
+
     /// Runs the pipeline, which is `default<O2>` unless the options name another.
     ///
     /// # Errors

@@ -119,6 +119,7 @@ impl AttrList {
     pub const EMPTY: Self = Self(0);
 }
 
+#[derive(Clone)]
 pub(super) struct AttrSetData {
     kinds: u128,
     attrs: Box<[Attr]>,

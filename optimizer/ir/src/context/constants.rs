@@ -77,7 +77,7 @@ pub enum Const<'a> {
     Metadata(MdOperand),
 }
 
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 enum Stored {
     Int(ApInt),
     Float(u128),
@@ -97,7 +97,7 @@ enum Stored {
     Metadata(MdOperand),
 }
 
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct ConstData {
     ty: Type,
     stored: Stored,

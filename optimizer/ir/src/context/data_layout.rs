@@ -122,9 +122,14 @@ impl DataLayout {
 
     /// The layout of a module that states none. No triple means wasm32.
     pub fn for_triple(triple: &str) -> Self {
+        Self { text: None, ..Self::parse(Self::text_for_triple(triple)).expect("the built-in layouts are valid") }
+    }
+
+    /// The string of that layout. It is empty for an architecture that is not known.
+    pub fn text_for_triple(triple: &str) -> &'static str {
         let arch = triple.split('-').next().unwrap_or_default();
         let is_any = |prefixes: &[&str]| prefixes.iter().any(|prefix| arch.starts_with(prefix));
-        let text = match arch {
+        match arch {
             "" | "wasm32" if triple.contains("emscripten") => {
                 "e-p:32:32-p10:8:8-p20:8:8-i64:64-i128:128-f128:64-n32:64-S128-ni:1:10:20"
             }
@@ -140,8 +145,7 @@ impl DataLayout {
             _ if is_any(&["arm", "thumb"]) => "e-p:32:32-i64:64-v128:64:128-a:0:32-n32-S64",
             _ if is_any(&["riscv32", "mipsel"]) => "e-p:32:32-i64:64-n32",
             _ => "",
-        };
-        Self { text: None, ..Self::parse(text).expect("the built-in layouts are valid") }
+        }
     }
 
     /// The string that the module stated; `None` if the layout follows from its triple.

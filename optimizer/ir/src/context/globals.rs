@@ -247,6 +247,11 @@ impl Context {
         Ok(self.globals.push(Some(data)))
     }
 
+    /// Leaves the free ids below `bound` unused, as if their globals had been deleted.
+    pub(crate) fn skip_global_ids(&mut self, bound: usize) {
+        (self.globals.len()..bound).for_each(|_| _ = self.globals.push(None));
+    }
+
     /// Renames a global. If the name is taken, gives the global that has it.
     pub fn rename_global(&mut self, id: Global, name: Symbol) -> Result<(), Global> {
         let old = self.global(id).name;

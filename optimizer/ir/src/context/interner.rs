@@ -9,6 +9,7 @@ use rustc_hash::FxBuildHasher;
 const SHARDS: usize = 16;
 
 /// An item's index, with enough of its hash to grow the table without looking at the item.
+#[derive(Clone)]
 struct Entry {
     hash: u32,
     index: u32,
@@ -22,6 +23,14 @@ pub(crate) struct Interner<T> {
 impl<T> Default for Interner<T> {
     fn default() -> Self {
         Self { items: boxcar::Vec::new(), shards: Default::default() }
+    }
+}
+
+/// No other thread may be adding to the table.
+impl<T: Clone> Clone for Interner<T> {
+    fn clone(&self) -> Self {
+        let shards = self.shards.each_ref().map(|shard| shard.lock().expect("interning does not panic").clone().into());
+        Self { items: self.items.clone(), shards }
     }
 }
 

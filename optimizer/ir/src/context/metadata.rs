@@ -114,6 +114,7 @@ pub enum MdNode {
     Record(DiKind, Box<[(Symbol, MdOperand)]>),
 }
 
+#[derive(Clone)]
 pub(super) struct MdEntry {
     node: MdNode,
     distinct: bool,

@@ -33,6 +33,7 @@ use crate::{CallInfo, Global, Value};
 use interner::Interner;
 
 /// The types, constants, attributes, metadata and globals of one module, and its target.
+#[derive(Clone)]
 pub struct Context {
     symbols: Interner<Box<[u8]>>,
     types: Interner<types::TypeData>,

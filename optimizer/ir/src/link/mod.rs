@@ -5,6 +5,7 @@
 //! size of the inputs, and serial, so that the names it invents do not depend on scheduling. `parts` takes the place of
 //! `resolve` for a linker that decides by itself.
 
+mod absorb;
 mod import;
 mod metadata;
 mod parts;
@@ -15,6 +16,7 @@ mod substitute;
 mod tests;
 mod transfer;
 
+pub use absorb::absorb;
 pub use parts::{Part, parts};
 pub use platform::{Platform, c_name, rename_or_merge, use_c_names};
 pub use substitute::replace_globals;
@@ -58,7 +60,8 @@ impl LinkError {
     }
 }
 
-/// Links verified modules. Of two definitions that may replace each other, the earlier stays.
+/// Links verified modules. Of two definitions that may replace each other, the earlier stays. The globals of the first
+/// keep their ids.
 ///
 /// # Errors
 ///

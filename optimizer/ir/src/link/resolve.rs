@@ -85,6 +85,7 @@ pub(super) fn resolve(inputs: &[Module], starts: &[usize], linked: &mut Module) 
     let mut best: FxHashMap<&[u8], (Global, Claim<'_>)> = FxHashMap::default();
     for (input, Module { cx, .. }) in inputs.iter().enumerate() {
         for (id, data) in cx.globals() {
+            linked.cx.skip_global_ids(if input == 0 { id.as_u32() as usize } else { 0 });
             let strength = strength(cx, id, &plans[input]);
             let claim = Claim { input, id, data, pos: shifted(data.pos, starts[input]), strength };
             let name = cx.bytes(data.name());
@@ -108,6 +109,7 @@ pub(super) fn resolve(inputs: &[Module], starts: &[usize], linked: &mut Module) 
             plans[input].targets[id] = Some(target);
             plans[input].chosen.extend(is_chosen.then_some(id));
         }
+        linked.cx.skip_global_ids(if input == 0 { cx.global_id_bound() } else { 0 });
     }
     for (input, plan) in inputs.iter().zip(&mut plans) {
         copy_lost_aliasees(&input.cx, plan, &mut names, &mut linked.cx);

@@ -28,39 +28,66 @@ pub(crate) struct Drawing {
     pub is_viewed: bool,
 }
 
+/// The blocks of one function, as boxes.
+struct Boxes<'a> {
+    f: Function<'a>,
+    listing: Listing,
+    shows_code: bool,
+    picture: Picture,
+    numbers: SecondaryMap<Block, usize>,
+}
+
+impl<'a> Boxes<'a> {
+    fn new(f: Function<'a>, shows_code: bool) -> Self {
+        Self { f, listing: Listing::new(f), shows_code, picture: Picture::default(), numbers: SecondaryMap::new() }
+    }
+
+    fn add(&mut self, block: Block, parent: Option<Block>) {
+        let Self { f, listing, shows_code, picture, numbers } = self;
+        let code = f.block_insts(block).filter(|_| *shows_code).map(|inst| format!("\n  {}", listing.inst(inst)));
+        numbers[block] = picture.add(&format!("{}:{}", listing.label(block), code.collect::<String>()));
+        picture.edges.extend(parent.map(|parent| (numbers[parent], numbers[block], String::new())));
+    }
+
+    fn add_control_flow(&mut self) {
+        let f = self.f;
+        f.blocks().for_each(|block| self.add(block, None));
+        for end in f.blocks().map(|block| f.terminator(block)) {
+            let targets = f.operands(end).iter().enumerate().filter_map(|(index, it)| Some((index, it.as_block()?)));
+            let edge = |(index, to)| (self.numbers[f.block_of(end)], self.numbers[to], edge_label(f, end, index));
+            self.picture.edges.extend(targets.map(edge));
+        }
+    }
+}
+
+/// The control-flow graph of a valid function, for Graphviz, as `dot-cfg` draws it but for the title.
+pub fn control_flow_graph(f: Function<'_>, title: String, shows_code: bool) -> String {
+    let mut boxes = Boxes::new(f, shows_code);
+    boxes.add_control_flow();
+    boxes.picture.title = title;
+    boxes.picture.to_dot()
+}
+
 impl Drawing {
     pub(crate) fn run(self, f: Function<'_>, context: &mut PassContext<'_>) {
-        let (listing, mut picture) = (Listing::new(f), Picture::default());
-        let mut boxes = SecondaryMap::<Block, usize>::new();
-        let mut add = |picture: &mut Picture, block, parent: Option<Block>| {
-            let code =
-                f.block_insts(block).filter(|_| self.shows_code).map(|inst| format!("\n  {}", listing.inst(inst)));
-            boxes[block] = picture.add(&format!("{}:{}", listing.label(block), code.collect::<String>()));
-            picture.edges.extend(parent.map(|parent| (boxes[parent], boxes[block], String::new())));
-        };
+        let mut boxes = Boxes::new(f, self.shows_code);
         let (prefix, title) = match self.subject {
             Subject::ControlFlow => {
-                f.blocks().for_each(|block| add(&mut picture, block, None));
-                for end in f.blocks().map(|block| f.terminator(block)) {
-                    let targets =
-                        f.operands(end).iter().enumerate().filter_map(|(index, it)| Some((index, it.as_block()?)));
-                    picture.edges.extend(
-                        targets.map(|(index, to)| (boxes[f.block_of(end)], boxes[to], edge_label(f, end, index))),
-                    );
-                }
+                boxes.add_control_flow();
                 ("cfg", "Control flow")
             }
             Subject::Dominators => {
                 let tree = context.analysis::<DomTree>(f);
-                tree.preorder().iter().for_each(|&block| add(&mut picture, block, tree.parent(block)));
+                tree.preorder().iter().for_each(|&block| boxes.add(block, tree.parent(block)));
                 ("dom", "Dominator tree")
             }
             Subject::PostDominators => {
                 let tree = context.analysis::<PostDomTree>(f);
-                tree.preorder().iter().for_each(|&block| add(&mut picture, block, tree.parent(block)));
+                tree.preorder().iter().for_each(|&block| boxes.add(block, tree.parent(block)));
                 ("postdom", "Post-dominator tree")
             }
         };
+        let mut picture = boxes.picture;
         picture.title = format!("{title} of @{}", f.cx.global_name(f.id));
         let stem = format!("{prefix}{}.{}", if self.shows_code { "" } else { "only" }, file_name(f));
         if self.is_viewed {

@@ -23,7 +23,7 @@ use numbering::Numbering;
 use printer::Printer;
 use uses::Used;
 
-use crate::{Context, Executor, Flags, Function, Inst, Module, Op, Serial, Type, Value};
+use crate::{Attr, Context, Executor, Flags, Function, Global, Inst, Module, Op, Serial, Type, Value};
 
 /// The text of a module. It is ASCII, and the same for any executor.
 pub fn print(module: &Module, executor: &dyn Executor) -> Vec<u8> {
@@ -83,6 +83,15 @@ pub fn body_to_string(function: Function<'_>, target_name: fn(Op) -> String) -> 
     })
 }
 
+/// The line that declares or defines a global, but for a function's definition.
+pub fn global_to_string(cx: &Context, id: Global) -> String {
+    let data = cx.global(id);
+    excerpt(cx, uses::of_global(data), |printer| match data.as_function() {
+        Some(_) => printer.declaration(Some(id), data),
+        None => printer.data_global(id, data),
+    })
+}
+
 /// One instruction, for a message. This takes time in proportion to the size of the function.
 pub fn inst_to_string(function: Function<'_>, inst: Inst) -> String {
     excerpt(function.cx, uses::of_inst(function, inst), |printer| BodyPrinter::new(printer, function).instruction(inst))
@@ -104,6 +113,16 @@ pub fn constant_to_string(cx: &Context, value: Value) -> String {
 /// The flags of an instruction, such as `nuw nsw`.
 pub fn flags_to_string(cx: &Context, flags: Flags) -> String {
     excerpt(cx, [], |printer| _ = printer.flags(flags)).trim_start().to_owned()
+}
+
+/// An attribute, such as `memory(read)`.
+pub fn attr_to_string(cx: &Context, attr: Attr) -> String {
+    excerpt(cx, [Used::Group(cx.attr_set([attr]))], |printer| printer.attr(attr))
+}
+
+/// The struct types that the text of a module has a definition of, in that order.
+pub fn defined_structs(module: &Module) -> Vec<Type> {
+    module::defined_structs(module)
 }
 
 /// A type, such as `[4 x i32]`.

@@ -6,7 +6,7 @@ use super::locals::Locals;
 use super::numbering::{Numbering, globals_in_print_order, section_of};
 use super::printer::Printer;
 use super::uses::{self, Used};
-use crate::{Executor, Function, FunctionInfo, Global, GlobalData, GlobalKind, Module, Symbol};
+use crate::{Executor, Function, FunctionInfo, Global, GlobalData, GlobalKind, Module, Serial, Symbol, Type};
 
 /// How many instructions, and how many metadata nodes, are worth a job of their own.
 const INSTS_PER_JOB: usize = 2048;
@@ -56,6 +56,10 @@ pub(super) fn print(module: &Module, executor: &dyn Executor) -> Vec<u8> {
         first.remove(0);
     }
     pieces.concat()
+}
+
+pub(super) fn defined_structs(module: &Module) -> Vec<Type> {
+    number(module, &[], &[&globals_in_print_order(&module.cx)], &Serial).structs
 }
 
 fn size(module: &Module, id: Global) -> usize {

@@ -36,6 +36,8 @@
 
 #![deny(missing_docs)]
 
+#[cfg(all(feature = "cli", not(target_family = "wasm")))]
+pub mod command;
 #[cfg(all(feature = "native", not(target_family = "wasm")))]
 pub mod native;
 

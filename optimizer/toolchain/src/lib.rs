@@ -6,6 +6,7 @@
 mod cargo;
 mod cc;
 mod codegen;
+mod installation;
 mod jobs;
 mod ld;
 mod process;
@@ -18,6 +19,7 @@ use llathe_driver::Error;
 use llathe_ir::Executor;
 use llathe_libc::Stream;
 
+pub use installation::Installation;
 pub use jobs::Jobserver;
 
 /// A program that llathe stands in for.
@@ -46,12 +48,19 @@ impl Tool {
     }
 
     /// Runs it, and gives the exit code. `threads` has one for each core, of which `jobserver` says how many may work.
-    pub fn run(self, words: Vec<OsString>, system: &dyn System, threads: &dyn Executor, jobserver: &Jobserver) -> u8 {
-        let machine = Machine { system, executor: &jobserver.share(threads) };
+    pub fn run(
+        self,
+        words: Vec<OsString>,
+        installation: &Installation,
+        system: &dyn System,
+        threads: &dyn Executor,
+        jobserver: &Jobserver,
+    ) -> u8 {
+        let machine = Machine { installation, system, executor: &jobserver.share(threads) };
         let result = match self {
             Self::Cc | Self::Cxx => cc::run(words, self == Self::Cxx, machine),
             Self::Ld => ld::run(words, machine),
-            Self::Cargo => cargo::run(words),
+            Self::Cargo => cargo::run(words, installation),
         };
         match result {
             Ok(()) => 0,
@@ -67,6 +76,7 @@ impl Tool {
 /// What a tool works with.
 #[derive(Clone, Copy)]
 struct Machine<'a> {
+    installation: &'a Installation,
     system: &'a dyn System,
     executor: &'a dyn Executor,
 }

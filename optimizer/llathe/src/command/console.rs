@@ -7,7 +7,7 @@ use std::time::{Duration, Instant, SystemTime};
 use llathe_libc::wasi::{FileType, Handle, Preopen};
 use llathe_libc::{Access, Console, Errno, File, Stream};
 
-use crate::folders::Opened;
+use super::folders::Opened;
 
 pub struct Terminal {
     output: BufWriter<io::Stdout>,

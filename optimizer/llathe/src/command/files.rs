@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
-use crate::signals::HeldSignals;
+use super::signals::HeldSignals;
 
 /// As many links as Linux follows.
 const MAX_LINKS: usize = 40;

@@ -5,8 +5,8 @@ use std::sync::{Mutex, OnceLock};
 use std::thread;
 use std::time::Duration;
 
+use crate::Executor;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use llathe::Executor;
 
 /// A command that takes less than this shows nothing.
 const DELAY: Duration = Duration::from_secs(1);

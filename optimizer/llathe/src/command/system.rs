@@ -7,13 +7,13 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs};
 
-use llathe::console::{Console, Stream};
-use llathe::native::{Native, Threads};
-use llathe::{Executor, Host, Module};
+use crate::console::{Console, Stream};
+use crate::native::{Native, Threads};
+use crate::{Executor, Host, Module};
 use llathe_cli::System;
 
-use crate::console::Terminal;
-use crate::{files, progress};
+use super::console::Terminal;
+use super::{files, progress};
 
 pub struct Process;
 

@@ -9,7 +9,7 @@ use std::process::Command;
 use llathe_driver::Error;
 use serde_json::json;
 
-use crate::{Failure, process};
+use crate::{Failure, Installation, process};
 use configuration::{Configuration, unreadable, values_of};
 
 const DEFAULT_TARGET: &str = "wasm32-unknown-unknown";
@@ -33,7 +33,7 @@ Examples:
   cargo llathe test --target wasm32-wasip1
 ";
 
-pub(crate) fn run(mut words: Vec<OsString>) -> Result<(), Failure> {
+pub(crate) fn run(mut words: Vec<OsString>, installation: &Installation) -> Result<(), Failure> {
     // Cargo takes its general options after the command as well as before it.
     if words.first().is_some_and(|word| word.as_encoded_bytes().starts_with(b"-"))
         && let Some(index) = words.iter().position(|word| COMMANDS.iter().any(|name| word == name))
@@ -44,7 +44,9 @@ pub(crate) fn run(mut words: Vec<OsString>) -> Result<(), Failure> {
     match &*name {
         "help" | "--help" | "-h" => print!("{HELP}"),
         "--version" | "-V" => println!("cargo-llathe {}", env!("CARGO_PKG_VERSION")),
-        _ if COMMANDS.contains(&&*name) => return process::replace(&mut command(&words[0], &words[1..])?),
+        _ if COMMANDS.contains(&&*name) => {
+            return process::replace(&mut command(&words[0], &words[1..], installation)?);
+        }
         _ => {
             let error = Error::usage(format!("`cargo llathe` has no command `{name}`"));
             return Err(error.with_help("it has build, run, test, bench, rustc and install").into());
@@ -53,7 +55,7 @@ pub(crate) fn run(mut words: Vec<OsString>) -> Result<(), Failure> {
     Ok(())
 }
 
-fn command(name: &OsString, words: &[OsString]) -> Result<Command, Error> {
+fn command(name: &OsString, words: &[OsString], installation: &Installation) -> Result<Command, Error> {
     let configuration = Configuration::load(words)?;
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
     cargo.arg(name);
@@ -71,7 +73,8 @@ fn command(name: &OsString, words: &[OsString]) -> Result<Command, Error> {
         return Err(error.with_help("use `--target wasm32-unknown-unknown` or `--target wasm32-wasip1`"));
     }
 
-    let llathe = env::current_exe().map_err(|error| Error::input(format!("cannot find llathe's own file: {error}")))?;
+    let llathe =
+        installation.program().map_err(|error| Error::input(format!("cannot find llathe's own file: {error}")))?;
     let linker = llathe.with_file_name(format!("llathe-ld{}", env::consts::EXE_SUFFIX));
     if !linker.is_file() {
         return Err(process::cannot("find", &linker, &"it has to be beside `llathe`").with_help("install llathe again"));

@@ -12,6 +12,8 @@ use std::time::{Duration, SystemTime};
 
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
+use crate::Installation;
+
 /// An entry goes when it has not been used for this long, or when those used later fill this many bytes.
 const LONGEST_IDLE: Duration = Duration::from_secs(14 * 24 * 60 * 60);
 const MOST_BYTES: u64 = 1 << 30;
@@ -31,10 +33,10 @@ pub(super) struct Cache {
 }
 
 impl Cache {
-    pub(super) fn open(folder: Option<PathBuf>) -> Self {
+    pub(super) fn open(folder: Option<PathBuf>, installation: &Installation) -> Self {
         let opened = folder.and_then(|folder| {
             fs::create_dir_all(&folder).ok()?;
-            Some((folder, xxh3_128(&fs::read(std::env::current_exe().ok()?).ok()?)))
+            Some((folder, xxh3_128(&fs::read(installation.code().ok()?).ok()?)))
         });
         let (folder, compiler) = opened.unzip();
         Self { folder, compiler: compiler.unwrap_or_default(), has_grown: AtomicBool::new(false) }

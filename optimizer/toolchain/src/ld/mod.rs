@@ -96,7 +96,8 @@ fn replace_bitcode(
     let resolution = Resolution::new(&objects, arguments)?;
     let linked = || objects.iter().enumerate().filter(|&(index, _)| resolution.uses[index] != Use::Unneeded);
 
-    let (cache, debug_info) = (Cache::open(cache_folder(arguments)), arguments.options.code.debug_info);
+    let (cache, debug_info) =
+        (Cache::open(cache_folder(arguments), machine.installation), arguments.options.code.debug_info);
     let sources = executor.map_largest_first(
         linked().filter(|(_, object)| object.bitcode.is_some()),
         |(_, object)| object.bytes.len(),

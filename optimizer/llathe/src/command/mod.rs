@@ -1,0 +1,50 @@
+//! The `llathe` command: the command line of `llathe-cli` and the toolchain, on this system's files and threads. It
+//! needs the feature `cli`.
+
+mod console;
+mod files;
+mod folders;
+mod progress;
+mod signals;
+mod system;
+
+use std::ffi::OsString;
+use std::path::Path;
+
+pub use llathe_toolchain::Installation;
+use llathe_toolchain::{Jobserver, Tool};
+
+use crate::native::{STACK_SIZE, Threads};
+
+/// Runs a command line, whose first word is the program's name, and gives the exit code.
+///
+/// It takes over the standard streams and some signals, so it is the last thing that a process does.
+pub fn run(words: &[OsString], installation: &Installation) -> u8 {
+    let run = || {
+        let code = match tool(words) {
+            Some((tool, words)) => {
+                tool.run(words.to_vec(), installation, &system::Process, &Threads::new(None), &Jobserver::inherit())
+            }
+            None => llathe_cli::run(words.iter().cloned(), &system::Process),
+        };
+        progress::stop();
+        code
+    };
+    // The main thread's stack is as small as 1 MiB on some systems.
+    std::thread::scope(|scope| {
+        match std::thread::Builder::new().name("llathe".into()).stack_size(STACK_SIZE).spawn_scoped(scope, run) {
+            Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            Err(_) => run(),
+        }
+    })
+}
+
+/// The program that llathe is to stand in for, and its arguments: `llathe c++ …`, or `llathe-c++ …` through a link.
+fn tool(words: &[OsString]) -> Option<(Tool, &[OsString])> {
+    let (program, words) = words.split_first()?;
+    let called = Path::new(program).file_stem()?.to_string_lossy();
+    match called.strip_prefix("llathe-").and_then(Tool::named) {
+        Some(tool) => Some((tool, words)),
+        None => Some((Tool::named(words.first()?.to_str()?)?, &words[1..])),
+    }
+}

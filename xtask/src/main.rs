@@ -7,6 +7,7 @@ mod lint;
 mod llvm;
 mod package;
 mod process;
+mod python;
 mod release;
 mod runtime;
 mod site;
@@ -37,6 +38,10 @@ Commands:
   test-package [--dev | --no-build] [NAME...]
                        Build the npm package, install it, and run the files of tests/package
   test-self-build      Build the package's Wasm with `cargo llathe`, and run the files of tests/package on that
+  wheel [--dev] [--only native|pyodide]
+                       Write the wheels of the Python package to dist/
+  test-python [--dev] [NAME...]
+                       Build the native wheel, install it, and run the files of tests/python
   bindgen FILE FOLDER  Write wasm-bindgen's module for Node, as the test of `cargo llathe` needs it
   site [--dev]         Write the playground to dist/site, and the package's files to dist/package
   serve [--dev] [--port N]
@@ -73,6 +78,8 @@ fn run(mut arguments: Arguments) -> Result<()> {
         Some("package") => package::run(arguments),
         Some("test-package") => package::test(arguments),
         Some("test-self-build") => package::test_self_build(),
+        Some("wheel") => python::wheel(arguments),
+        Some("test-python") => python::native::test(arguments),
         Some("bindgen") => wasm::bindgen_for_node(arguments),
         Some("site") => site::run(arguments),
         Some("serve") => site::serve::run(arguments),

@@ -16,7 +16,14 @@ use crate::{root, tools};
 const CERTIFICATES: &str = "NODE_EXTRA_CA_CERTS";
 
 /// The crates of `web/` have no tests in Cargo, and the features that they ask for would be built for nothing.
-const NATIVE_PACKAGES: [&str; 3] = ["--workspace", "--exclude=llathe-package", "--exclude=llathe-playground"];
+/// Nor have those that only the Python package uses.
+const NATIVE_PACKAGES: [&str; 5] = [
+    "--workspace",
+    "--exclude=llathe-package",
+    "--exclude=llathe-playground",
+    "--exclude=llathe-python",
+    "--exclude=llathe-service",
+];
 
 pub fn run(arguments: Arguments) -> Result<()> {
     in_cargo()?.args(NATIVE_PACKAGES).arg("--no-fail-fast").args(arguments.finish()).run()
@@ -38,13 +45,19 @@ pub fn build_command() -> Result<PathBuf> {
 }
 
 fn in_cargo() -> Result<Command> {
+    let mut cargo = with_tools(cargo())?;
+    cargo.arg("test");
+    Ok(cargo)
+}
+
+/// Lets a command find the programs that the tests start.
+pub fn with_tools(mut command: Command) -> Result<Command> {
     [tools::NODE, tools::CMAKE, tools::MAKE].iter().try_for_each(tools::Tool::provide)?;
     tools::provide_wasm_ld()?;
-    let mut cargo = cargo();
-    cargo.env("PATH", search_path([tools::installed_folders(), vec![Llvm::provide()?.bin]].concat()));
-    cargo.envs(tools::provide_wasm_toolchain()?.map(|bin| ("WASM_TOOLCHAIN", bin)));
-    cargo.arg("test").env("RECENT_NODE", tools::provide_recent_node()?).env_remove(CERTIFICATES);
-    Ok(cargo)
+    command.env("PATH", search_path([tools::installed_folders(), vec![Llvm::provide()?.bin]].concat()));
+    command.envs(tools::provide_wasm_toolchain()?.map(|bin| ("WASM_TOOLCHAIN", bin)));
+    command.env("RECENT_NODE", tools::provide_recent_node()?).env_remove(CERTIFICATES);
+    Ok(command)
 }
 
 /// `node --test` in `folder`, on the test files whose names hold one of `filters`, or on all.

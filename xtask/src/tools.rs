@@ -67,7 +67,7 @@ pub fn provide_all() -> Result<()> {
     CMAKE.provide()?;
     MAKE.provide()?;
     Llvm::provide()?;
-    for package in [LLVMLITE, RUFF, MYPY] {
+    for package in [LLVMLITE, MATURIN, RUFF, MYPY] {
         package.provide()?;
     }
     cargo_for_wasm().map(drop)
@@ -93,7 +93,8 @@ pub struct PythonPackage {
     requirement: &'static str,
 }
 
-pub const LLVMLITE: PythonPackage = PythonPackage { name: "llvmlite", requirement: "llvmlite" };
+pub const LLVMLITE: PythonPackage = PythonPackage { name: "llvmlite", requirement: "llvmlite==0.50.0" };
+pub const MATURIN: PythonPackage = PythonPackage { name: "maturin", requirement: "maturin==1.17.3" };
 // A new version of a linter brings new complaints.
 pub const RUFF: PythonPackage = PythonPackage { name: "ruff", requirement: "ruff==0.17.8" };
 pub const MYPY: PythonPackage = PythonPackage { name: "mypy", requirement: "mypy==2.5.0" };
@@ -216,6 +217,12 @@ pub fn provide_wasm_ld() -> Result<()> {
     let name = format!("bin/rust-lld{}", env::consts::EXE_SUFFIX);
     let is_bundled = library_folder(&[]).is_some_and(|lib| lib.with_file_name(name).is_file());
     if is_bundled { Ok(()) } else { WASM_LD.provide() }
+}
+
+/// The flag of rustc for what is published. Panics name their files, which should not tell whose home they were in.
+pub fn remap_registry() -> Option<String> {
+    let cargo_home = env::var_os("CARGO_HOME").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".cargo")))?;
+    Some(format!("--remap-path-prefix={}=", cargo_home.join("registry/src").display()))
 }
 
 /// A `cargo` whose toolchain has the standard library for wasm32.

@@ -1,34 +1,61 @@
-//! The WebAssembly side of llathe's npm package. The TypeScript side is in `../js`.
+//! The WebAssembly side of llathe's npm package, and of the Python package in Pyodide. The TypeScript side is in `../js`.
 //!
-//! A [request](request::Request) and its reply cross as JSON, and the TypeScript types of both are generated from the Rust ones. Text
-//! and WebAssembly, which may be large, cross beside the JSON as bytes.
+//! These are the calls of `llathe-service`, with the command and the C library beside them.
 
 mod channel;
 mod command;
 mod library;
-mod objects;
-mod request;
 
+use std::cell::Cell;
 use std::io;
+use std::rc::Rc;
 use std::sync::Mutex;
 use std::time::Duration;
 
-use llathe_driver::{Error, ErrorKind, Host, Options, Session};
+use llathe_driver::Host;
+use llathe_ir::Serial;
 use llathe_passes::Clock;
-use serde::{Deserialize, Serialize};
+use llathe_service::Service;
 use wasm_bindgen::prelude::wasm_bindgen;
 
-use channel::Channel;
-use request::InputName;
+use channel::{Channel, Scripts};
 
-/// The JSON of a reply's value.
-type Reply = Result<String, Error>;
+thread_local! {
+    static SPELLING: Cell<fn(&str) -> String> = const { Cell::new(camel_case) };
+}
 
-/// Serves a request. `inputs` lists the [`InputName`]s of what is joined in `bytes`.
+fn service() -> Service<'static> {
+    Service { host: &JavaScript, executor: &Serial, spell: SPELLING.get() }
+}
+
+/// Serves a request. `inputs` lists the name and length of each input, and `bytes` holds them one after the other.
 #[wasm_bindgen]
 pub fn call(request: &str, inputs: &str, bytes: &[u8], channel: &Channel) -> String {
-    let serve = || request::serve(from_json(request)?, &from_json::<Vec<InputName>>(inputs)?, bytes, channel);
-    encode(serve())
+    service().call(request, inputs, bytes, channel)
+}
+
+/// Does an operation on an open module.
+#[wasm_bindgen]
+pub fn operate(id: u32, operation: &str) -> String {
+    service().operate(id, operation)
+}
+
+/// Runs the pipeline of a plan on an open module.
+#[wasm_bindgen(js_name = runPipeline)]
+pub fn run_pipeline(id: u32, plan: &str, scripts: Scripts) -> String {
+    service().run_pipeline(id, plan, &(Rc::new(scripts) as _))
+}
+
+/// Frees a module.
+#[wasm_bindgen(js_name = closeModule)]
+pub fn close_module(id: u32) {
+    llathe_service::close_module(id);
+}
+
+/// Has messages name options as Python does.
+#[wasm_bindgen(js_name = useSnakeCase)]
+pub fn use_snake_case() {
+    SPELLING.set(str::to_owned);
 }
 
 /// JavaScript loads and starts WebAssembly asynchronously, so it runs programs and Binaryen itself, after the call.
@@ -48,37 +75,10 @@ impl Host for JavaScript {
     }
 }
 
-fn session<'a>(options: Options) -> Session<'a> {
-    Session::new(options).with_host(&JavaScript).with_spelling(camel_case)
-}
-
 fn camel_case(field: &str) -> String {
     let mut words = field.split('_');
     let first = words.next().unwrap_or_default().to_owned();
     words.fold(first, |name, word| name + &word[..1].to_ascii_uppercase() + &word[1..])
-}
-
-fn encode(reply: Reply) -> String {
-    match reply {
-        Ok(value) => format!(r#"{{"value":{value}}}"#),
-        Err(error) => {
-            let rendered = (error.kind == ErrorKind::Input).then(|| error.render(false));
-            format!(r#"{{"failure":{},"rendered":{}}}"#, to_json(&*error), to_json(&rendered))
-        }
-    }
-}
-
-fn to_json(value: &impl Serialize) -> String {
-    serde_json::to_string(value).expect("replies are plain data")
-}
-
-fn from_json<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Error> {
-    serde_json::from_str(text).map_err(|error| {
-        // The place is in JSON that the user never saw.
-        let message = error.to_string();
-        let reason = message.rsplit_once(" at line ").map_or(&*message, |parts| parts.0);
-        Error::new(ErrorKind::Usage, format!("bad argument: {reason}"))
-    })
 }
 
 static PANIC: Mutex<Option<String>> = Mutex::new(None);

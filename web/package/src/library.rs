@@ -5,14 +5,10 @@ use std::io::{self, SeekFrom};
 use std::rc::Rc;
 use std::time::Duration;
 
-use llathe_driver::{Error, ErrorKind};
 use llathe_libc::{Access, Console, Errno, File, Instance, Linked, Routine, Stop, StopKind, Stream, WasmValue};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 use wasm_bindgen::prelude::wasm_bindgen;
-
-/// The export that stands in for a start function, which could not reach memory through the library.
-const INITIALIZE: &str = "llathe.initialize";
 
 #[wasm_bindgen]
 extern "C" {
@@ -91,7 +87,8 @@ impl Halt {
     fn json(stop: Stop) -> String {
         let exit_code = if let StopKind::Exit(code) = stop.kind { Some(code) } else { None };
         let [missing, refused, unsaved] = FAILURES.map(|kind| (stop.kind == kind).then(|| stop.message.to_string()));
-        crate::to_json(&Self { message: stop.to_string(), exit_code, missing, refused, unsaved })
+        let halt = Self { message: stop.to_string(), exit_code, missing, refused, unsaved };
+        serde_json::to_string(&halt).expect("a halt is plain data")
     }
 
     pub(crate) fn into_result(self) -> Result<i32, Stop> {
@@ -144,15 +141,6 @@ pub fn call_library(name: &str, types: &str, slots: &mut [u8], guest: Guest) -> 
 #[wasm_bindgen(js_name = finishLibrary)]
 pub fn finish_library(guest: Guest) -> Option<String> {
     LIBRARY.with_borrow(Clone::clone)?.finish(&mut Running(guest)).err().map(Halt::json)
-}
-
-/// The module with its start function exported instead.
-pub(crate) fn defer_start(wasm: &[u8]) -> Result<Vec<u8>, Error> {
-    let mut module = walrus::Module::from_buffer(wasm).map_err(|error| Error::new(ErrorKind::Input, error))?;
-    if let Some(start) = module.start.take() {
-        module.exports.add(INITIALIZE, start);
-    }
-    Ok(module.emit_wasm())
 }
 
 pub(crate) struct Running(pub Guest);

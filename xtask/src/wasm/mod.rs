@@ -1,8 +1,8 @@
 //! Builds the crates of `web/` for the browser.
 
+use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 use flate2::Compression;
@@ -39,9 +39,7 @@ const RUST_FLAGS: [&str; 3] = [
 ];
 
 fn rust_flags() -> String {
-    let cargo_home = env::var_os("CARGO_HOME").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".cargo")));
-    // Panics name their files, and what is published should not tell whose home it was built in.
-    let remap = cargo_home.map(|home| format!("--remap-path-prefix={}=", home.join("registry/src").display()));
+    let remap = tools::remap_registry();
     RUST_FLAGS.into_iter().chain(remap.as_deref()).collect::<Vec<_>>().join("\x1f")
 }
 

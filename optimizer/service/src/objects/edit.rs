@@ -4,16 +4,17 @@ use llathe_driver::{Error, ErrorKind};
 use llathe_ir::text::{self, ParseError};
 use llathe_ir::visit::replace_calls;
 use llathe_ir::{
-    Body, Context, Editor, FunctionInfo, GlobalData, GlobalKind, Inst, Linkage, Module, Op, Type, Value, VariableInfo,
+    Attr, AttrKind, AttrSet, AttrValue, Body, Context, DllStorage, Editor, FunctionInfo, GlobalData, GlobalKind, Inst,
+    Linkage, MemoryEffects, ModRef, Module, Op, Type, Value, VariableInfo, Visibility,
 };
 use serde::Deserialize;
-use tsify::Tsify;
 
-use super::Workspace;
 use super::handles::{Handle, block, global, instruction, require};
+use super::{Workspace, target};
 use crate::{Reply, to_json};
 
-#[derive(Deserialize, Tsify)]
+#[derive(Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub(super) enum ModuleEdit {
     /// A name and a function type.
@@ -23,14 +24,23 @@ pub(super) enum ModuleEdit {
     Define(Handle),
     Rename(Handle, String),
     SetLinkage(Handle, String),
+    SetVisibility(Handle, String),
+    /// `dllimport`, `dllexport` or `default`.
+    SetStorage(Handle, String),
+    /// A function, and a keyword.
+    AddAttribute(Handle, String),
+    SetTriple(String),
+    SetDataLayout(String),
     ReplaceCalls(Handle, Handle),
 }
 
 /// What to do with a function, block, parameter or instruction: a verb, with text and values to go with it.
-#[derive(Deserialize, Tsify)]
+#[derive(Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub(super) struct BodyEdit(Verb, Vec<String>, Vec<Handle>);
 
-#[derive(Clone, Copy, Deserialize, Tsify)]
+#[derive(Clone, Copy, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 enum Verb {
     Rename,
@@ -87,13 +97,43 @@ impl Workspace<'_, '_> {
                 Vec::new()
             }
             ModuleEdit::SetLinkage(handle, keyword) => {
-                let (id, module) = (id(handle)?, self.subject.module()?);
-                let linkage = Linkage::from_keyword(keyword.as_bytes());
-                let data = module.cx.global_mut(id);
-                data.linkage = linkage.ok_or_else(|| Error::usage(format!("`{keyword}` is not a linkage")))?;
-                if data.linkage.is_local() {
-                    (data.visibility, data.dll_storage) = (llathe_ir::Visibility::Default, None);
-                }
+                let (id, linkage) = (id(handle)?, Linkage::from_keyword(keyword.as_bytes()));
+                let linkage = linkage.ok_or_else(|| not_a(&keyword, "linkage"))?;
+                self.subject.module()?.cx.global_mut(id).set_linkage(linkage);
+                Vec::new()
+            }
+            ModuleEdit::SetVisibility(handle, keyword) => {
+                let (id, visibility) = (id(handle)?, Visibility::from_keyword(keyword.as_bytes()));
+                let visibility = visibility.ok_or_else(|| not_a(&keyword, "visibility"))?;
+                self.subject.module()?.cx.global_mut(id).visibility = visibility;
+                Vec::new()
+            }
+            ModuleEdit::SetStorage(handle, keyword) => {
+                let (id, storage) = (id(handle)?, DllStorage::from_keyword(keyword.as_bytes()));
+                require(storage.is_some() || keyword == "default", "expected a DLL storage class")?;
+                self.subject.module()?.cx.global_mut(id).dll_storage = storage;
+                Vec::new()
+            }
+            ModuleEdit::AddAttribute(handle, keyword) => {
+                let (id, cx) = (id(handle)?, &mut self.subject.module()?.cx);
+                // The others need an argument.
+                let kind = AttrKind::from_keyword(keyword.as_bytes());
+                let kind = kind.filter(|&kind| kind <= AttrKind::ZeroExt || kind == AttrKind::UwTable);
+                let kind = kind.ok_or_else(|| not_a(&keyword, "keyword that is an attribute by itself"))?;
+                let list = cx.global_attrs(id);
+                let list = cx.with_function_attrs(list, with_function_attr(cx, cx.function_attrs(list), kind));
+                let GlobalKind::Function(info) = &mut cx.global_mut(id).kind else {
+                    return Err(Error::usage("expected a function"));
+                };
+                info.attrs = list;
+                Vec::new()
+            }
+            ModuleEdit::SetTriple(triple) => {
+                target::set_triple(self.subject.module()?, &triple);
+                Vec::new()
+            }
+            ModuleEdit::SetDataLayout(text) => {
+                target::set_data_layout(self.subject.module()?, &text)?;
                 Vec::new()
             }
             ModuleEdit::ReplaceCalls(from, to) => {
@@ -132,6 +172,21 @@ fn check_name(name: &str) -> Result<(), Error> {
 fn check_global_name(name: &str) -> Result<(), Error> {
     require(!name.starts_with("llvm."), "names that start with `llvm.` are reserved")?;
     check_name(name)
+}
+
+fn not_a(word: &str, what: &str) -> Error {
+    Error::usage(format!("`{word}` is not a {what}"))
+}
+
+/// On a function, the old keywords for memory stand for `memory(…)`, as they do in text.
+fn with_function_attr(cx: &Context, set: AttrSet, kind: AttrKind) -> AttrSet {
+    let limit = match kind {
+        AttrKind::ReadNone => MemoryEffects::NONE,
+        AttrKind::ReadOnly => MemoryEffects::everywhere(ModRef::READ),
+        AttrKind::WriteOnly => MemoryEffects::everywhere(ModRef::WRITE),
+        _ => return cx.with_attr(set, kind),
+    };
+    cx.with_attr(set, Attr::Keyword(AttrKind::Memory, AttrValue::Memory(cx.memory_attr(set) & limit)))
 }
 
 fn name_taken(name: &str) -> Error {

@@ -1,14 +1,14 @@
-//! The names that JavaScript has for values, and the checks that turn them back into values.
+//! The names that a host has for values, and the checks that turn them back into values.
 
 use llathe_driver::{Error, ErrorKind};
-use llathe_ir::{Block, Context, Editor, Function, Global, Inst, Module, Value, ValueKind};
+use llathe_ir::{Block, Context, Editor, Function, Global, Inst, Module, Type, Value, ValueKind};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
-use tsify::Tsify;
 
 use super::Workspace;
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "lowercase")]
 pub(super) enum HandleKind {
     Function,
@@ -20,7 +20,8 @@ pub(super) enum HandleKind {
 }
 
 /// The kind of a value, the number of the function that it is or belongs to, and its own number.
-#[derive(Clone, Copy, Serialize, Deserialize, Tsify)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub(super) struct Handle(HandleKind, u32, u32);
 
 impl Handle {
@@ -123,11 +124,25 @@ impl Workspace<'_, '_> {
             HandleKind::Constant => self.constants.values.get(id as usize).copied(),
             _ if !self.subject.context().has_global(handle.owner()) => None,
             HandleKind::Function | HandleKind::Global => Some(handle.owner().into()),
-            HandleKind::Parameter => body()?.params().nth(id as usize),
+            HandleKind::Parameter => self.parameter_type(handle.owner(), id).map(|_| Value::param(id)),
             HandleKind::Block => body()?.has_block(Block::from_u32(id)).then(|| Block::from_u32(id).into()),
             HandleKind::Instruction => body()?.is_placed(Inst::from_u32(id)).then(|| Inst::from_u32(id).into()),
         };
         value.ok_or_else(|| Error::new(ErrorKind::Stale, "this value has been removed"))
+    }
+
+    /// A declaration has parameters too.
+    fn parameter_type(&self, owner: Global, index: u32) -> Option<Type> {
+        let (cx, data) = (self.subject.context(), self.subject.context().global(owner));
+        data.as_function().and_then(|_| cx.signature(data.value_type).params.get(index as usize).copied())
+    }
+
+    pub(super) fn type_of(&self, value: Value, owner: Global) -> Result<Type, Error> {
+        match value.kind() {
+            ValueKind::Const => Ok(self.subject.context().const_type(value)),
+            ValueKind::Param(index) => self.parameter_type(owner, index).ok_or_else(no_body),
+            _ => Ok(self.subject.function(owner)?.type_of(value)),
+        }
     }
 
     /// The value of a handle, which is to be used in the function `user`.

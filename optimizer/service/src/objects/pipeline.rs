@@ -1,27 +1,23 @@
-//! Builds and runs the pipeline of a pass manager, whose passes may be written in JavaScript.
+//! Builds and runs the pipeline of a pass manager, whose passes may be scripts: written in the language of the host.
+
+use std::rc::Rc;
 
 use llathe_driver::{Error, Summary};
-use llathe_ir::{Editor, Global, Module};
-use llathe_passes::{Pass, PassBuilder, PassContext, PassInfo, PassKind, PassResult, Pipeline, Stage, Tuning};
-use serde::Deserialize;
-use tsify::Tsify;
-use wasm_bindgen::prelude::wasm_bindgen;
+use llathe_ir::{Editor, Function, FunctionInfo, Global, GlobalData, GlobalKind, Module};
+use llathe_passes::{Pass, PassBuilder, PassContext, PassInfo, PassKind, PassResult, Pipeline, Remark, Stage, Tuning};
+use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
 
-use super::Workspace;
 use super::handles::{Constants, Handle, Subject};
-use crate::encode;
+use super::{Machine, Workspace};
 use crate::request::{Given, NoMore};
+use crate::{Reply, Service, encode, from_json, to_json};
 
-#[wasm_bindgen]
-extern "C" {
-    /// The passes in JavaScript of one run.
-    #[derive(Clone)]
-    pub type Scripts;
-
+/// The scripted passes of one run.
+pub trait Scripts {
     /// Runs a stage of a pass, which does its operations through `operate`. Gives what it threw, if anything.
-    #[wasm_bindgen(method)]
     fn run(
-        this: &Scripts,
+        &self,
         index: usize,
         stage: &str,
         function: Option<u32>,
@@ -29,7 +25,8 @@ extern "C" {
     ) -> Option<String>;
 }
 
-#[derive(Deserialize, Tsify)]
+#[derive(Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub(super) struct PipelinePlan {
     /// As in `default<O2>`.
     level: String,
@@ -39,9 +36,23 @@ pub(super) struct PipelinePlan {
     /// The function to run on, for a function pass manager.
     function: Option<Handle>,
     options: Given<NoMore>,
+    #[serde(default)]
+    machine: Option<Machine>,
+    /// Whether the reply also has each remark in LLVM's format.
+    #[serde(default)]
+    yaml: bool,
 }
 
-#[derive(Clone, Deserialize, Tsify)]
+#[derive(Serialize)]
+struct Ran {
+    #[serde(flatten)]
+    summary: Summary,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    yaml: Option<Vec<String>>,
+}
+
+#[derive(Clone, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 struct ScriptInfo {
     name: String,
@@ -52,18 +63,25 @@ struct ScriptInfo {
 }
 
 impl PipelinePlan {
-    pub(super) fn run(&self, module: &mut Module, scripts: &Scripts) -> Result<Summary, Error> {
-        let session = crate::session(self.options.pipeline.clone().into());
-        let pipeline = self.build(module, session.tuning()?, scripts)?;
-        session.apply(pipeline, module, self.function.map(Handle::owner))
+    pub(super) fn run(&self, service: Service<'_>, module: &mut Module, scripts: &Rc<dyn Scripts>) -> Reply {
+        let (session, function) =
+            (service.session(self.options.pipeline.clone().into()), self.function.map(Handle::owner));
+        if let Some(machine) = &self.machine {
+            machine.apply(module, function);
+        }
+        let summary = session.apply(self.build(module, session.tuning()?, scripts)?, module, function);
+        declare_intrinsics(module, function);
+        let summary = summary?;
+        let yaml = self.yaml.then(|| summary.report.remarks.iter().map(Remark::to_yaml).collect());
+        Ok(to_json(&Ran { summary, yaml }))
     }
 
-    fn build(&self, module: &Module, mut tuning: Tuning, scripts: &Scripts) -> Result<Pipeline, Error> {
+    fn build(&self, module: &Module, mut tuning: Tuning, scripts: &Rc<dyn Scripts>) -> Result<Pipeline, Error> {
         tuning.level = self.level.parse().map_err(Error::usage)?;
         let mut builder = PassBuilder::new(&module.cx.triple, tuning);
         for (index, script) in self.scripts.iter().enumerate() {
             let kind = if script.on_module { PassKind::Module } else { PassKind::Function };
-            let info = PassInfo::new(script.name.clone(), kind, "A pass in JavaScript");
+            let info = PassInfo::new(script.name.clone(), kind, "A scripted pass");
             let info = script.requires.iter().cloned().fold(info, PassInfo::requires);
             let (script, scripts) = (script.clone(), scripts.clone());
             builder.registry_mut().register(info, move |_| Ok(script.pass(index, &scripts)))?;
@@ -84,9 +102,27 @@ impl PipelinePlan {
     }
 }
 
+/// Declares the intrinsics that passes have begun to call, so that the module has the functions that its text shows.
+fn declare_intrinsics(module: &mut Module, only: Option<Global>) {
+    let functions: Vec<Function<'_>> =
+        only.map_or_else(|| module.definitions().collect(), |id| module.function(id).into_iter().collect());
+    let calls = functions.iter().flat_map(|f| f.insts().filter_map(|inst| f.call(inst)));
+    let mut seen = FxHashSet::default();
+    let called = calls.filter_map(|call| Some((call.intrinsic()?, call.info.function_type)));
+    let called: Vec<_> = called.filter(|&called| seen.insert(called)).collect();
+    let cx = &mut module.cx;
+    for (intrinsic, ty) in called {
+        let name = cx.symbol(intrinsic.mangled_name(cx, ty));
+        let mut data = GlobalData::new(name, ty, GlobalKind::Function(FunctionInfo::default()));
+        data.address_space = cx.data_layout().program_space;
+        // If the name is taken, it is declared.
+        _ = cx.add_global(data);
+    }
+}
+
 impl ScriptInfo {
     /// The pass is not trusted, so the manager verifies its work, and undoes it after a failure.
-    fn pass(&self, index: usize, scripts: &Scripts) -> Pass {
+    fn pass(&self, index: usize, scripts: &Rc<dyn Scripts>) -> Pass {
         let on_module = |stage| {
             let scripts = scripts.clone();
             move |module: &mut Module, context: &mut PassContext<'_>| {
@@ -105,7 +141,7 @@ impl ScriptInfo {
 }
 
 fn run_script(
-    scripts: &Scripts,
+    scripts: &Rc<dyn Scripts>,
     index: usize,
     stage: Stage,
     subject: Subject<'_, '_>,
@@ -119,7 +155,9 @@ fn run_script(
     };
     let (mut constants, mut is_edited) = (Constants::default(), false);
     let mut workspace = Workspace { subject, constants: &mut constants, is_edited: &mut is_edited };
-    let operate = &mut |operation: String| encode(workspace.operate(&operation, Some(context)));
+    let operate = &mut |operation: String| {
+        encode(from_json(&operation).and_then(|operation| workspace.operate(operation, Some(context))))
+    };
     match scripts.run(index, stage, function.map(Global::as_u32), operate) {
         Some(thrown) => Err(thrown.into()),
         None => Ok(is_edited.into()),

@@ -3,13 +3,13 @@
 use llathe_driver::Error;
 use llathe_ir::{Context, Function, Global, Op, Value, ValueKind, text};
 use serde::Deserialize;
-use tsify::Tsify;
 
 use super::Workspace;
 use super::handles::{Handle, Subject, block, global, instruction};
 use crate::{Reply, to_json};
 
-#[derive(Clone, Copy, Deserialize, Tsify)]
+#[derive(Clone, Copy, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub(super) enum Question {
     // Of any value.
@@ -51,10 +51,7 @@ impl Workspace<'_, '_> {
             Question::Name => return Ok(to_json(&self.name(value, owner)?)),
             Question::Text => return Ok(to_json(&self.text(value, owner)?)),
             Question::Users => return Ok(to_json(&self.users(value, owner)?)),
-            Question::Type => {
-                let ty = if value.is_const() { cx.const_type(value) } else { body()?.type_of(value) };
-                return Ok(to_json(&text::type_to_string(cx, ty)));
-            }
+            Question::Type => return Ok(to_json(&text::type_to_string(cx, self.type_of(value, owner)?))),
             Question::Integer => return Ok(to_json(&cx.as_int(value).map(|_| text::constant_to_string(cx, value)))),
             Question::ValueType => return Ok(to_json(&text::type_to_string(cx, data()?.value_type))),
             Question::Linkage => return Ok(to_json(&data()?.linkage.keyword())),
@@ -82,13 +79,13 @@ impl Workspace<'_, '_> {
         Ok(match (value.as_global(), value.as_intrinsic()) {
             (Some(id), _) => self.subject.context().global_name(id).into_owned(),
             (_, Some(intrinsic)) => format!("llvm.{intrinsic}"),
-            _ if value.is_const() => String::new(),
+            _ if value.is_const() || self.subject.context().global(owner).is_declaration() => String::new(),
             _ => String::from_utf8_lossy(self.subject.function(owner)?.name(value)).into_owned(),
         })
     }
 
     /// An instruction or function in full, and anything else as an operand.
-    fn text(&self, value: Value, owner: Global) -> Result<String, Error> {
+    pub(super) fn text(&self, value: Value, owner: Global) -> Result<String, Error> {
         let (cx, f) = (self.subject.context(), self.subject.function(owner));
         Ok(match (value.kind(), f) {
             (ValueKind::Const, Ok(f)) if value == f.id.into() => text::function_to_string(f),

@@ -1,0 +1,4 @@
+"""How the binding was built."""
+
+has_svml = False
+package_format = "wheel"

@@ -1,0 +1,5 @@
+"""Linking modules."""
+
+from .module import link_modules
+
+__all__ = ["link_modules"]

@@ -56,6 +56,6 @@ impl llathe_service::Scripts for Scripts {
         function: Option<u32>,
         operate: &mut dyn FnMut(String) -> String,
     ) -> Option<String> {
-        self.run_stage(index, stage, function, operate)
+        self.run_stage(index, stage, function, &mut |operation| operate(operation))
     }
 }

@@ -14,7 +14,7 @@ mod types;
 
 use std::rc::Rc;
 
-use llathe_driver::{Error, ErrorKind};
+use llathe_driver::Error;
 use llathe_ir::{Executor, Module, Serial, text, verify};
 use llathe_passes::{PassContext, RemarkKind, control_flow_graph};
 use serde::Deserialize;
@@ -86,7 +86,13 @@ impl Service<'_> {
 
 fn check(module: &Module, executor: &dyn Executor) -> Result<(), Error> {
     verify::module(module, executor).map_err(|error| {
-        let mut failure = Error::new(ErrorKind::Input, &error);
+        // The text that it was read from is gone, so the instruction stands in for its line.
+        let f = error.function.as_ref().and_then(|name| module.function(module.cx.find_global(name)?));
+        let quote = f.and_then(|f| match f.insts().filter(|&inst| f.pos(inst) == error.pos).collect::<Vec<_>>()[..] {
+            [inst] => Some(format!("\n  {}", text::inst_to_string(f, inst))),
+            _ => None,
+        });
+        let mut failure = Error::input(format_args!("{error}{}", quote.unwrap_or_default()));
         failure.function = error.function;
         failure
     })

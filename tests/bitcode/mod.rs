@@ -1,7 +1,8 @@
-//! Bitcode gives what its text gives, wherever text is read.
+//! Bitcode gives what its text gives, wherever text is read or written.
 
+mod forgery;
 mod refusals;
-mod writer;
+mod writing;
 
 use llathe::ir::Linkage;
 use llathe::text::{self, ReadOptions};

@@ -4,7 +4,7 @@ use llathe::text::ReadOptions;
 use llathe::{Serial, Session, Source, bitcode};
 
 use super::fixture;
-use super::writer::{Entry, block, file};
+use super::forgery::{Entry, block, file};
 use crate::support::Folder;
 
 const ATTRIBUTE_GROUPS: u64 = 10;

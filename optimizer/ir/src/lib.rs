@@ -1,4 +1,4 @@
-//! LLVM IR for llathe: data structures, editor, evaluator, verifier, readers and printer.
+//! LLVM IR for llathe: data structures, editor, evaluator, verifier, readers and writers.
 //!
 //! A [`Module`] is a [`Context`] (types, constants, attributes, metadata and globals) and one [`Body`] for each
 //! defined function. The context can be shared between threads while each of them edits its own body through an
@@ -28,6 +28,7 @@ pub mod transform;
 mod value;
 pub mod verify;
 pub mod visit;
+mod write;
 
 pub use context::*;
 pub use denormals::{DenormalMode, DenormalModes};

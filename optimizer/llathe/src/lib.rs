@@ -80,9 +80,9 @@ pub mod ir {
     };
     pub use llathe_ir::{transform, visit};
 
-    /// Reading LLVM's bitcode, with the options and errors of [`text`].
+    /// Reading and writing LLVM's bitcode. The reader has the options and errors of [`text`].
     pub mod bitcode {
-        pub use llathe_ir::bitcode::{is_bitcode, parse};
+        pub use llathe_ir::bitcode::{WriteError, is_bitcode, parse, write};
     }
 
     /// The control-flow graph of a function, and its dominators.

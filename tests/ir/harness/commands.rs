@@ -1,6 +1,7 @@
 //! The commands that a `RUN` line can have.
 
-use llathe_ir::{Module, Serial, verify};
+use llathe_ir::text::ReadOptions;
+use llathe_ir::{Module, Serial, bitcode, text, verify};
 
 use crate::support::{self, Ended, Folder};
 
@@ -64,7 +65,24 @@ fn llathe(folder: &Folder, words: &[String], validation: &str) -> Result<Ended, 
 
 fn read_back(text: &str) -> Result<(), String> {
     let module: Module = text.parse().map_err(|error| format!("{error:?}"))?;
-    verify::module(&module, &Serial).map_err(|error| error.to_string())
+    verify::module(&module, &Serial).map_err(|error| error.to_string())?;
+    through_bitcode(&module)
+}
+
+/// Checks that the bitcode of a valid module is read back as that module, and is then written as the same bytes.
+pub fn through_bitcode(module: &Module) -> Result<(), String> {
+    let write = |module: &Module| bitcode::write(module).map_err(|error| error.to_string());
+    let (bytes, printed) = (write(module)?, text::print(module, &Serial));
+    let read = |options| bitcode::parse(&bytes, &options, &Serial).map_err(|error| error.to_string());
+    // Only text can leave out a field of debug information that has its default, so that is not compared as text.
+    let plain = ReadOptions { discard_debug_info: true, ..ReadOptions::default() };
+    let (expected, found) = (text::parse(&printed, &plain, &Serial).unwrap().to_string(), read(plain)?.to_string());
+    if found != expected {
+        return Err(format!("as bitcode it reads\n{found}"));
+    } else if write(&read(ReadOptions::default())?)? != bytes {
+        return Err("its bitcode changes when it is read and written again".to_owned());
+    }
+    Ok(())
 }
 
 /// Has `llathe check` run the pipeline of a command on each of its inputs.

@@ -12,6 +12,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use libtest_mimic::{Arguments, Trial};
+use llathe_ir::{Serial, verify};
 use walkdir::WalkDir;
 
 use script::Script;
@@ -34,6 +35,11 @@ fn run(path: &Path, text: &str) -> Result<(), String> {
     let name = path.file_name().unwrap().to_str().unwrap();
     let script = Script::parse(name, text)?;
     let folder = Folder::with(&script.files);
+    for (name, file) in script.files.iter().filter(|file| file.0.ends_with(".ll")) {
+        if let Some(module) = file.parse().ok().filter(|module| verify::module(module, &Serial).is_ok()) {
+            commands::through_bitcode(&module).map_err(|why| format!("{name}: {why}"))?;
+        }
+    }
     for step in &script.steps {
         let command = step.command.replace("%s", name);
         let outcome = step.edited(script.files[0].1).and_then(|file| {

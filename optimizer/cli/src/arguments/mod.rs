@@ -107,13 +107,17 @@ pub(crate) struct OptArguments {
     #[arg(value_name = "IN.ll", default_value = "-")]
     pub input: PathBuf,
 
-    /// Where to write the IR; `-` is standard output
+    /// Where to write the IR, as bitcode if the name ends in `.bc`; `-` is standard output
     #[arg(short, long, value_name = "OUT.ll", default_value = "-")]
     pub output: PathBuf,
 
-    /// Write text. Accepted for LLVM's sake: the output is always text
+    /// Write text, whatever the output is named
     #[arg(short = 'S')]
-    _text: bool,
+    text: bool,
+
+    /// Write bitcode, whatever the output is named
+    #[arg(long, conflicts_with = "text")]
+    emit_bitcode: bool,
 
     /// Write no IR
     #[arg(long)]
@@ -125,6 +129,13 @@ pub(crate) struct OptArguments {
 
     #[command(flatten)]
     pub pipeline: PipelineArguments,
+}
+
+impl OptArguments {
+    pub fn writes_bitcode(&self) -> bool {
+        let is_named_so = self.output.extension().is_some_and(|extension| extension == "bc");
+        !self.disable_output && (self.emit_bitcode || is_named_so && !self.text)
+    }
 }
 
 #[derive(Args)]

@@ -5,7 +5,10 @@ mod invocation;
 mod outputs;
 mod reports;
 
+use std::path::Path;
+
 use llathe_driver::{Error, Options, Session, Task};
+use llathe_ir::bitcode;
 use llathe_libc::Stream;
 use llathe_passes::Registry;
 
@@ -19,6 +22,9 @@ use crate::System;
 use crate::arguments::{CompileArguments, OptArguments, RunArguments};
 
 pub(crate) fn opt(arguments: &OptArguments, system: &dyn System) -> Result<(), Error> {
+    if arguments.writes_bitcode() {
+        refuse_terminal("bitcode", &arguments.output, system)?;
+    }
     let invocation = Invocation::new(&arguments.pipeline, arguments.threads, system)?;
     let mut options = arguments.pipeline.options();
     options.passes.get_or_insert_default();
@@ -29,7 +35,10 @@ pub(crate) fn opt(arguments: &OptArguments, system: &dyn System) -> Result<(), E
     let optimized = session.optimize([invocation.source(&arguments.input)])?;
     let mut outputs = Outputs::new([&arguments.input], system);
     invocation.deliver(&optimized.summary, &mut outputs)?;
-    if !arguments.disable_output {
+    if arguments.writes_bitcode() {
+        let bytes = bitcode::write(&optimized.module).map_err(|error| Error::input(error.to_string()))?;
+        outputs.add(&arguments.output, bytes, Content::Ir)?;
+    } else if !arguments.disable_output {
         outputs.add(&arguments.output, session.print(&optimized.module), Content::Ir)?;
     }
     system.discard(optimized.module);
@@ -38,10 +47,7 @@ pub(crate) fn opt(arguments: &OptArguments, system: &dyn System) -> Result<(), E
 
 pub(crate) fn compile(arguments: &CompileArguments, system: &dyn System) -> Result<(), Error> {
     let code = arguments.code();
-    if is_standard_stream(&arguments.output) && system.is_terminal(Stream::Output) {
-        return Err(Error::usage("WebAssembly is binary, and standard output is a terminal")
-            .with_help("name a file with `-o`, or redirect the output"));
-    }
+    refuse_terminal("WebAssembly", &arguments.output, system)?;
     if is_standard_stream(&arguments.output) && code.source_map.is_some() {
         return Err(Error::usage("a source map is named after the output").with_help("name a file with `-o`"));
     }
@@ -77,6 +83,15 @@ pub(crate) fn run(arguments: &RunArguments, system: &dyn System) -> Result<u8, E
 
 pub(crate) fn passes(system: &dyn System) -> Result<(), Error> {
     print(Stream::Output, Registry::default().to_string().as_bytes(), system)
+}
+
+/// Fails if something binary would go to a terminal.
+fn refuse_terminal(what: &str, output: &Path, system: &dyn System) -> Result<(), Error> {
+    if (is_standard_stream(output) || output == Path::new("/dev/stdout")) && system.is_terminal(Stream::Output) {
+        return Err(Error::usage(format!("{what} is binary, and standard output is a terminal"))
+            .with_help("name a file with `-o`, or redirect the output"));
+    }
+    Ok(())
 }
 
 fn print_pipeline(session: &Session<'_>, task: Task, system: &dyn System) -> Result<(), Error> {

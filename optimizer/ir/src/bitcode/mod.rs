@@ -1,62 +1,20 @@
-//! IR as bitcode: the reader takes what LLVM 14 to 22 and their front ends write.
+//! IR as bitcode: the reader takes what LLVM 14 to 22 and their front ends write, and the writer writes LLVM 22's.
 //!
-//! It gives the module that the [text reader](crate::text::parse) gives for the same IR. Blocks state their lengths, so
-//! a body, or a metadata node, is only read when something asks for it.
+//! The reader gives the module that the [text reader](crate::text::parse) gives for the same IR. The message of its
+//! [error](crate::text::ParseError) has the byte offset, the function and the producer, as there is no line to show.
 //!
-//! A [`ParseError`]'s message has the byte offset, the function and the producer, as there is no line to show.
+//! ```
+//! use llathe_ir::{Module, Serial, bitcode};
+//!
+//! let module: Module = "define i32 @one() { ret i32 1 }".parse()?;
+//! let bytes = bitcode::write(&module)?;
+//! assert_eq!(bitcode::parse(&bytes, &Default::default(), &Serial)?.to_string(), module.to_string());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
-mod abbreviations;
-mod attributes;
-mod bits;
-mod blocks;
-mod body;
-mod constants;
-mod error;
-mod fields;
-mod file;
-mod globals;
-mod lazy;
-mod metadata;
-mod operators;
-mod outline;
-mod tables;
-mod types;
-mod values;
+mod format;
+mod read;
+mod write;
 
-pub use lazy::LazyModule;
-
-use crate::read::{ParseError, ReadOptions};
-use crate::{Executor, Linkage, Module};
-use file::File;
-use outline::Outline;
-
-/// Whether the first bytes are those of bitcode, with or without the wrapper header.
-pub fn is_bitcode(bytes: &[u8]) -> bool {
-    bytes.starts_with(file::MAGIC) || bytes.starts_with(file::WRAPPER_MAGIC)
-}
-
-/// Reads the whole module. It has not been verified.
-pub fn parse(bytes: &[u8], options: &ReadOptions, executor: &dyn Executor) -> Result<Module, ParseError> {
-    LazyModule::open(bytes, options)?.read_all(executor)
-}
-
-/// A global as a linker sees it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct LinkerSymbol<'a> {
-    /// Its name, without the `@`.
-    pub name: &'a [u8],
-    /// Its linkage.
-    pub linkage: Linkage,
-    /// Whether it has a body, an initializer or a target here. One that is `available_externally` has.
-    pub is_defined: bool,
-}
-
-/// The globals that have a name, local ones and `llvm.*` included, in the module's order. No types, constants or
-/// metadata are read.
-pub fn symbols(bytes: &[u8]) -> Result<Vec<LinkerSymbol<'_>>, ParseError> {
-    let file = File::open(bytes)?;
-    let outline = Outline::read(&file).map_err(|error| file.describe(error))?;
-    let named = outline.globals.iter().filter(|global| !global.name.is_empty());
-    Ok(named.map(|it| LinkerSymbol { name: it.name, linkage: it.linkage, is_defined: it.is_defined }).collect())
-}
+pub use read::{LazyModule, LinkerSymbol, is_bitcode, parse, symbols};
+pub use write::{WriteError, write};

@@ -182,6 +182,11 @@ impl GlobalData {
         }
     }
 
+    /// Whether it is `dso_local` without saying so.
+    pub(crate) fn implies_dso_local(&self) -> bool {
+        self.linkage.is_local() || self.visibility != Visibility::Default && self.linkage != Linkage::ExternWeak
+    }
+
     /// The type of its address.
     #[inline]
     pub fn pointer_type(&self) -> Type {

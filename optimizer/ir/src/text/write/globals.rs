@@ -10,12 +10,10 @@ use crate::{
 impl Printer<'_> {
     /// From the linkage to the DLL storage class, each after a space.
     fn linkage(&mut self, data: &GlobalData) {
-        let is_implied =
-            data.linkage.is_local() || data.visibility != Visibility::Default && data.linkage != Linkage::ExternWeak;
         let is_stated = data.linkage != Linkage::External || data.as_variable().is_some() && data.is_declaration();
         let keywords = [
             is_stated.then_some(data.linkage.keyword()),
-            (data.dso_local && !is_implied).then_some("dso_local"),
+            (data.dso_local && !data.implies_dso_local()).then_some("dso_local"),
             (data.visibility != Visibility::Default).then_some(data.visibility.keyword()),
             data.dll_storage.map(|storage| storage.keyword()),
         ];

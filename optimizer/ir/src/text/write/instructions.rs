@@ -8,8 +8,8 @@ use std::ops::{Deref, DerefMut};
 use cranelift_entity::SecondaryMap;
 
 use super::locals::Locals;
-use super::numbering::is_dangling;
 use super::printer::Printer;
+use crate::write::is_dangling;
 use crate::{
     Access, AtomicOrdering, Block, Call, DebugRecord, DebugRecordKind, Function, Inst, Op, Sort, Symbol, Type, Value,
 };

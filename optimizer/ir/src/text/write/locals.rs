@@ -2,9 +2,9 @@
 
 use cranelift_entity::EntityRef;
 
-use super::numbering::{Tag, unique_tags};
 use super::printer::Printer;
-use crate::{Function, Type, Value, ValueKind};
+use crate::write::{Tag, tagged_locals};
+use crate::{Function, Value, ValueKind};
 
 /// The tag of a value that is not part of the function.
 const ABSENT: Tag = Tag::MAX;
@@ -17,19 +17,12 @@ pub(super) struct Locals<'f> {
 
 impl<'f> Locals<'f> {
     pub fn new(function: Function<'f>) -> Self {
-        let mut values: Vec<Value> = function.params().collect();
-        values.reserve(function.inst_count());
-        for block in function.blocks() {
-            values.push(block.into());
-            let results = function.block_insts(block).filter(|&inst| function.result_type(inst) != Type::VOID);
-            values.extend(results.map(Value::from));
-        }
         let len = function.param_count() + function.block_id_bound() + function.inst_id_bound();
         let mut locals = Self { function, tags: vec![ABSENT; len] };
-        for (&value, tag) in values.iter().zip(unique_tags(values.iter().map(|&value| function.body().name(value)))) {
+        tagged_locals(function, &mut |value, tag| {
             let slot = locals.slot(value);
             locals.tags[slot] = tag;
-        }
+        });
         locals
     }
 

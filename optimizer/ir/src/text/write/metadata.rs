@@ -1,8 +1,8 @@
 //! Metadata nodes and attachments.
 
-use super::numbering::is_dangling;
 use super::printer::Printer;
 use crate::text::spelling::is_name_byte;
+use crate::write::is_dangling;
 use crate::{Attachments, DiKind, Location, Md, MdNode, MdOperand, Symbol};
 
 impl Printer<'_> {

@@ -3,10 +3,11 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::locals::Locals;
-use super::numbering::{Numbering, globals_in_print_order, section_of};
+use super::numbering::Numbering;
 use super::printer::Printer;
 use super::uses::{self, Used};
-use crate::{Executor, Function, FunctionInfo, Global, GlobalData, GlobalKind, Module, Serial, Symbol, Type};
+use crate::write::{globals_in_print_order, intrinsic_declaration, section_of};
+use crate::{Executor, Function, Global, GlobalData, Module, Serial, Symbol, Type};
 
 /// How many instructions, and how many metadata nodes, are worth a job of their own.
 const INSTS_PER_JOB: usize = 2048;
@@ -18,7 +19,7 @@ type Globals<'m> = [(Global, &'m GlobalData)];
 
 pub(super) fn print(module: &Module, executor: &dyn Executor) -> Vec<u8> {
     let globals = globals_in_print_order(&module.cx);
-    let (data, functions) = globals.split_at(globals.partition_point(|(_, data)| data.as_function().is_none()));
+    let (data, functions) = split_at_functions(&globals);
     let jobs = split_into_jobs(module, functions);
     let numbering = number(module, data, &jobs, executor);
 
@@ -59,7 +60,13 @@ pub(super) fn print(module: &Module, executor: &dyn Executor) -> Vec<u8> {
 }
 
 pub(super) fn defined_structs(module: &Module) -> Vec<Type> {
-    number(module, &[], &[&globals_in_print_order(&module.cx)], &Serial).structs
+    let globals = globals_in_print_order(&module.cx);
+    let (data, functions) = split_at_functions(&globals);
+    number(module, data, &[functions], &Serial).structs
+}
+
+fn split_at_functions<'g, 'm>(globals: &'g Globals<'m>) -> (&'g Globals<'m>, &'g Globals<'m>) {
+    globals.split_at(globals.partition_point(|(_, data)| data.as_function().is_none()))
 }
 
 fn size(module: &Module, id: Global) -> usize {
@@ -149,9 +156,7 @@ impl Printer<'_> {
         for key @ &(_, function_type) in &numbering.intrinsics {
             let name = cx.symbol(&numbering.intrinsic_names[key]);
             if cx.global_by_symbol(name).is_none() && declared.insert(name) {
-                let mut data = GlobalData::new(name, function_type, GlobalKind::Function(FunctionInfo::default()));
-                data.address_space = cx.data_layout().program_space;
-                self.text("\n").declaration(None, &data);
+                self.text("\n").declaration(None, &intrinsic_declaration(cx, name, function_type));
             }
         }
     }

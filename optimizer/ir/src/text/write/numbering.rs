@@ -5,13 +5,11 @@ use std::sync::OnceLock;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::uses::Used;
+use crate::write::{Tag, globals_in_print_order, unique_tags};
 use crate::{
-    Attr, AttrSet, AttrValue, Const, Context, Global, GlobalData, GlobalKind, Intrinsic, Md, MdNode, MdOperand, Op,
-    Sort, Symbol, Type, TypeKind, Value,
+    Attr, AttrSet, AttrValue, Const, Context, Global, Intrinsic, Md, MdNode, MdOperand, Op, Sort, Symbol, Type,
+    TypeKind, Value,
 };
-
-/// What is printed for a struct type or local value: its number if it has no name, else 0 or a suffix.
-pub(super) type Tag = u32;
 
 pub(super) struct Numbering<'m> {
     pub cx: &'m Context,
@@ -31,44 +29,6 @@ pub(super) struct Numbering<'m> {
     /// The text of each block that a `blockaddress` can name.
     pub labels: FxHashMap<(Global, Symbol), Vec<u8>>,
     unnamed_globals: OnceLock<FxHashMap<Global, u32>>,
-}
-
-/// Variables print first, then aliases, ifuncs and functions.
-pub(super) fn section_of(data: &GlobalData) -> u8 {
-    match data.kind {
-        GlobalKind::Variable(_) => 0,
-        GlobalKind::Alias(_) => 1,
-        GlobalKind::IFunc(_) => 2,
-        GlobalKind::Function(_) => 3,
-    }
-}
-
-pub(super) fn globals_in_print_order(cx: &Context) -> Vec<(Global, &GlobalData)> {
-    let mut globals: Vec<_> = cx.globals().collect();
-    globals.sort_on(|(_, data)| section_of(data));
-    globals
-}
-
-/// Whether a constant names a global that has been deleted, as only metadata and debug records can.
-pub(super) fn is_dangling(cx: &Context, value: Value) -> bool {
-    cx.named_global(value).is_some_and(|id| !cx.has_global(id))
-        || cx.const_operands(value).iter().any(|&part| is_dangling(cx, part))
-}
-
-/// Tags things in order. The first with a name keeps it, and later ones get a suffix that makes a name nothing has.
-pub(super) fn unique_tags<'n>(names: impl Iterator<Item = &'n [u8]> + Clone) -> impl Iterator<Item = Tag> {
-    let mut is_claimed: FxHashMap<&[u8], bool> =
-        names.clone().filter(|name| !name.is_empty()).map(|name| (name, false)).collect();
-    let (mut numbers, mut suffixes) = (0.., 1..);
-    names.map(move |name| {
-        if name.is_empty() {
-            return numbers.next().unwrap_or_default();
-        } else if is_claimed.insert(name, true) == Some(false) {
-            return 0;
-        }
-        let is_free = |suffix: &Tag| !is_claimed.contains_key(&[name, format!(".{suffix}").as_bytes()].concat()[..]);
-        suffixes.find(is_free).unwrap_or_default()
-    })
 }
 
 impl<'m> Numbering<'m> {

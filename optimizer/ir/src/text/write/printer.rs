@@ -3,8 +3,9 @@
 use std::fmt::Display;
 use std::io::Write;
 
-use super::numbering::{Numbering, Tag};
+use super::numbering::Numbering;
 use crate::text::spelling::{FLAGS, is_name_byte};
+use crate::write::{Tag, with_suffix};
 use crate::{Context, Flags, Op, StructBody, Symbol, Type, TypeKind};
 
 pub(super) struct Printer<'m> {
@@ -105,7 +106,7 @@ impl<'m> Printer<'m> {
         match tag {
             _ if name.is_empty() => self.number(tag),
             0 => self.name(name),
-            _ => self.name(&[name, format!(".{tag}").as_bytes()].concat()),
+            _ => self.name(&with_suffix(name, tag)),
         }
     }
 

@@ -1,20 +1,16 @@
 """A JIT for Python inside Pyodide: llvmlite builds the IR, llathe compiles it, and ctypes calls it."""
 
 import ctypes
-import tempfile
 from collections.abc import Sequence
 
-import llathe
-from js import Object
+import llathe.binding as llvm
 from llvmlite import ir
-from pyodide.ffi import to_js
 
 
 def polynomial_module(coefficients: Sequence[float]) -> ir.Module:
     """`evaluate(values, count)` replaces each value with the polynomial's, and returns the sum of those."""
     double, size = ir.DoubleType(), ir.IntType(32)
     module = ir.Module()
-    module.triple = "wasm32-unknown-emscripten"
     function = ir.Function(module, ir.FunctionType(double, [double.as_pointer(), size]), "evaluate")
     values, count = function.args
     entry, test, body, done = map(function.append_basic_block, ["entry", "test", "body", "done"])
@@ -44,19 +40,19 @@ def polynomial_module(coefficients: Sequence[float]) -> ir.Module:
     return module
 
 
-async def load(module: ir.Module) -> ctypes.CDLL:
-    """Compiles a module of llvmlite's, and loads it as a shared library."""
-    options = to_js({"output": "side-module"}, dict_converter=Object.fromEntries)
-    compiled = await llathe.compile(str(module), options)
-    # The loader knows a library by its path, so each needs one of its own.
-    with tempfile.NamedTemporaryFile(suffix=".so", delete=False) as file:
-        file.write(compiled.wasm.to_bytes())
-    return ctypes.CDLL(file.name)
+def compile_module(module: ir.Module) -> llvm.ExecutionEngine:
+    """Optimizes a module of llvmlite's. Its code lasts for as long as the engine."""
+    machine = llvm.Target.from_default_triple().create_target_machine()
+    builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=2))
+    parsed = llvm.parse_assembly(str(module))
+    builder.getModulePassManager().run(parsed, builder)
+    return llvm.create_mcjit_compiler(parsed, machine)
 
 
-async def main() -> None:
-    for coefficients in [2, -3, 1], [1, 0, 0, 0.5]:
-        evaluate = (await load(polynomial_module(coefficients))).evaluate
-        evaluate.restype = ctypes.c_double
+Evaluate = ctypes.CFUNCTYPE(ctypes.c_double, ctypes.POINTER(ctypes.c_double), ctypes.c_int)
+
+for coefficients in [2.0, -3, 1], [1, 0, 0, 0.5]:
+    with compile_module(polynomial_module(coefficients)) as engine:
+        evaluate = Evaluate(engine.get_function_address("evaluate"))
         values = (ctypes.c_double * 4)(0, 1, 2, 3)
         print(evaluate(values, len(values)), list(values))

@@ -1,15 +1,15 @@
 // Runs jit.py in Pyodide. Only `llvmlite.ir` is used, which is pure Python, so llvmlite for any platform will do.
 //
-//   npm install llathe pyodide
+//   cargo xtask wheel --only pyodide
 //   pip install llvmlite --target packages
-//   node run.mjs packages
+//   node examples/python-jit/run.mjs dist/llathe-*wasm32.whl packages
 import { readFileSync } from "node:fs";
-import * as llathe from "llathe";
+import path from "node:path";
 import { loadPyodide } from "pyodide";
 
+const [wheel, packages] = process.argv.slice(2);
 const pyodide = await loadPyodide();
-pyodide.mountNodeFS("/packages", process.argv[2]);
+await pyodide.loadPackage(path.resolve(wheel), { messageCallback() {} });
+pyodide.mountNodeFS("/packages", packages);
 pyodide.pyimport("sys").path.append("/packages");
-pyodide.registerJsModule("llathe", { ...llathe });
 pyodide.runPython(readFileSync(new URL("jit.py", import.meta.url), "utf8"));
-await pyodide.runPythonAsync("await main()");

@@ -42,6 +42,8 @@ Commands:
                        Write the wheels of the Python package to dist/
   test-python [--dev] [NAME...]
                        Build the native wheel, install it, and run the files of tests/python
+  test-pyodide [--dev | --no-build] [NAME...]
+                       Build the wheel for Pyodide, install it there, and run the files of tests/pyodide
   bindgen FILE FOLDER  Write wasm-bindgen's module for Node, as the test of `cargo llathe` needs it
   site [--dev]         Write the playground to dist/site, and the package's files to dist/package
   serve [--dev] [--port N]
@@ -80,6 +82,7 @@ fn run(mut arguments: Arguments) -> Result<()> {
         Some("test-self-build") => package::test_self_build(),
         Some("wheel") => python::wheel(arguments),
         Some("test-python") => python::native::test(arguments),
+        Some("test-pyodide") => python::pyodide::test(arguments),
         Some("bindgen") => wasm::bindgen_for_node(arguments),
         Some("site") => site::run(arguments),
         Some("serve") => site::serve::run(arguments),

@@ -114,6 +114,5 @@ fn test_as_built(names: &[OsString]) -> Result<()> {
         .env("LLATHE_CHECKOUT", root())
         .env("LLATHE_NATIVE", test::build_command()?)
         .env("RECENT_NODE", tools::provide_recent_node()?)
-        .env("LLVMLITE", tools::LLVMLITE.provide()?)
         .run()
 }

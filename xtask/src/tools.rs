@@ -67,7 +67,8 @@ pub fn provide_all() -> Result<()> {
     CMAKE.provide()?;
     MAKE.provide()?;
     Llvm::provide()?;
-    for package in [LLVMLITE, MATURIN, RUFF, MYPY] {
+    provide_micropip()?;
+    for package in [LLVMLITE, MATURIN, WHEEL, RUFF, MYPY] {
         package.provide()?;
     }
     cargo_for_wasm().map(drop)
@@ -95,6 +96,7 @@ pub struct PythonPackage {
 
 pub const LLVMLITE: PythonPackage = PythonPackage { name: "llvmlite", requirement: "llvmlite==0.50.0" };
 pub const MATURIN: PythonPackage = PythonPackage { name: "maturin", requirement: "maturin==1.17.3" };
+pub const WHEEL: PythonPackage = PythonPackage { name: "wheel", requirement: "wheel==0.48.0" };
 // A new version of a linter brings new complaints.
 pub const RUFF: PythonPackage = PythonPackage { name: "ruff", requirement: "ruff==0.17.8" };
 pub const MYPY: PythonPackage = PythonPackage { name: "mypy", requirement: "mypy==2.5.0" };
@@ -119,6 +121,18 @@ impl PythonPackage {
         python.env("PYTHONPATH", self.provide()?).args(["-m", self.name]);
         Ok(python)
     }
+}
+
+/// The path of the wheel of micropip, in the version that Pyodide has. Pyodide's npm package comes without it.
+pub fn provide_micropip() -> Result<PathBuf> {
+    const VERSION: &str = "0.11.1";
+    let wheel = tools_folder().join(format!("micropip-{VERSION}-py3-none-any.whl"));
+    if !wheel.is_file() {
+        eprintln!("xtask: downloading {} with pip", wheel.display());
+        let pip = ["-m", "pip", "download", "--quiet", "--no-deps", "--python-version=3.14", "--dest"];
+        python().args(pip).arg(tools_folder()).arg(format!("micropip=={VERSION}")).run()?;
+    }
+    Ok(wheel)
 }
 
 pub fn python() -> Command {

@@ -7,6 +7,7 @@ mod builds;
 mod package;
 mod playground;
 mod programs;
+mod pyodide;
 mod report;
 
 use std::fs;
@@ -29,8 +30,8 @@ Options:
   --repeat N      Compile and run each program N times and take the best [default: 3]
   --threads N     Pass this to llathe
   --only PART     Measure only `native` (the programs beside LLVM), `builds` (from source, beside clang and Cargo),
-                  `package` (beside the native binary), `playground` (in Chromium) or `kernels` (twenty numeric
-                  loops beside LLVM, at O3)
+                  `package` (beside the native binary), `playground` (in Chromium), `pyodide` (the Python package
+                  there) or `kernels` (twenty numeric loops beside LLVM, at O3)
   --llathe PATH   Measure this binary instead of building one
 
 LLVM 22 is looked for in $LLVM_BIN, then where Debian puts it.
@@ -39,7 +40,7 @@ Programs:";
 const COLUMNS: [Column; 5] =
     [("Compile CPU (s)", 2), ("Compile wall (s)", 2), ("Peak memory (MB)", 0), ("Run time (s)", 2), ("Size (KiB)", 0)];
 
-const PARTS: [&str; 5] = ["native", "builds", "package", "playground", "kernels"];
+const PARTS: [&str; 6] = ["native", "builds", "package", "playground", "pyodide", "kernels"];
 
 struct Bench {
     llathe: PathBuf,
@@ -75,6 +76,8 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
     tools::NODE.provide()?;
     if only.as_deref() == Some("playground") {
         return playground::run(&Llvm::provide()?);
+    } else if only.as_deref() == Some("pyodide") {
+        return pyodide::run(repeat);
     }
     let llathe = llathe.map_or_else(release::build, |path| Ok(std::path::absolute(path)?))?;
     let bench = Bench { llathe, llvm: Llvm::provide()?, level: format!("-{level}"), repeat, threads };
@@ -94,6 +97,9 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
     }
     if wants("playground") && chosen.len() == PROGRAMS.len() {
         playground::run(&bench.llvm)?;
+    }
+    if wants("pyodide") && chosen.len() == PROGRAMS.len() {
+        pyodide::run(repeat)?;
     }
     if has_kernels {
         let kernels: Vec<_> = KERNELS.iter().map(|kernel| with_ir(&kernel)).collect::<Result<_>>()?;

@@ -1,6 +1,7 @@
 //! Builds the wheels of the Python package.
 
 pub mod native;
+pub mod pyodide;
 
 use std::path::PathBuf;
 
@@ -23,6 +24,9 @@ pub fn wheel(mut arguments: Arguments) -> Result<()> {
     }
     if only.as_deref() != Some("pyodide") {
         println!("{}", native::build(profile, &root().join("dist"))?.display());
+    }
+    if only.as_deref() != Some("native") {
+        println!("{}", pyodide::build(profile, &root().join("dist"))?.display());
     }
     Ok(())
 }

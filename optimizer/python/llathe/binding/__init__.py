@@ -7,8 +7,10 @@ from ._install import install
 from .analysis import get_function_cfg, view_dot_graph
 from .config import has_svml, package_format
 from .context import ContextRef, GlobalContextRef, create_context, get_global_context
+from .dylib import add_symbol, address_of_symbol, load_library_permanently
 from .editing import Builder
 from .enums import Linkage, StorageClass, TypeKind, ValueKind, Visibility
+from .executionengine import ExecutionEngine, check_jit_execution, create_mcjit_compiler
 from .ffi import StaleError
 from .initfini import (
     initialize,
@@ -23,6 +25,7 @@ from .initfini import (
 from .linker import link_modules
 from .module import ModuleRef, parse_assembly, parse_bitcode
 from .newpassmanagers import *
+from .object_file import ObjectFileRef, SectionIteratorRef
 from .options import set_option
 from .passes import FunctionPass, ModulePass, PassContext
 from .targets import *

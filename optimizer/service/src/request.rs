@@ -71,6 +71,9 @@ pub(crate) enum Request {
         id: u32,
         other: u32,
     },
+    WriteBitcode {
+        id: u32,
+    },
     CompileModule {
         id: u32,
         machine: Machine,
@@ -205,6 +208,10 @@ fn serve(service: Service<'_>, request: Request, names: &[InputName], bytes: &[u
         }
         Request::CloneModule { id, original } => table::clone(id, original)?,
         Request::LinkModules { id, other } => table::link(service, id, other)?,
+        Request::WriteBitcode { id } => {
+            channel.output(table::write_bitcode(service, id)?);
+            nothing()
+        }
         Request::CompileModule { id, machine, options: Given { pipeline, more: code } } => {
             let module = table::copy_for(service, id, &machine)?;
             let compiled = service.session(Options { code, ..pipeline.into() }).compile_module(module)?;

@@ -3,8 +3,6 @@
 use std::fmt;
 use std::sync::OnceLock;
 
-use rustc_hash::FxHashSet;
-
 use super::{Context, StructLayout, Symbol};
 use crate::FloatKind;
 
@@ -310,22 +308,6 @@ impl Context {
     pub fn named_struct_type(&self, name: Symbol) -> Type {
         let data = StructType { name: Some(name), body: OnceLock::new(), layout: OnceLock::new() };
         Type::tagged(STRUCT, self.types.push(TypeData::Struct(data)))
-    }
-
-    /// Gives each struct type a name that no earlier one has. Only after serial work is their order fixed.
-    pub(crate) fn rename_duplicate_structs(&mut self) {
-        let name_of = |index| if let TypeData::Struct(data) = self.types.get(index) { data.name } else { None };
-        let named = (0..self.types.len() as u32).filter_map(|index| Some((index, name_of(index)?)));
-        let named: Vec<_> = named.filter(|entry| entry.1 != Symbol::EMPTY).collect();
-        let mut taken: FxHashSet<Symbol> = named.iter().map(|entry| entry.1).collect();
-        let (mut met, mut suffixes) = (FxHashSet::default(), 0u64..);
-        for (index, name) in named.into_iter().filter(|entry| !met.insert(entry.1)) {
-            let with_suffix = |suffix| self.symbol([self.bytes(name), format!(".{suffix}").as_bytes()].concat());
-            let free = suffixes.by_ref().map(with_suffix).find(|&name| taken.insert(name));
-            if let TypeData::Struct(data) = self.types.get_mut(index) {
-                data.name = free;
-            }
-        }
     }
 
     /// The struct types with this name, which linked modules may share. Linear in the number of types.

@@ -18,7 +18,6 @@ use crate::{Global, GlobalData, Module, Symbol};
 pub fn absorb(module: &mut Module, mut input: Module) -> Result<(), LinkError> {
     drop_unneeded(&mut input, module);
     *module = modules(vec![module.clone(), input])?;
-    module.cx.rename_duplicate_structs();
     module.apply_flags();
     Ok(())
 }

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from .._results import Timing
+from .ffi import ObjectRef
 
 
 class PruneStats(NamedTuple):
@@ -42,7 +43,7 @@ def dump_refprune_stats(printout: bool = False) -> PruneStats:
     return totals
 
 
-class TimePassesHandler:
+class TimePassesHandler(ObjectRef):
     """Sums the time of each pass while it is on."""
 
     def __init__(self, is_on: bool = True) -> None:

@@ -102,8 +102,11 @@ class ValueRef(EditableValue):
 
     @property
     def attributes(self) -> Iterator[bytes]:
-        """Each attribute of a variable or argument. Of a function or call, those of itself, its result and each argument."""
-        return map(str.encode, self._ask_as_llvm("attributes"))
+        """Each attribute of a variable or argument.
+
+        A function or call has one entry for itself, its result and each argument, up to the first that has none.
+        """
+        return map(str.encode, [] if self.is_operand else self._ask_as_llvm("attributes"))
 
     def get_constant_value(self, signed_int: bool = False, round_fp: bool = False) -> int | float | str:
         """A number as such, and any other constant as text."""

@@ -60,8 +60,10 @@ impl Workspace<'_, '_> {
         let (cx, f) = (self.subject.context(), || self.subject.function(owner));
         let typed = |text: String| Ok(format!("{} {text}", text::type_to_string(cx, self.type_of(value, owner)?)));
         match (value.kind(), value.as_global().map(|id| cx.global(id))) {
-            (_, Some(data)) if data.as_function().is_none() => Ok(text::global_to_string(cx, owner).trim_end().into()),
-            (_, Some(data)) if data.is_declaration() => Ok(text::global_to_string(cx, owner)),
+            (_, Some(data)) if data.as_variable().is_some() => Ok(text::global_to_string(cx, owner).trim_end().into()),
+            (_, Some(data)) if data.as_function().is_none() || data.is_declaration() => {
+                Ok(text::global_to_string(cx, owner))
+            }
             (_, Some(_)) => Ok(text::function_to_string(f()?)),
             (ValueKind::Inst(inst), _) => Ok(format!("  {}", text::inst_to_string(f()?, inst))),
             (ValueKind::Block(block), _) => {
@@ -75,13 +77,13 @@ impl Workspace<'_, '_> {
         }
     }
 
-    /// Each attribute of a variable or parameter. Of a function or call, each set that is not empty.
+    /// Each attribute of a variable or parameter. Of a function or call, as in llvmlite, its sets up to the first empty one.
     fn attributes(&self, value: Value, owner: Global) -> Result<Vec<String>, Error> {
         let cx = self.subject.context();
         let each = |set: AttrSet| cx.attrs(set).iter().map(|&attr: &Attr| text::attr_to_string(cx, attr)).collect();
         let sets = |list: AttrList| {
             let sets = [cx.function_attrs(list), cx.result_attrs(list)].into_iter();
-            let sets = sets.chain(cx.all_param_attrs(list).iter().copied()).filter(|&set| set != AttrSet::EMPTY);
+            let sets = sets.chain(cx.all_param_attrs(list).iter().copied()).take_while(|&set| set != AttrSet::EMPTY);
             sets.map(each).map(|attrs: Vec<String>| attrs.join(" ")).collect()
         };
         Ok(match (value.kind(), value.as_global().map(|id| &cx.global(id).kind)) {

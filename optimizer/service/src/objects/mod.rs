@@ -127,7 +127,7 @@ impl Workspace<'_, '_> {
             }
             Operation::Structs => {
                 let module = self.subject.module()?;
-                return Ok(to_json(&types::describe(&module.cx, &text::defined_structs(module))));
+                return Ok(to_json(&types::describe(&module.cx, &text::used_structs(module))));
             }
             Operation::FindStruct(name) => {
                 return Ok(to_json(&types::describe(cx, &cx.structs_named(cx.symbol(name)))));

@@ -3,7 +3,7 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use llathe_driver::{Error, ErrorKind};
-use llathe_ir::{Module, link};
+use llathe_ir::{Module, bitcode, link};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::handles::Constants;
@@ -75,6 +75,10 @@ pub(crate) fn link(service: Service<'_>, id: u32, other: u32) -> Reply {
         open.constants = Constants::default();
         linked.map(|()| to_json(&())).map_err(Error::input)
     })
+}
+
+pub(crate) fn write_bitcode(service: Service<'_>, id: u32) -> Result<Vec<u8>, Error> {
+    with_module(id, &mut |open| bitcode::write(open.verified(service)?).map_err(Error::input))
 }
 
 /// A valid copy of a module, made ready for `machine`.

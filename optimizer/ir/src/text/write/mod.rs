@@ -120,9 +120,9 @@ pub fn attr_to_string(cx: &Context, attr: Attr) -> String {
     excerpt(cx, [Used::Group(cx.attr_set([attr]))], |printer| printer.attr(attr))
 }
 
-/// The struct types that the text of a module has a definition of, in that order.
-pub fn defined_structs(module: &Module) -> Vec<Type> {
-    module::defined_structs(module)
+/// The struct types that a module uses: those that its text has a definition of, and then the literal ones.
+pub fn used_structs(module: &Module) -> Vec<Type> {
+    module::used_structs(module)
 }
 
 /// A type, such as `[4 x i32]`.

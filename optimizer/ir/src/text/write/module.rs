@@ -59,10 +59,11 @@ pub(super) fn print(module: &Module, executor: &dyn Executor) -> Vec<u8> {
     pieces.concat()
 }
 
-pub(super) fn defined_structs(module: &Module) -> Vec<Type> {
+pub(super) fn used_structs(module: &Module) -> Vec<Type> {
     let globals = globals_in_print_order(&module.cx);
     let (data, functions) = split_at_functions(&globals);
-    number(module, data, &[functions], &Serial).structs
+    let numbering = number(module, data, &[functions], &Serial);
+    [numbering.structs, numbering.literal_structs].concat()
 }
 
 fn split_at_functions<'g, 'm>(globals: &'g Globals<'m>) -> (&'g Globals<'m>, &'g Globals<'m>) {

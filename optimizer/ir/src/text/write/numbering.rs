@@ -18,6 +18,7 @@ pub(super) struct Numbering<'m> {
     seen: FxHashSet<Used>,
     /// The struct types that have a definition.
     pub structs: Vec<Type>,
+    pub literal_structs: Vec<Type>,
     pub struct_tags: FxHashMap<Type, Tag>,
     pub groups: Vec<AttrSet>,
     pub group_numbers: FxHashMap<AttrSet, u32>,
@@ -38,6 +39,7 @@ impl<'m> Numbering<'m> {
             is_excerpt,
             seen: FxHashSet::default(),
             structs: Vec::new(),
+            literal_structs: Vec::new(),
             struct_tags: FxHashMap::default(),
             groups: Vec::new(),
             group_numbers: FxHashMap::default(),
@@ -96,7 +98,7 @@ impl<'m> Numbering<'m> {
             TypeKind::Array { element, .. } => self.add_types(&[element]),
             TypeKind::Vector(shape) => self.add_types(&[shape.element]),
             TypeKind::Struct(data) => {
-                self.structs.extend(data.name.map(|_| ty));
+                if data.name.is_some() { &mut self.structs } else { &mut self.literal_structs }.push(ty);
                 if data.name.is_none() || !self.is_excerpt {
                     self.add_types(data.fields());
                 }

@@ -16,6 +16,6 @@ mod write;
 
 pub use read::{MAX_NESTING, ParseError, ReadOptions, parse, parse_constant, parse_instruction, parse_type};
 pub use write::{
-    Listing, attr_to_string, body_to_string, constant_to_string, flags_to_string, function_to_string,
+    Listing, attr_to_string, block_to_string, body_to_string, constant_to_string, flags_to_string, function_to_string,
     function_with_definitions, global_to_string, inst_to_string, print, type_to_string, used_structs, value_to_string,
 };

@@ -2,7 +2,7 @@
 
 use llathe_driver::Error;
 use llathe_ir::eval::Float;
-use llathe_ir::text::{self, Listing};
+use llathe_ir::text;
 use llathe_ir::{
     Attr, AttrList, AttrSet, Const, Context, FloatKind, Function, Global, GlobalKind, Inst, Op, Type, Value, ValueKind,
 };
@@ -67,10 +67,7 @@ impl Workspace<'_, '_> {
             (_, Some(_)) => Ok(text::function_to_string(f()?)),
             (ValueKind::Inst(inst), _) => Ok(format!("  {}", text::inst_to_string(f()?, inst))),
             (ValueKind::Block(block), _) => {
-                let (f, listing) = (f()?, Listing::new(f()?));
-                let is_labelled = block != f.entry() || !f.name(block).is_empty();
-                let label = if is_labelled { format!("\n{}:\n", listing.label(block)) } else { "\n".into() };
-                Ok(f.block_insts(block).fold(label, |text, inst| text + "  " + listing.inst(inst) + "\n"))
+                Ok(format!("\n{}", text::block_to_string(f()?, block).trim_start_matches('\n')))
             }
             (ValueKind::Param(index), _) if cx.global(owner).is_declaration() => typed(format!("%{index}")),
             _ => typed(self.text(value, owner)?),

@@ -61,11 +61,15 @@ impl<'p, 'm, 'f> BodyPrinter<'p, 'm, 'f> {
     }
 
     pub fn blocks(&mut self) {
+        self.some_blocks(&mut self.function.blocks());
+    }
+
+    pub fn some_blocks(&mut self, blocks: &mut dyn Iterator<Item = Block>) {
         let function = self.function;
         let mut positions = SecondaryMap::<Block, u32>::with_capacity(function.block_id_bound());
         function.blocks().zip(0..).for_each(|(block, position)| positions[block] = position);
         let mut preds = Vec::new();
-        for block in function.blocks() {
+        for block in blocks {
             if block != function.entry() {
                 preds.clear();
                 preds.extend(function.predecessors(block));

@@ -23,7 +23,7 @@ use numbering::Numbering;
 use printer::Printer;
 use uses::Used;
 
-use crate::{Attr, Context, Executor, Flags, Function, Global, Inst, Module, Op, Serial, Type, Value};
+use crate::{Attr, Block, Context, Executor, Flags, Function, Global, Inst, Module, Op, Serial, Type, Value};
 
 /// The text of a module. It is ASCII, and the same for any executor.
 pub fn print(module: &Module, executor: &dyn Executor) -> Vec<u8> {
@@ -89,6 +89,13 @@ pub fn global_to_string(cx: &Context, id: Global) -> String {
     excerpt(cx, uses::of_global(data), |printer| match data.as_function() {
         Some(_) => printer.declaration(Some(id), data),
         None => printer.data_global(id, data),
+    })
+}
+
+/// One block, with its label. This takes time in proportion to the size of the function.
+pub fn block_to_string(function: Function<'_>, block: Block) -> String {
+    excerpt(function.cx, uses::of_body(function), |printer| {
+        BodyPrinter::new(printer, function).some_blocks(&mut [block].into_iter());
     })
 }
 

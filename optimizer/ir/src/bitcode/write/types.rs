@@ -7,7 +7,7 @@ use super::stream::Stream;
 use crate::bitcode::format::codes::id;
 use crate::bitcode::format::codes::types::*;
 use crate::read::types::parts;
-use crate::text::defined_structs;
+use crate::text::used_structs;
 use crate::write::{Tag, unique_tags, with_suffix};
 use crate::{FloatKind, Symbol, Type, TypeKind};
 
@@ -73,7 +73,7 @@ impl Writer<'_> {
         if self.types.items().iter().map(name).all(|name| name == Symbol::EMPTY || seen.insert(name)) {
             return FxHashMap::default();
         }
-        let structs = defined_structs(self.module);
+        let structs = used_structs(self.module);
         structs.iter().copied().zip(unique_tags(structs.iter().map(|ty| cx.bytes(name(ty))))).collect()
     }
 }

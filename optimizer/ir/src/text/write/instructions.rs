@@ -61,7 +61,8 @@ impl<'p, 'm, 'f> BodyPrinter<'p, 'm, 'f> {
     }
 
     pub fn blocks(&mut self) {
-        self.some_blocks(&mut self.function.blocks());
+        let function = self.function;
+        self.some_blocks(&mut function.blocks());
     }
 
     pub fn some_blocks(&mut self, blocks: &mut dyn Iterator<Item = Block>) {

@@ -50,6 +50,13 @@ Commands:
                        Build the playground and serve it, on port 8080 unless told
   test-playground [--dev | --no-build] [NAME...]
                        Build the playground, and run the files of tests/playground in Chromium
+  numba                Write wheels of Numba and llvmlite for Pyodide to dist/
+  test-numba [--dev | --no-build] [NAME...]
+                       Run the files of tests/numba on them, or suites of Numba's such as test_sets
+  bench-numba [--dev | --no-build]
+                       Time numeric loops in Pyodide, in Python and under @njit
+  serve-numba [--dev | --no-build] [--port N]
+                       Serve examples/numba with the wheels
   examples             Generate the IR of the playground's examples and of tests/programs; needs LLVM 22, and
                        Numba in $PYTHON
   runtime              Compile the `libm` crate to the object that modules from rustc are linked with
@@ -87,6 +94,10 @@ fn run(mut arguments: Arguments) -> Result<()> {
         Some("site") => site::run(arguments),
         Some("serve") => site::serve::run(arguments),
         Some("test-playground") => site::test(arguments),
+        Some("numba") => python::numba::run(arguments),
+        Some("test-numba") => python::numba::test(arguments),
+        Some("bench-numba") => python::numba::bench(arguments),
+        Some("serve-numba") => python::numba::serve(arguments),
         Some("examples") => site::examples::generate(),
         Some("runtime") => runtime::generate(),
         None | Some("help") => {

@@ -88,12 +88,23 @@ pub fn provide_recent_node() -> Result<PathBuf> {
     find().context("Node was installed, but does not run")
 }
 
+/// The folder of Emscripten's programs, and of a Python of Pyodide's version, whose headers extensions need.
+pub fn provide_emscripten() -> Result<PathBuf> {
+    let prefix = tools_folder().join("emscripten");
+    if !prefix.join("bin/emcc").is_file() {
+        install_from_conda(&prefix, &["emscripten=4.0.9", "python=3.14.2", "pip"])
+            .context("could not install Emscripten")?;
+    }
+    Ok(prefix.join("bin"))
+}
+
 /// A package of PyPI, which is installed in a folder of its own.
 pub struct PythonPackage {
     name: &'static str,
     requirement: &'static str,
 }
 
+pub const NUMBA: PythonPackage = PythonPackage { name: "numba", requirement: "numba==0.68.1" };
 pub const LLVMLITE: PythonPackage = PythonPackage { name: "llvmlite", requirement: "llvmlite==0.50.0" };
 pub const MATURIN: PythonPackage = PythonPackage { name: "maturin", requirement: "maturin==1.17.3" };
 pub const WHEEL: PythonPackage = PythonPackage { name: "wheel", requirement: "wheel==0.48.0" };
@@ -104,12 +115,17 @@ pub const MYPY: PythonPackage = PythonPackage { name: "mypy", requirement: "mypy
 impl PythonPackage {
     /// Gives the folder that holds the package.
     pub fn provide(&self) -> Result<PathBuf> {
+        self.provide_for(python())
+    }
+
+    /// The same, for a package that only this other Python uses.
+    pub fn provide_for(&self, mut python: Command) -> Result<PathBuf> {
         let Self { name, requirement } = self;
         let folder = tools_folder().join(requirement.replace("==", "-"));
         if !folder.join(name).is_dir() {
             eprintln!("xtask: installing {name} with pip in {}", folder.display());
             let pip = ["-m", "pip", "install", "--quiet", "--only-binary=:all:", requirement, "--target"];
-            let installed = python().args(pip).arg(&folder).run();
+            let installed = python.args(pip).arg(&folder).run();
             installed.with_context(|| format!("could not install {name}; set PYTHON to a Python with pip"))?;
         }
         Ok(folder)
@@ -185,7 +201,7 @@ pub fn major_version(program: impl AsRef<Path>) -> Option<u32> {
     text.split(|c: char| !c.is_ascii_digit()).find(|digits| !digits.is_empty())?.parse().ok()
 }
 
-fn tools_folder() -> PathBuf {
+pub fn tools_folder() -> PathBuf {
     root().join("target/tools")
 }
 

@@ -1,6 +1,7 @@
 //! Builds the wheels of the Python package.
 
 pub mod native;
+pub mod numba;
 pub mod pyodide;
 
 use std::path::PathBuf;

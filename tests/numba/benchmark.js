@@ -1,0 +1,3 @@
+import { call } from "./pyodide.js";
+
+console.table(await call("benchmark", "run"));

@@ -39,6 +39,18 @@ fn calls_are_inlined_across_files_and_what_is_unused_goes() {
 }
 
 #[test]
+fn what_only_assembly_names_stays() {
+    let reader = r#"
+        __asm__(".hidden described");
+        int near = 40;
+        #define LOAD(name) ({ int *p; __asm__("i32.const " #name "\nlocal.set %0" : "=r"(p)); *p; })
+        int f(void) { return LOAD(near) + LOAD(far); }
+        int __attribute__((address_space(1))) described;"#;
+    let folder = objects(&[("ir1.c", reader), ("ir2.c", "int far = 2, unused = 3;")]);
+    assert_eq!(result(&folder, "ir1.o ir2.o"), "42");
+}
+
+#[test]
 fn bitcode_and_objects_call_each_other_through_archives() {
     let folder = objects(&[
         ("ir1.c", "int a(void); int f(void) { return a(); } int c(void) { return 100; }"),

@@ -19,6 +19,7 @@ mod module;
 mod options;
 mod output;
 mod prepare;
+mod retained;
 mod runtime;
 mod select;
 mod ssa;
@@ -28,12 +29,12 @@ mod types;
 
 use llathe_ir::{Executor, Module};
 
-pub use assembly::named_by_assembly;
 pub use error::Error;
 pub use features::Features;
 pub use module::{SOURCE_TARGET_SECTION, is_retargeted};
 pub use options::{Exceptions, Options, Output};
 pub use output::split_source_map;
+pub use retained::{is_found_from_outside, named_by_assembly, symbols_in_assembly};
 pub use runtime::is_runtime_call;
 pub use stage::{Listing, Stage};
 use types::{Signature, ValType};

@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
-use llathe_ir::{Context, Executor, Global, GlobalData, Linkage, Module};
+use llathe_ir::{Executor, Global, GlobalData, Linkage, Module};
 use llathe_passes::{PipelineBuilder, Registry, RunOptions, Tuning};
+use llathe_wasm::is_found_from_outside;
 
 /// Gives internal linkage to all that the module will not export, so that what is unused can go and the rest can be
 /// specialized. No linker comes after this, so a weak definition is also the final one.
@@ -34,11 +35,6 @@ pub(super) fn close_module(module: &mut Module, exports: &[String], executor: &d
     builder.append("internalize").expect("the pass is built in");
     let pipeline = builder.finalize().expect("the pass requires no other");
     pipeline.run(module, &RunOptions::default(), executor).expect("the pass cannot fail");
-}
-
-/// Whether a global is used in a way that the IR does not show: as data in a named section, or by generated code.
-pub(super) fn is_found_from_outside(cx: &Context, data: &GlobalData) -> bool {
-    data.as_variable().is_some() && data.section.is_some() || llathe_wasm::is_runtime_call(&cx.text(data.name()))
 }
 
 fn is_final_definition(data: &GlobalData) -> bool {

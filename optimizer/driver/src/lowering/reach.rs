@@ -4,10 +4,9 @@ use llathe_ir::bitcode::LazyModule;
 use llathe_ir::text::ParseError;
 use llathe_ir::{Context, Executor, GlobalData, Module};
 use llathe_passes::{Pipeline, Reachable};
-use llathe_wasm::Output;
+use llathe_wasm::{Output, is_found_from_outside};
 
 use super::Codegen;
-use super::exports::is_found_from_outside;
 
 /// What a module is compiled for.
 pub(crate) struct Reach {

@@ -90,14 +90,33 @@ impl<'a> Program<'a> {
         self.mentions(node).flat_map(move |named| self.meaning(named).into_iter().chain(beside(named).then_some(named)))
     }
 
+    /// The definitions in bitcode that the linker would find, by their names.
+    fn definitions(&self) -> FxHashMap<Vec<u8>, Node> {
+        let chosen = entries(&self.sources).filter(|&(node, entry)| {
+            entry.binding != Binding::Local && self.meaning(node) == Some(node) && !self.copies.contains(&node)
+        });
+        chosen.map(|(node, entry)| (entry.name.clone(), node)).collect()
+    }
+
     /// Follows the references from the roots. Those that the summaries lack are read together, in waves.
     pub(super) fn reach(&mut self, executor: &dyn Executor) -> Result<(), Error> {
         let (mut reached, mut work) = (self.roots.clone(), Vec::from_iter(self.roots.iter().copied()));
-        while !work.is_empty() {
+        let mut definitions = None;
+        let mut names: Vec<String> = self.sources.iter().flat_map(|it| it.summary.in_assembly.clone()).collect();
+        while !work.is_empty() || !names.is_empty() {
+            // The passes do not see what assembly names, so that has to stay as if it were exported.
+            for name in names.drain(..) {
+                let node = definitions.get_or_insert_with(|| self.definitions()).get(name.as_bytes()).copied();
+                self.roots.extend(node);
+                work.extend(node.filter(|&node| reached.insert(node)));
+            }
             let (mut unread, mut wanted) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
             while let Some(node) = work.pop() {
-                match self.entry(node).contents {
-                    Some(_) => work.extend(self.uses(node).filter(|&used| reached.insert(used))),
+                match &self.entry(node).contents {
+                    Some(contents) => {
+                        names.extend_from_slice(&contents.in_assembly);
+                        work.extend(self.uses(node).filter(|&used| reached.insert(used)));
+                    }
                     None => unread.push(node),
                 }
             }

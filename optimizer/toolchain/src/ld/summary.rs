@@ -3,6 +3,7 @@
 use llathe_ir::{
     AttrKind, Const, Context, Global, GlobalData, GlobalKind, Linkage, Module, Symbol, UnnamedAddr, Visibility,
 };
+use llathe_wasm::{is_found_from_outside, symbols_in_assembly};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +20,8 @@ pub(super) struct Summary {
     pub functions: [usize; 3],
     /// Whether its front end expected it to be optimized.
     pub has_lifetime_markers: bool,
+    /// What its own assembly names, which may be defined in any module.
+    pub in_assembly: Vec<String>,
 }
 
 /// How a global stands to the others of its name.
@@ -64,6 +67,8 @@ pub(super) struct Contents {
     pub is_movable: bool,
     /// Ids in the same module, in order.
     pub references: Vec<u32>,
+    /// What its inline assembly names.
+    pub in_assembly: Vec<String>,
 }
 
 impl Summary {
@@ -88,8 +93,13 @@ impl Summary {
         for id in aliases.flat_map(|(alias, _)| Contents::new(module, alias).references) {
             globals[id as usize].is_aliased = true;
         }
-        Self { globals, functions, has_lifetime_markers }
+        let in_assembly = module.assembly.iter().flat_map(|&line| names_in(cx, line)).collect();
+        Self { globals, functions, has_lifetime_markers, in_assembly }
     }
+}
+
+fn names_in(cx: &Context, assembly: Symbol) -> Vec<String> {
+    symbols_in_assembly(&cx.text(assembly)).map(str::to_owned).collect()
 }
 
 fn entry(cx: &Context, id: Global, data: &GlobalData) -> Entry {
@@ -102,9 +112,10 @@ fn entry(cx: &Context, id: Global, data: &GlobalData) -> Entry {
     };
     let has = |kind| cx.function_has_attr(id, kind);
     let is_exported = cx.string_attr(cx.function_attrs(cx.global_attrs(id)), cx.symbol("wasm-export-name")).is_some();
+    let is_needed = || is_exported || data.linkage == Linkage::Appending || is_found_from_outside(cx, data);
     // Data in a named section is found through the section.
-    let is_placed = data.as_variable().is_some() && data.section.is_some();
-    let is_fixed = data.as_variable().map_or(data.as_function().is_some(), |info| info.is_constant && !is_placed);
+    let is_fixed =
+        data.as_variable().map_or(data.as_function().is_some(), |info| info.is_constant && data.section.is_none());
     // Only the copy of a local function gets an address of its own.
     let is_duplicated = binding == Binding::Local && data.as_function().is_some();
     let keeps_identity = !is_duplicated || data.unnamed_addr == Some(UnnamedAddr::Global);
@@ -112,7 +123,7 @@ fn entry(cx: &Context, id: Global, data: &GlobalData) -> Entry {
         name: if binding == Binding::Local { Vec::new() } else { linker_name(cx.bytes(data.name())).into() },
         binding,
         is_hidden: data.visibility == Visibility::Hidden,
-        is_retained: binding != Binding::Declared && (is_exported || is_placed || data.linkage == Linkage::Appending),
+        is_retained: binding != Binding::Declared && is_needed(),
         is_function: data.as_function().is_some(),
         is_alias: matches!(data.kind, GlobalKind::Alias(_)),
         is_aliased: false,
@@ -127,22 +138,26 @@ impl Contents {
     pub(super) fn new(module: &Module, id: Global) -> Self {
         let (cx, mut seen, mut found) = (&module.cx, FxHashSet::default(), Vec::new());
         cx.global(id).operands().for_each(|value| cx.globals_in(value, &mut seen, &mut found));
-        let mut is_movable = true;
+        let (mut is_movable, mut in_assembly) = (true, Vec::new());
         let size = match module.function(id) {
             Some(f) => {
                 let mut is_bound = !f.labels().is_empty();
                 for &value in f.insts().flat_map(|inst| f.operands(inst)).filter(|value| value.is_const()) {
                     cx.globals_in(value, &mut seen, &mut found);
-                    is_bound |= matches!(cx.constant(value), Some(Const::Asm(asm)) if asm.template != Symbol::EMPTY);
+                    if let Some(Const::Asm(asm)) = cx.constant(value) {
+                        is_bound |= asm.template != Symbol::EMPTY;
+                        in_assembly.extend(seen.insert(value).then(|| names_in(cx, asm.template)).unwrap_or_default());
+                    }
                 }
                 is_movable = !is_bound;
                 f.inst_count() as u64
             }
             None => cx.alloc_size(cx.global(id).value_type).unwrap_or(0) / BYTES_PER_INSTRUCTION,
         };
+        found.extend(in_assembly.iter().filter_map(|name| cx.find_global(name)));
         let mut references: Vec<u32> = found.into_iter().map(Global::as_u32).collect();
         references.sort_unstable();
         references.dedup();
-        Self { size: u32::try_from(size).unwrap_or(u32::MAX), is_movable, references }
+        Self { size: u32::try_from(size).unwrap_or(u32::MAX), is_movable, references, in_assembly }
     }
 }

@@ -5,7 +5,7 @@
 mod directives;
 mod typing;
 
-use llathe_ir::{Context, Global, Module, Sort};
+use llathe_ir::{Context, Sort};
 
 pub(crate) use directives::{declare, is_declaration};
 pub(crate) use typing::accepts;
@@ -30,7 +30,7 @@ pub(crate) fn statements(text: &str) -> Vec<Statement<'_>> {
 }
 
 /// Each template of inline assembly once, in an order that does not depend on threads.
-fn templates(cx: &Context) -> Vec<String> {
+pub(crate) fn templates(cx: &Context) -> Vec<String> {
     let mut templates: Vec<String> = cx.inline_assemblies().map(|it| cx.text(it.template).into()).collect();
     templates.sort_values();
     templates.dedup();
@@ -42,16 +42,4 @@ pub(crate) fn split_symbol(operand: &str) -> Option<(&str, &str)> {
     let is_part = |it: char| it.is_ascii_alphanumeric() || matches!(it, '_' | '.');
     let parts = operand.split_at(operand.find(|it| !is_part(it)).unwrap_or(operand.len()));
     operand.starts_with(|it: char| is_part(it) && !it.is_ascii_digit()).then_some(parts)
-}
-
-/// The globals whose names stand in the module's assembly. The passes do not see those uses.
-pub fn named_by_assembly(module: &Module) -> Vec<Global> {
-    let cx = &module.cx;
-    let texts = templates(cx).into_iter().chain(module.assembly.iter().map(|&line| cx.text(line).into()));
-    let mut named = Vec::new();
-    for text in texts {
-        let operands = statements(&text).into_iter().flat_map(|statement| statement.operands);
-        named.extend(operands.filter_map(|operand| cx.find_global(split_symbol(operand)?.0)));
-    }
-    named
 }

@@ -145,7 +145,9 @@ impl Loader {
                 Some(is_distinct) => {
                     let start = self.arena.len();
                     self.arena.extend(&self.record);
-                    let open = Open { number, code, fields: start..self.arena.len(), offset };
+                    // An empty range would not keep the arena from shrinking below it.
+                    let fields = if self.record.is_empty() { 0..0 } else { start..self.arena.len() };
+                    let open = Open { number, code, fields, offset };
                     if is_distinct {
                         self.distinct.push(open);
                         State::Known(Some(MdOperand::Node(cx.reserve_md())))

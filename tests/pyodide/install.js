@@ -6,11 +6,13 @@ export async function install(pyodide, micropip, wheel) {
   await pyodide.pyimport("micropip").install(wheel);
 }
 
-/** Runs the Python tests of a folder. Gives how many there were, and the report unless all passed. */
-export function runTests(pyodide, folder, pattern = "test_*.py") {
+/** Runs the Python tests of a folder, but for one file. Gives how many there were, and the report unless all passed. */
+export function runTests(pyodide, folder, leftOut = "") {
   return JSON.parse(pyodide.runPython(`
-import io, json, unittest
+import io, json, pathlib, sys, unittest
+sys.path.insert(0, "${folder}")
+names = sorted(file.stem for file in pathlib.Path("${folder}").glob("test_*.py") if file.name != "${leftOut}")
 report = io.StringIO()
-result = unittest.TextTestRunner(report).run(unittest.TestLoader().discover(${JSON.stringify(folder)}, ${JSON.stringify(pattern)}))
+result = unittest.TextTestRunner(report).run(unittest.TestLoader().loadTestsFromNames(names))
 json.dumps({"count": result.testsRun, "failures": "" if result.wasSuccessful() and not result.skipped else report.getvalue()})`));
 }

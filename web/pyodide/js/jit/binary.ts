@@ -5,9 +5,14 @@ export class Refusal extends Error {
   override readonly name = "Refusal";
 }
 
-export const Section = { Custom: 0, Type: 1, Import: 2, Function: 3, Table: 4, Global: 6, Export: 7, Element: 9, Code: 10, Data: 11, Tag: 13 };
+export const Section = {
+  Custom: 0, Type: 1, Import: 2, Function: 3, Table: 4, Global: 6, Export: 7, Element: 9, Code: 10, Data: 11,
+  Tag: 13,
+};
 export const Kind = { Function: 0, Table: 1, Memory: 2, Global: 3, Tag: 4 };
-export const Type = { I32: 0x7f, I64: 0x7e, F32: 0x7d, F64: 0x7c, FuncRef: 0x70 };
+export const Type = { I32: 0x7f, I64: 0x7e, F32: 0x7d, F64: 0x7c, V128: 0x7b, FuncRef: 0x70, ExternRef: 0x6f };
+
+export const TYPE_NAMES = new Map(Object.entries(Type).map(([name, code]) => [code, name.toLowerCase()]));
 
 const HEADER = [0, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
 const FUNCTION_TYPE = 0x60;
@@ -136,8 +141,11 @@ export class WasmFile {
 }
 
 function readSignature(reader: Reader): Signature {
-  if (reader.byte() !== FUNCTION_TYPE) throw new Refusal("the object file has types other than those of functions");
-  return { params: [...reader.sized()], results: [...reader.sized()] };
+  const refuse = () => new Refusal("the object file has a type that the engine does not know");
+  if (reader.byte() !== FUNCTION_TYPE) throw refuse();
+  const [params, results] = [[...reader.sized()], [...reader.sized()]];
+  if (![...params, ...results].every((type) => TYPE_NAMES.has(type))) throw refuse();
+  return { params, results };
 }
 
 function readImport(reader: Reader): Import {

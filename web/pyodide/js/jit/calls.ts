@@ -1,5 +1,8 @@
 // Small modules that stand between a call and its target, so that no call passes through JavaScript.
-import { compile, type Encoded, functionType, importList, instantiate, Kind, list, name, Section, type Signature, sized, Type, unsigned } from "./binary.js";
+import {
+  compile, type Encoded, functionType, importList, instantiate, Kind, list, name, Section, type Signature, sized,
+  Type, TYPE_NAMES, unsigned,
+} from "./binary.js";
 import type { Callable } from "./image.js";
 
 const Op = { Unreachable: 0, End: 0x0b, Call: 0x10, CallIndirect: 0x11, Drop: 0x1a, LocalGet: 0x20, I32Const: 0x41, Wrap: 0xa7 };
@@ -16,8 +19,8 @@ const modules = new Map<string, WebAssembly.Module>();
 const knownSignatures = new WeakMap<Callable, Signature>();
 
 export function describe({ params, results }: Signature): string {
-  const names = (types: number[]) => types.map((type) => Object.entries(Type).find((it) => it[1] === type)?.[0].toLowerCase() ?? (type === 0x7b ? "v128" : "externref"));
-  return `(${names(params).join(", ")}) -> ${names(results).join(", ") || "void"}`;
+  const names = (types: number[]) => types.map((type) => TYPE_NAMES.get(type)).join(", ");
+  return `(${names(params)}) -> ${names(results) || "void"}`;
 }
 
 export function key({ params, results }: Signature): string {

@@ -54,3 +54,7 @@ export function isAddressImport({ module }: { module: string }): boolean {
 export function global(value: number, isMutable: number): WebAssembly.Global {
   return new WebAssembly.Global({ value: "i32", mutable: isMutable !== 0 }, value);
 }
+
+export function table(size: number): WebAssembly.Table {
+  return new WebAssembly.Table({ element: "anyfunc", initial: size });
+}

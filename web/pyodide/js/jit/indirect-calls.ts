@@ -21,11 +21,12 @@ export class IndirectCalls {
     const follows = (opcode: number) => inCode.filter((it) => it.meaning === "type" && this.#code[it.offset - 1] === opcode);
     this.#calls = follows(Op.CallIndirect);
     const inCalls = new Set(this.#calls.map(({ offset }) => offset + INDEX_SIZE));
+    const namesTable = ({ meaning, target }: Relocation) => meaning === "index" && symbols[target]?.name === FUNCTION_TABLE;
     this.needTable =
       follows(Op.ReturnCallIndirect).length > 0 ||
       file.importsOf(Kind.Table).length > 1 ||
       file.ids.includes(Section.Table) ||
-      inCode.some(({ meaning, target, offset }) => meaning === "index" && symbols[target]?.name === FUNCTION_TABLE && !inCalls.has(offset));
+      inCode.some((it) => namesTable(it) && !inCalls.has(it.offset));
   }
 
   /** The indices of the types that are called. */

@@ -1,9 +1,9 @@
 // Links the files of one execution engine with each other and with the interpreter, each when it is first needed.
 //
 // All symbols of a group of files are resolved before any of them is loaded, so a refusal changes nothing.
-import { Refusal, type Signature, Type } from "./binary.js";
+import { damaged, Refusal, type Signature, Type } from "./binary.js";
 import { adapt, canAdapt, describe, findSignature, forward, trap, wrap } from "./calls.js";
-import type { Callable, Image, Placement, Sym } from "./image.js";
+import { type Callable, type Image, type Placement, type Sym, table } from "./image.js";
 import type { Process } from "./process.js";
 import { outgrows, SymbolTable } from "./symbols.js";
 import { Definition, Unit } from "./unit.js";
@@ -120,10 +120,10 @@ export class Linker {
       for (const resolved of group) constructors.push(...this.#load(resolved, forwarded));
     } catch (error) {
       for (const { unit } of group) for (const definition of unit.definitions.values()) definition.value = undefined;
-      const isOfEngine = error instanceof WebAssembly.CompileError || error instanceof WebAssembly.LinkError || error instanceof RangeError;
-      throw isOfEngine ? new Refusal(`this JavaScript engine cannot load the module: ${error.message}`) : error;
+      const isRejected = [WebAssembly.CompileError, WebAssembly.LinkError, RangeError].some((kind) => error instanceof kind);
+      throw isRejected ? new Refusal(`the module cannot be loaded: ${(error as Error).message}`) : error;
     }
-    for (const [definition, table] of forwarded) table.set(0, definition.value as Callable);
+    for (const [definition, slot] of forwarded) slot.set(0, definition.value as Callable);
     for (const resolved of group) this.#commit(resolved);
     for (const constructor of constructors) this.#constructors.push(constructor);
   }
@@ -173,7 +173,8 @@ export class Linker {
     if (!found || !signature) return found;
     const fn = "isData" in found && found.isData ? undefined : this.#process.functionAt(found.address);
     if (!fn) throw new Refusal(`@${name} is called, but there is no function at its address, ${found.address}`);
-    const actual = findSignature(fn, signature) ?? `it takes ${fn.length === signature.params.length ? "other types" : `${fn.length} arguments`}`;
+    const taken = fn.length === signature.params.length ? "other types" : `${fn.length} arguments`;
+    const actual = findSignature(fn, signature) ?? `it takes ${taken}`;
     return { address: found.address, value: adapt(signature, checkCall(name, signature, actual), fn) };
   }
 
@@ -190,7 +191,11 @@ export class Linker {
   }
 
   #load({ unit, image, targets }: Resolved, forwarded: Map<Definition, WebAssembly.Table>): Constructor[] {
-    const targetOf = (symbol: Sym) => targets.get(symbol) as Definition | Outside;
+    const targetOf = (symbol: Sym) => {
+      const target = targets.get(symbol);
+      if (!target) throw damaged();
+      return target;
+    };
     const placement: Placement = {
       process: this.#process,
       memoryBase: unit.memoryBase,
@@ -200,13 +205,15 @@ export class Linker {
       value(symbol) {
         const target = targetOf(symbol);
         if (!(target instanceof Definition && symbol.signature && target.symbol.signature)) return target.value;
-        if (!target.value && !forwarded.has(target)) forwarded.set(target, new WebAssembly.Table({ element: "anyfunc", initial: 1 }));
+        if (!target.value && !forwarded.has(target)) forwarded.set(target, table(1));
         const fn = target.value ?? forward(target.symbol.signature, forwarded.get(target) as WebAssembly.Table);
         return adapt(symbol.signature, target.symbol.signature, fn as Callable);
       },
     };
     for (const [symbol, value] of image.load(placement)) (unit.definitions.get(symbol) as Definition).value = value;
-    return image.constructors.map(({ priority, symbol }) => ({ unit, priority, name: symbol.name, fn: placement.value(symbol) as Callable }));
+    return image.constructors.map(({ priority, symbol }) => {
+      return { unit, priority, name: symbol.name, fn: placement.value(symbol) as Callable };
+    });
   }
 
   #commit({ unit, targets }: Resolved): void {

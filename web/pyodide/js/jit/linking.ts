@@ -88,6 +88,7 @@ export class Linking {
       const symbol: Sym = { name: reader.name(), kind: "data", binding, isDefined };
       if (!isDefined) return symbol;
       const [segment, offset, size] = [at(this.segments, reader.unsigned()), reader.unsigned(), reader.unsigned()];
+      if (offset > segment.bytes.length) throw damaged();
       return { ...symbol, offset: segment.offset + offset, zeros: segment.isZeroed ? size : undefined };
     }
     const [kind, index] = [KINDS.get(code), reader.unsigned()];

@@ -1,7 +1,10 @@
 // Loads a relocatable object. Addresses are written into its code, which so runs as if it had been linked statically.
-import { at, compile, damaged, type Encoded, functionType, type Import, importList, instantiate, Kind, list, name, type Reader, Section, sized, unsigned, type WasmFile } from "./binary.js";
+import {
+  at, compile, damaged, type Encoded, functionType, type Import, importList, instantiate, Kind, list, name,
+  type Reader, Section, sized, unsigned, type WasmFile,
+} from "./binary.js";
 import { withSlot } from "./calls.js";
-import { FUNCTION_TABLE, global, type Image, isAddressImport, type Placement, type Sym } from "./image.js";
+import { FUNCTION_TABLE, global, type Image, isAddressImport, type Placement, type Sym, table } from "./image.js";
 import { IndirectCalls } from "./indirect-calls.js";
 import { Linking, type ObjectSym, patch } from "./linking.js";
 
@@ -51,8 +54,8 @@ export class ObjectFile implements Image {
     const dispatched = this.#hasTable ? [] : this.#indirect.types.map((type) => at(file.types, type));
     if (!this.#hasTable) this.#indirect.redirect(firstAdded + replaced.length);
     const indexOf = (symbol: ObjectSym) => {
-      const { kind, index } = placeOf(symbol);
-      return replacements.get(symbol) ?? (kind === Kind.Function && symbol.isDefined ? index + replaced.length + dispatched.length : index);
+      const shift = symbol.kind === "function" && symbol.isDefined ? replaced.length + dispatched.length : 0;
+      return replacements.get(symbol) ?? placeOf(symbol).index + shift;
     };
     this.#relocate(placement, indexOf);
 
@@ -101,7 +104,8 @@ export class ObjectFile implements Image {
   /** The description and the value of each import. Those of the file keep their indices. */
   #imports(placement: Placement, replaced: ObjectSym[]): [Encoded, unknown][] {
     const file = this.#file;
-    const byPlace = new Map(this.symbols.flatMap((it) => (it.place && !it.isDefined ? [[`${it.place.kind} ${it.place.index}`, it]] : [])));
+    const needed = this.symbols.filter(({ isDefined }) => !isDefined);
+    const byPlace = new Map(needed.map((symbol) => [`${symbol.place?.kind} ${symbol.place?.index}`, symbol]));
     const byName = new Map(this.symbols.map((symbol) => [symbol.name, symbol]));
     const counts = new Map<number, number>();
     const next = (kind: number) => {
@@ -114,7 +118,7 @@ export class ObjectFile implements Image {
       if (entry.kind === Kind.Memory) return placement.process.memory;
       if (entry.kind === Kind.Function) return symbol?.signature ? placement.value(symbol) : () => {};
       if (isAddressImport(entry)) return global(placement.address(byName.get(entry.name) ?? fail()), entry.detail);
-      if (entry.name === FUNCTION_TABLE) return this.#hasTable ? placement.process.table : new WebAssembly.Table({ element: "anyfunc", initial: entry.detail });
+      if (entry.name === FUNCTION_TABLE) return this.#hasTable ? placement.process.table : table(entry.detail);
       return symbol ? placement.value(symbol) : global(0, entry.detail);
     };
     const imports = file.imports.map((entry): [Encoded, unknown] => [entry.description, valueOf(entry)]);

@@ -30,11 +30,13 @@ export class SideModule implements Image {
     for (const entry of file.imports.filter(({ module, name }) => module !== "env" || !GIVEN.includes(name))) {
       const signature = entry.kind === Kind.Function ? at(file.types, entry.detail) : undefined;
       const kind = signature ? "function" : isAddressImport(entry) ? "data" : "item";
-      this.#needs.set(entry, { name: entry.name, kind, binding: weak.has(entry.name) ? "weak" : "strong", isDefined: false, signature });
+      const binding = weak.has(entry.name) ? "weak" : "strong";
+      this.#needs.set(entry, { name: entry.name, kind, binding, isDefined: false, signature });
     }
     this.#exports = readExports(file);
     this.symbols = [...this.#needs.values(), ...this.#exports];
-    this.constructors = this.#exports.filter(({ name }) => name === CONSTRUCT).map((symbol) => ({ priority: DEFAULT_PRIORITY, symbol }));
+    const symbol = this.#exports.find(({ name }) => name === CONSTRUCT);
+    this.constructors = symbol ? [{ priority: DEFAULT_PRIORITY, symbol }] : [];
   }
 
   load(placement: Placement): Map<Sym, unknown> {

@@ -6,9 +6,13 @@ import { type PythonSystem, runCommand } from "./command.js";
 type Operate = (operation: string) => string;
 type RunScript = (index: number, stage: string, fn: number | undefined, operate: Operate) => string | undefined;
 
+/** Beyond this size, memory is only taken when it is needed. */
+const MOST_TO_RESERVE_AT = 1 << 30;
+
 export class Service {
   readonly #wasm: WebAssembly.Module;
   #engine: Engine | undefined;
+  #memorySize = 0;
 
   constructor(wasm: BufferSource) {
     this.#wasm = new WebAssembly.Module(wasm);
@@ -44,10 +48,26 @@ export class Service {
   }
 
   #current(): Engine {
-    if (this.#engine?.isBroken === false) return this.#engine;
-    const engine = new Engine(this.#wasm);
-    engine.use(({ useSnakeCase }) => useSnakeCase());
-    return (this.#engine = engine);
+    if (this.#engine?.isBroken !== false) {
+      this.#engine = new Engine(this.#wasm);
+      this.#engine.use(({ useSnakeCase }) => useSnakeCase());
+    } else if (this.#engine.memorySize > this.#memorySize) {
+      this.#reserve(this.#engine);
+    }
+    this.#memorySize = this.#engine.memorySize;
+    return this.#engine;
+  }
+
+  /**
+   * The allocator grows the memory by single pages as modules stay open, and V8 collects garbage whenever a large memory
+   * has grown. A block that is taken and given back has it grow by a quarter at a time.
+   */
+  #reserve(engine: Engine): void {
+    if (engine.memorySize > MOST_TO_RESERVE_AT) return;
+    engine.use(({ initSync }) => {
+      const [exports, size] = [initSync({ module: this.#wasm }), engine.memorySize / 4];
+      exports.__wbindgen_free(exports.__wbindgen_malloc(size, 1), size, 1);
+    });
   }
 }
 

@@ -26,7 +26,7 @@ add("square")
 time.perf_counter() - start`;
 
 const MORE_MODULES = `
-for thousand in range(4):
+for thousand in range(10):
     start = time.perf_counter()
     for index in range(1000):
         add(f"square{thousand}_{index}")

@@ -4,16 +4,23 @@ pub mod native;
 pub mod numba;
 pub mod pyodide;
 
+use std::env;
 use std::path::PathBuf;
+use std::process::Command;
 
 use anyhow::{Result, bail};
 use pico_args::Arguments;
 
-use crate::{package, root};
+use crate::process::command;
+use crate::{package, root, tools};
 
 /// The folder of `pyproject.toml`.
 pub fn project() -> PathBuf {
     root().join("optimizer/python")
+}
+
+fn maturin() -> Result<Command> {
+    Ok(command(tools::MATURIN.provide()?.join("bin").join(format!("maturin{}", env::consts::EXE_SUFFIX))))
 }
 
 pub fn wheel(mut arguments: Arguments) -> Result<()> {

@@ -1,7 +1,7 @@
 //! The wheel for this machine, which maturin builds, and its tests.
 
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use anyhow::{Context, Result};
 use pico_args::Arguments;
@@ -12,8 +12,7 @@ use crate::{package, root, test, tools};
 
 /// Writes the wheel to `destination`, and gives its path.
 pub fn build(profile: Profile, destination: &Path) -> Result<PathBuf> {
-    let maturin = tools::MATURIN.provide()?.join("bin").join(format!("maturin{}", env::consts::EXE_SUFFIX));
-    let (mut maturin, folder) = (command(maturin), tempfile::tempdir()?);
+    let (mut maturin, folder) = (super::maturin()?, tempfile::tempdir()?);
     maturin.args(["build", "--locked", "--interpreter"]).arg(tools::python().get_program());
     maturin.args(["--profile", if profile == Profile::Dev { "dev" } else { "python" }]);
     maturin.envs(

@@ -1,13 +1,13 @@
 //! The wheel for Pyodide, which is the Python layer around the npm package's Wasm, and its tests.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{env, fs};
 
 use anyhow::{Context, Result};
 use pico_args::Arguments;
 
-use crate::process::{Run, command};
+use crate::process::Run;
 use crate::wasm::{self, Profile};
 use crate::{package, root, test, tools};
 
@@ -61,8 +61,7 @@ fn copy_python(from: &Path, to: &Path) -> Result<()> {
 
 /// The metadata of the native wheel, with another tag and without the commands.
 fn write_metadata(folder: &Path) -> Result<()> {
-    let maturin = tools::MATURIN.provide()?.join("bin").join(format!("maturin{}", env::consts::EXE_SUFFIX));
-    let mut maturin = command(maturin);
+    let mut maturin = super::maturin()?;
     maturin.args(["pep517", "write-dist-info", "--interpreter"]).arg(tools::python().get_program());
     let (printed, _) = maturin.arg("--metadata-directory").arg(folder).current_dir(super::project()).read()?;
     let info = folder.join(printed.lines().last().context("maturin named no folder")?);

@@ -6,8 +6,8 @@ import unittest
 import llathe.binding as llvm
 
 
-def machine(jit=True):
-    return llvm.Target.from_default_triple().create_target_machine(jit=jit)
+def machine():
+    return llvm.Target.from_default_triple().create_target_machine()
 
 
 def constant(name, value, linkage=""):

@@ -42,10 +42,9 @@ class Objects(EngineTest):
                 self.assertEqual(self.variable("own").value, self.engine.get_function_address("user"))
 
     def test_what_a_machine_emits_is_loaded(self):
-        for jit in False, True:
-            data = machine(jit).emit_object(llvm.parse_assembly(constant(f"f{jit}", 6)))
-            self.engine.add_object_file(llvm.ObjectFileRef.from_data(data))
-            self.assertEqual(self.call(f"f{jit}"), 6)
+        data = machine().emit_object(llvm.parse_assembly(constant("f", 6)))
+        self.engine.add_object_file(llvm.ObjectFileRef.from_data(data))
+        self.assertEqual(self.call("f"), 6)
 
     def test_a_finished_module_is_refused(self):
         finished = llvm.ObjectFileRef.from_data(llathe.compile(constant("f", 1)).wasm)

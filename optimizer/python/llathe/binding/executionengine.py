@@ -165,7 +165,7 @@ class ExecutionEngine(ffi.ObjectRef):
         self._pending.pop(module, None)
         self._refused[module] = None
         cached = self._get_buffer(module) if self._get_buffer else None
-        data = self._machine._compile(self._modules[module], "object") if cached is None else bytes(cached)
+        data = self._machine.emit_object(self._modules[module]) if cached is None else bytes(cached)
         self._numbers[module] = self._require_linker().add(data)
         del self._refused[module]
         if cached is None and self._notify:

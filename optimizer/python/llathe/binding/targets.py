@@ -1,7 +1,7 @@
 """Targets. Passes run for any machine whose data layout llathe knows, and code is generated for wasm32."""
 
 import sys
-from typing import Any, Literal
+from typing import Any
 
 from .. import _core
 from .._errors import LlatheError
@@ -132,22 +132,20 @@ class Target(ObjectRef):
         jit: bool = False,
         abiname: str = "",
     ) -> "TargetMachine":
-        """llathe has one level of code generation and Wasm one code model, so `opt` and `codemodel` are only checked."""
+        """llathe writes one kind of object at one level, so `opt`, `reloc`, `codemodel` and `jit` change nothing."""
         if opt not in range(4) or reloc not in RELOC or codemodel not in CODEMODEL:
             raise ValueError(f"`opt` must be 0 to 3, `reloc` in {sorted(RELOC)} and `codemodel` in {sorted(CODEMODEL)}")
         if self.name == "wasm32" and abiname not in ("", "mvp"):
             raise LlatheError(f"wasm32 has no ABI `{abiname}`")
-        return TargetMachine(self, cpu, features, prints_stages=printmc, is_jit=jit, is_pic=reloc == "pic")
+        return TargetMachine(self, cpu, features, prints_stages=printmc)
 
 
 class TargetMachine(ObjectRef):
     """It fills in what a module leaves open: its triple, and on wasm32 the CPU and features of each function."""
 
-    def __init__(
-        self, target: Target, cpu: str, features: str, *, prints_stages: bool, is_jit: bool, is_pic: bool
-    ) -> None:
+    def __init__(self, target: Target, cpu: str, features: str, *, prints_stages: bool) -> None:
         self._target, self._cpu, self._features = target, cpu, features
-        self._prints_stages, self._is_jit, self._is_pic = prints_stages, is_jit, is_pic
+        self._prints_stages = prints_stages
         self._is_wasm, self._is_verbose = target.name == "wasm32", False
 
     @property
@@ -164,24 +162,20 @@ class TargetMachine(ObjectRef):
         self._is_verbose = verbose
 
     def emit_object(self, module: ModuleRef) -> bytes:
-        """A relocatable object for `wasm-ld`, or from a machine for a JIT, a side module that an engine can load."""
-        return self._compile(module, "side-module" if self._is_jit else "object")
-
-    def emit_assembly(self, module: ModuleRef) -> str:
-        """A listing of the Wasm instructions of each function. It is for people: no assembler reads it."""
-        return self._listing(self._generate(module, "object", ["all" if self._is_verbose else "flow"])[0])
-
-    def _compile(self, module: ModuleRef, output: Literal["object", "side-module"]) -> bytes:
-        """Generates code, and leaves the module as it is."""
-        summary, wasm = self._generate(module, output, ["all"] if self._prints_stages else [])
+        """A relocatable object, for `wasm-ld` or an execution engine. The module stays as it is."""
+        summary, wasm = self._generate(module, ["all"] if self._prints_stages else [])
         if self._prints_stages:
             sys.stderr.write(self._listing(summary))
         return wasm
 
-    def _generate(self, module: ModuleRef, output: str, stages: list[str]) -> tuple[Any, bytes]:
+    def emit_assembly(self, module: ModuleRef) -> str:
+        """A listing of the Wasm instructions of each function. It is for people: no assembler reads it."""
+        return self._listing(self._generate(module, ["all" if self._is_verbose else "flow"])[0])
+
+    def _generate(self, module: ModuleRef, stages: list[str]) -> tuple[Any, bytes]:
         self._require_wasm()
         # Even this level lowers coroutines, which the code generator cannot.
-        options = {"passes": "default<O0>", "output": output, "printStages": stages}
+        options = {"passes": "default<O0>", "output": "object", "printStages": stages}
         return module._call("compileModule", {"machine": self._description(), "options": options})
 
     def _require_wasm(self) -> None:

@@ -27,7 +27,7 @@ export async function call(module, name, ...parameters) {
   try {
     return JSON.parse(pyodide.pyimport(module)[name](...parameters));
   } catch (error) {
-    if (!(error instanceof pyodide.ffi.PythonError)) running = undefined;
+    if (error.name !== "PythonError") running = undefined;
     throw error;
   }
 }

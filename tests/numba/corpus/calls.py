@@ -37,6 +37,24 @@ def c_pointers():
 
 
 @case
+def c_functions_without_results():
+    @cfunc(types.void(types.CPointer(types.int64)))
+    def double(pointer):
+        pointer[0] *= 2
+
+    seen, data = [], np.ones(1, np.int64)
+    in_python = ctypes.CFUNCTYPE(None, ctypes.POINTER(ctypes.c_int64))(lambda pointer: seen.append(pointer[0]))
+    apply = njit(lambda function, a: function(a.ctypes))
+    first_class = njit(lambda function, n: function(n))
+    return (
+        apply(double.ctypes, data),
+        apply(in_python, data),
+        seen,
+        first_class(cfunc("void(int64)")(lambda n: None), 1),
+    )
+
+
+@case
 def ufuncs():
     typed = vectorize(["int64(int64, int64)", "float64(float64, float64)"], identity=0)(lambda a, b: a * b + 1)
     lazy = vectorize(lambda a, b: a * b)

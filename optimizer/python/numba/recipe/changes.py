@@ -95,6 +95,10 @@ def adapt_calls(sources: Sources) -> None:
     sources.python("core/codegen.py").decorate("CPUCodeLibrary.add_ir_module", "wasm32.calls.with_c_prototypes")
 
     # These go through pointers.
+    lowering = sources.python("core/lowering.py")
+    external, first_class = "Lower._lower_call_ExternalFunctionPointer", "Lower.__call_first_class_function_pointer"
+    lowering.rename("self.context.call_function_pointer", "wasm32.calls.through_pointer(signature)", external)
+    lowering.rename("builder.call", "(lambda *call: wasm32.calls.through_pointer(sig)(builder, *call))", first_class)
     sources.python("core/typing/ctypes_utils.py").rename("types.uintp", "types.size_t", "make_function_type")
     cffi = sources.python("core/typing/cffi_utils.py")
     cffi.rename("types.intp", "types.ssize_t", "_type_map")
@@ -114,6 +118,10 @@ def adapt_callbacks(sources: Sources) -> None:
     runtime = sources.python("core/runtime/context.py")
     runtime.decorate("NRTContext.meminfo_alloc_dtor_unchecked", "wasm32.callbacks.with_destructor")
     runtime.decorate("NRTContext.meminfo_new_varsize_dtor_unchecked", "wasm32.callbacks.with_item_destructor")
+
+    cpu, cfunc = sources.python("core/cpu.py"), "CPUContext.create_cfunc_wrapper"
+    cpu.assign("ll_return_type", "wasm32.calls.c_result(fndesc.restype, {})", cfunc)
+    cpu.rename("builder.ret", "wasm32.callbacks.returner(builder)", cfunc)
 
     loops = sources.python("np/ufunc/wrappers.py")
     for scope, shapes in [

@@ -67,9 +67,7 @@ class Compiler:
             list(pool.map(self._build, SOURCES))
 
     def _build(self, name: str) -> None:
-        # With `SIDE_MODULE=2` the rest is hidden, so the modules' own names cannot meet in Pyodide's one namespace.
-        export = f"-sEXPORTED_FUNCTIONS=_PyInit_{Path(name).name}"
-        self._emcc(*OPTIMIZE, "-sSIDE_MODULE=2", export, *SOURCES[name], "-o", name + self._python["EXT_SUFFIX"])
+        self._emcc(*OPTIMIZE, "-sSIDE_MODULE=1", *SOURCES[name], "-o", name + self._python["EXT_SUFFIX"])
 
     def prototypes(self) -> dict[str, str]:
         """For each C function whose type has a machine word, a letter for its result and one for each parameter."""

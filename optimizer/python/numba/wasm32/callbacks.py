@@ -50,6 +50,12 @@ def _forwarder(function: Any, c_type: Any) -> Any:
     return function.module.globals[name]
 
 
+def returner(builder: Any) -> Callable[[Any], Any]:
+    """As `builder.ret`, but drops the value in a function that returns nothing."""
+    is_void = builder.function.ftype.return_type == ir.VoidType()
+    return lambda value: builder.ret_void() if is_void else builder.ret(value)
+
+
 def loop_arguments(builder: Any, lengths: Any, steps: Any, shapes: Sequence[Sequence[str]]) -> tuple[Any, Any]:
     """Wide copies of the arrays that NumPy passes to a ufunc's loop. `shapes` has the core dimensions of each operand."""
     dimensions = [name for shape in shapes for name in shape]

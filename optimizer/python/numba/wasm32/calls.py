@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from llvmlite import ir
+from numba.core import types
 
 WORD = ir.IntType(32)
 WIDE = ir.IntType(64)
@@ -56,8 +57,8 @@ def _letters(name: str, count: int) -> str:
 
 def _redeclare(old: Any) -> Any:
     letters = _letters(old.name, len(old.args))
-    types = zip(letters, [old.ftype.return_type, *old.ftype.args], strict=True)
-    result, *parameters = (WORD if letter in "nzh" and type == WIDE else type for letter, type in types)
+    given = zip(letters, [old.ftype.return_type, *old.ftype.args], strict=True)
+    result, *parameters = (WORD if letter in "nzh" and type == WIDE else type for letter, type in given)
     # The name is taken in the function's own module.
     new = ir.Function(ir.Module(), ir.FunctionType(result, parameters, old.ftype.var_arg), old.name)
     new.attributes = old.attributes
@@ -98,6 +99,23 @@ def _narrow(builder: Any, letter: str, value: Any) -> Any:
         return builder.select(builder.icmp_unsigned("<=", value, WIDE(_LARGEST)), low, WORD(_IMPOSSIBLE_SIZE))
     limit = builder.select(builder.icmp_signed("<", value, WIDE(0)), WORD(-_LARGEST), WORD(_LARGEST))
     return builder.select(builder.icmp_signed("==", builder.sext(low, WIDE), value), low, limit)
+
+
+def c_result(numba_type: Any, ir_type: Any) -> Any:
+    """Numba passes `None` as a null pointer, where a C function returns nothing."""
+    return ir.VoidType() if numba_type == types.none else ir_type
+
+
+def through_pointer(signature: Any) -> Callable[..., Any]:
+    """Gives a function that calls a pointer to a C function with this signature."""
+
+    def call(builder: Any, pointer: Any, arguments: Any, cconv: str | None = None) -> Any:
+        given = pointer.type.pointee
+        c_type = ir.FunctionType(c_result(signature.return_type, given.return_type), given.args, given.var_arg)
+        result = builder.call(builder.bitcast(pointer, c_type.as_pointer()), arguments, cconv=cconv)
+        return result if result.type == given.return_type else given.return_type(None)
+
+    return call
 
 
 def raising_if_unresolved(call_unresolved: Callable[..., Any]) -> Callable[..., Any]:

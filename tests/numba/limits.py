@@ -1,5 +1,6 @@
 """What works under native Numba and cannot here has to raise, and the wheels have to say what they are."""
 
+import ctypes
 import importlib.metadata
 import unittest
 
@@ -31,6 +32,16 @@ class Refusals(unittest.TestCase):
     def test_linear_algebra(self):
         for function in (lambda a: a @ a, lambda a: np.dot(a, a), lambda a: np.linalg.inv(a)):
             self.assertRaisesRegex((ImportError, TypingError), "need SciPy's BLAS", njit(function), np.eye(2))
+
+    def test_library_functions_with_the_wrong_type(self):
+        apply = njit(lambda function, x: function(x))
+        free, sine = ctypes.pythonapi["PyMem_RawFree"], ctypes.pythonapi["sin"]
+        # Both are declared to return an `int`.
+        free.argtypes, sine.argtypes = [ctypes.c_void_p], [ctypes.c_double]
+        self.assertEqual(apply(free, 0), 0)
+        self.assertRaisesRegex(llathe.LlatheError, "ctypes.sin", apply, sine, 1.0)
+        sine.restype = ctypes.c_double
+        self.assertAlmostEqual(apply(sine, 1.0), np.sin(1.0))
 
     def test_sizes_that_would_wrap(self):
         zeros = njit(lambda n: np.zeros(n, np.int8))

@@ -99,7 +99,9 @@ def adapt_calls(sources: Sources) -> None:
     external, first_class = "Lower._lower_call_ExternalFunctionPointer", "Lower.__call_first_class_function_pointer"
     lowering.rename("self.context.call_function_pointer", "wasm32.calls.through_pointer(signature)", external)
     lowering.rename("builder.call", "(lambda *call: wasm32.calls.through_pointer(sig)(builder, *call))", first_class)
-    sources.python("core/typing/ctypes_utils.py").rename("types.uintp", "types.size_t", "make_function_type")
+    ctypes = sources.python("core/typing/ctypes_utils.py")
+    ctypes.rename("types.uintp", "types.size_t", "make_function_type")
+    ctypes.decorate("get_pointer", "wasm32.libraries.checked_by_the_engine")
     cffi = sources.python("core/typing/cffi_utils.py")
     cffi.rename("types.intp", "types.ssize_t", "_type_map")
     cffi.rename("types.uintp", "types.size_t", "_type_map")

@@ -12,10 +12,11 @@ async function start() {
   const { micropip, packages } = JSON.parse(readFileSync(path.join(SITE, "wheels.json"), "utf8"));
   pyodide.mountNodeFS("/site", SITE);
   pyodide.mountNodeFS("/tests", inCheckout("tests/numba"));
+  pyodide.mountNodeFS("/changes", inCheckout("optimizer/python/numba"));
   pyodide.mountNodeFS("/build", inCheckout("target/numba"));
   await pyodide.loadPackage(path.join(SITE, micropip), { messageCallback() {} });
   await pyodide.pyimport("micropip").install(pyodide.toPy(packages.map((wheel) => `emfs:/site/${wheel}`)));
-  pyodide.runPython("import sys; sys.path.append('/tests'); sys.dont_write_bytecode = True");
+  pyodide.runPython("import sys; sys.path += ['/tests', '/changes']; sys.dont_write_bytecode = True");
   return pyodide;
 }
 

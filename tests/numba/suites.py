@@ -1,4 +1,4 @@
-"""Runs tests one at a time: those of `limits.py`, or Numba's own, which the wheel leaves out."""
+"""Runs tests one at a time: those of `edits.py` and `limits.py`, or Numba's own, which the wheel leaves out."""
 
 import json
 import os

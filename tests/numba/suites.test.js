@@ -1,4 +1,4 @@
-// Numba's own suites, unchanged, and the tests of what this build refuses.
+// Numba's own suites, unchanged, and the tests of this build.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { call } from "./pyodide.js";
@@ -8,7 +8,7 @@ const REQUIRED = ["test_recursion", "test_generators", "test_complex", "test_exc
 const chosen = process.env.NUMBA_SUITES?.split(" ").filter(Boolean) ?? [];
 const numbas = (names) => names.map((name) => `numba.tests.${name}`);
 
-for (const suite of chosen.length ? numbas(chosen) : ["limits", ...numbas(REQUIRED)]) {
+for (const suite of chosen.length ? numbas(chosen) : ["edits", "limits", ...numbas(REQUIRED)]) {
   test(suite, async (t) => {
     const names = await call("suites", "names", suite);
     assert.notEqual(names.length, 0);

@@ -58,6 +58,8 @@ pub fn cargo_build(profile: Profile) -> Result<Built> {
     cargo.args(["build", "--lib", "--package=llathe-package", "--package=llathe-playground"]);
     // Nothing uses the library here. This shows that it builds for wasm32, and without what only the command needs.
     cargo.arg("--package=llathe");
+    // Clippy checks only the packages that are named.
+    cargo.arg("--package=llathe-service");
     cargo.args(["--profile", profile.name(), "--target", tools::WASM_TARGET, "--target-dir"]).arg(&target).run()?;
     let folder = target.join(tools::WASM_TARGET).join(profile.name());
     Ok(Built {

@@ -146,7 +146,8 @@ impl Contents {
                     cx.globals_in(value, &mut seen, &mut found);
                     if let Some(Const::Asm(asm)) = cx.constant(value) {
                         is_bound |= asm.template != Symbol::EMPTY;
-                        in_assembly.extend(seen.insert(value).then(|| names_in(cx, asm.template)).unwrap_or_default());
+                        in_assembly
+                            .extend(seen.insert(value).then(|| names_in(cx, asm.template)).into_iter().flatten());
                     }
                 }
                 is_movable = !is_bound;

@@ -16,14 +16,8 @@ use crate::{root, tools};
 const CERTIFICATES: &str = "NODE_EXTRA_CA_CERTS";
 
 /// The crates of `web/` have no tests in Cargo, and the features that they ask for would be built for nothing.
-/// Nor have those that only the Python package uses.
-const NATIVE_PACKAGES: [&str; 5] = [
-    "--workspace",
-    "--exclude=llathe-package",
-    "--exclude=llathe-playground",
-    "--exclude=llathe-python",
-    "--exclude=llathe-service",
-];
+/// The Python package's has none either, but with its features the build of its wheel finds most crates compiled.
+const NATIVE_PACKAGES: [&str; 3] = ["--workspace", "--exclude=llathe-package", "--exclude=llathe-playground"];
 
 pub fn run(arguments: Arguments) -> Result<()> {
     in_cargo()?.args(NATIVE_PACKAGES).arg("--no-fail-fast").args(arguments.finish()).run()

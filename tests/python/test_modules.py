@@ -1,5 +1,7 @@
+import copy
 import ctypes
 import gc
+import pickle
 import unittest
 
 import llathe
@@ -43,17 +45,23 @@ class Lifetimes(unittest.TestCase):
 class Copies(unittest.TestCase):
     def test_a_clone_is_independent(self):
         module = llvm.parse_assembly(TWICE)
-        before, copy = str(module), module.clone()
-        self.assertEqual(str(copy), before)
-        run(copy, "sroa")
-        copy.get_function("twice").name = "other"
+        before, twin = str(module), module.clone()
+        self.assertEqual(str(twin), before)
+        run(twin, "sroa")
+        twin.get_function("twice").name = "other"
         self.assertEqual(str(module), before)
-        self.assertNotIn("alloca", str(copy))
+        self.assertNotIn("alloca", str(twin))
+
+    def test_a_module_is_not_pickled_or_deep_copied(self):
+        module = llvm.parse_assembly(TWICE)
+        for duplicate in copy.deepcopy, pickle.dumps:
+            for it in module, module.get_function("twice"):
+                self.assertRaisesRegex(ValueError, "use `clone`", duplicate, it)
 
     def test_bitcode_gives_the_same_module(self):
         module = llvm.parse_assembly(DOUBLE_ALL)
-        copy = llvm.parse_bitcode(module.as_bitcode())
-        self.assertEqual(str(copy.get_function("double_all")), str(module.get_function("double_all")))
+        twin = llvm.parse_bitcode(module.as_bitcode())
+        self.assertEqual(str(twin.get_function("double_all")), str(module.get_function("double_all")))
         self.assertRaisesRegex(RuntimeError, "bitcode parsing error", llvm.parse_bitcode, TWICE.encode())
         self.assertRaisesRegex(RuntimeError, "bitcode parsing error", llvm.parse_bitcode, module.as_bitcode()[:-40])
 

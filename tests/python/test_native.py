@@ -12,7 +12,7 @@ from pathlib import Path
 
 import llathe
 import llathe.binding as llvm
-from support import DOUBLE_ALL, TWICE, builder, empty_folder
+from support import DOUBLE_ALL, TWICE, builder, empty_folder, run
 
 HERE, SCRIPTS = Path(__file__).parent, Path(sys.executable).parent
 MANY = "".join(DOUBLE_ALL.replace("double_all", f"f{index}") for index in range(200))
@@ -26,7 +26,7 @@ def output(*words, **options):
 
 
 def python(code):
-    return output(sys.executable, "-c", code).decode().strip()
+    return output(sys.executable, "-B", "-c", code, cwd=HERE).decode().strip()
 
 
 def compile_many():
@@ -105,6 +105,51 @@ class Concurrency(unittest.TestCase):
 
         with ThreadPoolExecutor(4) as pool:
             self.assertEqual(list(pool.map(simplify, module.functions)), [f"f{index}" for index in range(200)])
+
+    def test_a_pass_may_wait_for_a_thread_which_cannot_reach_its_module(self):
+        class Delegate(llvm.FunctionPass):
+            def run_on_function(self, function, context):
+                seen.append(pool.submit(lambda: len(list(llvm.parse_assembly(MANY).functions))).result(120))
+                seen.append(type(pool.submit(lambda: function.name).exception(120)))
+
+        seen = []
+        with ThreadPoolExecutor(1) as pool:
+            run(llvm.parse_assembly(TWICE), Delegate())
+        self.assertEqual(seen, [200, llvm.StaleError])
+
+    def test_the_interpreter_ends_cleanly_while_a_daemon_thread_is_in_a_pass(self):
+        code = """
+import threading, time
+import llathe.binding as llvm
+from support import TWICE, run
+class Slow(llvm.FunctionPass):
+    def run_on_function(self, function, context):
+        started.set()
+        for _ in range(50): time.sleep(0.001)
+def work():
+    while True: run(llvm.parse_assembly(TWICE), Slow())
+started = threading.Event()
+threading.Thread(target=work, daemon=True).start()
+print(started.wait())"""
+        self.assertEqual(python(code), "True")
+
+    def test_a_thread_with_a_small_stack_reads_the_deepest_input(self):
+        code = """
+import threading
+import llathe, llathe.binding as llvm
+from support import run
+def work():
+    text = "@h = global i8 0 @g = global ptr " + "getelementptr (i8, ptr " * 250 + "@h" + ", i32 1)" * 250
+    module = llvm.parse_assembly(text)
+    run(module, "default<O2>")
+    print(str(module).count("global"), llathe.compile(text).wasm[1:4].decode())
+    try:
+        run(module, type("Idle", (llvm.ModulePass,), {"run_on_module": print})())
+    except llathe.LlatheError as error:
+        print("stack_size" in error.message)
+threading.stack_size(128 << 10)
+threading.Thread(target=work).start()"""
+        self.assertEqual(python(code).split(), ["2", "asm", "True"])
 
     def test_a_forked_process_starts_threads_of_its_own(self):
         expected = compile_many()

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use llathe::command::Installation;
-use llathe::native::Native;
+use llathe::native::{Native, STACK_SIZE};
 use llathe_service::{Channel, Service};
 use pyo3::prelude::*;
 use serde_json::json;
@@ -23,6 +23,9 @@ use threads::SharedThreads;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 const SERVICE: Service<'static> = Service { host: &Native, executor: &SharedThreads, spell: str::to_owned };
+
+/// Recursion over the deepest types and constants fits in this. A thread may have much less.
+const LEAST_STACK: usize = if cfg!(debug_assertions) { 4 << 20 } else { 768 << 10 };
 
 #[pymodule]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
@@ -58,8 +61,20 @@ fn operate(py: Python<'_>, module: u32, operation: &str) -> String {
 }
 
 #[pyfunction]
-fn run_pipeline(py: Python<'_>, module: u32, plan: &str, run_script: Py<PyAny>) -> String {
-    py.detach(|| reply(|| SERVICE.run_pipeline(module, plan, &(Rc::new(PythonScripts(run_script)) as _))))
+fn run_pipeline(py: Python<'_>, module: u32, plan: &str, run_script: Option<Py<PyAny>>) -> String {
+    py.detach(|| {
+        let has_scripts = run_script.is_some();
+        let run = || SERVICE.run_pipeline(module, plan, &(Rc::new(PythonScripts(run_script)) as _));
+        if !has_scripts {
+            reply(run)
+        } else if stacker::remaining_stack().is_some_and(|left| left < LEAST_STACK) {
+            // Python may only run on the stack that its thread was given.
+            let size = LEAST_STACK >> 10;
+            failure("usage", &format!("passes in Python need {size} KiB of stack; raise `threading.stack_size`"))
+        } else {
+            catch_panic(run)
+        }
+    })
 }
 
 #[pyfunction]
@@ -72,11 +87,18 @@ fn run_command(py: Python<'_>, words: Vec<OsString>, script: PathBuf, library: P
     py.detach(|| llathe::command::run(&words, &Installation::Library { script, library }))
 }
 
-/// A module that was being worked on is dropped, so nothing sees it half changed.
 fn reply(work: impl FnOnce() -> String) -> String {
+    stacker::maybe_grow(LEAST_STACK, STACK_SIZE, || catch_panic(work))
+}
+
+/// A module that was being worked on is dropped, so nothing sees it half changed.
+fn catch_panic(work: impl FnOnce() -> String) -> String {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
         let reason = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-        let message = format!("this is a bug in llathe: {}", reason.unwrap_or("it panicked"));
-        json!({ "failure": { "kind": "internal", "message": message } }).to_string()
+        failure("internal", &format!("this is a bug in llathe: {}", reason.unwrap_or("it panicked")))
     })
+}
+
+fn failure(kind: &str, message: &str) -> String {
+    json!({ "failure": { "kind": kind, "message": message } }).to_string()
 }

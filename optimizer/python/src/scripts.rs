@@ -10,8 +10,8 @@ scoped_thread_local! {
     static mut OPERATE: for<'a> &'a mut dyn FnMut(String) -> String
 }
 
-/// The function that runs a stage of a pass.
-pub(crate) struct PythonScripts(pub Py<PyAny>);
+/// The function that runs a stage of a pass, if the pipeline has any.
+pub(crate) struct PythonScripts(pub Option<Py<PyAny>>);
 
 impl Scripts for PythonScripts {
     fn run(
@@ -21,8 +21,9 @@ impl Scripts for PythonScripts {
         function: Option<u32>,
         operate: &mut dyn FnMut(String) -> String,
     ) -> Option<String> {
+        let run_script = self.0.as_ref()?;
         Python::attach(|py| {
-            let run = || self.0.call1(py, (index, stage, function, wrap_pyfunction!(operate_in_pass, py)?));
+            let run = || run_script.call1(py, (index, stage, function, wrap_pyfunction!(operate_in_pass, py)?));
             let thrown = OPERATE.set(operate, run).and_then(|thrown| thrown.extract(py));
             thrown.unwrap_or_else(|error| Some(error.to_string()))
         })
@@ -32,7 +33,7 @@ impl Scripts for PythonScripts {
 #[pyfunction]
 fn operate_in_pass(operation: String) -> PyResult<String> {
     if !OPERATE.is_set() {
-        return Err(PyRuntimeError::new_err("a pass can reach its module only from its own thread"));
+        return Err(PyRuntimeError::new_err("no pass is running on this thread"));
     }
     Ok(OPERATE.with(|operate| operate(operation)))
 }

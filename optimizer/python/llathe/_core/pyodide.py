@@ -38,7 +38,7 @@ def close_module(module: int) -> None:
     _service().closeModule(module)
 
 
-def run_pipeline(module: int, plan: str, run_script: "RunScript") -> str:
+def run_pipeline(module: int, plan: str, run_script: "RunScript | None") -> str:
     """Runs passes on an open module. `run_script` runs a stage of one that is written in Python."""
     reply: str = _service().runPipeline(module, plan, run_script)
     return reply

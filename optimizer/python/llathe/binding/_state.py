@@ -1,10 +1,11 @@
 """The link between the objects of one module and the module itself, which lives in the compiler."""
 
 import itertools
+import threading
 import weakref
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NoReturn
 
 from .. import _core
 from .._errors import LlatheError
@@ -17,26 +18,41 @@ Handle = tuple[str, int, int]
 GLOBAL_KINDS = ("function", "global")
 
 
+class _RunningPasses(threading.local):
+    def __init__(self) -> None:
+        self.stack: list[tuple[ModuleState, Callable[[str], str]]] = []
+        """This thread's passes in Python, each inside the one before, and their ways into their modules."""
+
+
+_running = _RunningPasses()
+
+
 class ModuleState:
     _ids: ClassVar = itertools.count()
-    _passes: ClassVar[list[tuple["ModuleState", Callable[[str], str]]]] = []
-    """The Python passes that are running, each inside the one before, and their ways into their modules."""
 
     def __init__(self) -> None:
         self.id = next(self._ids)
-        self.is_closed = False
+        self.is_closed = self.is_in_pipeline = False
         self._free = weakref.finalize(self, _core.close_module, self.id)
         self._free.atexit = False
         # A handle is good for as long as these hold the token that it was given out with.
         self._globals: dict[Handle, object] = {}
         self._others = object()
 
+    def __reduce__(self) -> NoReturn:
+        # The number would stand for this very module in a copy, and for any other in another process.
+        raise ValueError("a module cannot be pickled or deep-copied; use `clone`, `str` or `as_bitcode`")
+
     def operate(self, operation: object) -> Any:
         request = encode(operation)
         with lock:
             self.require_open()
-            is_innermost = self._passes and self._passes[-1][0] is self
-            reply = self._passes[-1][1](request) if is_innermost else _core.operate(self.id, request)
+            if _running.stack and _running.stack[-1][0] is self:
+                reply = _running.stack[-1][1](request)
+            elif self.is_in_pipeline:
+                raise StaleError("only the pass that is running on this module can use it, and only on its own thread")
+            else:
+                reply = _core.operate(self.id, request)
         with stale_errors:
             return decode(reply)
 
@@ -46,7 +62,7 @@ class ModuleState:
 
     def require_idle(self, action: str) -> None:
         self.require_open()
-        if any(state is self for state, _ in self._passes):
+        if self.is_in_pipeline:
             raise LlatheError(f"a pass cannot {action} the module that it runs on")
 
     def token(self, handle: Handle) -> object:
@@ -66,11 +82,11 @@ class ModuleState:
 
     @contextmanager
     def in_pass(self, operate: Callable[[str], str]) -> Iterator[None]:
-        self._passes.append((self, operate))
+        _running.stack.append((self, operate))
         try:
             yield
         finally:
-            self._passes.pop()
+            _running.stack.pop()
             self.expire_values()
 
     def close(self) -> None:

@@ -59,11 +59,10 @@ class ObjectRef:
     """Whether another object disposes of it."""
 
     def close(self) -> None:
-        try:
-            if not self._closed and not self._owned:
-                self._dispose()
-        finally:
-            self.detach()
+        is_ours = not (self._closed or self._owned)
+        self.detach()
+        if is_ours:
+            self._dispose()
 
     def detach(self) -> None:
         """Closes it without disposing of what it stands for."""

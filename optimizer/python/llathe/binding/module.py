@@ -62,8 +62,9 @@ class ModuleRef(ObjectRef):
 
     def clone(self) -> "ModuleRef":
         copy = ModuleRef(ModuleState(), self._name)
-        self._require_idle("clone")
-        copy._call("cloneModule", {"original": self._state.id})
+        with lock:
+            self._require_idle("clone")
+            copy._call("cloneModule", {"original": self._state.id})
         return copy
 
     def link_in(self, other: "ModuleRef", preserve: bool = False) -> None:
@@ -168,9 +169,10 @@ class ModuleRef(ObjectRef):
         return value._current()
 
     def close(self) -> None:
-        if not self._closed and not self._state.is_closed:
-            self._state.require_idle("close")
-        super().close()
+        with lock:
+            if not self._closed and not self._state.is_closed:
+                self._state.require_idle("close")
+            super().close()
 
     def _dispose(self) -> None:
         self._state.close()

@@ -8,6 +8,7 @@ from .._errors import LlatheError
 from .._options import PipelineOptions, RunOptions, Tuning, to_request
 from .._results import Report
 from .._service import decode, encode
+from . import _shutdown as shutdown
 from . import options as process
 from ._catalogue import FunctionSteps, ModuleSteps, RefPruneSubpasses
 from ._measures import (
@@ -188,7 +189,8 @@ class NewPassManager(FunctionSteps, ObjectRef):
         options["tuning"] = process.tuning | (pb._tuning if self._tuning is None else self._tuning)
         options["timings"] = bool(timers or given.get("timings"))
         options["statistics"] = given.get("statistics") or any("refprune" in text for text, _ in self._parts)
-        with lock:
+        # Passes in Python may wait for other threads, which then need the lock.
+        with shutdown.held_off() if self._scripts else lock:
             module, function = self._subject(IR)
             if function is not None and function.is_declaration:
                 return Report(False, False, [], {}, [], [], [], 0, 0), []
@@ -204,6 +206,7 @@ class NewPassManager(FunctionSteps, ObjectRef):
             }
             summary = _run_plan(module, encode(plan), scripts)
             report = Report._read(summary)
+        with lock:
             count_pruned(report.statistics)
             for handler in timers:
                 handler._record(report.timings)
@@ -213,11 +216,16 @@ class NewPassManager(FunctionSteps, ObjectRef):
 
 def _run_plan(module: ModuleRef, plan: str, scripts: Scripts) -> Any:
     state = module._state
-    module._require_idle("start a pipeline on")
-    # An unfinished module is refused while its values can still be used to finish it.
-    module._operate("verifyIfEdited")
-    state.expire_values()
-    reply = _core.run_pipeline(state.id, plan, scripts.run)
+    with lock:
+        module._require_idle("start a pipeline on")
+        # An unfinished module is refused while its values can still be used to finish it.
+        module._operate("verifyIfEdited")
+        state.expire_values()
+        state.is_in_pipeline = True
+    try:
+        reply = _core.run_pipeline(state.id, plan, scripts.run if scripts.passes else None)
+    finally:
+        state.is_in_pipeline = False
     try:
         with stale_errors:
             return decode(reply)

@@ -1,7 +1,7 @@
 """Passes that are written in Python. They run in a pipeline beside the built-in ones.
 
-If one raises or leaves invalid IR, what it worked on is put back, and the run raises a `LlatheError` that names the
-pass, the step and the function.
+If one raises or leaves invalid IR, the function or module that it was working on is put back,
+and the run raises a `LlatheError` that names the pass, the step and the function.
 """
 
 import abc
@@ -9,6 +9,7 @@ import inspect
 from collections.abc import Callable, Sequence
 from typing import Literal
 
+from . import _shutdown
 from .module import ModuleRef
 from .value import ValueRef
 
@@ -67,7 +68,7 @@ class Scripts:
     """The Python passes of one run, as the service asks for them."""
 
     def __init__(self, module: ModuleRef, passes: Sequence[FunctionPass | ModulePass]) -> None:
-        self._module, self._passes = module, passes
+        self._module, self.passes = module, passes
         self.raised: BaseException | None = None
 
     def describe(self) -> list[dict[str, object]]:
@@ -83,12 +84,13 @@ class Scripts:
                 "finalize": has(script, "finalize"),
                 "requires": list(script.requires),
             }
-            for script in self._passes
+            for script in self.passes
         ]
 
     def run(self, index: int, stage: str, function: int | None, operate: Callable[[str], str]) -> str | None:
-        script, module = self._passes[index], self._module
+        script, module = self.passes[index], self._module
         try:
+            _shutdown.end_thread_if_exiting()
             with module._state.in_pass(operate):
                 subject = module if function is None else ValueRef(module, ("function", function, 0))
                 hook = stage if stage != "run" else "run_on_module" if function is None else "run_on_function"

@@ -46,3 +46,10 @@ class EngineTest(unittest.TestCase):
         address = self.engine.get_global_value_address(name)
         self.assertNotEqual(address, 0, name)
         return ctypes.c_int.from_address(address)
+
+    def assert_fails(self, message, function, *arguments):
+        """`ctypes` expects no exception from a `CFUNCTYPE`, so Python wraps it."""
+        with self.assertRaises(SystemError) as caught:
+            function(*arguments)
+        self.assertIsInstance(caught.exception.__cause__, RuntimeError)
+        self.assertRegex(str(caught.exception.__cause__), message)

@@ -107,13 +107,6 @@ class Constructors(EngineTest):
 
 
 class Traps(EngineTest):
-    def assert_fails(self, message, function, *arguments):
-        """`ctypes` expects no exception from a `CFUNCTYPE`, so Python wraps it."""
-        with self.assertRaises(SystemError) as caught:
-            function(*arguments)
-        self.assertIsInstance(caught.exception.__cause__, RuntimeError)
-        self.assertRegex(str(caught.exception.__cause__), message)
-
     def test_a_trap_is_an_exception_and_the_stack_is_restored(self):
         self.add("""
             define i64 @divide(i64 %x) {

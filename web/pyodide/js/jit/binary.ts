@@ -11,6 +11,11 @@ export const Section = {
 };
 export const Kind = { Function: 0, Table: 1, Memory: 2, Global: 3, Tag: 4 };
 export const Type = { I32: 0x7f, I64: 0x7e, F32: 0x7d, F64: 0x7c, V128: 0x7b, FuncRef: 0x70, ExternRef: 0x6f };
+export const Op = {
+  Unreachable: 0, Nop: 0x01, If: 0x04, End: 0x0b, Call: 0x10, CallIndirect: 0x11, ReturnCallIndirect: 0x13, Drop: 0x1a,
+  LocalGet: 0x20, LocalSet: 0x21, LocalTee: 0x22, GlobalGet: 0x23, GlobalSet: 0x24, I32Const: 0x41, Below: 0x49, Above: 0x4b,
+  Add: 0x6a, Sub: 0x6b, And: 0x71, Or: 0x72, Wrap: 0xa7,
+};
 
 export const TYPE_NAMES = new Map(Object.entries(Type).map(([name, code]) => [code, name.toLowerCase()]));
 
@@ -163,6 +168,16 @@ export type Encoded = number | Uint8Array | Encoded[];
 
 export function unsigned(value: number): number[] {
   return value < 0x80 ? [value] : [(value & 0x7f) | 0x80, ...unsigned(value >>> 7)];
+}
+
+export function signed(value: number): number[] {
+  return value >= -0x40 && value < 0x40 ? [value & 0x7f] : [(value & 0x7f) | 0x80, ...signed(value >> 7)];
+}
+
+/** A list that is encoded already, with more elements. */
+export function extended(encoded: Uint8Array, more: Encoded[]): Encoded {
+  const reader = new Reader(encoded);
+  return [unsigned(reader.unsigned() + more.length), encoded.subarray(reader.offset), more];
 }
 
 export function sized(contents: Encoded): Encoded {

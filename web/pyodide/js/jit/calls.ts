@@ -1,11 +1,10 @@
 // Small modules that stand between a call and its target, so that no call passes through JavaScript.
 import {
-  compile, type Encoded, functionType, importList, instantiate, Kind, list, name, Section, type Signature, sized,
+  compile, type Encoded, functionType, importList, instantiate, Kind, list, name, Op, Section, type Signature, sized,
   Type, TYPE_NAMES, unsigned,
 } from "./binary.js";
 import type { Callable } from "./image.js";
 
-const Op = { Unreachable: 0, End: 0x0b, Call: 0x10, CallIndirect: 0x11, Drop: 0x1a, LocalGet: 0x20, I32Const: 0x41, Wrap: 0xa7 };
 const ZEROS = new Map<number, Encoded>([
   [Type.I32, [Op.I32Const, 0]],
   [Type.I64, [0x42, 0]],

@@ -2,12 +2,9 @@
 //
 // Each of them slows every change of the table, and V8 before version 12 gives each a copy of it: about a megabyte. So
 // after the first few, an object's `call_indirect` becomes a call of a function that all share, one for each signature.
-import { Kind, Section, type WasmFile } from "./binary.js";
+import { Kind, Op, Section, type WasmFile } from "./binary.js";
 import { FUNCTION_TABLE } from "./image.js";
-import { type Linking, patch, type Relocation } from "./linking.js";
-
-const Op = { Nop: 0x01, Call: 0x10, CallIndirect: 0x11, ReturnCallIndirect: 0x13 };
-const INDEX_SIZE = 5;
+import { INDEX_SIZE, type Linking, patch, type Relocation } from "./linking.js";
 
 export class IndirectCalls {
   readonly #code: Uint8Array;

@@ -1,6 +1,9 @@
 // Reads the sections `linking` and `reloc.*` of an object, as the tool conventions on linking describe them.
-import { at, damaged, Kind, Reader, Refusal, Section, type WasmFile } from "./binary.js";
+import { at, damaged, Kind, Op, Reader, Refusal, Section, type WasmFile } from "./binary.js";
 import type { Image, Sym } from "./image.js";
+
+/** How many bytes the code has for a number that is relocated. */
+export const INDEX_SIZE = 5;
 
 const VERSION = 2;
 const Subsection = { Segments: 5, Constructors: 6, Symbols: 8 };
@@ -104,8 +107,7 @@ export class Linking {
 }
 
 function readSegment(reader: Reader): Uint8Array {
-  const I32_CONST = 0x41;
-  if (reader.unsigned() !== 0 || reader.byte() !== I32_CONST) throw damaged();
+  if (reader.unsigned() !== 0 || reader.byte() !== Op.I32Const) throw damaged();
   reader.signed();
   reader.byte();
   return reader.sized();
@@ -121,7 +123,7 @@ function readRelocation(reader: Reader): Relocation {
 
 /** Writes a number in the five bytes that the code has for it, or the four of the data. */
 export function patch(section: Uint8Array, { encoding, offset }: Relocation, value: number): void {
-  const size = encoding === "word" ? 4 : 5;
+  const size = encoding === "word" ? 4 : INDEX_SIZE;
   if (offset + size > section.length) throw damaged();
   for (let index = 0; index < 4; index++) {
     section[offset + index] = encoding === "word" ? value >>> (8 * index) : (value >>> (7 * index)) | 0x80;

@@ -1,12 +1,13 @@
 // Loads a relocatable object. Addresses are written into its code, which so runs as if it had been linked statically.
 import {
-  at, compile, damaged, type Encoded, functionType, type Import, importList, instantiate, Kind, list, name,
+  at, compile, damaged, type Encoded, extended, functionType, type Import, importList, instantiate, Kind, list, name,
   type Reader, Section, sized, unsigned, type WasmFile,
 } from "./binary.js";
 import { withSlot } from "./calls.js";
 import { FUNCTION_TABLE, global, type Image, isAddressImport, type Placement, type Sym, table } from "./image.js";
 import { IndirectCalls } from "./indirect-calls.js";
 import { Linking, type ObjectSym, patch } from "./linking.js";
+import { StackChecks } from "./stack-checks.js";
 
 /** Position-independent code and thread-local variables add these to their addresses. */
 const BASES = ["__memory_base", "__table_base", "__tls_base"];
@@ -16,6 +17,7 @@ export class ObjectFile implements Image {
   readonly #file: WasmFile;
   readonly #linking: Linking;
   readonly #indirect: IndirectCalls;
+  readonly #stackChecks: StackChecks;
   /** Whether it imports the table. Loading changes the code, so a second attempt has to do as the first. */
   #hasTable: boolean | undefined;
   /** What the code calls. */
@@ -31,6 +33,7 @@ export class ObjectFile implements Image {
   constructor(file: WasmFile, linking: Reader) {
     [this.#file, this.#linking] = [file, new Linking(file, linking)];
     this.#indirect = new IndirectCalls(file, this.#linking);
+    this.#stackChecks = new StackChecks(file, this.#linking);
     const { symbols, inCode, inData } = this.#linking;
     ({ size: this.size, alignment: this.alignment, constructors: this.constructors } = this.#linking);
     for (const { meaning, target } of [...inCode, ...inData]) {
@@ -58,6 +61,10 @@ export class ObjectFile implements Image {
       return replacements.get(symbol) ?? placeOf(symbol).index + shift;
     };
     this.#relocate(placement, indexOf);
+    const firstCheck = file.functionTypes.length + replaced.length + dispatched.length;
+    const checks = this.#stackChecks.redirect(firstCheck, placement.process.stack);
+    const types = [...file.types, ...dispatched.map(withSlot)];
+    const checkTypes = checks.map(({ signature }) => unsigned(types.push(signature) - 1));
 
     const imports = this.#imports(placement, replaced);
     for (const [position, signature] of dispatched.entries()) {
@@ -66,14 +73,16 @@ export class ObjectFile implements Image {
     const own = this.symbols.filter((symbol) => symbol.place && symbol.isDefined && placement.isOwn(symbol));
     const exported = own.filter((symbol) => symbol.binding !== "local" || this.#named.has(symbol));
     const names = new Map(own.filter(({ kind }) => kind === "function").map((symbol) => [indexOf(symbol), symbol.name]));
+    for (const position of checks.keys()) names.set(firstCheck + position, "check for stack overflow");
     const nameMap = list([...names].sort((a, b) => a[0] - b[0]).map(([index, text]) => [unsigned(index), name(text)]));
     const kept = (id: number): [number, Encoded] => [id, file.contents(id)];
     const module = compile([
-      [Section.Type, list([...file.types, ...dispatched.map(withSlot)].map(functionType))],
+      [Section.Type, list(types.map(functionType))],
       [Section.Import, importList(imports.map(([description]) => description))],
-      ...[Section.Function, Section.Table, Section.Global].map(kept),
+      [Section.Function, extended(file.contents(Section.Function), checkTypes)],
+      ...[Section.Table, Section.Global].map(kept),
       [Section.Export, list(exported.map((it, position) => [name(String(position)), placeOf(it).kind, unsigned(indexOf(it))]))],
-      kept(Section.Code),
+      [Section.Code, extended(file.contents(Section.Code), checks.map(({ body }) => body))],
       [Section.Custom, [name("name"), FUNCTION_NAMES, sized(nameMap)]],
     ]);
     const exports = instantiate(module, imports.map(([, value]) => value));

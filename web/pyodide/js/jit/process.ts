@@ -1,7 +1,9 @@
 // Pyodide as the process that code is loaded into: its memory, its table of functions, and its symbols.
-import { Refusal, type Signature, Type } from "./binary.js";
+import { Refusal, type Signature } from "./binary.js";
 import { dispatch, key, wrap } from "./calls.js";
+import { findResultType, fitArguments, fitResult, ZERO } from "./from-python.js";
 import type { Callable } from "./image.js";
+import type { StackBounds } from "./stack-checks.js";
 
 /** What is used of Emscripten's `Module`. Names that start with `_` are functions of C. */
 interface Emscripten {
@@ -16,6 +18,8 @@ interface Emscripten {
   stringToUTF8OnStack(text: string): number;
   ExitStatus: new () => unknown;
   _calloc(count: number, size: number): number;
+  _emscripten_stack_get_base(): number;
+  _emscripten_stack_get_end(): number;
   _free(address: number): void;
   _PyErr_SetString(type: number, message: number): void;
   _PyGILState_Ensure(): number;
@@ -28,6 +32,8 @@ interface Emscripten {
 const TABLE_STEP = 1024;
 /** How many objects may import the table although they could do without. See `indirect-calls.ts`. */
 const TABLE_IMPORTS = 32;
+/** How much of the stack is kept for what is not checked: small frames of leaves, and the functions of the interpreter. */
+const STACK_MARGIN = 256 * 1024;
 /** Where a `PyThreadState` of CPython 3.14 has `py_recursion_remaining`. */
 const RECURSION_REMAINING = 32;
 
@@ -35,6 +41,8 @@ export class Process {
   readonly #module: Emscripten;
   readonly memory: WebAssembly.Memory;
   readonly table: WebAssembly.Table;
+  /** These never change: to switch stacks, Pyodide copies their contents. */
+  readonly stack: StackBounds;
   #nextSlot = 0;
   #endOfSlots = 0;
   #tableImports = 0;
@@ -45,6 +53,7 @@ export class Process {
   constructor(module: Emscripten) {
     this.#module = module;
     [this.memory, this.table] = [module.memory, module.wasmTable];
+    this.stack = { low: module._emscripten_stack_get_end() + STACK_MARGIN, high: module._emscripten_stack_get_base() };
     this.#words = new Int32Array(this.memory.buffer);
   }
 
@@ -124,19 +133,23 @@ export class Process {
       const isEnd = error instanceof module.ExitStatus || (error as { pyodide_fatal_error?: boolean }).pyodide_fatal_error;
       // Frames of Python's that were unwound, or a GIL that has changed hands, cannot be put right.
       if (isEnd || thread !== module._PyThreadState_GetUnchecked() || depth !== this.#pythonDepth()) throw error;
+      const message = error instanceof Error ? error.message : "nothing caught its exception";
+      const reason = module.stackSave() < this.stack.low ? "stack overflow" : message;
       module.stackRestore(stack);
-      throw new Refusal(`the call of ${what} failed: ${error instanceof Error ? error.message : "nothing caught its exception"}`);
+      throw new Refusal(`the call of ${what} failed: ${reason}`);
     }
   }
 
-  #forPython(fn: Callable, what: string, { results }: Signature): Callable {
+  #forPython(fn: Callable, what: string, signature: Signature): Callable {
     return (...args) => {
       try {
-        return this.run(fn, what, args);
+        const result = this.run(fn, what, fitArguments(args, signature, what));
+        const expected = () => findResultType((address) => this.#word(address), this.#module.stackSave(), args.length);
+        return fitResult(result, signature, what, expected);
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
         this.#raise(error.message);
-        return results[0] === Type.I64 ? 0n : 0;
+        return ZERO;
       }
     };
   }

@@ -1,5 +1,5 @@
 // Loads a side module, as the tool conventions on dynamic linking describe it.
-import { at, damaged, type Import, Kind, type Reader, Refusal, Section, Type, type WasmFile } from "./binary.js";
+import { at, damaged, type Import, Kind, Op, type Reader, Refusal, Section, Type, type WasmFile } from "./binary.js";
 import { type Callable, FUNCTION_TABLE, global, type Image, isAddressImport, type Placement, type Sym } from "./image.js";
 
 const Subsection = { Memory: 1, Needed: 2, Imports: 4 };
@@ -67,8 +67,7 @@ function readExports(file: WasmFile): Sym[] {
 
 /** The functions of the one segment, which starts at the table's base. */
 function readElements(reader: Reader): number[] {
-  const GLOBAL_GET = 0x23;
-  if (reader.unsigned() !== 0 || reader.byte() !== GLOBAL_GET) throw damaged();
+  if (reader.unsigned() !== 0 || reader.byte() !== Op.GlobalGet) throw damaged();
   reader.unsigned();
   reader.byte();
   return reader.list(() => reader.unsigned());

@@ -40,9 +40,12 @@ def widen_integers(sources: Sources) -> None:
     attribute = "wasm32.integers.attribute"
     sources.python("core/typing/context.py").rename("getattr", attribute, "BaseContext.resolve_module_constants")
     sources.python("core/base.py").rename("getattr", attribute, "BaseContext.get_getattr")
+    sources.python("core/consts.py").rename("getattr", attribute, "ConstantInference._infer_getattr")
 
     # Where Numba itself asks NumPy or C for the default integer.
     sources.python("core/typing/npydecl.py").rename("np.dtype", "wasm32.integers.dtype", "parse_dtype")
+    sources.python("np/npyimpl.py").rename("np.dtype", "wasm32.integers.dtype", "_make_dtype_object")
+    sources.python("np/arraymath.py").assign("dtype", "np.promote_types({}, np.int64)", "np_vander")
     sources.python("np/arrayobj.py").rename("np.dtype", "wasm32.integers.dtype", "_arange_dtype")
     sources.python("np/numpy_support.py").rename("np.dtype", "wasm32.integers.dtype", "map_arrayscalar_type")
     sources.python("np/random/legacy.py").rename("np.intp", "np.int64")

@@ -1,5 +1,6 @@
 """What the names of the default integer mean in compiled code: the same as on 64-bit Linux."""
 
+import re
 import sys
 from typing import Any
 
@@ -10,6 +11,7 @@ MAXSIZE = 2**63 - 1
 _SIGNED = ("int", "int_", "intp", "long", "l", "n", "p")
 _UNSIGNED = ("uint", "uintp", "ulong", "L", "N", "P")
 _TYPES: dict[str, type] = {**dict.fromkeys(_SIGNED, np.int64), **dict.fromkeys(_UNSIGNED, np.uint64)}
+_CODES = {name: np.dtype(scalar).char for name, scalar in _TYPES.items()}
 
 
 def attribute(owner: object, name: str, *default: object) -> Any:
@@ -24,4 +26,7 @@ def dtype(description: Any) -> Any:
     """As `np.dtype`."""
     if description is int:
         return np.dtype(np.int64)
-    return np.dtype(_TYPES.get(description.lstrip("<=|"), description) if isinstance(description, str) else description)
+    if isinstance(description, str):
+        # A name may follow a byte order or a count, or be one of a record's fields.
+        description = re.sub(r"[A-Za-z]\w*", lambda name: _CODES.get(name[0], name[0]), description)
+    return np.dtype(description)

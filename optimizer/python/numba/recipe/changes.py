@@ -53,6 +53,10 @@ def widen_integers(sources: Sources) -> None:
     # As on Windows, NumPy's loops over 64-bit integers are those of `long long`.
     sources.python("np/ufunc_db.py").rename("IS_WIN32", "True")
 
+    # Where NumPy infers a dtype before Numba sees the value.
+    sources.python("np/ufunc/dufunc.py").decorate("DUFunc", "wasm32.ufuncs.with_wide_integers")
+    sources.python("np/ufunc/gufunc.py").decorate("GUFunc", "wasm32.ufuncs.with_wide_integers")
+
 
 def widen_hashes(sources: Sources) -> None:
     hashing = sources.python("cpython/hashing.py")

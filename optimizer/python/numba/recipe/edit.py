@@ -46,12 +46,12 @@ class PythonFile:
         self._replace(list(uses), new)
 
     def decorate(self, scope: str, decorator: str) -> None:
-        """Gives a function an outermost decorator."""
-        function = self._scope(scope)
-        if not isinstance(function, ast.FunctionDef):
-            raise MissingPlace(self.path, f"a function `{scope}`")
-        lines, line = self._lines(), _first_line(function)
-        lines.insert(line - 1, f"{' ' * function.col_offset}@{decorator}\n".encode())
+        """Gives a function or class an outermost decorator."""
+        definition = self._scope(scope)
+        if not isinstance(definition, Definition):
+            raise MissingPlace(self.path, "the name of a function or class")
+        lines, line = self._lines(), _first_line(definition)
+        lines.insert(line - 1, f"{' ' * definition.col_offset}@{decorator}\n".encode())
         self._write(self._with_imports(lines, decorator, line))
 
     def _scope(self, scope: str) -> ast.Module | Definition:

@@ -119,11 +119,10 @@ class NewPassManager(FunctionSteps, ObjectRef):
     def __init__(self) -> None:
         if type(self) is NewPassManager:
             raise TypeError("make a ModulePassManager or a FunctionPassManager")
-        with lock:
-            # Pipeline text, each with the pass that it follows unless it comes last.
-            self._parts: list[tuple[str, str | None]] = []
-            self._scripts: list[PythonPass] = []
-            self._tuning: Tuning | None = None
+        # Pipeline text, each with the pass that it follows unless it comes last.
+        self._parts: list[tuple[str, str | None]] = []
+        self._scripts: list[PythonPass] = []
+        self._tuning: Tuning | None = None
 
     def add_pass(self, passes: str | PythonPass) -> Self:
         """Appends pipeline text such as `sroa,licm`, or a pass in Python."""

@@ -2,7 +2,7 @@
 
 use std::time::SystemTime;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use pico_args::Arguments;
 
 use crate::process::{Run, cargo};
@@ -13,9 +13,7 @@ const TESTS: &str = "--test-threads=5";
 pub fn run(mut arguments: Arguments) -> Result<()> {
     let minutes: f64 = arguments.opt_value_from_str("--minutes")?.unwrap_or(30.0);
     let seed = arguments.opt_value_from_str("--seed")?.unwrap_or(SystemTime::UNIX_EPOCH.elapsed()?.as_secs() << 16);
-    if let Some(unknown) = arguments.finish().first() {
-        bail!("{unknown:?} is not an option of `fuzz`");
-    }
+    crate::refuse_more(arguments, "fuzz")?;
     cargo()
         .args([
             "test",

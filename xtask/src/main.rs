@@ -108,6 +108,11 @@ fn run(mut arguments: Arguments) -> Result<()> {
     }
 }
 
+/// Fails if the command `name` has left an argument unread.
+fn refuse_more(arguments: Arguments, name: &str) -> Result<()> {
+    arguments.finish().first().map_or(Ok(()), |unknown| bail!("{unknown:?} is not an option of `{name}`"))
+}
+
 /// The top folder of the project.
 fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is a folder of the project")

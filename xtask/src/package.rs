@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use pico_args::Arguments;
 
 use crate::process::{Run, command};
@@ -29,9 +29,7 @@ pub fn profile(arguments: &mut Arguments) -> Profile {
 
 pub fn run(mut arguments: Arguments) -> Result<()> {
     let profile = profile(&mut arguments);
-    if let Some(unknown) = arguments.finish().first() {
-        bail!("{unknown:?} is not an option of `package`");
-    }
+    crate::refuse_more(arguments, "package")?;
     build(&wasm::cargo_build(profile)?)?;
     println!("{}", pack(&root().join("dist"))?.display());
     Ok(())

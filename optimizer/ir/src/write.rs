@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::{Context, Function, FunctionInfo, Global, GlobalData, GlobalKind, Sort, Symbol, Type, Value};
+use crate::{Context, Function, Global, GlobalData, GlobalKind, Sort, Type, Value};
 
 /// What is written for a struct type or local value: its number if it has no name, else 0 or a suffix.
 pub(crate) type Tag = u32;
@@ -62,11 +62,4 @@ pub(crate) fn tagged_locals(function: Function, take: &mut dyn FnMut(Value, Tag)
     for (&value, tag) in values.iter().zip(unique_tags(values.iter().map(|&value| function.body().name(value)))) {
         take(value, tag);
     }
-}
-
-/// The declaration of an intrinsic that passes have begun to call.
-pub(crate) fn intrinsic_declaration(cx: &Context, name: Symbol, function_type: Type) -> GlobalData {
-    let mut data = GlobalData::new(name, function_type, GlobalKind::Function(FunctionInfo::default()));
-    data.address_space = cx.data_layout().program_space;
-    data
 }

@@ -25,9 +25,8 @@ fn maturin() -> Result<Command> {
 
 pub fn wheel(mut arguments: Arguments) -> Result<()> {
     let (profile, only) = (package::profile(&mut arguments), arguments.opt_value_from_str::<_, String>("--only")?);
-    if let Some(unknown) = arguments.finish().first() {
-        bail!("{unknown:?} is not an option of `wheel`");
-    } else if let Some(other) = only.as_deref().filter(|only| !["native", "pyodide"].contains(only)) {
+    crate::refuse_more(arguments, "wheel")?;
+    if let Some(other) = only.as_deref().filter(|only| !["native", "pyodide"].contains(only)) {
         bail!("`--only` takes `native` or `pyodide`, not `{other}`");
     }
     if only.as_deref() != Some("pyodide") {

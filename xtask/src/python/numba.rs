@@ -5,12 +5,12 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use pico_args::Arguments;
 
 use crate::process::{Run, command, search_path};
 use crate::site::serve;
-use crate::{package, root, test, tools};
+use crate::{package, refuse_more, root, test, tools};
 
 const SITE: &str = "dist/numba-example";
 
@@ -49,10 +49,6 @@ pub fn serve(mut arguments: Arguments) -> Result<()> {
     prepare(&mut arguments)?;
     refuse_more(arguments, "serve-numba")?;
     serve::preview(port).args(["--outDir", SITE]).run()
-}
-
-fn refuse_more(arguments: Arguments, name: &str) -> Result<()> {
-    arguments.finish().first().map_or(Ok(()), |unknown| bail!("{unknown:?} is not an option of `{name}`"))
 }
 
 fn work_folder() -> PathBuf {

@@ -6,7 +6,7 @@ pub mod serve;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use pico_args::Arguments;
 
 use crate::process::Run;
@@ -20,9 +20,7 @@ const VITE_CONFIG: &str = "web/playground/vite.config.mjs";
 
 pub fn run(mut arguments: Arguments) -> Result<()> {
     let profile = package::profile(&mut arguments);
-    if let Some(unknown) = arguments.finish().first() {
-        bail!("{unknown:?} is not an option of `site`");
-    }
+    crate::refuse_more(arguments, "site")?;
     println!("{}", build(profile)?.display());
     Ok(())
 }

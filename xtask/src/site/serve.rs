@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use pico_args::Arguments;
 
 use crate::process::Run;
@@ -11,9 +11,7 @@ use crate::{package, tools};
 pub fn run(mut arguments: Arguments) -> Result<()> {
     let profile = package::profile(&mut arguments);
     let port = port(&mut arguments)?;
-    if let Some(unknown) = arguments.finish().first() {
-        bail!("{unknown:?} is not an option of `serve`");
-    }
+    crate::refuse_more(arguments, "serve")?;
     super::build(profile)?;
     preview(port).args(["--config", super::VITE_CONFIG]).run()
 }

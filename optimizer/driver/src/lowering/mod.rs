@@ -6,7 +6,7 @@ mod reach;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use llathe_ir::{Attr, Executor, Global, GlobalKind, Module, Symbol};
+use llathe_ir::{Attr, Executor, Global, Module, Symbol};
 use llathe_passes::{Pass, PassContext, PassId, PassInfo, PassKind, PipelineError, Registry, RunError};
 use llathe_wasm::{Options, Output};
 
@@ -103,14 +103,13 @@ fn prepare(module: &mut Module, options: &Options, executor: &dyn Executor) {
 /// Appends to the `target-features` of every function.
 fn add_features(module: &mut Module, list: &str) {
     let ids: Vec<Global> = module.definitions().map(|f| f.id).collect();
-    let (cx, key) = (&mut module.cx, Symbol::TARGET_FEATURES);
+    let key = Symbol::TARGET_FEATURES;
     for id in ids {
-        let (attrs, set) = (cx.global_attrs(id), cx.function_attrs(cx.global_attrs(id)));
-        let features = cx.string_attr(set, key).map_or_else(|| list.into(), |own| format!("{},{list}", cx.text(own)));
-        let attrs = cx.with_function_attrs(attrs, cx.with_attr(set, Attr::String(key, cx.symbol(features))));
-        if let GlobalKind::Function(info) = &mut cx.global_mut(id).kind {
-            info.attrs = attrs;
-        }
+        module.cx.map_function_attrs(id, |cx, set| {
+            let own = cx.string_attr(set, key);
+            let features = own.map_or_else(|| list.into(), |own| format!("{},{list}", cx.text(own)));
+            cx.with_attr(set, Attr::String(key, cx.symbol(features)))
+        });
     }
 }
 

@@ -7,7 +7,7 @@ mod program;
 use std::cell::RefCell;
 use std::time::Duration;
 
-use llathe_ir::{AttrKind, Executor, Global, GlobalKind, Module, Serial, text};
+use llathe_ir::{AttrKind, Executor, Global, Module, Serial, text};
 use llathe_passes::{
     Clock, FunctionPipeline, Listener, Pipeline, PipelineBuilder, PipelineError, Registry, RunError, RunOptions,
     Timers, Tuning,
@@ -216,14 +216,8 @@ impl<'a> Session<'a> {
         }
         let marked: Vec<Global> =
             module.definitions().filter(|f| f.has_attr(AttrKind::OptNone)).map(|f| f.id).collect();
-        let cx = &mut module.cx;
         for id in marked {
-            let list = cx.global_attrs(id);
-            let set = cx.without_attrs(cx.function_attrs(list), &[AttrKind::OptNone, AttrKind::NoInline]);
-            let list = cx.with_function_attrs(list, set);
-            if let GlobalKind::Function(info) = &mut cx.global_mut(id).kind {
-                info.attrs = list;
-            }
+            module.cx.map_function_attrs(id, |cx, set| cx.without_attrs(set, &[AttrKind::OptNone, AttrKind::NoInline]));
         }
     }
 

@@ -1,5 +1,7 @@
 //! Functions, variables, aliases and ifuncs: all but the bodies of functions.
 
+use rustc_hash::FxHashMap;
+
 use super::{Align, Attachments, AttrKind, AttrList, AttrSet, Context, Symbol, Type};
 use crate::keyword::keywords;
 use crate::{CallingConvention, Global, SourcePos, Value};
@@ -269,7 +271,7 @@ impl Context {
     }
 
     /// Gives the data of each key to its value. The keys and the values are the same named globals.
-    pub(crate) fn permute_globals(&mut self, moves: &rustc_hash::FxHashMap<Global, Global>) {
+    pub(crate) fn permute_globals(&mut self, moves: &FxHashMap<Global, Global>) {
         let taken: Vec<_> = moves.iter().map(|(&from, &to)| (to, self.globals[from].take())).collect();
         for (id, data) in taken {
             self.global_names.extend(data.as_ref().map(|data| (data.name, id)));
@@ -340,6 +342,33 @@ impl Context {
     #[inline]
     pub fn global_attrs(&self, id: Global) -> AttrList {
         self.global(id).as_function().map_or(AttrList::EMPTY, |info| info.attrs)
+    }
+
+    /// Changes the attributes of the function `id` itself, and says whether they differ. Panics if it is no function.
+    pub fn map_function_attrs(&mut self, id: Global, map: impl FnOnce(&Self, AttrSet) -> AttrSet) -> bool {
+        let old = self.global_attrs(id);
+        let new = self.with_function_attrs(old, map(self, self.function_attrs(old)));
+        match &mut self.global_mut(id).kind {
+            GlobalKind::Function(info) => info.attrs = new,
+            _ => panic!("{id} is not a function"),
+        }
+        new != old
+    }
+
+    /// What declares an intrinsic that is called without a declaration.
+    pub fn intrinsic_declaration(&self, name: Symbol, function_type: Type) -> GlobalData {
+        let mut data = GlobalData::new(name, function_type, GlobalKind::Function(FunctionInfo::default()));
+        data.address_space = self.data_layout().program_space;
+        data
+    }
+
+    /// The globals in each comdat, in order.
+    pub fn comdat_members(&self) -> FxHashMap<Symbol, Vec<Global>> {
+        let mut comdats: FxHashMap<Symbol, Vec<Global>> = FxHashMap::default();
+        for (id, comdat) in self.globals().filter_map(|(id, data)| Some((id, data.comdat?))) {
+            comdats.entry(comdat).or_default().push(id);
+        }
+        comdats
     }
 
     /// Whether the function `id` itself has an attribute.

@@ -1,11 +1,11 @@
 //! Links one module into another that is in use, as LLVM's `Linker::linkInModule` does.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::resolve::is_public;
 use super::{LinkError, modules};
 use crate::Linkage::AvailableExternally;
-use crate::{Global, GlobalData, Module, Symbol};
+use crate::{Global, GlobalData, Module};
 
 /// Adds `input` to `module`. Both are verified. Of the declarations of `input`, and of its definitions that may be
 /// discarded, only those come along that something needs. Linear in the size of both.
@@ -34,10 +34,7 @@ fn drop_unneeded(input: &mut Module, module: &Module) {
         Some(found) => data.is_declaration() || found.is_declaration() || found.linkage == AvailableExternally,
         None => false,
     };
-    let mut comdats: FxHashMap<Symbol, Vec<Global>> = FxHashMap::default();
-    for (id, comdat) in cx.globals().filter_map(|(id, data)| Some((id, data.comdat?))) {
-        comdats.entry(comdat).or_default().push(id);
-    }
+    let mut comdats = cx.comdat_members();
 
     let mut work: Vec<Global> = cx.globals().filter(|(_, data)| is_root(data)).map(|entry| entry.0).collect();
     let (mut needed, mut seen, mut intrinsics) = (FxHashSet::default(), FxHashSet::default(), FxHashSet::default());

@@ -13,7 +13,7 @@ pub(crate) const NO_CAPTURE: Attr =
     Attr::Keyword(AttrKind::Captures, AttrValue::Captures { other: Captures::empty(), result: Captures::empty() });
 
 /// What a function attribute from before LLVM 16 allows.
-pub(crate) fn old_memory_effects(word: &[u8]) -> Option<MemoryEffects> {
+pub fn old_memory_effects(word: &[u8]) -> Option<MemoryEffects> {
     let only = |location| MemoryEffects::only(location, ModRef::all());
     Some(match word {
         b"readnone" => MemoryEffects::NONE,

@@ -19,3 +19,5 @@ pub use write::{
     Listing, attr_to_string, block_to_string, body_to_string, constant_to_string, flags_to_string, function_to_string,
     function_with_definitions, global_to_string, inst_to_string, print, type_to_string, used_structs, value_to_string,
 };
+
+pub use crate::read::attributes::old_memory_effects;

@@ -12,7 +12,7 @@ use super::parts::{self, Index};
 use super::shape::Shape;
 use super::spills::Spills;
 use super::{Result, allocas, refuse};
-use crate::module::edits::{function_mut, map_function_attrs};
+use crate::module::edits::function_mut;
 use crate::scalar::sroa;
 use crate::utils::branches::delete_unreachable_blocks;
 use crate::utils::calls::with_param_attrs;
@@ -23,7 +23,7 @@ pub(crate) fn run(module: &mut Module, context: &mut PassContext<'_>, promotes: 
     let Some(intrinsics) = Intrinsics::of(&module.cx) else { return Ok(Outcome::Unchanged) };
     let coroutines: Vec<Global> = module.definitions().filter(|&f| is_presplit(f)).map(|f| f.id).collect();
     for &id in &coroutines {
-        map_function_attrs(&mut module.cx, id, |cx, set| {
+        module.cx.map_function_attrs(id, |cx, set| {
             let is_mark = |attr: &Attr| match *attr {
                 Attr::Keyword(kind, _) => kind == AttrKind::PresplitCoroutine,
                 Attr::String(key, _) => cx.bytes(key) == OLD_MARK,

@@ -15,14 +15,6 @@ pub(crate) fn function_mut(cx: &mut Context, id: Global) -> &mut FunctionInfo {
     }
 }
 
-/// Changes the attributes on a function itself, and says whether they differ.
-pub(crate) fn map_function_attrs(cx: &mut Context, id: Global, map: impl FnOnce(&Context, AttrSet) -> AttrSet) -> bool {
-    let old = cx.global_attrs(id);
-    let new = cx.with_function_attrs(old, map(cx, cx.function_attrs(old)));
-    function_mut(cx, id).attrs = new;
-    new != old
-}
-
 /// The list for a function that now reaches as `to` memory what it reached as `from` memory.
 pub(super) fn widen_memory(cx: &Context, list: AttrList, from: MemoryLocation, to: MemoryLocation) -> AttrList {
     let set = cx.function_attrs(list);

@@ -4,7 +4,7 @@
 
 use cranelift_entity::EntitySet;
 use llathe_ir::{Context, Global, GlobalData, Intrinsic, Module, Symbol};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::sections::is_collected;
 use crate::analysis::references;
@@ -44,18 +44,10 @@ pub(super) fn is_needed(cx: &Context, data: &GlobalData) -> bool {
     is_kept && !data.is_declaration()
 }
 
-pub(super) fn comdat_members(cx: &Context) -> FxHashMap<Symbol, Vec<Global>> {
-    let mut comdats: FxHashMap<Symbol, Vec<Global>> = FxHashMap::default();
-    for (id, comdat) in cx.globals().filter_map(|(id, data)| Some((id, data.comdat?))) {
-        comdats.entry(comdat).or_default().push(id);
-    }
-    comdats
-}
-
 fn live_globals(module: &Module, context: &PassContext<'_>, may_go: Filter<'_>) -> EntitySet<Global> {
     let cx = &module.cx;
     let references = references::of_module(module, context.executor());
-    let mut comdats = comdat_members(cx);
+    let mut comdats = cx.comdat_members();
     let roots = cx.globals().filter(|&(id, data)| is_needed(cx, data) || !may_go(cx, id, data));
     let mut work: Vec<Global> = roots.map(|entry| entry.0).collect();
     let mut live = EntitySet::with_capacity(cx.global_id_bound());

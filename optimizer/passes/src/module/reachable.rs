@@ -8,7 +8,7 @@ use llathe_ir::text::ParseError;
 use llathe_ir::{Context, Executor, Global, GlobalData, Module, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::globaldce::{comdat_members, is_needed, remove_globals};
+use super::globaldce::{is_needed, remove_globals};
 use super::internalize::is_always_public;
 use crate::analysis::references;
 
@@ -23,7 +23,7 @@ pub struct Reachable<'a> {
 impl<'a> Reachable<'a> {
     /// Starts with nothing reached.
     pub fn new(module: LazyModule<'a>) -> Self {
-        Self { comdats: comdat_members(&module.module().cx), module, reached: EntitySet::new() }
+        Self { comdats: module.module().cx.comdat_members(), module, reached: EntitySet::new() }
     }
 
     /// The module so far.

@@ -1,11 +1,11 @@
 //! Edits of a module and of a body. One that fails changes nothing; one that succeeds may leave the IR unfinished.
 
 use llathe_driver::{Error, ErrorKind};
-use llathe_ir::text::{self, ParseError};
+use llathe_ir::text::{self, ParseError, old_memory_effects};
 use llathe_ir::visit::replace_calls;
 use llathe_ir::{
     Attr, AttrKind, AttrSet, AttrValue, Body, Context, DllStorage, Editor, FunctionInfo, GlobalData, GlobalKind, Inst,
-    Linkage, MemoryEffects, ModRef, Module, Op, Type, Value, VariableInfo, Visibility,
+    Linkage, Module, Op, Type, Value, VariableInfo, Visibility,
 };
 use serde::Deserialize;
 
@@ -120,12 +120,8 @@ impl Workspace<'_, '_> {
                 let kind = AttrKind::from_keyword(keyword.as_bytes());
                 let kind = kind.filter(|&kind| kind <= AttrKind::ZeroExt || kind == AttrKind::UwTable);
                 let kind = kind.ok_or_else(|| not_a(&keyword, "keyword that is an attribute by itself"))?;
-                let list = cx.global_attrs(id);
-                let list = cx.with_function_attrs(list, with_function_attr(cx, cx.function_attrs(list), kind));
-                let GlobalKind::Function(info) = &mut cx.global_mut(id).kind else {
-                    return Err(Error::usage("expected a function"));
-                };
-                info.attrs = list;
+                require(cx.global(id).as_function().is_some(), "expected a function")?;
+                cx.map_function_attrs(id, |cx, set| with_function_attr(cx, set, kind));
                 Vec::new()
             }
             ModuleEdit::SetTriple(triple) => {
@@ -180,12 +176,7 @@ fn not_a(word: &str, what: &str) -> Error {
 
 /// On a function, the old keywords for memory stand for `memory(…)`, as they do in text.
 fn with_function_attr(cx: &Context, set: AttrSet, kind: AttrKind) -> AttrSet {
-    let limit = match kind {
-        AttrKind::ReadNone => MemoryEffects::NONE,
-        AttrKind::ReadOnly => MemoryEffects::everywhere(ModRef::READ),
-        AttrKind::WriteOnly => MemoryEffects::everywhere(ModRef::WRITE),
-        _ => return cx.with_attr(set, kind),
-    };
+    let Some(limit) = old_memory_effects(kind.keyword().as_bytes()) else { return cx.with_attr(set, kind) };
     cx.with_attr(set, Attr::Keyword(AttrKind::Memory, AttrValue::Memory(cx.memory_attr(set) & limit)))
 }
 

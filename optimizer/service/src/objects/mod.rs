@@ -15,7 +15,7 @@ mod types;
 use std::rc::Rc;
 
 use llathe_driver::Error;
-use llathe_ir::{Executor, Module, Serial, text, verify};
+use llathe_ir::{Executor, Function, Global, Module, Serial, text, verify};
 use llathe_passes::{PassContext, RemarkKind, control_flow_graph};
 use serde::Deserialize;
 
@@ -82,6 +82,11 @@ impl Service<'_> {
             from_json::<PipelinePlan>(plan)?.run(self, &mut open.module, scripts)
         }))
     }
+}
+
+/// The definitions that a pipeline runs on: one, or else all.
+fn functions(module: &Module, only: Option<Global>) -> Vec<Function<'_>> {
+    only.map_or_else(|| module.definitions().collect(), |id| module.function(id).into_iter().collect())
 }
 
 fn check(module: &Module, executor: &dyn Executor) -> Result<(), Error> {

@@ -3,13 +3,13 @@
 use std::rc::Rc;
 
 use llathe_driver::{Error, Summary};
-use llathe_ir::{Editor, Function, FunctionInfo, Global, GlobalData, GlobalKind, Module};
+use llathe_ir::{Editor, Global, Module};
 use llathe_passes::{Pass, PassBuilder, PassContext, PassInfo, PassKind, PassResult, Pipeline, Remark, Stage, Tuning};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::handles::{Constants, Handle, Subject};
-use super::{Machine, Workspace};
+use super::{Machine, Workspace, functions};
 use crate::request::{Given, NoMore};
 use crate::{Reply, Service, encode, from_json, to_json};
 
@@ -104,8 +104,7 @@ impl PipelinePlan {
 
 /// Declares the intrinsics that passes have begun to call, so that the module has the functions that its text shows.
 fn declare_intrinsics(module: &mut Module, only: Option<Global>) {
-    let functions: Vec<Function<'_>> =
-        only.map_or_else(|| module.definitions().collect(), |id| module.function(id).into_iter().collect());
+    let functions = functions(module, only);
     let calls = functions.iter().flat_map(|f| f.insts().filter_map(|inst| f.call(inst)));
     let mut seen = FxHashSet::default();
     let called = calls.filter_map(|call| Some((call.intrinsic()?, call.info.function_type)));
@@ -113,10 +112,8 @@ fn declare_intrinsics(module: &mut Module, only: Option<Global>) {
     let cx = &mut module.cx;
     for (intrinsic, ty) in called {
         let name = cx.symbol(intrinsic.mangled_name(cx, ty));
-        let mut data = GlobalData::new(name, ty, GlobalKind::Function(FunctionInfo::default()));
-        data.address_space = cx.data_layout().program_space;
         // If the name is taken, it is declared.
-        _ = cx.add_global(data);
+        _ = cx.add_global(cx.intrinsic_declaration(name, ty));
     }
 }
 

@@ -1,8 +1,10 @@
 //! The machine that a module is optimized and compiled for.
 
 use llathe_driver::Error;
-use llathe_ir::{Attr, DataLayout, Global, GlobalKind, Module, Symbol};
+use llathe_ir::{Attr, DataLayout, Global, Module, Symbol};
 use serde::Deserialize;
+
+use super::functions;
 
 /// A target machine. It only fills in what a module leaves open.
 #[derive(Deserialize)]
@@ -17,16 +19,12 @@ impl Machine {
     /// Writes into the module, or into one of its functions, what passes and the code generator read there.
     pub(super) fn apply(&self, module: &mut Module, only: Option<Global>) {
         adopt_triple(module, &self.triple);
-        let ids: Vec<Global> = only.map_or_else(|| module.definitions().map(|f| f.id).collect(), |id| vec![id]);
-        let cx = &mut module.cx;
+        let ids: Vec<Global> = functions(module, only).iter().map(|f| f.id).collect();
         for (key, value) in [(Symbol::TARGET_CPU, &self.cpu), (Symbol::TARGET_FEATURES, &self.features)] {
             for &id in ids.iter().filter(|_| !value.is_empty()) {
-                let (list, set) = (cx.global_attrs(id), cx.function_attrs(cx.global_attrs(id)));
-                let value = cx.string_attr(set, key).unwrap_or_else(|| cx.symbol(value));
-                let list = cx.with_function_attrs(list, cx.with_attr(set, Attr::String(key, value)));
-                if let GlobalKind::Function(info) = &mut cx.global_mut(id).kind {
-                    info.attrs = list;
-                }
+                module.cx.map_function_attrs(id, |cx, set| {
+                    cx.with_attr(set, Attr::String(key, cx.string_attr(set, key).unwrap_or_else(|| cx.symbol(value))))
+                });
             }
         }
     }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Writer;
 use super::table::Table;
-use crate::write::{globals_in_print_order, intrinsic_declaration};
+use crate::write::globals_in_print_order;
 use crate::{CastOp, Const, ConstExpr, Flags, Function, Global, GlobalData, Inst, Op, Symbol, Type, Value};
 
 /// A constant, with the function type that it is called with if it is assembly or an intrinsic, and else `void`.
@@ -74,7 +74,7 @@ impl Writer<'_> {
                     Some(id) => _ = self.values.globals.insert(key, self.values.number(plain(id.into())) as u32),
                     None if declared.is_none() && names.number(name) == missing.len() as u64 => {
                         self.values.add_global(key);
-                        missing.push(intrinsic_declaration(cx, name, ty));
+                        missing.push(cx.intrinsic_declaration(name, ty));
                     }
                     None => _ = self.refuse(format_args!("calls of `@{}` with different types", cx.text(name))),
                 }

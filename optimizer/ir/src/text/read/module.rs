@@ -13,10 +13,7 @@ use super::{ParseError, Parsed, ReadOptions, error_at};
 use crate::read::finish;
 use crate::read::intrinsics::Change;
 use crate::read::markers::{OldMarkers, declare_size_only};
-use crate::{
-    DataLayout, Executor, FunctionInfo, Global, GlobalData, GlobalKind, Intrinsic, Module, Sort, SourcePos, Symbol,
-    Type, mangle_type,
-};
+use crate::{DataLayout, Executor, Global, GlobalData, Intrinsic, Module, Sort, SourcePos, Symbol, Type, mangle_type};
 
 /// How much text is worth a job of its own.
 const BYTES_PER_JOB: usize = 64 << 10;
@@ -204,9 +201,8 @@ impl<'a> ModuleReader<'a> {
     fn intrinsic_declaration(&mut self, mut name: Vec<u8>, function_type: Type, pos: SourcePos) -> Global {
         let cx = &mut self.module.cx;
         loop {
-            let mut data =
-                GlobalData::new(cx.symbol(&name), function_type, GlobalKind::Function(FunctionInfo::default()));
-            (data.address_space, data.pos) = (cx.data_layout().program_space, pos);
+            let mut data = cx.intrinsic_declaration(cx.symbol(&name), function_type);
+            data.pos = pos;
             match cx.add_global(data) {
                 // Which types an unknown intrinsic overloads cannot be told, so a second overload names them all.
                 Err(other) if cx.global(other).value_type != function_type && Intrinsic::from_name(&name).is_none() => {

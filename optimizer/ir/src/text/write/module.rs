@@ -6,7 +6,7 @@ use super::locals::Locals;
 use super::numbering::Numbering;
 use super::printer::Printer;
 use super::uses::{self, Used};
-use crate::write::{globals_in_print_order, intrinsic_declaration, section_of};
+use crate::write::{globals_in_print_order, section_of};
 use crate::{Executor, Function, Global, GlobalData, Module, Serial, Symbol, Type};
 
 /// How many instructions, and how many metadata nodes, are worth a job of their own.
@@ -157,7 +157,7 @@ impl Printer<'_> {
         for key @ &(_, function_type) in &numbering.intrinsics {
             let name = cx.symbol(&numbering.intrinsic_names[key]);
             if cx.global_by_symbol(name).is_none() && declared.insert(name) {
-                self.text("\n").declaration(None, &intrinsic_declaration(cx, name, function_type));
+                self.text("\n").declaration(None, &cx.intrinsic_declaration(name, function_type));
             }
         }
     }

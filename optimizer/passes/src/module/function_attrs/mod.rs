@@ -9,7 +9,6 @@ mod results;
 
 use llathe_ir::{Attr, AttrKind, Function, Global, Inst, Module, Op};
 
-use super::edits::map_function_attrs;
 use crate::analysis::call_sites::CallSites;
 use crate::utils::branches::delete_unreachable_blocks;
 use crate::{PassContext, PassResult};
@@ -110,7 +109,7 @@ fn prune(module: &mut Module, id: Global, context: &mut PassContext<'_>) -> bool
 }
 
 fn add(module: &mut Module, id: Global, kind: AttrKind) -> bool {
-    map_function_attrs(&mut module.cx, id, |cx, set| cx.with_attr(set, kind))
+    module.cx.map_function_attrs(id, |cx, set| cx.with_attr(set, kind))
 }
 
 /// Whether the body tells what a call of the function does.

@@ -7,7 +7,6 @@ use llathe_ir::graph::Cfg;
 use llathe_ir::{AttrKind, Function, Global, Module};
 
 use crate::analysis::call_sites::CallSites;
-use crate::module::edits::map_function_attrs;
 use crate::{PassContext, PassResult};
 
 /// Whether `f` may call a function that loops for ever, but may not do so itself.
@@ -36,8 +35,7 @@ pub(crate) fn weaken_callers(module: &mut Module, context: &mut PassContext<'_>)
     let (mut seen, mut changed) = (EntitySet::<Global>::new(), false);
     while let Some(id) = work.pop() {
         if seen.insert(id) {
-            changed |=
-                map_function_attrs(&mut module.cx, id, |cx, set| cx.without_attrs(set, &[AttrKind::MustProgress]));
+            changed |= module.cx.map_function_attrs(id, |cx, set| cx.without_attrs(set, &[AttrKind::MustProgress]));
             let may_be_inlined = !module.cx.function_has_attr(id, AttrKind::NoInline);
             work.extend(sites.of(id).iter().filter(|_| may_be_inlined).map(|site| site.caller));
         }

@@ -26,7 +26,7 @@ pub(crate) fn compare_modules([before, after]: [&Module; 2], cause: Cause<'_>, o
             obstacle = Some("the module exports a global without a name");
         }
     }
-    let (step, affected) = (cause.map(|cause| cause.0), users_of(before, &changed));
+    let affected = users_of(before, &changed);
     let changed: FxHashSet<Global> = changed.into_iter().collect();
     let unprepared = relying_on_constructors([before, after]);
     for function in before.definitions() {
@@ -37,7 +37,7 @@ pub(crate) fn compare_modules([before, after]: [&Module; 2], cause: Cause<'_>, o
         let Some(other) = namesake(function.global()).and_then(|id| after.function(id)) else {
             if is_due && !function.global().linkage.is_discardable() {
                 let name = before.cx.global_name(function.id);
-                report.count(step, Err(&format!("the other module does not define @{name}")));
+                report.skip(Some(function), cause, &format!("the other module does not define @{name}"));
             }
             continue;
         };
@@ -49,7 +49,7 @@ pub(crate) fn compare_modules([before, after]: [&Module; 2], cause: Cause<'_>, o
             () => obstacle,
         };
         match obstacle {
-            Some(reason) if is_due || changed.contains(&function.id) => report.count(step, Err(reason)),
+            Some(reason) if is_due || changed.contains(&function.id) => report.skip(Some(function), cause, reason),
             Some(_) => {}
             None => {
                 let code = |module, function| Code { module, function, scope: Scope::Module };

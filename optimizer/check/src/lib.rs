@@ -22,7 +22,7 @@ use llathe_passes::analysis::metadata_separates;
 
 use inputs::{Inputs, Pattern, constants};
 pub use pipeline::Checker;
-pub use report::{Counterexample, Report, Tally};
+pub use report::{Change, Counterexample, Report, Tally, Verdict};
 
 /// The instructions that may be spent for each input that is asked for.
 const STEPS_PER_INPUT: u64 = 1500;
@@ -37,13 +37,23 @@ pub struct Options {
     pub inputs: u32,
     /// Other seeds give other inputs.
     pub seed: u64,
+    /// The steps that the prover may take for each changed function. With 0 it is not asked.
+    pub proof_steps: u64,
+    /// How many iterations of a loop a proof covers.
+    pub iterations: u32,
     /// Whether a pipeline goes on after a counterexample.
     pub keep_going: bool,
 }
 
+impl Options {
+    /// For a few functions, where the default suits the thousands of changes that a pipeline makes.
+    pub const THOROUGH: Self =
+        Self { inputs: 2000, seed: 0, proof_steps: 200_000_000, iterations: 8, keep_going: false };
+}
+
 impl Default for Options {
     fn default() -> Self {
-        Self { inputs: 48, seed: 0, keep_going: false }
+        Self { inputs: 48, proof_steps: 2_000_000, iterations: 2, ..Self::THOROUGH }
     }
 }
 
@@ -146,7 +156,7 @@ fn compare([before, after]: [Code<'_>; 2], cause: Cause<'_>, options: &Options, 
             Outcome::TimedOut => timed_out = true,
             Outcome::Differs(difference) => {
                 let [old, new] = [f, after.function].map(text::function_to_string);
-                report.count(step, Ok(agreed + 1));
+                report.add(Change::new(&[f, after.function], cause, agreed + 1, Verdict::Wrong));
                 return report.counterexamples.push(Counterexample {
                     pass: cause.map(|cause| cause.1.to_owned()),
                     step,
@@ -163,14 +173,16 @@ fn compare([before, after]: [Code<'_>; 2], cause: Cause<'_>, options: &Options, 
     }
     if timed_out {
         let after = cause.map(|cause| format!(" after `{}`", cause.1)).unwrap_or_default();
-        return report.count(step, Err(&format!("{ENDLESS}: @{}{after}", f.cx.global_name(f.id))));
+        return report.skip(Some(f), cause, &format!("{ENDLESS}: @{}{after}", f.cx.global_name(f.id)));
     }
     let reason = match reason {
         Some(Stop { kind: StopKind::Undefined, .. }) => "every input that was tried has undefined behaviour".to_owned(),
         Some(stop) => stop.to_string(),
         None => "no input was tried".to_owned(),
     };
-    report.count(step, if agreed > 0 { Ok(agreed) } else { Err(&reason) });
+    let verdict =
+        if agreed > 0 { Verdict::Tested { reason: "no proof was tried".into() } } else { Verdict::Skipped { reason } };
+    report.add(Change::new(&[f, after.function], cause, agreed, verdict));
 }
 
 fn is_libcall(name: &str) -> bool {

@@ -52,7 +52,7 @@ impl Listener for Checker {
         let (cause, module) = (Some((position, name)), event.module);
         match (event.function, self.body.take(), self.module.take()) {
             _ if DELIBERATE.contains(&name) => {
-                self.report.count(Some(position), Err("the pass changes what calls do, on purpose"))
+                self.report.skip(event.function, cause, "the pass changes what calls do, on purpose")
             }
             (Some(after), Some((id, body)), _) => {
                 let scope =
@@ -64,7 +64,7 @@ impl Listener for Checker {
             (None, _, Some(before)) => {
                 changes::compare_modules([&before, module], cause, &self.options, &mut self.report)
             }
-            _ => self.report.count(Some(position), Err("there is no copy of the input of the pass")),
+            _ => self.report.skip(event.function, cause, "there is no copy of the input of the pass"),
         }
         match self.report.counterexamples.first() {
             Some(example) if !self.options.keep_going => {

@@ -3,7 +3,11 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use llathe_ir::Function;
+use llathe_ir::graph::Cfg;
 use serde::{Deserialize, Serialize};
+
+use crate::Cause;
 
 /// An input on which a function does, after a change, what it could not do before.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -25,13 +29,62 @@ pub struct Counterexample {
     pub diff: String,
 }
 
-/// How many changed functions were run, and how many were not.
+/// How much is known of one change to one function.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "verdict", rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Verdict {
+    /// The new version refines the old one on every input.
+    Proved,
+    /// It does so on every input that repeats no loop of the old version more often than this.
+    Bounded {
+        /// The bound.
+        iterations: u32,
+    },
+    /// It did so on the inputs that were tried.
+    Tested {
+        /// Why there is no proof.
+        reason: String,
+    },
+    /// Nothing is known.
+    Skipped {
+        /// Why it was not run.
+        reason: String,
+    },
+    /// There is a counterexample.
+    Wrong,
+}
+
+/// One change to one function.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Change {
+    /// The pass that made it, if a pipeline was checked.
+    pub pass: Option<String>,
+    /// That pass's position in the pipeline, from 0.
+    pub step: Option<usize>,
+    /// The function's name. It is empty if a pass on the whole module was skipped.
+    pub function: String,
+    /// Whether either version has a loop.
+    pub loops: bool,
+    /// On how many inputs the two versions were compared.
+    pub inputs: usize,
+    /// What is known of it.
+    #[serde(flatten)]
+    pub verdict: Verdict,
+}
+
+/// How many changed functions got each verdict.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Tally {
-    /// The functions that both versions of ran to their end on at least one input.
+    /// The functions whose two versions were compared, by running them or by a proof.
     pub checked: usize,
-    /// The others, by the reason.
+    /// Those of them that were proved.
+    pub proved: usize,
+    /// Those of them that were proved up to a number of iterations only.
+    pub bounded: usize,
+    /// The functions that were not compared, by the reason.
     pub skipped: BTreeMap<String, usize>,
     /// The inputs on which two versions were compared.
     pub inputs: usize,
@@ -43,10 +96,29 @@ impl Tally {
         self.checked + self.skipped.values().sum::<usize>()
     }
 
-    /// The share of the changed functions that were run, in percent. It is 100 if none changed.
+    /// The share of the changed functions that were compared, in percent. It is 100 if none changed.
     pub fn percent_checked(&self) -> f64 {
-        if self.changed() == 0 { 100.0 } else { 100.0 * self.checked as f64 / self.changed() as f64 }
+        percent(self.checked, self.changed())
     }
+
+    /// The share of the changed functions that were proved without a bound, in percent. It is 100 if none changed.
+    pub fn percent_proved(&self) -> f64 {
+        percent(self.proved, self.changed())
+    }
+
+    fn count(&mut self, change: &Change) {
+        self.inputs += change.inputs;
+        self.proved += usize::from(change.verdict == Verdict::Proved);
+        self.bounded += usize::from(matches!(change.verdict, Verdict::Bounded { .. }));
+        match &change.verdict {
+            Verdict::Skipped { reason } => *self.skipped.entry(reason.clone()).or_default() += 1,
+            _ => self.checked += 1,
+        }
+    }
+}
+
+fn percent(part: usize, whole: usize) -> f64 {
+    if whole == 0 { 100.0 } else { 100.0 * part as f64 / whole as f64 }
 }
 
 /// The result of a check. A function counts once for each step that changed it.
@@ -58,6 +130,8 @@ pub struct Report {
     pub total: Tally,
     /// The counts of each step that changed something, by its position.
     pub steps: BTreeMap<usize, Tally>,
+    /// The verdict on each change, in the order in which they were made.
+    pub changes: Vec<Change>,
     /// What went wrong. It is empty if no difference was found.
     pub counterexamples: Vec<Counterexample>,
 }
@@ -68,15 +142,43 @@ impl Report {
         self.total.skipped.keys().any(|reason| reason.starts_with(crate::ENDLESS))
     }
 
-    /// Counts a function that was compared on so many inputs, or else says why it was not.
-    pub(crate) fn count(&mut self, step: Option<usize>, inputs: Result<usize, &str>) {
-        for tally in [Some(&mut self.total), step.map(|step| self.steps.entry(step).or_default())].into_iter().flatten()
-        {
-            match inputs {
-                Ok(count) => (tally.checked, tally.inputs) = (tally.checked + 1, tally.inputs + count),
-                Err(reason) => *tally.skipped.entry(reason.to_owned()).or_default() += 1,
-            }
+    pub(crate) fn add(&mut self, change: Change) {
+        self.total.count(&change);
+        if let Some(step) = change.step {
+            self.steps.entry(step).or_default().count(&change);
         }
+        self.changes.push(change);
+    }
+
+    /// Counts a function that is not compared, or else a whole step.
+    pub(crate) fn skip(&mut self, f: Option<Function<'_>>, cause: Cause<'_>, reason: &str) {
+        self.add(Change::new(f.as_slice(), cause, 0, Verdict::Skipped { reason: reason.to_owned() }));
+    }
+}
+
+impl Change {
+    pub(crate) fn new(versions: &[Function<'_>], cause: Cause<'_>, inputs: usize, verdict: Verdict) -> Self {
+        Self {
+            pass: cause.map(|cause| cause.1.to_owned()),
+            step: cause.map(|cause| cause.0),
+            function: versions.first().map(|f| f.cx.global_name(f.id).into_owned()).unwrap_or_default(),
+            loops: versions.iter().any(|f| Cfg::new(f).has_cycle()),
+            inputs,
+            verdict,
+        }
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Proved => "proved",
+            Self::Bounded { iterations: 1 } => "proved up to 1 iteration",
+            Self::Bounded { iterations } => return write!(f, "proved up to {iterations} iterations"),
+            Self::Tested { .. } => "tested",
+            Self::Skipped { .. } => "skipped",
+            Self::Wrong => "wrong",
+        })
     }
 }
 
@@ -95,7 +197,7 @@ impl fmt::Display for Counterexample {
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.counterexamples.iter().try_for_each(|example| writeln!(f, "{example}"))?;
-        let Tally { checked, skipped, inputs } = &self.total;
+        let Tally { checked, skipped, inputs, .. } = &self.total;
         if self.may_hang() {
             writeln!(f, "A function that used to end ran past the limit on steps. See which below.")?;
         } else if *checked == 0 && !skipped.is_empty() {

@@ -23,7 +23,7 @@ mod wasm_file;
 
 pub use error::{Error, ErrorDetails, ErrorKind};
 pub use host::Host;
-pub use llathe_check::{Counterexample, Report as CheckReport, Tally};
+pub use llathe_check::{Change as CheckedChange, Counterexample, Report as CheckReport, Tally, Verdict};
 pub use llathe_passes::{RemarkKind, SourceLocation};
 pub use options::{
     CheckOptions, CodeOptions, ExceptionEncoding, Options, OutputKind, PipelineOptions, ProgramOptions, TuningOptions,

@@ -143,7 +143,7 @@ pub mod passes {
 
 /// What [`Session::check`] reports, and the listener that checks a pipeline that is run by hand.
 pub mod check {
-    pub use llathe_check::{Checker, Counterexample, Options, Report, Tally};
+    pub use llathe_check::{Change, Checker, Counterexample, Options, Report, Tally, Verdict};
 }
 
 /// The streams and files of a program that is run, and the ways in which it is stopped.

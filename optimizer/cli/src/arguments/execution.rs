@@ -69,6 +69,10 @@ pub(crate) struct CheckArguments {
     #[arg(long, value_name = "PERCENT", value_parser = clap::value_parser!(u8).range(..=100))]
     pub min_checked: Option<u8>,
 
+    /// Fail unless at least this share of the changed functions was proved, without a bound on loops
+    #[arg(long, value_name = "PERCENT", value_parser = clap::value_parser!(u8).range(..=100))]
+    pub min_proved: Option<u8>,
+
     /// Print the report as JSON
     #[arg(long)]
     pub json: bool,

@@ -41,7 +41,12 @@ fn shortfall(report: &CheckReport, arguments: &CheckArguments) -> Option<Error> 
     if report.may_hang() {
         return Some(Error::input("a new version ran far longer than the old one, and may never end"));
     }
-    let share = report.total.percent_checked();
-    let least = arguments.min_checked.filter(|&least| share < least.into())?;
-    Some(Error::input(format!("{share:.1}% of the changed functions were run, and {least}% had to be")))
+    let shares = [
+        (report.total.percent_checked(), arguments.min_checked, "run"),
+        (report.total.percent_proved(), arguments.min_proved, "proved"),
+    ];
+    shares.into_iter().find_map(|(share, least, done)| {
+        let least = least.filter(|&least| share < least.into())?;
+        Some(Error::input(format!("{share:.1}% of the changed functions were {done}, and {least}% had to be")))
+    })
 }

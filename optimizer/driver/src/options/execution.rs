@@ -8,9 +8,6 @@ use serde::{Deserialize, Serialize};
 use super::Spelling;
 use crate::Error;
 
-/// How many inputs `check` tries by default when it has only one change to look at.
-const PAIR_INPUTS: u32 = 2000;
-
 /// What is run, and how.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -89,6 +86,15 @@ pub struct CheckOptions {
     #[cfg_attr(feature = "clap", arg(long, value_name = "N", default_value_t = 0))]
     pub seed: u64,
 
+    /// The steps that the prover may take for each changed function; 0 only tests. The default is two million with a
+    /// pipeline, and else two hundred million.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "N"))]
+    pub proof_steps: Option<u64>,
+
+    /// How many iterations of a loop a proof covers. The default is 2 with a pipeline, and else 8.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "N"))]
+    pub iterations: Option<u32>,
+
     /// Go on after a counterexample.
     #[cfg_attr(feature = "clap", arg(long))]
     pub keep_going: bool,
@@ -99,8 +105,13 @@ impl CheckOptions {
         if self.inputs == Some(0) {
             return Err(Error::bad_option(&spell("inputs"), "0 would test nothing"));
         }
-        let mut options = llathe_check::Options::default();
-        options.inputs = self.inputs.unwrap_or(if has_pipeline { options.inputs } else { PAIR_INPUTS });
+        if self.iterations == Some(0) {
+            return Err(Error::bad_option(&spell("iterations"), "0 would prove nothing of a loop"));
+        }
+        let mut options = if has_pipeline { llathe_check::Options::default() } else { llathe_check::Options::THOROUGH };
+        options.inputs = self.inputs.unwrap_or(options.inputs);
+        options.proof_steps = self.proof_steps.unwrap_or(options.proof_steps);
+        options.iterations = self.iterations.unwrap_or(options.iterations);
         (options.seed, options.keep_going) = (self.seed, self.keep_going);
         Ok(options)
     }

@@ -48,6 +48,14 @@ class Calls(unittest.TestCase):
         self.assertEqual((report.counterexamples, report.checked, report.steps[0].inputs), ([], 1, 5))
         self.assertEqual(llathe.check(TWICE, against=TWICE.replace(", 2", ", 3")).counterexamples[0].function, "twice")
 
+    def test_check_gives_each_change_a_verdict(self):
+        report = llathe.check(TWICE, passes="sroa", inputs=5, proof_steps=0)
+        (change,) = report.changes
+        self.assertEqual((change.function, change.pass_name, change.step, change.inputs), ("twice", "sroa", 0, 5))
+        self.assertEqual((change.verdict, bool(change.reason), report.proved), ("tested", True, 0))
+        self.assertEqual(llathe.check(WRONG).changes[0].verdict, "wrong")
+        self.assertIn("`iterations`", str(self.failure(llathe.check, WRONG, iterations=0)))
+
     def test_sources_of_every_form_are_linked(self):
         with empty_folder():
             Path("c.ll").write_bytes(b"\xef\xbb\xbf@c = global i8 3\r\n")

@@ -11,6 +11,7 @@ from ._api import check, compile, list_passes, optimize, verify
 from ._errors import LlatheError
 from ._options import CheckOptions, CompileOptions, PipelineOptions, Tuning
 from ._results import (
+    CheckedChange,
     CheckReport,
     Compiled,
     Counterexample,
@@ -29,6 +30,7 @@ from ._sources import Source, Sources
 __all__ = [
     "CheckOptions",
     "CheckReport",
+    "CheckedChange",
     "CompileOptions",
     "Compiled",
     "Counterexample",

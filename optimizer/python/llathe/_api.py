@@ -28,7 +28,7 @@ def compile(sources: Sources, **options: Unpack[CompileOptions]) -> Compiled:
 
 
 def check(sources: Sources, *, against: OneSource | None = None, **options: Unpack[CheckOptions]) -> CheckReport:
-    """Tests that each step of `passes` keeps every function's meaning.
+    """Proves, or else tests, that each step of `passes` keeps every function's meaning.
 
     With no `passes`, it compares the functions of `against` with their namesakes, or else `@tgt` with `@src`.
     """

@@ -64,6 +64,10 @@ class CheckOptions(PipelineOptions, total=False):
 
     inputs: int | None
     seed: int
+    proof_steps: int | None
+    """The steps that the prover may take for each changed function. With 0, `check` only tests."""
+    iterations: int | None
+    """How many iterations of a loop a proof covers."""
     keep_going: bool
 
 

@@ -94,11 +94,33 @@ class Compiled(Report):
 
 @dataclass(frozen=True)
 class Tally:
-    """How many changed functions were run, on how many inputs, and how many were not, by the reason."""
+    """How many changed functions got each verdict. A function counts once for each step that changed it."""
 
     checked: int
+    """Those whose two versions were compared, by running them or by a proof."""
+    proved: int
+    """Those of them that were proved."""
+    bounded: int
+    """Those of them that were proved up to a number of iterations only."""
     skipped: dict[str, int]
+    """Those that were not compared, by the reason."""
     inputs: int
+
+
+@dataclass(frozen=True)
+class CheckedChange:
+    """The verdict on one change to one function. `function` is empty if a pass on the whole module was skipped."""
+
+    pass_name: str | None
+    step: int | None
+    function: str
+    loops: bool
+    inputs: int
+    verdict: Literal["proved", "bounded", "tested", "skipped", "wrong"]
+    iterations: int | None = None
+    """If it is `bounded`, how many iterations of each loop the proof covers."""
+    reason: str | None = None
+    """If it is `tested`, why there is no proof, and if it is `skipped`, why it was not run."""
 
 
 @dataclass(frozen=True)
@@ -116,9 +138,10 @@ class Counterexample:
 
 @dataclass(frozen=True)
 class CheckReport(Tally):
-    """What `check` tested, in all and for each step. That it has no counterexample proves nothing."""
+    """What `check` found: in all, for each step, and for each change."""
 
     steps: dict[int, Tally]
+    changes: list[CheckedChange] = field(repr=False)
     counterexamples: list[Counterexample]
     warnings: list[Note]
 
@@ -126,6 +149,7 @@ class CheckReport(Tally):
     def _read(cls, report: Json, warnings: list[Json]) -> Self:
         parts: Json = {
             "steps": {int(step): Tally(**tally) for step, tally in report["steps"].items()},
+            "changes": [CheckedChange(**_with_pass_name(it)) for it in report["changes"]],
             "counterexamples": [Counterexample(**_with_pass_name(it)) for it in report["counterexamples"]],
             "warnings": [Note(**it) for it in warnings],
         }

@@ -3,22 +3,32 @@
 //! A change to a module may rely on all the calls of an internal function, so such a function is not run alone. It is
 //! tested through the exported functions that reach it. After a pass only those that reach a change are run; between
 //! two files all are, as equal text may stand for other types, attributes and metadata there.
+//!
+//! A proof is of one function, and takes its callees to do what they did. After a pass, each changed function has its
+//! own verdict. Any other is proved only if all that it reaches is.
 
 use llathe_interpreter::refinement::{Code, Scope};
 use llathe_ir::{Context, Function, Global, GlobalData, Module, text};
+use llathe_prover::{Claim, Limits, Proof};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Cause, Options, Report, compare};
+use crate::{Cause, Options, Pair, Report, Verdict, union};
 
 pub(crate) fn compare_modules([before, after]: [&Module; 2], cause: Cause<'_>, options: &Options, report: &mut Report) {
     let namesake = |data: &GlobalData| after.cx.find_global(before.cx.bytes(data.name()));
-    let mut changed = Vec::new();
-    let mut obstacle = None;
+    let (mut changed, mut unprovable, mut obstacle) = (Vec::new(), Vec::new(), None);
     for (id, data) in before.cx.globals() {
         let other = namesake(data).map(|other| (other, after.cx.global(other)));
         if data.linkage.is_local() || other.is_some() {
-            let is_same = other.is_some_and(|(other, _)| spelling(before, id) == spelling(after, other));
+            // After a pass the one module is a copy of the other, so equal ids are equal things.
+            let is_same = other.is_some_and(|(other, _)| match cause {
+                Some(_) => other == id && is_unedited([before, after], id),
+                None => spelling(before, id) == spelling(after, other),
+            });
+            let definitions = before.function(id).zip(other.and_then(|other| after.function(other.0)));
+            let keeps_type = definitions.is_some_and(|(old, new)| type_of(old) == type_of(new));
             changed.extend((!is_same).then_some(id));
+            unprovable.extend((!is_same && !keeps_type && (cause.is_some() || other.is_some())).then_some(id));
         }
         if other.is_some_and(|(_, other)| other.linkage.is_local() != data.linkage.is_local()) {
             obstacle = Some("the change makes other names visible from outside");
@@ -26,14 +36,27 @@ pub(crate) fn compare_modules([before, after]: [&Module; 2], cause: Cause<'_>, o
             obstacle = Some("the module exports a global without a name");
         }
     }
-    let affected = users_of(before, &changed);
+    let (affected, unprovable) = (users_of(before, &changed), users_of(before, &unprovable));
     let changed: FxHashSet<Global> = changed.into_iter().collect();
     let unprepared = relying_on_constructors([before, after]);
+    let union = (cause.is_none() && options.proof_steps > 0).then(|| union::Union::new(before, after)).flatten();
+    let claim = |old: Function<'_>, new| match &union {
+        _ if unprovable.contains(&old.id) => Err("it reaches a variable or a declaration that has changed"),
+        Some(union) => union.claim(before.cx.bytes(old.global().name())),
+        None if cause.is_none() => Err("the two modules cannot be linked"),
+        None => Ok(Claim {
+            module: after,
+            before: Function::new(&after.cx, old.id, before.function(old.id).expect("it is defined").body()),
+            before_attrs: before.cx.global_attrs(old.id),
+            after: new,
+            is_edited: true,
+            follows_calls: false,
+        }),
+    };
+    let (mut verdicts, mut unproved) = (Vec::new(), Vec::new());
     for function in before.definitions() {
-        let is_due = cause.is_none() && !function.global().linkage.is_local();
-        if !is_due && !affected.contains(&function.id) {
-            continue;
-        }
+        let is_local = function.global().linkage.is_local();
+        let (is_due, is_changed) = (cause.is_none() && !is_local, changed.contains(&function.id));
         let Some(other) = namesake(function.global()).and_then(|id| after.function(id)) else {
             if is_due && !function.global().linkage.is_discardable() {
                 let name = before.cx.global_name(function.id);
@@ -41,25 +64,73 @@ pub(crate) fn compare_modules([before, after]: [&Module; 2], cause: Cause<'_>, o
             }
             continue;
         };
-        let type_of = |f: Function<'_>| text::type_to_string(f.cx, f.global().value_type);
         let obstacle = match () {
-            () if function.global().linkage.is_local() => Some("it is internal, and was run only through its callers"),
+            () if is_local => Some("it is internal, and was run only through its callers"),
             () if type_of(function) != type_of(other) => Some("its type has changed"),
             () if unprepared.contains(&function.id) => Some("it needs the constructors to have run, and those changed"),
             () => obstacle,
         };
-        match obstacle {
-            Some(reason) if is_due || changed.contains(&function.id) => report.skip(Some(function), cause, reason),
-            Some(_) => {}
-            None => {
-                let code = |module, function| Code { module, function, scope: Scope::Module };
-                compare([code(before, function), code(after, other)], cause, options, report);
-            }
+        let claim = claim(function, other);
+        if !is_due && !is_changed && (obstacle.is_some() || !affected.contains(&function.id)) {
+            let limits = Limits { steps: options.proof_steps, iterations: options.iterations };
+            let is_proved = |claim| matches!(llathe_prover::prove(&claim, limits), Proof::Complete);
+            unproved.extend((cause.is_none() && !claim.is_ok_and(is_proved)).then_some(other.id));
+            continue;
         }
-        if !report.counterexamples.is_empty() && !options.keep_going {
-            return;
+        let code = |module, function| Code { module, function, scope: Scope::Module };
+        let codes = obstacle.map_or(Ok([code(before, function), code(after, other)]), Err);
+        let (change, counterexample) = Pair { codes, functions: [function, other], claim, cause }.check(options);
+        let is_own = cause.is_some() && is_changed;
+        unproved.extend((change.verdict != Verdict::Proved && (is_own || cause.is_none())).then_some(other.id));
+        let stops = counterexample.is_some() && !options.keep_going;
+        verdicts.push((other.id, is_own, change, counterexample));
+        if stops {
+            unproved.extend(after.definitions().map(|f| f.id));
+            break;
         }
     }
+    unproved.extend(
+        after
+            .definitions()
+            .filter(|f| before.cx.find_global(after.cx.bytes(f.global().name())).is_none())
+            .map(|f| f.id),
+    );
+    let doubtful = callers_of(after, &unproved);
+    for (id, is_own, mut change, counterexample) in verdicts {
+        if !is_own && doubtful.contains(&id) && matches!(change.verdict, Verdict::Proved | Verdict::Bounded { .. }) {
+            let reason = "it reaches a function that has not been proved".to_owned();
+            change.verdict = if change.inputs > 0 { Verdict::Tested { reason } } else { Verdict::Skipped { reason } };
+        }
+        report.add((change, counterexample));
+    }
+}
+
+fn type_of(f: Function<'_>) -> String {
+    text::type_to_string(f.cx, f.global().value_type)
+}
+
+/// Whether a pass has left alone all that bears on what a global does.
+fn is_unedited(modules: [&Module; 2], id: Global) -> bool {
+    let [old, new] = modules.map(|module| {
+        let (data, body) = (module.cx.global(id), module.function(id));
+        let call = data.as_function().map(|info| (info.convention, info.attrs));
+        let is_constant = data.as_variable().map(|it| it.is_constant);
+        (
+            data.value_type,
+            data.align,
+            is_constant,
+            call,
+            data.operands().collect::<Vec<_>>(),
+            body.map(|it| it.edit_count()),
+        )
+    });
+    let bodies = modules[0].function(id).zip(modules[1].function(id));
+    let listing = |f: Function<'_>, inst| (inst, f.op(inst), f.flags(inst), f.attachments(inst));
+    old == new
+        && bodies.is_none_or(|(old, new)| {
+            old.insts().map(|it| listing(old, it)).eq(new.insts().map(|it| listing(new, it)))
+                && old.insts().all(|inst| old.operands(inst) == new.operands(inst))
+        })
 }
 
 /// If the list of constructors has changed, the globals that reach an internal variable. Runs start from its
@@ -90,6 +161,16 @@ fn spelling(module: &Module, id: Global) -> String {
 
 /// The globals from which one of `roots` is reached, and those themselves.
 fn users_of(module: &Module, roots: &[Global]) -> FxHashSet<Global> {
+    let mut found = callers_of(module, roots);
+    found.extend(roots);
+    found
+}
+
+/// The globals from which one of `roots` is reached in one step or more.
+fn callers_of(module: &Module, roots: &[Global]) -> FxHashSet<Global> {
+    if roots.is_empty() {
+        return FxHashSet::default();
+    }
     let mut users = FxHashMap::<Global, Vec<Global>>::default();
     for (id, data) in module.cx.globals() {
         let body = module.function(id).map(Function::body);
@@ -97,7 +178,7 @@ fn users_of(module: &Module, roots: &[Global]) -> FxHashSet<Global> {
         named_globals(&module.cx, operands.chain(data.operands()))
             .for_each(|used| users.entry(used).or_default().push(id));
     }
-    let (mut found, mut work): (FxHashSet<Global>, _) = (roots.iter().copied().collect(), roots.to_vec());
+    let (mut found, mut work): (FxHashSet<Global>, _) = (FxHashSet::default(), roots.to_vec());
     while let Some(id) = work.pop() {
         work.extend(users.remove(&id).into_iter().flatten().filter(|&user| found.insert(user)));
     }

@@ -1,33 +1,27 @@
-//! Tests that a change kept a function's meaning.
+//! Checks that a change kept a function's meaning.
 //!
-//! Both versions run on the same made-up arguments and memory. The later one has to refine the earlier: where that
-//! was undefined, poison or `undef` it may do more, and otherwise it gives the same result, leaves the same memory and
-//! makes the same calls in the same order. An input on which that cannot be decided is dropped, so a counterexample
-//! is a real one, while finding none proves nothing.
+//! The later version has to refine the earlier: where that was undefined, poison or `undef` it may do more, and
+//! otherwise it gives the same result, leaves the same memory and makes the same calls in the same order. Both first
+//! run on made-up inputs, which is cheap. Then [`llathe_prover`] tries all inputs at once. An input that it suspects
+//! is run too, so every counterexample is a real one.
 
 #![deny(missing_docs)]
 
 mod changes;
 mod inputs;
 mod pipeline;
+mod replay;
 mod report;
+mod testing;
+mod union;
 
-use std::rc::Rc;
+use llathe_interpreter::refinement::{Code, Scope};
+use llathe_ir::{Function, Module};
+use llathe_prover::{Claim, Limits, Proof};
 
-use llathe_interpreter::refinement::{Code, Outcome, Scope, Trial};
-use llathe_ir::{ApInt, DenormalMode, Module, Random, text};
-use llathe_libc::{Routine, Stop, StopKind};
-use llathe_passes::LibraryInfo;
-use llathe_passes::analysis::metadata_separates;
-
-use inputs::{Inputs, Pattern, constants};
 pub use pipeline::Checker;
 pub use report::{Change, Counterexample, Report, Tally, Verdict};
-
-/// The instructions that may be spent for each input that is asked for.
-const STEPS_PER_INPUT: u64 = 1500;
-/// Integer parameters with this many bits in all are tried with every value.
-const EXHAUSTIVE_BITS: u32 = 10;
+use testing::{Finding, Tester};
 
 /// How hard to look.
 #[derive(Clone, Copy, Debug)]
@@ -69,7 +63,7 @@ impl std::fmt::Display for Incomparable {
 
 impl std::error::Error for Incomparable {}
 
-/// Tests that the function named `after` refines the one named `before`, in a valid module.
+/// Checks that the function named `after` refines the one named `before`, in a valid module.
 ///
 /// # Errors
 ///
@@ -85,11 +79,14 @@ pub fn functions(module: &Module, before: &str, after: &str, options: &Options) 
         return Err(Incomparable(format!("@{before} and @{after} have different types")));
     }
     let mut report = Report::default();
-    compare(codes, None, options, &mut report);
+    let functions @ [before, after] = codes.map(|code| code.function);
+    let before_attrs = module.cx.global_attrs(before.id);
+    let claim = Claim { module, before, before_attrs, after, is_edited: false, follows_calls: true };
+    report.add(Pair { codes: Ok(codes), functions, claim: Ok(claim), cause: None }.check(options));
     Ok(report)
 }
 
-/// Tests that each function that a valid module exports is refined by its namesake in another.
+/// Checks that each function that a valid module exports is refined by its namesake in another.
 ///
 /// # Errors
 ///
@@ -109,82 +106,53 @@ const ENDLESS: &str = "the new version may never end, where the old one does";
 /// The position and name of the step that made a change.
 type Cause<'a> = Option<(usize, &'a str)>;
 
-fn compare([before, after]: [Code<'_>; 2], cause: Cause<'_>, options: &Options, report: &mut Report) {
-    let (f, step) = (before.function, cause.map(|cause| cause.0));
-    let constants: Rc<[ApInt]> = constants(f).chain(constants(after.function)).collect();
-    let widths = || f.params().filter_map(|param| f.type_of(param).int_width());
-    let is_few = (1..=EXHAUSTIVE_BITS).contains(&widths().fold(0, u32::saturating_add));
-    let exhaustive = if is_few { widths().map(|width| (1u64 << width) + 1).product::<u64>().min(1 << 12) } else { 0 };
-    let mut seeds = Random::new(options.seed);
-    let (mut budget, mut agreed, mut reason) = (u64::from(options.inputs) * STEPS_PER_INPUT, 0, None::<Stop>);
-    let mut timed_out = false;
-    for index in 0..u64::from(options.inputs) + exhaustive {
-        // The random inputs come first, as a budget that runs out among the others would leave the high bits untried.
-        let pattern = match index.checked_sub(options.inputs.into()) {
-            Some(number) => Pattern::Exhaustive(number),
-            None if index % 6 == 0 => Pattern::Corners(index / 6),
-            None => Pattern::Random,
-        };
-        let seed = seeds.bits();
-        let mut random = Random::new(seed);
-        let (friendly, callees_peek) = (!random.one_in(2), random.one_in(4));
-        let is_cramped = f.cx.data_layout().pointer_bits(0) < 32;
-        let trial = Trial {
-            before,
-            after,
-            arguments: pattern.arguments(f),
-            generator: Rc::new(Inputs { friendly, constants: constants.clone(), is_cramped }),
-            random,
-            // Few inputs that have it get past many loads.
-            has_undef_memory: seed.is_multiple_of(4),
-            callees_peek,
-            callees_hang: !friendly,
-            denormals: [DenormalMode::Ieee, DenormalMode::PreserveSign, DenormalMode::PositiveZero]
-                [(seed % 3) as usize],
-            // Someone else's change may know more of the C library than llathe's passes do.
-            is_libcall: cause.is_none().then_some(is_libcall),
-            is_no_alias: metadata_separates,
-        };
-        let (outcome, steps) = trial.run();
-        match outcome {
-            Outcome::Refines => agreed += 1,
-            Outcome::Inconclusive(stop) if stop.kind == StopKind::Unsupported => reason = Some(stop),
-            Outcome::Inconclusive(stop) if reason.as_ref().is_none_or(|it| it.kind == StopKind::Undefined) => {
-                reason = Some(stop)
-            }
-            Outcome::Inconclusive(_) => {}
-            Outcome::TimedOut => timed_out = true,
-            Outcome::Differs(difference) => {
-                let [old, new] = [f, after.function].map(text::function_to_string);
-                report.add(Change::new(&[f, after.function], cause, agreed + 1, Verdict::Wrong));
-                return report.counterexamples.push(Counterexample {
-                    pass: cause.map(|cause| cause.1.to_owned()),
-                    step,
-                    function: f.cx.global_name(f.id).into_owned(),
-                    input: difference.input,
-                    before: difference.before,
-                    after: difference.after,
-                    diff: llathe_passes::unified_diff(&old, &new),
-                });
-            }
-        }
-        let Some(rest) = budget.checked_sub(steps) else { break };
-        budget = rest;
-    }
-    if timed_out {
-        let after = cause.map(|cause| format!(" after `{}`", cause.1)).unwrap_or_default();
-        return report.skip(Some(f), cause, &format!("{ENDLESS}: @{}{after}", f.cx.global_name(f.id)));
-    }
-    let reason = match reason {
-        Some(Stop { kind: StopKind::Undefined, .. }) => "every input that was tried has undefined behaviour".to_owned(),
-        Some(stop) => stop.to_string(),
-        None => "no input was tried".to_owned(),
-    };
-    let verdict =
-        if agreed > 0 { Verdict::Tested { reason: "no proof was tried".into() } } else { Verdict::Skipped { reason } };
-    report.add(Change::new(&[f, after.function], cause, agreed, verdict));
+/// Two versions of a function, and what a proof would claim of them or else why none is tried.
+#[derive(Clone, Copy)]
+struct Pair<'a> {
+    /// How to run them, or why they cannot be run alone.
+    codes: Result<[Code<'a>; 2], &'a str>,
+    functions: [Function<'a>; 2],
+    claim: Result<Claim<'a>, &'a str>,
+    cause: Cause<'a>,
 }
 
-fn is_libcall(name: &str) -> bool {
-    Routine::named(name).is_some() || LibraryInfo::for_triple("x86_64-linux").knows(name)
+impl Pair<'_> {
+    /// Tests the pair, and then tries to prove it.
+    fn check(self, options: &Options) -> (Change, Option<Counterexample>) {
+        let tester = self.codes.map(|codes| Tester::new(codes, self.cause.is_none()));
+        let (inputs, found) = match &tester {
+            Ok(tester) => tester.run(options),
+            Err(reason) => (0, Finding::Untested((*reason).to_owned())),
+        };
+        let conclude = |verdict| Change::new(&self.functions, self.cause, inputs, verdict);
+        let refute =
+            |difference| (conclude(Verdict::Wrong), Some(Counterexample::new(self.functions, self.cause, difference)));
+        let limits = Limits { steps: options.proof_steps, iterations: options.iterations };
+        let proof = match (&found, self.claim) {
+            (Finding::Differs(difference), _) => return refute(difference.clone()),
+            _ if limits.steps == 0 => Proof::Failed { reason: "no proof was asked for".into(), witnesses: Vec::new() },
+            (_, Ok(claim)) => llathe_prover::prove(&claim, limits),
+            (_, Err(reason)) => Proof::Failed { reason: reason.into(), witnesses: Vec::new() },
+        };
+        let verdict = match (proof, found) {
+            (Proof::Complete, _) => Verdict::Proved,
+            (Proof::Failed { witnesses, .. }, _)
+                if let Some(difference) =
+                    witnesses.iter().find_map(|it| replay::confirm(tester.as_ref().ok()?, it)) =>
+            {
+                return refute(difference);
+            }
+            (_, Finding::Endless) => {
+                let after = self.cause.map(|cause| format!(" after `{}`", cause.1)).unwrap_or_default();
+                Verdict::Skipped { reason: format!("{ENDLESS}: @{}{after}", conclude(Verdict::Wrong).function) }
+            }
+            (Proof::Bounded, _) => Verdict::Bounded { iterations: options.iterations },
+            (_, Finding::Untested(reason)) => Verdict::Skipped { reason },
+            (Proof::Failed { reason, witnesses }, _) if witnesses.is_empty() => Verdict::Tested { reason },
+            (Proof::Failed { reason, .. }, _) => {
+                Verdict::Tested { reason: format!("{reason}, but no run bore that out") }
+            }
+        };
+        (conclude(verdict), None)
+    }
 }

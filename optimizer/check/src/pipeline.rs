@@ -1,15 +1,16 @@
 //! Checks each step of a pipeline as it runs.
 
 use llathe_interpreter::refinement::{Code, Scope};
-use llathe_ir::{Body, Function, Global, Module, Serial, text};
+use llathe_ir::{Body, Function, Global, Module};
 use llathe_passes::{Event, Listener, Outcome, PassError, PassKind};
+use llathe_prover::Claim;
 
-use crate::{Options, Report, changes, compare};
+use crate::{Options, Pair, Report, changes};
 
 /// The passes whose job is to change what a function is seen to do.
 const DELIBERATE: [&str; 6] = ["coro-cleanup", "coro-early", "coro-split", "lower-invoke", "refprune", "replace-calls"];
 
-/// A listener that tests every change. Unless told to keep going, it fails the run at the first counterexample.
+/// A listener that checks every change. Unless told to keep going, it fails the run at the first counterexample.
 pub struct Checker {
     options: Options,
     report: Report,
@@ -39,8 +40,7 @@ impl Listener for Checker {
             Some(f) if self.body.as_ref().is_some_and(|(id, _)| *id == f.id) => {}
             Some(f) => self.body = Some((f.id, f.body().clone())),
             None if self.module.is_some() => {}
-            // A module's context cannot be copied, so it is read again from its text.
-            None => self.module = text::parse(&text::print(event.module, &Serial), &Default::default(), &Serial).ok(),
+            None => self.module = Some(event.module.clone()),
         }
     }
 
@@ -57,9 +57,11 @@ impl Listener for Checker {
             (Some(after), Some((id, body)), _) => {
                 let scope =
                     if event.step.info().kind == PassKind::CallGraph { Scope::Callees } else { Scope::Function };
-                let codes =
-                    [Function::new(&module.cx, id, &body), after].map(|function| Code { module, function, scope });
-                compare(codes, cause, &self.options, &mut self.report);
+                let functions @ [before, _] = [Function::new(&module.cx, id, &body), after];
+                let codes = Ok(functions.map(|function| Code { module, function, scope }));
+                let (before_attrs, follows_calls) = (module.cx.global_attrs(id), scope == Scope::Callees);
+                let claim = Ok(Claim { module, before, before_attrs, after, is_edited: true, follows_calls });
+                self.report.add(Pair { codes, functions, claim, cause }.check(&self.options));
             }
             (None, _, Some(before)) => {
                 changes::compare_modules([&before, module], cause, &self.options, &mut self.report)

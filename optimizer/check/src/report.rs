@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use llathe_ir::Function;
+use llathe_interpreter::refinement::Difference;
 use llathe_ir::graph::Cfg;
+use llathe_ir::{Function, text};
 use serde::{Deserialize, Serialize};
 
 use crate::Cause;
@@ -142,7 +143,8 @@ impl Report {
         self.total.skipped.keys().any(|reason| reason.starts_with(crate::ENDLESS))
     }
 
-    pub(crate) fn add(&mut self, change: Change) {
+    pub(crate) fn add(&mut self, (change, counterexample): (Change, Option<Counterexample>)) {
+        self.counterexamples.extend(counterexample);
         self.total.count(&change);
         if let Some(step) = change.step {
             self.steps.entry(step).or_default().count(&change);
@@ -152,7 +154,15 @@ impl Report {
 
     /// Counts a function that is not compared, or else a whole step.
     pub(crate) fn skip(&mut self, f: Option<Function<'_>>, cause: Cause<'_>, reason: &str) {
-        self.add(Change::new(f.as_slice(), cause, 0, Verdict::Skipped { reason: reason.to_owned() }));
+        self.add((Change::new(f.as_slice(), cause, 0, Verdict::Skipped { reason: reason.to_owned() }), None));
+    }
+}
+
+impl Counterexample {
+    pub(crate) fn new(versions: [Function<'_>; 2], cause: Cause<'_>, difference: Difference) -> Self {
+        let Change { pass, step, function, .. } = Change::new(&versions, cause, 0, Verdict::Wrong);
+        let (Difference { input, before, after }, [old, new]) = (difference, versions.map(text::function_to_string));
+        Self { pass, step, function, input, before, after, diff: llathe_passes::unified_diff(&old, &new) }
     }
 }
 
@@ -197,15 +207,40 @@ impl fmt::Display for Counterexample {
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.counterexamples.iter().try_for_each(|example| writeln!(f, "{example}"))?;
-        let Tally { checked, skipped, inputs, .. } = &self.total;
+        let Tally { checked, proved, bounded, skipped, inputs } = &self.total;
+        let changed = self.total.changed();
         if self.may_hang() {
             writeln!(f, "A function that used to end ran past the limit on steps. See which below.")?;
-        } else if *checked == 0 && !skipped.is_empty() {
+        } else if *checked == 0 && changed > 0 {
             writeln!(f, "Nothing was tested.")?;
+        } else if changed > 0 && *proved == changed {
+            writeln!(f, "No difference was found, and there is a proof that there is none.")?;
         } else if self.counterexamples.is_empty() {
-            writeln!(f, "No difference was found. This is testing, not proof.")?;
+            writeln!(f, "No difference was found.")?;
         }
-        writeln!(f, "Ran {checked} of {} changed functions, on {inputs} inputs.", self.total.changed())?;
+        let ran = self.changes.iter().filter(|change| change.inputs > 0).count();
+        writeln!(f, "Ran {ran} of {changed} changed functions, on {inputs} inputs.")?;
+        if *proved > 0 {
+            let loop_free = || self.changes.iter().filter(|change| !change.loops);
+            let (all, proved_there) =
+                (loop_free().count(), loop_free().filter(|it| it.verdict == Verdict::Proved).count());
+            let share = percent(proved_there, all);
+            match all == changed {
+                true => writeln!(f, "Proved {proved}.")?,
+                false => {
+                    writeln!(f, "Proved {proved}, with {proved_there} of the {all} that have no loop ({share:.1}%).")?
+                }
+            }
+        }
+        let mut unproved = BTreeMap::<&str, usize>::new();
+        for change in &self.changes {
+            if let Verdict::Tested { reason } = &change.verdict {
+                *unproved.entry(reason).or_default() += 1;
+            }
+        }
+        let bound = self.changes.iter().map(|change| &change.verdict).find(|it| matches!(it, Verdict::Bounded { .. }));
+        bound.into_iter().try_for_each(|verdict| writeln!(f, "With loops, {bounded} {verdict}."))?;
+        unproved.iter().try_for_each(|(reason, count)| writeln!(f, "Only tested {count}: {reason}"))?;
         skipped.iter().try_for_each(|(reason, count)| writeln!(f, "Skipped {count}: {reason}"))
     }
 }

@@ -12,11 +12,11 @@ use llathe_libc::{Captured, Result, Stop, StopKind};
 use crate::Limits;
 use crate::machine::{AliasAudit, Ending, Machine, Mode, Trace};
 pub use crate::machine::{Code, Scope};
-use crate::memory::{Fill, Kind, Object, Observers};
+use crate::memory::{Kind, Object};
 use crate::value::Val;
 pub use crate::value::{Class, Shape};
 use crate::world::World;
-pub use crate::world::{Constraints, Generator, Input, Pointee, Pointees};
+pub use crate::world::{Constraints, Generator, Input, Origin, Pointee, Pointees};
 
 /// The first run's limits.
 const LIMITS: Limits = Limits { steps: 20_000, memory: 16 << 20, depth: 64 };
@@ -93,6 +93,7 @@ impl Trial<'_> {
 
     fn attempt(&self, is_audited: bool, steps: &mut u64) -> Result<Outcome> {
         let (mut world, mut trace) = (World::new(&self.before.module.cx, self.random.clone()), Trace::default());
+        self.generator.start();
         world.generator = Some(self.generator.clone());
         (world.denormals, world.has_undef_memory) = (self.denormals, self.has_undef_memory);
         (trace.peeks, trace.callees_hang, trace.is_libcall) = (self.callees_peek, self.callees_hang, self.is_libcall);
@@ -158,7 +159,7 @@ impl Trial<'_> {
         let argument = |(param, index): (Value, u32)| match self.arguments.get(index as usize) {
             Some(Some(given)) => Ok(given.clone().into()),
             _ => {
-                let constraints = Constraints::from_attrs(f.cx, &[f.param_attrs(index)], Observers::Caller);
+                let constraints = Constraints::from_attrs(f.cx, &[f.param_attrs(index)], Origin::Argument);
                 world.value(f.cx, f.type_of(param), &constraints)
             }
         };
@@ -172,8 +173,7 @@ impl Trial<'_> {
             .zip(args)
             .map(|(param, value)| format!("{} = {}", text::value_to_string(f, param), machine.show(value)))
             .collect();
-        let objects = || world.objects().filter(|(_, object)| matches!(object.kind, Kind::Input | Kind::Variable));
-        for (id, object) in objects().filter(|(_, object)| object.kind == Kind::Input).take(SHOWN_READS) {
+        for (id, object) in world.objects().filter(|(_, object)| object.kind == Kind::Input).take(SHOWN_READS) {
             let access = if object.writable { "" } else { ", and is constant" };
             lines.push(format!(
                 "{} has {} bytes, is aligned to {}{access}",
@@ -183,11 +183,8 @@ impl Trial<'_> {
             ));
         }
         for (first, value) in world.chosen.iter().take(SHOWN_READS) {
-            let location = objects().find_map(|(id, object)| match object.fill {
-                Fill::Input(start) if (0..object.size).contains(&u64::from(first.wrapping_sub(start))) => {
-                    Some(format!("{}+{}", object.describe(id), first - start))
-                }
-                _ => None,
+            let location = world.pointees().locate(*first).and_then(|(index, _, offset)| {
+                world.objects().nth(index).map(|(id, object)| format!("{}+{offset}", object.describe(id)))
             });
             let is_pointer = value.as_word().is_some_and(|word| word.class == Class::Pointer);
             let kind = value

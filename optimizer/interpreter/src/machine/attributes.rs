@@ -108,12 +108,7 @@ impl<'m> Machine<'m> {
     }
 
     fn exclude_classes(&self, value: Val, classes: AttrValue) -> Result<Val> {
-        let mask = match classes {
-            AttrValue::Int(mask) => Some(mask as u32),
-            AttrValue::Text(text) => self.cx.text(text).split_whitespace().map(class_mask).sum(),
-            _ => None,
-        };
-        let mask = mask.ok_or_else(|| Stop::unsupported("this form of `nofpclass`"))?;
+        let mask = self.cx.float_classes(classes).ok_or_else(|| Stop::unsupported("this form of `nofpclass`"))?;
         let is_allowed = |word: &Word| word.as_float().is_none_or(|float| float.class().is_ok_and(|it| it & mask == 0));
         let holds = |word: &Word| match word.bound() {
             Some(Bound::Near(estimate)) if word.class == Class::Float(estimate.kind) => mask & FINITE == 0,
@@ -123,12 +118,6 @@ impl<'m> Machine<'m> {
         };
         Ok(self.poison_unless(value, &holds))
     }
-}
-
-fn class_mask(name: &str) -> Option<u32> {
-    const SINGLE: [&str; 10] = ["snan", "qnan", "ninf", "nnorm", "nsub", "nzero", "pzero", "psub", "pnorm", "pinf"];
-    let bits = SINGLE.iter().zip(0..).filter(|(class, _)| name == "all" || name == **class || name == &class[1..]);
-    Some(bits.map(|(_, bit)| 1 << bit).sum()).filter(|&mask| mask != 0).or_else(|| name.parse().ok())
 }
 
 fn is_within(word: &Word, (low, high): &(ApInt, ApInt)) -> bool {

@@ -14,7 +14,7 @@ use super::refine::{Links, Snapshot};
 use super::{Flow, Machine, Mode};
 use crate::memory::{Cell, Cells, Kind, Lifetime, Observers, State};
 use crate::value::{Class, Provenance, Val, Word};
-use crate::world::Constraints;
+use crate::world::{Constraints, Origin};
 
 /// The call with this number does not return, which ends a loop that might go on for ever.
 const MAX_EVENTS: usize = 48;
@@ -250,7 +250,7 @@ impl<'m> Machine<'m> {
     }
 
     fn make_result(&mut self, call: &Call<'_>, ty: Type) -> Result<Val> {
-        let constraints = Constraints::from_attrs(self.cx, &call.result_attrs(), Observers::Nobody);
+        let constraints = Constraints::from_attrs(self.cx, &call.result_attrs(), Origin::Result);
         if ty == Type::VOID { Ok(Val::Poison) } else { self.world.value(self.cx, ty, &constraints) }
     }
 

@@ -6,13 +6,30 @@ use llathe_ir::{ApInt, AttrKind, AttrSet, AttrValue, Context, Random, Type};
 use llathe_libc::{Result, Stop};
 
 use super::World;
-use crate::memory::{Kind, Object, Observers};
+use crate::memory::{Fill, Kind, Object, Observers};
 use crate::value::{Provenance, Shape, Val, Word};
 
 /// Makes up what a function gets from outside: arguments, memory when it is first read, and the results of calls.
 pub trait Generator {
     /// One scalar. A value that breaks the constraints only wastes the trial.
     fn scalar(&self, random: &mut Random, shape: Shape, constraints: &Constraints, pointees: Pointees<'_>) -> Input;
+
+    /// Called before the first value of each pair of runs. A trial may make two, which need the same values.
+    fn start(&self) {}
+}
+
+/// What a value is wanted for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Origin {
+    /// The next argument.
+    Argument,
+    /// The result of the next call.
+    Result,
+    /// The input bytes from this number on; see [`Pointees::locate`].
+    Memory(u32),
+    /// Anything else.
+    #[default]
+    Other,
 }
 
 /// A scalar that a [`Generator`] has made up.
@@ -49,7 +66,7 @@ pub enum Input {
 
 /// The objects outside the function so far.
 #[derive(Clone, Copy)]
-pub struct Pointees<'a>(&'a [Rc<Object>]);
+pub struct Pointees<'a>(pub(super) &'a [Rc<Object>]);
 
 /// An object that a made-up pointer may point into.
 #[derive(Clone, Copy, Debug)]
@@ -64,7 +81,16 @@ pub struct Pointee {
     pub freeable: bool,
 }
 
-impl Pointees<'_> {
+impl<'a> Pointees<'a> {
+    /// Which object an input byte lies in at the start, the name of that if it is a global, and the byte's offset.
+    pub fn locate(self, byte: u32) -> Option<(usize, Option<&'a str>, u64)> {
+        self.0.iter().enumerate().find_map(|(index, object)| {
+            let Fill::Input(start) = object.fill else { return None };
+            let offset = u64::from(byte.checked_sub(start)?);
+            (offset < object.size).then_some((index, object.name.as_deref(), offset))
+        })
+    }
+
     /// How many there are.
     pub fn count(self) -> usize {
         self.0.len()
@@ -82,6 +108,8 @@ impl Pointees<'_> {
 /// What attributes and metadata say of a value, so that most made-up values keep their promises.
 #[derive(Clone, Debug, Default)]
 pub struct Constraints {
+    /// What it is wanted for.
+    pub origin: Origin,
     /// Whether it may be `undef`, in whole or in part.
     pub may_be_undef: bool,
     /// Whether it may then be poison instead.
@@ -106,9 +134,10 @@ impl Constraints {
         self.no_alias.is_some()
     }
 
-    /// `observers` is who can see the object of a `noalias` pointer.
-    pub(crate) fn from_attrs(cx: &Context, sets: &[AttrSet], observers: Observers) -> Self {
-        let mut constraints = Self { may_be_undef: true, may_be_poison: true, ..Self::default() };
+    pub(crate) fn from_attrs(cx: &Context, sets: &[AttrSet], origin: Origin) -> Self {
+        // Who can see the object of a `noalias` pointer.
+        let observers = if origin == Origin::Argument { Observers::Caller } else { Observers::Nobody };
+        let mut constraints = Self { origin, may_be_undef: true, may_be_poison: true, ..Self::default() };
         for &set in sets {
             let has = |kind| cx.has_attr(set, kind);
             let number = |kind| cx.int_attr(set, kind).unwrap_or(0);

@@ -11,7 +11,7 @@ use std::rc::Rc;
 use llathe_ir::{Context, DenormalMode, Random};
 use rustc_hash::FxHashMap;
 
-pub use inputs::{Constraints, Generator, Input, Pointee, Pointees};
+pub use inputs::{Constraints, Generator, Input, Origin, Pointee, Pointees};
 
 use crate::bound::Bound;
 use crate::memory::{Cell, Cells, Fill, Object, State, encode};
@@ -83,6 +83,10 @@ impl World {
         (1..).map(Provenance).zip(&self.objects)
     }
 
+    pub fn pointees(&self) -> Pointees<'_> {
+        Pointees(&self.objects)
+    }
+
     /// Gives an object an address that has its alignment and no more.
     pub fn add(&mut self, mut object: Object) -> Result<Provenance> {
         let align = object.align;
@@ -146,10 +150,12 @@ impl World {
         for index in 0..cells.len() {
             let Cell { state: State::Input, link, .. } = cells[index] else { continue };
             if fresh.is_empty() && !self.input.contains_key(&link) {
-                let value = self.scalar(shape, constraints)?;
+                let first = link.saturating_sub(index as u32);
+                let value =
+                    self.scalar(shape, &Constraints { origin: Origin::Memory(first), ..constraints.clone() })?;
                 fresh.resize(cells.len(), Cell::UNDEF);
                 encode(&value, shape.width.next_multiple_of(8), self.big_endian, &mut fresh);
-                self.chosen.push((link.saturating_sub(index as u32), value));
+                self.chosen.push((first, value));
             }
             cells[index] = *self.input.entry(link).or_insert_with(|| fresh[index]);
         }

@@ -192,6 +192,17 @@ impl Context {
         Align::new(self.int_attr(set, AttrKind::Align)?)
     }
 
+    /// The classes that the argument of `nofpclass` names, as a mask for `llvm.is.fpclass`.
+    pub fn float_classes(&self, argument: AttrValue) -> Option<u32> {
+        match argument {
+            AttrValue::Int(mask) => Some(mask as u32),
+            AttrValue::Text(text) => {
+                self.text(text).split_whitespace().try_fold(0, |all, name| Some(all | class_mask(name)?))
+            }
+            _ => None,
+        }
+    }
+
     /// The `memory` attribute; anything, if there is none.
     pub fn memory_attr(&self, set: AttrSet) -> MemoryEffects {
         if let Some(AttrValue::Memory(effects)) = self.attr(set, AttrKind::Memory) {
@@ -260,4 +271,10 @@ impl Context {
     pub fn with_function_attrs(&self, list: AttrList, function: AttrSet) -> AttrList {
         self.attr_list(function, self.result_attrs(list), self.all_param_attrs(list).iter().copied())
     }
+}
+
+fn class_mask(name: &str) -> Option<u32> {
+    const SINGLE: [&str; 10] = ["snan", "qnan", "ninf", "nnorm", "nsub", "nzero", "pzero", "psub", "pnorm", "pinf"];
+    let bits = SINGLE.iter().zip(0..).filter(|(class, _)| name == "all" || name == **class || name == &class[1..]);
+    Some(bits.map(|(_, bit)| 1 << bit).sum()).filter(|&mask| mask != 0).or_else(|| name.parse().ok())
 }

@@ -1,0 +1,81 @@
+//! Two files as one module, which is how the prover needs two versions of a function.
+
+use llathe_ir::{Global, GlobalData, Linkage, Module, link};
+use llathe_prover::Claim;
+
+/// What starts the name of a function of the second file.
+const PREFIX: &[u8] = b"\0after.";
+
+/// The first file, with the bodies of the second under other names. Those refer to the globals of the first.
+pub(crate) struct Union {
+    module: Module,
+    /// Whether a name that both files have is declared alike in both.
+    agrees: bool,
+}
+
+impl Union {
+    pub fn new(before: &Module, after: &Module) -> Option<Self> {
+        let (mut first, mut second, mut agrees) = (before.clone(), after.clone(), true);
+        for module in [&mut first, &mut second] {
+            let named = module
+                .cx
+                .globals()
+                .filter(|(_, data)| data.linkage.is_local() && !module.cx.bytes(data.name()).is_empty());
+            for id in named.map(|(id, _)| id).collect::<Vec<Global>>() {
+                module.cx.global_mut(id).set_linkage(Linkage::External);
+            }
+        }
+        for (id, data) in after.cx.globals() {
+            let name = after.cx.bytes(data.name());
+            let Some(old) = before.cx.find_global(name) else { continue };
+            let moved = match second.take_body(id) {
+                Some(body) => Some(body),
+                None if data.as_function().is_some() || data.as_variable().is_some() => None,
+                None => return None,
+            };
+            // The copy keeps all that the second file says of the global, and what used it gets the first file's.
+            let mut copy =
+                GlobalData::new(second.cx.symbol([PREFIX, name].concat()), data.value_type, data.kind.clone());
+            copy.set_linkage(Linkage::External);
+            let copy = second.cx.add_global(copy).ok()?;
+            agrees &= moved.is_some() == before.function(old).is_some() && data.align == before.cx.global(old).align;
+            moved.into_iter().for_each(|body| second.set_body(copy, body));
+            let used = second.cx.global_mut(id);
+            if let llathe_ir::GlobalKind::Variable(variable) = &mut used.kind {
+                variable.initializer = None;
+            }
+            (used.comdat, used.linkage) = (None, Linkage::External);
+        }
+        let module = link::modules(vec![first, second]).ok()?;
+        // What a body promises for itself is proved with it, but nothing vouches for a declaration or an initializer.
+        agrees &= module.cx.globals().all(|(id, data)| {
+            let old = module.cx.bytes(data.name()).strip_prefix(PREFIX).and_then(|name| module.cx.find_global(name));
+            old.is_none_or(|old| {
+                let old_data = module.cx.global(old);
+                let is_constant = |data: &GlobalData| data.as_variable().map(|it| it.is_constant);
+                module.function(id).is_some()
+                    || module.cx.global_attrs(id) == module.cx.global_attrs(old)
+                        && (data.value_type, is_constant(data)) == (old_data.value_type, is_constant(old_data))
+                        && data.operands().eq(old_data.operands())
+            })
+        });
+        Some(Self { module, agrees })
+    }
+
+    pub fn claim(&self, name: &[u8]) -> Result<Claim<'_>, &'static str> {
+        let module = &self.module;
+        let find = |name: &[u8]| module.function(module.cx.find_global(name)?);
+        let versions = find(name).zip(find(&[PREFIX, name].concat())).filter(|_| self.agrees);
+        let (before, after) = versions
+            .filter(|(before, after)| before.global().value_type == after.global().value_type)
+            .ok_or("the two modules differ in a variable, a declaration or a type")?;
+        Ok(Claim {
+            module,
+            before,
+            before_attrs: module.cx.global_attrs(before.id),
+            after,
+            is_edited: false,
+            follows_calls: true,
+        })
+    }
+}

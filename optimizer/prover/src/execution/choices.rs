@@ -1,0 +1,92 @@
+//! What LangRef leaves open: `undef` and `freeze`.
+//!
+//! The new version has to be right for every choice, so its choices are variables. The old one may choose to suit,
+//! which a solver without quantifiers cannot search. It follows a [`Policy`] instead, and any policy is sound.
+
+use rustc_hash::FxHashMap;
+
+use super::{Counted, Execution, Key, Result, Side};
+use crate::terms::{Kind, Role, Scalar, Term};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Policy {
+    /// Choose as the new version does in the same place.
+    Mirror,
+    /// The same, but let `freeze` keep the bits that were computed, whatever promise they broke.
+    KeepBits,
+    /// Also give all uses of an `undef` one value, avoid it at merges, and compute floating-point results strictly.
+    Plain,
+}
+
+impl Policy {
+    pub const ALL: [Self; 3] = [Self::Mirror, Self::KeepBits, Self::Plain];
+}
+
+impl Execution<'_, '_> {
+    /// The policy of the running version. The new one has none, which is what the mirror shows.
+    pub(super) fn policy(&self) -> Policy {
+        if self.side == Side::Before { self.policy } else { Policy::Mirror }
+    }
+
+    pub(super) fn undef(&mut self, width: u32) -> Scalar {
+        Scalar::defined(self.terms.sample(Role::Undef.into(), width))
+    }
+
+    /// A scalar that decides what happens, and so must be neither poison nor `undef`.
+    pub(super) fn definite(&mut self, value: Scalar) -> Result<Scalar> {
+        let is_defined = self.terms.not(value.poison);
+        self.require(is_defined)?;
+        let value = Scalar { poison: Term::FALSE, ..value };
+        let fixed = self.terms.resample(value, |t, name, index, width| t.variable(name.fixed(index, 0), width));
+        let is_single = self.terms.eq(value.bits, fixed.bits);
+        self.require(is_single)?;
+        if self.side == Side::Before && self.terms.has_undef(value) {
+            let [zeros, ones] = [false, true].map(|bit| self.terms.fill_undef(value, Scalar::defined(bit.into())).bits);
+            let is_single = self.terms.eq(zeros, ones);
+            self.require(is_single)?;
+        }
+        Ok(fixed)
+    }
+
+    pub(super) fn freeze(&mut self, value: Scalar, is_pointer: bool) -> Scalar {
+        let (policy, mut numbers) = (self.policy(), FxHashMap::default());
+        self.has_made_choices = true;
+        let counts = &mut self.traces[self.side as usize].counts;
+        let fixed = self.terms.resample(value, |t, name, index, width| match name.role {
+            Role::Undef if policy == Policy::Plain && width > 0 => t.int(width, 0),
+            _ if policy == Policy::Plain => t.variable(name.fixed(index, 0), width),
+            _ => {
+                let next = || *counts.entry(Counted::FrozenSource(name)).and_modify(|count| *count += 1).or_insert(1);
+                t.variable(name.fixed(index, *numbers.entry(name).or_insert_with(next)), width)
+            }
+        });
+        // The sample of an argument that is poison is already as free as a new variable.
+        let is_free = match self.terms.kind(value.bits) {
+            Kind::Sample(name, _) => !is_pointer && value.poison == self.terms.variable(name.poison(), 1),
+            _ => false,
+        };
+        let kept = Scalar { poison: Term::FALSE, ..fixed };
+        if policy != Policy::Mirror || is_free {
+            return kept;
+        }
+        let nth = self.count(Counted::Freeze(value));
+        let name = Role::Frozen.at(self.number(Key::Freeze(value, nth)));
+        let mut any = Scalar::defined(self.terms.variable(name, self.terms.width(value.bits)));
+        if is_pointer {
+            any.object = self.foreign_object(name);
+        }
+        self.terms.choose(fixed.poison, any, kept)
+    }
+
+    /// One of two scalars, as at a phi.
+    pub(super) fn choose(&mut self, condition: Term, yes: Scalar, no: Scalar) -> Scalar {
+        let is_undef =
+            |it: Scalar| matches!(self.terms.kind(it.bits), Kind::Sample(name, _) if name.role == Role::Undef);
+        let (yes, no) = match self.policy() {
+            Policy::Plain if is_undef(yes) => (Scalar { poison: yes.poison, ..no }, no),
+            Policy::Plain if is_undef(no) => (yes, Scalar { poison: no.poison, ..yes }),
+            _ => (yes, no),
+        };
+        self.terms.choose(condition, yes, no)
+    }
+}

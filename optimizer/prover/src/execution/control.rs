@@ -1,0 +1,334 @@
+//! Control flow: blocks in reverse postorder, merges, and loops unrolled to the bound.
+
+use llathe_ir::graph::{Cfg, DomTree};
+use llathe_ir::{AttrKind, AttrList, Block, Function, Inst, Op, Value, ValueKind};
+use llathe_passes::analysis::{Loop, LoopForest};
+
+use super::paths::Path;
+use super::{Counted, Execution, Result, Scalars, Side, State, Stop, unsupported};
+use crate::solver::Answer;
+use crate::terms::Term;
+
+const MAX_LOOP_DEPTH: u32 = 8;
+/// A loop that is certain to go on is followed past the bound, for up to so many iterations.
+const MAX_CERTAIN_ITERATIONS: u32 = 64;
+const STEPS_PER_INSTRUCTION: u64 = 20;
+
+/// Control on its way to a block or out of a function, with the values of the phis, the result or the exception.
+#[derive(Clone)]
+pub(super) struct Edge {
+    pub state: State,
+    pub values: Scalars,
+}
+
+/// How a function returns, and how it unwinds.
+pub(super) type Exits = [Option<Edge>; 2];
+
+/// A function that is running.
+pub(super) struct Frame<'a> {
+    pub f: Function<'a>,
+    pub attrs: AttrList,
+    /// How many frames there are around it.
+    pub depth: usize,
+    /// What holds for every call in it, because of the calls that it runs in.
+    pub surroundings: super::events::Surroundings,
+    /// How often the running block has run before.
+    pub visit: u32,
+    pub slots: Vec<usize>,
+    pub has_loops: bool,
+    pub arguments: Vec<Scalars>,
+    results: Vec<Scalars>,
+    incoming: Vec<Vec<Edge>>,
+    exits: [Vec<Edge>; 2],
+}
+
+impl<'a> Frame<'a> {
+    pub fn new(f: Function<'a>, attrs: AttrList, arguments: Vec<Scalars>) -> Self {
+        Self {
+            f,
+            attrs,
+            depth: 0,
+            surroundings: Default::default(),
+            visit: 0,
+            slots: Vec::new(),
+            has_loops: false,
+            arguments,
+            results: vec![Scalars::new(); f.inst_id_bound()],
+            incoming: vec![Vec::new(); f.block_id_bound()],
+            exits: Default::default(),
+        }
+    }
+
+    pub fn has_attr(&self, kind: AttrKind) -> bool {
+        self.f.cx.has_attr(self.f.cx.function_attrs(self.attrs), kind)
+    }
+}
+
+impl<'a> Execution<'a, '_> {
+    pub(super) fn run_version(&mut self, f: Function<'a>) -> Result<Exits> {
+        let attrs = if self.side == Side::Before { self.claim.before_attrs } else { self.cx.global_attrs(f.id) };
+        let mut arguments = self.arguments.clone();
+        for (index, (argument, param)) in arguments.iter_mut().zip(f.params()).enumerate() {
+            self.receive(argument, f.type_of(param), self.cx.param_attrs(attrs, index))?;
+        }
+        self.run_frame(Frame::new(f, attrs, arguments))
+    }
+
+    pub(super) fn run_frame(&mut self, mut frame: Frame<'a>) -> Result<Exits> {
+        let (cx, f) = (self.cx, frame.f);
+        self.spend(4 * (f.inst_id_bound() + f.block_id_bound()) as u64)?;
+        let cfg = Cfg::new(&f);
+        let forest = LoopForest::new(&f, &cfg, &DomTree::new(&cfg));
+        if forest.has_irreducible_cycle() {
+            return unsupported("a cycle with several entries");
+        } else if [AttrKind::Naked, AttrKind::PresplitCoroutine].iter().any(|&kind| frame.has_attr(kind)) {
+            return unsupported("a coroutine or a `naked` function");
+        }
+        frame.has_loops = !forest.is_empty();
+        frame.surroundings.cannot_unwind |= frame.has_attr(AttrKind::NoUnwind);
+        frame.surroundings.must_end |= frame.has_attr(AttrKind::WillReturn);
+        frame.incoming[f.entry().as_u32() as usize].push(Edge { state: self.state.clone(), values: Scalars::new() });
+        self.run_blocks(&mut frame, &forest, None, cfg.reverse_postorder())?;
+
+        let mut exits = [None, None];
+        for (index, forbidden_by) in [AttrKind::NoReturn, AttrKind::NoUnwind].into_iter().enumerate() {
+            let edges = std::mem::take(&mut frame.exits[index]);
+            let Some(Edge { state, mut values }) = self.merge(edges)? else { continue };
+            self.state = state;
+            if frame.has_attr(forbidden_by) {
+                self.require(Term::FALSE)?;
+                continue;
+            } else if index == 0 {
+                let ty = cx.signature(f.global().value_type).result;
+                self.apply_attributes(&mut values, ty, &[cx.result_attrs(frame.attrs)])?;
+            }
+            if frame.depth == 0 {
+                values.iter().for_each(|value| self.capture(value.object, llathe_ir::Captures::all(), index == 0));
+            }
+            frame.slots.iter().for_each(|&slot| self.end_lifetime(slot));
+            exits[index] = Some(Edge { state: self.state.clone(), values });
+        }
+        Ok(exits)
+    }
+
+    /// Runs the blocks of one iteration of a loop, or of the whole function.
+    fn run_blocks(
+        &mut self,
+        frame: &mut Frame<'a>,
+        forest: &LoopForest,
+        own: Option<Loop<'_>>,
+        blocks: &[Block],
+    ) -> Result<()> {
+        let header = |it: Option<Loop<'_>>| it.map(Loop::header);
+        for &block in blocks {
+            match forest.innermost(block) {
+                innermost if header(innermost) == header(own) => self.run_block(frame, block)?,
+                Some(inner) if inner.header() == block && header(inner.parent()) == header(own) => {
+                    self.run_loop(frame, forest, inner)?
+                }
+                _ => {}
+            }
+        }
+        self.spend(blocks.len() as u64)
+    }
+
+    fn run_loop(&mut self, frame: &mut Frame<'a>, forest: &LoopForest, own: Loop<'_>) -> Result<()> {
+        let (f, header) = (frame.f, own.header().as_u32() as usize);
+        if own.depth() > MAX_LOOP_DEPTH {
+            return unsupported("loops that are nested this deeply");
+        }
+        let is_used_outside = |&inst: &Inst| f.users(inst).any(|user| !own.contains(f.block_of(user)));
+        let outputs: Vec<Inst> =
+            own.blocks().iter().flat_map(|&it| f.block_insts(it)).filter(is_used_outside).collect();
+        // Rotation may give the new version an iteration more.
+        let bound = self.limits.iterations.saturating_add((self.side == Side::After).into());
+        let (mut previous, mut earlier) = (None::<Path>, vec![Scalars::new(); outputs.len()]);
+        for iteration in 0.. {
+            let edges = std::mem::take(&mut frame.incoming[header]);
+            let Some(edge) = self.merge(edges)? else { break };
+            let path = edge.state.path;
+            if iteration > bound && (previous != Some(path) || iteration > MAX_CERTAIN_ITERATIONS) {
+                self.state = edge.state;
+                return self.overrun();
+            }
+            frame.incoming[header].push(edge);
+            self.run_blocks(frame, forest, Some(own), own.blocks())?;
+            // After the loop, an instruction has its value from the last iteration that was started.
+            for (inst, earlier) in outputs.iter().zip(&mut earlier) {
+                let latest = &mut frame.results[inst.as_u32() as usize];
+                for (latest, &earlier) in latest.iter_mut().zip(&*earlier) {
+                    *latest = self.terms.choose(self.paths.condition(path), *latest, earlier);
+                }
+                earlier.clone_from(latest);
+            }
+            previous = Some(path);
+        }
+        Ok(())
+    }
+
+    fn overrun(&mut self) -> Result<()> {
+        if self.side == Side::After {
+            return self.establish(Term::FALSE, "a loop may repeat more often than before");
+        }
+        self.overruns.push(self.guard());
+        Ok(())
+    }
+
+    /// Leaves out the inputs on which the old version passes the bound, and tells whether there may be any.
+    pub(super) fn assume_bound(&mut self) -> Result<bool> {
+        let overruns = self.terms.any(std::mem::take(&mut self.overruns));
+        let stays_within = self.terms.not(overruns);
+        if overruns == Term::FALSE || self.glance(overruns, Term::TRUE) == Answer::Impossible {
+            return Ok(false);
+        } else if self.glance(stays_within, Term::TRUE) == Answer::Impossible {
+            return Err(Stop::Vacuous);
+        }
+        self.solver.assume(stays_within);
+        Ok(true)
+    }
+
+    fn run_block(&mut self, frame: &mut Frame<'a>, block: Block) -> Result<()> {
+        let (f, edges) = (frame.f, std::mem::take(&mut frame.incoming[block.as_u32() as usize]));
+        let Some(Edge { state, values }) = self.merge(edges)? else { return Ok(()) };
+        self.state = state;
+        if frame.depth == 0 {
+            frame.visit = self.count(Counted::Block(block));
+            self.align_state(block, frame.visit);
+        }
+        let mut received = &values[..];
+        for inst in f.block_insts(block) {
+            self.spend(STEPS_PER_INSTRUCTION)?;
+            let (op, ty) = (f.op(inst), f.result_type(inst));
+            let result = match op {
+                _ if self.guard() == Term::FALSE => break,
+                Op::Phi | Op::LandingPad { .. } => {
+                    let count = self.scalar_types(ty)?.len();
+                    let Some(own) = received.split_off(..count).filter(|own| op == Op::Phi || own.len() == 2) else {
+                        return unsupported("this type of exception");
+                    };
+                    self.pass_floats(own.into(), ty, f.flags(inst))?
+                }
+                _ if op.is_terminator() => return self.branch(frame, inst),
+                _ => self.execute(frame, inst)?,
+            };
+            self.define(frame, inst, result);
+        }
+        Ok(())
+    }
+
+    /// What does not come to an end has no result, and leaves that of an earlier iteration in place.
+    fn define(&self, frame: &mut Frame<'a>, inst: Inst, result: Scalars) {
+        if self.guard() != Term::FALSE {
+            frame.results[inst.as_u32() as usize] = result;
+        }
+    }
+
+    fn branch(&mut self, frame: &mut Frame<'a>, inst: Inst) -> Result<()> {
+        let (f, op) = (frame.f, frame.f.op(inst));
+        let mut targets = Vec::<(Block, Term)>::new();
+        match op {
+            Op::Br => targets.push((f.block_operand(inst, 0), Term::TRUE)),
+            Op::CondBr | Op::Switch => {
+                let value = self.operands(frame, inst, 1)?[0][0];
+                let value = self.definite(value)?.bits;
+                if op == Op::CondBr {
+                    targets.push((f.block_operand(inst, 1), value));
+                }
+                for (case, target) in f.cases(inst).filter(|_| op == Op::Switch) {
+                    let case = self.get(frame, case)?[0].bits;
+                    targets.push((target, self.terms.eq(value, case)));
+                }
+                let is_taken = self.terms.any(targets.iter().map(|target| target.1));
+                targets.push((f.block_operand(inst, if op == Op::CondBr { 2 } else { 1 }), self.terms.not(is_taken)));
+            }
+            Op::Invoke(_) => {
+                let result = self.call(frame, inst)?;
+                self.define(frame, inst, result);
+                targets.push((f.block_operand(inst, f.operands(inst).len() - 2), Term::TRUE));
+            }
+            Op::Ret | Op::Resume => {
+                let values = self.operands(frame, inst, f.operands(inst).len())?.pop().unwrap_or_default();
+                frame.exits[usize::from(op == Op::Resume)].push(Edge { state: self.state.clone(), values });
+            }
+            Op::Unreachable => self.require(Term::FALSE)?,
+            _ => return unsupported(format!("`{}`", op.keyword())),
+        }
+        let path = self.state.path;
+        for (target, condition) in targets {
+            self.state.path = self.paths.extend(&mut self.terms, path, condition);
+            self.jump(frame, inst, target, &[])?;
+        }
+        Ok(())
+    }
+
+    /// Hands an exception that comes out of a call to its landing pad, or else to the caller.
+    pub(super) fn unwind(&mut self, frame: &mut Frame<'a>, inst: Inst, exception: Scalars) -> Result<()> {
+        if let Op::Invoke(_) = frame.f.op(inst) {
+            return self.jump(frame, inst, frame.f.block_operand(inst, frame.f.operands(inst).len() - 1), &exception);
+        }
+        frame.exits[1].push(Edge { state: self.state.clone(), values: exception });
+        Ok(())
+    }
+
+    fn jump(
+        &mut self,
+        frame: &mut Frame<'a>,
+        from: Inst,
+        target: Block,
+        exception: &[crate::terms::Scalar],
+    ) -> Result<()> {
+        if self.guard() == Term::FALSE {
+            return Ok(());
+        }
+        let (f, mut values) = (frame.f, Scalars::new());
+        for phi in f.phis(target) {
+            self.spend(f.operands(phi).len() as u64 / 8)?;
+            values.extend(self.get(frame, f.incoming_from(phi, f.block_of(from)).expect("a phi has each edge"))?);
+        }
+        values.extend_from_slice(exception);
+        frame.incoming[target.as_u32() as usize].push(Edge { state: self.state.clone(), values });
+        Ok(())
+    }
+
+    pub(super) fn get(&mut self, frame: &Frame<'a>, value: Value) -> Result<Scalars> {
+        match value.kind() {
+            ValueKind::Inst(inst) => Ok(frame.results[inst.as_u32() as usize].clone()),
+            ValueKind::Param(index) => Ok(frame.arguments[index as usize].clone()),
+            _ => self.constant(value),
+        }
+    }
+
+    /// Merges edges, first those that forked last.
+    fn merge(&mut self, edges: Vec<Edge>) -> Result<Option<Edge>> {
+        let mut stack = Vec::<(Edge, u32)>::new();
+        for edge in edges.into_iter().map(Some).chain([None]) {
+            let path = edge.as_ref().map_or(Path::ALWAYS, |edge| edge.state.path);
+            if self.paths.condition(path) == Term::FALSE {
+                continue;
+            }
+            let fork =
+                stack.last().map_or(Path::ALWAYS, |top| self.paths.fork(&mut self.terms, top.0.state.path, path));
+            let depth = self.paths.depth(fork);
+            while stack.len() > 1
+                && let Some((second, _)) = stack.pop_if(|top| top.1 >= depth)
+            {
+                let first = &mut stack.last_mut().expect("there were two").0;
+                self.absorb(first, second)?;
+            }
+            stack.extend(edge.map(|edge| (edge, depth)));
+        }
+        Ok(stack.pop().map(|only| only.0))
+    }
+
+    fn absorb(&mut self, first: &mut Edge, second: Edge) -> Result<()> {
+        let (path, selector) = self.paths.join(&mut self.terms, first.state.path, second.state.path);
+        first.state.path = path;
+        first.state.history = self.terms.ite(selector, first.state.history, second.state.history);
+        first.state.memory = self.terms.ite(selector, first.state.memory, second.state.memory);
+        self.merge_slots(selector, &mut first.state, &second.state);
+        for (first, second) in first.values.iter_mut().zip(second.values) {
+            *first = self.choose(selector, *first, second);
+        }
+        self.spend(STEPS_PER_INSTRUCTION)
+    }
+}

@@ -6,7 +6,10 @@ use crate::support::Folder;
 fn a_pipeline_is_checked_step_by_step() {
     let folder = Folder::with_examples(&["primes.ll"]);
     let said = folder.llathe("check -O2 primes.ll --min-checked 80").quiet();
-    assert!(said.contains("not proof") && !said.contains("Ran 0 of"), "{said}");
+    assert!(
+        said.contains("No difference was found") && said.contains("Proved ") && !said.contains("Ran 0 of"),
+        "{said}"
+    );
     let report: serde_json::Value = serde_json::from_str(&folder.llathe("check -O2 primes.ll --json").quiet()).unwrap();
     assert!(report["checked"].as_u64() > Some(0) && report["counterexamples"] == serde_json::json!([]), "{report}");
 }

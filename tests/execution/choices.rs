@@ -4,10 +4,13 @@
 
 use crate::support::Folder;
 
-const DECLARATIONS: &str = "declare float @sinf(float)";
+const DECLARATIONS: &str = "declare float @sinf(float)
+    declare i8 @pure(i8) memory(none) nounwind willreturn
+    declare i8 @effect(i8)
+    declare void @fill(ptr) memory(argmem: write) nounwind willreturn";
 
 /// `head` is a function's first line with `@F` for its name, and `;` parts the lines of a body.
-fn pair(head: &str, source: &str, target: &str) -> String {
+pub(super) fn pair(head: &str, source: &str, target: &str) -> String {
     let function =
         |name, body: &str| format!("define {head} {{\n{}\n}}\n", body.replace(';', "\n")).replace("@F", name);
     function("@src", source) + &function("@tgt", target) + DECLARATIONS
@@ -16,12 +19,23 @@ fn pair(head: &str, source: &str, target: &str) -> String {
 /// Each case is an old body, the right rewrites of it, and the wrong ones.
 #[track_caller]
 fn tells_apart(head: &str, cases: &[(&str, &[&str], &[&str])]) {
+    for &case in cases {
+        judge("check --min-checked 100", head, case);
+    }
+}
+
+/// Like [`tells_apart`], where a right rewrite may be skipped.
+#[track_caller]
+fn never_confuses(head: &str, source: &str, right: &[&str], wrong: &[&str]) {
+    judge("check --inputs 100", head, (source, right, wrong));
+}
+
+#[track_caller]
+fn judge(command: &str, head: &str, (source, right, wrong): (&str, &[&str], &[&str])) {
     let folder = Folder::with(&[]);
-    for (source, right, wrong) in cases {
-        for (target, code) in right.iter().map(|it| (it, 0)).chain(wrong.iter().map(|it| (it, 3))) {
-            let ended = folder.llathe_reading("check --min-checked 100", pair(head, source, target));
-            assert_eq!(ended.code, Some(code), "{source} => {target}\n{}{}", ended.out, ended.errors);
-        }
+    for (target, code) in right.iter().map(|it| (it, 0)).chain(wrong.iter().map(|it| (it, 3))) {
+        let ended = folder.llathe_reading(command, pair(head, source, target));
+        assert_eq!(ended.code, Some(code), "{source} => {target}\n{}{}", ended.out, ended.errors);
     }
 }
 
@@ -153,4 +167,71 @@ fn denormals_count_as_the_function_says() {
             &["ret float 0.0"],
         )],
     );
+}
+
+#[test]
+fn a_frozen_value_is_one_value_in_all_calls() {
+    let source = "%c = freeze i1 poison; %s = select i1 %c, i8 %x, i8 7; %t = select i1 %c, i8 7, i8 %x
+        %a = call i8 @G(i8 %s); %b = call i8 @G(i8 %t); %r = sub i8 %a, %b; ret i8 %r";
+    let calls = |a, b| format!("%a = call i8 @G(i8 {a}); %b = call i8 @G(i8 {b}); %r = sub i8 %a, %b; ret i8 %r");
+    let bodies = [source.to_owned(), calls("%x", "7"), calls("7", "%x"), calls("7", "7")];
+    for callee in ["@pure", "@effect"] {
+        let [source, first, second, neither] = bodies.each_ref().map(|body| body.replace("@G", callee));
+        never_confuses("i8 @F(i8 noundef %x)", &source, &[&first, &second, &source], &[&neither]);
+    }
+}
+
+#[test]
+fn a_branch_on_a_frozen_value_goes_each_way_and_no_other() {
+    let arms = "a:; %u = call i8 @effect(i8 1); ret i8 %u; b:; ret i8 2; c:; ret i8 3";
+    let call = |result| format!("%u = call i8 @effect(i8 1); ret i8 {result}");
+    let branch = format!("%f = freeze i32 poison; %t = icmp ult i32 %f, 9; br i1 %t, label %a, label %b; {arms}");
+    never_confuses("i8 @F()", &branch, &[&call("%u"), "ret i8 2", &branch], &[&call("2"), "ret i8 3"]);
+    let switch = format!("%f = freeze i32 undef; switch i32 %f, label %a [i32 5, label %b i32 6, label %c]; {arms}");
+    never_confuses("i8 @F()", &switch, &[&call("%u"), "ret i8 2", "ret i8 3"], &["ret i8 4", "unreachable"]);
+    // One way that is undefined allows everything.
+    never_confuses("i8 @F()", &switch.replace("ret i8 3", "unreachable"), &["ret i8 4"], &[]);
+}
+
+#[test]
+fn slots_may_share_an_address_only_if_they_are_never_live_at_once() {
+    let compare = |markers: &str| {
+        let markers = markers.replace('+', "; call void @llvm.lifetime.start(ptr %");
+        let markers = markers.replace('-', "; call void @llvm.lifetime.end(ptr %");
+        format!("%p = alloca i8; %q = alloca i64 {markers}; %c = icmp eq ptr %p, %q; ret i1 %c")
+    };
+    let (in_turn, at_once) = (compare("+p) -p) +q) -q)"), compare("+p) +q)"));
+    never_confuses("i1 @F()", "ret i1 false", &[&at_once], &[&in_turn]);
+    let branch =
+        |same| in_turn.replace("ret i1 %c", &format!("br i1 %c, label %a, label %b; a:; {same}; b:; ret i1 0"));
+    never_confuses("i1 @F()", &branch("ret i1 1"), &[&in_turn, &branch("ret i1 0")], &[&branch("unreachable")]);
+}
+
+#[test]
+fn a_slots_address_cancels_out_but_reaches_nothing_else() {
+    let offset = "%a = alloca i64; %i = ptrtoint ptr %a to i64; %n = sub i64 %x, %i; %o = add i64 %n, 3";
+    let plus = |number| format!("%r = add i64 %x, {number}; ret i64 %r");
+    for sum in ["%r = add i64 %o, %i", "%q = getelementptr i8, ptr %a, i64 %o; %r = ptrtoint ptr %q to i64"] {
+        let source = format!("{offset}; {sum}; ret i64 %r");
+        // Pointers have 32 bits, so only the low ones pass through a `getelementptr`.
+        let [source, right, wrong] = [source, plus(3), plus(4)]
+            .map(|body| body.replace("ret i64 %r", "%low = trunc i64 %r to i32; ret i32 %low"));
+        never_confuses("i32 @F(i64 noundef %x)", &source, &[&right, &source], &[&wrong]);
+    }
+    let other = format!("{offset}; %b = alloca i64; %j = ptrtoint ptr %b to i64; %r = add i64 %o, %j; ret i64 %r");
+    never_confuses("i64 @F(i64 noundef %x)", &other, &[&plus(19), &other], &[]);
+    let load = "%a = alloca i8; %i = ptrtoint ptr %a to i64; %j = ptrtoint ptr %p to i64; %o = sub i64 %j, %i
+        %q = getelementptr i8, ptr %a, i64 %o; %r = load i8, ptr %q; ret i8 %r";
+    never_confuses("i8 @F(ptr noundef %p)", load, &["unreachable", load], &[]);
+}
+
+#[test]
+fn a_callee_writes_what_it_promises_to_initialize() {
+    let fill = "call void @fill(ptr initializes((0, 16)) %p); %r = load i128, ptr %p, align 1";
+    let branch = "%c = freeze i1 poison; br i1 %c, label %a, label %b; a:; ret i128 %r; b:; ret i128 %r";
+    for end in ["ret i128 %r", branch] {
+        let [source, wrong] = ["", "store i8 0, ptr %p"].map(|after| format!("{fill}; {after}; {end}"));
+        let wrong: &[&str] = if end == branch { &[] } else { &[&wrong] };
+        never_confuses("i128 @F(ptr %p)", &format!("store i128 -1, ptr %p, align 1; {source}"), &[&source], wrong);
+    }
 }

@@ -3,4 +3,5 @@
 mod check;
 mod choices;
 mod run;
+mod witnesses;
 mod wrong_passes;

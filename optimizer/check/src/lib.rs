@@ -12,6 +12,7 @@ mod inputs;
 mod pipeline;
 mod replay;
 mod report;
+mod script;
 mod testing;
 mod union;
 
@@ -137,8 +138,9 @@ impl Pair<'_> {
         let verdict = match (proof, found) {
             (Proof::Complete, _) => Verdict::Proved,
             (Proof::Failed { witnesses, .. }, _)
-                if let Some(difference) =
-                    witnesses.iter().find_map(|it| replay::confirm(tester.as_ref().ok()?, it)) =>
+                if let Some(difference) = witnesses
+                    .iter()
+                    .find_map(|it| replay::confirm(tester.as_ref().ok()?, &self.claim.ok()?.module.cx, it)) =>
             {
                 return refute(difference);
             }

@@ -15,6 +15,8 @@ use crate::inputs::{Inputs, Pattern, constants};
 const STEPS_PER_INPUT: u64 = 1500;
 /// Integer parameters with this many bits in all are tried with every value.
 const EXHAUSTIVE_BITS: u32 = 10;
+/// The instructions that may be spent on running inputs again that were dropped for an open choice.
+const EXPLORING_STEPS: u64 = 200_000;
 
 pub(crate) enum Finding {
     Agrees,
@@ -48,11 +50,13 @@ impl<'a> Tester<'a> {
             before: self.codes[0],
             after: self.codes[1],
             arguments: Vec::new(),
+            globals: Vec::new(),
             generator,
             random,
             has_undef_memory: false,
             callees_peek: false,
             callees_hang: false,
+            explores_choices: false,
             denormals: DenormalMode::Ieee,
             is_libcall: self.is_foreign.then_some(is_libcall),
             is_no_alias: metadata_separates,
@@ -68,7 +72,8 @@ impl<'a> Tester<'a> {
             if is_few { widths().map(|width| (1u64 << width) + 1).product::<u64>().min(1 << 12) } else { 0 };
         let mut seeds = Random::new(options.seed);
         let (mut budget, mut agreed, mut reason) = (u64::from(options.inputs) * STEPS_PER_INPUT, 0, None::<Stop>);
-        let mut timed_out = false;
+        // A pipeline makes too many changes for that. There it is left to the inputs that the solver finds.
+        let (mut timed_out, mut exploring_budget) = (false, if self.is_foreign { EXPLORING_STEPS } else { 0 });
         for index in 0..u64::from(options.inputs) + exhaustive {
             // The random inputs come first, as a budget that runs out among the others would leave the high bits untried.
             let pattern = match index.checked_sub(options.inputs.into()) {
@@ -90,6 +95,13 @@ impl<'a> Tester<'a> {
                 ..self.trial(Rc::new(self.inputs(friendly)), random)
             };
             let (outcome, steps) = trial.run();
+            if exploring_budget > 0 && matches!(&outcome, Outcome::Inconclusive(it) if it.kind == StopKind::Uncertain) {
+                let (outcome, steps) = Trial { explores_choices: true, ..trial }.run();
+                exploring_budget = exploring_budget.saturating_sub(steps);
+                if let Outcome::Differs(difference) = outcome {
+                    return (agreed + 1, Finding::Differs(difference));
+                }
+            }
             match outcome {
                 Outcome::Refines => agreed += 1,
                 Outcome::Inconclusive(stop) if stop.kind == StopKind::Unsupported => reason = Some(stop),

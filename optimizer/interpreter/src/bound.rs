@@ -5,7 +5,7 @@
 use llathe_ir::eval::Float;
 use llathe_ir::{ApInt, FloatKind};
 
-use crate::value::Word;
+use crate::value::{Provenance, Word};
 
 /// The most values that are followed one by one.
 pub(crate) const MAX_CASES: usize = 64;
@@ -19,6 +19,16 @@ pub(crate) enum Bound {
     /// One of a few values. Words with the same `choice` take the value at the same index, as they come from one
     /// `freeze`. Without one, each use takes its own.
     OneOf { values: Vec<ApInt>, choice: Option<u32> },
+    /// A number plus a multiple of an address that is not settled.
+    Relative(Relative),
+}
+
+/// A fixed number plus `times` the address of `object`, which makes `bits` with the address that this run uses.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Relative {
+    pub object: Provenance,
+    pub times: i64,
+    pub bits: ApInt,
 }
 
 /// A finite number between two others. A zero among them has either sign.
@@ -42,6 +52,7 @@ impl Bound {
             }
             Self::Except(excluded) => bits != excluded,
             Self::OneOf { values, .. } => values.contains(bits),
+            Self::Relative(_) => true,
         }
     }
 
@@ -50,6 +61,7 @@ impl Bound {
         match self {
             Self::Near(Estimate { low, high, .. }) => format!("a number from {low:?} to {high:?}"),
             Self::Except(excluded) => format!("a value other than {}", show(excluded)),
+            Self::Relative(_) => "a number that depends on an address".into(),
             Self::OneOf { values, .. } => {
                 let firsts = values.iter().enumerate().filter(|&(index, value)| !values[..index].contains(value));
                 firsts.map(|(_, value)| show(value)).collect::<Vec<_>>().join(" or ")

@@ -6,11 +6,11 @@
 use std::rc::Rc;
 
 use llathe_ir::eval::Scalar;
-use llathe_ir::{Attachments, AttrKind, Context, DenormalMode, Function, Random, Type, Value, text};
+use llathe_ir::{Attachments, AttrKind, Context, DenormalMode, Function, Global, Random, Type, Value, text};
 use llathe_libc::{Captured, Result, Stop, StopKind};
 
 use crate::Limits;
-use crate::machine::{AliasAudit, Ending, Machine, Mode, Trace};
+use crate::machine::{AliasAudit, Ending, Forks, Machine, Mode, SharedSlots, Snapshot, Trace};
 pub use crate::machine::{Code, Scope};
 use crate::memory::{Kind, Object};
 use crate::value::Val;
@@ -22,7 +22,9 @@ pub use crate::world::{Constraints, Generator, Input, Origin, Pointee, Pointees}
 const LIMITS: Limits = Limits { steps: 20_000, memory: 16 << 20, depth: 64 };
 /// Past these the second run is suspected of never ending. Each iteration of a loop may have become a call.
 const PATIENCE: Limits = Limits { steps: 8 * LIMITS.steps, depth: 8192, ..LIMITS };
-/// How many of the values read from made-up memory a counterexample lists.
+/// The most runs into which the first is forked. They share one limit on steps.
+const MAX_FORKS: usize = 64;
+/// How many of the values read from made-up memory, and of the results of calls, a counterexample lists.
 const SHOWN_READS: usize = 24;
 
 /// Whether the metadata of two accesses says that they touch different memory.
@@ -36,6 +38,8 @@ pub struct Trial<'a> {
     pub after: Code<'a>,
     /// The arguments that are given, by position. The generator makes up the others.
     pub arguments: Vec<Option<Scalar>>,
+    /// Globals of the first module that are placed before any value is made up, so that an argument may point to them.
+    pub globals: Vec<Global>,
     /// What makes up values.
     pub generator: Rc<dyn Generator>,
     /// The source of its choices, and of those that the runs make.
@@ -46,6 +50,9 @@ pub struct Trial<'a> {
     pub callees_peek: bool,
     /// Whether a callee may fail to return without being `noreturn`.
     pub callees_hang: bool,
+    /// Whether to spend more on what LangRef leaves open. The first function then runs once for each way in which its
+    /// choices can go, with callees that return and write nothing, and the stack slots of the second may share places.
+    pub explores_choices: bool,
     /// The mode of a first function that leaves it to its caller.
     pub denormals: DenormalMode,
     /// Tells the functions whose calls may have been rewritten into others, as `printf` into `puts`. A difference in
@@ -71,12 +78,20 @@ pub enum Outcome {
 /// A difference, for people.
 #[derive(Clone, Debug)]
 pub struct Difference {
-    /// The arguments, and the memory that was made up, one fact in each line.
+    /// The arguments, and the memory and results of calls that were made up, one fact in each line.
     pub input: Vec<String>,
     /// What the first function did.
     pub before: String,
     /// What the second did.
     pub after: String,
+}
+
+/// What one run of the first function has done.
+struct Behaviour {
+    ending: Result<Ending>,
+    memory: Snapshot,
+    trace: Trace,
+    text: String,
 }
 
 impl Trial<'_> {
@@ -92,35 +107,80 @@ impl Trial<'_> {
     }
 
     fn attempt(&self, is_audited: bool, steps: &mut u64) -> Result<Outcome> {
-        let (mut world, mut trace) = (World::new(&self.before.module.cx, self.random.clone()), Trace::default());
+        let mut world = World::new(&self.before.module.cx, self.random.clone());
         self.generator.start();
         world.generator = Some(self.generator.clone());
         (world.denormals, world.has_undef_memory) = (self.denormals, self.has_undef_memory);
-        (trace.peeks, trace.callees_hang, trace.is_libcall) = (self.callees_peek, self.callees_hang, self.is_libcall);
         if self.before.function.has_attr(AttrKind::NullPointerIsValid) {
             let fill = world.input(64)?;
             world.add_placed(Object::new(Kind::Input, 64, 64, fill));
         }
+        for &global in &self.globals {
+            Machine::new(self.before, Mode::All, LIMITS, &mut world, &mut Captured::default())
+                .constant(global.into())?;
+        }
         let args = self.arguments(&mut world)?;
-        let console = &mut Captured::default();
+        let behaviours = self.behaviours(&mut world, &args, is_audited, steps)?;
 
-        let mut first = Machine::new(self.before, Mode::All, LIMITS, &mut world, console);
-        (first.trace, first.audit) = (Some(&mut trace), is_audited.then(|| AliasAudit::new(self.is_no_alias)));
-        let before = first.run(self.before.function, &args);
-        *steps += first.steps;
-        let before = match before {
-            Err(stop) if !matches!(stop.kind, StopKind::Exit(_) | StopKind::Trap) => return Err(stop),
-            _ if first.audit.as_ref().is_some_and(|audit| audit.is_violated) || first.has_captured() => {
-                return Err(Stop::undefined("the input breaks what the function promises of its pointers"));
+        // With one seed the second function does the same each time, as far as each comparison lets it get.
+        let (seed, mut texts, mut found) = (world.random.bits(), Vec::new(), None);
+        for behaviour in behaviours {
+            let difference = match self.compare(behaviour, &mut world, &args, seed, steps)? {
+                Outcome::Differs(difference) => difference,
+                outcome => return Ok(outcome),
+            };
+            texts.extend((!texts.contains(&difference.before)).then(|| difference.before.clone()));
+            found = Some(difference);
+        }
+        Ok(Outcome::Differs(Difference { before: texts.join(", or "), ..found.expect("the first function has run") }))
+    }
+
+    /// Runs of the first function that together stand for all that it may do.
+    fn behaviours(&self, world: &mut World, args: &[Val], is_audited: bool, steps: &mut u64) -> Result<Vec<Behaviour>> {
+        let (mut behaviours, mut forks, mut limits) = (Vec::new(), self.explores_choices.then(Forks::default), LIMITS);
+        while behaviours.len() < MAX_FORKS {
+            let (mut trace, console) = (Trace::default(), &mut Captured::default());
+            (trace.peeks, trace.callees_hang, trace.is_libcall) =
+                (self.callees_peek, self.callees_hang, self.is_libcall);
+            let mut first = Machine::new(self.before, Mode::All, limits, world, console);
+            (first.trace, first.audit) = (Some(&mut trace), is_audited.then(|| AliasAudit::new(self.is_no_alias)));
+            first.forks = forks;
+            let ending = first.run(self.before.function, args);
+            *steps += first.steps;
+            limits.steps = limits.steps.saturating_sub(first.steps);
+            let ending = match ending {
+                Err(stop) if !matches!(stop.kind, StopKind::Exit(_) | StopKind::Trap) => return Err(stop),
+                _ if first.audit.as_ref().is_some_and(|audit| audit.is_violated) || first.has_captured() => {
+                    return Err(Stop::undefined("the input breaks what the function promises of its pointers"));
+                }
+                ending => ending,
+            };
+            let text = if is_audited { describe(&first, self.before.function, &ending) } else { String::new() };
+            let memory = first.snapshot(false);
+            forks = first.forks.take().and_then(Forks::following);
+            behaviours.push(Behaviour { ending, memory, trace, text });
+            if forks.is_none() {
+                return Ok(behaviours);
             }
-            ending => ending,
-        };
-        let before_text = if is_audited { describe(&first, self.before.function, &before) } else { String::new() };
-        let memory = first.snapshot(false);
+        }
+        Err(Stop::uncertain())
+    }
 
-        let mut second = Machine::new(self.after, Mode::One, PATIENCE, &mut world, console);
-        second.trace = Some(&mut trace);
-        let after = second.run_suspect(self.after.function, &args, PATIENCE).transpose();
+    /// Runs the second function against one run of the first.
+    fn compare(
+        &self,
+        first: Behaviour,
+        world: &mut World,
+        args: &[Val],
+        seed: u64,
+        steps: &mut u64,
+    ) -> Result<Outcome> {
+        let Behaviour { ending: before, memory, mut trace, text: before_text } = first;
+        let console = &mut Captured::default();
+        let mut second = Machine::new(self.after, Mode::One, PATIENCE, world, console);
+        (second.trace, second.random) = (Some(&mut trace), Random::new(seed));
+        second.shared_slots = self.explores_choices.then(SharedSlots::default);
+        let after = second.run_suspect(self.after.function, args, PATIENCE).transpose();
         *steps += second.steps;
         let Some(after) = after else { return Ok(Outcome::TimedOut) };
         let missed = second.trace.as_ref().and_then(|trace| trace.missed_call());
@@ -132,6 +192,7 @@ impl Trial<'_> {
             _ => Err(Stop::new(StopKind::Differs, "it ends in another way")),
         };
         let stop = match verdict {
+            _ if second.shared_slots.as_ref().is_some_and(|it| it.is_ambiguous.get()) => return Err(Stop::uncertain()),
             Ok(()) if second.world.is_vague => {
                 return Err(Stop::new(
                     StopKind::Uncertain,
@@ -147,7 +208,7 @@ impl Trial<'_> {
         if after.as_ref().err() != Some(&stop) {
             after_text = format!("{after_text}; {stop}");
         }
-        let input = self.describe_input(&second, &args);
+        let input = self.describe_input(&second, args);
         let calls: Vec<&str> = trace.calls().collect();
         let before =
             if calls.is_empty() { before_text } else { format!("calls {}, then {before_text}", calls.join(", ")) };
@@ -183,7 +244,7 @@ impl Trial<'_> {
             ));
         }
         for (first, value) in world.chosen.iter().take(SHOWN_READS) {
-            let location = world.pointees().locate(*first).and_then(|(index, _, offset)| {
+            let location = world.pointees().locate(*first).and_then(|(index, offset)| {
                 world.objects().nth(index).map(|(id, object)| format!("{}+{offset}", object.describe(id)))
             });
             let is_pointer = value.as_word().is_some_and(|word| word.class == Class::Pointer);
@@ -194,6 +255,8 @@ impl Trial<'_> {
             let location = location.unwrap_or_else(|| "memory that a callee wrote".into());
             lines.push(format!("{location} holds {} ({kind})", machine.show(value)));
         }
+        let replies = world.replies.iter().take(SHOWN_READS);
+        lines.extend(replies.map(|(call, value)| format!("{call} returns {}", machine.show(value))));
         lines
     }
 }

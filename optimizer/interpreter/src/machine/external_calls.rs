@@ -7,7 +7,7 @@
 
 use llathe_ir::{AttrKind, Call, Function, Global, Inst, MemoryLocation, ModRef, Op, Symbol, TailKind, Type};
 use llathe_libc::{Result, Stop, StopKind};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::access::Location;
 use super::refine::{Links, Snapshot};
@@ -28,7 +28,6 @@ pub(crate) struct Trace {
     events: Vec<Event>,
     /// How many events the second run has met.
     next: usize,
-    results: FxHashMap<(String, String), Val>,
     /// Whether a callee that only reads looks at the first byte behind each pointer.
     pub peeks: bool,
     /// Whether a callee may stay away for good.
@@ -132,7 +131,7 @@ impl<'m> Machine<'m> {
             let result = self.call_pure(f, inst, callee, &args, is_finite)?;
             return self.call_returned(result);
         }
-        let text = format!("{callee}({})", values.iter().map(|value| self.show(value)).collect::<Vec<_>>().join(", "));
+        let text = self.show_call(&callee, values);
         let reply = if self.mode == Mode::All {
             self.record(f, inst, callee, args, text)?
         } else {
@@ -224,19 +223,19 @@ impl<'m> Machine<'m> {
             }
         }
         let (is_second, key) = (self.mode == Mode::One, (callee, key));
-        let results = &self.trace().results;
+        let values: Vec<Val> = args.iter().map(|arg| arg.value.clone()).collect();
+        let results = &self.world.results;
         let result = match results.get(&key) {
             Some(known) => known.clone(),
             None if is_second && !is_finite && results.keys().all(|known| known.0 != key.0) => {
                 return Err(self.trace().other_calls(&[&key.0], format!("calls {}, which may not return", key.0)));
             }
             None => {
-                let result = self.make_result(&call, ty)?;
-                self.trace().results.insert(key, result.clone());
+                let result = self.make_result(&call, ty, &self.show_call(&key.0, &values))?;
+                self.world.results.insert(key, result.clone());
                 result
             }
         };
-        let values: Vec<Val> = args.iter().map(|arg| arg.value.clone()).collect();
         Ok(returned_argument(&call, &values).unwrap_or(result))
     }
 
@@ -249,9 +248,18 @@ impl<'m> Machine<'m> {
         is_settled.then_some(cell.bits).ok_or_else(Stop::uncertain)
     }
 
-    fn make_result(&mut self, call: &Call<'_>, ty: Type) -> Result<Val> {
+    fn show_call(&self, callee: &str, values: &[Val]) -> String {
+        format!("{callee}({})", values.iter().map(|value| self.show(value)).collect::<Vec<_>>().join(", "))
+    }
+
+    fn make_result(&mut self, call: &Call<'_>, ty: Type, text: &str) -> Result<Val> {
+        if ty == Type::VOID {
+            return Ok(Val::Poison);
+        }
         let constraints = Constraints::from_attrs(self.cx, &call.result_attrs(), Origin::Result);
-        if ty == Type::VOID { Ok(Val::Poison) } else { self.world.value(self.cx, ty, &constraints) }
+        let result = self.world.value(self.cx, ty, &constraints)?;
+        self.world.replies.push((text.to_owned(), result.clone()));
+        Ok(result)
     }
 
     fn record(
@@ -267,21 +275,28 @@ impl<'m> Machine<'m> {
         let beyond = (call.memory() & self.tags.effects()).at(MemoryLocation::Other);
         let beyond = if self.is_blind() { ModRef::empty() } else { beyond };
         let memory = self.snapshot(is_tail);
-        let mut writes = Vec::new();
-        for arg in args.iter().filter(|arg| arg.copied.is_none()) {
+        // Runs that fork have to meet the same callees, which is simplest if those write nothing.
+        let (mut writes, may_write) = (Vec::new(), self.forks.is_none());
+        for (index, arg) in args.iter().enumerate().filter(|(_, arg)| arg.copied.is_none()) {
+            let must_write = call.arg_has_attr(index, AttrKind::Initializes);
+            if must_write && !may_write {
+                return Err(Stop::uncertain());
+            }
             let Some(pointer) = arg.value.as_word().filter(|it| it.class == Class::Pointer && it.unknown.is_none())
             else {
                 continue;
             };
             let id = self.object_of(pointer);
             let Some(object) = self.object(id) else { continue };
-            let (is_own, room) =
-                (object.kind != Kind::Input, (object.address + object.size).saturating_sub(pointer.low()));
+            let (writes_all, room) = (
+                must_write || object.kind != Kind::Input,
+                (object.address + object.size).saturating_sub(pointer.low()),
+            );
             if arg.is_kept {
                 self.trace().escaped.insert(id);
             }
-            if arg.access.contains(ModRef::WRITE) && (is_own || self.world.random.one_in(2)) {
-                writes.extend(self.overwrite(&arg.value, room.min(if is_own { MAX_WRITTEN } else { 8 }))?);
+            if may_write && arg.access.contains(ModRef::WRITE) && (writes_all || self.world.random.one_in(2)) {
+                writes.extend(self.overwrite(&arg.value, room.min(if writes_all { MAX_WRITTEN } else { 8 }))?);
             }
         }
         for (location, len) in std::mem::take(&mut self.trace().recent) {
@@ -290,6 +305,7 @@ impl<'m> Machine<'m> {
             let width = self.cx.data_layout().pointer_bits(0);
             if let Some(pointer) =
                 object.map(|object| Word::pointer(width, object.address + location.offset, location.object))
+                && may_write
                 && beyond.contains(ModRef::WRITE)
                 && !self.tags.is_no_alias(location.object)
                 && self.world.random.one_in(3)
@@ -297,13 +313,13 @@ impl<'m> Machine<'m> {
                 writes.extend(self.overwrite(&pointer.into(), len)?);
             }
         }
-        let ending = self.make_reply(f, inst)?;
+        let ending = self.make_reply(f, inst, &callee, &text)?;
         let reads_all = beyond.contains(ModRef::READ);
         self.trace().events.push(Event { callee, args, memory, reads_all, writes, ending: ending.clone(), text });
         Ok(ending)
     }
 
-    fn make_reply(&mut self, f: Function<'m>, inst: Inst) -> Result<Reply> {
+    fn make_reply(&mut self, f: Function<'m>, inst: Inst, callee: &str, text: &str) -> Result<Reply> {
         let call = f.call(inst).expect("only calls come here");
         let promises = |kind| {
             self.frames
@@ -312,15 +328,34 @@ impl<'m> Machine<'m> {
         };
         let (is_caught, must_return) = (matches!(f.op(inst), Op::Invoke(_)), promises(AttrKind::WillReturn));
         let may_unwind = if is_caught { !call.has_attr(AttrKind::NoUnwind) } else { !promises(AttrKind::NoUnwind) };
-        if may_unwind && self.world.random.one_in(if is_caught { 6 } else { 24 }) {
+        if may_unwind && self.forks.is_none() && self.world.random.one_in(if is_caught { 6 } else { 24 }) {
             let ty = self.cx.struct_type(&[Type::PTR, Type::I32], false);
             return Ok(Reply::Unwinds(self.world.value(self.cx, ty, &Constraints::default())?));
         }
         let is_last = call.has_attr(AttrKind::NoReturn) || self.trace().events.len() >= MAX_EVENTS;
-        if is_last || !must_return && self.trace().callees_hang && self.world.random.one_in(16) {
-            return if must_return { Err(Stop::limit("calls")) } else { Ok(Reply::Stays) };
+        if is_last && must_return {
+            return Err(Stop::limit("calls"));
+        } else if self.forks.is_some() {
+            return self.common_reply(&call, f.result_type(inst), [callee, text], is_last);
+        } else if is_last || !must_return && self.trace().callees_hang && self.world.random.one_in(16) {
+            return Ok(Reply::Stays);
         }
-        self.make_result(&call, f.result_type(inst)).map(Reply::Returns)
+        self.make_result(&call, f.result_type(inst), text).map(Reply::Returns)
+    }
+
+    /// A reply that depends only on the callee and on how many calls came before, and so is the same in each fork.
+    fn common_reply(&mut self, call: &Call<'_>, ty: Type, [callee, text]: [&str; 2], is_last: bool) -> Result<Reply> {
+        let number = self.trace().events.len();
+        let key = |what| (callee.to_owned(), format!("{what} of call {number}"));
+        if *self.world.results.entry(key("the end")).or_insert(is_last.into()) != is_last.into() {
+            return Err(Stop::uncertain());
+        } else if is_last {
+            return Ok(Reply::Stays);
+        }
+        let result = self.world.results.get(&key("the result")).cloned();
+        let result = result.map_or_else(|| self.make_result(call, ty, text), Ok)?;
+        self.world.results.insert(key("the result"), result.clone());
+        Ok(Reply::Returns(result))
     }
 
     /// Writes new input bytes, if a callee may.
@@ -398,7 +433,7 @@ impl<'m> Machine<'m> {
         let argument =
             |value: &Val| Argument { value: value.clone(), copied: None, access: ModRef::empty(), is_kept: true };
         let (callee, args): (_, Vec<_>) = (format!("volatile {}", op.keyword()), values.iter().map(argument).collect());
-        let text = format!("{callee}({})", values.iter().map(|value| self.show(value)).collect::<Vec<_>>().join(", "));
+        let text = self.show_call(&callee, values);
         if self.mode == Mode::One {
             return self.replay(&callee, &args, &text).map(drop);
         } else if self.trace().events.len() > 4 * MAX_EVENTS {

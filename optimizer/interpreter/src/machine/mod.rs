@@ -14,6 +14,7 @@ mod denormals;
 mod expanded;
 mod external_calls;
 mod floats;
+mod forks;
 mod intervals;
 mod intrinsics;
 mod known_bits;
@@ -24,15 +25,19 @@ mod pointers;
 mod refine;
 mod scalars;
 mod sections;
+mod shared_slots;
 mod tags;
 mod value_sets;
 
-use llathe_ir::{Block, Context, Function, Global, Inst, Module, Op, Value, ValueKind};
+use llathe_ir::{Block, Context, Function, Global, Inst, Module, Op, Random, Value, ValueKind};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 pub(crate) use alias_metadata::AliasAudit;
 pub(crate) use external_calls::Trace;
+pub(crate) use forks::Forks;
+pub(crate) use refine::Snapshot;
+pub(crate) use shared_slots::SharedSlots;
 
 use crate::memory::{Globals, Objects};
 use crate::value::{Provenance, Val, Word};
@@ -119,6 +124,12 @@ pub(crate) struct Machine<'m> {
     pub steps: u64,
     /// Whether frozen bits stand for many states of one run, in the proof that it never ends.
     is_generalized: bool,
+    /// The choices of a run that shows one behaviour. They are not the world's, so that the run can be repeated.
+    pub random: Random,
+    /// The way that this run takes, if it is one of several that stand for all behaviours together.
+    pub forks: Option<Forks>,
+    /// The places of stack slots, if they may share them.
+    pub shared_slots: Option<SharedSlots>,
 
     frames: Vec<Frame<'m>>,
     /// Never cleared: a valid function writes each register before it reads it.
@@ -161,6 +172,9 @@ impl<'m> Machine<'m> {
             limits,
             steps: 0,
             is_generalized: false,
+            random: Random::new(0),
+            forks: None,
+            shared_slots: None,
             frames: Vec::new(),
             registers: Vec::new(),
             slots: Vec::new(),
@@ -284,16 +298,7 @@ impl<'m> Machine<'m> {
         let (op, operands) = (f.op(inst), f.body().operands(inst));
         Ok(match op {
             Op::Br => Flow::Jump(f.block_operand(inst, 0)),
-            Op::CondBr => {
-                let condition = self.get(operands[0])?;
-                let is_false = self.definite(condition, "a branch on")?.bits.is_zero();
-                Flow::Jump(f.block_operand(inst, 1 + usize::from(is_false)))
-            }
-            Op::Switch => {
-                let value = self.get(operands[0])?;
-                let case = self.cx.ap_int(self.definite(value, "a switch on")?.bits);
-                Flow::Jump(f.cases(inst).find(|entry| entry.0 == case).map_or(f.block_operand(inst, 1), |it| it.1))
-            }
+            Op::CondBr | Op::Switch => Flow::Jump(self.successor(f, inst)?),
             Op::IndirectBr => {
                 let address = self.get(operands[0])?;
                 let block = address.as_word().and_then(|word| self.labels.get(&self.object_of(word)));

@@ -29,6 +29,7 @@ impl<'m> Machine<'m> {
             return self.tags.object(pointer.provenance);
         }
         let address = pointer.low();
+        self.shared_slots.iter().for_each(|shared| shared.note_lookup(address));
         let id = match self.blocks.partition_point(|block| block.0 <= address).checked_sub(1) {
             Some(index) => self.blocks[index].1,
             None => self.world.object_near(address),
@@ -98,8 +99,10 @@ impl<'m> Machine<'m> {
         let count = self.get(f.operand(inst, 0))?;
         let count = self.definite(count, "a stack slot whose size is")?.bits.to_u64().unwrap_or(u64::MAX);
         let size = self.cx.alloc_size(allocated).ok_or_else(unsupported_type)?.saturating_mul(count);
-        let slot = self.stack_slot(size, align.bytes(), f.result_type(inst))?;
-        if f.users(inst).any(|user| f.intrinsic(user) == Some(Intrinsic::LifetimeStart)) {
+        let has_markers = f.users(inst).any(|user| f.intrinsic(user) == Some(Intrinsic::LifetimeStart));
+        let shared = if has_markers { self.shared_slot(f, inst, size, align.bytes())? } else { None };
+        let slot = shared.map_or_else(|| self.stack_slot(size, align.bytes(), f.result_type(inst)), Ok)?;
+        if has_markers {
             self.object_mut(slot.provenance).lifetime = Lifetime::Dead;
         }
         Ok(slot.into())

@@ -2,7 +2,7 @@
 //!
 //! A stack slot or heap block has no address that the function before a pass and the one after it must share. So
 //! where all behaviours are followed, only its alignment is known, its distance to other pointers into it, and that
-//! it lies apart from null and from other objects.
+//! it lies apart from null and from other objects. It also cancels out where it is subtracted and added again.
 
 use llathe_ir::eval::{self, Scalar, int_compare};
 use llathe_ir::{ApInt, BinOp, CastOp, Flags, IntPredicate, Op, Type};
@@ -10,6 +10,7 @@ use llathe_libc::Result;
 
 use super::scalars::Operation;
 use super::{Machine, Mode};
+use crate::bound::{Bound, Relative};
 use crate::memory::{Kind, Lifetime};
 use crate::value::{Class, Provenance, Shape, Val, Word, unsupported_type};
 
@@ -56,6 +57,45 @@ impl Machine<'_> {
         }
     }
 
+    /// How a word follows from at most one unsettled address.
+    fn as_relative(&self, word: &Word) -> Option<Relative> {
+        if let Some(Bound::Relative(relative)) = word.bound() {
+            return Some(relative.clone());
+        }
+        let (object, times) = (self.tags.object(word.provenance), self.is_unsettled(word.provenance).into());
+        word.unknown.is_none().then(|| Relative { object, times, bits: word.bits.clone() })
+    }
+
+    /// How the result of a sum, a difference or a change of width follows from an unsettled address.
+    pub(super) fn relative(&self, operation: Operation, flags: Flags, shape: Shape, args: &[Val]) -> Option<Relative> {
+        let (Operation::Op(op), Mode::All, true) = (operation, self.mode, flags.is_empty()) else { return None };
+        let operand = |index: usize| self.as_relative(args[index].as_word()?);
+        let resized = |relative: Relative| Relative { bits: relative.bits.resize(shape.width, false), ..relative };
+        match op {
+            Op::Binary(BinOp::Add) => sum(operand(0)?, operand(1)?),
+            Op::Binary(BinOp::Sub) => {
+                let b = operand(1)?;
+                let bits = &ApInt::zero(shape.width) - &b.bits;
+                sum(operand(0)?, Relative { times: b.times.checked_neg()?, bits, ..b })
+            }
+            Op::Cast(CastOp::Trunc) => operand(0).map(resized),
+            Op::Cast(CastOp::PtrToInt) => {
+                // Outside its object the address might wrap around, which a wider integer would show.
+                let address = operand(0).filter(|address| address.times == 1)?;
+                self.object(address.object)?.offset_of(address.bits.to_u64()?, 0).map(|_| resized(address))
+            }
+            _ => None,
+        }
+    }
+
+    /// The address that a number of bytes leads to from `base`, if it takes the unsettled part of that away.
+    fn cancelled(&self, base: &Word, offset: &Word) -> Option<ApInt> {
+        let width = base.bits.width();
+        let Bound::Relative(offset) = offset.bound().filter(|_| offset.bits.width() >= width)? else { return None };
+        let offset = Relative { bits: offset.bits.resize(width, false), ..*offset };
+        sum(self.as_relative(base)?, offset).filter(|sum| sum.times == 0).map(|sum| sum.bits)
+    }
+
     fn compare_addresses(&self, predicate: IntPredicate, a: &Word, b: &Word) -> Option<bool> {
         let object = |word: &Word| self.object(self.tags.object(word.provenance));
         let is_inside = |word: &Word, len| object(word).is_some_and(|it| it.offset_of(word.low(), len).is_some());
@@ -89,6 +129,16 @@ impl Machine<'_> {
         args[1..].iter_mut().for_each(|arg| self.forget_address(arg));
         let Val::Word(base) = &args[0] else { return Ok(Val::Poison) };
         let width = cx.data_layout().index_bits(pointer.address_space().unwrap_or(0));
+        if let [_, Val::Word(offset)] = &*args
+            && let Some(address) = self.cancelled(base, offset)
+            && flags.is_empty()
+            && width == address.width()
+            && cx.alloc_size(source) == Some(1)
+        {
+            // The address is known, but not how far from its object it lies, so no access may go through it.
+            let only = Bound::OneOf { values: vec![address], choice: None };
+            return Ok(self.world.bind(Word::unknown(base.shape(), true), only).into());
+        }
         let mut wraps = flags & Flags::NUW;
         wraps.set(Flags::NSW, flags.contains(Flags::NUSW));
 
@@ -154,6 +204,11 @@ impl Machine<'_> {
         };
         is_inside.then_some(moved)
     }
+}
+
+fn sum(a: Relative, b: Relative) -> Option<Relative> {
+    let (object, times) = (if a.times == 0 { b.object } else { a.object }, a.times.checked_add(b.times)?);
+    (b.times == 0 || b.object == object).then(|| Relative { object, times, bits: &a.bits + &b.bits })
 }
 
 /// An index times the size of an element, at the index width.

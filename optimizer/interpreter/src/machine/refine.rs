@@ -159,7 +159,7 @@ impl Machine<'_> {
             let is_within = |bound: &Bound| after.cases().is_some_and(|cases| cases.iter().all(|it| bound.admits(it)));
             return is_as_settled
                 && (&before.bits ^ &after.bits).is_subset_of(&mask)
-                && before.bound().is_none_or(is_within);
+                && before.bound().is_none_or(|bound| matches!(bound, Bound::Relative(_)) || is_within(bound));
         };
         if after.unknown.is_some() {
             return false;

@@ -6,7 +6,7 @@ use llathe_libc::{Result, Stop};
 use smallvec::SmallVec;
 
 use super::{Machine, Mode, floats, known_bits};
-use crate::bound::Bound;
+use crate::bound::{Bound, Relative};
 use crate::value::{Class, Provenance, Shape, Val, Word, element_count};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -57,10 +57,19 @@ impl Machine<'_> {
             if let Some(result) = self.on_addresses(operation, flags, shape, args) {
                 return Ok(result);
             }
+            let relative = match self.relative(operation, flags, shape, args) {
+                Some(Relative { times: 0, bits, .. }) => return Ok(Word::new(shape.class, bits).into()),
+                relative => relative,
+            };
             args.iter_mut().for_each(|arg| self.forget_address(arg));
             floats::see_through_nans(operation, args);
             if args.iter().any(|arg| arg.as_word().is_some_and(|word| word.unknown.is_some())) {
-                return self.in_doubt(operation, flags, shape, args);
+                return Ok(match (self.in_doubt(operation, flags, shape, args)?, relative) {
+                    (Val::Word(word), Some(relative)) if word.bound().is_none() => {
+                        self.world.bind(word, Bound::Relative(relative)).into()
+                    }
+                    (result, _) => result,
+                });
             }
         }
         self.settled(operation, flags, shape, args)
@@ -116,10 +125,10 @@ impl Machine<'_> {
     }
 
     fn any_bits(&mut self, width: u32) -> ApInt {
-        match self.world.random.below(4) {
+        match self.random.below(4) {
             0 => ApInt::zero(width),
             1 => ApInt::all_ones(width),
-            _ => self.world.random.int(width),
+            _ => self.random.int(width),
         }
     }
 
@@ -134,7 +143,11 @@ impl Machine<'_> {
         if self.mode == Mode::All && !word.is_undef() {
             return Ok(word.into());
         } else if let Some(cases) = (self.mode == Mode::All).then(|| word.cases()).flatten() {
-            return Ok(self.one_of(word.class, cases, true, None).into());
+            return Ok(match &mut self.forks {
+                Some(forks) => Word::new(word.class, cases[forks.choose(cases.len())].clone()),
+                None => self.one_of(word.class, cases, true, None),
+            }
+            .into());
         }
         let Some(unknown) = word.unknown.take() else { return Ok(word.into()) };
         match self.mode {
@@ -154,7 +167,10 @@ impl Machine<'_> {
             Val::Word(condition) if condition.unknown.is_none() => std::mem::take(&mut args[arm(condition)]),
             Val::Word(condition) => {
                 let pick = |_: &mut Self, args: &[Val]| Ok(args[args[0].as_word().map_or(0, arm)].clone());
-                let listed = if self.mode == Mode::All { self.by_cases(args, &pick)? } else { None };
+                // A case is only an address, which would reach whatever lies there.
+                let is_open_pointer = |word: &Word| word.class == Class::Pointer && word.unknown.is_some();
+                let has_cases = self.mode == Mode::All && !args.iter().filter_map(Val::as_word).any(is_open_pointer);
+                let listed = if has_cases { self.by_cases(args, &pick)? } else { None };
                 listed.unwrap_or_else(|| self.either(&args[1], &args[2], !condition.is_undef()))
             }
             _ => Val::Poison,

@@ -59,7 +59,7 @@ pub enum Input {
         align: u64,
         /// Whether it is not constant.
         writable: bool,
-        /// How far into it the pointer points.
+        /// How far into it the pointer points. It wraps around for a pointer before the start.
         offset: u64,
     },
 }
@@ -81,14 +81,19 @@ pub struct Pointee {
     pub freeable: bool,
 }
 
-impl<'a> Pointees<'a> {
-    /// Which object an input byte lies in at the start, the name of that if it is a global, and the byte's offset.
-    pub fn locate(self, byte: u32) -> Option<(usize, Option<&'a str>, u64)> {
+impl Pointees<'_> {
+    /// Which object an input byte lies in at the start, and the byte's offset.
+    pub fn locate(self, byte: u32) -> Option<(usize, u64)> {
         self.0.iter().enumerate().find_map(|(index, object)| {
             let Fill::Input(start) = object.fill else { return None };
             let offset = u64::from(byte.checked_sub(start)?);
-            (offset < object.size).then_some((index, object.name.as_deref(), offset))
+            (offset < object.size).then_some((index, offset))
         })
+    }
+
+    /// The index of a global.
+    pub fn named(self, name: &str) -> Option<usize> {
+        self.0.iter().position(|object| object.name.as_deref() == Some(name))
     }
 
     /// How many there are.
@@ -173,14 +178,19 @@ impl World {
         let word = match generator.scalar(&mut self.random, shape, constraints, Pointees(&self.objects)) {
             Input::Poison => return Ok(Val::Poison),
             Input::Bits { bits, undef } => Word::new(shape.class, bits).with_unknown(&undef, false),
-            Input::Alias { index, address } => Word::pointer(shape.width, address, Provenance(index as u32 + 1)),
+            Input::Alias { index, address } => {
+                if constraints.origin == Origin::Argument && constraints.dereferenceable > 0 {
+                    Rc::make_mut(&mut self.objects[index]).freeable = false;
+                }
+                Word::pointer(shape.width, address, Provenance(index as u32 + 1))
+            }
             Input::Fresh { size, align, writable, offset } => {
                 let mut object = Object::new(Kind::Input, size, align, self.input(size)?);
                 (object.observers, object.writable) = (constraints.no_alias.unwrap_or(Observers::Everybody), writable);
                 // Passes take `dereferenceable` to hold for the whole call.
                 object.freeable = constraints.dereferenceable == 0 && writable;
                 let id = self.add(object)?;
-                Word::pointer(shape.width, self.objects[id.0 as usize - 1].address + offset, id)
+                Word::pointer(shape.width, self.objects[id.0 as usize - 1].address.wrapping_add(offset), id)
             }
         };
         Ok(word.into())

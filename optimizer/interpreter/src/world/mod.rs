@@ -33,6 +33,10 @@ pub(crate) struct World {
     input_len: u32,
     /// Each value that was chosen for input bytes, with the number of its first byte.
     pub chosen: Vec<(u32, Val)>,
+    /// What calls have given, by the callee and by what else the result depends on.
+    pub results: FxHashMap<(String, String), Val>,
+    /// Each result that was made up, with the text of its call.
+    pub replies: Vec<(String, Val)>,
     pub random: Random,
     /// What makes up values. A whole program has none.
     pub generator: Option<Rc<dyn Generator>>,
@@ -63,6 +67,8 @@ impl World {
             input: FxHashMap::default(),
             input_len: 0,
             chosen: Vec::new(),
+            results: FxHashMap::default(),
+            replies: Vec::new(),
             random,
             generator: None,
             has_undef_memory: false,

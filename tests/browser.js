@@ -1,5 +1,5 @@
 // Chromium and a static file server, for the tests and the benchmark of the web code.
-import { readFile } from "node:fs/promises";
+import { readFile, stat } from "node:fs/promises";
 import { createServer } from "node:http";
 import path from "node:path";
 import { chromium } from "playwright-core";
@@ -13,8 +13,14 @@ const TYPES = {
   ".wasm": "application/wasm",
 };
 
-export function launchChromium() {
-  return chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--disable-gpu", "--disable-quic"] });
+/** The most bytes of Wasm that Chromium starts synchronously on a page's thread. A release is held far below that. */
+const LARGEST_WASM = 8 << 20;
+
+export async function launchChromium() {
+  const args = ["--disable-gpu", "--disable-quic"];
+  const { size } = await stat(new URL("../dist/package/llathe.wasm", import.meta.url));
+  if (size > LARGEST_WASM) args.push("--enable-features=WebAssemblyUnlimitedSyncCompilation");
+  return chromium.launch({ executablePath: process.env.CHROMIUM, args });
 }
 
 /**
@@ -32,7 +38,9 @@ export async function serveFolder(folder, base) {
     requests.push(file);
     response.writeHead(200, { "Content-Type": TYPES[path.extname(file)] ?? "text/plain" }).end(bytes);
   });
-  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+  const listen = (port) => new Promise((resolve) => server.listen(port, "127.0.0.1", resolve));
+  await listen(0);
+  const { port } = server.address();
   const close = () => void server.close().closeAllConnections();
-  return { url: `http://127.0.0.1:${server.address().port}${base}`, served, requests, close };
+  return { url: `http://127.0.0.1:${port}${base}`, served, requests, close, reopen: () => listen(port) };
 }

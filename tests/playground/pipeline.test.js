@@ -27,6 +27,7 @@ visit("names of passes are completed, by keyboard and by mouse", async (it) => {
   await it.page.keyboard.type(",");
   const second = await options.nth(1).locator("code").innerText();
   await it.page.keyboard.press("ArrowDown");
+  await shows(it.role("listbox", "Completions").getByRole("option", { selected: true }).locator("code"), new RegExp(`^${second}$`));
   await it.page.keyboard.press("Enter");
   await holds(it.pipeline, `function(sroa,${second})`);
   await it.page.keyboard.type(",");

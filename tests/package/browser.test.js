@@ -18,9 +18,12 @@ async function assertWorks(url) {
   const errors = [];
   page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
   page.on("pageerror", (error) => errors.push(String(error)));
+  let provers = 0;
+  page.on("request", (request) => (provers += request.url().includes("llathe-prover")));
   await page.goto(url);
   const shown = await page.locator("output").textContent({ timeout: 120_000 }).catch(String);
-  assert.deepEqual([shown, errors], ["[true,42,42,2]", []]);
+  assert.deepEqual([shown, errors, provers], ["[true,42,42,2]", [], 0]);
+  assert.deepEqual([await page.evaluate(() => globalThis.prove()), errors, provers], [["proved", "proved"], [], 1]);
   await page.close();
 }
 
@@ -35,7 +38,7 @@ test("a plain module script", async (t) => {
 test("a Vite build with no configuration", async (t) => {
   await vite.build({ logLevel: "warn" });
   const wasmFiles = readdirSync("dist/assets").filter((name) => name.endsWith(".wasm"));
-  assert.equal(wasmFiles.length, 1, "a page needs one Wasm file");
+  assert.equal(wasmFiles.length, 2, "the page and its worker share the main file and the prover");
   const server = await serveFolder("dist", "/");
   t.after(server.close);
   await assertWorks(server.url);

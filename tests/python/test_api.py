@@ -11,6 +11,21 @@ define i8 @src(i8 %x) { %y = sdiv i8 %x, 2  ret i8 %y }
 define i8 @tgt(i8 %x) { %y = ashr i8 %x, 1  ret i8 %y }
 """
 
+LOOP = """
+define i8 @src(i8 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i8 [ 0, %entry ], [ %next, %loop ]
+  %next = add i8 %i, 1
+  %done = icmp eq i8 %i, %n
+  br i1 %done, label %end, label %loop
+end:
+  ret i8 %i
+}
+define i8 @tgt(i8 noundef %n) { ret i8 %n }
+"""
+
 
 class Calls(unittest.TestCase):
     def failure(self, call, *arguments, **options):
@@ -53,6 +68,9 @@ class Calls(unittest.TestCase):
         (change,) = report.changes
         self.assertEqual((change.function, change.pass_name, change.step, change.inputs), ("twice", "sroa", 0, 5))
         self.assertEqual((change.verdict, bool(change.reason), report.proved), ("tested", True, 0))
+        self.assertEqual(llathe.check(TWICE, passes="sroa").steps[0].proved, 1)
+        (change,) = llathe.check(LOOP, iterations=3).changes
+        self.assertEqual((change.verdict, change.iterations, change.loops, change.step), ("bounded", 3, True, None))
         self.assertEqual(llathe.check(WRONG).changes[0].verdict, "wrong")
         self.assertIn("`iterations`", str(self.failure(llathe.check, WRONG, iterations=0)))
 

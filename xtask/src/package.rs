@@ -8,11 +8,15 @@ use anyhow::{Context, Result};
 use pico_args::Arguments;
 
 use crate::process::{Run, command};
+use crate::wasm::split::{self, Part};
 use crate::wasm::{self, Built, Glue, Profile};
 use crate::{release, root, test, tools};
 
 /// The most bytes that `llathe.wasm` may have when gzipped.
 const SIZE_LIMIT: usize = 2_150_000;
+
+/// What is split off `llathe.wasm`.
+const PARTS: [Part; 1] = [Part { file: "llathe-prover.wasm", entries: &["llathe_prover::prove"], size_limit: 250_000 }];
 
 /// The files that go into the package as they are.
 const COPIED: [&str; 4] = ["web/package/package.json", "web/package/README.md", "LICENSE-MIT", "LICENSE-APACHE"];
@@ -20,6 +24,15 @@ const COPIED: [&str; 4] = ["web/package/package.json", "web/package/README.md", 
 /// What the tarball holds.
 pub fn folder() -> PathBuf {
     root().join("dist/package")
+}
+
+/// The package's Wasm in one piece, for a host that has all of it at hand anyway.
+pub fn whole_module() -> PathBuf {
+    bindings_folder().join("whole.wasm")
+}
+
+fn bindings_folder() -> PathBuf {
+    root().join("target/package-bindings")
 }
 
 /// Reads `--dev`.
@@ -35,15 +48,13 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
     Ok(())
 }
 
-/// Writes [`folder`]. A release that is too large is an error.
+/// Writes [`folder`] and [`whole_module`]. A release that is too large is an error.
 pub fn build(built: &Built) -> Result<()> {
     tools::provide_node_modules()?;
-    let (folder, bindings) = (folder(), root().join("target/package-bindings"));
-    let module = write_bindings(built, &bindings)?;
-    if built.profile == Profile::Release {
-        wasm::shrink(&module)?;
-        wasm::limit_size("llathe.wasm", wasm::gzipped_size(&module)?, SIZE_LIMIT)?;
-    }
+    let (folder, bindings) = (folder(), bindings_folder());
+    let module = wasm::shrink(&write_bindings(built, &bindings)?, built.profile)?;
+    fs::write(whole_module(), split::whole(&module)?)?;
+    let split = split::split(&module, &PARTS)?;
 
     if folder.exists() {
         fs::remove_dir_all(&folder)?;
@@ -53,7 +64,13 @@ pub fn build(built: &Built) -> Result<()> {
     for file in COPIED.map(|file| root().join(file)).into_iter().chain(generated) {
         fs::copy(&file, folder.join(file.file_name().context("a file has a name")?))?;
     }
-    fs::copy(module, folder.join("llathe.wasm"))?;
+    let parts = PARTS.iter().zip(split.parts).map(|(part, bytes)| (part.file, bytes, part.size_limit));
+    for (name, bytes, limit) in parts.chain([("llathe.wasm", split.main, SIZE_LIMIT)]) {
+        fs::write(folder.join(name), bytes)?;
+        if built.profile == Profile::Release {
+            wasm::limit_size(name, wasm::gzipped_size(&folder.join(name))?, limit)?;
+        }
+    }
     Ok(())
 }
 
@@ -62,12 +79,12 @@ pub fn build(built: &Built) -> Result<()> {
 /// The package has several instances at a time, and replaces one that has trapped. wasm-bindgen's glue holds only one,
 /// even with its reset function, so its script becomes the body of a function. The types are those of its ES module.
 fn write_bindings(built: &Built, folder: &Path) -> Result<PathBuf> {
-    wasm::bindgen(&built.package, "script", Glue::Script, built.profile, folder)?;
+    wasm::bindgen(&built.package, "script", Glue::Script, folder)?;
     let script = fs::read_to_string(folder.join("script.js"))?;
     let factory = format!("export function createBindings() {{\n{script}\nreturn wasm_bindgen;\n}}\n");
     fs::write(folder.join("bindings.js"), factory)?;
 
-    wasm::bindgen(&built.package, "module", Glue::Module, built.profile, folder)?;
+    wasm::bindgen(&built.package, "module", Glue::Module, folder)?;
     let factory = r#"export function createBindings(): typeof import("./bindings.js");"#;
     fs::write(folder.join("bindings.d.ts"), fs::read_to_string(folder.join("module.d.ts"))? + factory)?;
     // Without this, TypeScript takes the types for those of CommonJS.

@@ -1,6 +1,7 @@
 // The package's functions, over a way to reach a service: on this thread, or in a worker.
 import type * as types from "./bindings.js";
 import { binaryenSource } from "./engine/binaryen.js";
+import type { PartName } from "./engine/parts.js";
 import type { Argument, Method, Result } from "./engine/service.js";
 import { usageError } from "./errors.js";
 import type { CheckReport, RunResult } from "./programs/results.js";
@@ -23,7 +24,7 @@ export interface CompileOptions extends OptimizeOptions, Omit<types.CodeOptions,
 }
 
 export interface CheckOptions extends OptimizeOptions, types.CheckOptions {
-  /** Tests that this module refines the sources, in place of running a pipeline. */
+  /** Checks that this module refines the sources, in place of running a pipeline. */
   against?: Source | undefined;
 }
 
@@ -60,7 +61,10 @@ export interface Api {
   optimize: (sources: Sources, options?: OptimizeOptions) => Promise<OptimizeResult>;
   /** Runs a pipeline of passes, and gives WebAssembly. */
   compile: (sources: Sources, options?: CompileOptions) => Promise<CompileResult>;
-  /** Tests that each step of `passes` keeps every function's meaning. With no `passes`, it compares `@tgt` with `@src`. */
+  /**
+   * Proves, or else tests, that each step of `passes` keeps every function's meaning. With no `passes`, it compares
+   * `@tgt` with `@src`. The first call loads the prover, unless `proofSteps` is 0.
+   */
   check: (sources: Sources, options?: CheckOptions) => Promise<CheckReport>;
   /** Runs `main` or another function with a C library, and gives what it printed. A trap is a result, not an error. */
   run: (sources: Sources, options?: RunProgramOptions) => Promise<RunResult>;
@@ -78,8 +82,11 @@ export interface Api {
   trace: (sources: Sources, options?: OptimizeOptions) => Promise<Trace>;
 }
 
-/** @internal */
-export type Send = <M extends Method>(method: M, argument: Argument<M>, control?: Control) => Promise<Result<M>>;
+/**
+ * `needs` are the parts that the call may enter.
+ * @internal
+ */
+export type Send = <M extends Method>(method: M, argument: Argument<M>, control?: Control, needs?: PartName[]) => Promise<Result<M>>;
 
 /** Takes the control out of options. The rest is copied, as the caller may change it before the work begins. */
 function split<T extends Control>(given: T): [Omit<T, keyof Control>, Control] {
@@ -122,7 +129,7 @@ export function createApi(send: Send): Api {
     async check(sources, { against, ...given } = {}) {
       const [options, control] = split(given);
       const inputs = toInputs(against === undefined ? sources : [sources, against].flat());
-      return send("check", { inputs, options, against: against !== undefined }, control);
+      return send("check", { inputs, options, against: against !== undefined }, control, options.proofSteps === 0 ? [] : ["prover"]);
     },
     async run(sources, { args = [], ...given } = {}) {
       const [{ wasmOpt, ...options }, control] = split(given);

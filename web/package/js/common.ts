@@ -46,9 +46,9 @@ export type {
   WasmSection,
 } from "./bindings.js";
 export { setBinaryenSource } from "./engine/binaryen.js";
-export { setWasmSource, type WasmSource } from "./engine/load.js";
+export { type PartSources, setWasmSource, type WasmSource } from "./engine/load.js";
 export { type ErrorKind, LlatheError } from "./errors.js";
-export type { CheckReport, CheckTally, Counterexample, RunResult } from "./programs/results.js";
+export type { CheckedChange, CheckReport, CheckTally, Counterexample, RunResult, Verdict } from "./programs/results.js";
 export type { Source, Sources } from "./sources.js";
 export type { Trace } from "./trace.js";
 

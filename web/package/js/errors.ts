@@ -3,9 +3,9 @@ import type { ErrorDetails as ReportedDetails, ErrorKind as ReportedKind } from 
 /**
  * What is at fault: the IR (`input`), the pipeline text (`pipeline`), an option or argument (`usage`), a pass that
  * failed (`pass`), a handle whose value is gone (`stale`), a program that has ended (`program`), a lack of memory
- * (`memory`), or llathe itself (`internal`).
+ * (`memory`), a file of the package that could not be loaded (`load`), or llathe itself (`internal`).
  */
-export type ErrorKind = ReportedKind | "memory" | "internal";
+export type ErrorKind = ReportedKind | "memory" | "load" | "internal";
 
 /** @internal */
 export type ErrorDetails = Omit<ReportedDetails, "kind"> & { kind: ErrorKind; rendered?: string; exitCode?: number | undefined };

@@ -1,7 +1,8 @@
 // The entry point that works on the calling thread.
 import { type Api, type Control, createApi } from "./api.js";
 import type { ProgressHandler } from "./engine/engine.js";
-import { loadWasm } from "./engine/load.js";
+import { loadParts, loadWasm } from "./engine/load.js";
+import type { PartName } from "./engine/parts.js";
 import { type Argument, type Method, type Result, serve, Service } from "./engine/service.js";
 
 export * from "./common.js";
@@ -34,24 +35,24 @@ export { instantiate, type InstantiateOptions, type Program } from "./programs/i
 
 let service: Service | undefined;
 
-const api = createApi(async <M extends Method>(method: M, argument: Argument<M>, control: Control = {}): Promise<Result<M>> => {
+const api = createApi(async <M extends Method>(method: M, argument: Argument<M>, control: Control = {}, needs: PartName[] = []): Promise<Result<M>> => {
   const { signal, onProgress } = control;
   signal?.throwIfAborted();
-  const wasm = await loadWasm();
+  const [wasm, parts] = await Promise.all([loadWasm(), loadParts(needs)]);
   signal?.throwIfAborted();
   // While this thread works, only the handler itself can abort.
   const watch: ProgressHandler = (progress) => {
     onProgress?.(progress);
     signal?.throwIfAborted();
   };
-  return serve((service ??= new Service(wasm)), method, argument, onProgress && watch);
+  return serve((service ??= new Service(wasm)), parts, method, argument, onProgress && watch);
 });
 
 /** Runs a pipeline of passes, and gives the IR. */
 export const optimize: Api["optimize"] = api.optimize;
 /** Runs a pipeline of passes, and gives WebAssembly. */
 export const compile: Api["compile"] = api.compile;
-/** Tests that passes keep every function's meaning. */
+/** Proves, or else tests, that passes keep every function's meaning. */
 export const check: Api["check"] = api.check;
 /** Runs a program with a C library, and gives what it printed. */
 export const run: Api["run"] = api.run;

@@ -14,7 +14,7 @@ export interface LlatheWorker extends Api {
 export function createWorker(): LlatheWorker {
   const queue = new Queue();
   return {
-    ...createApi((method, argument, control) => queue.send(method, argument, control)),
+    ...createApi((method, argument, control, needs) => queue.send(method, argument, control, needs)),
     terminate: () => queue.terminate(),
   };
 }

@@ -10,11 +10,14 @@ use anyhow::Result;
 use pico_args::Arguments;
 
 use crate::process::Run;
-use crate::wasm::{self, Glue, Profile};
+use crate::wasm::{self, Glue, Profile, split};
 use crate::{package, root, test, tools};
 
 /// The most bytes that a first visit may transfer, gzipped.
 const SIZE_LIMIT: usize = 2_800_000;
+
+/// A first visit fetches every file, to keep it for use offline, but those whose names start with these.
+const FETCHED_LATER: [&str; 3] = ["binaryen", "llathe-prover", "licenses"];
 
 const VITE_CONFIG: &str = "web/playground/vite.config.mjs";
 
@@ -30,10 +33,9 @@ pub fn build(profile: Profile) -> Result<PathBuf> {
     let built = wasm::cargo_build(profile)?;
     package::build(&built)?;
     let (bindings, site) = (root().join("target/playground-bindings"), root().join("dist/site"));
-    wasm::bindgen(&built.playground, "app", Glue::Module, profile, &bindings)?;
-    if profile == Profile::Release {
-        wasm::shrink(&bindings.join("app_bg.wasm"))?;
-    }
+    wasm::bindgen(&built.playground, "app", Glue::Module, &bindings)?;
+    let application = bindings.join("app_bg.wasm");
+    fs::write(&application, split::whole(&wasm::shrink(&application, profile)?)?)?;
     tools::npm_exec("tsc").args(["--project", "web/playground"]).run()?;
     tools::npm_exec("vite").args(["build", "--config", VITE_CONFIG]).run()?;
     if profile == Profile::Release {
@@ -42,14 +44,13 @@ pub fn build(profile: Profile) -> Result<PathBuf> {
     Ok(site)
 }
 
-/// A first visit fetches every file but Binaryen and the licences, to keep it for use offline.
 fn first_visit_size(folder: &Path) -> Result<usize> {
     let mut size = 0;
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
         if entry.file_type()?.is_dir() {
             size += first_visit_size(&entry.path())?;
-        } else if !["binaryen", "licenses"].iter().any(|name| entry.file_name().to_string_lossy().starts_with(name)) {
+        } else if !FETCHED_LATER.iter().any(|name| entry.file_name().to_string_lossy().starts_with(name)) {
             size += wasm::gzipped_size(&entry.path())?;
         }
     }

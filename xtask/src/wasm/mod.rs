@@ -1,5 +1,7 @@
 //! Builds the crates of `web/` for the browser.
 
+pub mod split;
+
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
@@ -90,12 +92,11 @@ pub enum Glue {
     Node,
 }
 
-/// Writes `NAME_bg.wasm`, `NAME.js` and `NAME.d.ts` to `folder`.
-pub fn bindgen(wasm: &Path, name: &str, glue: Glue, profile: Profile, folder: &Path) -> Result<()> {
+/// Writes `NAME_bg.wasm`, which has the names of its functions, `NAME.js` and `NAME.d.ts` to `folder`.
+pub fn bindgen(wasm: &Path, name: &str, glue: Glue, folder: &Path) -> Result<()> {
     let mut bindgen = Bindgen::new();
     bindgen.input_path(wasm).out_name(name).typescript(true).omit_default_module_path(glue == Glue::Script);
-    // Chromium's main thread takes no more than 8 MB. A release keeps the names of functions until it is shrunk.
-    bindgen.remove_name_section(profile == Profile::Dev).remove_producers_section(true);
+    bindgen.remove_producers_section(true);
     match glue {
         Glue::Module => bindgen.web(true)?,
         Glue::Script => bindgen.no_modules(true)?,
@@ -107,12 +108,15 @@ pub fn bindgen(wasm: &Path, name: &str, glue: Glue, profile: Profile, folder: &P
 /// Writes `module.js` and its Wasm.
 pub fn bindgen_for_node(mut arguments: pico_args::Arguments) -> Result<()> {
     let (wasm, folder): (PathBuf, PathBuf) = (arguments.free_from_str()?, arguments.free_from_str()?);
-    bindgen(&wasm, "module", Glue::Node, Profile::Dev, &folder)
+    bindgen(&wasm, "module", Glue::Node, &folder)
 }
 
-/// Shrinks a release that [`bindgen`] made, in place. That is slow, so the result is kept beside the file for as long
-/// as the input and the scripts stay the same.
-pub fn shrink(file: &Path) -> Result<()> {
+/// Reads what [`bindgen`] made, and shrinks it if it is a release. That is slow, so the result is kept beside the file
+/// for as long as the input and the scripts stay the same.
+pub fn shrink(file: &Path, profile: Profile) -> Result<Vec<u8>> {
+    if profile == Profile::Dev {
+        return Ok(fs::read(file)?);
+    }
     let [shrunk, stamp] = ["shrunk.wasm", "stamp"].map(|it| file.with_extension(it));
     let scripts = root().join("xtask/src/wasm/shrink");
     let mut sources = vec![file.to_owned(), root().join("package.json")];
@@ -130,8 +134,7 @@ pub fn shrink(file: &Path) -> Result<()> {
         command("node").arg(scripts.join("main.mjs")).args([file, &shrunk]).run()?;
         fs::write(&stamp, hash)?;
     }
-    fs::copy(shrunk, file)?;
-    Ok(())
+    Ok(fs::read(shrunk)?)
 }
 
 /// The size of a file after `gzip -9`.

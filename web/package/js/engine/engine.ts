@@ -2,6 +2,7 @@
 import { createBindings, type ErrorDetails, type InputName, type Progress, type Request } from "../bindings.js";
 import { LlatheError } from "../errors.js";
 import type { Input } from "../sources.js";
+import type { Parts } from "./parts.js";
 
 type Bindings = ReturnType<typeof createBindings>;
 
@@ -18,8 +19,10 @@ export class Engine {
   readonly #memory: WebAssembly.Memory;
   #isBroken = false;
 
-  constructor(wasm: WebAssembly.Module) {
-    this.#memory = this.#bindings.initSync({ module: wasm }).memory;
+  constructor(wasm: WebAssembly.Module, parts: Parts = {}) {
+    const main = this.#bindings.initSync({ module: wasm });
+    this.#memory = main.memory;
+    for (const [name, part] of Object.entries(parts)) link(name, part, main);
   }
 
   /** Whether a trap or an exception cut a call short. Nothing unwinds in the instance, so it is of no use after that. */
@@ -73,6 +76,15 @@ export class Engine {
     } catch {
       return undefined;
     }
+  }
+}
+
+/** A part puts its entries in a table of the main instance, so nothing more has to be done with it. */
+function link(name: string, part: WebAssembly.Module, main: object): void {
+  try {
+    new WebAssembly.Instance(part, { main: main as WebAssembly.ModuleImports });
+  } catch (cause) {
+    throw new LlatheError({ kind: "load", message: `the file of the ${name} is not of the same build as llathe.wasm` }, { cause });
   }
 }
 

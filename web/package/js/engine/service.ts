@@ -6,6 +6,7 @@ import type { Input } from "../sources.js";
 import { type BinaryenJob, runBinaryen } from "./binaryen.js";
 import { Cache } from "./cache.js";
 import { Engine, type ProgressHandler, type Reply } from "./engine.js";
+import type { Parts } from "./parts.js";
 
 /** An instance's memory never shrinks, so one that has grown past this is given up after its call. */
 const KEPT_MEMORY = 256 << 20;
@@ -33,10 +34,19 @@ export class Service {
   readonly #wasm: WebAssembly.Module;
   readonly #snapshots = new Cache<types.Snapshot>(SNAPSHOT_BUDGET);
   readonly #histories = new Cache<types.History>(HISTORY_BUDGET);
+  #parts: Parts = {};
   #idle: Engine | undefined;
 
   constructor(wasm: WebAssembly.Module) {
     this.#wasm = wasm;
+  }
+
+  /** Gives all later calls these parts too. */
+  link(parts: Parts): void {
+    if (Object.keys(parts).every((name) => name in this.#parts)) return;
+    const all = { ...this.#parts, ...parts };
+    this.#idle = new Engine(this.#wasm, all);
+    this.#parts = all;
   }
 
   verify(inputs: Input[], onProgress?: ProgressHandler): undefined {
@@ -122,7 +132,7 @@ export class Service {
   }
 
   #call<T>(request: types.Request, inputs: Input[], onProgress?: ProgressHandler): Reply<T> {
-    const engine = this.#idle ?? new Engine(this.#wasm);
+    const engine = this.#idle ?? new Engine(this.#wasm, this.#parts);
     this.#idle = undefined;
     try {
       return engine.call<T>(request, inputs, onProgress);
@@ -132,16 +142,18 @@ export class Service {
   }
 }
 
-export type Method = keyof Service;
+export type Method = Exclude<keyof Service, "link">;
 export type Argument<M extends Method> = Parameters<Service[M]>[0];
 export type Result<M extends Method> = Awaited<ReturnType<Service[M]>>;
 
 export async function serve<M extends Method>(
   service: Service,
+  parts: Parts,
   method: M,
   argument: Argument<M>,
   onProgress?: ProgressHandler,
 ): Promise<Result<M>> {
+  service.link(parts);
   const work = service[method] as (argument: Argument<M>, onProgress?: ProgressHandler) => Result<M> | Promise<Result<M>>;
   return work.call(service, argument, onProgress);
 }

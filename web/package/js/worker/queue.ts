@@ -1,6 +1,7 @@
 // Hands calls to a thread one at a time, so that stopping one of them costs the others nothing.
 import type { Control } from "../api.js";
-import { loadWasm } from "../engine/load.js";
+import { loadParts, loadWasm } from "../engine/load.js";
+import type { PartName } from "../engine/parts.js";
 import type { Argument, Method, Result } from "../engine/service.js";
 import { LlatheError } from "../errors.js";
 import type { Answer, Order } from "./messages.js";
@@ -10,6 +11,7 @@ import { spawn, type Thread } from "./spawn.js";
 const GRACE = 100;
 
 interface Call extends Pick<Order, "method" | "argument">, Pick<Control, "onProgress"> {
+  needs: PartName[];
   resolve: (result: unknown) => void;
   reject: (reason: unknown) => void;
 }
@@ -21,12 +23,12 @@ export class Queue {
   /** The call that the thread has been given. */
   #running: Call | undefined;
 
-  async send<M extends Method>(method: M, argument: Argument<M>, { signal, onProgress }: Control = {}): Promise<Result<M>> {
+  async send<M extends Method>(method: M, argument: Argument<M>, { signal, onProgress }: Control = {}, needs: PartName[] = []): Promise<Result<M>> {
     signal?.throwIfAborted();
     let abort: () => void = () => undefined;
     try {
       return (await new Promise<unknown>((resolve, reject) => {
-        const call = { method, argument, onProgress, resolve, reject };
+        const call = { method, argument, needs, onProgress, resolve, reject };
         abort = () => this.#cancel(call, signal?.reason);
         signal?.addEventListener("abort", abort);
         if (this.#calls.push(call) === 1) void this.#begin(call);
@@ -44,10 +46,11 @@ export class Queue {
   async #begin(call: Call): Promise<void> {
     try {
       const starting = (this.#thread ??= this.#spawn());
-      const [thread, wasm] = await Promise.all([starting, loadWasm()]);
+      const { method, argument, needs } = call;
+      const [thread, wasm, parts] = await Promise.all([starting, loadWasm(), loadParts(needs)]);
       if (this.#calls[0] !== call || this.#thread !== starting) return;
       this.#running = call;
-      thread.post({ wasm, method: call.method, argument: call.argument, wantsProgress: call.onProgress !== undefined });
+      thread.post({ wasm, parts, method, argument, wantsProgress: call.onProgress !== undefined });
     } catch (error) {
       if (this.#calls[0] === call) this.#fail(error);
     }

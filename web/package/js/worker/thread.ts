@@ -11,10 +11,10 @@ interface Port {
 
 let service: Service | undefined;
 
-async function obey({ wasm, method, argument, wantsProgress }: Order, port: Port): Promise<void> {
+async function obey({ wasm, parts, method, argument, wantsProgress }: Order, port: Port): Promise<void> {
   try {
     service ??= new Service(wasm);
-    const result = await serve(service, method, argument, wantsProgress ? (progress) => port.postMessage({ progress }) : undefined);
+    const result = await serve(service, parts, method, argument, wantsProgress ? (progress) => port.postMessage({ progress }) : undefined);
     port.postMessage({ result });
   } catch (error) {
     const isOurs = error instanceof LlatheError;

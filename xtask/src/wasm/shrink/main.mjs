@@ -21,4 +21,6 @@ const module = binaryen.readBinary(readFileSync(input));
 replaceByTraps(module);
 module.runPasses(PASSES);
 reorder(module);
+// The module is split by the names of its functions.
+binaryen.setDebugInfo(true);
 writeFileSync(output, module.emitBinary());

@@ -76,11 +76,15 @@ visit("optnone is pointed out, and can be ignored", async (it) => {
 
 visit("every example opens without an error, beside its source", async (it) => {
   const examples = JSON.parse(readFileSync(new URL("../../web/playground/examples/catalogue.json", import.meta.url)));
-  assert.deepEqual(new Set(examples.map(({ file }) => file.split(".").pop())), new Set(["c", "rs", "py"]));
+  assert.deepEqual(new Set(examples.map(({ file }) => file.split(".").pop())), new Set(["c", "ll", "rs", "py"]));
   for (const { title, file, pipeline } of examples) {
     await it.choose("Example", title);
     await holds(it.pipeline, pipeline);
     await counts(it.alert, 0);
+    if (file.endsWith(".ll")) {
+      await counts(it.role("tab", file), 0);
+      continue;
+    }
     await shows(it.page.locator("footer"), file === "collatz.c" ? / \d+ of / : / [1-9]\d* of \d+ steps? changed/);
     await it.tab(file);
     await shows(it.role("textbox", "Source"), /^(\/\/|#) \w/);

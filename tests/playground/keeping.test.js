@@ -94,15 +94,23 @@ const copy = mkdtempSync(path.join(tmpdir(), "llathe-site"));
 cpSync(SITE, copy, { recursive: true });
 after(() => rmSync(copy, { recursive: true }));
 
-visit("a new build shows at once, and then replaces the offline copy", async (it, { server, open }) => {
+visit("a new build shows at once, and then replaces the offline copy, with the prover if that was in it", async (it, { server, open }) => {
   await counts(it.page.locator("html[data-offline=true]"), 1);
+  await it.tab("Check");
+  await it.checked();
+  await it.tab("Result");
   const rewrite = (name, from, to) => writeFileSync(path.join(copy, name), readFileSync(path.join(copy, name), "utf8").replace(from, to));
   rewrite("index.html", "<title>", "<title>new ");
   rewrite("service-worker.js", '"version":"', '"version":"new');
+  const prover = server.requests.find((name) => name.includes("prover"));
+  const newProver = "assets/llathe-prover-new-hash.wasm";
+  cpSync(path.join(copy, prover), path.join(copy, newProver));
+  rewrite("service-worker.js", prover, newProver);
   await it.reload();
   assert.match(await it.page.title(), /^new /);
   await it.page.evaluate(async () => void (await (await navigator.serviceWorker.ready).update()));
   await eventually(async () => assert.ok(await it.page.evaluate(async () => Boolean((await navigator.serviceWorker.ready).waiting))));
+  assert.deepEqual(server.requests.filter((name) => /prover|binaryen/.test(name)), [prover, newProver]);
   await it.page.close();
   server.close();
   await eventually(async () => {

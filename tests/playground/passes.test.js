@@ -104,29 +104,3 @@ visit("a long function is scrolled to its changes, and a removed one says so", a
   await it.step(3);
   await it.page.getByText("This function has been removed.").waitFor();
 });
-
-visit("the check marks each step, and shows a counterexample at the wrong one", async (it) => {
-  await it.choose("Example", "Check: a wrong step in a pipeline");
-  const rows = it.steps.getByRole("option");
-  await rows.nth(1).getByRole("img", { name: "No difference found" }).waitFor();
-  await rows.nth(2).getByRole("img", { name: "Counterexample found" }).waitFor();
-  await counts(it.steps.getByRole("img", { name: "Counterexample found" }), 1);
-  await shows(it.role("group", "Counterexamples"), /replace-calls \(step 2\) changed the meaning of average\s+Given[^]*%a = [^]*Before[^]*After/);
-  await it.tab("Check");
-  await shows(it.role("table", "Checked steps"), /replace-calls\s+✗ Counterexample found/);
-  await it.tab("Options");
-  await it.role("checkbox", "Check that each pass keeps the meaning").uncheck();
-  await shows(it.role("group", "Findings"), /switched off/);
-});
-
-visit("@tgt is checked against @src, and a large module only on request", async (it) => {
-  await it.choose("Example", "Check: a wrong rewrite, @src to @tgt");
-  const findings = it.role("group", "Findings");
-  await shows(findings, /@tgt does what @src cannot\s+Given\s+.*%x = .*-\d/);
-  await it.enter("define i8 @src(i8 %x) {\n%r = urem i8 %x, 8\nret i8 %r\n}\ndefine i8 @tgt(i8 %x) {\n%r = and i8 %x, 7\nret i8 %r\n}\n");
-  await shows(findings, /@tgt against @src\s+✓ No difference found/);
-
-  await it.enter(Array.from({ length: 700 }, (_, at) => TWICE.replace("twice", `f${at}`)).join(""));
-  await it.click("Check it");
-  await shows(findings, /No difference found\. Ran 700 changed functions/);
-});

@@ -37,6 +37,12 @@ export class Playground {
     await this.page.locator('[aria-busy="true"]').first().waitFor({ state: "detached" });
   }
 
+  /** Waits until the Check view has its last verdicts. */
+  async checked() {
+    await this.role("status", "Verdicts on the pipeline").getByText(/change/).waitFor();
+    await this.page.getByRole("progressbar", { includeHidden: true }).first().waitFor({ state: "detached" });
+  }
+
   async tab(name) {
     await this.page.getByRole("tab", { name: new RegExp(`^${name}`) }).click();
     await this.settled();

@@ -30,8 +30,8 @@ export const lacks = (locator, pattern) => eventually(async () => assert.doesNot
 export const holds = (field, value) => eventually(async () => assert.equal(await field.inputValue(), value));
 export const counts = (locator, count) => eventually(async () => assert.equal(await locator.count(), count));
 
-/** A test with a visitor who is new to the site. `options` are those of a browser context, and `folder`. */
-export function visit(name, body, { folder = SITE, ...options } = {}) {
+/** A test with a visitor who is new to the site. `options` are those of a browser context, `folder`, and `expected`, which matches the errors that the test brings about. */
+export function visit(name, body, { folder = SITE, expected, ...options } = {}) {
   test(name, { timeout: 240_000 }, async (t) => {
     const server = await serveFolder(folder, "/some/base/");
     t.after(server.close);
@@ -39,7 +39,7 @@ export function visit(name, body, { folder = SITE, ...options } = {}) {
     t.after(() => context.close());
     context.setDefaultTimeout(PATIENCE);
     const faults = [];
-    context.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+    context.on("console", (message) => message.type() === "error" && !expected?.test(message.text()) && faults.push(message.text()));
     context.on("weberror", (error) => faults.push(String(error.error())));
     context.on("request", (request) => request.url().replace("blob:", "").startsWith(new URL(server.url).origin) || faults.push(request.url()));
     const open = async (url = server.url) => {

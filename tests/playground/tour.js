@@ -28,7 +28,11 @@ export async function* tour(it) {
   await it.role("group", "Counterexamples").waitFor();
   yield "counterexample";
   await it.tab("Check");
+  await it.checked();
   yield "check";
+  await it.choose("Example", "Check: a loop, proved up to a bound");
+  await it.checked();
+  yield "proof";
   await it.choose("Example", "C: a calculator to run");
   await it.click("Run");
   await it.page.getByText("Printed").waitFor();

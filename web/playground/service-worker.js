@@ -8,7 +8,9 @@ const CACHE = `llathe ${scope}`;
 /** The page is the one file whose name has no hash. */
 const PAGE = resolve(`?version=${BUILD.version}`);
 const NEEDED = [PAGE, ...BUILD.needed.map(resolve)];
-const KNOWN = new Set([...NEEDED, ...BUILD.optional.map(resolve)]);
+/** These are kept once the page has asked for them. */
+const OPTIONAL = BUILD.optional.map(resolve);
+const KNOWN = new Set([...NEEDED, ...OPTIONAL]);
 /** How many milliseconds the network gets to answer with a newer page. */
 const PATIENCE = 3000;
 
@@ -33,11 +35,17 @@ async function obtain(url) {
   }
 }
 
+const keptFiles = async () => (await (await caches.open(CACHE)).keys()).map(({ url }) => url);
+const withoutHash = (url) => url.replace(/-[\w-]{8}(\.\w+)$/, "$1");
+
 async function keepAll() {
-  await Promise.all(NEEDED.map(obtain));
+  // What worked offline before an update has to work after it.
+  const used = new Set((await keptFiles()).map(withoutHash));
+  const wanted = [...NEEDED, ...OPTIONAL.filter((url) => used.has(withoutHash(url)))];
+  await Promise.all(wanted.map(obtain));
   await Promise.all(downloads.values());
-  const kept = new Set((await (await caches.open(CACHE)).keys()).map(({ url }) => url));
-  if (!NEEDED.every((url) => kept.has(url))) throw new Error("some files of the site could not be kept");
+  const kept = new Set(await keptFiles());
+  if (!wanted.every((url) => kept.has(url))) throw new Error("some files of the site could not be kept");
 }
 
 async function page(request) {

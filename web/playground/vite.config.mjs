@@ -29,7 +29,7 @@ const serviceWorker = {
   enforce: "post",
   generateBundle(_, bundle) {
     const assets = Object.keys(bundle).filter((name) => name.startsWith("assets/")).sort();
-    const isOptional = (name) => name.startsWith("assets/binaryen");
+    const isOptional = (name) => /^assets\/(binaryen|llathe-prover)/.test(name);
     const build = {
       // The names of assets hold a hash of their contents.
       version: createHash("sha256").update(assets.join()).update(bundle["index.html"].source).digest("hex").slice(0, 16),

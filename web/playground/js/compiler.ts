@@ -1,9 +1,9 @@
 // The package's workers. Each kind of work has its own, so that a long check or an endless loop holds up nothing else.
 import binaryenUrl from "binaryen/index.js?url";
-import type { CheckReport, CheckTally, Control, OptimizeOptions, Remark, RunProgramOptions, Trace, Tuning } from "llathe/worker";
+import type { CheckOptions, Control, OptimizeOptions, Remark, RunProgramOptions, Trace, Tuning } from "llathe/worker";
 import { createWorker, setBinaryenSource } from "llathe/worker";
 
-const [tracer, builder, checker, runner] = [createWorker(), createWorker(), createWorker(), createWorker()];
+const [tracer, builder, tester, prover, runner] = [createWorker(), createWorker(), createWorker(), createWorker(), createWorker()];
 setBinaryenSource(binaryenUrl);
 
 let passes: ReturnType<typeof tracer.listPasses> | undefined;
@@ -54,32 +54,29 @@ export async function inspect(wasm: Uint8Array, control: Control) {
   return contents;
 }
 
-/** The counts of each step are a map, as a number is no key in Rust's view of an object. */
-function listed(report: CheckReport) {
-  return { ...report, steps: new Map(Object.entries(report.steps).map(([step, tally]) => [Number(step), tally])) };
+/** Only a check that `proves` downloads the prover. */
+function check(input: string, proves: boolean, options: CheckOptions) {
+  return proves ? prover.check(input, options) : tester.check(input, { ...options, proofSteps: 0 });
 }
 
-export async function checkPair(input: string, control: Control) {
-  return listed(await checker.check(input, control));
+export function checkPair(input: string, proves: boolean, control: Control) {
+  return check(input, proves, control);
 }
 
-export async function checkSteps(input: string, options: OptimizeOptions, trace: Trace, control: Control) {
-  const report = await checker.check(input, { ...options, keepGoing: true, ...control });
+export async function checkSteps(input: string, options: OptimizeOptions, trace: Trace, proves: boolean, control: Control) {
+  let { changes, counterexamples } = await check(input, proves, { ...options, keepGoing: true, ...control });
   // The package skips `replace-calls`, which may be meant to change a program. Here it is how one tries a rewrite.
-  for (const [step, { pass, changed }] of trace.steps.entries()) {
+  for (const [step, { pass, changed, functions }] of trace.steps.entries()) {
     if (pass !== "replace-calls" || !changed) continue;
     const [before, against] = [await trace.module(step - 1, control), await trace.module(step, control)];
-    const { counterexamples, checked, skipped, inputs } = await checker.check(before, { against, keepGoing: true, ...control });
-    report.steps[step] = { checked, skipped, inputs };
-    report.counterexamples.push(...counterexamples.map((found) => ({ ...found, pass, step })));
+    const found = await check(before, proves, { against, keepGoing: true, ...control });
+    // Two modules are compared in every function that they export.
+    const names = new Set(functions.map((index) => trace.functions[index]?.name));
+    const own = found.changes.filter((it) => names.has(it.function) || it.verdict === "wrong");
+    changes = changes.filter((it) => it.step !== step).concat(own.map((it) => ({ ...it, pass, step })));
+    counterexamples = counterexamples.concat(found.counterexamples.map((it) => ({ ...it, pass, step })));
   }
-  const total: CheckTally = { checked: 0, skipped: {}, inputs: 0 };
-  for (const { checked, skipped, inputs } of Object.values(report.steps)) {
-    total.checked += checked;
-    total.inputs += inputs;
-    for (const [reason, count] of Object.entries(skipped)) total.skipped[reason] = (total.skipped[reason] ?? 0) + count;
-  }
-  return listed({ ...report, ...total });
+  return { changes: changes.sort((a, b) => (a.step ?? 0) - (b.step ?? 0)), counterexamples };
 }
 
 /** How many characters of each stream are shown. */

@@ -1,4 +1,4 @@
-// The examples, which `cargo xtask examples` generates from the programs beside them.
+// The examples, which `cargo xtask examples` generates from the programs beside them, unless they are written in IR.
 import catalogue from "../examples/catalogue.json";
 
 const files = import.meta.glob<string>("../examples/*.{ll,c,rs,py}", { query: "?raw", import: "default", eager: true });

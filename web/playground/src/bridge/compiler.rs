@@ -4,7 +4,9 @@ use js_sys::Uint8Array;
 use llathe_driver::catalogue::{ExpandedPipeline, PassInfo, Step};
 use llathe_driver::inspect::WasmContents;
 use llathe_driver::trace::{CallGraph, History, Recording, Snapshot, TraceStep};
-use llathe_driver::{CheckReport, Ending, PipelineOptions, ProgramOptions, Remark, Summary, TuningOptions};
+use llathe_driver::{
+    CheckedChange, Counterexample, Ending, PipelineOptions, ProgramOptions, Remark, Summary, TuningOptions,
+};
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
@@ -33,12 +35,13 @@ mod js {
         #[wasm_bindgen(catch)]
         pub async fn inspect(wasm: &Uint8Array, control: &JsValue) -> Result<JsValue, JsValue>;
         #[wasm_bindgen(catch, js_name = checkPair)]
-        pub async fn check_pair(input: &str, control: &JsValue) -> Result<JsValue, JsValue>;
+        pub async fn check_pair(input: &str, proves: bool, control: &JsValue) -> Result<JsValue, JsValue>;
         #[wasm_bindgen(catch, js_name = checkSteps)]
         pub async fn check_steps(
             input: &str,
             options: JsValue,
             trace: &Trace,
+            proves: bool,
             control: &JsValue,
         ) -> Result<JsValue, JsValue>;
         #[wasm_bindgen(catch)]
@@ -88,9 +91,17 @@ pub async fn wasm_opt(wasm: &Uint8Array, level: &str, control: &Control) -> Resu
     Ok(js::wasm_opt(wasm, level, &control.js).await?.unchecked_into())
 }
 
-/// Compares `@tgt` with `@src`.
-pub async fn check_pair(input: &str, control: &Control) -> Result<CheckReport, Failure> {
-    from_js(js::check_pair(input, &control.js).await?)
+/// What the playground shows of a check's report.
+#[derive(Deserialize)]
+pub struct Checked {
+    /// In the order of their steps.
+    pub changes: Vec<CheckedChange>,
+    pub counterexamples: Vec<Counterexample>,
+}
+
+/// Compares `@tgt` with `@src`. Unless it `proves`, it only tests.
+pub async fn check_pair(input: &str, proves: bool, control: &Control) -> Result<Checked, Failure> {
+    from_js(js::check_pair(input, proves, &control.js).await?)
 }
 
 pub async fn inspect(wasm: &Uint8Array, control: &Control) -> Result<WasmContents, Failure> {
@@ -185,8 +196,8 @@ impl Trace {
         from_js(self.handle.module(step, &control.js).await?)
     }
 
-    pub async fn check(&self, control: &Control) -> Result<CheckReport, Failure> {
-        from_js(js::check_steps(&self.job.input, to_js(&self.job.options), &self.handle, &control.js).await?)
+    pub async fn check(&self, proves: bool, control: &Control) -> Result<Checked, Failure> {
+        from_js(js::check_steps(&self.job.input, to_js(&self.job.options), &self.handle, proves, &control.js).await?)
     }
 
     /// How many remarks match, and the first of them.

@@ -40,7 +40,7 @@ pub fn Panels(Props { passes, trace, failure }: &Props) -> Html {
     let example = page::example(store.settings().example.as_deref());
     let program = use_memo(example.map(|it| &it.program), |program| program.cloned().unwrap_or_default());
     let mut tabs = vec![(Panel::Input, "Input"), (Panel::Pipeline, "Edit passes"), (Panel::Options, "Options")];
-    tabs.extend(example.map(|example| (Panel::Source, example.file.as_str())));
+    tabs.extend(example.filter(|it| it.program != it.ir).map(|example| (Panel::Source, example.file.as_str())));
     let chosen = tabs.iter().position(|tab| tab.0 == store.panel).unwrap_or(0);
     let names: Vec<Html> = tabs.iter().map(|tab| tab.1.into()).collect();
     let panel = tabs[chosen].0;

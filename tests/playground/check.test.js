@@ -1,0 +1,90 @@
+import assert from "node:assert/strict";
+import { counts, fragment, lacks, LOOP, shows, TWICE, visit } from "./support.js";
+
+const pair = (src, tgt) => Object.entries({ src, tgt }).map(([name, body]) => `define i32 @${name}(i32 noundef %x) {\n${body}\nret i32 %r\n}\n`).join("");
+const MASK = pair("%r = urem i32 %x, 8", "%r = and i32 %x, 7");
+
+const verdict = (it) => it.role("status", "Verdict on the pair");
+const summary = (it) => it.role("status", "Verdicts on the pipeline");
+const rows = (it) => it.role("table", "Changes").locator("tbody tr");
+const proverRequests = (server) => server.requests.filter((name) => name.includes("prover")).length;
+
+visit("steps are tested and marked at once, and the prover is fetched when Check is opened", async (it, { server }) => {
+  await it.choose("Example", "Check: a wrong step in a pipeline");
+  const steps = it.steps.getByRole("option");
+  await steps.nth(1).getByRole("img", { name: /^\d tested$/ }).waitFor();
+  await steps.nth(2).getByRole("img", { name: "1 wrong" }).waitFor();
+  await counts(it.steps.getByRole("img", { name: "wrong" }), 1);
+  await shows(it.role("group", "Counterexamples"), /replace-calls \(step 2\) changed the meaning of average\s+Given[^]*%a = [^]*Before[^]*After/);
+  await counts(it.page.locator("html[data-offline=true]"), 1);
+  assert.equal(proverRequests(server), 0);
+
+  await it.tab("Check");
+  await shows(it.role("table", "Changes"), /1\s+sroa\s+average\s+✓ proved\s[^]*2\s+replace-calls\s+average\s+✗ wrong/);
+  assert.equal(proverRequests(server), 1);
+  await rows(it).getByRole("button", { name: "sroa" }).first().click();
+  await steps.nth(1).getByRole("img", { name: /^\d proved$/ }).waitFor();
+  await it.tab("Check");
+  await it.tab("Options");
+  await it.role("checkbox", "Check that each pass keeps the meaning").uncheck();
+  await shows(it.role("group", "Findings"), /switched off/);
+});
+
+visit("a pair gets each kind of verdict", async (it) => {
+  const findings = it.role("group", "Findings");
+  await it.choose("Example", "Check: a wrong rewrite, @src to @tgt");
+  await shows(findings, /✗ wrong\s+@tgt does what @src cannot\s+Given\s+.*%x = .*-\d/);
+  await it.choose("Example", "Check: a proof, @src to @tgt");
+  await shows(verdict(it), /^✓ proved$/);
+  await it.choose("Example", "Check: a loop, proved up to a bound");
+  await shows(verdict(it), /^◐ proved up to 8 iterations$/);
+  // No test hits the one input on which these differ.
+  await it.enter(pair("%r = add i32 0, 0", "%m = mul i32 %x, 40503\n%is = icmp eq i32 %m, 1234567891\n%r = zext i1 %is to i32"));
+  await shows(findings, /✗ wrong\s+@tgt does what @src cannot\s+Given\s+.*%x = /);
+  await it.enter(pair('%r = call i32 asm "nop", "=r"()', "%r = add i32 %x, 0"));
+  await shows(verdict(it), /^\? skipped\n.*assembly/);
+});
+
+visit("a link opens on the proof of a pasted pair", async (it, { open }) => {
+  await it.enter(MASK);
+  await it.tab("Check");
+  await shows(verdict(it), /^✓ proved$/);
+  await it.click("Share");
+  const other = await open(await it.role("textbox", "Link").inputValue());
+  await shows(verdict(other), /^✓ proved$/);
+});
+
+visit("a large module is checked on request, and its changes are paged, filtered and searched", async (it) => {
+  await it.enter(Array.from({ length: 700 }, (_, at) => TWICE.replace("twice", `f${at}`)).join("") + LOOP, "sroa,instcombine");
+  await it.tab("Check");
+  await it.click("Check it");
+  await shows(summary(it), /^1,401 changes: 1,400 proved, 1 proved up to a bound\.$/);
+  await counts(rows(it), 100);
+  await it.click("Show more");
+  await counts(rows(it), 200);
+  await it.role("searchbox", "Search changes").fill("F699 inst");
+  await shows(rows(it), /2\s+instcombine\s+f699\s+✓ proved$/);
+  await it.role("searchbox", "Search changes").fill("");
+  await it.choose("Verdict", "1 proved up to a bound");
+  await shows(rows(it), /count\s+◐ proved up to 2 iterations$/);
+  await rows(it).getByRole("button").click();
+  await shows(it.diff.locator(".removed").first(), /%dead/);
+});
+
+visit("without the prover the view says so and tests, and once that is fetched it proves offline", async (it, { server, open }) => {
+  const link = server.url + fragment({ input: MASK, settings: { tab: "check" } });
+  await counts(it.page.locator("html[data-offline=true]"), 1);
+  server.close();
+  const offline = await open(link);
+  await shows(offline.alert, /The prover could not be downloaded, so changes are only tested/);
+  await shows(verdict(offline), /^○ tested on [\d,]+ inputs\n\w/);
+  await lacks(verdict(offline), /looking for/);
+
+  await server.reopen();
+  await offline.click("Try again");
+  await shows(verdict(offline), /^✓ proved$/);
+  await counts(offline.alert, 0);
+  server.close();
+  await offline.reload();
+  await shows(verdict(offline), /^✓ proved$/);
+}, { expected: /Failed to load resource/ });

@@ -18,6 +18,9 @@ for (const [where, api] of Object.entries({ "on the calling thread": { check, op
     setWasmSource(pathToFileURL(`${where}/renamed.wasm`));
     assert.ok((await api.optimize(SQUARE)).changed);
     assert.equal(await verdict(api.check, { proofSteps: 0 }), "tested");
+    // A pass on the whole module has the functions that it left alone looked at too.
+    const unused = `${SQUARE}@unused = internal global i8 0`;
+    assert.equal((await api.check(unused, { passes: "globaldce", proofSteps: 0 })).proved, 0);
     await assert.rejects(verdict(api.check), { kind: "load", message: /^cannot load llathe-prover\.wasm: .*ENOENT/ });
     copyFileSync(PROVER, `${where}/llathe-prover.wasm`);
     assert.equal(await verdict(api.check), "proved");

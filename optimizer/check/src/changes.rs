@@ -73,7 +73,7 @@ pub(crate) fn compare_modules([before, after]: [&Module; 2], cause: Cause<'_>, o
         let claim = claim(function, other);
         if !is_due && !is_changed && (obstacle.is_some() || !affected.contains(&function.id)) {
             let limits = Limits { steps: options.proof_steps, iterations: options.iterations };
-            let is_proved = |claim| matches!(llathe_prover::prove(&claim, limits), Proof::Complete);
+            let is_proved = |claim| limits.steps > 0 && matches!(llathe_prover::prove(&claim, limits), Proof::Complete);
             unproved.extend((cause.is_none() && !claim.is_ok_and(is_proved)).then_some(other.id));
             continue;
         }

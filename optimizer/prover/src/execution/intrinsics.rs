@@ -60,10 +60,14 @@ impl<'a> Execution<'a, '_> {
     }
 
     /// `is.constant` and `objectsize` answer with what the optimizer knows. Only the answer of one that knows nothing is
-    /// always allowed, so only the old version can have them.
+    /// always allowed, so only the old version can have them. Of a constant, it may also say that it is one.
     fn query(&mut self, id: Intrinsic, ty: Type, args: &[Scalars]) -> Result<Scalars> {
         if self.side == super::Side::After {
             return unsupported(format!("`llvm.{id}`"));
+        }
+        if id == Intrinsic::IsConstant && args[0].iter().all(|arg| self.terms.value(arg.bits).is_some()) {
+            self.has_made_choices = true;
+            return Ok([Scalar::defined((self.policy() == super::Policy::Mirror).into())].into());
         }
         let wants_most = id == Intrinsic::ObjectSize && args[1][0].bits == Term::FALSE;
         Ok([Scalar::defined(self.terms.int(self.width_of(ty)?, -i64::from(wants_most)))].into())

@@ -105,9 +105,9 @@ impl Meaning<'_> {
         let conditions = [t.is_nan(to, pick), t.implies(does_signal, may_signal)];
         let (is_allowed, canonical) = (t.all(conditions), t.canonical_nan(to));
         let mut nan = t.ite(is_allowed, pick, canonical);
-        for &arg in args.iter().filter(|_| self.is_plain && to == from) {
-            let is_nan = t.is_nan(from, arg);
-            nan = t.ite(is_nan, arg, nan);
+        for &arg in args.iter().filter(|_| self.is_plain) {
+            let (is_nan, unchanged) = (t.is_nan(from, arg), t.convert_nan(from, to, arg));
+            nan = t.ite(is_nan, unchanged, nan);
         }
         let is_nan = t.is_nan(to, result);
         Some(t.ite(is_nan, nan, result))

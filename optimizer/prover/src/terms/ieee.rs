@@ -98,6 +98,20 @@ impl Terms {
         )
     }
 
+    /// A NaN with its sign, and the highest bits of its fraction. It is made quiet only if none of them is set.
+    pub fn convert_nan(&mut self, from: Format, to: Format, a: Term) -> Term {
+        if from == to {
+            return a;
+        }
+        let kept = from.fraction().min(to.fraction());
+        let fraction = self.extract(a, from.fraction() - kept, kept);
+        let (is_empty, quiet) = (self.is(fraction, 0), self.constant(ApInt::signed_min(kept)));
+        let pieces = [self.ite(is_empty, quiet, fraction), self.int(to.exponent.into(), -1), self.sign(a)];
+        let high = self.concat(&pieces);
+        let high = self.resize(high, to.width(), false);
+        self.scale(high, &ApInt::single_bit(to.width(), to.fraction() - kept))
+    }
+
     pub fn rounded(&mut self, operation: Rounded, args: &[Term]) -> Term {
         use Rounded::*;
         match operation {

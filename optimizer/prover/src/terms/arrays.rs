@@ -184,9 +184,13 @@ impl Terms {
         result
     }
 
+    /// The length of a write or copy, if it is known and short enough to be compared with signed distances.
     fn written_len(&self, array: Term) -> Option<i64> {
         let fifth = self.args(array)[4];
-        if self.kind(array) == Kind::Write { Some((self.width(fifth) / 8).into()) } else { self.value(fifth)?.to_i64() }
+        match self.kind(array) {
+            Kind::Write => Some((self.width(fifth) / 8).into()),
+            _ => self.value(fifth)?.to_i64().filter(|&len| len >= 0),
+        }
     }
 
     pub fn are_apart(&mut self, a: Place, b: Place) -> Term {

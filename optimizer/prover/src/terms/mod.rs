@@ -11,6 +11,10 @@ mod ieee;
 mod logic;
 mod names;
 mod samples;
+#[cfg(test)]
+mod tests;
+#[cfg(test)]
+pub(crate) mod trial;
 
 use std::hash::BuildHasher;
 

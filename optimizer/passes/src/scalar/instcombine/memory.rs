@@ -37,13 +37,15 @@ pub(super) fn store_of_cast(r: &mut Rewriter, n: &Node) -> Option<Value> {
     Some(r.update(n.op, n.flags, &[source, n.b]))
 }
 
-/// A store of poison or `undef`, or of what was just loaded from there => nothing
+/// A store of poison, or of what was just loaded from there => nothing
+///
+/// A store of `undef` stays, as what it overwrites may be poison. The code generator leaves it out.
 pub(super) fn useless_store(r: &mut Rewriter, n: &Node) -> Option<Value> {
     let is_plain = |op| matches!(op, Op::Load(access) | Op::Store(access) if access.is_plain());
     let reloads = || {
         r.prev_inst(n.inst).is_some_and(|load| n.a == load.into() && is_plain(r.op(load)) && r.operand(load, 0) == n.b)
     };
-    (is_plain(n.op) && (r.cx.is_undef_or_poison(n.a) || reloads())).then(|| r.remove())
+    (is_plain(n.op) && (r.cx.is_poison(n.a) || reloads())).then(|| r.remove())
 }
 
 fn bulk_operation(r: &Rewriter, n: &Node) -> Option<Intrinsic> {
@@ -51,10 +53,10 @@ fn bulk_operation(r: &Rewriter, n: &Node) -> Option<Intrinsic> {
     (!r.call(n.inst)?.is_volatile()).then_some(id)
 }
 
-/// A copy or fill of no bytes, a copy onto itself, a fill with `undef` => nothing
+/// A copy or fill of no bytes, a copy onto itself, a fill with poison => nothing
 pub(super) fn empty_bulk_operation(r: &mut Rewriter, n: &Node) -> Option<Value> {
     let id = bulk_operation(r, n)?;
-    (r.cx.is_zero(n.c) || n.a == n.b || id.is_fill() && r.cx.is_undef_or_poison(n.b)).then(|| r.remove())
+    (r.cx.is_zero(n.c) || n.a == n.b || id.is_fill() && r.cx.is_poison(n.b)).then(|| r.remove())
 }
 
 /// A copy of one byte => a load and a store; a copy or fill of 2, 4 or 8 constant bytes => a store

@@ -19,6 +19,9 @@ const PIPELINE_OPTIONS: [&str; 10] = [
     "internalize-public-api-list",
 ];
 
+/// The prover's budget for each change, unless the variable of this name gives another.
+const PROOF_STEPS: &str = "0";
+
 pub fn run(folder: &Folder, command: &str, validation: &str) -> Result<Ended, String> {
     let (program, rest) = command.split_once(' ').ok_or("a command needs an argument")?;
     let words = || shlex::split(rest).ok_or("a quote is not closed");
@@ -99,6 +102,10 @@ fn check_pipeline(folder: &Folder, words: &[String], validation: &str) -> Result
         _ => return Ok(()),
     }
     options.extend(["-verify-each"].into_iter().chain(validation.split_whitespace()));
+    let budget = format!("--proof-steps={}", std::env::var("PROOF_STEPS").as_deref().unwrap_or(PROOF_STEPS));
+    if !validation.contains("--proof-steps") {
+        options.push(&budget);
+    }
     for pair in words.windows(2).filter(|pair| pair[1].ends_with(".ll") && pair[0] != "-o") {
         let checked = folder.run(folder.command("check").args(&options).arg(pair[1]), "");
         if checked.code != Some(0) {

@@ -2,6 +2,7 @@
 
 mod commands;
 mod expectation;
+mod rules;
 mod script;
 #[expect(dead_code, reason = "the end-to-end tests use the rest")]
 #[path = "../../support.rs"]
@@ -20,15 +21,30 @@ use support::Folder;
 
 fn main() -> ExitCode {
     let root = support::example("../tests/ir").canonicalize().unwrap();
-    let mut trials = vec![Trial::test("harness rejects wrong tests", || Ok(rejects_wrong_tests()?))];
+    let mut trials = vec![
+        Trial::test("harness rejects wrong tests", || Ok(rejects_wrong_tests()?)),
+        Trial::test("harness rejects wrong cases of rules", || Ok(rules::rejects_wrong_cases()?)),
+    ];
     for entry in WalkDir::new(&root).sort_by_file_name() {
         let path = entry.unwrap().into_path();
         if path.extension().is_some_and(|extension| extension == "ll") {
             let name = path.strip_prefix(&root).unwrap().display().to_string();
-            trials.push(Trial::test(name, move || Ok(run(&path, &fs::read_to_string(&path)?)?)));
+            if path.starts_with(root.join("rules")) {
+                trials.extend(cases_of_rules(name, &fs::read_to_string(&path).unwrap()));
+            } else {
+                trials.push(Trial::test(name, move || Ok(run(&path, &fs::read_to_string(&path)?)?)));
+            }
         }
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+}
+
+fn cases_of_rules(name: String, text: &str) -> Vec<Trial> {
+    let trial = |case: rules::Case| Trial::test(format!("{name}:{} {}", case.line, case.rule), move || Ok(case.run()?));
+    match rules::parse(text) {
+        Ok(cases) => cases.into_iter().map(trial).collect(),
+        Err(why) => vec![Trial::test(name, move || Err(why.into()))],
+    }
 }
 
 fn run(path: &Path, text: &str) -> Result<(), String> {

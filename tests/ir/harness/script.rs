@@ -93,7 +93,7 @@ fn edit(text: &str) -> Result<(&str, &str), String> {
 }
 
 /// Any capitals before a colon count, so that a misspelled directive is an error and not a comment.
-fn directive(line: &str) -> Option<(&str, &str)> {
+pub fn directive(line: &str) -> Option<(&str, &str)> {
     let (word, rest) = line.trim_start().strip_prefix(';')?.trim_start().split_once(':')?;
     let is_directive = word.starts_with(|c: char| c.is_ascii_uppercase())
         && word.chars().all(|c| matches!(c, 'A'..='Z' | '0'..='9' | '-'));

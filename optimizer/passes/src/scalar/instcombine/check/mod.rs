@@ -3,12 +3,15 @@
 //! `patterns.txt` lists code for each rule, in the notation that its header explains. Every variant of a pattern (each
 //! choice, constant and subset of its flags) is combined, verified, and run beside the original on every input, poison
 //! included. The result must refine the original. A rule that fires on none of its patterns fails the test.
+//!
+//! The cases in `tests/ir/rules` go the other way: fewer variants, but proved at full widths and for `undef` too.
 
 mod facts;
 mod machine;
 mod variants;
 
 use std::collections::BTreeSet;
+use std::fs;
 
 use llathe_ir::graph::Cfg;
 use llathe_ir::{Editor, Function, text, verify};
@@ -31,12 +34,24 @@ fn patterns() -> impl Iterator<Item = (&'static str, &'static str)> {
     )
 }
 
+#[track_caller]
+fn assert_are_the_rules<'a>(names: impl Iterator<Item = &'a str>) {
+    let tables = [super::RULES, crate::simplify::RULES, &super::control::TIDYING_RULES, &["fold_constants"]];
+    let (rules, names): (BTreeSet<&str>, BTreeSet<&str>) = (tables.concat().into_iter().collect(), names.collect());
+    assert!(rules == names, "left out: {:?}\nnot rules: {:?}", &rules - &names, &names - &rules);
+}
+
 #[test]
 fn every_rule_has_a_pattern() {
-    let tables = [super::RULES, crate::simplify::RULES, &super::control::TIDYING_RULES, &["fold_constants"]];
-    let rules: BTreeSet<_> = tables.concat().into_iter().collect();
-    let checked: BTreeSet<_> = patterns().map(|(rule, _)| rule).collect();
-    assert_eq!(rules.symmetric_difference(&checked).collect::<Vec<_>>(), Vec::<&&str>::new());
+    assert_are_the_rules(patterns().map(|(rule, _)| rule));
+}
+
+/// The harness of the file tests sees to it that each case fires its rule and is proved.
+#[test]
+fn every_rule_has_a_case_to_prove() {
+    let files = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/ir/rules")).unwrap();
+    let text: String = files.map(|file| fs::read_to_string(file.unwrap().path()).unwrap()).collect();
+    assert_are_the_rules(text.lines().filter_map(|line| line.strip_prefix("; RULE: ")));
 }
 
 #[test]

@@ -13,6 +13,8 @@ const MAX_LOOP_DEPTH: u32 = 8;
 /// A loop that is certain to go on is followed past the bound, for up to so many iterations.
 const MAX_CERTAIN_ITERATIONS: u32 = 64;
 const STEPS_PER_INSTRUCTION: u64 = 20;
+/// What an instruction takes in both versions together, even in an easy proof.
+const USUAL_STEPS_PER_INSTRUCTION: u64 = 200;
 
 /// Control on its way to a block or out of a function, with the values of the phis, the result or the exception.
 #[derive(Clone)]
@@ -84,6 +86,7 @@ impl<'a> Execution<'a, '_> {
         } else if [AttrKind::Naked, AttrKind::PresplitCoroutine].iter().any(|&kind| frame.has_attr(kind)) {
             return unsupported("a coroutine or a `naked` function");
         }
+        self.refuse_if_hopeless(f, &cfg, &forest)?;
         frame.has_loops = !forest.is_empty();
         frame.surroundings.cannot_unwind |= frame.has_attr(AttrKind::NoUnwind);
         frame.surroundings.must_end |= frame.has_attr(AttrKind::WillReturn);
@@ -109,6 +112,14 @@ impl<'a> Execution<'a, '_> {
             exits[index] = Some(Edge { state: self.state.clone(), values });
         }
         Ok(exits)
+    }
+
+    /// Gives up at once on a function whose unrolled size alone would use up the budget.
+    fn refuse_if_hopeless(&mut self, f: Function<'_>, cfg: &Cfg, forest: &LoopForest) -> Result<()> {
+        let runs = |block| u64::from(self.limits.iterations.min(2) + 1).saturating_pow(forest.depth(block));
+        let size = |&block: &Block| runs(block).saturating_mul(f.block_insts(block).count() as u64);
+        let total = cfg.reverse_postorder().iter().map(size).fold(0, u64::saturating_add);
+        if total > self.limits.steps / USUAL_STEPS_PER_INSTRUCTION { Err(Stop::OutOfSteps) } else { Ok(()) }
     }
 
     /// Runs the blocks of one iteration of a loop, or of the whole function.

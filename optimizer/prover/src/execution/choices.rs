@@ -37,7 +37,7 @@ impl Execution<'_, '_> {
         let is_defined = self.terms.not(value.poison);
         self.require(is_defined)?;
         let value = Scalar { poison: Term::FALSE, ..value };
-        let fixed = self.terms.resample(value, |t, name, index, width| t.variable(name.fixed(index, 0), width));
+        let fixed = self.terms.resample(value, |t, name, _, width| t.variable(name.fixed(0, 0), width));
         let is_single = self.terms.eq(value.bits, fixed.bits);
         self.require(is_single)?;
         if self.side == Side::Before && self.terms.has_undef(value) {
@@ -54,7 +54,7 @@ impl Execution<'_, '_> {
         let counts = &mut self.traces[self.side as usize].counts;
         let fixed = self.terms.resample(value, |t, name, index, width| match name.role {
             Role::Undef if policy == Policy::Plain && width > 0 => t.int(width, 0),
-            _ if policy == Policy::Plain => t.variable(name.fixed(index, 0), width),
+            _ if policy == Policy::Plain => t.variable(name.fixed(0, 0), width),
             _ => {
                 let next = || *counts.entry(Counted::FrozenSource(name)).and_modify(|count| *count += 1).or_insert(1);
                 t.variable(name.fixed(index, *numbers.entry(name).or_insert_with(next)), width)

@@ -1,8 +1,11 @@
 //! Control flow: blocks in reverse postorder, merges, and loops unrolled to the bound.
 
+use std::rc::Rc;
+
 use llathe_ir::graph::{Cfg, DomTree};
 use llathe_ir::{AttrKind, AttrList, Block, Function, Inst, Op, Value, ValueKind};
 use llathe_passes::analysis::{Loop, LoopForest};
+use rustc_hash::FxHashMap;
 
 use super::paths::Path;
 use super::{Counted, Execution, Result, Scalars, Side, State, Stop, unsupported};
@@ -12,6 +15,8 @@ use crate::terms::Term;
 const MAX_LOOP_DEPTH: u32 = 8;
 /// A loop that is certain to go on is followed past the bound, for up to so many iterations.
 const MAX_CERTAIN_ITERATIONS: u32 = 64;
+/// The part of the budget for finding out that the bound is never passed, or always. It is seldom either.
+const BOUND_SHARE: u64 = 256;
 const STEPS_PER_INSTRUCTION: u64 = 20;
 /// What an instruction takes in both versions together, even in an easy proof.
 const USUAL_STEPS_PER_INSTRUCTION: u64 = 200;
@@ -40,6 +45,8 @@ pub(super) struct Frame<'a> {
     pub has_loops: bool,
     pub arguments: Vec<Scalars>,
     results: Vec<Scalars>,
+    /// The instructions that are used after their loop, with their place in [`State::outputs`].
+    outputs: FxHashMap<Inst, usize>,
     incoming: Vec<Vec<Edge>>,
     exits: [Vec<Edge>; 2],
 }
@@ -56,6 +63,7 @@ impl<'a> Frame<'a> {
             has_loops: false,
             arguments,
             results: vec![Scalars::new(); f.inst_id_bound()],
+            outputs: FxHashMap::default(),
             incoming: vec![Vec::new(); f.block_id_bound()],
             exits: Default::default(),
         }
@@ -88,6 +96,12 @@ impl<'a> Execution<'a, '_> {
         }
         self.refuse_if_hopeless(f, &cfg, &forest)?;
         frame.has_loops = !forest.is_empty();
+        for &block in cfg.reverse_postorder() {
+            let Some(own) = forest.innermost(block) else { continue };
+            for inst in f.block_insts(block).filter(|&inst| f.users(inst).any(|user| !own.contains(f.block_of(user)))) {
+                frame.outputs.insert(inst, self.count(Counted::Output) as usize);
+            }
+        }
         frame.surroundings.cannot_unwind |= frame.has_attr(AttrKind::NoUnwind);
         frame.surroundings.must_end |= frame.has_attr(AttrKind::WillReturn);
         frame.incoming[f.entry().as_u32() as usize].push(Edge { state: self.state.clone(), values: Scalars::new() });
@@ -144,16 +158,13 @@ impl<'a> Execution<'a, '_> {
     }
 
     fn run_loop(&mut self, frame: &mut Frame<'a>, forest: &LoopForest, own: Loop<'_>) -> Result<()> {
-        let (f, header) = (frame.f, own.header().as_u32() as usize);
+        let header = own.header().as_u32() as usize;
         if own.depth() > MAX_LOOP_DEPTH {
             return unsupported("loops that are nested this deeply");
         }
-        let is_used_outside = |&inst: &Inst| f.users(inst).any(|user| !own.contains(f.block_of(user)));
-        let outputs: Vec<Inst> =
-            own.blocks().iter().flat_map(|&it| f.block_insts(it)).filter(is_used_outside).collect();
         // Rotation may give the new version an iteration more.
         let bound = self.limits.iterations.saturating_add((self.side == Side::After).into());
-        let (mut previous, mut earlier) = (None::<Path>, vec![Scalars::new(); outputs.len()]);
+        let mut previous = None::<Path>;
         for iteration in 0.. {
             let edges = std::mem::take(&mut frame.incoming[header]);
             let Some(edge) = self.merge(edges)? else { break };
@@ -164,14 +175,6 @@ impl<'a> Execution<'a, '_> {
             }
             frame.incoming[header].push(edge);
             self.run_blocks(frame, forest, Some(own), own.blocks())?;
-            // After the loop, an instruction has its value from the last iteration that was started.
-            for (inst, earlier) in outputs.iter().zip(&mut earlier) {
-                let latest = &mut frame.results[inst.as_u32() as usize];
-                for (latest, &earlier) in latest.iter_mut().zip(&*earlier) {
-                    *latest = self.terms.choose(self.paths.condition(path), *latest, earlier);
-                }
-                earlier.clone_from(latest);
-            }
             previous = Some(path);
         }
         Ok(())
@@ -189,9 +192,9 @@ impl<'a> Execution<'a, '_> {
     pub(super) fn assume_bound(&mut self) -> Result<bool> {
         let overruns = self.terms.any(std::mem::take(&mut self.overruns));
         let stays_within = self.terms.not(overruns);
-        if overruns == Term::FALSE || self.glance(overruns, Term::TRUE) == Answer::Impossible {
+        if overruns == Term::FALSE || self.glance(overruns, Term::TRUE, BOUND_SHARE) == Answer::Impossible {
             return Ok(false);
-        } else if self.glance(stays_within, Term::TRUE) == Answer::Impossible {
+        } else if self.glance(stays_within, Term::TRUE, BOUND_SHARE) == Answer::Impossible {
             return Err(Stop::Vacuous);
         }
         self.solver.assume(stays_within);
@@ -227,11 +230,11 @@ impl<'a> Execution<'a, '_> {
         Ok(())
     }
 
-    /// What does not come to an end has no result, and leaves that of an earlier iteration in place.
-    fn define(&self, frame: &mut Frame<'a>, inst: Inst, result: Scalars) {
-        if self.guard() != Term::FALSE {
-            frame.results[inst.as_u32() as usize] = result;
-        }
+    fn define(&mut self, frame: &mut Frame<'a>, inst: Inst, result: Scalars) {
+        let Some(&index) = frame.outputs.get(&inst) else { return frame.results[inst.as_u32() as usize] = result };
+        let outputs = Rc::make_mut(&mut self.state.outputs);
+        outputs.resize(outputs.len().max(index + 1), Scalars::new());
+        outputs[index] = result;
     }
 
     fn branch(&mut self, frame: &mut Frame<'a>, inst: Inst) -> Result<()> {
@@ -303,6 +306,9 @@ impl<'a> Execution<'a, '_> {
 
     pub(super) fn get(&mut self, frame: &Frame<'a>, value: Value) -> Result<Scalars> {
         match value.kind() {
+            ValueKind::Inst(inst) if let Some(&index) = frame.outputs.get(&inst) => {
+                Ok(self.state.outputs[index].clone())
+            }
             ValueKind::Inst(inst) => Ok(frame.results[inst.as_u32() as usize].clone()),
             ValueKind::Param(index) => Ok(frame.arguments[index as usize].clone()),
             _ => self.constant(value),
@@ -335,7 +341,16 @@ impl<'a> Execution<'a, '_> {
         let (path, selector) = self.paths.join(&mut self.terms, first.state.path, second.state.path);
         first.state.path = path;
         first.state.history = self.terms.ite(selector, first.state.history, second.state.history);
-        first.state.memory = self.terms.ite(selector, first.state.memory, second.state.memory);
+        first.state.memory = self.merge_memory(selector, first.state.memory, second.state.memory);
+        if !Rc::ptr_eq(&first.state.outputs, &second.state.outputs) {
+            let outputs = Rc::make_mut(&mut first.state.outputs);
+            outputs.resize(outputs.len().max(second.state.outputs.len()), Scalars::new());
+            self.terms.steps += outputs.len() as u64;
+            for (ours, theirs) in outputs.iter_mut().zip(&*second.state.outputs).filter(|pair| !pair.1.is_empty()) {
+                let merged = |(index, &no)| ours.get(index).map_or(no, |&yes| self.choose(selector, yes, no));
+                *ours = theirs.iter().enumerate().map(merged).collect();
+            }
+        }
         self.merge_slots(selector, &mut first.state, &second.state);
         for (first, second) in first.values.iter_mut().zip(second.values) {
             *first = self.choose(selector, *first, second);

@@ -8,6 +8,7 @@ use llathe_ir::{Block, Inst, Op};
 use rustc_hash::FxHashMap;
 
 use super::control::Frame;
+use super::refinement::HINT_SHARE;
 use super::{Execution, Result, Scalars, Side, State};
 use crate::solver::Answer;
 
@@ -26,7 +27,7 @@ impl<'a> Execution<'a, '_> {
         let Some(old) = self.hints.states.remove(&(block, visit)) else { return };
         let (theirs, ours) = (self.paths.condition(old.path), self.guard());
         let differs = self.terms.xor(theirs, ours);
-        if theirs != ours && self.glance(differs, true.into()) != Answer::Impossible {
+        if theirs != ours && self.glance(differs, true.into(), HINT_SHARE) != Answer::Impossible {
             return;
         }
         self.state.path = old.path;

@@ -69,6 +69,8 @@ struct State {
     /// The memory that others can reach.
     memory: Term,
     slots: Rc<Vec<Option<slots::Slot>>>,
+    /// The values that are used after their loop, which depend on the iteration that left it.
+    outputs: Rc<Vec<Scalars>>,
 }
 
 /// What gets a number that is the same in both versions.
@@ -99,6 +101,7 @@ enum Counted {
     Block(llathe_ir::Block),
     Alloca(llathe_ir::Global, Inst),
     PrivateSlot,
+    Output,
     Freeze(Scalar),
     FrozenSource(crate::terms::Name),
 }
@@ -120,6 +123,8 @@ pub(crate) struct Execution<'a, 'e> {
     hints: hints::Hints,
     /// The paths on which each condition is known to hold.
     known: FxHashMap<Term, SmallVec<[Path; 1]>>,
+    /// The old version's facts about samples, and for how many samples of a source the solver has been told them.
+    sampled_facts: (Vec<Term>, u32),
     arguments: Vec<Scalars>,
     /// What calls have returned to the old version, with the condition under which each is made.
     results: Vec<(Term, Scalars)>,
@@ -153,12 +158,13 @@ impl<'a, 'e> Execution<'a, 'e> {
             events: Vec::new(),
             hints: hints::Hints::default(),
             known: FxHashMap::default(),
+            sampled_facts: (Vec::new(), 1),
             arguments: Vec::new(),
             results: Vec::new(),
             overruns: Vec::new(),
             has_made_choices: false,
             side: Side::Before,
-            state: State { path: Path::ALWAYS, history, memory, slots: Rc::default() },
+            state: State { path: Path::ALWAYS, history, memory, slots: Rc::default(), outputs: Rc::default() },
             traces: Default::default(),
         }
     }

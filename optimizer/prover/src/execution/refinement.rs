@@ -5,8 +5,10 @@ use super::{Execution, Result, Side, State, Stop};
 use crate::solver::Answer;
 use crate::terms::{Kind, Role, Scalar, Term};
 
-/// The share of the budget that a question may take whose answer only helps.
-const GLANCES_PER_BUDGET: u64 = 16;
+/// The part of the budget that a question may take whose answer only helps.
+pub(super) const HINT_SHARE: u64 = 12;
+/// Up to how many samples of one source the facts about it are repeated.
+const MAX_SHIFTS: u32 = 4;
 
 impl Execution<'_, '_> {
     /// The behaviour is undefined here unless `condition` holds.
@@ -30,7 +32,7 @@ impl Execution<'_, '_> {
     pub(super) fn establish(&mut self, condition: Term, failure: &'static str) -> Result<()> {
         for news in self.news(condition).into_iter().filter(|_| !self.has_new_escapes()).collect::<Vec<_>>() {
             let (opposite, guard) = (self.terms.not(news), self.guard());
-            match self.solver.solve(&mut self.terms, opposite, guard, self.limits.steps) {
+            match self.solve(opposite, guard, self.limits.steps) {
                 Answer::Impossible => self.learn(news),
                 Answer::Possible => return Err(Stop::Refuted(failure)),
                 Answer::Unknown => return Err(Stop::OutOfSteps),
@@ -43,7 +45,7 @@ impl Execution<'_, '_> {
     pub(super) fn is_evident(&mut self, condition: Term) -> bool {
         self.news(condition).into_iter().all(|news| {
             let opposite = self.terms.not(news);
-            let holds = self.glance(opposite, self.guard()) == Answer::Impossible;
+            let holds = self.glance(opposite, self.guard(), HINT_SHARE) == Answer::Impossible;
             if holds {
                 self.learn(news);
             }
@@ -51,11 +53,23 @@ impl Execution<'_, '_> {
         })
     }
 
-    pub(super) fn glance(&mut self, goal: Term, context: Term) -> Answer {
+    pub(super) fn glance(&mut self, goal: Term, context: Term, share: u64) -> Answer {
         if self.has_new_escapes() {
             return Answer::Unknown;
         }
-        let deadline = self.limits.steps.min(self.terms.steps.saturating_add(self.limits.steps / GLANCES_PER_BUDGET));
+        let deadline = self.limits.steps.min(self.terms.steps.saturating_add(self.limits.steps / share));
+        self.solve(goal, context, deadline)
+    }
+
+    fn solve(&mut self, goal: Term, context: Term, deadline: u64) -> Answer {
+        // What the old version needs of one sample, it needs of all.
+        let (facts, told) = &mut self.sampled_facts;
+        for shift in *told..self.terms.most_samples(goal).min(MAX_SHIFTS) {
+            facts
+                .iter()
+                .for_each(|&fact| self.solver.assume(self.terms.shift_samples(Scalar::defined(fact), shift).bits));
+            *told = shift + 1;
+        }
         self.solver.solve(&mut self.terms, goal, context, deadline)
     }
 
@@ -86,6 +100,7 @@ impl Execution<'_, '_> {
         self.known.entry(condition).or_default().push(self.state.path);
         let fact = self.terms.implies(self.guard(), condition);
         self.solver.assume(fact);
+        self.sampled_facts.0.extend((self.side == Side::Before && self.terms.has_samples(fact)).then_some(fact));
     }
 
     /// Whether the new version may have `after` where the old one has `before`.
@@ -104,6 +119,11 @@ impl Execution<'_, '_> {
         }
         let mut allowed = allows(t, before, false);
         self.has_made_choices |= before.terms().iter().any(|&term| t.has_samples(term));
+        for shift in 1..t.most_samples(after.bits).min(MAX_SHIFTS) {
+            let instance = t.shift_samples(before, shift);
+            let is_allowed = allows(t, instance, false);
+            allowed = t.or(allowed, is_allowed);
+        }
         if allowed != Term::TRUE && t.has_undef(before) {
             // The old version may pick its `undef`s to suit, and these are the likely picks.
             let base = t.fill_undef(before, Scalar::defined(Term::FALSE)).bits;

@@ -10,6 +10,12 @@ pub(super) fn binary(t: &mut Terms, op: BinOp, flags: Flags, a: Term, b: Term) -
         BinOp::Add => (t.add(a, b), Term::FALSE),
         BinOp::Sub => (t.sub(a, b), Term::FALSE),
         BinOp::Mul => (t.mul(a, b), Term::FALSE),
+        BinOp::SDiv
+            if let Some(bits) = t.value(b).filter(|it| exact && !it.is_negative()).and_then(ApInt::exact_log2) =>
+        {
+            let amount = t.like(b, bits.into());
+            return binary(t, BinOp::AShr, flags, a, amount);
+        }
         BinOp::UDiv | BinOp::SDiv => {
             let rest = if exact { divide(t, Kind::URem, op == BinOp::SDiv, a, b) } else { Term::FALSE };
             (divide(t, Kind::UDiv, op == BinOp::SDiv, a, b), t.is_not(rest, 0))

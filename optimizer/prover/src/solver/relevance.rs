@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::encoding::{Encoding, Status};
-use crate::terms::{Kind, Term, Terms};
+use crate::terms::{Kind, Role, Term, Terms};
 
 /// The least number of terms that one round defines. Later rounds define more, so that there are few.
 const MIN_BATCH: usize = 6;
@@ -58,7 +58,11 @@ impl Relevance {
         self.walk(terms, encoding, &[goal]);
         let near = self.order.len();
         let mut repairs = self.conflicts(terms, encoding);
-        repairs.extend(define(&mut self.terms().filter(is_open).filter(|&term| !is_costly(terms, term))));
+        for effort in [Effort::Structure, Effort::Arithmetic] {
+            if repairs.is_empty() {
+                repairs = define(&mut self.terms().filter(is_open).filter(|&term| effort_of(terms, term) == effort));
+            }
+        }
         if repairs.is_empty() {
             let of_goal = self.stamps.clone();
             self.walk(terms, encoding, &[context]);
@@ -120,9 +124,28 @@ impl Relevance {
     }
 }
 
-/// Whether defining it brings in a large circuit, or opens up how a value was fetched.
+#[derive(Clone, Copy, PartialEq)]
+enum Effort {
+    /// It only says which value goes where, and that is all that most changes touch.
+    Structure,
+    Arithmetic,
+    /// It has a large circuit, or opens up how a value was loaded.
+    Costly,
+}
+
+fn effort_of(terms: &Terms, term: Term) -> Effort {
+    match terms.kind(term) {
+        Kind::Read if matches!(terms.kind(terms.args(term)[1]), Kind::Unknown(name) if name.role == Role::Probe) => {
+            Effort::Structure
+        }
+        Kind::Ite | Kind::Eq => Effort::Structure,
+        Kind::Mul | Kind::UDiv | Kind::URem | Kind::Float(_) | Kind::Read => Effort::Costly,
+        _ => Effort::Arithmetic,
+    }
+}
+
 fn is_costly(terms: &Terms, term: Term) -> bool {
-    matches!(terms.kind(term), Kind::Mul | Kind::UDiv | Kind::URem | Kind::Float(_) | Kind::Read)
+    effort_of(terms, term) == Effort::Costly
 }
 
 fn reaches(terms: &Terms, term: Term, depth: u32, is_wanted: &dyn Fn(Term) -> bool) -> bool {

@@ -101,6 +101,11 @@ impl Terms {
         self.node(Kind::Write, 0, &args)
     }
 
+    /// The array before a write, and what was written where.
+    pub fn last_write(&self, array: Term) -> Option<(Term, Place, Scalar)> {
+        self.matches::<7>(array, Kind::Write).map(|args| (args[0], Place::at(&args[1..]), Scalar::at(&args[4..])))
+    }
+
     pub fn copy(&mut self, array: Term, to: Place, len: Term, source: Term, from: Place) -> Term {
         self.node(
             Kind::Copy,

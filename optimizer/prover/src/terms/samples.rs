@@ -70,6 +70,16 @@ impl Terms {
         }
     }
 
+    /// The most samples that a term has of one source.
+    pub fn most_samples(&self, term: Term) -> u32 {
+        self.counts(term).iter().map(|entry| entry.1).max().unwrap_or(0)
+    }
+
+    /// The scalar on the samples so many further on.
+    pub fn shift_samples(&mut self, scalar: Scalar, by: u32) -> Scalar {
+        self.resample(scalar, |terms, name, index, width| terms.node(Kind::Sample(name, index + by), width, &[]))
+    }
+
     /// The scalar with each sample replaced, given its source, number and width.
     pub fn resample(&mut self, scalar: Scalar, mut replace: impl FnMut(&mut Self, Name, u32, u32) -> Term) -> Scalar {
         let mut done = FxHashMap::<Term, Term>::default();

@@ -48,7 +48,7 @@ impl Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { inputs: 48, proof_steps: 2_000_000, iterations: 2, ..Self::THOROUGH }
+        Self { inputs: 48, proof_steps: 300_000, iterations: 2, ..Self::THOROUGH }
     }
 }
 

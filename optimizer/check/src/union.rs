@@ -38,7 +38,8 @@ impl Union {
                 GlobalData::new(second.cx.symbol([PREFIX, name].concat()), data.value_type, data.kind.clone());
             copy.set_linkage(Linkage::External);
             let copy = second.cx.add_global(copy).ok()?;
-            agrees &= moved.is_some() == before.function(old).is_some() && data.align == before.cx.global(old).align;
+            agrees &= moved.is_some() == before.function(old).is_some()
+                && (data.align, data.thread_local) == (before.cx.global(old).align, before.cx.global(old).thread_local);
             moved.into_iter().for_each(|body| second.set_body(copy, body));
             let used = second.cx.global_mut(id);
             if let llathe_ir::GlobalKind::Variable(variable) = &mut used.kind {

@@ -86,8 +86,8 @@ pub struct CheckOptions {
     #[cfg_attr(feature = "clap", arg(long, value_name = "N", default_value_t = 0))]
     pub seed: u64,
 
-    /// The steps that the prover may take for each changed function; 0 only tests. The default is two million with a
-    /// pipeline, and else two hundred million.
+    /// The steps that the prover may take for each changed function; 0 only tests. The default is 300,000 with a
+    /// pipeline, and else 200,000,000.
     #[cfg_attr(feature = "clap", arg(long, value_name = "N"))]
     pub proof_steps: Option<u64>,
 

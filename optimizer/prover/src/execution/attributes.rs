@@ -3,7 +3,7 @@
 use llathe_ir::{ApInt, Attr, AttrKind, AttrSet, AttrValue, Function, Inst, Type};
 
 use super::objects::Identity;
-use super::{Execution, Result, Scalars, Side, unsupported};
+use super::{Execution, Result, Scalars, unsupported};
 use crate::meaning::has_class;
 use crate::terms::{Format, Name, Role, Scalar, Term};
 
@@ -56,9 +56,9 @@ impl Execution<'_, '_> {
         let cx = self.cx;
         self.apply_attributes(value, ty, &[set])?;
         let copied = cx.type_attr(set, AttrKind::ByVal).and_then(|ty| cx.alloc_size(ty));
-        let (Some(&pointer), Side::Before) = (value.first().filter(|_| ty.is_ptr()), self.side) else { return Ok(()) };
+        let Some(&pointer) = value.first().filter(|_| ty.is_ptr()) else { return Ok(()) };
         if let Some(len) = copied {
-            value[0] = self.keep_promise(pointer, ty, &Fact::Bytes { len, may_be_null: false })?;
+            value[0] = self.require_bytes(pointer, len, false)?;
         }
         let has = |kind| copied.is_some() || cx.has_attr(set, kind);
         if has(AttrKind::Dereferenceable) || has(AttrKind::DereferenceableOrNull) {

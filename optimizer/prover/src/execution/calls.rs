@@ -39,6 +39,8 @@ impl<'a> Execution<'a, '_> {
         }
         let mut result = if let Some(result) = self.intrinsic(frame, inst, &call, &operands[1..])? {
             result
+        } else if let Some(result) = self.library_call(frame, inst, &call, &operands[1..])? {
+            result
         } else if let Some(callee) = self.followed(frame, inst, &call) {
             self.enter(frame, inst, callee, operands[1..].to_vec())?
         } else {
@@ -55,6 +57,7 @@ impl<'a> Execution<'a, '_> {
         {
             result = operands[1 + index].clone();
         }
+        self.describe_allocation(frame, &call, &operands[1..], &result)?;
         if call.intrinsic().is_none() {
             result = self.pass_floats(result, ty, f.flags(inst))?;
         }

@@ -125,7 +125,7 @@ impl<'a> Execution<'a, '_> {
                 let bits = self.terms.resize(args[0].bits, self.pointer_bits(), false);
                 return Ok(self.pointer_at(Scalar { bits, ..args[0] }));
             }
-            Operation::Op(Op::ICmp(_)) if operand_type.is_ptr() => self.note_comparison(args[0], args[1]),
+            Operation::Op(Op::ICmp(_)) if operand_type.is_ptr() => self.note_comparison(args[0], args[1])?,
             _ => {}
         }
         let has_floats = ty.is_float() || operand_type.is_float();
@@ -143,7 +143,7 @@ impl<'a> Execution<'a, '_> {
         self.require(is_defined).map(|()| result)
     }
 
-    fn select(&mut self, condition: Scalar, yes: Scalar, no: Scalar) -> Scalar {
+    pub(super) fn select(&mut self, condition: Scalar, yes: Scalar, no: Scalar) -> Scalar {
         let [yes, no] = [yes, no].map(|arm| {
             let mut both = [condition, arm];
             self.terms.separate(&mut both);

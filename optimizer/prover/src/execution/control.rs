@@ -173,6 +173,11 @@ impl<'a> Execution<'a, '_> {
                 self.state = edge.state;
                 return self.overrun();
             }
+            // Unless it needs that iteration, it keeps to the terms of the old version.
+            self.state.path = path;
+            if self.side == Side::After && iteration == bound && self.is_evident(Term::FALSE) {
+                break;
+            }
             frame.incoming[header].push(edge);
             self.run_blocks(frame, forest, Some(own), own.blocks())?;
             previous = Some(path);

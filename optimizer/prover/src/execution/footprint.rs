@@ -1,7 +1,7 @@
 //! Promises about the memory that a function touches: its own `memory`, `readonly` and `noalias`, and `!tbaa` or scopes
 //! on an access. The new version keeps them if it touches only bytes that the old one did, in the same way.
 
-use llathe_ir::{Attachments, AttrKind};
+use llathe_ir::{Attachments, AttrKind, MemoryLocation, ModRef};
 
 use super::paths::Path;
 use super::{Execution, Result, Side};
@@ -21,8 +21,25 @@ pub(super) struct Access {
 
 impl Execution<'_, '_> {
     pub(super) fn record(&mut self, access: Access) -> Result<()> {
+        if self.side == Side::Before && !self.is_permitted(access) {
+            self.require(Term::FALSE)?;
+        }
         self.trace().accesses.push(access);
         self.spend(1)
+    }
+
+    /// Whether the old version's attributes allow an access, as far as its pointer shows what it is based on.
+    fn is_permitted(&self, Access { pointer, writes, .. }: Access) -> bool {
+        let (cx, attrs) = (self.cx, self.claim.before_attrs);
+        let allowed = cx.memory_attr(cx.function_attrs(attrs)).at(MemoryLocation::Argument);
+        let Some(index) = self.arguments.iter().position(|it| it.len() == 1 && it[0].object == pointer.object) else {
+            return true;
+        };
+        let has = |kind| cx.has_attr(cx.param_attrs(attrs, index), kind);
+        // Where it may write, a function may read back what it has written.
+        let is_forbidden =
+            allowed.is_empty() || writes && (has(AttrKind::ReadOnly) || !allowed.contains(ModRef::WRITE));
+        pointer.object == Term::NO_OBJECT || has(AttrKind::ByVal) || !is_forbidden && !has(AttrKind::ReadNone)
     }
 
     pub(super) fn compare_footprints(&mut self) -> Result<()> {

@@ -14,6 +14,7 @@ mod events;
 mod footprint;
 mod hints;
 mod intrinsics;
+mod library;
 mod objects;
 mod paths;
 mod pointers;

@@ -125,7 +125,7 @@ impl Promises {
 }
 
 pub(super) fn is_about_aliasing(cx: &Context, kind: Symbol) -> bool {
-    [Symbol::TBAA, Symbol::ALIAS_SCOPE, Symbol::NOALIAS, Symbol::INVARIANT_LOAD].contains(&kind)
+    [Symbol::TBAA, Symbol::TBAA_STRUCT, Symbol::ALIAS_SCOPE, Symbol::NOALIAS, Symbol::INVARIANT_LOAD].contains(&kind)
         || cx.bytes(kind) == b"invariant.group"
 }
 

@@ -48,6 +48,7 @@ struct Record {
     pointer: Scalar,
     size: Term,
     is_shared: bool,
+    has_markers: bool,
     has_ended: bool,
     /// The objects whose pointers have been stored in it.
     holds: Vec<Term>,
@@ -59,11 +60,19 @@ pub(super) struct Slots<'e> {
     foreseen: usize,
     records: Vec<Record>,
     by_object: FxHashMap<Term, usize>,
+    /// Those whose addresses the new version has used as numbers.
+    observed: Vec<usize>,
 }
 
 impl<'e> Slots<'e> {
     pub fn new(escaped: &'e mut Vec<Origin>) -> Self {
-        Self { foreseen: escaped.len(), escaped, records: Vec::new(), by_object: FxHashMap::default() }
+        Self {
+            foreseen: escaped.len(),
+            escaped,
+            records: Vec::new(),
+            by_object: FxHashMap::default(),
+            observed: Vec::new(),
+        }
     }
 }
 
@@ -124,8 +133,15 @@ impl<'a> Execution<'a, '_> {
         };
         let (object, index) = self.identify(objects::Identity::Slot(Identity(matched, size, align)))?;
         let pointer = Scalar { object, ..Scalar::defined(self.aligned_address(index, align)) };
-        let record =
-            Record { origin, pointer, size, is_shared: position.is_some(), has_ended: false, holds: Vec::new() };
+        let record = Record {
+            origin,
+            pointer,
+            size,
+            is_shared: position.is_some(),
+            has_markers: !is_live,
+            has_ended: false,
+            holds: Vec::new(),
+        };
         let slot = *self.slots.by_object.entry(object).or_insert(self.slots.records.len());
         self.slots.records.splice(slot..self.slots.records.len().min(slot + 1), [record]);
         self.objects.known.insert(object, Object { base: pointer.bits, size, kind: ObjectKind::Slot(slot) });
@@ -236,6 +252,19 @@ impl<'a> Execution<'a, '_> {
                 self.share(object);
             }
         }
+    }
+
+    /// Slots that the new version keeps live at different times may share an address, which the old one might not
+    /// be able to follow.
+    pub(super) fn observe_address(&mut self, object: Term) -> Result<()> {
+        for object in self.choices(object).into_iter().filter(|_| self.side == Side::After) {
+            let observed = &mut self.slots.observed;
+            observed.extend(self.slots.by_object.get(&object).filter(|slot| !observed.contains(slot)));
+            if observed.len() > 1 && observed.iter().any(|&slot| self.slots.records[slot].has_markers) {
+                return unsupported("the addresses of several stack slots that have lifetimes");
+            }
+        }
+        Ok(())
     }
 
     /// Notes that others can reach the bytes of `object`.

@@ -41,6 +41,8 @@ pub(crate) enum Role {
     Float,
     Nan,
     SignOfZero,
+    /// How far from zero the result of `memcmp` is.
+    Magnitude,
     /// Of an object that is known: where it is, and what it holds until it is written.
     Address,
     Contents,

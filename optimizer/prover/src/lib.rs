@@ -13,6 +13,8 @@ mod execution;
 mod meaning;
 mod solver;
 mod terms;
+#[cfg(test)]
+mod tests;
 mod witness;
 
 use llathe_ir::{AttrList, Function, Module};

@@ -1,6 +1,7 @@
 //! The few functions of the C library whose meaning the prover knows.
 
 use llathe_ir::{AttrKind, BinOp, Call, Flags, Inst, Intrinsic, Op, Type};
+use llathe_passes::forbids_builtin;
 
 use super::control::Frame;
 use super::{Execution, Policy, Result, Scalars};
@@ -14,9 +15,8 @@ impl<'a> Execution<'a, '_> {
     /// The name and parameter types of the callee, if that can only be the C library's.
     fn routine(&self, frame: &Frame<'a>, call: &Call<'_>) -> Option<(&'a [u8], &'a [Type])> {
         let (cx, data) = (self.cx, self.cx.global(call.function()?));
-        let opts_out = |attr: &llathe_ir::Attr| matches!(*attr, llathe_ir::Attr::String(key, _) if cx.bytes(key).starts_with(b"no-builtin"));
-        let is_own =
-            call.has_attr(AttrKind::NoBuiltin) || cx.attrs(cx.function_attrs(frame.attrs)).iter().any(opts_out);
+        let opts_out = |attrs| forbids_builtin(cx, attrs, cx.bytes(data.name()));
+        let is_own = call.has_attr(AttrKind::NoBuiltin) || opts_out(cx.function_attrs(frame.attrs));
         let is_plain = data.is_declaration()
             && call.info.bundles.is_empty()
             && data.as_function()?.convention == call.info.convention;

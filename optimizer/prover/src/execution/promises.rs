@@ -165,7 +165,12 @@ impl Execution<'_, '_> {
 
     pub(super) fn check_new_promises(&mut self, result: Option<&super::control::Edge>) -> Result<()> {
         let [old, new] = self.attribute_lists().map(|list| stated(self.cx, &[list], Class::Promise));
-        for (position, attr) in new.into_iter().filter(|&attr| !follows(&old, attr)) {
+        for (position, attr) in new {
+            let is_old = follows(&old, (position, attr));
+            // Where the old version stores poison, the new one could store a pointer that both promise not to keep.
+            if is_old && !matches!(attr, Attr::Keyword(AttrKind::Captures, _)) {
+                continue;
+            }
             let Attr::Keyword(kind, value) = attr else { return unsupported("a new string attribute") };
             let argument =
                 position.checked_sub(FIRST_PARAMETER).and_then(|index| self.arguments[index].first().copied());
@@ -180,8 +185,10 @@ impl Execution<'_, '_> {
                     actual & effects == actual
                 }
                 (_, AttrValue::Captures { other, result }, Some(pointer)) => {
-                    let [kept, returned] = self.captures_of(pointer.object);
-                    other.contains(kept) && (other | result).contains(returned)
+                    let [kept, returned] = self.captures_of(Side::After, pointer.object);
+                    let excused =
+                        if is_old { self.captures_of(Side::Before, pointer.object) } else { [Captures::empty(); 2] };
+                    (other | excused[0]).contains(kept) && (other | result | excused[1]).contains(returned)
                 }
                 (AttrKind::ReadNone | AttrKind::ReadOnly | AttrKind::WriteOnly, _, Some(pointer)) => {
                     let allowed = ModRef::from_bits_truncate(
@@ -193,13 +200,17 @@ impl Execution<'_, '_> {
                 _ => false,
             };
             if !holds {
-                return unsupported(format!("why the new `{kind}` holds"));
+                return unsupported(format!("why `{kind}` holds of the new version"));
             }
         }
         // A function that returns because its calls of itself do has been shown nothing.
         let [old, new] =
             self.attribute_lists().map(|list| self.cx.has_attr(self.cx.function_attrs(list), AttrKind::WillReturn));
-        if new && !old && self.reaches_itself() { unsupported("why the new `willreturn` holds") } else { Ok(()) }
+        if new && !old && self.reaches_itself() {
+            unsupported("why `willreturn` holds of the new version")
+        } else {
+            Ok(())
+        }
     }
 
     fn calls(&self) -> &[CallRecord] {
@@ -226,8 +237,8 @@ impl Execution<'_, '_> {
         false
     }
 
-    fn captures_of(&self, object: Term) -> [Captures; 2] {
-        self.traces[Side::After as usize].captures.get(&object).copied().unwrap_or([Captures::empty(); 2])
+    fn captures_of(&self, side: Side, object: Term) -> [Captures; 2] {
+        self.traces[side as usize].captures.get(&object).copied().unwrap_or([Captures::empty(); 2])
     }
 
     /// The memory that the new version may touch, and what it may do through pointers based on one argument.
@@ -242,7 +253,8 @@ impl Execution<'_, '_> {
         let beyond = |call: &CallRecord| call.effects.with(MemoryLocation::Argument, ModRef::empty());
         let mut effects = trace.calls.iter().fold(MemoryEffects::NONE, |all, call| all | beyond(call));
         let arguments: Vec<Term> = self.arguments.iter().flatten().map(|scalar| scalar.object).collect();
-        let has_got_out = |this: &Self, object| this.captures_of(object)[0].intersects(Captures::PROVENANCE);
+        let has_got_out =
+            |this: &Self, object| this.captures_of(Side::After, object)[0].intersects(Captures::PROVENANCE);
         let mut through = ModRef::empty();
         for (object, access) in uses {
             for object in self.choices(object) {

@@ -1,6 +1,6 @@
 //! Two files as one module, which is how the prover needs two versions of a function.
 
-use llathe_ir::{Global, GlobalData, Linkage, Module, link};
+use llathe_ir::{Global, GlobalData, GlobalKind, Linkage, Module, link, text};
 use llathe_prover::Claim;
 
 /// What starts the name of a function of the second file.
@@ -28,24 +28,31 @@ impl Union {
         for (id, data) in after.cx.globals() {
             let name = after.cx.bytes(data.name());
             let Some(old) = before.cx.find_global(name) else { continue };
-            let moved = match second.take_body(id) {
-                Some(body) => Some(body),
-                None if data.as_function().is_some() || data.as_variable().is_some() => None,
-                None => return None,
-            };
-            // The copy keeps all that the second file says of the global, and what used it gets the first file's.
-            let mut copy =
-                GlobalData::new(second.cx.symbol([PREFIX, name].concat()), data.value_type, data.kind.clone());
-            copy.set_linkage(Linkage::External);
-            let copy = second.cx.add_global(copy).ok()?;
+            let (moved, old_data) = (second.take_body(id), before.cx.global(old));
             agrees &= moved.is_some() == before.function(old).is_some()
-                && (data.align, data.thread_local) == (before.cx.global(old).align, before.cx.global(old).thread_local);
-            moved.into_iter().for_each(|body| second.set_body(copy, body));
-            let used = second.cx.global_mut(id);
-            if let llathe_ir::GlobalKind::Variable(variable) = &mut used.kind {
-                variable.initializer = None;
+                && (data.align, data.thread_local) == (old_data.align, old_data.thread_local);
+            let mut kind = data.kind.clone();
+            if let GlobalKind::Alias(target) = kind {
+                let spelling = |cx, data: &GlobalData| {
+                    data.operands().map(|it| text::constant_to_string(cx, it)).collect::<Vec<_>>()
+                };
+                agrees &= spelling(&after.cx, data) == spelling(&before.cx, old_data);
+                kind = after.cx.global(target.as_global()?).kind.clone();
+            } else {
+                // The copy keeps what the second file says of the global.
+                let copy = GlobalData::new(second.cx.symbol([PREFIX, name].concat()), data.value_type, kind.clone());
+                let copy = second.cx.add_global(copy).ok()?;
+                moved.into_iter().for_each(|body| second.set_body(copy, body));
+                second.cx.global_mut(copy).set_linkage(Linkage::External);
             }
-            (used.comdat, used.linkage) = (None, Linkage::External);
+            // What used it gets the first file's.
+            match &mut kind {
+                GlobalKind::Variable(variable) => variable.initializer = None,
+                GlobalKind::Function(_) => {}
+                _ => return None,
+            }
+            let used = second.cx.global_mut(id);
+            (used.kind, used.comdat, used.linkage) = (kind, None, Linkage::External);
         }
         let module = link::modules(vec![first, second]).ok()?;
         // What a body promises for itself is proved with it, but nothing vouches for a declaration or an initializer.

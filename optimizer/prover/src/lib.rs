@@ -84,7 +84,7 @@ pub fn prove(claim: &Claim<'_>, limits: Limits) -> Proof {
             Ok(false) => return Proof::Complete,
             Ok(true) => return Proof::Bounded,
             Err(Stop::Refuted(reason)) => {
-                witnesses.push(execution.witness());
+                witnesses.push(std::mem::take(&mut execution.witness));
                 (reason.to_owned(), execution.has_made_choices())
             }
             Err(Stop::Unsupported(what)) => (format!("the prover does not cover {what}"), false),

@@ -58,7 +58,7 @@ pub(crate) struct CheckArguments {
     #[arg(value_name = "IN.ll", default_value = "-")]
     pub input: PathBuf,
 
-    /// Test that this file refines IN.ll
+    /// Check that this file refines IN.ll
     #[arg(long, value_name = "OTHER.ll", conflicts_with_all = ["level", "passes"])]
     pub against: Option<PathBuf>,
 

@@ -65,10 +65,11 @@ Examples:
   llathe run --dir . --env HOME app.wasm --verbose in.txt")]
     Run(RunArguments),
 
-    /// Test that passes keep each function's meaning
+    /// Prove or test that passes keep each function's meaning
     #[command(after_help = "\
-This is testing, not proof. With no pipeline and no --against, @tgt is compared
-with @src. The exit code is 3 if a counterexample is found.
+Each changed function is tested, and then proved where that is possible. With no
+pipeline and no --against, @tgt is compared with @src. The exit code is 3 if a
+counterexample is found.
 
 Examples:
   llathe check -O2 in.ll

@@ -1,4 +1,4 @@
-//! Testing that a change keeps each function's meaning.
+//! Checking that a change keeps each function's meaning.
 
 use llathe_check::Checker;
 
@@ -10,7 +10,7 @@ use crate::{CheckReport, Error, Source, Summary};
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Checked {
-    /// What was tested, and the counterexamples.
+    /// The verdicts, and the counterexamples.
     pub report: CheckReport,
     /// What the passes did, and the warnings. It is empty unless a pipeline ran to its end.
     pub summary: Summary,
@@ -23,7 +23,7 @@ impl From<CheckReport> for Checked {
 }
 
 impl Session<'_> {
-    /// Tests each step of the pipeline that the options name. If they name none, it compares `@tgt` with `@src`.
+    /// Checks each step of the pipeline that the options name. If they name none, it compares `@tgt` with `@src`.
     ///
     /// # Errors
     ///
@@ -37,7 +37,7 @@ impl Session<'_> {
         }
     }
 
-    /// Tests that each function of `after` refines its namesake in `before`.
+    /// Checks that each function of `after` refines its namesake in `before`.
     ///
     /// # Errors
     ///

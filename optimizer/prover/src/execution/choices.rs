@@ -37,7 +37,7 @@ impl Execution<'_, '_> {
         let is_defined = self.terms.not(value.poison);
         self.require(is_defined)?;
         let value = Scalar { poison: Term::FALSE, ..value };
-        let fixed = self.terms.resample(value, |t, name, _, width| t.variable(name.fixed(0, 0), width));
+        let fixed = self.terms.fix_samples(value, |_| Some(0));
         let is_single = self.terms.eq(value.bits, fixed.bits);
         self.require(is_single)?;
         if self.side == Side::Before && self.terms.has_undef(value) {
@@ -60,6 +60,7 @@ impl Execution<'_, '_> {
                 t.variable(name.fixed(index, *numbers.entry(name).or_insert_with(next)), width)
             }
         });
+        self.note_freeze(&numbers);
         // The sample of an argument that is poison is already as free as a new variable.
         let is_free = match self.terms.kind(value.bits) {
             Kind::Sample(name, _) => !is_pointer && value.poison == self.terms.variable(name.poison(), 1),

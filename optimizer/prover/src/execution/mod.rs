@@ -35,7 +35,7 @@ use paths::{Path, Paths};
 use crate::meaning::Operation;
 use crate::solver::Solver;
 use crate::terms::{Role, Scalar, Term, Terms};
-use crate::{Claim, Limits};
+use crate::{Claim, Limits, Witness};
 
 /// The scalars of a value: one, or the lanes of a vector, or all that an aggregate holds.
 type Scalars = SmallVec<[Scalar; 1]>;
@@ -124,14 +124,15 @@ pub(crate) struct Execution<'a, 'e> {
     hints: hints::Hints,
     /// The paths on which each condition is known to hold.
     known: FxHashMap<Term, SmallVec<[Path; 1]>>,
-    /// The old version's facts about samples, and for how many samples of a source the solver has been told them.
-    sampled_facts: (Vec<Term>, u32),
+    sampled_facts: refinement::SampledFacts,
     arguments: Vec<Scalars>,
     /// What calls have returned to the old version, with the condition under which each is made.
     results: Vec<(Term, Scalars)>,
     /// The conditions under which the old version repeats a loop too often.
     overruns: Vec<Term>,
     has_made_choices: bool,
+    /// The input of the solution that has stopped the proof.
+    pub witness: Witness,
 
     side: Side,
     state: State,
@@ -159,11 +160,12 @@ impl<'a, 'e> Execution<'a, 'e> {
             events: Vec::new(),
             hints: hints::Hints::default(),
             known: FxHashMap::default(),
-            sampled_facts: (Vec::new(), 1),
+            sampled_facts: Default::default(),
             arguments: Vec::new(),
             results: Vec::new(),
             overruns: Vec::new(),
             has_made_choices: false,
+            witness: Witness::default(),
             side: Side::Before,
             state: State { path: Path::ALWAYS, history, memory, slots: Rc::default(), outputs: Rc::default() },
             traces: Default::default(),

@@ -1,14 +1,24 @@
 //! What the old version lets the proof assume, and what has to be shown of the new one.
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::control::Exits;
-use super::{Execution, Result, Side, State, Stop};
+use super::{Counted, Execution, Result, Side, State, Stop};
 use crate::solver::Answer;
-use crate::terms::{Kind, Role, Scalar, Term};
+use crate::terms::{Kind, Name, OBJECT_BITS, Place, Role, Scalar, Term, Terms};
 
 /// The part of the budget that a question may take whose answer only helps.
 pub(super) const HINT_SHARE: u64 = 12;
 /// Up to how many samples of one source the facts about it are repeated.
 const MAX_SHIFTS: u32 = 4;
+
+/// The old version's facts about samples. What it needs of one sample of a source, it needs of all.
+#[derive(Default)]
+pub(super) struct SampledFacts {
+    facts: Vec<Term>,
+    /// For how many further samples the solver has been told them.
+    shifts: u32,
+}
 
 impl Execution<'_, '_> {
     /// The behaviour is undefined here unless `condition` holds.
@@ -34,7 +44,10 @@ impl Execution<'_, '_> {
             let (opposite, guard) = (self.terms.not(news), self.guard());
             match self.solve(opposite, guard, self.limits.steps) {
                 Answer::Impossible => self.learn(news),
-                Answer::Possible => return Err(Stop::Refuted(failure)),
+                Answer::Possible => {
+                    self.find_witness(opposite);
+                    return Err(Stop::Refuted(failure));
+                }
                 Answer::Unknown => return Err(Stop::OutOfSteps),
             }
         }
@@ -61,16 +74,25 @@ impl Execution<'_, '_> {
         self.solve(goal, context, deadline)
     }
 
-    fn solve(&mut self, goal: Term, context: Term, deadline: u64) -> Answer {
-        // What the old version needs of one sample, it needs of all.
-        let (facts, told) = &mut self.sampled_facts;
-        for shift in *told..self.terms.most_samples(goal).min(MAX_SHIFTS) {
+    pub(super) fn solve(&mut self, goal: Term, context: Term, deadline: u64) -> Answer {
+        let SampledFacts { facts, shifts: told } = &mut self.sampled_facts;
+        for shift in *told + 1..self.terms.most_samples(goal).min(MAX_SHIFTS) {
             facts
                 .iter()
                 .for_each(|&fact| self.solver.assume(self.terms.shift_samples(Scalar::defined(fact), shift).bits));
-            *told = shift + 1;
+            *told = shift;
         }
         self.solver.solve(&mut self.terms, goal, context, deadline)
+    }
+
+    /// Notes that a `freeze` has taken samples of these sources, each with its number for that.
+    pub(super) fn note_freeze(&mut self, sources: &FxHashMap<Name, u32>) {
+        for &fact in self.sampled_facts.facts.iter().filter(|_| self.side == Side::After && !sources.is_empty()) {
+            let instance = self.terms.fix_samples(Scalar::defined(fact), |name| sources.get(&name).copied()).bits;
+            if instance != fact {
+                self.solver.assume(instance);
+            }
+        }
     }
 
     /// The parts of a conjunction that are not yet known to hold here.
@@ -79,7 +101,7 @@ impl Execution<'_, '_> {
         if condition == Term::TRUE || condition == self.guard() || self.guard() == Term::FALSE {
             return news;
         }
-        let (mut work, mut seen) = (vec![condition], rustc_hash::FxHashSet::default());
+        let (mut work, mut seen) = (vec![condition], FxHashSet::default());
         while let Some(condition) = work.pop() {
             self.terms.steps += 2;
             let mut known = self.known.get(&condition).into_iter().flatten().rev().take(8);
@@ -100,13 +122,13 @@ impl Execution<'_, '_> {
         self.known.entry(condition).or_default().push(self.state.path);
         let fact = self.terms.implies(self.guard(), condition);
         self.solver.assume(fact);
-        self.sampled_facts.0.extend((self.side == Side::Before && self.terms.has_samples(fact)).then_some(fact));
+        self.sampled_facts.facts.extend((self.side == Side::Before && self.terms.has_samples(fact)).then_some(fact));
     }
 
     /// Whether the new version may have `after` where the old one has `before`.
     pub(super) fn refines(&mut self, before: Scalar, after: Scalar) -> Term {
-        let t = &mut self.terms;
-        let allows = |t: &mut crate::terms::Terms, before: Scalar, is_undef: bool| {
+        let (t, counts) = (&mut self.terms, &self.traces[Side::After as usize].counts);
+        let allows = |t: &mut Terms, before: Scalar, is_undef: bool| {
             // A pointer that was made from an integer reaches whatever another with its address does.
             let any_object = if is_undef { t.eq(before.object, Term::NO_OBJECT) } else { Term::FALSE };
             let reaches_as_much = [t.eq(before.object, after.object), t.sign(after.object), any_object];
@@ -121,6 +143,15 @@ impl Execution<'_, '_> {
         self.has_made_choices |= before.terms().iter().any(|&term| t.has_samples(term));
         for shift in 1..t.most_samples(after.bits).min(MAX_SHIFTS) {
             let instance = t.shift_samples(before, shift);
+            let is_allowed = allows(t, instance, false);
+            allowed = t.or(allowed, is_allowed);
+        }
+        for by in 1..=MAX_SHIFTS {
+            let is_frozen = |name| counts.get(&Counted::FrozenSource(name)).is_some_and(|&count| count >= by);
+            let instance = t.fix_samples(before, |name| is_frozen(name).then_some(by));
+            if instance == before {
+                break;
+            }
             let is_allowed = allows(t, instance, false);
             allowed = t.or(allowed, is_allowed);
         }
@@ -150,7 +181,10 @@ impl Execution<'_, '_> {
             return Term::TRUE;
         }
         let address = self.terms.variable(Role::Probe.into(), self.pointer_bits());
-        let [before, after] = [before, self.state.memory].map(|memory| self.terms.peek(memory, address));
+        // The byte lies in some object, which no write to another reaches.
+        let object = self.terms.variable(Role::Probe.at(0).object(), OBJECT_BITS - 1);
+        let place = Place { object: self.terms.concat(&[object, Term::FALSE]), ..Place::anywhere(address) };
+        let [before, after] = [before, self.state.memory].map(|memory| self.terms.peek(memory, place));
         self.refines(before, after)
     }
 

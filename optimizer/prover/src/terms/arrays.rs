@@ -121,8 +121,8 @@ impl Terms {
     }
 
     /// A byte as memory holds it, without using it.
-    pub fn peek(&mut self, array: Term, address: Term) -> Scalar {
-        self.resolve(array, Place::anywhere(address), 1, Reader::Expansion, MAX_DEPTH)
+    pub fn peek(&mut self, array: Term, place: Place) -> Scalar {
+        self.resolve(array, place, 1, Reader::Expansion, MAX_DEPTH)
     }
 
     pub fn choose(&mut self, condition: Term, yes: Scalar, no: Scalar) -> Scalar {

@@ -80,6 +80,15 @@ impl Terms {
         self.resample(scalar, |terms, name, index, width| terms.node(Kind::Sample(name, index + by), width, &[]))
     }
 
+    /// The scalar with all samples of a source held to one value, for each source that `by` has a number for; see
+    /// [`Facet::Fixed`](super::Facet::Fixed).
+    pub fn fix_samples(&mut self, scalar: Scalar, by: impl Fn(Name) -> Option<u32>) -> Scalar {
+        self.resample(scalar, |terms, name, index, width| match by(name) {
+            Some(by) => terms.variable(name.fixed(0, by), width),
+            None => terms.node(Kind::Sample(name, index), width, &[]),
+        })
+    }
+
     /// The scalar with each sample replaced, given its source, number and width.
     pub fn resample(&mut self, scalar: Scalar, mut replace: impl FnMut(&mut Self, Name, u32, u32) -> Term) -> Scalar {
         let mut done = FxHashMap::<Term, Term>::default();

@@ -1,6 +1,6 @@
 ; Pointers, slots, globals and what is promised of them.
 
-target datalayout = "e-p:32:32"
+target datalayout = "e-p:16:16"
 
 @first = global i32 0
 @second = global i32 0

@@ -150,10 +150,7 @@ impl Pair<'_> {
             }
             (Proof::Bounded, _) => Verdict::Bounded { iterations: options.iterations },
             (_, Finding::Untested(reason)) => Verdict::Skipped { reason },
-            (Proof::Failed { reason, witnesses }, _) if witnesses.is_empty() => Verdict::Tested { reason },
-            (Proof::Failed { reason, .. }, _) => {
-                Verdict::Tested { reason: format!("{reason}, but no run bore that out") }
-            }
+            (Proof::Failed { reason, .. }, _) => Verdict::Tested { reason },
         };
         (conclude(verdict), None)
     }

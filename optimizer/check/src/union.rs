@@ -1,6 +1,6 @@
 //! Two files as one module, which is how the prover needs two versions of a function.
 
-use llathe_ir::{Global, GlobalData, GlobalKind, Linkage, Module, link, text};
+use llathe_ir::{FunctionInfo, Global, GlobalData, GlobalKind, Linkage, Module, link, text};
 use llathe_prover::Claim;
 
 /// What starts the name of a function of the second file.
@@ -27,7 +27,9 @@ impl Union {
         }
         for (id, data) in after.cx.globals() {
             let name = after.cx.bytes(data.name());
-            let Some(old) = before.cx.find_global(name) else { continue };
+            let Some(old) = before.cx.find_global(name).filter(|_| data.linkage != Linkage::Appending) else {
+                continue;
+            };
             let (moved, old_data) = (second.take_body(id), before.cx.global(old));
             agrees &= moved.is_some() == before.function(old).is_some()
                 && (data.align, data.thread_local) == (old_data.align, old_data.thread_local);
@@ -48,7 +50,10 @@ impl Union {
             // What used it gets the first file's.
             match &mut kind {
                 GlobalKind::Variable(variable) => variable.initializer = None,
-                GlobalKind::Function(_) => {}
+                GlobalKind::Function(info) => {
+                    let FunctionInfo { convention, attrs, .. } = std::mem::take(info);
+                    (info.convention, info.attrs) = (convention, attrs);
+                }
                 _ => return None,
             }
             let used = second.cx.global_mut(id);

@@ -70,7 +70,7 @@ pub enum Proof {
 /// Tries to prove a claim. The result is the same on every machine.
 #[inline(never)]
 pub fn prove(claim: &Claim<'_>, limits: Limits) -> Proof {
-    let (mut escaped, mut witnesses, mut first_reason) = (Vec::new(), Vec::new(), None);
+    let (mut escaped, mut witnesses, mut last_reason) = (Vec::new(), Vec::new(), String::new());
     let (mut policies, mut steps, mut restarts) = (&Policy::ALL[..], limits.steps, 0);
     while let [policy, others @ ..] = policies {
         let mut execution = Execution::new(*claim, Limits { steps, ..limits }, *policy, &mut escaped);
@@ -85,14 +85,14 @@ pub fn prove(claim: &Claim<'_>, limits: Limits) -> Proof {
             Ok(true) => return Proof::Bounded,
             Err(Stop::Refuted(reason)) => {
                 witnesses.push(std::mem::take(&mut execution.witness));
-                (reason.to_owned(), execution.has_made_choices())
+                (format!("the solver suspects that {reason}"), execution.has_made_choices())
             }
             Err(Stop::Unsupported(what)) => (format!("the prover does not cover {what}"), false),
             Err(Stop::OutOfSteps) => ("the prover ran out of steps".to_owned(), false),
             Err(Stop::Vacuous) => ("a loop always repeats more often than the bound".to_owned(), false),
         };
-        first_reason.get_or_insert(reason);
+        last_reason = reason;
         policies = if has_choices { others } else { &[] };
     }
-    Proof::Failed { reason: first_reason.unwrap_or_default(), witnesses }
+    Proof::Failed { reason: last_reason, witnesses }
 }

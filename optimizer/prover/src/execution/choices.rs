@@ -1,18 +1,20 @@
-//! What LangRef leaves open: `undef` and `freeze`.
+//! What LangRef leaves open: `undef`, `freeze`, and results such as the payload of a NaN.
 //!
 //! The new version has to be right for every choice, so its choices are variables. The old one may choose to suit,
 //! which a solver without quantifiers cannot search. It follows a [`Policy`] instead, and any policy is sound.
 
+use std::cmp::Reverse;
+
 use rustc_hash::FxHashMap;
 
 use super::{Counted, Execution, Key, Result, Side};
-use crate::terms::{Kind, Role, Scalar, Term};
+use crate::terms::{Args, Kind, Role, Scalar, Term};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Policy {
     /// Choose as the new version does in the same place.
     Mirror,
-    /// The same, but let `freeze` keep the bits that were computed, whatever promise they broke.
+    /// The same, but let `freeze` keep the bits that were computed, and pick alike wherever the operands are alike.
     KeepBits,
     /// Also give all uses of an `undef` one value, avoid it at merges, and compute floating-point results strictly.
     Plain,
@@ -22,7 +24,46 @@ impl Policy {
     pub const ALL: [Self; 3] = [Self::Mirror, Self::KeepBits, Self::Plain];
 }
 
+/// One execution of an operation that may have several results.
+pub(super) struct Choice {
+    kind: u32,
+    operands: Args,
+    /// Whether the new version has an execution for it to mirror.
+    is_mirrored: bool,
+}
+
 impl Execution<'_, '_> {
+    /// The number of the choice that an operation makes here. No two executions in the new version share one, and each
+    /// takes that of the likeliest counterpart in the old.
+    pub(super) fn choice(&mut self, kind: u32, operands: &[Scalar]) -> u32 {
+        let (operands, is_new): (Args, _) = (operands.iter().map(|it| it.bits).collect(), self.side == Side::After);
+        self.terms.steps += self.choices_made.len() as u64 / 4;
+        self.has_made_choices = true;
+        let free = || self.choices_made.iter().enumerate().filter(|(_, it)| !it.is_mirrored);
+        let next = self.choices_made.iter().rposition(|it| it.is_mirrored).unwrap_or(0);
+        let likeness = |(index, it): &(usize, &Choice)| {
+            (
+                it.kind == kind && it.operands == operands,
+                it.operands.iter().any(|term| operands.contains(term)),
+                *index >= next,
+                it.kind == kind,
+                Reverse(*index),
+            )
+        };
+        let found = match self.side {
+            Side::After => free().max_by_key(likeness),
+            Side::Before => free().find(|entry| self.policy != Policy::Mirror && likeness(entry).0),
+        };
+        let index = found.map_or(self.choices_made.len(), |entry| entry.0);
+        self.choices_made.extend((index == self.choices_made.len()).then_some(Choice {
+            kind,
+            operands,
+            is_mirrored: false,
+        }));
+        self.choices_made[index].is_mirrored = is_new;
+        index as u32 + 1
+    }
+
     /// The policy of the running version. The new one has none, which is what the mirror shows.
     pub(super) fn policy(&self) -> Policy {
         if self.side == Side::Before { self.policy } else { Policy::Mirror }

@@ -1,6 +1,6 @@
 //! The instructions that only compute, lane by lane, and those that take vectors and aggregates apart.
 
-use llathe_ir::{CastOp, DenormalModes, Flags, Inst, Op, Type};
+use llathe_ir::{CastOp, DenormalModes, Flags, Inst, Intrinsic, Op, Type};
 use smallvec::SmallVec;
 
 use super::control::Frame;
@@ -130,9 +130,12 @@ impl<'a> Execution<'a, '_> {
         }
         let has_floats = ty.is_float() || operand_type.is_float();
         let key = if has_floats { self.number(Key::Operation(operation, flags, ty, operand_type)) } else { 0 };
-        self.has_made_choices |= ty.is_float();
+        let moves_bits =
+            matches!(operation, Operation::Op(Op::FNeg) | Operation::Intrinsic(Intrinsic::FAbs | Intrinsic::CopySign));
+        let has_choice = ty.is_float() && (operand_type.is_float() && !moves_bits || flags.intersects(Flags::FAST));
+        let choice = if has_choice { self.choice(key, args) } else { 0 };
         let is_plain = self.policy() == Policy::Plain;
-        let meaning = Meaning { terms: &mut self.terms, operation, flags, ty, operand_type, key, is_plain };
+        let meaning = Meaning { terms: &mut self.terms, operation, flags, ty, operand_type, key, choice, is_plain };
         let Some((result, undefined)) = meaning.apply(args) else {
             return unsupported(match operation {
                 Operation::Op(op) => format!("`{}`", op.keyword()),
@@ -203,11 +206,11 @@ impl<'a> Execution<'a, '_> {
 
     /// What the fast-math flags of a `select`, phi or call make of the value that it passes on.
     pub(super) fn pass_floats(&mut self, mut value: Scalars, ty: Type, mut flags: Flags) -> Result<Scalars> {
-        self.has_made_choices |= flags.contains(Flags::NSZ);
         flags.set(Flags::NSZ, flags.contains(Flags::NSZ) && self.policy() != Policy::Plain);
         if flags.intersects(Flags::NNAN | Flags::NINF | Flags::NSZ) {
             for (scalar, (ty, _)) in value.iter_mut().zip(self.scalar_types(ty)?) {
-                let passed = passed_float(&mut self.terms, ty, flags, *scalar);
+                let choice = if flags.contains(Flags::NSZ) { self.choice(0, &[*scalar]) } else { 0 };
+                let passed = passed_float(&mut self.terms, ty, flags, choice, *scalar);
                 *scalar = passed.map_or_else(|| unsupported("fast-math flags on this type"), Ok)?;
             }
         }

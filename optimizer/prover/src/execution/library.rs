@@ -77,12 +77,10 @@ impl<'a> Execution<'a, '_> {
             let differs = Scalar { bits: self.terms.is_not(difference.bits, 0), ..difference };
             result = self.select(differs, difference, result);
         }
-        self.has_made_choices = true;
-        let (policy, t) = (self.policy(), &mut self.terms);
+        let (choice, policy, t) = (self.choice(0, &pointers), self.policy(), &mut self.terms);
         // Only the sign of the result is defined. The old version may pick the difference, or else one.
         let (is_negative, is_zero, zero) = (t.sign(result.bits), t.is(result.bits, 0), t.int(32, 0));
-        let size =
-            if policy == Policy::Mirror { t.apply(Role::Magnitude.into(), 31, &[result.bits]) } else { t.int(31, 0) };
+        let size = if policy == Policy::Mirror { t.variable(Role::Magnitude.at(choice), 31) } else { t.int(31, 0) };
         let (inverted, is_none, one) = (t.not(size), t.is(size, 0), t.int(31, 1));
         let positive = t.ite(is_none, one, size);
         let low = t.ite(is_negative, inverted, positive);

@@ -130,6 +130,7 @@ pub(crate) struct Execution<'a, 'e> {
     results: Vec<(Term, Scalars)>,
     /// The conditions under which the old version repeats a loop too often.
     overruns: Vec<Term>,
+    choices_made: Vec<choices::Choice>,
     has_made_choices: bool,
     /// The input of the solution that has stopped the proof.
     pub witness: Witness,
@@ -164,6 +165,7 @@ impl<'a, 'e> Execution<'a, 'e> {
             arguments: Vec::new(),
             results: Vec::new(),
             overruns: Vec::new(),
+            choices_made: Vec::new(),
             has_made_choices: false,
             witness: Witness::default(),
             side: Side::Before,

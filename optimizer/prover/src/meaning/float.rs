@@ -24,7 +24,7 @@ impl Meaning<'_> {
         let exact = (self.is_plain || !self.flags.intersects(loose)).then(|| self.exact(args)).flatten();
         let mut result = exact.or_else(|| {
             let width = self.ty.int_width().or(self.ty.float_kind().map(FloatKind::bits))?;
-            let (t, name) = (&mut *self.terms, Role::Float.at(self.key));
+            let (t, name) = (&mut *self.terms, Role::Float.at(self.key).part(self.choice as usize));
             // Of a kind without a format, not even a conversion's range or the class of a value is known.
             let is_opaque = [self.ty, self.operand_type].iter().any(|&ty| ty.is_float() && format(ty).is_none());
             let may_fail = is_opaque
@@ -90,15 +90,10 @@ impl Meaning<'_> {
         Some(Scalar::defined(bits))
     }
 
-    /// Opens up the sign and payload of a NaN. They are an unknown function of the operands, whatever the operation.
+    /// Opens up the sign and payload of a NaN.
     fn with_any_nan(&mut self, result: Term, args: &[Term]) -> Option<Term> {
         let (t, to, from) = (&mut *self.terms, format(self.ty)?, format(self.operand_type)?);
-        let mut causes: Args = args.iter().map(|&arg| t.magnitude(arg)).collect();
-        causes.retain(|&mut cause| t.value(cause).is_none());
-        if let [a, b] = &mut causes[..] {
-            (*a, *b) = ((*a).min(*b), (*a).max(*b));
-        }
-        let pick = t.apply(Role::Nan.at(t.width(args[0])).part(causes.len()), t.width(result), &causes);
+        let pick = t.variable(Role::Nan.at(self.choice), t.width(result));
         // Only a signaling operand can give a signaling result.
         let signals: Args = args.iter().map(|&arg| t.is_signaling(from, arg)).collect();
         let (may_signal, does_signal) = (t.any(signals), t.is_signaling(to, pick));
@@ -115,12 +110,12 @@ impl Meaning<'_> {
 }
 
 /// What the fast-math flags of a `select`, phi or call make of the value that it passes on.
-pub(crate) fn passed_float(t: &mut Terms, ty: Type, flags: Flags, mut value: Scalar) -> Option<Scalar> {
+pub(crate) fn passed_float(t: &mut Terms, ty: Type, flags: Flags, choice: u32, mut value: Scalar) -> Option<Scalar> {
     let broken = breaks(t, format(ty)?, flags, value.bits);
     value.poison = t.or(value.poison, broken);
     if flags.contains(Flags::NSZ) {
         let (is_zero, own) = (t.is_float_zero(value.bits), t.sign(value.bits));
-        let any = t.apply(Role::SignOfZero.at(t.width(value.bits)), 1, &[value.bits]);
+        let any = t.variable(Role::SignOfZero.at(choice), 1);
         let sign = t.ite(is_zero, any, own);
         value.bits = with_sign(t, value.bits, sign);
     }

@@ -26,6 +26,8 @@ pub(crate) struct Meaning<'t> {
     pub operand_type: Type,
     /// A number that is the same wherever all of the above is, for an operation that is left unknown.
     pub key: u32,
+    /// A number for what this execution of it picks, where LangRef allows several results.
+    pub choice: u32,
     /// Whether to take the plainest of the results that LangRef allows a floating-point operation.
     pub is_plain: bool,
 }

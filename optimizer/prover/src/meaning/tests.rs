@@ -81,7 +81,7 @@ impl Case<'_> {
         }
         let Self { operation, flags, result: ty, .. } = self;
         let (terms, operand_type, is_plain) = (&mut trial.terms, self.operands[0], random.one_in(2));
-        let meaning = Meaning { terms, operation, flags, ty, operand_type, key: 0, is_plain };
+        let meaning = Meaning { terms, operation, flags, ty, operand_type, key: 0, choice: 0, is_plain };
         let (found, undefined) = meaning.apply(&args).unwrap_or_else(|| panic!("{self:?} has no meaning"));
         let wanted = self.evaluate(&values);
         let claim = self.agrees(&mut trial, found, undefined, &wanted);

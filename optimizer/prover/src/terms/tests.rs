@@ -191,7 +191,7 @@ impl Accesses {
         let wanted = (0..len).map(|index| match bytes[usize::from(start.wrapping_add(index))] {
             Byte::Initial(address) => {
                 let address = t.int(ADDRESS_BITS, address.into());
-                t.peek(self.unknown, address)
+                t.peek(self.unknown, Place::anywhere(address))
             }
             Byte::Value(byte) => Scalar::defined(t.int(8, byte.into())),
             Byte::Poison => Scalar::new(t.int(8, 0), Term::TRUE),

@@ -180,3 +180,32 @@ define double @sine.wrong(double noundef %x) {
   %r = call double @llvm.cos.f64(double %x)
   ret double %r
 }
+
+; Each execution picks a NaN of its own.
+define i32 @payload(float noundef %x) {
+  %sum = fadd float %x, 1.0
+  %bits = bitcast float %sum to i32
+  %r = xor i32 %bits, %bits
+  ret i32 %r
+}
+define i32 @payload.wrong(float noundef %x) {
+  %first = fadd float %x, 1.0
+  %second = fadd float %x, 1.0
+  %a = bitcast float %first to i32
+  %b = bitcast float %second to i32
+  %r = xor i32 %a, %b
+  ret i32 %r
+}
+
+; Two may pick the same.
+define float @repeated(float noundef %x) {
+  %first = fmul fast float %x, %x
+  %second = fmul fast float %x, %x
+  %r = fadd fast float %first, %second
+  ret float %r
+}
+define float @repeated.right(float noundef %x) {
+  %square = fmul fast float %x, %x
+  %r = fadd fast float %square, %square
+  ret float %r
+}

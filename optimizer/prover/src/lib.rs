@@ -10,6 +10,7 @@
 #![deny(missing_docs)]
 
 mod execution;
+mod identical;
 mod meaning;
 mod solver;
 mod terms;
@@ -70,6 +71,9 @@ pub enum Proof {
 /// Tries to prove a claim. The result is the same on every machine.
 #[inline(never)]
 pub fn prove(claim: &Claim<'_>, limits: Limits) -> Proof {
+    if identical::is_copy(claim) {
+        return Proof::Complete;
+    }
     let (mut escaped, mut witnesses, mut last_reason) = (Vec::new(), Vec::new(), String::new());
     let (mut policies, mut steps, mut restarts) = (&Policy::ALL[..], limits.steps, 0);
     while let [policy, others @ ..] = policies {

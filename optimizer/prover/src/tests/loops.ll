@@ -89,3 +89,30 @@ done:
 define i8 @long.open() {
   ret i8 0
 }
+; Unless nothing has changed.
+define i8 @long.right() {
+entry:
+  br label %head
+head:
+  %i = phi i8 [ 0, %entry ], [ %next, %body ]
+  %c = icmp ult i8 %i, 200
+  br i1 %c, label %body, label %done
+body:
+  %next = add i8 %i, 1
+  br label %head
+done:
+  ret i8 %i
+}
+define i8 @long.open.flag() {
+entry:
+  br label %head
+head:
+  %i = phi i8 [ 0, %entry ], [ %next, %body ]
+  %c = icmp ult i8 %i, 200
+  br i1 %c, label %body, label %done
+body:
+  %next = add nsw i8 %i, 1
+  br label %head
+done:
+  ret i8 %i
+}

@@ -1,6 +1,9 @@
 //! Calls: those that are followed into their callee, those that only compute, and the rest, which are events.
 
-use llathe_ir::{Attr, AttrKind, Call, CallingConvention, Captures, Function, Inst, ModRef, Op, Symbol, Type, Value};
+use llathe_ir::{
+    Attr, AttrKind, Call, CallingConvention, Captures, Effects, Function, Inst, Intrinsic, ModRef, Op, Symbol, Type,
+    Value,
+};
 
 use super::control::Frame;
 use super::events::{Action, Surroundings};
@@ -46,7 +49,8 @@ impl<'a> Execution<'a, '_> {
         } else {
             self.call_unknown(frame, inst, &operands)?
         };
-        if call.has_attr(AttrKind::NoReturn) {
+        if call.has_attr(AttrKind::NoReturn) || matches!(call.intrinsic(), Some(Intrinsic::Trap | Intrinsic::UbsanTrap))
+        {
             self.require(Term::FALSE)?;
             self.narrow(Term::FALSE);
         }
@@ -221,7 +225,8 @@ impl<'a> Execution<'a, '_> {
         let ty = f.result_type(inst);
         let key = self.number(Key::Access(op, if let Op::Store(_) = op { f.type_of(f.operand(inst, 0)) } else { ty }));
         let promises = Promises::of_access(self.cx, f.attachments(inst));
-        let surroundings = Surroundings { cannot_unwind: true, ..frame.surroundings.clone() };
+        let must_end = frame.surroundings.must_end || !f.effects(inst).contains(Effects::MAY_NOT_CONTINUE);
+        let surroundings = Surroundings { cannot_unwind: true, must_end, ..frame.surroundings.clone() };
         let action =
             Action { key, operands, promises, surroundings, ty, writes: true, is_defined: false, is_fresh: false };
         let mut result = self.perform(frame, inst, action)?;

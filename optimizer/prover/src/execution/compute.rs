@@ -133,6 +133,7 @@ impl<'a> Execution<'a, '_> {
         let moves_bits =
             matches!(operation, Operation::Op(Op::FNeg) | Operation::Intrinsic(Intrinsic::FAbs | Intrinsic::CopySign));
         let has_choice = ty.is_float() && (operand_type.is_float() && !moves_bits || flags.intersects(Flags::FAST));
+        self.has_made_choices |= has_floats;
         let choice = if has_choice { self.choice(key, args) } else { 0 };
         let is_plain = self.policy() == Policy::Plain;
         let meaning = Meaning { terms: &mut self.terms, operation, flags, ty, operand_type, key, choice, is_plain };

@@ -141,17 +141,15 @@ impl Execution<'_, '_> {
         }
         let mut allowed = allows(t, before, false);
         self.has_made_choices |= before.terms().iter().any(|&term| t.has_samples(term));
-        for shift in 1..t.most_samples(after.bits).min(MAX_SHIFTS) {
-            let instance = t.shift_samples(before, shift);
-            let is_allowed = allows(t, instance, false);
-            allowed = t.or(allowed, is_allowed);
-        }
+        // The old version may take whichever samples the new one does.
+        let most = t.most_samples(after.bits).min(MAX_SHIFTS);
+        let mut instances: Vec<Scalar> = (1..most).map(|shift| t.shift_samples(before, shift)).collect();
+        instances.extend([false, true].map(|from_last| t.match_samples(before, after.bits, from_last)));
         for by in 1..=MAX_SHIFTS {
             let is_frozen = |name| counts.get(&Counted::FrozenSource(name)).is_some_and(|&count| count >= by);
-            let instance = t.fix_samples(before, |name| is_frozen(name).then_some(by));
-            if instance == before {
-                break;
-            }
+            instances.push(t.fix_samples(before, |name| is_frozen(name).then_some(by)));
+        }
+        for instance in instances.into_iter().filter(|&instance| instance != before) {
             let is_allowed = allows(t, instance, false);
             allowed = t.or(allowed, is_allowed);
         }

@@ -1,7 +1,8 @@
 //! Floating-point operations. Those that IEEE 754 defines exactly have their circuits, unless a fast-math flag lets
 //! them be inexact. Any other is an unknown function.
 
-use llathe_ir::{BinOp, CastOp, Flags, FloatKind, FloatPredicate, Intrinsic, Op, Type};
+use llathe_ir::eval::{self, Float, ScalarType};
+use llathe_ir::{ApInt, BinOp, CastOp, Flags, FloatKind, FloatPredicate, Intrinsic, Op, Type};
 
 use super::{Meaning, Operation};
 use crate::terms::{Args, Format, Role, Rounded, Scalar, Term, Terms};
@@ -22,7 +23,7 @@ impl Meaning<'_> {
             _ => LOOSE,
         };
         let exact = (self.is_plain || !self.flags.intersects(loose)).then(|| self.exact(args)).flatten();
-        let mut result = exact.or_else(|| {
+        let mut result = exact.or_else(|| self.folded(args)).or_else(|| {
             let width = self.ty.int_width().or(self.ty.float_kind().map(FloatKind::bits))?;
             let (t, name) = (&mut *self.terms, Role::Float.at(self.key).part(self.choice as usize));
             // Of a kind without a format, not even a conversion's range or the class of a value is known.
@@ -40,6 +41,33 @@ impl Meaning<'_> {
             result.poison = self.terms.or(result.poison, broken);
         }
         Some(result)
+    }
+
+    /// The evaluator's result on constants, which is one that the old version may pick.
+    fn folded(&mut self, args: &[Term]) -> Option<Scalar> {
+        let (kind, floats) =
+            (self.operand_type.float_kind().filter(|_| self.is_plain)?, self.float_operands(args.len()));
+        let operand = |(index, &arg)| {
+            let bits = self.terms.value(arg)?;
+            Some(if index < floats {
+                eval::Scalar::Float(Float::new(kind, bits.low_u128()))
+            } else {
+                eval::Scalar::Int(bits.clone())
+            })
+        };
+        let args: Vec<eval::Scalar> = args.iter().enumerate().map(operand).collect::<Option<_>>()?;
+        let ty = self.ty.float_kind().map(ScalarType::Float).or(self.ty.int_width().map(ScalarType::Int))?;
+        let result = match self.operation {
+            Operation::Op(Op::Binary(op)) => eval::binary(op, Flags::empty(), &args[0], &args[1]),
+            Operation::Intrinsic(id) => eval::intrinsic(id, Flags::empty(), &args, ty),
+            Operation::Op(_) => return None,
+        };
+        let bits = match result.ok()? {
+            eval::Scalar::Int(bits) => bits,
+            eval::Scalar::Float(float) => ApInt::from_u128(float.kind.bits(), float.bits),
+            eval::Scalar::Poison => return None,
+        };
+        Some(Scalar::defined(self.terms.constant(bits)))
     }
 
     /// How many of the operands have the type of the first.

@@ -75,6 +75,18 @@ impl Terms {
         self.counts(term).iter().map(|entry| entry.1).max().unwrap_or(0)
     }
 
+    /// The scalar on no more samples of each source than `model` has, taken from the first or else from the last.
+    pub fn match_samples(&mut self, scalar: Scalar, model: Term, from_last: bool) -> Scalar {
+        self.resample(scalar, |terms, name, index, width| {
+            let last = terms.counts(model).iter().find(|entry| entry.0 == (name, width)).map_or(0, |entry| entry.1 - 1);
+            terms.node(
+                Kind::Sample(name, if from_last { last.saturating_sub(index) } else { index.min(last) }),
+                width,
+                &[],
+            )
+        })
+    }
+
     /// The scalar on the samples so many further on.
     pub fn shift_samples(&mut self, scalar: Scalar, by: u32) -> Scalar {
         self.resample(scalar, |terms, name, index, width| terms.node(Kind::Sample(name, index + by), width, &[]))

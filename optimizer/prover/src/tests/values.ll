@@ -209,3 +209,27 @@ define float @repeated.right(float noundef %x) {
   %r = fadd fast float %square, %square
   ret float %r
 }
+
+; The old version may take the new one's samples in any order.
+define i16 @swapped(i16 %x) {
+  %low = lshr i16 %x, 8
+  %high = shl i16 %x, 8
+  %r = or i16 %low, %high
+  ret i16 %r
+}
+define i16 @swapped.right(i16 %x) {
+  %r = call i16 @llvm.fshl.i16(i16 %x, i16 %x, i16 8)
+  ret i16 %r
+}
+
+; An operation without a circuit is evaluated on constants.
+define double @rounded() {
+  %r = call double @llvm.round.f64(double 2.5)
+  ret double %r
+}
+define double @rounded.right() {
+  ret double 3.0
+}
+define double @rounded.wrong() {
+  ret double 2.0
+}

@@ -1,6 +1,6 @@
 //! Which calls may be inlined without changing what the program does.
 
-use llathe_ir::{AttrKind, Function, Inst, Op};
+use llathe_ir::{AttrKind, Call, Function, Inst, Op};
 
 use super::Refusal;
 use super::attributes::are_compatible;
@@ -53,6 +53,16 @@ pub(super) fn check_call(caller: Function<'_>, inst: Inst, callee: Function<'_>)
         refuse_if(
             is_funclet && theirs.personality.is_some() && lands(),
             "its landing pads cannot unwind to a funclet",
+        )?;
+        // An intrinsic cannot be invoked, so what one throws would miss the landing pad.
+        let is_unknown =
+            |it: &Call<'_>| it.is_intrinsic() && it.intrinsic().is_none() && it.declared_intrinsic().is_none();
+        refuse_if(
+            callee
+                .insts()
+                .filter_map(|inst| callee.call(inst))
+                .any(|it| is_unknown(&it) && !it.has_attr(AttrKind::NoUnwind)),
+            "it calls an unknown intrinsic that may unwind",
         )?;
     }
     let [ours, theirs] = [ours, theirs].map(|info| cx.function_attrs(info.attrs));

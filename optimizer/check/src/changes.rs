@@ -8,7 +8,7 @@
 //! own verdict. Any other is proved only if all that it reaches is.
 
 use llathe_interpreter::refinement::{Code, Scope};
-use llathe_ir::{Context, Function, Global, GlobalData, Module, text};
+use llathe_ir::{Context, Function, Global, GlobalData, Linkage, Module, text};
 use llathe_prover::{Claim, Limits, Proof};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -27,6 +27,7 @@ pub(crate) fn compare_modules([before, after]: [&Module; 2], cause: Cause<'_>, o
             });
             let definitions = before.function(id).zip(other.and_then(|other| after.function(other.0)));
             let keeps_type = definitions.is_some_and(|(old, new)| type_of(old) == type_of(new));
+            unprovable.extend(other.filter(|other| binding(other.1) != binding(data)).map(|_| id));
             changed.extend((!is_same).then_some(id));
             unprovable.extend((!is_same && !keeps_type && (cause.is_some() || other.is_some())).then_some(id));
         }
@@ -50,7 +51,7 @@ pub(crate) fn compare_modules([before, after]: [&Module; 2], cause: Cause<'_>, o
             before_attrs: before.cx.global_attrs(old.id),
             after: new,
             is_edited: true,
-            follows_calls: false,
+            follows_calls: [false; 2],
         }),
     };
     let (mut verdicts, mut unproved) = (Vec::new(), Vec::new());
@@ -65,12 +66,12 @@ pub(crate) fn compare_modules([before, after]: [&Module; 2], cause: Cause<'_>, o
             continue;
         };
         let obstacle = match () {
-            () if is_local => Some("it is internal, and was run only through its callers"),
             () if type_of(function) != type_of(other) => Some("its type has changed"),
             () if unprepared.contains(&function.id) => Some("it needs the constructors to have run, and those changed"),
             () => obstacle,
         };
-        let claim = claim(function, other);
+        let claim = obstacle.map_or_else(|| claim(function, other), Err);
+        let obstacle = if is_local { Some("it is internal, and was run only through its callers") } else { obstacle };
         if !is_due && !is_changed && (obstacle.is_some() || !affected.contains(&function.id)) {
             let limits = Limits { steps: options.proof_steps, iterations: options.iterations };
             let is_proved = |claim| limits.steps > 0 && matches!(llathe_prover::prove(&claim, limits), Proof::Complete);
@@ -103,6 +104,16 @@ pub(crate) fn compare_modules([before, after]: [&Module; 2], cause: Cause<'_>, o
         }
         report.add((change, counterexample));
     }
+}
+
+/// What users of a global rely on, beside its type, attributes and contents.
+pub(crate) fn binding(data: &GlobalData) -> impl PartialEq {
+    let variable = data.as_variable().map(|it| (it.is_constant, it.externally_initialized));
+    // Only constants and functions can be merged, and the prover compares no functions.
+    let may_merge = data.unnamed_addr.is_some() && variable.is_some_and(|it| it.0);
+    let convention = data.as_function().filter(|_| data.is_declaration()).map(|info| info.convention);
+    let linkage = (data.is_interposable(), data.linkage == Linkage::ExternWeak, data.is_exact());
+    (linkage, may_merge, variable, convention, data.align, data.thread_local, data.address_space)
 }
 
 fn type_of(f: Function<'_>) -> String {

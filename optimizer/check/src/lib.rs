@@ -82,7 +82,7 @@ pub fn functions(module: &Module, before: &str, after: &str, options: &Options) 
     let mut report = Report::default();
     let functions @ [before, after] = codes.map(|code| code.function);
     let before_attrs = module.cx.global_attrs(before.id);
-    let claim = Claim { module, before, before_attrs, after, is_edited: false, follows_calls: true };
+    let claim = Claim { module, before, before_attrs, after, is_edited: false, follows_calls: [true; 2] };
     report.add(Pair { codes: Ok(codes), functions, claim: Ok(claim), cause: None }.check(options));
     Ok(report)
 }

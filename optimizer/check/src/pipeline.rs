@@ -59,7 +59,7 @@ impl Listener for Checker {
                     if event.step.info().kind == PassKind::CallGraph { Scope::Callees } else { Scope::Function };
                 let functions @ [before, _] = [Function::new(&module.cx, id, &body), after];
                 let codes = Ok(functions.map(|function| Code { module, function, scope }));
-                let (before_attrs, follows_calls) = (module.cx.global_attrs(id), scope == Scope::Callees);
+                let (before_attrs, follows_calls) = (module.cx.global_attrs(id), [scope == Scope::Callees, false]);
                 let claim = Ok(Claim { module, before, before_attrs, after, is_edited: true, follows_calls });
                 self.report.add(Pair { codes, functions, claim, cause }.check(&self.options));
             }

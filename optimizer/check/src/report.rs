@@ -225,7 +225,7 @@ impl fmt::Display for Report {
             let (all, proved_there) =
                 (loop_free().count(), loop_free().filter(|it| it.verdict == Verdict::Proved).count());
             let share = percent(proved_there, all);
-            match all == changed {
+            match all == changed || all == 0 {
                 true => writeln!(f, "Proved {proved}.")?,
                 false => {
                     writeln!(f, "Proved {proved}, with {proved_there} of the {all} that have no loop ({share:.1}%).")?

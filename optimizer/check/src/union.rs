@@ -3,6 +3,8 @@
 use llathe_ir::{FunctionInfo, Global, GlobalData, GlobalKind, Linkage, Module, link, text};
 use llathe_prover::Claim;
 
+use crate::changes::binding;
+
 /// What starts the name of a function of the second file.
 const PREFIX: &[u8] = b"\0after.";
 
@@ -31,8 +33,7 @@ impl Union {
                 continue;
             };
             let (moved, old_data) = (second.take_body(id), before.cx.global(old));
-            agrees &= moved.is_some() == before.function(old).is_some()
-                && (data.align, data.thread_local) == (old_data.align, old_data.thread_local);
+            agrees &= moved.is_some() == before.function(old).is_some() && binding(data) == binding(old_data);
             let mut kind = data.kind.clone();
             if let GlobalKind::Alias(target) = kind {
                 let spelling = |cx, data: &GlobalData| {
@@ -65,10 +66,9 @@ impl Union {
             let old = module.cx.bytes(data.name()).strip_prefix(PREFIX).and_then(|name| module.cx.find_global(name));
             old.is_none_or(|old| {
                 let old_data = module.cx.global(old);
-                let is_constant = |data: &GlobalData| data.as_variable().map(|it| it.is_constant);
                 module.function(id).is_some()
                     || module.cx.global_attrs(id) == module.cx.global_attrs(old)
-                        && (data.value_type, is_constant(data)) == (old_data.value_type, is_constant(old_data))
+                        && data.value_type == old_data.value_type
                         && data.operands().eq(old_data.operands())
             })
         });
@@ -88,7 +88,8 @@ impl Union {
             before_attrs: module.cx.global_attrs(before.id),
             after,
             is_edited: false,
-            follows_calls: true,
+            // The calls of a new body lead to old ones, from which two functions could be proved each by the other.
+            follows_calls: [true, false],
         })
     }
 }

@@ -39,8 +39,9 @@ pub struct Claim<'a> {
     pub after: Function<'a>,
     /// Whether the new body is an edited copy of the old one. Its ids then suggest what to compare with what.
     pub is_edited: bool,
-    /// Whether to follow the calls that only one version makes into their callees.
-    pub follows_calls: bool,
+    /// For the old version and the new, whether to follow the calls that it alone makes. The module has to have the
+    /// callees as that version sees them.
+    pub follows_calls: [bool; 2],
 }
 
 /// How far a proof goes.

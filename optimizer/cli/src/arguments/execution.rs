@@ -65,7 +65,7 @@ pub(crate) struct CheckArguments {
     #[command(flatten)]
     pub check: CheckOptions,
 
-    /// Fail unless at least this share of the changed functions was run
+    /// Fail unless at least this share of the changed functions was run or proved
     #[arg(long, value_name = "PERCENT", value_parser = clap::value_parser!(u8).range(..=100))]
     pub min_checked: Option<u8>,
 

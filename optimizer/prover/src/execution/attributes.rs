@@ -118,7 +118,6 @@ impl Execution<'_, '_> {
                 b"nofpclass" => Fact::NoClasses(Some(number() as u32)),
                 b"dereferenceable" => Fact::Bytes { len: number(), may_be_null: false },
                 b"dereferenceable_or_null" => Fact::Bytes { len: number(), may_be_null: true },
-                b"fpmath" | b"callees" => return unsupported(format!("`!{}`", cx.text(kind))),
                 _ => continue,
             });
         }

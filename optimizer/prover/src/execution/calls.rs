@@ -18,6 +18,7 @@ const MAX_DEPTH: usize = 8;
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Identity {
     function_type: Type,
+    operand_types: Vec<Type>,
     convention: CallingConvention,
     abi: Vec<(usize, Attr)>,
     bundles: Box<[(Symbol, u32)]>,
@@ -40,9 +41,12 @@ impl<'a> Execution<'a, '_> {
         {
             return unsupported("a call that returns twice, is convergent, or looks at its caller's frame");
         }
-        let mut result = if let Some(result) = self.intrinsic(frame, inst, &call, &operands[1..])? {
-            result
-        } else if let Some(result) = self.library_call(frame, inst, &call, &operands[1..])? {
+        let known = match self.intrinsic(frame, inst, &call, &operands[1..])? {
+            Some(result) => Some(result),
+            None => self.library_call(frame, inst, &call, &operands[1..])?,
+        };
+        let mut result = if let Some(result) = known {
+            self.require_site_promises(&call, &operands.concat())?;
             result
         } else if let Some(callee) = self.followed(frame, inst, &call) {
             self.enter(frame, inst, callee, operands[1..].to_vec())?
@@ -69,14 +73,41 @@ impl<'a> Execution<'a, '_> {
         self.apply_metadata(f, inst, &mut result).map(|()| result)
     }
 
+    /// What the site of a known call promises holds only where the other version promises the same.
+    fn require_site_promises(&mut self, call: &Call<'_>, operands: &[Scalar]) -> Result<()> {
+        let objects: Vec<Term> = operands.iter().flat_map(|operand| self.choices(operand.object)).collect();
+        let may_be_slot = |&object: &Term| {
+            object != Term::NO_OBJECT && (self.has_shared_slots() || self.private_slot(object).is_some())
+        };
+        let promises = Promises::of_site(self.cx, call, objects.iter().any(may_be_slot));
+        if promises.is_empty() {
+            return Ok(());
+        }
+        let callee = self.number(Key::Callee(call.callee));
+        self.require_predicate(
+            callee,
+            promises,
+            &operands.iter().flat_map(|operand| operand.terms()).collect::<Vec<_>>(),
+        )
+    }
+
+    /// Requires an unknown condition, which the new version can only have from the old.
+    fn require_predicate(&mut self, key: u32, promises: Promises, args: &[Term]) -> Result<()> {
+        let name = Role::IsDefined.at(self.number(Key::Promises(key, promises)));
+        let is_defined = self.terms.apply(name, 1, args);
+        self.require(is_defined)
+    }
+
     /// The callee, if the other version has no call in the place of this one.
     fn followed(&mut self, frame: &Frame<'a>, inst: Inst, call: &Call<'_>) -> Option<Function<'a>> {
         let (own, other) = (self.version(self.side), self.other_version());
-        let callee = self.claim.module.function(call.function().filter(|_| self.claim.follows_calls)?)?;
+        let callee =
+            self.claim.module.function(call.function().filter(|_| self.claim.follows_calls[self.side as usize])?)?;
         let data = callee.global();
         let is_plain = !data.is_interposable()
             && !self.cx.signature(data.value_type).variadic
             && data.as_function()?.convention == call.info.convention
+            && callee.has_attr(AttrKind::NullPointerIsValid) == self.is_null_valid()
             && call.info.bundles.is_empty();
         if !is_plain || frame.depth == MAX_DEPTH || [own.id, other.id, frame.f.id].contains(&callee.id) {
             return None;
@@ -84,11 +115,10 @@ impl<'a> Execution<'a, '_> {
         self.terms.steps += other.inst_count() as u64 / 4;
         let mut theirs = other.insts().filter(|&it| other.call(it).is_some_and(|it| it.callee == call.callee));
         let is_new = |it: Inst| it.as_u32() as usize >= own.inst_id_bound();
-        let is_gone = match (self.claim.is_edited, self.side) {
-            (true, Side::After) => false,
-            (true, Side::Before) if frame.depth == 0 => theirs.all(|it| it != inst),
-            (true, Side::Before) => !theirs.any(is_new),
-            (false, _) => theirs.next().is_none(),
+        let is_gone = match self.claim.is_edited {
+            true if frame.depth == 0 => theirs.all(|it| it != inst),
+            true => !theirs.any(is_new),
+            false => theirs.next().is_none(),
         };
         // Following a call forgets what it promises, which only the old version can afford.
         let promises = || Promises::of_call(self.cx, frame.f, inst);
@@ -141,6 +171,7 @@ impl<'a> Execution<'a, '_> {
         let callee_attrs = call.function().map(|id| cx.global_attrs(id)).unwrap_or_default();
         let key = self.number(Key::Call(Identity {
             function_type: call.info.function_type,
+            operand_types: call.args.iter().chain(call.bundle_operands).map(|&operand| f.type_of(operand)).collect(),
             convention: call.info.convention,
             abi: abi(cx, &[call.info.attrs, callee_attrs]),
             bundles: call.info.bundles.clone(),
@@ -195,15 +226,15 @@ impl<'a> Execution<'a, '_> {
         let mut args: Vec<Term> = operands.iter().flat_map(|operand| operand.terms()).collect();
         args.extend([self.state.memory, self.state.history].into_iter().filter(|_| !access.is_empty()));
         if let Some(promises) = promises {
-            let name = Role::IsDefined.at(self.number(Key::Promises(key, promises)));
-            let is_defined = self.terms.apply(name, 1, &args);
-            self.require(is_defined)?;
+            self.require_predicate(key, promises, &args)?;
         }
         let mut result = Scalars::new();
         for (part, (ty, _)) in self.scalar_types(ty)?.into_iter().enumerate() {
             let (name, width) = (Role::Computation.at(key).part(part), self.width_of(ty)?);
+            // A result that may be `undef` is another for each use.
+            let sampled: Vec<Term> = args.iter().copied().chain([self.terms.sample(name, width)]).collect();
             let mut scalar =
-                Scalar::new(self.terms.apply(name, width, &args), self.terms.apply(name.poison(), 1, &args));
+                Scalar::new(self.terms.apply(name, width, &sampled), self.terms.apply(name.poison(), 1, &args));
             if ty.is_ptr() {
                 let number = self.terms.apply(name.object(), crate::terms::OBJECT_BITS - 1, &args);
                 scalar.object = self.terms.concat(&[Term::FALSE, number]);

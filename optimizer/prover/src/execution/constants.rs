@@ -98,10 +98,7 @@ impl Execution<'_, '_> {
             }
             Some(_) => return unsupported("the address of a block, `inrange`, or a constant of the target's own"),
         };
-        // What an expression on `undef` is depends on the version.
-        if !result.iter().any(|&scalar| self.terms.has_undef(scalar)) {
-            self.constants.insert(value, result.clone());
-        }
+        self.constants.insert(value, result.clone());
         Ok(result)
     }
 
@@ -109,9 +106,9 @@ impl Execution<'_, '_> {
         value.as_global().is_some_and(|id| !matches!(self.cx.global(id).kind, GlobalKind::Alias(_)))
     }
 
-    /// Writes an initializer at `base`. Its padding and its `undef`s keep what `array` has.
-    pub(super) fn lay_out(&mut self, mut array: Term, base: Term, initializer: Value) -> Result<Term> {
-        let (cx, mut work) = (self.cx, vec![(initializer, 0)]);
+    /// An array with an initializer at `base`.
+    pub(super) fn lay_out(&mut self, base: Term, initializer: Value) -> Result<Term> {
+        let (cx, mut array, mut work) = (self.cx, self.terms.blank(), vec![(initializer, 0)]);
         while let Some((value, offset)) = work.pop() {
             self.spend(1)?;
             let (ty, place) = (cx.const_type(value), Place::anywhere(self.terms.offset(base, offset as i64)));

@@ -7,7 +7,9 @@ use llathe_ir::{AttrKind, AttrList, Block, Function, Inst, Op, Value, ValueKind}
 use llathe_passes::analysis::{Loop, LoopForest};
 use rustc_hash::FxHashMap;
 
+use super::events::EXCEPTION;
 use super::paths::Path;
+use super::promises::refuse_unknown_metadata;
 use super::{Counted, Execution, Result, Scalars, Side, State, Stop, unsupported};
 use crate::solver::Answer;
 use crate::terms::Term;
@@ -125,6 +127,7 @@ impl<'a> Execution<'a, '_> {
             frame.slots.iter().for_each(|&slot| self.end_lifetime(slot));
             exits[index] = Some(Edge { state: self.state.clone(), values });
         }
+        frame.slots.iter().for_each(|&slot| self.release(slot));
         Ok(exits)
     }
 
@@ -218,13 +221,21 @@ impl<'a> Execution<'a, '_> {
         for inst in f.block_insts(block) {
             self.spend(STEPS_PER_INSTRUCTION)?;
             let (op, ty) = (f.op(inst), f.result_type(inst));
+            if self.side == Side::After {
+                refuse_unknown_metadata(self.cx, f.attachments(inst))?;
+            }
+            let exception = match op {
+                Op::LandingPad { .. } => Some(ty),
+                _ => (op == Op::Resume).then(|| f.type_of(f.operand(inst, 0))),
+            };
+            if exception.is_some_and(|ty| ty != self.cx.struct_type(&EXCEPTION, false)) {
+                return unsupported("this type of exception");
+            }
             let result = match op {
                 _ if self.guard() == Term::FALSE => break,
                 Op::Phi | Op::LandingPad { .. } => {
                     let count = self.scalar_types(ty)?.len();
-                    let Some(own) = received.split_off(..count).filter(|own| op == Op::Phi || own.len() == 2) else {
-                        return unsupported("this type of exception");
-                    };
+                    let own = received.split_off(..count).expect("each edge has a value for it");
                     self.pass_floats(own.into(), ty, f.flags(inst))?
                 }
                 _ if op.is_terminator() => return self.branch(frame, inst),

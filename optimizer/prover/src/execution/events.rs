@@ -13,6 +13,8 @@ use super::{Execution, Result, Scalars, Side, State, Stop};
 use crate::terms::{Kind, Role, Scalar, Term};
 
 pub(super) const HISTORY_BITS: u32 = 12;
+/// The fields of what a landing pad receives.
+pub(super) const EXCEPTION: [Type; 2] = [Type::PTR, Type::I32];
 
 /// What the calls and attributes around an event say of it.
 #[derive(Clone, Default)]
@@ -119,7 +121,7 @@ impl<'a> Execution<'a, '_> {
         self.results.push((self.guard(), result.clone()));
         let Surroundings { cannot_unwind, must_end, .. } = action.surroundings;
         let mut exception = Scalars::new();
-        for (part, ty) in [Type::PTR, Type::I32].into_iter().enumerate().filter(|_| !cannot_unwind) {
+        for (part, ty) in EXCEPTION.into_iter().enumerate().filter(|_| !cannot_unwind) {
             exception.push(self.input(Role::Exception.at(number).part(part), ty, true)?);
         }
         let t = &mut self.terms;

@@ -43,7 +43,10 @@ impl<'a> Execution<'a, '_> {
                 };
                 let lanes = args.concat();
                 let combine = |total, &lane| self.scalar(operation, flags, [ty; 2], &mut [total, lane]);
-                return Ok(Some([lanes[1..].iter().try_fold(lanes[0], combine)?].into()));
+                let total = lanes[1..].iter().try_fold(lanes[0], combine)?;
+                return self
+                    .pass_floats([total].into(), ty, if lanes.len() == 1 { flags } else { Flags::empty() })
+                    .map(Some);
             }
             _ if let Some((op, _)) = id.checked_operator() => {
                 let mut result = self.lanewise(Operation::Op(Op::Binary(op)), Flags::empty(), [first; 2], args)?;

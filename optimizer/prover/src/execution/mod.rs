@@ -80,6 +80,7 @@ enum Key {
     Operation(Operation, llathe_ir::Flags, Type, Type),
     Access(Op, Type),
     Call(calls::Identity),
+    Callee(Value),
     Promises(u32, promises::Promises),
     Freeze(Scalar, u32),
     Tags(llathe_ir::Attachments),
@@ -194,6 +195,7 @@ impl<'a, 'e> Execution<'a, 'e> {
         let is_bounded = self.assume_bound()?;
 
         (self.side, self.state, self.terms.shares_samples) = (Side::After, start, false);
+        self.constants.clear();
         let after = self.run_version(self.claim.after)?;
         self.stop_at_escapes()?;
         self.compare_exits(before, after.clone())?;

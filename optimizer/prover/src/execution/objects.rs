@@ -167,10 +167,10 @@ impl Execution<'_, '_> {
         }
         let (data, (_, index)) = (self.cx.global(id), self.identify(Identity::Global(id))?);
         let is_small = self.cx.alloc_size(data.value_type).is_some_and(|size| size <= MAX_CONSTANT_BYTES);
-        let mut array = self.terms.variable(Role::Contents.at(index), 0);
-        if let Some(initializer) = data.definitive_initializer().filter(|_| is_small) {
-            array = self.lay_out(array, object.base, initializer)?;
-        }
+        let array = match data.definitive_initializer().filter(|_| is_small) {
+            Some(initializer) => self.lay_out(object.base, initializer)?,
+            None => self.terms.variable(Role::Contents.at(index), 0),
+        };
         self.objects.contents.insert(id, array);
         Ok(array)
     }

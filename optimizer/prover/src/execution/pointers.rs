@@ -1,6 +1,6 @@
 //! Address arithmetic, bounds, and what addresses tell of each other.
 
-use llathe_ir::{BinOp, Captures, Flags, Type};
+use llathe_ir::{ApInt, BinOp, Captures, Flags, Type};
 
 use super::objects::ObjectKind;
 use super::{Execution, Result, Side, unsupported};
@@ -43,8 +43,8 @@ impl Execution<'_, '_> {
     /// Whether an object has not been freed. Any event may free one, but for those that are kept for the whole call.
     pub(super) fn exists(&mut self, object: Term) -> Term {
         self.map_choices(object, &mut |this, object| {
-            if this.objects.known.contains_key(&object) {
-                return Term::TRUE;
+            if let Some(known) = this.objects.known.get(&object) {
+                return (!matches!(known.kind, ObjectKind::Slot(slot) if this.is_released(slot))).into();
             }
             let is_live = this.terms.apply(Role::IsLive.into(), 1, &[object, this.state.history]);
             let is_kept = this.is_kept(object);
@@ -117,6 +117,15 @@ impl Execution<'_, '_> {
             (total, container) = (self.terms.add(total, offset), Some(element));
             pointer = Scalar { bits: next, poison: self.terms.any(flaws), ..pointer };
         }
+        if !is_inbounds && self.side == Side::Before {
+            // By LangRef an offset from null reaches nothing, but the interpreter lets it reach what is there. Each
+            // version gets the reading that is the worse for a proof.
+            pointer.object =
+                self.map_choices(pointer.object, &mut |this, object| match this.objects.known.get(&object) {
+                    Some(known) if known.kind == ObjectKind::Null => this.pointer_at(pointer).object,
+                    _ => object,
+                });
+        }
         Ok(pointer)
     }
 
@@ -130,7 +139,8 @@ impl Execution<'_, '_> {
     /// Tells the solver what may decide a comparison of two pointers.
     pub(super) fn note_comparison(&mut self, a: Scalar, b: Scalar) -> Result<()> {
         let kinds = [a, b].map(|it| self.objects.known.get(&it.object).map(|known| known.kind));
-        let seen = if kinds.contains(&Some(ObjectKind::Null)) { Captures::ADDRESS_IS_NULL } else { Captures::ADDRESS };
+        let is_null = |it: &Scalar| self.terms.value(it.bits).is_some_and(ApInt::is_zero);
+        let seen = if [a, b].iter().any(is_null) { Captures::ADDRESS_IS_NULL } else { Captures::ADDRESS };
         for pointer in [a, b] {
             self.capture(pointer.object, seen, false);
             if seen == Captures::ADDRESS && a.object != b.object {

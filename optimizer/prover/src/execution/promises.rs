@@ -2,8 +2,8 @@
 //! been seen to do bears it out.
 
 use llathe_ir::{
-    Attachments, Attr, AttrKind, AttrList, AttrValue, Call, Captures, Context, Function, Global, Inst, MemoryEffects,
-    MemoryLocation, ModRef, Symbol, TailKind,
+    Attachments, Attr, AttrKind, AttrList, AttrValue, Call, Captures, Context, Flags, Function, Global, Inst,
+    MemoryEffects, MemoryLocation, ModRef, Symbol, TailKind,
 };
 use rustc_hash::FxHashSet;
 
@@ -95,6 +95,7 @@ pub(super) struct Promises {
     tags: Vec<(Symbol, llathe_ir::Md)>,
     /// That the callee leaves the caller's stack alone.
     is_tail: bool,
+    flags: Flags,
 }
 
 impl Promises {
@@ -104,8 +105,14 @@ impl Promises {
         let mut attrs = stated(cx, &[call.info.attrs, callee], Class::Promise);
         // These describe how the callee is compiled.
         attrs.retain(|attr| !matches!(attr.1, Attr::String(..) | Attr::Keyword(AttrKind::UwTable, _)));
-        let is_tail = matches!(call.info.tail, Some(TailKind::Tail | TailKind::MustTail));
-        Self { attrs, is_tail, ..Self::of_access(cx, f.attachments(inst)) }
+        Self { attrs, is_tail: is_tail(&call), flags: f.flags(inst), ..Self::of_access(cx, f.attachments(inst)) }
+    }
+
+    /// What a call whose meaning is known adds to that.
+    pub fn of_site(cx: &Context, call: &Call<'_>, reaches_slots: bool) -> Self {
+        let mut attrs = stated(cx, &[call.info.attrs], Class::Promise);
+        attrs.retain(|attr| !matches!(attr.1, Attr::String(..)));
+        Self { attrs, is_tail: is_tail(call) && reaches_slots, ..Self::default() }
     }
 
     pub fn of_access(cx: &Context, attachments: Attachments) -> Self {
@@ -120,7 +127,36 @@ impl Promises {
     pub fn imply(&self, new: &Self, has_shared_slots: bool) -> bool {
         new.attrs.iter().all(|&attr| follows(&self.attrs, attr))
             && new.tags.iter().all(|tag| self.tags.contains(tag))
+            && self.flags.contains(new.flags)
             && (self.is_tail || !new.is_tail || !has_shared_slots)
+    }
+}
+
+fn is_tail(call: &Call<'_>) -> bool {
+    matches!(call.info.tail, Some(TailKind::Tail | TailKind::MustTail))
+}
+
+/// Refuses an instruction of the new version whose metadata may promise what the prover does not look at.
+pub(super) fn refuse_unknown_metadata(cx: &Context, attachments: Attachments) -> Result<()> {
+    const APPLIED: [&str; 7] =
+        ["noundef", "nonnull", "align", "range", "nofpclass", "dereferenceable", "dereferenceable_or_null"];
+    const HINTS: [&str; 9] = [
+        "DIAssignID",
+        "annotation",
+        "heapallocsite",
+        "llvm.loop",
+        "nontemporal",
+        "nosanitize",
+        "prof",
+        "srcloc",
+        "unpredictable",
+    ];
+    let is_known = |kind| {
+        is_about_aliasing(cx, kind) || APPLIED.iter().chain(&HINTS).any(|name| name.as_bytes() == cx.bytes(kind))
+    };
+    match cx.attachment_list(attachments).iter().find(|attachment| !is_known(attachment.0)) {
+        Some(&(kind, _)) => unsupported(format!("`!{}`", cx.text(kind))),
+        None => Ok(()),
     }
 }
 

@@ -1,9 +1,10 @@
 //! What the old version lets the proof assume, and what has to be shown of the new one.
 
+use llathe_ir::ApInt;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::control::Exits;
-use super::{Counted, Execution, Result, Side, State, Stop};
+use super::{Counted, Execution, Policy, Result, Side, State, Stop};
 use crate::solver::Answer;
 use crate::terms::{Kind, Name, OBJECT_BITS, Place, Role, Scalar, Term, Terms};
 
@@ -131,7 +132,10 @@ impl Execution<'_, '_> {
         let allows = |t: &mut Terms, before: Scalar, is_undef: bool| {
             // A pointer that was made from an integer reaches whatever another with its address does.
             let any_object = if is_undef { t.eq(before.object, Term::NO_OBJECT) } else { Term::FALSE };
-            let reaches_as_much = [t.eq(before.object, after.object), t.sign(after.object), any_object];
+            let null = t.constant(ApInt::signed_min(OBJECT_BITS));
+            let (is_of_null, is_zero) = (t.eq(after.object, null), t.is(after.bits, 0));
+            let is_wild = [t.sign(after.object), t.implies(is_of_null, is_zero)];
+            let reaches_as_much = [t.eq(before.object, after.object), t.all(is_wild), any_object];
             let conditions = [t.eq(before.bits, after.bits), t.any(reaches_as_much), t.not(after.poison)];
             let is_same = t.all(conditions);
             t.or(before.poison, is_same)
@@ -144,7 +148,7 @@ impl Execution<'_, '_> {
         // The old version may take whichever samples the new one does.
         let most = t.most_samples(after.bits).min(MAX_SHIFTS);
         let mut instances: Vec<Scalar> = (1..most).map(|shift| t.shift_samples(before, shift)).collect();
-        instances.extend([false, true].map(|from_last| t.match_samples(before, after.bits, from_last)));
+        instances.push(t.match_samples(before, after.bits, self.policy != Policy::Mirror));
         for by in 1..=MAX_SHIFTS {
             let is_frozen = |name| counts.get(&Counted::FrozenSource(name)).is_some_and(|&count| count >= by);
             instances.push(t.fix_samples(before, |name| is_frozen(name).then_some(by)));

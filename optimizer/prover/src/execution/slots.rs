@@ -6,7 +6,7 @@
 
 use std::rc::Rc;
 
-use llathe_ir::{Captures, Global, Inst, Intrinsic, Op};
+use llathe_ir::{AttrKind, Captures, Global, Inst, Intrinsic, Op};
 use rustc_hash::FxHashMap;
 
 use super::control::Frame;
@@ -50,6 +50,8 @@ struct Record {
     is_shared: bool,
     has_markers: bool,
     has_ended: bool,
+    /// Whether its function has returned.
+    is_released: bool,
     /// The objects whose pointers have been stored in it.
     holds: Vec<Term>,
 }
@@ -81,8 +83,10 @@ impl<'a> Execution<'a, '_> {
         self.slots.escaped.len() > self.slots.foreseen
     }
 
+    /// Whether a callee may reach the function's stack, which has the copies of `byval` arguments too.
     pub(super) fn has_shared_slots(&self) -> bool {
-        !self.slots.escaped.is_empty()
+        let mut sets = self.cx.all_param_attrs(self.claim.before_attrs).iter();
+        !self.slots.escaped.is_empty() || sets.any(|&set| self.cx.has_attr(set, AttrKind::ByVal))
     }
 
     pub(super) fn stop_at_escapes(&self) -> Result<()> {
@@ -140,6 +144,7 @@ impl<'a> Execution<'a, '_> {
             is_shared: position.is_some(),
             has_markers: !is_live,
             has_ended: false,
+            is_released: false,
             holds: Vec::new(),
         };
         let slot = *self.slots.by_object.entry(object).or_insert(self.slots.records.len());
@@ -215,6 +220,14 @@ impl<'a> Execution<'a, '_> {
         self.slots.records[slot].has_ended = true;
         let array = (!is_shared).then(|| self.terms.blank());
         self.set_slot(slot, Slot { array, is_live: Term::FALSE });
+    }
+
+    pub(super) fn release(&mut self, slot: usize) {
+        self.slots.records[slot].is_released = true;
+    }
+
+    pub(super) fn is_released(&self, slot: usize) -> bool {
+        self.slots.records[slot].is_released
     }
 
     pub(super) fn merge_slots(&mut self, selector: Term, first: &mut State, second: &State) {

@@ -207,3 +207,82 @@ define i32 @compared.wrong(ptr noundef %p, ptr noundef %q) {
   %r = call i32 @llvm.scmp.i32.i8(i8 %a, i8 %b)
   ret i32 %r
 }
+
+declare void @variadic(...)
+declare double @sin(double)
+
+define internal ptr @dangling() {
+  %slot = alloca i8
+  ret ptr %slot
+}
+
+; Variadic arguments keep their types.
+define void @typed(i64 noundef %x) {
+  call void (...) @variadic(i64 %x)
+  ret void
+}
+define void @typed.wrong(i64 noundef %x) {
+  %y = trunc i64 %x to i32
+  call void (...) @variadic(i32 %y)
+  ret void
+}
+
+; A call that only computes may give `undef`.
+define i32 @doubled() {
+  %a = call i32 @pure(i32 0)
+  %r = mul i32 %a, 2
+  ret i32 %r
+}
+define i32 @doubled.wrong() {
+  %a = call i32 @pure(i32 0)
+  %r = add i32 %a, %a
+  ret i32 %r
+}
+
+; A call gains no fast-math flag.
+define double @exact(double %x) {
+  %r = call double @sin(double %x)
+  ret double %r
+}
+define double @exact.wrong(double %x) {
+  %r = call afn double @sin(double %x)
+  ret double %r
+}
+
+; The copy of a `byval` argument is on the stack, out of reach of a `tail` call.
+define void @copied(ptr byval(i32) %p) {
+  call void @takes(ptr %p)
+  ret void
+}
+define void @copied.wrong(ptr byval(i32) %p) {
+  tail call void @takes(ptr %p)
+  ret void
+}
+
+; A call of an intrinsic gains no promise either.
+define i8 @filled(ptr noundef %p) {
+  %s = alloca i8
+  call void @llvm.memset.p0.i32(ptr %s, i8 1, i32 1, i1 false)
+  %r = load i8, ptr %s
+  ret i8 %r
+}
+define i8 @filled.wrong(ptr noundef %p) {
+  %s = alloca i8
+  tail call void @llvm.memset.p0.i32(ptr %s, i8 1, i32 1, i1 false)
+  %r = load i8, ptr %s
+  ret i8 %r
+}
+define i8 @filled.wrong.returned(ptr noundef %p) {
+  %r = call i8 @llvm.ctpop.i8(i8 returned 1)
+  ret i8 %r
+}
+
+; A callee's slots end with it.
+define void @gone() {
+  ret void
+}
+define void @gone.wrong() {
+  %p = call ptr @dangling()
+  %x = load i8, ptr %p
+  ret void
+}

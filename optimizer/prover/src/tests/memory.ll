@@ -246,3 +246,26 @@ define i1 @apart.open() {
   %r = icmp eq ptr %a, %b
   ret i1 %r
 }
+
+; An offset from null may reach what is at that address, but is no stand-in for a pointer there.
+define i8 @absolute(i16 noundef %i) {
+  %p = getelementptr i8, ptr null, i16 %i
+  %r = load i8, ptr %p
+  ret i8 %r
+}
+define i8 @absolute.right(i16 noundef %i) {
+  %p = inttoptr i16 %i to ptr
+  %r = load i8, ptr %p
+  ret i8 %r
+}
+define i8 @absolute.wrong(i16 noundef %i) {
+  ret i8 9
+}
+define ptr @kept_provenance(ptr noundef %p) {
+  ret ptr %p
+}
+define ptr @kept_provenance.wrong(ptr noundef %p) {
+  %i = ptrtoint ptr %p to i16
+  %r = getelementptr i8, ptr null, i16 %i
+  ret ptr %r
+}

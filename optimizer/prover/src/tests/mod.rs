@@ -18,7 +18,7 @@ fn answer(module: &Module, name: &str, limits: Limits) -> String {
     let [before, after] = [name.split('.').next().unwrap(), name]
         .map(|name| module.function(module.cx.find_global(name).unwrap()).unwrap());
     let before_attrs = module.cx.global_attrs(before.id);
-    match prove(&Claim { module, before, before_attrs, after, is_edited: false, follows_calls: true }, limits) {
+    match prove(&Claim { module, before, before_attrs, after, is_edited: false, follows_calls: [true; 2] }, limits) {
         Proof::Complete => "right".into(),
         Proof::Bounded => "bounded".into(),
         Proof::Failed { witnesses, .. } if !witnesses.is_empty() => "wrong".into(),

@@ -233,3 +233,23 @@ define double @rounded.right() {
 define double @rounded.wrong() {
   ret double 2.0
 }
+
+; Metadata that the prover does not follow is refused.
+define float @accurate(float noundef %x) {
+  %r = fdiv float 1.0, %x
+  ret float %r
+}
+define float @accurate.open(float noundef %x) {
+  %r = fdiv float 1.0, %x, !fpmath !{float 2.5}
+  ret float %r
+}
+
+; A reduction of one lane has its flags too.
+define float @single(<1 x float> %v) {
+  %r = call float @llvm.vector.reduce.fmax.v1f32(<1 x float> %v)
+  ret float %r
+}
+define float @single.wrong(<1 x float> %v) {
+  %r = call nnan float @llvm.vector.reduce.fmax.v1f32(<1 x float> %v)
+  ret float %r
+}

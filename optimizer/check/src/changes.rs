@@ -14,31 +14,51 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{Cause, Options, Pair, Report, Verdict, union};
 
-pub(crate) fn compare_modules([before, after]: [&Module; 2], cause: Cause<'_>, options: &Options, report: &mut Report) {
-    let namesake = |data: &GlobalData| after.cx.find_global(before.cx.bytes(data.name()));
-    let (mut changed, mut unprovable, mut obstacle) = (Vec::new(), Vec::new(), None);
-    for (id, data) in before.cx.globals() {
-        let other = namesake(data).map(|other| (other, after.cx.global(other)));
-        if data.linkage.is_local() || other.is_some() {
-            // After a pass the one module is a copy of the other, so equal ids are equal things.
-            let is_same = other.is_some_and(|(other, _)| match cause {
-                Some(_) => other == id && is_unedited([before, after], id),
-                None => spelling(before, id) == spelling(after, other),
-            });
-            let definitions = before.function(id).zip(other.and_then(|other| after.function(other.0)));
-            let keeps_type = definitions.is_some_and(|(old, new)| type_of(old) == type_of(new));
-            unprovable.extend(other.filter(|other| binding(other.1) != binding(data)).map(|_| id));
-            changed.extend((!is_same).then_some(id));
-            unprovable.extend((!is_same && !keeps_type && (cause.is_some() || other.is_some())).then_some(id));
+/// How the globals of two modules differ.
+struct Differences {
+    changed: FxHashSet<Global>,
+    /// The globals that reach a change, and those that reach one which a proof of a function would not see.
+    affected: FxHashSet<Global>,
+    unprovable: FxHashSet<Global>,
+    /// Why no function can be compared.
+    obstacle: Option<&'static str>,
+}
+
+impl Differences {
+    fn new([before, after]: [&Module; 2], cause: Cause<'_>) -> Self {
+        let (mut changed, mut unprovable, mut obstacle) = (Vec::new(), Vec::new(), None);
+        for (id, data) in before.cx.globals() {
+            let other = namesake(before, after, data).map(|other| (other, after.cx.global(other)));
+            if data.linkage.is_local() || other.is_some() {
+                // After a pass the one module is a copy of the other, so equal ids are equal things.
+                let is_same = other.is_some_and(|(other, _)| match cause {
+                    Some(_) => other == id && is_unedited([before, after], id),
+                    None => spelling(before, id) == spelling(after, other),
+                });
+                let definitions = before.function(id).zip(other.and_then(|other| after.function(other.0)));
+                let keeps_type = definitions.is_some_and(|(old, new)| type_of(old) == type_of(new));
+                unprovable.extend(other.filter(|other| binding(other.1) != binding(data)).map(|_| id));
+                changed.extend((!is_same).then_some(id));
+                unprovable.extend((!is_same && !keeps_type && (cause.is_some() || other.is_some())).then_some(id));
+            }
+            if other.is_some_and(|(_, other)| other.linkage.is_local() != data.linkage.is_local()) {
+                obstacle = Some("the change makes other names visible from outside");
+            } else if !data.linkage.is_local() && before.cx.bytes(data.name()).is_empty() {
+                obstacle = Some("the module exports a global without a name");
+            }
         }
-        if other.is_some_and(|(_, other)| other.linkage.is_local() != data.linkage.is_local()) {
-            obstacle = Some("the change makes other names visible from outside");
-        } else if !data.linkage.is_local() && before.cx.bytes(data.name()).is_empty() {
-            obstacle = Some("the module exports a global without a name");
-        }
+        let (affected, unprovable) = (users_of(before, &changed), users_of(before, &unprovable));
+        Self { changed: changed.into_iter().collect(), affected, unprovable, obstacle }
     }
-    let (affected, unprovable) = (users_of(before, &changed), users_of(before, &unprovable));
-    let changed: FxHashSet<Global> = changed.into_iter().collect();
+}
+
+/// The global of `other` that has the name of one in `module`.
+fn namesake(module: &Module, other: &Module, data: &GlobalData) -> Option<Global> {
+    other.cx.find_global(module.cx.bytes(data.name()))
+}
+
+pub(crate) fn compare_modules([before, after]: [&Module; 2], cause: Cause<'_>, options: &Options, report: &mut Report) {
+    let Differences { changed, affected, unprovable, obstacle } = Differences::new([before, after], cause);
     let unprepared = relying_on_constructors([before, after]);
     let union = (cause.is_none() && options.proof_steps > 0).then(|| union::Union::new(before, after)).flatten();
     let claim = |old: Function<'_>, new| match &union {
@@ -58,7 +78,7 @@ pub(crate) fn compare_modules([before, after]: [&Module; 2], cause: Cause<'_>, o
     for function in before.definitions() {
         let is_local = function.global().linkage.is_local();
         let (is_due, is_changed) = (cause.is_none() && !is_local, changed.contains(&function.id));
-        let Some(other) = namesake(function.global()).and_then(|id| after.function(id)) else {
+        let Some(other) = namesake(before, after, function.global()).and_then(|id| after.function(id)) else {
             if is_due && !function.global().linkage.is_discardable() {
                 let name = before.cx.global_name(function.id);
                 report.skip(Some(function), cause, &format!("the other module does not define @{name}"));
@@ -90,12 +110,7 @@ pub(crate) fn compare_modules([before, after]: [&Module; 2], cause: Cause<'_>, o
             break;
         }
     }
-    unproved.extend(
-        after
-            .definitions()
-            .filter(|f| before.cx.find_global(after.cx.bytes(f.global().name())).is_none())
-            .map(|f| f.id),
-    );
+    unproved.extend(after.definitions().filter(|f| namesake(after, before, f.global()).is_none()).map(|f| f.id));
     let doubtful = callers_of(after, &unproved);
     for (id, is_own, mut change, counterexample) in verdicts {
         if !is_own && doubtful.contains(&id) && matches!(change.verdict, Verdict::Proved | Verdict::Bounded { .. }) {

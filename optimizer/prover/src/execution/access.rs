@@ -138,18 +138,6 @@ impl<'a> Execution<'a, '_> {
         }
     }
 
-    /// Memory after a merge. Stores to one place on both paths become one, as they do when a pass sinks them.
-    pub(super) fn merge_memory(&mut self, selector: Term, mut yes: Term, mut no: Term) -> Term {
-        let (t, mut common) = (&mut self.terms, Vec::new());
-        while let Some((ours, theirs)) = t.last_write(yes).zip(t.last_write(no)).filter(|_| yes != no)
-            && (ours.1, t.width(ours.2.bits)) == (theirs.1, t.width(theirs.2.bits))
-        {
-            common.push((ours.1, t.choose(selector, ours.2, theirs.2)));
-            (yes, no) = (ours.0, theirs.0);
-        }
-        common.into_iter().rfold(t.ite(selector, yes, no), |array, (place, value)| t.write(array, place, value))
-    }
-
     /// Notes that a pointer to `object` is written to a location.
     fn keep(&mut self, location: &Location, object: Term) {
         for &(home, _) in location.homes.iter().filter(|_| object != Term::NO_OBJECT) {

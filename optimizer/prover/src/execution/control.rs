@@ -1,4 +1,4 @@
-//! Control flow: blocks in reverse postorder, merges, and loops unrolled to the bound.
+//! Control flow: frames, blocks in reverse postorder, and the edges between them.
 
 use std::rc::Rc;
 
@@ -8,20 +8,11 @@ use llathe_passes::analysis::{Loop, LoopForest};
 use rustc_hash::FxHashMap;
 
 use super::events::EXCEPTION;
-use super::paths::Path;
 use super::promises::refuse_unknown_metadata;
-use super::{Counted, Execution, Result, Scalars, Side, State, Stop, unsupported};
-use crate::solver::Answer;
-use crate::terms::Term;
+use super::{Counted, Execution, Result, Scalars, Side, State, unsupported};
+use crate::terms::{Scalar, Term};
 
-const MAX_LOOP_DEPTH: u32 = 8;
-/// A loop that is certain to go on is followed past the bound, for up to so many iterations.
-const MAX_CERTAIN_ITERATIONS: u32 = 64;
-/// The part of the budget for finding out that the bound is never passed, or always. It is seldom either.
-const BOUND_SHARE: u64 = 256;
-const STEPS_PER_INSTRUCTION: u64 = 20;
-/// What an instruction takes in both versions together, even in an easy proof.
-const USUAL_STEPS_PER_INSTRUCTION: u64 = 200;
+pub(super) const STEPS_PER_INSTRUCTION: u64 = 20;
 
 /// Control on its way to a block or out of a function, with the values of the phis, the result or the exception.
 #[derive(Clone)]
@@ -49,7 +40,7 @@ pub(super) struct Frame<'a> {
     results: Vec<Scalars>,
     /// The instructions that are used after their loop, with their place in [`State::outputs`].
     outputs: FxHashMap<Inst, usize>,
-    incoming: Vec<Vec<Edge>>,
+    pub incoming: Vec<Vec<Edge>>,
     exits: [Vec<Edge>; 2],
 }
 
@@ -131,16 +122,8 @@ impl<'a> Execution<'a, '_> {
         Ok(exits)
     }
 
-    /// Gives up at once on a function whose unrolled size alone would use up the budget.
-    fn refuse_if_hopeless(&mut self, f: Function<'_>, cfg: &Cfg, forest: &LoopForest) -> Result<()> {
-        let runs = |block| u64::from(self.limits.iterations.min(2) + 1).saturating_pow(forest.depth(block));
-        let size = |&block: &Block| runs(block).saturating_mul(f.block_insts(block).count() as u64);
-        let total = cfg.reverse_postorder().iter().map(size).fold(0, u64::saturating_add);
-        if total > self.limits.steps / USUAL_STEPS_PER_INSTRUCTION { Err(Stop::OutOfSteps) } else { Ok(()) }
-    }
-
     /// Runs the blocks of one iteration of a loop, or of the whole function.
-    fn run_blocks(
+    pub(super) fn run_blocks(
         &mut self,
         frame: &mut Frame<'a>,
         forest: &LoopForest,
@@ -158,55 +141,6 @@ impl<'a> Execution<'a, '_> {
             }
         }
         self.spend(blocks.len() as u64)
-    }
-
-    fn run_loop(&mut self, frame: &mut Frame<'a>, forest: &LoopForest, own: Loop<'_>) -> Result<()> {
-        let header = own.header().as_u32() as usize;
-        if own.depth() > MAX_LOOP_DEPTH {
-            return unsupported("loops that are nested this deeply");
-        }
-        // Rotation may give the new version an iteration more.
-        let bound = self.limits.iterations.saturating_add((self.side == Side::After).into());
-        let mut previous = None::<Path>;
-        for iteration in 0.. {
-            let edges = std::mem::take(&mut frame.incoming[header]);
-            let Some(edge) = self.merge(edges)? else { break };
-            let path = edge.state.path;
-            if iteration > bound && (previous != Some(path) || iteration > MAX_CERTAIN_ITERATIONS) {
-                self.state = edge.state;
-                return self.overrun();
-            }
-            // Unless it needs that iteration, it keeps to the terms of the old version.
-            self.state.path = path;
-            if self.side == Side::After && iteration == bound && self.is_evident(Term::FALSE) {
-                break;
-            }
-            frame.incoming[header].push(edge);
-            self.run_blocks(frame, forest, Some(own), own.blocks())?;
-            previous = Some(path);
-        }
-        Ok(())
-    }
-
-    fn overrun(&mut self) -> Result<()> {
-        if self.side == Side::After {
-            return self.establish(Term::FALSE, "a loop may repeat more often than before");
-        }
-        self.overruns.push(self.guard());
-        Ok(())
-    }
-
-    /// Leaves out the inputs on which the old version passes the bound, and tells whether there may be any.
-    pub(super) fn assume_bound(&mut self) -> Result<bool> {
-        let overruns = self.terms.any(std::mem::take(&mut self.overruns));
-        let stays_within = self.terms.not(overruns);
-        if overruns == Term::FALSE || self.glance(overruns, Term::TRUE, BOUND_SHARE) == Answer::Impossible {
-            return Ok(false);
-        } else if self.glance(stays_within, Term::TRUE, BOUND_SHARE) == Answer::Impossible {
-            return Err(Stop::Vacuous);
-        }
-        self.solver.assume(stays_within);
-        Ok(true)
     }
 
     fn run_block(&mut self, frame: &mut Frame<'a>, block: Block) -> Result<()> {
@@ -300,13 +234,7 @@ impl<'a> Execution<'a, '_> {
         Ok(())
     }
 
-    fn jump(
-        &mut self,
-        frame: &mut Frame<'a>,
-        from: Inst,
-        target: Block,
-        exception: &[crate::terms::Scalar],
-    ) -> Result<()> {
+    fn jump(&mut self, frame: &mut Frame<'a>, from: Inst, target: Block, exception: &[Scalar]) -> Result<()> {
         if self.guard() == Term::FALSE {
             return Ok(());
         }
@@ -329,48 +257,5 @@ impl<'a> Execution<'a, '_> {
             ValueKind::Param(index) => Ok(frame.arguments[index as usize].clone()),
             _ => self.constant(value),
         }
-    }
-
-    /// Merges edges, first those that forked last.
-    fn merge(&mut self, edges: Vec<Edge>) -> Result<Option<Edge>> {
-        let mut stack = Vec::<(Edge, u32)>::new();
-        for edge in edges.into_iter().map(Some).chain([None]) {
-            let path = edge.as_ref().map_or(Path::ALWAYS, |edge| edge.state.path);
-            if self.paths.condition(path) == Term::FALSE {
-                continue;
-            }
-            let fork =
-                stack.last().map_or(Path::ALWAYS, |top| self.paths.fork(&mut self.terms, top.0.state.path, path));
-            let depth = self.paths.depth(fork);
-            while stack.len() > 1
-                && let Some((second, _)) = stack.pop_if(|top| top.1 >= depth)
-            {
-                let first = &mut stack.last_mut().expect("there were two").0;
-                self.absorb(first, second)?;
-            }
-            stack.extend(edge.map(|edge| (edge, depth)));
-        }
-        Ok(stack.pop().map(|only| only.0))
-    }
-
-    fn absorb(&mut self, first: &mut Edge, second: Edge) -> Result<()> {
-        let (path, selector) = self.paths.join(&mut self.terms, first.state.path, second.state.path);
-        first.state.path = path;
-        first.state.history = self.terms.ite(selector, first.state.history, second.state.history);
-        first.state.memory = self.merge_memory(selector, first.state.memory, second.state.memory);
-        if !Rc::ptr_eq(&first.state.outputs, &second.state.outputs) {
-            let outputs = Rc::make_mut(&mut first.state.outputs);
-            outputs.resize(outputs.len().max(second.state.outputs.len()), Scalars::new());
-            self.terms.steps += outputs.len() as u64;
-            for (ours, theirs) in outputs.iter_mut().zip(&*second.state.outputs).filter(|pair| !pair.1.is_empty()) {
-                let merged = |(index, &no)| ours.get(index).map_or(no, |&yes| self.choose(selector, yes, no));
-                *ours = theirs.iter().enumerate().map(merged).collect();
-            }
-        }
-        self.merge_slots(selector, &mut first.state, &second.state);
-        for (first, second) in first.values.iter_mut().zip(second.values) {
-            *first = self.choose(selector, *first, second);
-        }
-        self.spend(STEPS_PER_INSTRUCTION)
     }
 }

@@ -15,6 +15,8 @@ mod footprint;
 mod hints;
 mod intrinsics;
 mod library;
+mod loops;
+mod merges;
 mod objects;
 mod paths;
 mod pointers;

@@ -16,7 +16,11 @@ use crate::{release, root, test, tools};
 const SIZE_LIMIT: usize = 2_150_000;
 
 /// What is split off `llathe.wasm`.
-const PARTS: [Part; 1] = [Part { file: "llathe-prover.wasm", entries: &["llathe_prover::prove"], size_limit: 150_000 }];
+const PARTS: [Part; 1] = [Part {
+    file: "llathe-prover.wasm",
+    entries: &["llathe_prover::prove", "llathe_check::replay::confirm", "llathe_check::union::Union::new"],
+    size_limit: 150_000,
+}];
 
 /// The files that go into the package as they are.
 const COPIED: [&str; 4] = ["web/package/package.json", "web/package/README.md", "LICENSE-MIT", "LICENSE-APACHE"];

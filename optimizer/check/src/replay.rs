@@ -15,6 +15,7 @@ const SEEDS: u64 = 36;
 const MAX_SHRINKS: usize = 2000;
 
 /// The difference that the witness shows, if it does. `cx` is that of the claim which it is a witness against.
+#[inline(never)]
 pub(crate) fn confirm(tester: &Tester<'_>, cx: &Context, witness: &Witness) -> Option<Difference> {
     let names = witness.objects.values().filter_map(|object| Some(cx.global_name(object.global?)));
     let globals: Vec<_> = names.filter_map(|name| tester.codes[0].module.cx.find_global(&*name)).collect();

@@ -16,6 +16,7 @@ pub(crate) struct Union {
 }
 
 impl Union {
+    #[inline(never)]
     pub fn new(before: &Module, after: &Module) -> Option<Self> {
         let (mut first, mut second, mut agrees) = (before.clone(), after.clone(), true);
         for module in [&mut first, &mut second] {

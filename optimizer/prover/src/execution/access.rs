@@ -72,7 +72,7 @@ impl<'a> Execution<'a, '_> {
         for &home in &all {
             if homes.iter().all(|known| known.0 != home) {
                 let is_there = |object| objects.iter().zip(&all).any(|pair| pair == (&object, &home)).into();
-                homes.push((home, self.map_choices(pointer.object, &mut |_, object| is_there(object))));
+                homes.push((home, self.map_choices(pointer.object, |_, object| is_there(object))));
             }
         }
         let (attachments, tags) = self.tags_of(frame, inst);
@@ -161,7 +161,7 @@ impl<'a> Execution<'a, '_> {
                 found = Some(found.map_or(bytes, |other| self.terms.choose(condition, bytes, other)));
             }
             let mut bytes = found.expect("a location has a home");
-            let is_dead = self.map_choices(place.object, &mut |this, object| match this.objects.known.get(&object) {
+            let is_dead = self.map_choices(place.object, |this, object| match this.objects.known.get(&object) {
                 Some(known) if let ObjectKind::Slot(slot) = known.kind => this.terms.not(this.is_live(slot)),
                 _ => Term::FALSE,
             });

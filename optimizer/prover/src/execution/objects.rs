@@ -98,7 +98,7 @@ impl Execution<'_, '_> {
 
     /// Bytes as a pointer. Those of an integer reach what is at their address.
     pub(super) fn as_pointer(&mut self, bytes: Scalar) -> Scalar {
-        let object = self.map_choices(bytes.object, &mut |this, object| match this.terms.kind(object) {
+        let object = self.map_choices(bytes.object, |this, object| match this.terms.kind(object) {
             _ if this.terms.has_undef(Scalar::defined(bytes.bits)) && object == Term::NO_OBJECT => object,
             _ if object == Term::NO_OBJECT => this.pointer_at(bytes).object,
             Kind::Extract(_) => {
@@ -178,11 +178,11 @@ impl Execution<'_, '_> {
     /// Where an object starts, and its size.
     pub(super) fn extent(&mut self, object: Term) -> (Term, Term) {
         let width = self.pointer_bits();
-        let base = self.map_choices(object, &mut |this, object| match this.objects.known.get(&object) {
+        let base = self.map_choices(object, |this, object| match this.objects.known.get(&object) {
             Some(known) => known.base,
             None => this.terms.apply(Role::Base.into(), width, &[object]),
         });
-        let size = self.map_choices(object, &mut |this, object| match this.objects.known.get(&object) {
+        let size = self.map_choices(object, |this, object| match this.objects.known.get(&object) {
             Some(known) => known.size,
             None => {
                 let size = this.terms.apply(Role::Size.into(), width - 1, &[object]);
@@ -211,7 +211,7 @@ impl Execution<'_, '_> {
     /// The terms that a tree of choices picks from.
     pub(super) fn choices(&mut self, root: Term) -> SmallVec<[Term; 2]> {
         let mut found = smallvec![];
-        self.map_choices(root, &mut |_, leaf| {
+        self.map_choices(root, |_, leaf| {
             found.push(leaf);
             Term::TRUE
         });
@@ -219,7 +219,7 @@ impl Execution<'_, '_> {
     }
 
     /// A tree of choices with each term that it picks from replaced.
-    pub(super) fn map_choices(&mut self, root: Term, replace: &mut dyn FnMut(&mut Self, Term) -> Term) -> Term {
+    pub(super) fn map_choices(&mut self, root: Term, mut replace: impl FnMut(&mut Self, Term) -> Term) -> Term {
         if self.terms.kind(root) != Kind::Ite {
             return replace(self, root);
         }

@@ -42,7 +42,7 @@ impl Execution<'_, '_> {
 
     /// Whether an object has not been freed. Any event may free one, but for those that are kept for the whole call.
     pub(super) fn exists(&mut self, object: Term) -> Term {
-        self.map_choices(object, &mut |this, object| {
+        self.map_choices(object, |this, object| {
             if let Some(known) = this.objects.known.get(&object) {
                 return (!matches!(known.kind, ObjectKind::Slot(slot) if this.is_released(slot))).into();
             }
@@ -57,7 +57,7 @@ impl Execution<'_, '_> {
     }
 
     pub(super) fn is_writable(&mut self, object: Term) -> Term {
-        self.map_choices(object, &mut |this, object| match this.objects.known.get(&object).map(|known| known.kind) {
+        self.map_choices(object, |this, object| match this.objects.known.get(&object).map(|known| known.kind) {
             Some(ObjectKind::Slot(slot)) => this.is_live(slot),
             Some(kind) => matches!(kind, ObjectKind::Variable(_)).into(),
             None => this.terms.apply(Role::IsWritable.into(), 1, &[object]),
@@ -120,11 +120,10 @@ impl Execution<'_, '_> {
         if !is_inbounds && self.side == Side::Before {
             // By LangRef an offset from null reaches nothing, but the interpreter lets it reach what is there. Each
             // version gets the reading that is the worse for a proof.
-            pointer.object =
-                self.map_choices(pointer.object, &mut |this, object| match this.objects.known.get(&object) {
-                    Some(known) if known.kind == ObjectKind::Null => this.pointer_at(pointer).object,
-                    _ => object,
-                });
+            pointer.object = self.map_choices(pointer.object, |this, object| match this.objects.known.get(&object) {
+                Some(known) if known.kind == ObjectKind::Null => this.pointer_at(pointer).object,
+                _ => object,
+            });
         }
         Ok(pointer)
     }

@@ -148,7 +148,7 @@ fn is_costly(terms: &Terms, term: Term) -> bool {
     effort_of(terms, term) == Effort::Costly
 }
 
-fn reaches(terms: &Terms, term: Term, depth: u32, is_wanted: &dyn Fn(Term) -> bool) -> bool {
+fn reaches(terms: &Terms, term: Term, depth: u32, is_wanted: &impl Fn(Term) -> bool) -> bool {
     let leads_there = |&arg: &Term| {
         terms.value(arg).is_none()
             && terms.width(arg) > 0

@@ -107,7 +107,7 @@ impl Terms {
     }
 
     /// Applies a bitwise operation piece by piece where that meets constants, so that masks become extractions.
-    fn piecewise(&mut self, kind: Kind, a: Term, b: Term, operate: fn(&mut Self, Term, Term) -> Term) -> Term {
+    fn piecewise(&mut self, kind: Kind, a: Term, b: Term, operate: impl Fn(&mut Self, Term, Term) -> Term) -> Term {
         let mut cuts = self.cuts(a);
         cuts.extend(self.cuts(b));
         if cuts.is_empty() {

@@ -91,7 +91,10 @@ fn a_program_that_traps_or_a_check_that_falls_short_leaves_no_report() {
         define void @f() {\n%dead = add i8 1, 2\ncall void asm sideeffect \"\", \"\"()\nret void\n}";
     let folder = Folder::with(&[("in.ll", source)]);
     assert_eq!(folder.llathe("run --interpret in.ll --trace trace.json").code, Some(134));
-    assert_eq!(folder.llathe("check -passes=dce in.ll --min-checked 100 --trace trace.json").code, Some(1));
+    assert_eq!(
+        folder.llathe("check -passes=dce in.ll --proof-steps 0 --min-checked 100 --trace trace.json").code,
+        Some(1)
+    );
     assert_eq!(folder.names(), ["in.ll"]);
     folder.llathe("check -passes=dce in.ll --trace trace.json").quiet();
     assert_eq!(folder.names(), ["in.ll", "trace.json"]);

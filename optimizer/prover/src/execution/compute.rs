@@ -125,7 +125,7 @@ impl<'a> Execution<'a, '_> {
                 let bits = self.terms.resize(args[0].bits, self.pointer_bits(), false);
                 return Ok(self.pointer_at(Scalar { bits, ..args[0] }));
             }
-            Operation::Op(Op::ICmp(_)) if operand_type.is_ptr() => self.note_comparison(args[0], args[1])?,
+            Operation::Op(Op::ICmp(_)) if operand_type.is_ptr() => self.note_comparison(args[0], args[1]),
             _ => {}
         }
         let has_floats = ty.is_float() || operand_type.is_float();

@@ -202,6 +202,7 @@ impl<'a, 'e> Execution<'a, 'e> {
         self.stop_at_escapes()?;
         self.compare_exits(before, after.clone())?;
         self.compare_footprints()?;
+        self.refuse_shared_addresses()?;
         self.check_new_promises(after[0].as_ref())?;
         Ok(is_bounded)
     }

@@ -131,19 +131,19 @@ impl Execution<'_, '_> {
     pub(super) fn address_of(&mut self, pointer: Scalar, ty: Type) -> Result<Scalar> {
         self.capture(pointer.object, Captures::all(), false);
         self.ground(pointer.object);
-        self.observe_address(pointer.object)?;
+        self.observe_address(pointer.object);
         Ok(Scalar::new(self.terms.resize(pointer.bits, self.width_of(ty)?, false), pointer.poison))
     }
 
     /// Tells the solver what may decide a comparison of two pointers.
-    pub(super) fn note_comparison(&mut self, a: Scalar, b: Scalar) -> Result<()> {
+    pub(super) fn note_comparison(&mut self, a: Scalar, b: Scalar) {
         let kinds = [a, b].map(|it| self.objects.known.get(&it.object).map(|known| known.kind));
         let is_null = |it: &Scalar| self.terms.value(it.bits).is_some_and(ApInt::is_zero);
         let seen = if [a, b].iter().any(is_null) { Captures::ADDRESS_IS_NULL } else { Captures::ADDRESS };
         for pointer in [a, b] {
             self.capture(pointer.object, seen, false);
             if seen == Captures::ADDRESS && a.object != b.object {
-                self.observe_address(pointer.object)?;
+                self.observe_address(pointer.object);
             }
             self.ground(pointer.object);
         }
@@ -155,12 +155,11 @@ impl Execution<'_, '_> {
                 Some(ObjectKind::Slot(slot)) => self.is_live(slot),
                 Some(ObjectKind::Variable(_)) => Term::TRUE,
                 Some(ObjectKind::Constant(id)) if self.cx.global(id).unnamed_addr.is_none() => Term::TRUE,
-                _ => return Ok(()),
+                _ => return,
             });
             apart.push(self.has_bytes(pointer, one));
         }
         let (are_apart, differ) = (self.terms.all(apart), self.terms.ne(a.bits, b.bits));
         self.solver.assume(self.terms.implies(are_apart, differ));
-        Ok(())
     }
 }

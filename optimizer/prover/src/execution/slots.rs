@@ -267,17 +267,20 @@ impl<'a> Execution<'a, '_> {
         }
     }
 
-    /// Slots that the new version keeps live at different times may share an address, which the old one might not
-    /// be able to follow.
-    pub(super) fn observe_address(&mut self, object: Term) -> Result<()> {
+    /// Notes that the new version uses the address of `object` as a number.
+    pub(super) fn observe_address(&mut self, object: Term) {
         for object in self.choices(object).into_iter().filter(|_| self.side == Side::After) {
             let observed = &mut self.slots.observed;
             observed.extend(self.slots.by_object.get(&object).filter(|slot| !observed.contains(slot)));
-            if observed.len() > 1 && observed.iter().any(|&slot| self.slots.records[slot].has_markers) {
-                return unsupported("the addresses of several stack slots that have lifetimes");
-            }
         }
-        Ok(())
+    }
+
+    /// Slots that the new version keeps live at different times may share an address, which the old one might not
+    /// be able to follow.
+    pub(super) fn refuse_shared_addresses(&self) -> Result<()> {
+        let Slots { observed, records, .. } = &self.slots;
+        let may_share = observed.len() > 1 && observed.iter().any(|&slot| records[slot].has_markers);
+        if may_share { unsupported("the addresses of several stack slots that have lifetimes") } else { Ok(()) }
     }
 
     /// Notes that others can reach the bytes of `object`.

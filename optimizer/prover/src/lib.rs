@@ -20,7 +20,7 @@ mod witness;
 
 use llathe_ir::{AttrList, Function, Module};
 
-use execution::{Execution, Policy, Stop};
+use execution::{Execution, Outside, Policy, Stop};
 pub use witness::{Datum, Pointee, Witness};
 
 /// How often the execution starts again because it has found stack slots that others can reach.
@@ -47,7 +47,8 @@ pub struct Claim<'a> {
 /// How far a proof goes.
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
-    /// The budget. A step is about the work of making one term or of one propagation in the solver.
+    /// The budget. A step is about the work of making one term or of one propagation in the solver. A claim
+    /// that looks wrong gets as many again, to find an input that can be run.
     pub steps: u64,
     /// How often a loop of the old version may repeat.
     pub iterations: u32,
@@ -75,10 +76,21 @@ pub fn prove(claim: &Claim<'_>, limits: Limits) -> Proof {
     if identical::is_copy(claim) {
         return Proof::Complete;
     }
+    let mut proof = attempt(claim, limits, Outside::Anything);
+    if let Proof::Failed { witnesses, .. } = &mut proof
+        && !witnesses.is_empty()
+        && let Proof::Failed { witnesses: plainer, .. } = attempt(claim, limits, Outside::Definite)
+    {
+        witnesses.splice(..0, plainer);
+    }
+    proof
+}
+
+fn attempt(claim: &Claim<'_>, limits: Limits, outside: Outside) -> Proof {
     let (mut escaped, mut witnesses, mut last_reason) = (Vec::new(), Vec::new(), String::new());
     let (mut policies, mut steps, mut restarts) = (&Policy::ALL[..], limits.steps, 0);
     while let [policy, others @ ..] = policies {
-        let mut execution = Execution::new(*claim, Limits { steps, ..limits }, *policy, &mut escaped);
+        let mut execution = Execution::new(*claim, Limits { steps, ..limits }, *policy, outside, &mut escaped);
         let outcome = execution.run();
         steps = steps.saturating_sub(execution.steps());
         let (reason, has_choices) = match outcome {

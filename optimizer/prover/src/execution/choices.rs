@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashMap;
 
 use super::{Counted, Execution, Key, Result, Side};
-use crate::terms::{Args, Kind, Role, Scalar, Term};
+use crate::terms::{Args, Kind, Name, Role, Scalar, Term, Terms};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Policy {
@@ -22,6 +22,23 @@ pub(crate) enum Policy {
 
 impl Policy {
     pub const ALL: [Self; 3] = [Self::Mirror, Self::KeepBits, Self::Plain];
+}
+
+/// What memory may hold that the function has not written.
+#[derive(Clone, Copy)]
+pub(crate) enum Outside {
+    Anything,
+    /// No `undef`. That proves nothing, but its solutions have one value for each byte, which a run needs.
+    Definite,
+}
+
+impl Outside {
+    pub(super) fn array(self, terms: &mut Terms, name: Name) -> Term {
+        match self {
+            Self::Anything => terms.sample(name, 0),
+            Self::Definite => terms.variable(name, 0),
+        }
+    }
 }
 
 /// One execution of an operation that may have several results.

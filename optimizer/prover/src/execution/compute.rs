@@ -147,7 +147,7 @@ impl<'a> Execution<'a, '_> {
         self.require(is_defined).map(|()| result)
     }
 
-    pub(super) fn select(&mut self, condition: Scalar, yes: Scalar, no: Scalar) -> Scalar {
+    fn select(&mut self, condition: Scalar, yes: Scalar, no: Scalar) -> Scalar {
         let [yes, no] = [yes, no].map(|arm| {
             let mut both = [condition, arm];
             self.terms.separate(&mut both);

@@ -129,7 +129,7 @@ impl<'a> Execution<'a, '_> {
             ends: if must_end { Term::TRUE } else { t.variable(Role::Ends.at(number), 1) },
             unwinds: if cannot_unwind { Term::FALSE } else { t.variable(Role::Unwinds.at(number), 1) },
             history: t.int(HISTORY_BITS, number.into()),
-            memory: if action.writes { t.variable(Role::Memory.at(number), 0) } else { self.state.memory },
+            memory: if action.writes { self.outside.array(t, Role::Memory.at(number)) } else { self.state.memory },
             result,
             exception,
         };

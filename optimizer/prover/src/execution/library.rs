@@ -1,6 +1,6 @@
 //! The few functions of the C library whose meaning the prover knows.
 
-use llathe_ir::{AttrKind, BinOp, Call, Flags, Inst, Intrinsic, Op, Type};
+use llathe_ir::{AttrKind, Call, Flags, Inst, Intrinsic, Type};
 use llathe_passes::forbids_builtin;
 
 use super::control::Frame;
@@ -70,13 +70,18 @@ impl<'a> Execution<'a, '_> {
             let location = self.locate(frame, inst, pointer, size, 1, false)?;
             sides.push(self.load(&location, self.cx.array_type(Type::I8, len))?);
         }
+        // Each byte is one use, as in code that compares them itself, whatever the policy.
+        let shares_samples = std::mem::replace(&mut self.terms.shares_samples, false);
         for (&a, &b) in sides[0].iter().zip(&sides[1]).rev() {
-            let mut wide = [a, b].map(|byte| Scalar { bits: self.terms.resize(byte.bits, 32, false), ..byte });
-            let difference =
-                self.scalar(Operation::Op(Op::Binary(BinOp::Sub)), Flags::empty(), [Type::I32; 2], &mut wide)?;
-            let differs = Scalar { bits: self.terms.is_not(difference.bits, 0), ..difference };
-            result = self.select(differs, difference, result);
+            let t = &mut self.terms;
+            let mut bytes = [a, b];
+            t.separate(&mut bytes);
+            let ([a, b], poison) = (bytes.map(|it| t.resize(it.bits, 32, false)), t.any(bytes.map(|it| it.poison)));
+            let (differs, difference) = (t.ne(a, b), Scalar::defined(t.sub(a, b)));
+            result = t.choose(differs, difference, result);
+            result.poison = t.or(result.poison, poison);
         }
+        self.terms.shares_samples = shares_samples;
         let (choice, policy, t) = (self.choice(0, &pointers), self.policy(), &mut self.terms);
         // Only the sign of the result is defined. The old version may pick the difference, or else one.
         let (is_negative, is_zero, zero) = (t.sign(result.bits), t.is(result.bits, 0), t.int(32, 0));

@@ -31,7 +31,7 @@ use llathe_ir::{Context, Function, Inst, Op, Type, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-pub(crate) use choices::Policy;
+pub(crate) use choices::{Outside, Policy};
 use paths::{Path, Paths};
 
 use crate::meaning::Operation;
@@ -115,6 +115,7 @@ pub(crate) struct Execution<'a, 'e> {
     claim: Claim<'a>,
     limits: Limits,
     policy: Policy,
+    outside: Outside,
     terms: Terms,
     solver: Solver,
     paths: Paths,
@@ -145,14 +146,21 @@ pub(crate) struct Execution<'a, 'e> {
 
 impl<'a, 'e> Execution<'a, 'e> {
     /// `escaped` lists the stack slots that others can reach, and gains those that turn out to be.
-    pub fn new(claim: Claim<'a>, limits: Limits, policy: Policy, escaped: &'e mut Vec<slots::Origin>) -> Self {
+    pub fn new(
+        claim: Claim<'a>,
+        limits: Limits,
+        policy: Policy,
+        memory: Outside,
+        escaped: &'e mut Vec<slots::Origin>,
+    ) -> Self {
         let mut terms = Terms::new();
-        let (history, memory) = (terms.int(events::HISTORY_BITS, 0), terms.variable(Role::Memory.into(), 0));
+        let (history, start) = (terms.int(events::HISTORY_BITS, 0), memory.array(&mut terms, Role::Memory.into()));
         Self {
             cx: &claim.module.cx,
             claim,
             limits,
             policy,
+            outside: memory,
             terms,
             solver: Solver::new(),
             paths: Paths::new(),
@@ -172,7 +180,7 @@ impl<'a, 'e> Execution<'a, 'e> {
             has_made_choices: false,
             witness: Witness::default(),
             side: Side::Before,
-            state: State { path: Path::ALWAYS, history, memory, slots: Rc::default(), outputs: Rc::default() },
+            state: State { path: Path::ALWAYS, history, memory: start, slots: Rc::default(), outputs: Rc::default() },
             traces: Default::default(),
         }
     }

@@ -169,7 +169,7 @@ impl Execution<'_, '_> {
         let is_small = self.cx.alloc_size(data.value_type).is_some_and(|size| size <= MAX_CONSTANT_BYTES);
         let array = match data.definitive_initializer().filter(|_| is_small) {
             Some(initializer) => self.lay_out(object.base, initializer)?,
-            None => self.terms.variable(Role::Contents.at(index), 0),
+            None => self.outside.array(&mut self.terms, Role::Contents.at(index)),
         };
         self.objects.contents.insert(id, array);
         Ok(array)

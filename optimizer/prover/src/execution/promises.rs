@@ -213,7 +213,7 @@ impl Execution<'_, '_> {
             let holds = match (kind, value, argument) {
                 (AttrKind::NoFree | AttrKind::NoSync, _, None) => self.all_callees_have(&[kind]),
                 (AttrKind::NoRecurse, ..) => {
-                    self.all_callees_have(&[kind, AttrKind::NoCallback]) && !self.reaches_itself()
+                    self.all_callees_have(&[kind, AttrKind::NoCallback]) && !self.reaches_itself(AttrKind::NoCallback)
                 }
                 (AttrKind::MustProgress, ..) => self.claim.after.has_attr(AttrKind::WillReturn),
                 (_, AttrValue::Memory(effects), _) => {
@@ -242,7 +242,7 @@ impl Execution<'_, '_> {
         // A function that returns because its calls of itself do has been shown nothing.
         let [old, new] =
             self.attribute_lists().map(|list| self.cx.has_attr(self.cx.function_attrs(list), AttrKind::WillReturn));
-        if new && !old && self.reaches_itself() {
+        if new && !old && self.reaches_itself(AttrKind::WillReturn) {
             unsupported("why `willreturn` holds of the new version")
         } else {
             Ok(())
@@ -259,16 +259,28 @@ impl Execution<'_, '_> {
         self.calls().iter().all(has)
     }
 
-    /// Whether direct calls may lead back to the function.
-    fn reaches_itself(&mut self) -> bool {
-        let (mut work, mut seen): (Vec<Global>, _) =
-            (self.calls().iter().filter_map(|call| call.callee).collect(), FxHashSet::default());
+    /// Whether calls may lead back to the function. A declaration with the attribute `trusted` ends the search.
+    fn reaches_itself(&mut self, trusted: AttrKind) -> bool {
+        let mut work: Vec<Global> = self.calls().iter().filter_map(|call| call.callee).collect();
+        let mut seen = FxHashSet::default();
         while let Some(id) = work.pop() {
-            let Some(f) = self.claim.module.function(id).filter(|_| seen.insert(id)) else { continue };
-            if [self.claim.before.id, self.claim.after.id].contains(&id) || self.spend(f.inst_count() as u64).is_err() {
+            let Some(f) = self.claim.module.function(id) else {
+                if self.cx.function_has_attr(id, trusted) {
+                    continue;
+                }
+                return true;
+            };
+            if !seen.insert(id) {
+                continue;
+            } else if [self.claim.before.id, self.claim.after.id].contains(&id)
+                || self.spend(f.inst_count() as u64).is_err()
+            {
                 return true;
             }
-            work.extend(f.insts().filter_map(|inst| f.call(inst)?.function()));
+            for call in f.insts().filter_map(|inst| f.call(inst)).filter(|call| call.intrinsic().is_none()) {
+                let Some(callee) = call.function() else { return true };
+                work.push(callee);
+            }
         }
         false
     }

@@ -202,7 +202,8 @@ impl<'a> Execution<'a, '_> {
         }
         let Record { pointer, size, is_shared, has_ended, .. } = self.slots.records[slot];
         if is_shared && (has_ended || self.is_live(slot) != Term::FALSE) {
-            let (place, contents) = (self.place(pointer, Term::FALSE), self.terms.variable(Role::Contents.into(), 0));
+            let (place, contents) =
+                (self.place(pointer, Term::FALSE), self.outside.array(&mut self.terms, Role::Contents.into()));
             self.state.memory = self.terms.copy(self.state.memory, place, size, contents, place);
         }
         let array = (!is_shared).then(|| self.terms.blank());

@@ -155,7 +155,9 @@ impl Terms {
         let args = super::Args::from(self.args(array));
         let result = match (self.kind(array), overlap) {
             (Kind::Uniform, _) => Scalar { bits: self.repeat(args[0], 8 * len), ..Scalar::at(&args) },
-            (Kind::Sample(name, _), _) if reader == Reader::Load => Scalar::defined(self.sample(name, 8 * len)),
+            (Kind::Sample(name, _), _) if reader == Reader::Load && name.role == Role::Undef => {
+                Scalar::defined(self.sample(name, 8 * len))
+            }
             (Kind::Unknown(_) | Kind::Sample(..), _) => self.unresolved(array, Place::anywhere(place.address), len),
             (Kind::Ite, _) if depth > 0 => {
                 let [yes, no] = [args[1], args[2]].map(|arm| self.resolve(arm, place, len, reader, depth - 1));
@@ -209,9 +211,15 @@ impl Terms {
 
     fn unresolved(&mut self, array: Term, place: Place, len: u32) -> Scalar {
         let all = self.node(Kind::Read, 8 * len + 1 + OBJECT_BITS, &[array, place.address, place.object, place.tags]);
-        let (bits, poison) = (self.extract(all, 0, 8 * len), self.bit(all, 8 * len));
+        let bytes = self.unbundle(all, len);
         // What was never written is `undef`, which is not poison.
-        let poison = if matches!(self.kind(array), Kind::Sample(..)) { Term::FALSE } else { poison };
+        let is_blank = matches!(self.kind(array), Kind::Sample(name, _) if name.role == Role::Undef);
+        Scalar { poison: if is_blank { Term::FALSE } else { bytes.poison }, ..bytes }
+    }
+
+    /// The three parts of a `Read`.
+    fn unbundle(&mut self, all: Term, len: u32) -> Scalar {
+        let (bits, poison) = (self.extract(all, 0, 8 * len), self.bit(all, 8 * len));
         Scalar { bits, poison, object: self.extract(all, 8 * len + 1, OBJECT_BITS) }
     }
 
@@ -248,6 +256,15 @@ impl Terms {
                 } else {
                     let wanted = self.like(distance, len.into());
                     let (runs_into, mut over) = (self.ult(lead, wanted), bytewise(self));
+                    if args[4..].iter().any(|&arg| self.has_samples(arg)) {
+                        // Two writes of one `undef` are two uses of it, but have one sample here.
+                        let (room, fits) = (self.sub(written, wanted), self.ule(wanted, written));
+                        let conditions = [fits, self.ule(distance, room)];
+                        let (is_within, own) = (self.all(conditions), super::Args::from(self.args(term)));
+                        let any = self.apply(Role::Straddle.into(), self.width(term), &own);
+                        let any = self.unbundle(any, len);
+                        over = self.choose(is_within, over, any);
+                    }
                     if written == wanted {
                         let (is_exact, zero) = (self.eq(place.address, theirs.address), self.like(distance, 0));
                         let whole = self.written_at(array, zero, len);

@@ -54,6 +54,8 @@ pub(crate) enum Role {
     IsWritable,
     /// The object at an address.
     Owner,
+    /// A load of bytes from several writes that may be `undef`.
+    Straddle,
     /// The address at which memory is compared.
     Probe,
 }

@@ -286,3 +286,18 @@ define void @gone.wrong() {
   %x = load i8, ptr %p
   ret void
 }
+
+define void @hook(ptr %f) norecurse {
+  call void %f()
+  ret void
+}
+
+; A callee that calls through a pointer may call back.
+define void @hooked(ptr %f) {
+  call void @hook(ptr %f)
+  ret void
+}
+define void @hooked.open(ptr %f) norecurse {
+  call void @hook(ptr %f)
+  ret void
+}

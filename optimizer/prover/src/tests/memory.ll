@@ -269,3 +269,42 @@ define ptr @kept_provenance.wrong(ptr noundef %p) {
   %r = getelementptr i8, ptr null, i16 %i
   ret ptr %r
 }
+
+; Memory may hold `undef`.
+define i8 @loaded(ptr noundef %p) {
+  %x = load i8, ptr %p
+  %r = mul i8 %x, 2
+  ret i8 %r
+}
+define i8 @loaded.right(ptr noundef %p) {
+  %x = load i8, ptr %p
+  %r = shl i8 %x, 1
+  ret i8 %r
+}
+define i8 @loaded.wrong(ptr noundef %p) {
+  %x = load i8, ptr %p
+  %r = add i8 %x, %x
+  ret i8 %r
+}
+define i8 @loaded.wrong.twice(ptr noundef %p) {
+  %x = load i8, ptr %p
+  %y = load i8, ptr %p
+  %r = add i8 %x, %y
+  ret i8 %r
+}
+
+; Two stores of one `undef` need not leave equal bytes.
+define i16 @straddled(i8 %x, i16 noundef range(i16 0, 1) %i) {
+  %w = zext i8 %x to i16
+  %r = mul i16 %w, 257
+  ret i16 %r
+}
+define i16 @straddled.wrong(i8 %x, i16 noundef range(i16 0, 1) %i) {
+  %s = alloca i16
+  %t = getelementptr i8, ptr %s, i16 1
+  store i8 %x, ptr %s
+  store i8 %x, ptr %t
+  %p = getelementptr i8, ptr %s, i16 %i
+  %r = load i16, ptr %p, align 1
+  ret i16 %r
+}

@@ -107,6 +107,10 @@ const ENDLESS: &str = "the new version may never end, where the old one does";
 /// The position and name of the step that made a change.
 type Cause<'a> = Option<(usize, &'a str)>;
 
+fn name_of(f: Function<'_>) -> String {
+    f.cx.global_name(f.id).into_owned()
+}
+
 /// Two versions of a function, and what a proof would claim of them or else why none is tried.
 #[derive(Clone, Copy)]
 struct Pair<'a> {
@@ -146,7 +150,7 @@ impl Pair<'_> {
             }
             (_, Finding::Endless) => {
                 let after = self.cause.map(|cause| format!(" after `{}`", cause.1)).unwrap_or_default();
-                Verdict::Skipped { reason: format!("{ENDLESS}: @{}{after}", conclude(Verdict::Wrong).function) }
+                Verdict::Skipped { reason: format!("{ENDLESS}: @{}{after}", name_of(self.functions[0])) }
             }
             (Proof::Bounded, _) => Verdict::Bounded { iterations: options.iterations },
             (_, Finding::Untested(reason)) => Verdict::Skipped { reason },

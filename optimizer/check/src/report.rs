@@ -8,7 +8,7 @@ use llathe_ir::graph::Cfg;
 use llathe_ir::{Function, text};
 use serde::{Deserialize, Serialize};
 
-use crate::Cause;
+use crate::{Cause, name_of};
 
 /// An input on which a function does, after a change, what it could not do before.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -160,9 +160,17 @@ impl Report {
 
 impl Counterexample {
     pub(crate) fn new(versions: [Function<'_>; 2], cause: Cause<'_>, difference: Difference) -> Self {
-        let Change { pass, step, function, .. } = Change::new(&versions, cause, 0, Verdict::Wrong);
+        let (step, pass) = cause.map(|(step, pass)| (step, pass.to_owned())).unzip();
         let (Difference { input, before, after }, [old, new]) = (difference, versions.map(text::function_to_string));
-        Self { pass, step, function, input, before, after, diff: llathe_passes::unified_diff(&old, &new) }
+        Self {
+            pass,
+            step,
+            function: name_of(versions[0]),
+            input,
+            before,
+            after,
+            diff: llathe_passes::unified_diff(&old, &new),
+        }
     }
 }
 
@@ -171,7 +179,7 @@ impl Change {
         Self {
             pass: cause.map(|cause| cause.1.to_owned()),
             step: cause.map(|cause| cause.0),
-            function: versions.first().map(|f| f.cx.global_name(f.id).into_owned()).unwrap_or_default(),
+            function: versions.first().copied().map(name_of).unwrap_or_default(),
             loops: versions.iter().any(|f| Cfg::new(f).has_cycle()),
             inputs,
             verdict,

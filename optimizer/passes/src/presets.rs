@@ -2,11 +2,13 @@
 
 #[cfg(test)]
 mod order;
+mod size;
+mod speed;
 
 use std::str::FromStr;
 
 use crate::{PassKind, Tuning};
-use OptLevel::{O0, O1, O2, O3, Os, Oz};
+use OptLevel::{O0, O2, O3, Os, Oz};
 
 /// How hard to optimize, and for what.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -51,84 +53,14 @@ impl OptLevel {
 }
 
 pub(crate) const PRESETS: &[Preset] = &[
-    Preset { name: "default", kind: PassKind::Module, rows: DEFAULT },
-    Preset { name: "function-simplification", kind: PassKind::Function, rows: SIMPLIFY },
+    Preset { name: "default", kind: PassKind::Module, for_speed: speed::DEFAULT, for_size: size::DEFAULT },
+    Preset {
+        name: "function-simplification",
+        kind: PassKind::Function,
+        for_speed: speed::SIMPLIFY,
+        for_size: size::SIMPLIFY,
+    },
 ];
-
-const DEFAULT: &[Row] = &[
-    pass("globaldce"),
-    pass("coro-early").always(),
-    pass("coro-split").with(|it| only_if(it.level != O0, "promote")).always(),
-    pass("coro-cleanup").always(),
-    adaptor("function", TIDY),
-    pass("globaldce"),
-    pass("function-attrs").when(is_above_o1),
-    adaptor("cgscc", INLINE),
-    pass("globaldce"),
-    adaptor("function", OPTIMIZE),
-    // These find little, so they earn their time only where size is the aim.
-    pass("constmerge").when(is_for_size),
-    pass("mergefunc").when(is_for_size),
-];
-
-/// Makes the front end's output small before the inliner measures it and counts its calls.
-const TIDY: &[Row] = &[pass("sroa"), pass("instcombine"), pass("simplifycfg")];
-
-const INLINE: &[Row] = &[
-    pass("inline")
-        .with(|it| format!("threshold={};postpone", it.inline_threshold.unwrap_or(it.level.inline_threshold()))),
-    adaptor("function", SIMPLIFY),
-];
-
-/// What runs on each function once calls have been inlined into it.
-const SIMPLIFY: &[Row] = &[
-    pass("sroa"),
-    pass("instcombine"),
-    pass("simplifycfg"),
-    pass("dce").when(|it| it.level == O1),
-    pass("gvn").when(is_above_o1),
-    pass("sccp").with(|_| "no-ranges".into()).when(is_above_o1),
-    pass("memcpyopt").when(is_above_o1),
-    pass("sroa").when(is_above_o1),
-    pass("instcombine").when(is_above_o1),
-    pass("jump-threading").when(is_above_o1),
-    pass("simplifycfg").when(is_above_o1),
-];
-
-/// What runs last on the functions that are left. A loop transform that is off still follows a loop's hints.
-const OPTIMIZE: &[Row] = &[
-    pass("loop-rotate").with(|it| only_if(it.level == Oz, "no-header-duplication")),
-    pass("licm"),
-    pass("simple-loop-unswitch").with(|it| only_if(it.level == O3, "nontrivial")),
-    pass("indvars"),
-    pass("loop-idiom"),
-    pass("loop-deletion"),
-    pass("loop-unroll-and-jam").with(|_| "forced-only".into()),
-    // This only replaces short loops, as engines unroll the others.
-    pass("loop-unroll").with(|it| {
-        let size = if it.level == O3 { "O3" } else { "O2" };
-        format!("{size};no-partial;no-runtime{}", only_if(!is_on(it.loop_unrolling, it), ";forced-only"))
-    }),
-    pass("sroa"),
-    pass("gvn"),
-    pass("dse"),
-    // An unrolled inner loop leaves code that is invariant in the outer one. Looking again costs 2% of a compile.
-    pass("licm").when(|it| it.level == O3),
-    pass("instcombine"),
-    pass("simplifycfg"),
-    pass("loop-vectorize").with(|it| only_if(!is_on(it.loop_vectorization, it), "vectorize-forced-only")),
-    pass("slp-vectorizer").when(|it| is_on(it.slp_vectorization, it)),
-    pass("instcombine"),
-    pass("simplifycfg").with(|_| "switch-to-lookup".into()),
-];
-
-fn is_above_o1(tuning: &Tuning) -> bool {
-    tuning.level != O1
-}
-
-fn is_for_size(tuning: &Tuning) -> bool {
-    matches!(tuning.level, Os | Oz)
-}
 
 /// A transform that makes code larger is on at the levels for speed, unless the tuning says otherwise.
 fn is_on(choice: Option<bool>, tuning: &Tuning) -> bool {
@@ -188,7 +120,8 @@ pub(crate) struct Preset {
     pub name: &'static str,
     /// It can stand where a pass of this kind can.
     pub kind: PassKind,
-    rows: &'static [Row],
+    for_speed: &'static [Row],
+    for_size: &'static [Row],
 }
 
 impl Preset {
@@ -198,6 +131,6 @@ impl Preset {
 
     /// The pipeline text that it stands for.
     pub(crate) fn text(&self, tuning: &Tuning) -> String {
-        spell(self.rows, tuning)
+        spell(if matches!(tuning.level, Os | Oz) { self.for_size } else { self.for_speed }, tuning)
     }
 }

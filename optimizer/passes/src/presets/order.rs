@@ -13,7 +13,16 @@ enum Rule {
 
 use Rule::{IsFollowedBy, Prepares};
 
-const RULES: &[(&[Row], Rule, &str)] = &[
+/// The same table of the levels for speed and of those for size.
+type Tables = [&'static [Row]; 2];
+
+const DEFAULT: Tables = [speed::DEFAULT, size::DEFAULT];
+const TIDY: Tables = [speed::TIDY, size::TIDY];
+const INLINE: Tables = [speed::INLINE, size::INLINE];
+const SIMPLIFY: Tables = [speed::SIMPLIFY, size::SIMPLIFY];
+const OPTIMIZE: Tables = [speed::OPTIMIZE, size::OPTIMIZE];
+
+const RULES: &[(Tables, Rule, &str)] = &[
     (DEFAULT, Prepares("globaldce", "function"), "no time goes into functions that nothing calls"),
     (DEFAULT, Prepares("coro-early", "coro-split"), "a handle that is resumed as a coroutine suspends is a tail call"),
     (DEFAULT, Prepares("coro-split", "function"), "no other pass has to know that a frame may be gone at a suspension"),
@@ -64,9 +73,10 @@ impl Rule {
 
 #[test]
 fn the_presets_keep_their_ordering_rules() {
-    for &(rows, rule, reason) in RULES {
-        let verdict = |level| Some((level, rule.holds(rows, &Tuning { level, ..Tuning::default() })?));
-        let verdicts: Vec<_> = [O1, O2, O3, Os, Oz].into_iter().filter_map(verdict).collect();
+    for &([for_speed, for_size], rule, reason) in RULES {
+        let rows = |level| if matches!(level, Os | Oz) { for_size } else { for_speed };
+        let verdict = |level| Some((level, rule.holds(rows(level), &Tuning { level, ..Tuning::default() })?));
+        let verdicts: Vec<_> = [OptLevel::O1, O2, O3, Os, Oz].into_iter().filter_map(verdict).collect();
         assert!(!verdicts.is_empty(), "no level runs both passes of {rule:?}");
         for (level, holds) in verdicts {
             assert!(holds, "{level:?} breaks {rule:?}: {reason}");

@@ -1,0 +1,73 @@
+//! The default pipelines of `-O0` to `-O3`.
+
+use super::{Row, adaptor, is_on, only_if, pass};
+use crate::OptLevel::{O0, O1, O3};
+use crate::Tuning;
+
+pub(super) const DEFAULT: &[Row] = &[
+    pass("globaldce"),
+    pass("coro-early").always(),
+    pass("coro-split").with(|it| only_if(it.level != O0, "promote")).always(),
+    pass("coro-cleanup").always(),
+    adaptor("function", TIDY),
+    pass("globaldce"),
+    pass("function-attrs").when(is_above_o1),
+    adaptor("cgscc", INLINE),
+    pass("globaldce"),
+    adaptor("function", OPTIMIZE),
+];
+
+/// Makes the front end's output small before the inliner measures it and counts its calls.
+pub(super) const TIDY: &[Row] = &[pass("sroa"), pass("instcombine"), pass("simplifycfg")];
+
+pub(super) const INLINE: &[Row] = &[
+    pass("inline")
+        .with(|it| format!("threshold={};postpone", it.inline_threshold.unwrap_or(it.level.inline_threshold()))),
+    adaptor("function", SIMPLIFY),
+];
+
+/// What runs on each function once calls have been inlined into it.
+pub(super) const SIMPLIFY: &[Row] = &[
+    pass("sroa"),
+    pass("instcombine"),
+    pass("simplifycfg"),
+    pass("dce").when(|it| it.level == O1),
+    pass("gvn").when(is_above_o1),
+    pass("sccp").with(|_| "no-ranges".into()).when(is_above_o1),
+    pass("memcpyopt").when(is_above_o1),
+    pass("sroa").when(is_above_o1),
+    pass("instcombine").when(is_above_o1),
+    pass("jump-threading").when(is_above_o1),
+    pass("simplifycfg").when(is_above_o1),
+];
+
+/// What runs last on the functions that are left. A loop transform that is off still follows a loop's hints.
+pub(super) const OPTIMIZE: &[Row] = &[
+    pass("loop-rotate"),
+    pass("licm"),
+    pass("simple-loop-unswitch").with(|it| only_if(it.level == O3, "nontrivial")),
+    pass("indvars"),
+    pass("loop-idiom"),
+    pass("loop-deletion"),
+    pass("loop-unroll-and-jam").with(|_| "forced-only".into()),
+    // This only replaces short loops, as engines unroll the others.
+    pass("loop-unroll").with(|it| {
+        let size = if it.level == O3 { "O3" } else { "O2" };
+        format!("{size};no-partial;no-runtime{}", only_if(!is_on(it.loop_unrolling, it), ";forced-only"))
+    }),
+    pass("sroa"),
+    pass("gvn"),
+    pass("dse"),
+    // An unrolled inner loop leaves code that is invariant in the outer one. Looking again costs 2% of a compile.
+    pass("licm").when(|it| it.level == O3),
+    pass("instcombine"),
+    pass("simplifycfg"),
+    pass("loop-vectorize").with(|it| only_if(!is_on(it.loop_vectorization, it), "vectorize-forced-only")),
+    pass("slp-vectorizer").when(|it| is_on(it.slp_vectorization, it)),
+    pass("instcombine"),
+    pass("simplifycfg").with(|_| "switch-to-lookup".into()),
+];
+
+fn is_above_o1(tuning: &Tuning) -> bool {
+    tuning.level != O1
+}

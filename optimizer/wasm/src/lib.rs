@@ -63,8 +63,6 @@ pub fn compile(module: Module, options: &Options, executor: &dyn Executor) -> Re
         Output::Object => output::write_object(&lowered, options),
         Output::SideModule => output::write_side_module(&lowered, options),
     }?;
-    if cfg!(debug_assertions) {
-        output::validate(&wasm, options.output)?;
-    }
+    output::validate(&wasm, options.output)?;
     Ok(Compiled { wasm, listings: lowered.listings })
 }

@@ -1,153 +1,211 @@
-//! Has walrus write a finished or side module, and adds the debug information for where the code has then gone.
-
-use std::borrow::Cow;
-use std::sync::{Arc, OnceLock};
+//! Puts the sections of a finished or side module in order, and adds its names and debug information.
 
 use rustc_hash::FxHashMap;
-use walrus::{CodeTransform, FunctionId, IdsToIndices};
-use wasm_encoder::Section;
-use wasmparser::BinaryReader;
+use wasm_encoder::{
+    CodeSection, DataSection, ElementSection, ExportKind, ExportSection, Function, ImportSection, MemorySection,
+    Module, NameMap, NameSection, Section, StartSection,
+};
 
 use super::dwarf::{self, Target};
-use super::sections::{Marks, Numbering, custom_section};
+use super::sections::{self, Marks, Numbering, custom_section};
 use super::variables::{Entry, Variables};
 use super::{Lowered, source_map};
-use crate::code::{LinkerGlobal, SymbolId, opcode};
-use crate::{Error, Options};
+use crate::code::{Fixup, FixupKind, SymbolId, unsigned_leb};
+use crate::graph::NONE;
+use crate::{Error, Options, Output, Signature};
 
-/// The name of a last section without contents, which is cut off again. Only a section is told where the code went.
-const OBSERVER: &str = "moves";
+/// The most exports that all engines accept.
+const MOST_EXPORTS: usize = 100_000;
 
-#[derive(Debug)]
-struct Observer(Arc<OnceLock<Moves>>);
+/// Where the symbols of a module are in memory and in its table.
+pub(super) trait Addresses {
+    fn address(&self, id: SymbolId) -> u32;
 
-#[derive(Debug)]
-struct Moves {
-    /// The old and the new offset of each instruction that is left, in order.
-    instructions: Vec<(u32, u32)>,
-    bodies: FxHashMap<FunctionId, std::ops::Range<usize>>,
-    code_start: u32,
+    /// Appends the number for a fixup that names a function or a place in memory.
+    fn fill(&self, bytes: &mut Vec<u8>, fixup: &Fixup);
 }
 
-impl walrus::CustomSection for Observer {
-    fn name(&self) -> &str {
-        OBSERVER
+/// The functions that a writer makes, once all others have their numbers. They come last.
+pub(super) struct Added<'a> {
+    first: u32,
+    /// One without a signature takes and gives nothing.
+    functions: Vec<(String, Option<&'a Signature>, Function)>,
+}
+
+impl<'a> Added<'a> {
+    pub fn new(numbering: &Numbering) -> Self {
+        Self { first: (numbering.imported.len() + numbering.defined.len()) as u32, functions: Vec::new() }
     }
 
-    fn data(&self, _: &IdsToIndices) -> Cow<'_, [u8]> {
-        Cow::Borrowed(&[])
-    }
-
-    fn apply_code_transform(&mut self, transform: &CodeTransform) {
-        self.0.get_or_init(|| Moves {
-            instructions: transform.instruction_map.iter().map(|(from, to)| (from.data(), *to as u32)).collect(),
-            bodies: transform.function_ranges.iter().cloned().collect(),
-            code_start: transform.code_section_start as u32,
-        });
+    /// Ends the code, and gives the function's index.
+    pub fn add(&mut self, name: String, signature: Option<&'a Signature>, mut code: Function) -> u32 {
+        code.instructions().end();
+        self.functions.push((name, signature, code));
+        self.first + self.functions.len() as u32 - 1
     }
 }
 
-/// What a module was made from.
-pub(super) struct Bare<'a> {
+/// The name, kind and index of an export.
+pub(super) type Export<'a> = (&'a str, ExportKind, u32);
+
+/// What exports a symbol: a function, global or table as it is, and data as a global that holds its address.
+pub(super) fn export<'a>(
+    (name, id): (&'a str, SymbolId),
+    numbering: &Numbering,
+    variables: &mut Variables,
+    addresses: &dyn Addresses,
+) -> Export<'a> {
+    match numbering.function(id) {
+        NONE if variables.contains(Entry::Symbol(id)) => variables.export(name, Entry::Symbol(id)),
+        NONE => variables.export(name, Entry::Address(addresses.address(id))),
+        index => (name, ExportKind::Func, index),
+    }
+}
+
+pub(super) struct Parts<'a> {
     pub lowered: &'a Lowered,
-    pub numbering: &'a Numbering<'a>,
-    pub variables: &'a Variables<'a>,
-    /// The bytes that walrus read, and the id that it gave each function in them.
-    pub bytes: &'a [u8],
-    pub functions: &'a [FunctionId],
-    pub marks: Vec<Marks>,
-    /// The symbols that are kept, in order, and the address of one in memory.
+    /// The symbols that are kept, in order.
     pub symbols: &'a [SymbolId],
-    pub address: &'a dyn Fn(SymbolId) -> u32,
+    pub numbering: &'a Numbering<'a>,
+    pub variables: Variables<'a>,
+    pub addresses: &'a dyn Addresses,
+    /// The header, and any section that has to come before all others.
+    pub head: Module,
+    pub imports: ImportSection,
+    pub memories: MemorySection,
+    pub stack_top: u32,
+    pub exports: Vec<Export<'a>>,
+    pub start: Option<u32>,
+    pub elements: ElementSection,
+    pub added: Added<'a>,
+    pub data: DataSection,
 }
 
-/// The bytes of `module`, with `first` as its first section.
-pub(super) fn emit(
-    mut module: walrus::Module,
-    first: &[u8],
-    mut bare: Bare,
-    options: &Options,
-) -> Result<Vec<u8>, Error> {
-    const HEADER: usize = 8;
-    let moves = Arc::new(OnceLock::new());
-    if bare.lowered.source.is_some() {
-        module.customs.add(Observer(moves.clone()));
-    }
-    let mut bytes = module.emit_wasm();
-    let mut tail = Vec::new();
-    if let (Some(moves), Some(source)) = (moves.get(), &bare.lowered.source) {
-        custom_section(OBSERVER, &[]).append_to(&mut tail);
-        assert!(bytes.ends_with(&tail), "walrus writes custom sections last, in their order");
-        bytes.truncate(bytes.len() - std::mem::take(&mut tail).len());
+impl Parts<'_> {
+    pub fn emit(mut self, options: &Options) -> Result<Vec<u8>, Error> {
+        let mut module = std::mem::take(&mut self.head);
+        self.declare(&mut module, options.output)?;
+        let (code, mut starts, mut marks) = self.code();
+        add(&mut module, &code, code.len());
+        let first_body = (module.as_slice().len() - code.byte_len()) as u32;
+        starts.iter_mut().chain(marks.iter_mut().map(|it| &mut it.start)).for_each(|start| *start += first_body);
+        add(&mut module, &self.data, self.data.len());
+        if !options.strip_names {
+            module.section(&self.names());
+        }
+        module.section(&sections::producers());
+        for (name, contents) in &self.lowered.custom_sections {
+            module.section(&custom_section(name, contents));
+        }
+        module.section(&custom_section("target_features", &sections::target_features(self.lowered.features, false)));
 
-        let mut globals = FxHashMap::default();
-        let old_marks = std::mem::take(&mut bare.marks).into_iter();
-        let marks: Vec<Marks> =
-            old_marks.filter_map(|marks| moves.follow(marks, &bare, &bytes, &mut globals)).collect();
+        let mut bytes = module.finish();
+        let Some(source) = &self.lowered.source else { return Ok(bytes) };
         if options.debug_info {
-            let starts: FxHashMap<SymbolId, u32> =
-                marks.iter().map(|it| (it.id, it.start - moves.code_start)).collect();
-            let value = |target| match target {
-                Target::Code(id) => starts[&id],
-                Target::Data(id) => (bare.address)(id),
-                Target::Global(global) => bare.global_index(global, &globals),
-                Target::Section(_) => 0,
-            };
-            let is_relative = options.output == crate::Output::SideModule;
-            for mut section in dwarf::write(source, bare.lowered, bare.symbols, &marks, is_relative)? {
-                section.apply(value);
-                custom_section(section.id.name(), &section.bytes).append_to(&mut tail);
+            // Addresses count from the number of functions, with which the section starts.
+            let mut count = Vec::new();
+            unsigned_leb(&mut count, code.len());
+            let origin = first_body - count.len() as u32;
+            let starts: FxHashMap<SymbolId, u32> = marks.iter().map(|it| (it.id, it.start - origin)).collect();
+            let is_relative = options.output == Output::SideModule;
+            for mut section in dwarf::write(source, self.lowered, self.symbols, &marks, is_relative)? {
+                section.apply(|target| match target {
+                    Target::Code(id) => starts[&id],
+                    Target::Data(id) => self.addresses.address(id),
+                    Target::Global(global) => self.variables.index(Entry::Linker(global)),
+                    Target::Section(_) => 0,
+                });
+                custom_section(section.id.name(), &section.bytes).append_to(&mut bytes);
             }
         }
         if let Some(url) = &options.source_map {
-            let starts = moves.bodies.values().map(|body| body.start);
-            source_map::append(&source.cx, bare.lowered, url, starts, &marks, first.len(), &mut tail);
+            source_map::append(&source.cx, self.lowered, url, &starts, &marks, &mut bytes);
         }
+        Ok(bytes)
     }
-    if !first.is_empty() {
-        bytes.splice(HEADER..HEADER, first.iter().copied());
-    }
-    bytes.extend(tail);
-    Ok(bytes)
-}
 
-impl Bare<'_> {
-    /// A global that no code names has only stayed in a side module, where it has its old index.
-    fn global_index(&self, global: LinkerGlobal, moved: &FxHashMap<u32, u32>) -> u32 {
-        let old = self.variables.index(Entry::Linker(global));
-        moved.get(&old).copied().unwrap_or(old)
-    }
-}
-
-impl Moves {
-    /// The marks of a function in the new `bytes`, if it is left. Adds to the new index of each global that it reads.
-    fn follow(&self, old: Marks, bare: &Bare, bytes: &[u8], globals: &mut FxHashMap<u32, u32>) -> Option<Marks> {
-        let body = self.bodies.get(&bare.functions[bare.numbering.function(old.id) as usize])?;
-        let position = |offset: u32| self.instructions.partition_point(|&(from, _)| from < old.start + offset);
-        let own = position(0)..position(*old.runs.last()?);
-        let mut locals = FxHashMap::default();
-        for &(from, to) in &self.instructions[own.clone()] {
-            let (old, new) = (&bare.bytes[from as usize..], &bytes[to as usize..]);
-            let indices = match &old[..1] {
-                code if code == opcode::LOCAL_GET.bytes() || code == opcode::LOCAL_TEE.bytes() => &mut locals,
-                code if code == opcode::GLOBAL_GET.bytes() => &mut *globals,
-                _ => continue,
+    /// Adds the sections that come before the code.
+    fn declare(&self, module: &mut Module, output: Output) -> Result<(), Error> {
+        let numbering = self.numbering;
+        let (mut types, mut functions) = (numbering.type_section(), numbering.function_section());
+        let mut plain = numbering.find_type(&Signature::default());
+        for (_, signature, _) in &self.added.functions {
+            let add_plain = || {
+                types.ty().function([], []);
+                types.len() - 1
             };
-            let [old, new] = [old, new].map(|code| BinaryReader::new(&code[1..], 0).read_var_u32().ok());
-            indices.extend(old.zip(new));
+            functions.function(
+                signature.map_or_else(|| *plain.get_or_insert_with(add_plain), |it| numbering.type_index(it)),
+            );
         }
-        let parameters = bare.lowered.symbol(old.id).function()?.signature.params.len() as u32;
-        locals.extend((0..parameters).map(|index| (index, index)));
-        // Code that cannot be reached is gone, so a run there is empty.
-        let moved = |&offset: &u32| match position(offset) {
-            index if index < own.end => self.instructions[index].1 - body.start as u32,
-            _ => body.len() as u32,
-        };
-        Some(Marks {
-            id: old.id,
-            start: body.start as u32,
-            runs: old.runs.iter().map(moved).collect(),
-            locals: Some(locals),
-        })
+        add(module, &types, types.len());
+        add(module, &self.imports, self.imports.len());
+        add(module, &functions, functions.len());
+        self.variables.define_tables(module);
+        add(module, &self.memories, self.memories.len());
+        if output == Output::Module {
+            numbering.define_tags(module);
+        }
+        self.variables.define_globals(module, self.stack_top);
+        let (mut exports, count) = (ExportSection::new(), self.exports.len());
+        if count > MOST_EXPORTS {
+            return Err(Error::new(format!(
+                "the module would have {count} exports, and engines accept {MOST_EXPORTS}; name fewer with `--export`"
+            )));
+        }
+        self.exports.iter().for_each(|&(name, kind, index)| _ = exports.export(name, kind, index));
+        module.section(&exports);
+        if let Some(function_index) = self.start {
+            module.section(&StartSection { function_index });
+        }
+        add(module, &self.elements, self.elements.len());
+        Ok(())
+    }
+
+    /// The section, the offset of each body after the first's size, and the marks of those with debug information.
+    fn code(&self) -> (CodeSection, Vec<u32>, Vec<Marks>) {
+        let (mut section, mut bytes, mut starts, mut marked) = (CodeSection::new(), Vec::new(), Vec::new(), Vec::new());
+        let numbering = self.numbering;
+        for (id, body) in numbering.defined.iter().filter_map(|&id| Some((id, self.lowered.symbol(id).body()?))) {
+            let mut runs = Vec::new();
+            bytes.clear();
+            body.splice(&mut bytes, |bytes, fixup| match fixup.kind {
+                FixupKind::Signature => {
+                    unsigned_leb(bytes, numbering.type_index(&body.signatures[fixup.target as usize]));
+                }
+                FixupKind::Tag => unsigned_leb(bytes, numbering.tag(fixup.target)),
+                FixupKind::Location => runs.push(bytes.len() as u32),
+                _ if let Some(entry) = Entry::of(fixup) => unsigned_leb(bytes, self.variables.index(entry)),
+                _ => self.addresses.fill(bytes, fixup),
+            });
+            let start = (section.raw(&bytes).byte_len() - bytes.len()) as u32;
+            starts.push(start);
+            if body.debug.is_some() {
+                runs.push(bytes.len() as u32);
+                marked.push(Marks { id, start, runs });
+            }
+        }
+        for (_, _, code) in &self.added.functions {
+            starts.push((section.function(code).byte_len() - code.byte_len()) as u32);
+        }
+        (section, starts, marked)
+    }
+
+    fn names(&self) -> NameSection {
+        let (mut section, mut functions) = (NameSection::new(), NameMap::new());
+        let own =
+            self.numbering.imported.iter().chain(&self.numbering.defined).map(|&id| &self.lowered.symbol(id).name);
+        let names = own.chain(self.added.functions.iter().map(|(name, ..)| name));
+        (0..).zip(names).for_each(|(index, name)| functions.append(index, name));
+        section.functions(&functions);
+        self.variables.add_names(&mut section);
+        section
+    }
+}
+
+/// Adds a section of `count` entries, unless it has none.
+fn add(module: &mut Module, section: &impl Section, count: u32) {
+    if count > 0 {
+        module.section(section);
     }
 }

@@ -1,21 +1,18 @@
 //! Writes a module that runs as it is.
 //!
 //! The stack comes first in memory, so that an overflow traps instead of reaching the data; then come the data and,
-//! from `__heap_base`, free memory. Only what the exports and constructors reach is kept. The bodies are already
-//! encoded, so walrus reads and validates them as a bare module, and the rest is built on that.
+//! from `__heap_base`, free memory. Only what the exports and constructors reach is kept.
 
 use std::ops::Range;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-use walrus::ir::Value;
-use walrus::{ConstExpr, DataKind, ExportItem, FunctionId, ModuleConfig, RawCustomSection};
-use wasm_encoder::{ImportSection, MemorySection, MemoryType};
+use rustc_hash::FxHashSet;
+use wasm_encoder::{ConstExpr, DataSection, ExportKind, ImportSection, MemorySection, MemoryType, Module};
 
-use super::emit::{Bare, emit};
+use super::emit::{Added, Addresses, Export, Parts, export};
 use super::memory::{self, Memory, Pieces};
-use super::sections::{self, Marks, Numbering};
+use super::sections::{self, Numbering};
 use super::variables::{Entry, Used, Variables};
-use super::{Binding, Content, DEFAULT_IMPORT_MODULE, Lowered, Symbol, start};
+use super::{Binding, Content, DEFAULT_IMPORT_MODULE, Lowered, Symbol};
 use crate::code::{
     FUNCTION_TABLE_NAME as TABLE, Fixup, FixupKind, LinkerGlobal, SymbolId, opcode, signed_leb, unsigned_leb,
 };
@@ -24,8 +21,6 @@ use crate::{Error, Features, Options, Output};
 
 /// The alignment of the stack pointer and of the heap.
 const STACK_ALIGN: u32 = 16;
-/// The most exports that all engines accept.
-const MOST_EXPORTS: usize = 100_000;
 
 const PAGE: u32 = 1 << 16;
 const STACK_POINTER: Entry = Entry::Linker(LinkerGlobal::StackPointer);
@@ -48,13 +43,13 @@ pub(crate) const LINKER_SYMBOLS: [&str; 11] = [
 pub(crate) fn write_module(lowered: &Lowered, options: &Options) -> Result<Vec<u8>, Error> {
     let exports = exports(lowered, options)?;
     let exported: FxHashSet<SymbolId> = exports.iter().map(|&(_, id)| id).collect();
-    let mut symbols = lowered.reachable(|id, symbol| {
-        exported.contains(&id) || Some(id) == lowered.call_ctors || memory::is_found_by_section(symbol)
-    });
+    let call_ctors = lowered.call_ctors.filter(|_| !lowered.constructors.is_empty());
+    let mut symbols =
+        lowered.reachable(|id, symbol| exported.contains(&id) || Some(id) == call_ctors || is_kept_data(symbol));
     // A module that calls one of these, or whose user asks for it, has chosen the time.
     let is_left_to_us =
         |&id: &SymbolId| !lowered.refers_to(&symbols, id) && !options.exports.contains(&lowered.symbol(id).name);
-    let constructors = lowered.call_ctors.filter(|_| !lowered.constructors.is_empty()).filter(is_left_to_us);
+    let constructors = call_ctors.filter(is_left_to_us);
     let destructors = lowered.call_dtors.filter(is_left_to_us);
     // A weak function that nothing defines has the null address, and calling it traps.
     symbols.retain(|&id| !is_absent_function(lowered.symbol(id)));
@@ -62,34 +57,46 @@ pub(crate) fn write_module(lowered: &Lowered, options: &Options) -> Result<Vec<u
     let memory = Memory::new(lowered, &symbols, stack_top)?;
     let heap_base = memory.end.checked_next_multiple_of(STACK_ALIGN).ok_or_else(memory::too_large)?;
     let numbering = Numbering::new(lowered, &symbols);
-    let used = Used::new(lowered, &symbols).linker_globals.into_iter().map(Entry::Linker);
-    let defined = [Entry::FunctionTable, STACK_POINTER].into_iter().chain(used).collect();
-    let variables = Variables::new(lowered, &symbols, Vec::new(), defined, numbering.table.len() + 1);
     let limits = memory_type(heap_base, options)?;
-    let mut writer = Writer { lowered, options, numbering, variables, memory, limits, stack_top, heap_base };
+    let mut writer = Writer { lowered, options, numbering, memory, limits, stack_top, heap_base };
     writer.define_missing_data(&symbols)?;
 
-    let (bare, marks) = writer.bare_module();
-    let mut module = read_bare_module(&bare, options)?;
-    // Imports are read first, and every function in the order of its index.
-    let functions: Vec<FunctionId> = module.funcs.iter().map(walrus::Function::id).collect();
-    let items = writer.variables.items(&module);
-    name_functions(&mut module, &functions, lowered, &writer.numbering);
-    name_variables(&mut module, &items, lowered);
-    let gaps = writer.add_data(&mut module);
-    module.exports.add("memory", only_memory(&module));
-    export_symbols(&mut module, &exports, &writer.numbering, &functions, &items, |id| writer.address(id));
-    writer.add_linker_exports(&mut module, &items, &exports);
-    check_exports(&module)?;
-    let function = |id: Option<SymbolId>| functions.get(writer.numbering.function(id?) as usize).copied();
-    start::arrange(&mut module, function(constructors), function(destructors));
-    start::clear_first(&mut module, &gaps);
-    add_custom_sections(&mut module, lowered);
-    walrus::passes::gc::run(&mut module);
-    let (numbering, variables, address) = (&writer.numbering, &writer.variables, &|id| writer.address(id));
-    let bare =
-        Bare { lowered, numbering, variables, bytes: &bare, functions: &functions, marks, symbols: &symbols, address };
-    emit(module, &[], bare, options)
+    let (numbering, mut variables) = (&writer.numbering, writer.variables(&symbols));
+    let (mut imports, mut memories) = (ImportSection::new(), MemorySection::new());
+    numbering.import_functions(&mut imports);
+    variables.import(&mut imports);
+    if options.import_memory {
+        imports.import(DEFAULT_IMPORT_MODULE, "memory", limits);
+    } else {
+        memories.memory(limits);
+    }
+    let table = if numbering.table.is_empty() { 0 } else { variables.index(Entry::FunctionTable) };
+    let (exports, (data, gaps)) = (writer.all_exports(&exports, &mut variables), writer.data());
+    let mut parts = Parts {
+        lowered,
+        symbols: &symbols,
+        numbering,
+        variables,
+        addresses: &writer,
+        head: Module::new(),
+        imports,
+        memories,
+        stack_top,
+        exports,
+        start: None,
+        elements: sections::element_section(table, &numbering.table),
+        added: Added::new(numbering),
+        data,
+    };
+    let [constructors, destructors] = [constructors, destructors].map(|id| Some(numbering.function(id?)));
+    parts.arrange_start(constructors, destructors);
+    parts.clear_first(&gaps);
+    parts.emit(options)
+}
+
+/// Whether it is data that stays although nothing names it. No function or global could be found in that way.
+pub(super) fn is_kept_data(symbol: &Symbol) -> bool {
+    symbol.retained && symbol.segment().is_some() || memory::is_found_by_section(symbol)
 }
 
 /// The limits of a memory of which the module itself takes `needed` bytes.
@@ -107,27 +114,6 @@ fn memory_type(needed: u32, options: &Options) -> Result<MemoryType, Error> {
     };
     let minimum = pages("initial", options.initial_memory, least.minimum)?.unwrap_or(least.minimum);
     Ok(MemoryType { minimum, maximum: pages("maximum", options.max_memory, minimum)?, ..least })
-}
-
-pub(super) fn read_bare_module(bytes: &[u8], options: &Options) -> Result<walrus::Module, Error> {
-    let invalid = |error| Error::new(format!("the module is beyond what engines accept: {error:#}"));
-    let mut config = ModuleConfig::new();
-    config
-        .preserve_code_transform(options.source_map.is_some() || options.debug_info)
-        .generate_name_section(!options.strip_names);
-    let mut module = config.parse(bytes).map_err(invalid)?;
-    module.producers.clear();
-    module.producers.add_processed_by(sections::PRODUCER.0, sections::PRODUCER.1);
-    Ok(module)
-}
-
-pub(super) fn check_exports(module: &walrus::Module) -> Result<(), Error> {
-    match module.exports.iter().count() {
-        ..=MOST_EXPORTS => Ok(()),
-        count => Err(Error::new(format!(
-            "the module would have {count} exports, and engines accept {MOST_EXPORTS}; name fewer with `--export`"
-        ))),
-    }
 }
 
 fn is_absent_function(symbol: &Symbol) -> bool {
@@ -164,14 +150,47 @@ struct Writer<'a> {
     lowered: &'a Lowered,
     options: &'a Options,
     numbering: Numbering<'a>,
-    variables: Variables<'a>,
     memory: Memory,
     limits: MemoryType,
     stack_top: u32,
     heap_base: u32,
 }
 
-impl Writer<'_> {
+impl Addresses for Writer<'_> {
+    fn address(&self, id: SymbolId) -> u32 {
+        let (target, offset) = self.lowered.resolve(id);
+        self.memory.addresses[target as usize].wrapping_add(offset)
+    }
+
+    fn fill(&self, bytes: &mut Vec<u8>, fixup: &Fixup) {
+        match fixup.kind {
+            FixupKind::Function => match self.numbering.function(fixup.target) {
+                NONE => {
+                    bytes.pop();
+                    bytes.extend(opcode::UNREACHABLE.bytes());
+                }
+                index => unsigned_leb(bytes, index),
+            },
+            FixupKind::Offset => unsigned_leb(bytes, self.pointer(fixup)),
+            _ => signed_leb(bytes, (self.pointer(fixup) as i32).into()),
+        }
+    }
+}
+
+impl<'a> Writer<'a> {
+    fn is_asked_for(&self, name: &str) -> bool {
+        self.options.exports.iter().any(|it| it == name)
+    }
+
+    /// The table and the linker's globals are there only if the code or the user needs them.
+    fn variables(&self, symbols: &[SymbolId]) -> Variables<'a> {
+        let (used, slots) = (Used::new(self.lowered, symbols), self.numbering.table.len());
+        let table = (used.function_table || slots > 0 || self.is_asked_for(TABLE)).then_some(Entry::FunctionTable);
+        let stack_pointer = self.is_asked_for("__stack_pointer").then_some(STACK_POINTER);
+        let defined = table.into_iter().chain(stack_pointer).chain(used.linker_globals.into_iter().map(Entry::Linker));
+        Variables::new(self.lowered, symbols, Vec::new(), defined.collect(), slots + 1)
+    }
+
     /// Gives addresses to the data symbols that a linker would define.
     fn define_missing_data(&mut self, symbols: &[SymbolId]) -> Result<(), Error> {
         for &id in symbols {
@@ -200,11 +219,6 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn address(&self, id: SymbolId) -> u32 {
-        let (target, offset) = self.lowered.resolve(id);
-        self.memory.addresses[target as usize].wrapping_add(offset)
-    }
-
     /// The number for a fixup that names a place in memory or in the table.
     fn pointer(&self, fixup: &Fixup) -> u32 {
         match fixup.kind {
@@ -213,41 +227,8 @@ impl Writer<'_> {
         }
     }
 
-    /// The code, and what it refers to by index.
-    fn bare_module(&self) -> (Vec<u8>, Vec<Marks>) {
-        let numbering = &self.numbering;
-        let mut imports = ImportSection::new();
-        numbering.import_functions(&mut imports);
-        self.variables.import(&mut imports);
-        if self.options.import_memory {
-            imports.import(DEFAULT_IMPORT_MODULE, "memory", self.limits);
-        }
-        let mut module = wasm_encoder::Module::new();
-        module.section(&numbering.type_section()).section(&imports).section(&numbering.function_section());
-        self.variables.define_tables(&mut module);
-        if !self.options.import_memory {
-            module.section(MemorySection::new().memory(self.limits));
-        }
-        numbering.define_tags(&mut module);
-        self.variables.define_globals(&mut module, self.stack_top);
-        if !numbering.table.is_empty() {
-            module.section(&sections::element_section(self.variables.index(Entry::FunctionTable), &numbering.table));
-        }
-        numbering.finish_with_code(module, &self.variables, &|bytes, fixup| match fixup.kind {
-            FixupKind::Function => match numbering.function(fixup.target) {
-                NONE => {
-                    bytes.pop();
-                    bytes.extend(opcode::UNREACHABLE.bytes());
-                }
-                index => unsigned_leb(bytes, index),
-            },
-            FixupKind::Offset => unsigned_leb(bytes, self.pointer(fixup)),
-            _ => signed_leb(bytes, (self.pointer(fixup) as i32).into()),
-        })
-    }
-
-    /// Gives the stretches that have to be cleared, as an imported memory may hold anything.
-    fn add_data(&self, module: &mut walrus::Module) -> Vec<Range<u32>> {
+    /// Also gives the stretches that have to be cleared, as an imported memory may hold anything.
+    fn data(&self) -> (DataSection, Vec<Range<u32>>) {
         let mut pieces = Pieces::default();
         for (id, segment) in self.memory.placed.iter().filter_map(|&id| Some((id, self.lowered.symbol(id).segment()?)))
         {
@@ -263,99 +244,31 @@ impl Writer<'_> {
         } else {
             Vec::new()
         };
-        let memory = only_memory(module);
+        let mut section = DataSection::new();
         for (address, bytes) in pieces.0 {
-            let data = module.data.add(DataKind::Active { memory, offset: constant(address) }, bytes);
-            module.memories.get_mut(memory).data_segments.insert(data);
+            section.active(0, &ConstExpr::i32_const(address as i32), bytes);
         }
-        gaps
+        (section, gaps)
     }
 
-    fn add_linker_exports(
-        &self,
-        module: &mut walrus::Module,
-        items: &FxHashMap<Entry, ExportItem>,
-        exports: &[(&str, SymbolId)],
-    ) {
-        let heap_base = address_item(module, self.heap_base);
-        module.exports.add("__heap_base", heap_base);
+    /// The program's `own` exports, and those that a linker adds.
+    fn all_exports(&self, own: &[(&'a str, SymbolId)], variables: &mut Variables) -> Vec<Export<'a>> {
+        let mut exports = vec![("memory", ExportKind::Memory, 0)];
+        exports.extend(own.iter().map(|&it| export(it, &self.numbering, variables, self)));
+        exports.push(variables.export("__heap_base", Entry::Address(self.heap_base)));
         // The host needs a tag to throw an exception that the module catches, or to look into one.
-        let tags: Vec<walrus::TagId> = module.tags.iter().map(walrus::Tag::id).collect();
-        for (tag, id) in self.numbering.tags.iter().zip(tags) {
-            if exports.iter().all(|&(name, _)| name != tag.name()) {
-                module.exports.add(tag.name(), ExportItem::Tag(id));
+        for (index, tag) in (0..).zip(&self.numbering.tags) {
+            if own.iter().all(|&(name, _)| name != tag.name()) {
+                exports.push((tag.name(), ExportKind::Tag, index));
             }
         }
         // The host can only call a function pointer that it is given through the table.
-        let is_asked_for = |name: &str| self.options.exports.iter().any(|it| it == name);
-        if !self.numbering.table.is_empty() || is_asked_for(TABLE) {
-            module.exports.add(TABLE, items[&Entry::FunctionTable]);
+        if !self.numbering.table.is_empty() || self.is_asked_for(TABLE) {
+            exports.push(variables.export(TABLE, Entry::FunctionTable));
         }
-        if is_asked_for("__stack_pointer") {
-            module.exports.add("__stack_pointer", items[&STACK_POINTER]);
+        if self.is_asked_for("__stack_pointer") {
+            exports.push(variables.export("__stack_pointer", STACK_POINTER));
         }
+        exports
     }
-}
-
-fn address_item(module: &mut walrus::Module, address: u32) -> ExportItem {
-    ExportItem::Global(module.globals.add_local(walrus::ValType::I32, false, false, constant(address)))
-}
-
-/// Exports functions, globals and tables as they are, and data as a global that holds its address.
-pub(super) fn export_symbols(
-    module: &mut walrus::Module,
-    exports: &[(&str, SymbolId)],
-    numbering: &Numbering,
-    functions: &[FunctionId],
-    items: &FxHashMap<Entry, ExportItem>,
-    address: impl Fn(SymbolId) -> u32,
-) {
-    for &(name, id) in exports {
-        let function = functions.get(numbering.function(id) as usize).map(|&id| ExportItem::Function(id));
-        let item =
-            function.or(items.get(&Entry::Symbol(id)).copied()).unwrap_or_else(|| address_item(module, address(id)));
-        module.exports.add(name, item);
-    }
-}
-
-fn name_variables(module: &mut walrus::Module, items: &FxHashMap<Entry, ExportItem>, lowered: &Lowered) {
-    for (entry, item) in items {
-        let name = match *entry {
-            Entry::Linker(global) => global.name().into(),
-            Entry::Symbol(id) => lowered.symbol(id).name.clone(),
-            _ => continue,
-        };
-        match *item {
-            ExportItem::Global(id) => module.globals.get_mut(id).name = Some(name),
-            ExportItem::Table(id) => module.tables.get_mut(id).name = Some(name),
-            _ => {}
-        }
-    }
-}
-
-/// `functions` has every function of `module`, by its index.
-pub(super) fn name_functions(
-    module: &mut walrus::Module,
-    functions: &[FunctionId],
-    lowered: &Lowered,
-    numbering: &Numbering,
-) {
-    for (&function, &id) in functions.iter().zip(numbering.imported.iter().chain(&numbering.defined)) {
-        module.funcs.get_mut(function).name = Some(lowered.symbol(id).name.clone());
-    }
-}
-
-pub(super) fn add_custom_sections(module: &mut walrus::Module, lowered: &Lowered) {
-    let features = ("target_features".into(), sections::target_features(lowered.features, false));
-    for (name, data) in lowered.custom_sections.iter().cloned().chain([features]) {
-        module.customs.add(RawCustomSection { name, data });
-    }
-}
-
-pub(super) fn only_memory(module: &walrus::Module) -> walrus::MemoryId {
-    module.memories.iter().next().expect("the bare module has a memory").id()
-}
-
-pub(super) fn constant(address: u32) -> ConstExpr {
-    ConstExpr::Value(Value::I32(address as i32))
 }

@@ -213,9 +213,9 @@ impl Lowered {
         symbols.iter().any(|&id| self.symbol(id).references().any(|used| used == target))
     }
 
-    /// The symbols that the roots, the constructors and whatever is retained or exported by name lead to, in order.
+    /// The symbols that the roots, the constructors and whatever is exported by name lead to, in order.
     fn reachable(&self, is_root: impl Fn(SymbolId, &Symbol) -> bool) -> Vec<SymbolId> {
-        let must_stay = |symbol: &Symbol| symbol.retained || symbol.function().is_some_and(|f| f.export_name.is_some());
+        let must_stay = |symbol: &Symbol| symbol.function().is_some_and(|f| f.export_name.is_some());
         let roots = (0..).zip(&self.symbols).filter(|&(id, symbol)| must_stay(symbol) || is_root(id, symbol));
         let mut work: Vec<SymbolId> =
             roots.map(|(id, _)| id).chain(self.constructors.iter().map(|&(_, id)| id)).collect();

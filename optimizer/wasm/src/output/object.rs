@@ -2,7 +2,7 @@
 //!
 //! Every number that the linker changes is five bytes long in code, and has an entry in a `reloc.*` section.
 
-use wasm_encoder::{Encode, ExportKind, ExportSection, ImportSection, ProducersField, ProducersSection, Section};
+use wasm_encoder::{Encode, ExportKind, ExportSection, ImportSection, Section};
 
 use super::dwarf::{self, Target};
 use super::linking::{DebugSymbols, SymbolIndices};
@@ -18,7 +18,7 @@ const DATA_SECTION: u8 = 11;
 const PADDED: usize = 5;
 
 pub(crate) fn write_object(lowered: &Lowered, options: &Options) -> Result<Vec<u8>, Error> {
-    let symbols = lowered.reachable(|_, symbol| symbol.is_defined());
+    let symbols = lowered.reachable(|_, symbol| symbol.is_defined() || symbol.retained);
     let is_vector_global =
         |symbol: &&Symbol| symbol.variable().is_some_and(|it| it.is_defined && it.ty == ValType::V128);
     if let Some(Symbol { name, .. }) = lowered.symbols.iter().find(is_vector_global) {
@@ -79,8 +79,7 @@ pub(crate) fn write_object(lowered: &Lowered, options: &Options) -> Result<Vec<u
     custom_section("reloc.CODE", &code.relocation_section(code_index)).append_to(&mut tail);
     custom_section("reloc.DATA", &data.relocation_section(code_index + 1)).append_to(&mut tail);
     tail.extend(debug_relocations);
-    let (producer, version) = sections::PRODUCER;
-    ProducersSection::new().field("processed-by", ProducersField::new().value(producer, version)).append_to(&mut tail);
+    sections::producers().append_to(&mut tail);
     custom_section("target_features", &sections::target_features(lowered.features, lowered.assumes_one_thread))
         .append_to(&mut tail);
 
@@ -248,7 +247,7 @@ impl Writer<'_> {
             });
             if self.lowered.symbol(id).debug().is_some_and(|info| !info.scopes.is_empty()) {
                 runs.push((out.bytes.len() - start) as u32);
-                marked.push(Marks { id, start: start as u32, runs, locals: None });
+                marked.push(Marks { id, start: start as u32, runs });
             }
         }
         (out, marked)

@@ -4,18 +4,14 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 use wasm_encoder::{
-    CodeSection, CustomSection, Encode, EntityType, FunctionSection, ImportSection, TagKind, TagSection, TagType,
-    TypeSection,
+    CustomSection, Encode, EntityType, FunctionSection, ImportSection, ProducersField, ProducersSection, TagKind,
+    TagSection, TagType, TypeSection,
 };
 
-use super::variables::{Entry, Variables};
 use super::{DEFAULT_IMPORT_MODULE, Lowered};
-use crate::code::{Fixup, FixupKind, SymbolId, Tag, unsigned_leb};
+use crate::code::{FixupKind, SymbolId, Tag};
 use crate::graph::NONE;
 use crate::{Features, Signature, ValType};
-
-/// The producer that both outputs name.
-pub(super) const PRODUCER: (&str, &str) = ("llathe", env!("CARGO_PKG_VERSION"));
 
 /// Where the code of a function with debug information lies.
 pub(super) struct Marks {
@@ -24,8 +20,6 @@ pub(super) struct Marks {
     pub start: u32,
     /// The offset in the body of each run, and last of its end.
     pub runs: Vec<u32>,
-    /// The new number of each local that is left, if they have been numbered again.
-    pub locals: Option<FxHashMap<u32, u32>>,
 }
 
 pub(super) struct Numbering<'a> {
@@ -103,37 +97,6 @@ impl<'a> Numbering<'a> {
         }
     }
 
-    /// Ends a module that is not an object with its code. `fill` writes the numbers for functions and addresses.
-    /// Gives the bytes, and the offsets in them of the runs of each function that has debug information.
-    pub fn finish_with_code(
-        &self,
-        mut module: wasm_encoder::Module,
-        variables: &Variables,
-        fill: &dyn Fn(&mut Vec<u8>, &Fixup),
-    ) -> (Vec<u8>, Vec<Marks>) {
-        let (mut section, mut bytes, mut marked) = (CodeSection::new(), Vec::new(), Vec::new());
-        for (id, body) in self.defined.iter().filter_map(|&id| Some((id, self.lowered.symbol(id).body()?))) {
-            let mut runs = Vec::new();
-            bytes.clear();
-            body.splice(&mut bytes, |bytes, fixup| match fixup.kind {
-                FixupKind::Signature => unsigned_leb(bytes, self.type_index(&body.signatures[fixup.target as usize])),
-                FixupKind::Tag => unsigned_leb(bytes, self.tag(fixup.target)),
-                FixupKind::Location => runs.push(bytes.len() as u32),
-                _ if let Some(entry) = Entry::of(fixup) => unsigned_leb(bytes, variables.index(entry)),
-                _ => fill(bytes, fixup),
-            });
-            let start = section.raw(&bytes).byte_len() - bytes.len();
-            if body.debug.is_some() {
-                runs.push(bytes.len() as u32);
-                marked.push(Marks { id, start: start as u32, runs, locals: None });
-            }
-        }
-        module.section(&section);
-        let bytes = module.finish();
-        marked.iter_mut().for_each(|marks| marks.start += (bytes.len() - section.byte_len()) as u32);
-        (bytes, marked)
-    }
-
     /// The index of a function, or `NONE`.
     pub fn function(&self, id: SymbolId) -> u32 {
         self.function_of[self.lowered.resolve(id).0 as usize]
@@ -145,6 +108,10 @@ impl<'a> Numbering<'a> {
 
     pub fn type_index(&self, signature: &Signature) -> u32 {
         self.type_of[signature]
+    }
+
+    pub fn find_type(&self, signature: &Signature) -> Option<u32> {
+        self.type_of.get(signature).copied()
     }
 
     pub fn type_section(&self) -> TypeSection {
@@ -179,6 +146,12 @@ impl<'a> Numbering<'a> {
 
 pub(super) fn custom_section<'a>(name: &'a str, data: &'a [u8]) -> CustomSection<'a> {
     CustomSection { name: Cow::Borrowed(name), data: Cow::Borrowed(data) }
+}
+
+pub(super) fn producers() -> ProducersSection {
+    let mut section = ProducersSection::new();
+    section.field("processed-by", ProducersField::new().value("llathe", env!("CARGO_PKG_VERSION")));
+    section
 }
 
 /// The contents of the `target_features` section. It can forbid a linker to let threads share the memory.

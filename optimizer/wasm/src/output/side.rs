@@ -4,16 +4,15 @@
 //! global: a base for what the module defines, and an entry of `GOT.mem` or `GOT.func` for what it does not.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use walrus::ir::{BinaryOp, MemArg, StoreKind};
-use walrus::{ConstExpr, DataKind, FunctionBuilder, FunctionId, GlobalId, InstrSeqBuilder};
-use wasm_encoder::{ElementSection, Elements, Encode, ImportSection, Section};
-
-use super::emit::{Bare, emit};
-use super::finished::{
-    add_custom_sections, check_exports, export_symbols, exports, name_functions, only_memory, read_bare_module,
+use wasm_encoder::{
+    ConstExpr, DataSection, ElementSection, Elements, Encode, ExportKind, Function, ImportSection, MemArg,
+    MemorySection, Module,
 };
-use super::memory::{self, Memory};
-use super::sections::{self, Marks, Numbering};
+
+use super::emit::{Added, Addresses, Parts, export};
+use super::finished::{exports, is_kept_data};
+use super::memory::Memory;
+use super::sections::{self, Numbering};
 use super::variables::{Entry, Used, Variables};
 use super::{Binding, DEFAULT_IMPORT_MODULE, Lowered, Runs};
 use crate::code::{Fixup, FixupKind, LinkerGlobal, SymbolId, opcode, signed_leb, unsigned_leb};
@@ -24,6 +23,7 @@ const MEMORY_BASE: u32 = 1;
 const TABLE_BASE: u32 = 2;
 const FIRST_ENTRY: u32 = 3;
 
+const RELOCATE: &str = "__wasm_apply_data_relocs";
 /// The names for the start of the module's own memory. Any address of its own will do to register destructors by.
 const OWN_START: [&str; 2] = ["__dso_handle", "__memory_base"];
 /// A longer run of zeros is made when the module is loaded, and not stored.
@@ -44,7 +44,7 @@ pub(crate) fn write_side_module(lowered: &Lowered, options: &Options) -> Result<
     let variables = (0..).zip(&lowered.symbols).filter(|&(id, it)| it.public && is_variable(id));
     exports.extend(variables.filter(|_| options.exports.is_empty()).map(|(id, symbol)| (&*symbol.name, id)));
     let exported: FxHashSet<SymbolId> = exports.iter().map(|&(_, id)| id).collect();
-    let symbols = lowered.reachable(|id, symbol| exported.contains(&id) || memory::is_found_by_section(symbol));
+    let symbols = lowered.reachable(|id, symbol| exported.contains(&id) || is_kept_data(symbol));
     let (numbering, memory) = (Numbering::new(lowered, &symbols), Memory::new(lowered, &symbols, 0)?);
     let mut writer = Writer { lowered, numbering, memory, entries: Vec::new(), globals: FxHashMap::default() };
     let fixups = symbols.iter().flat_map(|&id| lowered.symbol(id).fixups());
@@ -66,23 +66,55 @@ pub(crate) fn write_side_module(lowered: &Lowered, options: &Options) -> Result<
     let imported =
         [Entry::FunctionTable].into_iter().chain(first).chain(writer.entries.iter().map(|&id| Entry::Got(id)));
     let defined = Used::new(lowered, &symbols).linker_globals.into_iter().map(Entry::Linker).collect();
-    let variables = Variables::new(lowered, &symbols, imported.collect(), defined, writer.numbering.table.len());
-    let (bare, marks) = writer.bare_module(&variables);
-    let mut module = read_bare_module(&bare, options)?;
-    let functions: Vec<FunctionId> = module.funcs.iter().map(walrus::Function::id).collect();
-    name_functions(&mut module, &functions, lowered, &writer.numbering);
-    let items = variables.items(&module);
-    writer.add_data(&mut module);
-    export_symbols(&mut module, &exports, &writer.numbering, &functions, &items, |id| writer.offset(id));
-    check_exports(&module)?;
-    add_custom_sections(&mut module, lowered);
+    let mut variables = Variables::new(lowered, &symbols, imported.collect(), defined, writer.numbering.table.len());
+    let (numbering, mut imports) = (&writer.numbering, ImportSection::new());
+    imports.import(DEFAULT_IMPORT_MODULE, "memory", sections::memory(writer.memory.end.into()));
+    variables.import(&mut imports);
+    numbering.import_tags(&mut imports);
+    numbering.import_functions(&mut imports);
+    let mut elements = ElementSection::new();
+    if !numbering.table.is_empty() {
+        elements.active(None, &ConstExpr::global_get(TABLE_BASE), Elements::Functions(numbering.table[..].into()));
+    }
+    let ((data, relocate), mut added) = (writer.data(), Added::new(numbering));
+    let relocate = (RELOCATE, ExportKind::Func, added.add(RELOCATE.into(), None, relocate));
+    let own = exports.into_iter().map(|it| export(it, numbering, &mut variables, &writer));
+    let exports = [relocate].into_iter().chain(own).collect();
     // A loader reads no further than the first section.
-    let mut first = Vec::new();
-    sections::custom_section("dylink.0", &writer.dylink(&symbols)).append_to(&mut first);
-    let (numbering, variables, address) = (&writer.numbering, &variables, &|id| writer.offset(id));
-    let bare =
-        Bare { lowered, numbering, variables, bytes: &bare, functions: &functions, marks, symbols: &symbols, address };
-    emit(module, &first, bare, options)
+    let mut head = Module::new();
+    head.section(&sections::custom_section("dylink.0", &writer.dylink(&symbols)));
+    let parts = Parts {
+        lowered,
+        symbols: &symbols,
+        numbering,
+        variables,
+        addresses: &writer,
+        head,
+        imports,
+        memories: MemorySection::new(),
+        stack_top: 0,
+        exports,
+        start: None,
+        elements,
+        added,
+        data,
+    };
+    parts.emit(options)
+}
+
+impl Addresses for Writer<'_> {
+    fn address(&self, id: SymbolId) -> u32 {
+        let (target, offset) = self.lowered.resolve(id);
+        self.memory.addresses[target as usize].wrapping_add(offset)
+    }
+
+    fn fill(&self, bytes: &mut Vec<u8>, fixup: &Fixup) {
+        match fixup.kind {
+            FixupKind::Function => unsigned_leb(bytes, self.numbering.function(fixup.target)),
+            FixupKind::Offset => unreachable!("position-independent code has no address in an offset"),
+            _ => self.write_address(bytes, fixup),
+        }
+    }
 }
 
 impl Writer<'_> {
@@ -91,34 +123,8 @@ impl Writer<'_> {
         match self.globals.get(&fixup.target) {
             Some(&entry) => (entry, fixup.addend),
             None if fixup.kind == FixupKind::Slot => (TABLE_BASE, self.numbering.slot(fixup.target) as i32 - 1),
-            None => (MEMORY_BASE, self.offset(fixup.target).wrapping_add_signed(fixup.addend) as i32),
+            None => (MEMORY_BASE, self.address(fixup.target).wrapping_add_signed(fixup.addend) as i32),
         }
-    }
-
-    fn offset(&self, id: SymbolId) -> u32 {
-        let (target, offset) = self.lowered.resolve(id);
-        self.memory.addresses[target as usize].wrapping_add(offset)
-    }
-
-    fn bare_module(&self, variables: &Variables) -> (Vec<u8>, Vec<Marks>) {
-        let (numbering, mut imports) = (&self.numbering, ImportSection::new());
-        imports.import(DEFAULT_IMPORT_MODULE, "memory", sections::memory(self.memory.end.into()));
-        variables.import(&mut imports);
-        numbering.import_tags(&mut imports);
-        numbering.import_functions(&mut imports);
-        let mut module = wasm_encoder::Module::new();
-        module.section(&numbering.type_section()).section(&imports).section(&numbering.function_section());
-        variables.define_tables(&mut module);
-        variables.define_globals(&mut module, 0);
-        if !numbering.table.is_empty() {
-            let (start, slots) = (wasm_encoder::ConstExpr::global_get(TABLE_BASE), numbering.table[..].into());
-            module.section(ElementSection::new().active(None, &start, Elements::Functions(slots)));
-        }
-        numbering.finish_with_code(module, variables, &|bytes, fixup| match fixup.kind {
-            FixupKind::Function => unsigned_leb(bytes, numbering.function(fixup.target)),
-            FixupKind::Offset => unreachable!("position-independent code has no address in an offset"),
-            _ => self.write_address(bytes, fixup),
-        })
     }
 
     /// Goes on from the opcode of an `i32.const`.
@@ -137,43 +143,39 @@ impl Writer<'_> {
     }
 
     /// The one segment, and the function that the loader calls to fill in the addresses in it.
-    fn add_data(&self, module: &mut walrus::Module) {
-        let globals: Vec<GlobalId> = module.globals.iter().map(walrus::Global::id).collect();
-        let (base, memory) = (globals[MEMORY_BASE as usize], only_memory(module));
+    fn data(&self) -> (DataSection, Function) {
         let segments = self.memory.placed.iter().filter_map(|&id| Some((id, self.lowered.symbol(id).segment()?)));
         let mut runs = Runs::default();
         for (id, segment) in segments.clone() {
-            segment.runs.0.iter().for_each(|(offset, run)| runs.put(self.offset(id) + offset, run));
+            segment.runs.0.iter().for_each(|(offset, run)| runs.put(self.address(id) + offset, run));
         }
-        let mut builder = FunctionBuilder::new(&mut module.types, &[], &[]);
-        let mut body = builder.name("__wasm_apply_data_relocs".into()).func_body();
+        let mut relocate = Function::new([]);
+        let mut code = relocate.instructions();
         let (bytes, gaps) = self.pack(&runs);
         // From the top down, each part moves to its place, and the gap below it is cleared.
         let (mut end, mut left_out) = (bytes.len() as u32, gaps.iter().map(|gap| gap.1).sum::<u32>());
         for &(at, zeros) in gaps.iter().rev() {
-            let address = |body: &mut InstrSeqBuilder<'_>, offset: u32| {
-                body.global_get(base).i32_const(offset as i32).binop(BinaryOp::I32Add);
-            };
-            [at + left_out, at].into_iter().for_each(|offset| address(&mut body, offset));
-            body.i32_const((end - at) as i32).memory_copy(memory, memory);
+            for offset in [at + left_out, at] {
+                code.global_get(MEMORY_BASE).i32_const(offset as i32).i32_add();
+            }
+            code.i32_const((end - at) as i32).memory_copy(0, 0);
             (end, left_out) = (at, left_out - zeros);
-            address(&mut body, at + left_out);
-            body.i32_const(0).i32_const(zeros as i32).memory_fill(memory);
+            code.global_get(MEMORY_BASE).i32_const((at + left_out) as i32).i32_add();
+            code.i32_const(0).i32_const(zeros as i32).memory_fill(0);
         }
         for (id, segment) in segments {
             for fixup in &segment.fixups {
-                let (at, (global, number)) = (self.offset(id) + fixup.offset, self.base_and_offset(fixup));
-                body.global_get(base).global_get(globals[global as usize]).i32_const(number).binop(BinaryOp::I32Add);
+                let (at, (global, number)) = (self.address(id) + fixup.offset, self.base_and_offset(fixup));
+                code.global_get(MEMORY_BASE).global_get(global).i32_const(number).i32_add();
                 if fixup.kind == FixupKind::Distance {
-                    body.global_get(base).i32_const(at as i32).binop(BinaryOp::I32Add).binop(BinaryOp::I32Sub);
+                    code.global_get(MEMORY_BASE).i32_const(at as i32).i32_add().i32_sub();
                 }
-                body.store(memory, StoreKind::I32 { atomic: false }, MemArg { align: 1, offset: at.into() });
+                code.i32_store(MemArg { offset: at.into(), align: 0, memory_index: 0 });
             }
         }
-        let relocate = builder.finish(Vec::new(), &mut module.funcs);
-        module.exports.add("__wasm_apply_data_relocs", relocate);
-        let data = module.data.add(DataKind::Active { memory, offset: ConstExpr::Global(base) }, bytes);
-        module.memories.get_mut(memory).data_segments.insert(data);
+        let mut section = DataSection::new();
+        section.active(0, &ConstExpr::global_get(MEMORY_BASE), bytes);
+        (section, relocate)
     }
 
     /// The bytes to store, and each place in them where zeros are left out, with their number. All zeros count, as a

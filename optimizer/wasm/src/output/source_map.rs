@@ -63,23 +63,15 @@ impl SourceLocation {
     }
 }
 
-/// Appends the section with the URL, and the one that carries the map. All offsets in the module grow by `shift`.
-pub(super) fn append(
-    cx: &Context,
-    lowered: &Lowered,
-    url: &str,
-    bodies: impl Iterator<Item = usize>,
-    marks: &[Marks],
-    shift: usize,
-    out: &mut Vec<u8>,
-) {
+/// Appends the section with the URL, and the one that carries the map.
+pub(super) fn append(cx: &Context, lowered: &Lowered, url: &str, bodies: &[u32], marks: &[Marks], out: &mut Vec<u8>) {
     // A function starts with no location, so that it does not go on with that of the one before it.
-    let mut segments: Vec<(usize, Option<SourceLocation>)> = bodies.map(|start| (start + shift, None)).collect();
+    let mut segments: Vec<(usize, Option<SourceLocation>)> =
+        bodies.iter().map(|&start| (start as usize, None)).collect();
     for marks in marks {
         let locations = lowered.symbol(marks.id).debug().into_iter().flat_map(|info| &info.locations);
         for (run, location) in marks.runs.windows(2).zip(locations).filter(|(run, _)| run[0] < run[1]) {
-            segments
-                .push(((marks.start + run[0]) as usize + shift, location.and_then(|it| SourceLocation::new(cx, it))));
+            segments.push(((marks.start + run[0]) as usize, location.and_then(|it| SourceLocation::new(cx, it))));
         }
     }
     segments.sort_on(|&(offset, _)| offset);

@@ -1,11 +1,21 @@
-//! Holds a module to the features that it declares. Debug builds, and so all tests, do this for every module.
+//! Holds a module to the limits of engines, and to the features that it declares.
 
 use wasmparser::{BinaryReader, Parser, Payload, Validator, WasmFeatures};
 
 use crate::{Error, Output};
 
+/// Only debug builds, and so all tests, look into the code, and at an object.
 pub(crate) fn validate(wasm: &[u8], output: Output) -> Result<(), Error> {
-    let check = || Validator::new_with_features(declared_features(wasm, output)?).validate_all(wasm).map(drop);
+    let check = || match output {
+        _ if cfg!(debug_assertions) => {
+            Validator::new_with_features(declared_features(wasm, output)?).validate_all(wasm).map(drop)
+        }
+        Output::Object => Ok(()),
+        _ => {
+            let mut validator = Validator::new_with_features(WasmFeatures::all());
+            Parser::new(0).parse_all(wasm).try_for_each(|payload| validator.payload(&payload?).map(drop))
+        }
+    };
     check().map_err(|error| Error::new(format!("the module is beyond what engines accept: {error}")))
 }
 

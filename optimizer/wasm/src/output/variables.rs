@@ -1,8 +1,12 @@
 //! The globals and tables of a module: their indices, and the sections that import and define them.
 
 use rustc_hash::FxHashMap;
-use wasm_encoder::{ConstExpr, EntityType, GlobalSection, GlobalType, ImportSection, TableSection, TableType};
+use wasm_encoder::{
+    ConstExpr, EntityType, ExportKind, GlobalSection, GlobalType, ImportSection, NameMap, NameSection, TableSection,
+    TableType,
+};
 
+use super::emit::Export;
 use super::{DEFAULT_IMPORT_MODULE, Lowered};
 use crate::ValType;
 use crate::code::{FUNCTION_TABLE_NAME, Fixup, FixupKind, LinkerGlobal, SymbolId};
@@ -37,6 +41,10 @@ pub(super) enum Entry {
     Got(SymbolId),
     FunctionTable,
     Symbol(SymbolId),
+    /// A constant global that shows the host this address.
+    Address(u32),
+    /// Whether the constructors have yet to run.
+    ConstructorsAreDue,
 }
 
 impl Entry {
@@ -70,7 +78,7 @@ impl Used {
                 Entry::Linker(global) => is_used[global as usize] = true,
                 Entry::Got(id) => used.got_entries.push(id),
                 Entry::FunctionTable => used.function_table = true,
-                Entry::Symbol(_) => {}
+                _ => {}
             }
         }
         used.linker_globals.extend(LinkerGlobal::ALL.into_iter().filter(|&global| is_used[global as usize]));
@@ -84,6 +92,8 @@ pub(super) struct Variables<'a> {
     entries: Vec<Entry>,
     first_defined: usize,
     indices: FxHashMap<Entry, u32>,
+    /// How many globals there are, and how many tables.
+    counts: [u32; 2],
     function_slots: usize,
 }
 
@@ -96,23 +106,36 @@ impl<'a> Variables<'a> {
         defined: Vec<Entry>,
         function_slots: usize,
     ) -> Self {
-        let mut this =
-            Self { lowered, entries: Vec::new(), first_defined: 0, indices: FxHashMap::default(), function_slots };
-        let mut counts = [0; 2];
+        let (entries, indices, counts) = Default::default();
+        let mut this = Self { lowered, entries, first_defined: 0, indices, counts, function_slots };
         for (is_defined, given) in [(false, imported), (true, defined)] {
             this.first_defined = this.entries.len();
             let own = symbols
                 .iter()
                 .filter(|&&id| lowered.symbol(id).variable().is_some_and(|it| it.is_defined == is_defined));
             for entry in given.into_iter().chain(own.map(|&id| Entry::Symbol(id))) {
-                let count = &mut counts[usize::from(this.is_table(entry))];
-                this.indices.entry(entry).or_insert_with(|| {
-                    this.entries.push(entry);
-                    std::mem::replace(count, *count + 1)
-                });
+                this.define(entry);
             }
         }
         this
+    }
+
+    /// The index of an entry, which is added if it is new.
+    pub fn define(&mut self, entry: Entry) -> u32 {
+        let kind = usize::from(self.is_table(entry));
+        *self.indices.entry(entry).or_insert_with(|| {
+            self.entries.push(entry);
+            self.counts[kind] += 1;
+            self.counts[kind] - 1
+        })
+    }
+
+    pub fn export<'n>(&mut self, name: &'n str, entry: Entry) -> Export<'n> {
+        (name, if self.is_table(entry) { ExportKind::Table } else { ExportKind::Global }, self.define(entry))
+    }
+
+    pub fn contains(&self, entry: Entry) -> bool {
+        self.indices.contains_key(&entry)
     }
 
     pub fn index(&self, entry: Entry) -> u32 {
@@ -136,7 +159,8 @@ impl<'a> Variables<'a> {
         };
         match entry {
             Entry::Linker(it) => global(ValType::I32, it.is_mutable()),
-            Entry::Got(_) => global(ValType::I32, true),
+            Entry::Got(_) | Entry::ConstructorsAreDue => global(ValType::I32, true),
+            Entry::Address(_) => global(ValType::I32, false),
             Entry::FunctionTable => table(ValType::FuncRef, self.function_slots as u64),
             Entry::Symbol(id) => match *self.variable(id) {
                 Variable { ty, kind: VariableKind::Global { is_mutable, .. }, .. } => global(ty, is_mutable),
@@ -159,6 +183,7 @@ impl<'a> Variables<'a> {
                     let name = import_name.as_ref().unwrap_or(&self.lowered.symbol(id).name);
                     (import_module.as_deref().unwrap_or(DEFAULT_IMPORT_MODULE), &**name)
                 }
+                Entry::Address(_) | Entry::ConstructorsAreDue => unreachable!("a module defines these itself"),
             };
             imports.import(module, name, self.entity_type(entry));
         }
@@ -184,7 +209,8 @@ impl<'a> Variables<'a> {
             let EntityType::Global(ty) = self.entity_type(entry) else { continue };
             let bits = match entry {
                 Entry::Linker(LinkerGlobal::StackPointer) => stack_top.into(),
-                Entry::Linker(LinkerGlobal::ThreadAlign | LinkerGlobal::TableBase) => 1,
+                Entry::Linker(LinkerGlobal::ThreadAlign | LinkerGlobal::TableBase) | Entry::ConstructorsAreDue => 1,
+                Entry::Address(address) => address.into(),
                 Entry::Symbol(id) if let VariableKind::Global { bits, .. } = self.variable(id).kind => bits,
                 _ => 0,
             };
@@ -195,11 +221,22 @@ impl<'a> Variables<'a> {
         }
     }
 
-    /// Each entry under its id in a module that walrus has read, and to which it has added none.
-    pub fn items(&self, module: &walrus::Module) -> FxHashMap<Entry, walrus::ExportItem> {
-        let (tables, globals): (Vec<Entry>, Vec<Entry>) = self.entries.iter().partition(|&&entry| self.is_table(entry));
-        let tables = tables.into_iter().zip(module.tables.iter().map(|table| table.id().into()));
-        tables.chain(globals.into_iter().zip(module.globals.iter().map(|global| global.id().into()))).collect()
+    pub fn add_names(&self, section: &mut NameSection) {
+        let (mut tables, mut globals) = (NameMap::new(), NameMap::new());
+        for &entry in &self.entries {
+            let name = match entry {
+                Entry::Linker(global) => global.name(),
+                Entry::Symbol(id) => &self.lowered.symbol(id).name,
+                _ => continue,
+            };
+            if self.is_table(entry) { &mut tables } else { &mut globals }.append(self.index(entry), name);
+        }
+        if !tables.is_empty() {
+            section.tables(&tables);
+        }
+        if !globals.is_empty() {
+            section.globals(&globals);
+        }
     }
 }
 

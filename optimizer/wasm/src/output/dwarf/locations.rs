@@ -59,14 +59,9 @@ fn compose<T>(parts: impl Iterator<Item = (Option<Range<u64>>, T)>, push: impl F
 }
 
 impl Function<'_> {
-    fn local(self, local: u32) -> Option<u32> {
-        self.marks.locals.as_ref().map_or(Some(local), |locals| locals.get(&local).copied())
-    }
-
     fn push_piece(self, out: &mut Expression, piece: &Piece) {
         match piece.operand {
             Operand::Local(local, offset) => {
-                let Some(local) = self.local(local) else { return };
                 out.op_wasm_local(local);
                 match offset {
                     0 => {}
@@ -94,7 +89,7 @@ impl UnitWriter<'_, '_> {
     pub fn set_frame_base(&mut self, entry: Entry, function: Function) {
         let mut out = Expression::new();
         match function.info.frame_base {
-            Some(FrameBase::Local(local)) if let Some(local) = function.local(local) => out.op_wasm_local(local),
+            Some(FrameBase::Local(local)) => out.op_wasm_local(local),
             Some(FrameBase::StackPointer) => push_global(&mut out, LinkerGlobal::StackPointer),
             _ => return,
         }

@@ -1,4 +1,4 @@
-//! Control flow: the edges that never run without exceptions, wide switches, and loops for rules to emit.
+//! Control flow: the edges that never run without exceptions, wide switches, and branches and loops for rules to emit.
 
 use llathe_ir::graph::Cfg;
 use llathe_ir::{BinOp, Block, Editor, Inst, IntPredicate, Op, Type, Value};
@@ -87,8 +87,31 @@ impl Lowering<'_, '_> {
         next
     }
 
+    /// Emits what `yes` and `no` do on the two sides of a branch.
+    pub fn branch(&self, condition: Value, yes: &dyn Fn(), no: &dyn Fn()) {
+        let point = self.point.get();
+        let (before, after) = self.split_before(point);
+        let sides = [no, yes].map(|side| {
+            let block = self.ed().add_block_after(before);
+            self.point.set(self.ed().at_end(block).like(point).br(after));
+            side();
+            Value::from(block)
+        });
+        let enter = self.f().terminator(before);
+        self.ed().rewrite(enter, Op::CondBr, &[condition, sides[1], sides[0]]);
+        self.point.set(point);
+    }
+
     /// Puts an empty loop before `point`. Gives the block before it, its body, and its branch, which has no condition yet.
     pub fn open_loop(&self, point: Inst) -> (Block, Block, Inst) {
+        let ((before, after), mut ed) = (self.split_before(point), self.ed());
+        let (body, enter) = (ed.add_block_after(before), ed.terminator(before));
+        ed.set_operand(enter, 0, body);
+        (before, body, ed.at_end(body).like(point).cond_br(Value::FALSE, body, after))
+    }
+
+    /// Starts a new block at `point`. Gives the old one and the new one.
+    fn split_before(&self, point: Inst) -> (Block, Block) {
         let mut ed = self.ed();
         let before = ed.block_of(point);
         if before == ed.entry() {
@@ -97,9 +120,6 @@ impl Lowering<'_, '_> {
             let allocas: Vec<Inst> = rest.filter(|&inst| ed.is_static_alloca(inst)).collect();
             allocas.into_iter().for_each(|alloca| ed.move_before(point, alloca));
         }
-        let after = ed.split_block(point);
-        let (body, enter) = (ed.add_block_after(before), ed.terminator(before));
-        ed.set_operand(enter, 0, body);
-        (before, body, ed.at_end(body).like(point).cond_br(Value::FALSE, body, after))
+        (before, ed.split_block(point))
     }
 }

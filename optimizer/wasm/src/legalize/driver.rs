@@ -108,9 +108,6 @@ impl Lowering<'_, '_> {
             self.ed().erase(inst);
         } else {
             self.ed().replace(inst, result);
-            if op == Op::ExtractElement {
-                self.absorb_extensions(result);
-            }
         }
     }
 

@@ -64,6 +64,14 @@ impl Lowering<'_, '_> {
                 let (low, high) = if id == WasmPMin { (b, a) } else { (a, b) };
                 self.select(self.fcmp(FloatPredicate::Olt, low, high), b, a)
             }
+            (MaskedLoad, &[pointer, mask, otherwise])
+                if let Some(done) = self.masked_load(pointer, mask, otherwise) =>
+            {
+                done
+            }
+            (MaskedStore, &[vector, pointer, mask]) if let Some(done) = self.masked_store(vector, pointer, mask) => {
+                done
+            }
             (MaskedLoad | MaskedStore, _) => self.expand(id.keyword(), ty, args),
             _ => return None,
         })

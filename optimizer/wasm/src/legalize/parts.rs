@@ -16,6 +16,8 @@ pub(super) struct Split {
     pub mask_bits: u32,
     /// The scalar in every lane of a vector, if that is known.
     pub splat: Option<Value>,
+    /// The packed vector that this one is an extension of, and whether that is signed.
+    pub extends: Option<(Value, bool)>,
 }
 
 impl Lowering<'_, '_> {

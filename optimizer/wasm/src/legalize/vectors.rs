@@ -101,6 +101,10 @@ impl Lowering<'_, '_> {
                 lanes[index as usize] = value;
                 return self.join(ty, lanes);
             }
+            if let Some(mut lanes) = self.inserted_lanes(vector).filter(|_| value.is_const()) {
+                lanes[index as usize] = value;
+                return self.with_elements(ty, &lanes);
+            }
             let is_first = self.cx.is_undef_or_poison(vector);
             return if is_first { self.splat(ty, value) } else { self.replace_lane(vector, value, index as u32) };
         }
@@ -111,6 +115,18 @@ impl Lowering<'_, '_> {
         }
         let pick = |at: u32| self.select(self.test(IntPredicate::Eq, index, at.into()), value, self.lane(vector, at));
         self.with_elements(ty, &(0..len).map(pick).collect::<Values>())
+    }
+
+    /// The lanes of a short vector that was filled one by one, so that its constants can be set first and at once.
+    fn inserted_lanes(&self, mut vector: Value) -> Option<Values> {
+        let len = Some(self.len(self.type_of(vector)) as usize).filter(|&len| len <= 16)?;
+        let (f, mut known) = (self.f(), vec![None; len]);
+        for _ in 0..len {
+            let Some((Op::InsertElement, &[earlier, scalar, lane])) = f.def(vector) else { break };
+            known.get_mut(self.cx.as_u64(lane).filter(|_| f.has_one_use(vector))? as usize)?.get_or_insert(scalar);
+            vector = earlier;
+        }
+        known.iter().zip(0..).map(|(lane, index)| lane.or_else(|| self.cx.element(vector, index))).collect()
     }
 
     /// Stores a long vector in scratch memory. Gives its address and that of a lane, which stays in bounds.
@@ -200,6 +216,11 @@ impl Lowering<'_, '_> {
         let (&(mut vector), start) = args.split_last()?;
         if let Shape::Mask(_) = self.shape(self.type_of(vector)) {
             return Some(self.reduce_mask(id, vector));
+        }
+        while id == Intrinsic::ReduceAdd
+            && let Some(sums) = self.pair_sums(vector)
+        {
+            vector = sums;
         }
         // A floating-point sum or product goes in order, unless it may be reassociated.
         let is_ordered = !start.is_empty() && !self.flags.get().contains(Flags::REASSOC);

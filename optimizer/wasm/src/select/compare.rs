@@ -13,9 +13,13 @@ impl Selector<'_> {
         }
         // Copying the sign keeps the unsigned order too.
         let extension = if predicate.is_signed() { Extension::Sign } else { self.cheaper_extension(&[lhs, rhs]) };
-        let (a, mut b) = (self.extended(lhs, extension).value, self.extended(rhs, extension).value);
+        let (left, mut b) = (self.extended(lhs, extension), self.extended(rhs, extension).value);
+        let a = left.value;
         let wide = self.is_wide(a);
         match self.as_number(b) {
+            Some(0) if predicate == IntPredicate::Ne && !wide && left.upper.unsigned() <= 1 => {
+                return Selected::new(a, UpperBits::BOOLEAN.given(left.upper));
+            }
             Some(0) if predicate.is_equality() => {
                 let is_zero = self.pure(opcode::EQZ.at(wide), &[a]);
                 let value = if predicate == IntPredicate::Eq { is_zero } else { self.not(is_zero, false) };

@@ -1,6 +1,6 @@
 //! Constants as instructions.
 
-use llathe_ir::{Const, Global, Type, Value};
+use llathe_ir::{AttrKind, Const, Global, Type, Value};
 
 use super::{Extension, Operation, Selected, Selector, UpperBits, integer_type, width};
 use crate::ValType;
@@ -55,11 +55,15 @@ impl Selector<'_> {
         // Bytes are the slowest lanes to fill, so zeros and ones use a wider one.
         let is_short = |&log2: &u8| log2 != 2 || matches!(bytes[0], 0 | 0xff) && repeats(&0);
         let Some(log2) = [2, 0, 1].into_iter().filter(is_short).chain([2, 3]).find(repeats) else {
-            let op = self.out.vector_op(opcode::simd::CONST, bytes);
-            return self.constant(op, ValType::V128);
+            return self.whole_vector(bytes);
         };
         let lane = self.number(Extension::Sign.apply(u128::from_le_bytes(bytes) as i64, 8 << log2), log2 == 3);
         self.splat(lane, log2)
+    }
+
+    fn whole_vector(&mut self, bytes: [u8; 16]) -> Val {
+        let op = self.out.vector_op(opcode::simd::CONST, bytes);
+        self.constant(op, ValType::V128)
     }
 
     /// A vector with an integer of `1 << log2` bytes in every lane.
@@ -96,7 +100,14 @@ impl Selector<'_> {
                 selected
             }
             Some(Const::Aggregate(_) | Const::Splat(_)) if ty.is_vector() => {
-                Selected::plain(self.vector(crate::legalize::vector_bits(self.cx, value).to_le_bytes()))
+                let bytes = crate::legalize::vector_bits(self.cx, value).to_le_bytes();
+                // The program's own constants stay constants, as `wasm_i8x16_const_splat` promises.
+                let is_small = self.f.has_attr(AttrKind::OptSize) || self.f.has_attr(AttrKind::MinSize);
+                Selected::plain(if is_small || bytes == [0; 16] {
+                    self.vector(bytes)
+                } else {
+                    self.whole_vector(bytes)
+                })
             }
             _ => self.fail(ty, "this constant cannot be compiled for wasm32"),
         }

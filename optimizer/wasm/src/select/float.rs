@@ -18,7 +18,11 @@ impl Selector<'_> {
         };
         let double = ty == Type::DOUBLE;
         let (a, b) = (self.get(operands[0]).value, self.get(operands[1]).value);
-        if op == BinOp::FAdd {
+        let two = if double { Op::F64(2f64.to_bits()) } else { Op::F32(2f32.to_bits()) };
+        if op == BinOp::FMul && self.out.inst(b).op == two {
+            // An engine needs a register for the constant, and builds it anew in each iteration when it has none.
+            return Selected::plain(self.pure(opcode::F_ADD.at(double), &[a, a]));
+        } else if op == BinOp::FAdd {
             for (kept, term, operand) in [(a, b, operands[1]), (b, a, operands[0])] {
                 if self.f.has_one_use(operand)
                     && let Some(positive) = self.without_negation(term, double)

@@ -2,8 +2,8 @@
 
 use llathe_ir::{Inst, Sort, Value};
 
-use super::{Selected, Selector};
-use crate::code::opcode::{self, Immediate, Opcode};
+use super::{Selected, Selector, UpperBits};
+use crate::code::opcode::{self, Immediate, Opcode, simd};
 use crate::code::{Catch, Exit, Handlers, LinkerGlobal, Op};
 use crate::ssa::{Kind, Val};
 use crate::target_op::TargetOp;
@@ -13,6 +13,11 @@ impl Selector<'_> {
     pub(super) fn select_target_op(&mut self, op: TargetOp, operands: &[Value]) -> Option<Selected> {
         let operands = self.values(operands);
         Some(Selected::plain(match op {
+            TargetOp::Instruction(opcode, _)
+                if opcode == simd::ANY_TRUE || simd::ALL_TRUE.width_of(opcode).is_some() =>
+            {
+                return Some(Selected::new(self.pure(opcode, &operands), UpperBits::BOOLEAN));
+            }
             TargetOp::Instruction(opcode, immediate) => self.instruction(opcode, immediate, &operands),
             // The terminator does the work.
             TargetOp::Try => return None,

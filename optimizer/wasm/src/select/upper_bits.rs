@@ -3,8 +3,10 @@
 use llathe_ir::{AttrKind, AttrSet, BinOp, CastOp, Context, Inst, Op as IrOp, Value};
 
 use super::{Selected, Selector, width};
-use crate::code::opcode;
-use crate::ssa::Val;
+use crate::ValType;
+use crate::code::Op;
+use crate::code::opcode::{self, simd};
+use crate::ssa::{Kind, Val};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Extension {
@@ -131,6 +133,12 @@ impl Selector<'_> {
         if extension == Extension::Zero {
             let mask = self.number(Extension::Zero.apply(-1, width), wide);
             return self.shared(opcode::AND.at(wide), &[value, mask]);
+        }
+        if let Op::Lane(found, lane) = self.out.inst(value).op
+            && let Some(signed) = simd::EXTRACT_S.at(width).filter(|_| found == simd::EXTRACT.of(width))
+        {
+            let vector = self.out.operands(value)[0];
+            return self.out.share(Kind::Pure, Op::Lane(signed, lane), ValType::I32, &[vector]);
         }
         let single = if wide { opcode::I64_EXTEND_S } else { opcode::I32_EXTEND_S }.at(width);
         if let Some(single) = single.filter(|&single| self.module.features.has(single)) {

@@ -1,6 +1,6 @@
 //! Binary operators on packed vectors.
 
-use llathe_ir::{ApInt, BinOp, Sort, Type, Value};
+use llathe_ir::{ApInt, BinOp, CastOp, Op, Sort, Type, Value};
 
 use crate::code::opcode::{Family, simd};
 use crate::legalize::lowering::{Lowering, Values};
@@ -77,18 +77,27 @@ impl Lowering<'_, '_> {
             BinOp::LShr => simd::SHR_U,
             _ => simd::SHR_S,
         };
-        // The instruction takes its amount modulo the lane width itself.
-        let masked = self
-            .f()
-            .match_binary(amount, BinOp::And)
-            .filter(|&(_, mask)| self.cx.as_u64(mask) == Some((bits - 1).into()));
-        let amount = self.with_width(masked.map_or(amount, |(amount, _)| amount), bits.min(32), false);
+        let amount = self.with_width(self.modulo_lane_width(amount, bits), bits.min(32), false);
         Some(
             self.join(
                 ty,
                 self.parts(value).into_iter().map(|register| self.simd(family.of(bits), &[register, amount])),
             ),
         )
+    }
+
+    /// A number that equals `amount` modulo `bits`, which is all that a shift instruction reads of it.
+    fn modulo_lane_width(&self, amount: Value, bits: u32) -> Value {
+        let inner = |&value: &Value| match self.f().def(value)? {
+            (Op::Cast(CastOp::Trunc | CastOp::ZExt), &[source]) => {
+                self.type_of(source).int_width().filter(|width| (8..=64).contains(width)).map(|_| source)
+            }
+            (Op::Binary(BinOp::And), &[source, mask]) => {
+                (!self.cx.as_u64(mask)? & u64::from(bits - 1) == 0).then_some(source)
+            }
+            _ => None,
+        };
+        std::iter::successors(Some(amount), inner).take(4).last().unwrap_or(amount)
     }
 
     /// A shift by a different constant for each lane.

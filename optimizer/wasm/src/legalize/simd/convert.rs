@@ -13,9 +13,15 @@ impl Lowering<'_, '_> {
         let words = self.int_type(to, 32);
         Some(match op {
             CastOp::SExt if from_bits == 1 => self.widen_mask(value, to_bits),
-            CastOp::ZExt if from_bits == 1 => self.binary_with(BinOp::And, self.widen_mask(value, to_bits), 1),
+            CastOp::ZExt if from_bits == 1 => {
+                let lanes = self.widen_mask(value, to_bits.min(self.register_bits(value)));
+                self.resize(self.binary_with(BinOp::And, lanes, 1), to, false)
+            }
             CastOp::Trunc if to_bits == 1 => self.as_mask(self.sign_fill(self.shift_left(value, from_bits - 1))),
-            CastOp::ZExt | CastOp::SExt => self.resize(self.extend(value, op == CastOp::SExt), to, op == CastOp::SExt),
+            CastOp::ZExt | CastOp::SExt => {
+                let signed = op == CastOp::SExt;
+                self.note_extension(self.resize(self.extend(value, signed), to, signed), value, signed)
+            }
             CastOp::Trunc => self.truncate(value, to),
             CastOp::PtrToInt | CastOp::PtrToAddr => self.resize(self.join(words, self.parts(value)), to, false),
             CastOp::IntToPtr => self.join(to, self.parts(self.resize(value, words, false))),
@@ -66,6 +72,12 @@ impl Lowering<'_, '_> {
 
     /// Keeps the low bits of each lane. Several registers are halved in pairs, which engines do in few instructions.
     fn truncate(&self, value: Value, to: Type) -> Value {
+        let packed =
+            || self.pack(Some(value).filter(|&it| self.fits_unsigned(it, self.width(to)))?, self.width(to), false);
+        let unextended = self.extension_source(value).map(|(source, signed)| self.resize(source, to, signed));
+        if let Some(narrow) = unextended.or_else(|| self.saturate(value, self.width(to))).or_else(packed) {
+            return narrow;
+        }
         let (from_bits, registers) = (self.width_of(value), self.parts(value));
         let bits = if registers.len() == 1 { self.width(to) } else { from_bits / 2 };
         let source = |index: u32| Some((registers[(index * from_bits / 128) as usize], index * from_bits % 128 / bits));
@@ -85,7 +97,8 @@ impl Lowering<'_, '_> {
 
     /// Applies an instruction that makes the first two 32-bit lanes of two 64-bit ones.
     fn narrow_to_low_halves(&self, opcode: Opcode, value: Value, to: Type) -> Value {
-        let halves: Values = self.zip_registers(&[value], |register| self.simd(opcode, register));
+        let convert = |it: &[Value]| if self.cx.is_zero(it[0]) { it[0] } else { self.simd(opcode, it) };
+        let halves: Values = self.zip_registers(&[value], convert);
         self.join(to, self.gather(64, &halves.iter().map(|&half| Some((half, 0))).collect::<Vec<_>>()))
     }
 }

@@ -1,6 +1,6 @@
 //! The intrinsics that SIMD has instructions for.
 
-use llathe_ir::{Intrinsic, Type, Value};
+use llathe_ir::{Flags, Intrinsic, Type, Value};
 
 use crate::ValType;
 use crate::code::opcode::{Family, Opcode, simd};
@@ -55,12 +55,19 @@ impl Lowering<'_, '_> {
         use Intrinsic::*;
         let first = *args.first()?;
         let bits = self.packed_bits(self.type_of(first))?;
-        if let Some(family) = lanewise_family(id) {
+        if id == Abs
+            && let Some(distance) = self.absolute_difference(first)
+        {
+            return Some(distance);
+        } else if let Some(family) = lanewise_family(id) {
             let opcode = family.at(bits)?;
             return Some(self.each_register(opcode, ty, &args[..opcode.pops()]));
         }
         Some(match id {
             WasmBitselect => self.each_register(simd::BITSELECT, ty, args),
+            MinNum | MaxNum if self.flags.get().contains(Flags::NNAN | Flags::NSZ) => {
+                self.each_register(if id == MinNum { simd::F_PMIN } else { simd::F_PMAX }.of(bits), ty, args)
+            }
             CopySign => {
                 let magnitude = self.pattern(self.int_type(ty, bits), llathe_ir::ApInt::signed_max);
                 self.each_register(simd::BITSELECT, ty, &[first, args[1], magnitude])

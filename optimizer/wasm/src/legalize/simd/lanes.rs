@@ -1,12 +1,11 @@
 //! Moving scalars into and out of registers.
 
-use llathe_ir::{CastOp, IntPredicate, Op, Type, Value};
+use llathe_ir::{IntPredicate, Type, Value};
 
 use crate::code::opcode::{Family, Opcode, simd};
 use crate::legalize::lowering::{Lowering, Values};
 use crate::legalize::parts::Split;
 use crate::legalize::shape::natural_mask_bits;
-use crate::target_op::TargetOp;
 
 impl Lowering<'_, '_> {
     /// The instruction for a lane of type `ty`, from the families for integers and for floating point.
@@ -66,7 +65,7 @@ impl Lowering<'_, '_> {
             previous = Some((chunk, register));
             register
         });
-        Split { parts: parts.collect(), mask_bits: if is_mask { bits } else { 0 }, splat: None }
+        Split { parts: parts.collect(), mask_bits: if is_mask { bits } else { 0 }, ..Split::default() }
     }
 
     /// Extends truth values to lanes of a mask. A run of one value is extended once.
@@ -112,27 +111,7 @@ impl Lowering<'_, '_> {
         let scalar = if self.type_of(scalar) == Type::I1 { self.with_width(scalar, bits, true) } else { scalar };
         let register = &mut split.parts[(index * bits / 128) as usize];
         *register = self.with_lane(*register, scalar, index % (128 / bits));
-        self.join_split(self.type_of(vector), Split { splat: None, ..split })
-    }
-
-    /// Lets the instruction that reads a narrow lane do the extensions to `i32` that follow it.
-    pub fn absorb_extensions(&self, lane: Value) {
-        let Some(word) = self.f().match_cast(lane, CastOp::Trunc) else { return };
-        let bits = self.width_of(lane);
-        let Some((found, immediate, operands)) = self.producer(word) else { return };
-        let Some(signed) = simd::EXTRACT_S.at(bits).filter(|_| simd::EXTRACT.at(bits) == Some(found)) else {
-            return;
-        };
-        let mut ed = self.ed();
-        let users: Vec<_> = ed.users(lane).filter(|&user| ed.result_type(user) == Type::I32).collect();
-        for user in users {
-            let opcode = match ed.op(user) {
-                Op::Cast(CastOp::ZExt) => found,
-                Op::Cast(CastOp::SExt) => signed,
-                _ => continue,
-            };
-            ed.rewrite(user, TargetOp::Instruction(opcode, immediate).into(), &operands);
-        }
+        self.join_split(self.type_of(vector), Split { splat: None, extends: None, ..split })
     }
 
     /// The bits of a packed vector as one integer.

@@ -5,10 +5,11 @@ use llathe_ir::{ApInt, BinOp, Flags, FloatPredicate, IntPredicate, Intrinsic, Op
 use crate::code::opcode::{Family, Opcode, simd};
 use crate::legalize::lowering::{Lowering, Values};
 use crate::legalize::parts::Split;
+use crate::legalize::shape::natural_mask_bits;
 
 impl Lowering<'_, '_> {
     pub fn join_mask(&self, len: u32, mask_bits: u32, registers: impl IntoIterator<Item = Value>) -> Value {
-        let split = Split { parts: registers.into_iter().collect(), mask_bits, splat: None };
+        let split = Split { parts: registers.into_iter().collect(), mask_bits, ..Split::default() };
         self.join_split(self.cx.vector_type(Type::I1, len), split)
     }
 
@@ -27,7 +28,9 @@ impl Lowering<'_, '_> {
             );
         }
         let split = self.split(mask);
-        self.with_width(self.join(self.int_type(ty, split.mask_bits), split.parts), bits, true)
+        let lanes = self.join(self.int_type(ty, split.mask_bits), split.parts);
+        let packed = (bits < split.mask_bits).then(|| self.pack(lanes, bits, true));
+        packed.flatten().unwrap_or_else(|| self.with_width(lanes, bits, true))
     }
 
     /// The reverse of [`widen_mask`](Self::widen_mask).
@@ -121,9 +124,11 @@ impl Lowering<'_, '_> {
     /// Matches `b < a ? b : a` and `a < b ? b : a`, which are what `pmin` and `pmax` of `a` and `b` mean.
     fn pseudo_extremum(&self, mask: Value, yes: Value, no: Value) -> Option<(Family, [Value; 2])> {
         let f = self.f();
-        let (low, high) = match f.def(mask)? {
-            (Op::FCmp(FloatPredicate::Olt), &[a, b]) => (a, b),
-            (Op::FCmp(FloatPredicate::Ogt), &[a, b]) => (b, a),
+        let (low, high, yes, no) = match f.def(mask)? {
+            (Op::FCmp(FloatPredicate::Olt), &[a, b]) => (a, b, yes, no),
+            (Op::FCmp(FloatPredicate::Ogt), &[a, b]) => (b, a, yes, no),
+            (Op::FCmp(FloatPredicate::Uge), &[a, b]) => (a, b, no, yes),
+            (Op::FCmp(FloatPredicate::Ule), &[a, b]) => (b, a, no, yes),
             _ => return None,
         };
         let family = if (yes, no) == (low, high) { simd::F_PMIN } else { simd::F_PMAX };
@@ -132,7 +137,11 @@ impl Lowering<'_, '_> {
 
     /// The bits of a mask as one integer.
     pub fn mask_to_int(&self, mask: Value) -> Value {
-        let (len, split) = (self.len(self.type_of(mask)), self.split(mask));
+        let (len, mut split) = (self.len(self.type_of(mask)), self.split(mask));
+        if split.parts.len() > 1 && matches!(split.mask_bits, 16 | 32) {
+            // Narrowing two registers takes less than joining their bits.
+            split = self.split(self.as_mask(self.widen_mask(mask, natural_mask_bits(len))));
+        }
         let (bits, count) = (split.mask_bits, 128 / split.mask_bits);
         let piece = |(register, start): (Value, u32)| {
             // The instruction reads sign bits, so a test for them is not needed.

@@ -4,9 +4,11 @@
 
 mod arithmetic;
 mod convert;
+mod idioms;
 mod intrinsics;
 mod lanes;
 mod mask;
+mod masked;
 mod memory;
 mod shuffle;
 
@@ -73,7 +75,7 @@ impl Lowering<'_, '_> {
         }
         match (op, operands) {
             (Op::Binary(op), &[a, b]) if self.width(ty) == 1 => self.mask_binary(op, a, b),
-            (Op::Binary(op), &[a, b]) => self.simd_binary(op, ty, a, b),
+            (Op::Binary(op), &[a, b]) => self.binary_idiom(op, a, b).or_else(|| self.simd_binary(op, ty, a, b)),
             (Op::FNeg, _) => Some(self.each_register(simd::F_NEG.at(self.width(ty))?, ty, operands)),
             (Op::ICmp(predicate), &[a, b]) => self.simd_icmp(predicate, a, b),
             (Op::FCmp(predicate), &[a, b]) => self.simd_fcmp(predicate, a, b),

@@ -5,6 +5,9 @@ use llathe_ir::{Type, Value};
 use crate::code::opcode::simd;
 use crate::legalize::lowering::{Lowering, Values};
 
+/// How many shuffles in a row are made one. Sorting four fields and merging them again takes four.
+const MAX_COMPOSED: usize = 4;
+
 /// A lane by its register and its position there; `None` if it does not matter.
 pub(super) type Source = Option<(Value, u32)>;
 
@@ -38,6 +41,12 @@ impl Lowering<'_, '_> {
     /// Merges two source registers at a time, until one has every lane in place.
     fn gather_register(&self, bits: u32, mut lanes: Vec<Source>) -> Value {
         let count = 128 / bits;
+        if let Some((first, _)) = lanes[0].filter(|&(first, _)| self.has_zeros_above(first)) {
+            let upper = lanes.iter_mut().zip(0..).skip(count as usize / 2);
+            for (lane, index) in upper.filter(|(lane, _)| lane.is_some_and(|(register, _)| self.cx.is_zero(register))) {
+                *lane = Some((first, index));
+            }
+        }
         loop {
             let mut sources = lanes.iter().flatten().map(|&(register, _)| register);
             let Some(first) = sources.next() else { return self.cx.undef(self.register) };
@@ -58,13 +67,38 @@ impl Lowering<'_, '_> {
         }
     }
 
+    /// Whether the instruction that gave a register clears its upper half.
+    fn has_zeros_above(&self, register: Value) -> bool {
+        let clearing = [simd::DEMOTE, simd::TRUNC_SAT_S.of(64), simd::TRUNC_SAT_U.of(64)];
+        self.producer(register).is_some_and(|(opcode, ..)| clearing.contains(&opcode))
+    }
+
     /// One shuffle, given a position below twice the lane count for every lane.
     pub(super) fn shuffle_lanes(&self, first: Value, second: Value, bits: u32, positions: &[u32]) -> Value {
         let size = bits as usize / 8;
-        let bytes = std::array::from_fn(|byte| (positions[byte / size] as usize * size + byte % size) as u8);
+        let bytes: [u8; 16] = std::array::from_fn(|byte| (positions[byte / size] as usize * size + byte % size) as u8);
+        // Shuffles of shuffles that all come back to one register are one shuffle.
+        let origins = bytes.map(|byte| self.origin([first, second], byte));
+        let (only, is_one) = (origins[0].0, origins.iter().all(|origin| origin.0 == origins[0].0));
+        let (first, second, bytes) = if is_one && only != first && only != second {
+            (only, only, origins.map(|origin| origin.1))
+        } else {
+            (first, second, bytes)
+        };
         let index = self.output.borrow().shuffles.len() as u32;
         self.output.borrow_mut().shuffles.push(bytes);
         self.simd_with(simd::SHUFFLE, index, self.register, &[first, second])
+    }
+
+    /// The register and position that a byte of two registers has been shuffled from.
+    fn origin(&self, registers: [Value; 2], byte: u8) -> (Value, u8) {
+        let earlier = |&(register, byte): &(Value, u8)| {
+            let (simd::SHUFFLE, index, operands) = self.producer(register)? else { return None };
+            let byte = self.output.borrow().shuffles[index as usize][usize::from(byte)];
+            Some((operands[usize::from(byte / 16)], byte % 16))
+        };
+        let start = (registers[usize::from(byte / 16)], byte % 16);
+        std::iter::successors(Some(start), earlier).take(MAX_COMPOSED).last().unwrap_or(start)
     }
 
     /// The register whose upper half `register` starts with, if it was made so.

@@ -146,3 +146,11 @@ end:
   %r = phi i$N [ 1, %entry ], [ 2, %then ]
   ret i$N %r
 }
+
+; RULE: select_to_clamp
+define i$N @f(i$N %x) {
+  %a = icmp $(slt|sle) i$N %x, -3
+  %b = call i$N @llvm.smin.i$N(i$N %x, i$N 100)
+  %r = select i1 %a, i$N -3, i$N %b
+  ret i$N %r
+}

@@ -1,6 +1,6 @@
 //! Pointers taken apart into a base and an offset.
 
-use llathe_ir::{Function, GepOffset, Value};
+use llathe_ir::{BinOp, Function, GepOffset, Value};
 
 /// How many `getelementptr`s are looked through.
 const MAX_DEPTH: usize = 12;
@@ -38,7 +38,17 @@ impl Address {
             let Some((base, offset)) = f.match_gep(address.base) else { break };
             let Some(sum) = small_sum(f, base, address.offset.constant, offset.constant) else { break };
             (address.base, address.offset.constant) = (base, sum);
-            address.offset.scaled.extend(offset.scaled);
+            for (index, scale) in offset.scaled {
+                // An index as wide as the offset wraps as that does, so `p[i + 1]` is an element past `p[i]`.
+                let sum = f.match_binary(index, BinOp::Add).and_then(|(rest, by)| {
+                    let bytes = f.cx.as_i64(by)?.checked_mul(scale.try_into().ok()?)?;
+                    (f.type_of(index) == f.cx.index_type(f.type_of(base))).then_some(())?;
+                    Some((rest, small_sum(f, base, address.offset.constant, bytes)?))
+                });
+                let (index, constant) = sum.unwrap_or((index, address.offset.constant));
+                address.offset.constant = constant;
+                address.offset.scaled.push((index, scale));
+            }
         }
         address
     }

@@ -120,7 +120,8 @@ rule_table! {
     Op::FCmp(_) => [casts::narrow_float],
     Op::Select => [
         select::select_on_not, select::nested_select, conditions::merge_comparisons, select::select_to_logic,
-        select::select_to_extension, select::select_to_extremum, select::select_to_abs, select::select_of_operations,
+        select::select_to_extension, select::select_to_extremum, select::select_to_clamp,
+        select::select_to_abs, select::select_of_operations,
     ],
     Op::Phi => [phi::dead_cycle, phi::split_aggregate_phi, phi::phi_of_operations],
     Op::Gep(_) => [address::constant_offset, address::offset_last, address::index_of_exact_quotient],

@@ -4,8 +4,8 @@ use llathe_ir::{BinOp::*, CastOp, Flags, IntPredicate::*, Intrinsic, Op, Type, V
 
 use super::Rewriter;
 use super::conditions::free_inverse;
-use crate::analysis::known_bits::{Range, is_poison_only_with};
-use crate::pattern::{Match, Node, require};
+use crate::analysis::known_bits::{Range, is_poison_only_with, low_mask};
+use crate::pattern::{Match, Node, extremum_predicate, require};
 
 /// The result of `n` if its first operand were the constant `operand`.
 pub(super) fn fold_with(r: &Rewriter, n: &Node, operand: Value) -> Option<Value> {
@@ -85,6 +85,30 @@ pub(super) fn select_to_extremum(r: &mut Rewriter, n: &Node) -> Option<Value> {
         require(orders.into_iter().any(|order| Range::satisfying(width, order, bound) == tested))?;
     }
     Some(r.intrinsic(id, &[test.a, y]))
+}
+
+/// `x < C1 ? C1 : min(x, C2)` => `max(min(x, C2), C1)` if `C1 <= C2`, also truncated; and with `min` and `max` exchanged
+pub(super) fn select_to_clamp(r: &mut Rewriter, n: &Node) -> Option<Value> {
+    let (arm, constant) = if n.b.is_const() { (n.c, r.imm(n.b)?) } else { (n.b, r.imm(n.c)?) };
+    let inner = r.node(r.match_cast(arm, CastOp::Trunc).unwrap_or(arm))?;
+    let (keeps, test, width) = (extremum_predicate(inner.intrinsic?)?, r.node(n.a)?, r.width(inner.a)?);
+    let picks_constant = test.predicate().map(|stated| if n.b.is_const() { stated } else { stated.inverse() })?;
+    let (limit, tested) = (r.imm(inner.b)?, r.imm(test.b).filter(|_| test.a == inner.a)?);
+    let region = Range::satisfying(width, picks_constant, tested);
+    let fits = |&bound: &u128| {
+        bound & low_mask(r.width(arm).unwrap_or(0)) == constant
+            && Range::satisfying(width, keeps, limit).is_some_and(|kept| kept.contains(bound))
+            && [keeps, keeps.swapped().inverse()].into_iter().any(|it| Range::satisfying(width, it, bound) == region)
+    };
+    let bound = [0, 1, u128::MAX].map(|step| tested.wrapping_add(step) & low_mask(width)).into_iter().find(fits)?;
+    let id = match keeps {
+        Ule => Intrinsic::UMax,
+        Uge => Intrinsic::UMin,
+        Sle => Intrinsic::SMax,
+        _ => Intrinsic::SMin,
+    };
+    let clamped = r.intrinsic(id, &[inner.value(), r.int(inner.ty, bound)]);
+    Some(r.resize(clamped, n.ty, false))
 }
 
 /// `x < 0 ? -x : x` => `abs(x)`

@@ -6,19 +6,23 @@ const I32: Ty = TYPES[0];
 
 impl Statements {
     pub(super) fn array_code(&mut self) {
-        if self.random.one_in(5) { self.like_statements() } else { self.array_loop(None) }
+        match self.random.below(8) {
+            0 => self.like_statements(),
+            1 => self.like_terms(),
+            _ => self.array_loop(None),
+        }
     }
 
-    fn element_type(&mut self) -> Ty {
+    pub(super) fn element_type(&mut self) -> Ty {
         Ty { bits: self.pick(&[8, 16, 32, 32, 64]), lanes: 1 }
     }
 
-    fn element(&mut self, ty: Ty, base: &str, index: &str) -> String {
+    pub(super) fn element(&mut self, ty: Ty, base: &str, index: &str) -> String {
         self.emit(format!("getelementptr inbounds {ty}, ptr {base}, i32 {index}"))
     }
 
     /// An element near `index`, which is below 24.
-    fn nearby(&mut self, ty: Ty, index: &str) -> String {
+    pub(super) fn nearby(&mut self, ty: Ty, index: &str) -> String {
         let (base, offset) = (self.pick(&["@memory", "%other"]), self.pick(&[0, 0, 1, 2, 5, 30]));
         let index = match self.random.below(8) {
             0 => self.emit(format!("shl nuw nsw i32 {index}, 1")),
@@ -30,7 +34,7 @@ impl Statements {
         self.element(ty, base, &index)
     }
 
-    fn read_nearby(&mut self, ty: Ty, index: &str) -> String {
+    pub(super) fn read_nearby(&mut self, ty: Ty, index: &str) -> String {
         let stored = if self.random.one_in(3) { self.element_type() } else { ty };
         let place = self.nearby(stored, index);
         let value = self.emit(format!("load {stored}, ptr {place}, align 1"));
@@ -87,22 +91,24 @@ impl Statements {
         for _ in 0..1 + self.random.below(2) {
             let depth = self.pick(&[0, 1, 2]);
             let value = self.expression(ty, &leaves, depth);
-            match self.random.below(8) {
+            match self.random.below(14) {
                 0 if outer.is_none() => self.array_loop(Some(&index)),
                 0..=2 => self.accumulate(ty, &value),
+                3..=8 => self.vector_idiom(&index),
                 _ => {
                     let place = self.nearby(ty, &index);
                     self.line(format!("store {ty} {value}, ptr {place}, align 1"));
                 }
             }
         }
-        let flags = self.pick(&["", "nsw"]);
+        // The hint asks for vectors whatever they cost.
+        let (flags, hint) = (self.pick(&["", "nsw"]), self.pick(&["", ", !llvm.loop !0", ", !llvm.loop !2"]));
         self.text += &format!(
-            "  br label %{label}.step\n{label}.step:\n  %{label}.next = add {flags} {counter} %{label}.i, {step}\n  br label %{label}.test\n{label}.done:\n"
+            "  br label %{label}.step\n{label}.step:\n  %{label}.next = add {flags} {counter} %{label}.i, {step}\n  br label %{label}.test{hint}\n{label}.done:\n"
         );
     }
 
-    fn accumulate(&mut self, ty: Ty, value: &str) {
+    pub(super) fn accumulate(&mut self, ty: Ty, value: &str) {
         let slot = self.pick(&[0, 1, 2, 5, 6]);
         let total = TYPES[slot];
         let (value, old) = (self.convert(value, ty, total), self.emit(format!("load {total}, ptr %s{slot}")));

@@ -2,6 +2,7 @@
 
 mod arrays;
 mod bitcode;
+mod lanes;
 mod program;
 mod statements;
 
@@ -49,8 +50,9 @@ fn random_passes(seed: u64) -> String {
         ["verify", "sroa", "sroa,instcombine,simplifycfg", "default<O1>", "default<O2>", "default<O3>", "default<Oz>"];
     let mut passes = vec![random.pick(&first)];
     if random.one_in(3) {
-        let on_loops = ["loop-unroll", "loop-unroll-and-jam", "loop-reduce", "loop-vectorize", "indvars", "loop-idiom"];
-        passes = vec!["sroa,instcombine,simplifycfg,loop-rotate,licm,simplifycfg", random.pick(&on_loops)];
+        let on_loops = ["loop-unroll", "loop-unroll-and-jam", "loop-reduce", "indvars", "loop-idiom"];
+        let pass = if random.one_in(2) { "loop-vectorize,slp-vectorizer" } else { random.pick(&on_loops) };
+        passes = vec!["sroa,instcombine,simplifycfg,loop-rotate,licm,simplifycfg", pass];
     }
     passes.extend((0..random.below(12)).map(|_| random.pick(&names)));
     passes.join(",")

@@ -158,6 +158,10 @@ done:
   call i32 (ptr, ...) @printf(ptr @format, i64 %mixed)
   ret i32 0
 }}
+!0 = distinct !{{!0, !1}}
+!1 = !{{!\"llvm.loop.vectorize.enable\", i1 true}}
+!2 = distinct !{{!2, !3}}
+!3 = !{{!\"llvm.loop.vectorize.width\", i32 8}}
 attributes #0 = {{ \"target-features\"=\"{}simd128\" }}",
             self.functions.len() - 1,
             random.below(8) * 8,

@@ -1,4 +1,4 @@
-/* Twenty kernels of the kinds that Numba's users write. KERNEL names the one that is run. */
+/* Kernels of the kinds that Numba's users write. KERNEL names the one that is run. */
 #include "workload.h"
 #include <math.h>
 
@@ -54,6 +54,29 @@ KERNEL_OF(grey, const uint8_t *rgb, uint8_t *out) { EACH(i, 0, n) out[i] = (77 *
 
 KERNEL_OF(above, const float *in, float bound) { int count = 0; EACH(i, 0, n) if (in[i] > bound) count++; return count; }
 KERNEL_OF(argmax, const double *in) { int best = 0; double most = in[0]; EACH(i, 1, n) if (in[i] > most) most = in[i], best = i; return best; }
+KERNEL_OF(lowest, const float *in) { float least = in[0]; EACH(i, 1, n) least = in[i] < least ? in[i] : least; return least; }
+KERNEL_OF(peak, const float *in) { float most = in[0]; EACH(i, 1, n) most = most > in[i] ? most : in[i]; return most; }
+KERNEL_OF(argmin, const int32_t *in) { int best = 0, least = in[0]; EACH(i, 1, n) if (in[i] < least) least = in[i], best = i; return best; }
+
+KERNEL_OF(mark, const float *in, float bound, int32_t *out) { EACH(i, 0, n) if (in[i] > bound) out[i] = i; return out[12]; }
+KERNEL_OF(overlay, const uint8_t *in, uint8_t *out) { EACH(i, 0, n) if (in[i]) out[i] = in[i]; return out[13]; }
+KERNEL_OF(deposit, const int32_t *keys, const float *in, float *out) { EACH(i, 0, n) if (keys[i] < 100) out[i] += in[i]; return out[14]; }
+KERNEL_OF(find, int key) { EACH(i, 0, n) if (p[i] == key) return i; return -1; }
+
+KERNEL_OF(brighten, const uint8_t *l, const uint8_t *r, uint8_t *out) { EACH(i, 0, n) out[i] = l[i] + r[i] > 255 ? 255 : l[i] + r[i]; return out[15]; }
+KERNEL_OF(halfway, const uint8_t *l, const uint8_t *r, uint8_t *out) { EACH(i, 0, n) out[i] = (l[i] + r[i] + 1) >> 1; return out[16]; }
+KERNEL_OF(fade, const uint8_t *l, const uint8_t *r, uint8_t k, uint8_t *out) { EACH(i, 0, n) out[i] = (l[i] * k + r[i] * (255 - k)) >> 8; return out[17]; }
+KERNEL_OF(quantize, const int32_t *in, uint8_t *out) { EACH(i, 0, n) { int k = in[i] - 300; out[i] = k < 0 ? 0 : k > 255 ? 255 : k; } return out[18]; }
+KERNEL_OF(distance, const uint8_t *l, const uint8_t *r) { int sum = 0; EACH(i, 0, n) sum += abs(l[i] - r[i]); return sum; }
+
+KERNEL_OF(power, const float *in, float *out) { EACH(i, 0, n) out[i] = in[2 * i] * in[2 * i] + in[2 * i + 1] * in[2 * i + 1]; return out[19]; }
+KERNEL_OF(stereo, const int16_t *l, const int16_t *r, int16_t *out) { EACH(i, 0, n) out[2 * i] = l[i], out[2 * i + 1] = r[i]; return out[20]; }
+KERNEL_OF(alpha, const uint8_t *rgba, uint8_t *out) { EACH(i, 0, n) out[i] = rgba[4 * i + 3]; return out[21]; }
+
+#define FOUR(term, i) term(i) + term(i + 1) + term(i + 2) + term(i + 3)
+#define PRODUCT(i) l[i] * r[i]
+__attribute__((noinline)) int dot16(const int16_t *l, const int16_t *r) { return FOUR(PRODUCT, 0) + FOUR(PRODUCT, 4) + FOUR(PRODUCT, 8) + FOUR(PRODUCT, 12); }
+KERNEL_OF(blocks, const int16_t *l, const int16_t *r) { int all = 0; EACH(i, 0, n) all ^= dot16(l + 16 * i, r); return all; }
 
 /* The arguments come through volatile variables, so that neither compiler knows the sizes or the arrays. */
 #define ANY(value) ({ __typeof__((value) + 0) volatile hidden = (value); hidden; })
@@ -87,6 +110,22 @@ int main(void) {
     CALL(grey, N, ANY(a), ANY(b));
     CALL(above, N, ANY(x), ANY(0.5f));
     CALL(argmax, N, ANY(u));
+    CALL(lowest, N, ANY(x));
+    CALL(peak, N, ANY(x));
+    CALL(argmin, N, ANY(p));
+    CALL(mark, N, ANY(x), ANY(0.5f), ANY(q));
+    CALL(overlay, N, ANY(a), ANY(b));
+    CALL(deposit, N, ANY(p), ANY(x), ANY(z));
+    CALL(find, N, ANY(round % 2000));
+    CALL(brighten, N, ANY(a), ANY(a + N), ANY(b));
+    CALL(halfway, N, ANY(a), ANY(a + N), ANY(b));
+    CALL(fade, N, ANY(a), ANY(a + N), ANY(round), ANY(b));
+    CALL(quantize, N, ANY(p), ANY(b));
+    CALL(distance, N, ANY(a), ANY(a + N));
+    CALL(power, N / 2, ANY(x), ANY(z));
+    CALL(stereo, N / 2, ANY(s), ANY(s + N / 2), ANY(t));
+    CALL(alpha, N / 2, ANY(a), ANY(b));
+    CALL(blocks, N / 16, ANY(s), ANY(t));
   }
-  printf("%.17g %08x\n", result, checksum(z, sizeof z) ^ checksum(w, sizeof w) ^ checksum(q, sizeof q) ^ checksum(b, sizeof b));
+  printf("%.17g %08x\n", result, checksum(z, sizeof z) ^ checksum(w, sizeof w) ^ checksum(q, sizeof q) ^ checksum(t, sizeof t) ^ checksum(b, sizeof b));
 }

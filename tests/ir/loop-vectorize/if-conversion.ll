@@ -8,12 +8,21 @@
 ; RERUN: mul nsw i32 %v, %v => udiv i32 %k, %v
 ; COUNT-0: x i32>
 ; CHECK: may trap
-; RERUN: ; then => store i32 1, ptr %from
+; RERUN: ; then => %at = getelementptr i32, ptr %q, i32 %v  store i32 1, ptr %at
 ; COUNT-0: x i32>
 ; CHECK: stores under a condition
-; RERUN: mul nsw i32 %v, %v => load i32, ptr %to, align 8
+; RERUN: mul nsw i32 %v, %v => load i32, ptr %q, align 8
 ; COUNT-0: x i32>
 ; CHECK: loads under a condition
+
+; Consecutive elements go through a mask. A store needs none where every iteration stores, but loading is not enough.
+; RERUN: mul nsw i32 %v, %v => load i32, ptr %to, align 8
+; CHECK: @llvm.masked.load
+; RERUN: ; then => store i32 1, ptr %from
+; CHECK: @llvm.masked.store
+; RERUN: ; then => store i32 1, ptr %to
+; COUNT-0: @llvm.masked
+; CHECK: vectorized the loop
 
 ; A conditional load is safe where every iteration accesses the same address, as aligned.
 ; RERUN: mul nsw i32 %v, %v => load i32, ptr %to, align 4

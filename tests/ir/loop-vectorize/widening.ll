@@ -71,7 +71,7 @@ exit:
   ret void
 }
 
-; Accesses with gaps go lane by lane.
+; Accesses with wide gaps go lane by lane, if that is asked for.
 ; CHECK-LABEL: @strided(
 ; COUNT-0: load <
 ; COUNT-0: store <
@@ -91,9 +91,11 @@ body:
   %v = load i32, ptr %a
   store i32 %v, ptr %b
   %next = add nsw i32 %i, 1
-  br label %loop
+  br label %loop, !llvm.loop !0
 exit:
   ret void
 }
 
+!0 = distinct !{!0, !1}
+!1 = !{!"llvm.loop.vectorize.enable", i1 true}
 attributes #0 = { "target-features"="+simd128" }

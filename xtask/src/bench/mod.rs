@@ -31,7 +31,7 @@ Options:
   --threads N     Pass this to llathe
   --only PART     Measure only `native` (the programs beside LLVM), `builds` (from source, beside clang and Cargo),
                   `package` (beside the native binary), `playground` (in Chromium), `pyodide` (the Python package
-                  there) or `kernels` (twenty numeric loops beside LLVM, at O3)
+                  there) or `kernels` (numeric loops beside LLVM, at O3)
   --llathe PATH   Measure this binary instead of building one
 
 LLVM 22 is looked for in $LLVM_BIN, then where Debian puts it.

@@ -83,6 +83,8 @@ macro_rules! kernels {
 pub const KERNELS: &[Program] = kernels!(
     "axpy" "horner" "hypots" "clip" "average3" "laplace" "convolve" "total" "dot" "spread"
     "variance" "prefix" "matmul" "matvec" "transpose" "histogram" "normalize" "grey" "above" "argmax"
+    "lowest" "peak" "argmin" "mark" "overlay" "deposit" "find" "brighten" "halfway" "fade" "quantize" "distance"
+    "power" "stereo" "alpha" "blocks"
 );
 
 pub fn drivers() -> PathBuf {

@@ -64,7 +64,7 @@ pub(super) const PASSES: &[Builtin] = &[
     (
         function(
             "loop-vectorize",
-            "Does several iterations in the lanes of a vector; `vectorize-forced-only`, `interleave-forced-only`",
+            "Does several iterations in the lanes of a vector; `vectorize-forced-only`, `interleave-forced-only`, `sparing`",
         ),
         make_vectorize,
     ),
@@ -127,6 +127,7 @@ fn make_vectorize(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineError
     let options = loops::Options {
         only_when_forced: parameters.flag("vectorize-forced-only").unwrap_or(vectorizes == Some(false)),
         interleaves: !parameters.flag("interleave-forced-only").unwrap_or(interleaves == Some(false)),
+        is_sparing: parameters.flag("sparing").unwrap_or(false),
     };
     Ok(function_pass(move |ed, context| loops::run(ed, context, options)))
 }

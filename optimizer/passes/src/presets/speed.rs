@@ -62,7 +62,10 @@ pub(super) const OPTIMIZE: &[Row] = &[
     pass("licm").when(|it| it.level == O3),
     pass("instcombine"),
     pass("simplifycfg"),
-    pass("loop-vectorize").with(|it| only_if(!is_on(it.loop_vectorization, it), "vectorize-forced-only")),
+    pass("loop-vectorize").with(|it| match is_on(it.loop_vectorization, it) {
+        true => only_if(it.level != O3, "sparing"),
+        false => "vectorize-forced-only".into(),
+    }),
     pass("slp-vectorizer").when(|it| is_on(it.slp_vectorization, it)),
     pass("instcombine"),
     pass("simplifycfg").with(|_| "switch-to-lookup".into()),

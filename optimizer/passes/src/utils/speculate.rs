@@ -21,7 +21,7 @@ fn is_watched(f: Function<'_>) -> bool {
 }
 
 /// The number of bytes that can always be read at `base`, and their alignment.
-fn extent(f: Function<'_>, base: Value) -> Option<(u64, Align)> {
+pub(crate) fn extent(f: Function<'_>, base: Value) -> Option<(u64, Align)> {
     let cx = f.cx;
     match base.kind() {
         ValueKind::Inst(inst) => match f.op(inst) {

@@ -51,19 +51,21 @@ pub(super) fn scalar(f: Function<'_>, inst: Inst) -> u32 {
     }
 }
 
-/// `is_splat` tells the operands that are the same in every lane.
+/// `narrowed` is the width of its lanes, if not that of its types. `is_splat` tells the operands that are the same in
+/// every lane.
 pub(super) fn vector(
     f: Function<'_>,
     inst: Inst,
-    operands: &[Value],
+    (operands, narrowed): (&[Value], Option<u32>),
     (lanes, register): (u32, u32),
     is_splat: &dyn Fn(usize) -> bool,
 ) -> u32 {
     use Intrinsic::*;
-    let (bits, first, result) =
-        (widest(f, inst, operands), lane_bits(f, f.type_of(operands[0])), lane_bits(f, f.result_type(inst)));
+    let bits = narrowed.unwrap_or_else(|| widest(f, inst, operands));
+    let (first, result) = (lane_bits(f, f.type_of(operands[0])), lane_bits(f, f.result_type(inst)));
     let each = match (f.op(inst), f.intrinsic(inst)) {
         (Op::Freeze | Op::Cast(CastOp::BitCast | CastOp::PtrToInt | CastOp::IntToPtr), _) => Some(0),
+        (Op::Cast(_), _) if narrowed.is_some() => Some((first == 1).into()),
         (Op::Binary(op), _) if op.is_division() => {
             f.cx.as_u64(operands[1]).filter(|it| it.is_power_of_two() && is_splat(1)).map(|_| 3)
         }

@@ -4,7 +4,7 @@ mod costs;
 pub(crate) mod loops;
 pub(crate) mod slp;
 
-use llathe_ir::{Builder, Flags, Function, Inst, Intrinsic, Op, Type, Value};
+use llathe_ir::{BinOp, Builder, Context, Flags, Function, Inst, Intrinsic, Op, ReductionOp, Type, Value};
 
 /// Whether a vector can have lanes of this type.
 fn is_lane_type(ty: Type) -> bool {
@@ -34,6 +34,30 @@ fn widen(build: &mut Builder<'_, '_>, inst: Inst, flags: Flags, vectors: &[Value
     let call = build.call(id, ty, &args);
     call.as_inst().into_iter().for_each(|call| build.ed.set_flags(call, flags));
     call
+}
+
+/// The value that an operator leaves the other operand unchanged with, unless that can be repeated in its place.
+fn identity(cx: &Context, op: BinOp, ty: Type) -> Option<Value> {
+    let float = |number| Some(cx.float(ty, llathe_ir::eval::Float::from_f64(ty.float_kind()?, number).ok()?.bits));
+    match op {
+        BinOp::Add | BinOp::Xor => Some(cx.zero(ty)),
+        BinOp::Mul => Some(cx.int(ty, 1)),
+        BinOp::FAdd => float(-0.0),
+        BinOp::FMul => float(1.0),
+        _ => None,
+    }
+}
+
+/// Combines the lanes of a vector, in any order.
+fn reduce(build: &mut Builder<'_, '_>, op: ReductionOp, vector: Value) -> Value {
+    let cx = build.ed.cx;
+    let (id, ty) =
+        (Intrinsic::reducing_with(op).expect("each has an intrinsic"), cx.scalar_type(build.ed.type_of(vector)));
+    let start = if let ReductionOp::Binary(op) = op { identity(cx, op, ty) } else { None };
+    let Some(start) = start.filter(|_| ty.is_float()) else { return build.call(id, ty, &[vector]) };
+    let total = build.call(id, ty, &[start, vector]);
+    total.as_inst().into_iter().for_each(|call| build.ed.set_flags(call, Flags::REASSOC));
+    total
 }
 
 fn splat(build: &mut Builder<'_, '_>, scalar: Value, lanes: u32) -> Value {

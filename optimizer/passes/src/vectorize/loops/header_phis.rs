@@ -1,13 +1,12 @@
-//! Tells which phis of a loop's header are inductions, reductions and first-order recurrences.
+//! Tells which phis of a loop's header are inductions, reductions, first-order recurrences and searches.
 
-use llathe_ir::{
-    BinOp, Builder, Context, Flags, Function, Inst, IntPredicate, Intrinsic, Op, ReductionOp, Type, Value,
-};
+use llathe_ir::{BinOp, Builder, Flags, Function, Inst, IntPredicate, Intrinsic, Op, ReductionOp, Type, Value};
 
 use super::Refusal;
+use super::extrema::{self, Extremum, Update};
 use crate::analysis::scev::{AddRec, ScalarEvolution};
 use crate::analysis::simplified_loop::SimplifiedLoop;
-use crate::vectorize::{is_lane_type, splat};
+use crate::vectorize::{identity, is_lane_type, reduce, splat};
 
 pub(super) enum HeaderPhi {
     Induction(AddRec),
@@ -15,6 +14,21 @@ pub(super) enum HeaderPhi {
     Reduction(ReductionKind, Vec<Inst>),
     /// A value of the iteration before, which does not itself depend on the phi.
     FirstOrderRecurrence,
+    /// The best element so far, where a comparison picks it.
+    Extremum(Extremum),
+    /// What an induction was when a condition last held.
+    Position(Update, AddRec),
+}
+
+impl HeaderPhi {
+    /// The condition whose latest iteration each lane has to remember.
+    pub(super) fn stamped(&self) -> Option<Update> {
+        match self {
+            Self::Extremum(extremum) => Some(extremum.update).filter(|_| extremum.needs_stamps),
+            Self::Position(update, _) => Some(*update),
+            _ => None,
+        }
+    }
 }
 
 /// How a reduction's values are put together. The order does not matter.
@@ -40,6 +54,9 @@ pub(super) fn classify(f: Function<'_>, scev: &mut ScalarEvolution<'_>, phi: Ins
     }
     let next =
         target.first_and_next(f, phi).1.as_inst().filter(|&next| target.contains(f.block_of(next))).ok_or(UNKNOWN)?;
+    if let Some(search) = extrema::classify(f, scev, phi) {
+        return Ok(search);
+    }
     let mut dependents = vec![phi];
     for inst in target.insts(f).filter(|&inst| !is_header_phi(f, target, inst)) {
         if f.operand_insts(inst).any(|operand| dependents.contains(&operand)) {
@@ -60,9 +77,8 @@ pub(super) fn classify(f: Function<'_>, scev: &mut ScalarEvolution<'_>, phi: Ins
         }
     }
     // A partial result means something else in each lane.
-    let is_seen = |&inst: &Inst| {
-        f.users(inst).any(|user| !dependents.contains(&user) && (inst != next || target.contains(f.block_of(user))))
-    };
+    let is_seen =
+        |&inst: &Inst| f.users(inst).any(|user| !dependents.contains(&user) && target.contains(f.block_of(user)));
     if dependents.iter().any(is_seen) {
         return Err(UNKNOWN);
     }
@@ -116,21 +132,10 @@ fn link(
 }
 
 impl ReductionKind {
-    /// The value that changes nothing, unless the first value can be in every lane.
-    fn identity(self, cx: &Context, ty: Type) -> Option<Value> {
-        let float = |number| Some(cx.float(ty, llathe_ir::eval::Float::from_f64(ty.float_kind()?, number).ok()?.bits));
-        match self {
-            Self::Binary(BinOp::Add | BinOp::Xor) => Some(cx.zero(ty)),
-            Self::Binary(BinOp::Mul) => Some(cx.int(ty, 1)),
-            Self::Binary(BinOp::FAdd) => float(-0.0),
-            Self::Binary(BinOp::FMul) => float(1.0),
-            _ => None,
-        }
-    }
-
     /// The accumulators before the first vector iteration.
     pub(super) fn start(self, build: &mut Builder<'_, '_>, first: Value, lanes: u32) -> Value {
-        let Some(identity) = self.identity(build.ed.cx, build.ed.type_of(first)) else {
+        let Self::Binary(op) = self else { return splat(build, first, lanes) };
+        let Some(identity) = identity(build.ed.cx, op, build.ed.type_of(first)) else {
             return splat(build, first, lanes);
         };
         let mut scalars = vec![identity; lanes as usize];
@@ -140,23 +145,18 @@ impl ReductionKind {
 
     /// The result, from the accumulators after the last vector iteration.
     pub(super) fn finish(self, build: &mut Builder<'_, '_>, first: Value, vector: Value, lanes: u32) -> Value {
-        let ty = build.ed.type_of(first);
         let op = match self {
             Self::AnyOf(chosen) => {
                 let untouched = splat(build, first, lanes);
                 let changed = build.icmp(IntPredicate::Ne, vector, untouched);
+                // A lane may be poison where a later iteration has chosen again.
+                let changed = build.freeze(changed);
                 let any = build.call(Intrinsic::ReduceOr, Type::I1, &[changed]);
                 return build.select(any, chosen, first);
             }
             Self::Binary(op) => ReductionOp::Binary(op),
             Self::MinMax(id) => ReductionOp::MinMax(id),
         };
-        let id = Intrinsic::reducing_with(op).expect("each kind has an intrinsic");
-        let Some(identity) = self.identity(build.ed.cx, ty).filter(|_| ty.is_float()) else {
-            return build.call(id, ty, &[vector]);
-        };
-        let total = build.call(id, ty, &[identity, vector]);
-        total.as_inst().into_iter().for_each(|call| build.ed.set_flags(call, Flags::REASSOC));
-        total
+        reduce(build, op, vector)
     }
 }

@@ -1,14 +1,20 @@
 //! `loop-vectorize`: does several iterations of an innermost loop at once, one in each lane of a vector.
 //!
-//! `plan` decides whether that keeps the loop's meaning, with `header_phis` for its phis and `memory` for its accesses.
-//! `emit` writes the vector loop, with branches turned into selects. The old loop stays for the last iterations, and
-//! for arrays that turn out to overlap. Interleaving is a vector of several registers, or for a loop that
-//! stays scalar, copies of its body.
+//! `plan` decides whether that keeps the loop's meaning, with `exits` for its ends, `header_phis` for its phis and
+//! `memory` for its accesses. `estimate` says what each number of lanes would cost. `emit` writes the vector loop, with
+//! branches turned into selects and masks. The old loop stays for the last iterations, and for arrays that turn out to
+//! overlap. Interleaving is a vector of several registers, or for a loop that stays scalar, copies of its body.
 
 mod emit;
+mod estimate;
+mod exits;
+mod extrema;
+mod frequency;
 mod header_phis;
+mod interleaved;
 mod memory;
 mod plan;
+mod widths;
 
 use llathe_ir::{Editor, Function, Inst};
 
@@ -18,16 +24,23 @@ use crate::analysis::{Loop, LoopForest};
 use crate::loops::hints::{self, Done, Hints};
 use crate::loops::lcssa::form_lcssa;
 use crate::{PassContext, RemarkKind};
+use estimate::OVERHEAD;
+use frequency::Frequency;
 use plan::Plan;
 
 /// A vector loop of up to this cost is interleaved.
 const MAX_INTERLEAVED_COST: u32 = 16;
 const MAX_LANES: u64 = 64;
+/// The most iterations that are counted on, and the instructions that join a vector loop to the old one.
+const LONGEST_TRIPS: u64 = 512;
+const SKELETON: u32 = 12;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Options {
     pub only_when_forced: bool,
     pub interleaves: bool,
+    /// Whether a loop has to be likely to run often.
+    pub is_sparing: bool,
 }
 
 /// Why a loop is not vectorized: a short name, and words for the user.
@@ -77,7 +90,7 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>, options: O
                 context.count("vectorized", 1);
                 hints::mark(ed, target.latch, Done::Vectorized);
                 hints::mark(ed, target.latch, Done::Unrolled);
-                emit::vector_loop(ed, scev, &plan, lanes * copies);
+                emit::vector_loop(ed, scev, &plan, (lanes * copies, register.unwrap_or_default()));
             }
         }
     });
@@ -110,30 +123,53 @@ fn decide(
         return Err(("Disabled", "at this level only a loop with a hint is"));
     }
     let register = register.ok_or(NO_VECTORS)?;
+    plan::screen(f, *scev.target)?;
+    let rare = ("Rare", "it is unlikely to run often enough to pay for more code; -O3 or a hint vectorizes it anyway");
+    let frequency = (options.is_sparing && !is_forced).then(|| Frequency::of(f, scev.target));
+    let is_worth = |saved, added| frequency.as_ref().is_none_or(|it| it.is_worth(saved, added));
+    let size = scev.target.insts(f).count() as u32;
+    if !is_worth(LONGEST_TRIPS * u64::from(size), size) {
+        return Err(rare);
+    }
     let plan = Plan::new(f, scev, &mut context.aliases())?;
-    let trip_count = scev.at_most(f, &plan.count).saturating_add(plan.is_exact.into());
+    let trip_count = plan.exits.at_most(f, scev).saturating_add(plan.is_exact.into());
     let most = plan.memory.most_lanes.min(trip_count).min(MAX_LANES) as u32;
-    let lanes = width.unwrap_or(register / plan.widest).min(1 << most.max(1).ilog2());
+    let lanes = width.unwrap_or_else(|| plan.best_lanes(f, scev.target, most, register)).min(1 << most.max(1).ilog2());
     if lanes < 2 {
         return Err(("FewIterations", "it does not run often enough to fill a vector"));
     }
-    let (scalar, vector) = plan.costs(f, scev.target, (lanes, register));
-    // The runtime checks are paid for once, and have to be earned back in a few vector iterations.
-    let setup = 4 + 4 * plan.memory.checks.len() as u32;
-    let gain = u64::from((scalar * lanes).saturating_sub(vector));
-    if !is_forced
-        && (5 * vector > 4 * scalar * lanes || gain.saturating_mul(trip_count / u64::from(lanes)) < setup.into())
-    {
+    let (scalar, vector) = (plan.scalar_cost(f, scev.target), plan.vector_cost(f, scev.target, (lanes, register)));
+    // What is done once has to be earned back. Engines unroll the old loop, so its own overhead is no gain.
+    let (setup, gain) = (plan.setup_cost(), u64::from((scalar * lanes).saturating_sub(vector)));
+    // An early exit comes half way, and the old loop repeats the last vector iteration.
+    let rounds = |trips: u64| match trips / u64::from(lanes) {
+        rounds if plan.exits.tests.is_empty() => rounds,
+        rounds => (rounds / 2).saturating_sub(1),
+    };
+    let saved = |trips| gain.saturating_mul(rounds(trips)).saturating_sub(setup.into());
+    let is_faster = 5 * (vector - OVERHEAD) <= 4 * scalar.saturating_sub(OVERHEAD) * lanes;
+    if !is_forced && (!is_faster || saved(trip_count) == 0 || plan.has_like_fields(f, register)) {
         return Err((
             "NotBeneficial",
             "it would not be faster; scattered accesses, divisions and calls are done lane by lane",
         ));
     }
+    // With a constant count, little or nothing is left of the old loop.
+    let added = vector + setup + plan.extra_code((lanes, register));
+    let (trips, added) = match frequency.as_ref().filter(|_| !plan.exits.is_constant()) {
+        Some(frequency) => ((trip_count / 2).min(frequency.trips), added + SKELETON),
+        None => (trip_count.min(LONGEST_TRIPS), added),
+    };
+    if !is_worth(saved(trips), added) {
+        return Err(rare);
+    }
     let is_small =
         options.interleaves && width.is_none() && vector <= MAX_INTERLEAVED_COST && trip_count >= 8 * u64::from(lanes);
     // A higher interleave count leaves more iterations to the old loop, which pays only where an accumulator is the
     // bottleneck.
-    let is_apt = is_small && (lanes <= 4 || plan.has_reduction());
-    let copies = interleave.unwrap_or(if is_apt { 2 } else { 1 }).min(1 << (most / lanes).ilog2());
-    Ok((plan, (lanes, copies)))
+    let is_apt = is_small && plan.memory.groups.is_empty() && (lanes <= 4 || plan.has_reduction());
+    // A search of two lanes waits as long for each comparison as the old loop does.
+    let is_needed = lanes == 2 && plan.header_phis.iter().any(|(_, kind)| kind.stamped().is_some());
+    let copies = interleave.unwrap_or(if is_apt && (is_needed || is_worth(saved(trips) / 2, added)) { 2 } else { 1 });
+    Ok((plan, (lanes, copies.min(1 << (most / lanes).ilog2()))))
 }

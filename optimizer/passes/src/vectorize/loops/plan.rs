@@ -1,15 +1,19 @@
-//! Whether a loop can be vectorized, which of its values become vectors, and what that costs.
+//! Whether a loop can be vectorized, and which of its values become vectors.
 
-use llathe_ir::{Effects, Function, Inst, Op, Value};
+use llathe_ir::{BinOp, Effects, Function, Inst, Op, Type, Value};
 use rustc_hash::FxHashSet;
 
 use super::Refusal;
+use super::exits::Exits;
+use super::extrema::Extremum;
 use super::header_phis::{HeaderPhi, classify, is_header_phi};
-use super::memory::Accesses;
+use super::interleaved::groups;
+use super::memory::{Accesses, Guard};
+use super::widths::Widths;
 use crate::analysis::Loop;
 use crate::analysis::alias::Aliases;
 use crate::analysis::dependence::MemRef;
-use crate::analysis::scev::{Expr, ScalarEvolution};
+use crate::analysis::scev::ScalarEvolution;
 use crate::analysis::simplified_loop::SimplifiedLoop;
 use crate::vectorize::{costs, is_lane_type, lane_operands};
 
@@ -18,52 +22,104 @@ const MAX_INSTRUCTIONS: usize = 300;
 const MAX_BLOCKS: usize = 12;
 
 pub(super) struct Plan {
-    /// How often the backedge is taken: exactly, before the loop leaves at its latch, or at least.
-    pub count: Expr,
+    pub exits: Exits,
+    /// Whether the loop leaves at its latch when the count is reached, with results that the vector loop has too.
     pub is_exact: bool,
     pub header_phis: Vec<(Inst, HeaderPhi)>,
     pub memory: Accesses,
     /// The instructions that are needed as vectors.
     pub vectors: FxHashSet<Inst>,
-    /// The most bits in a lane of those.
-    pub widest: u32,
+    pub widths: Widths,
 }
 
 impl Plan {
     pub(super) fn new(f: Function<'_>, scev: &mut ScalarEvolution<'_>, aliases: &mut Aliases) -> Result<Self, Refusal> {
         let target = scev.target;
-        screen(f, *target)?;
         let may_trap =
             |inst| f.effects(inst) == Effects::MAY_BE_UNDEFINED && !target.runs_every_iteration(f.block_of(inst));
         if target.insts(f).any(may_trap) {
             return Err(("MayTrap", "it has an operation that may trap, such as a division, under a condition"));
         }
-        let uncounted = (
-            "UnknownCount",
-            "its trip count is not known when it starts, as when it may leave on a value that it loads",
-        );
-        let mut count: Option<Expr> = None;
-        for block in target.exiting_blocks() {
-            let found = scev.exit_count(f, block).ok_or(uncounted)?.count;
-            count = Some(count.map_or(found.clone(), |count| scev.least(f, &count, &found)));
-        }
-        let count = count.ok_or(uncounted)?;
+        let mut exits = Exits::new(f, scev)?;
         let header_phis =
             f.phis(target.header).map(|phi| Ok((phi, classify(f, scev, phi)?))).collect::<Result<Vec<_>, Refusal>>()?;
-        let memory = Accesses::new(f, scev, aliases)?;
+        for (_, kind) in &header_phis {
+            if let HeaderPhi::Extremum(Extremum { shuns_nan: Some(number), .. }) = *kind {
+                exits.leave_on_nan(f, scev, number)?;
+            }
+        }
+        let memory = Accesses::new(f, scev, &exits, aliases)?;
 
         // The last iteration is left to the old loop unless the vector loop has all that is used afterwards.
         let is_total = |inst: Inst| {
-            header_phis.iter().any(|(_, kind)| matches!(kind, HeaderPhi::Reduction(_, chain) if chain.contains(&inst)))
+            let mut totals = header_phis.iter().filter(|(_, kind)| !matches!(kind, HeaderPhi::FirstOrderRecurrence));
+            totals.any(|&(phi, _)| target.first_and_next(f, phi).1 == inst.into())
         };
-        let is_exact = target.single_exit_edge().is_some_and(|exit| exit.0 == target.latch)
+        let is_exact = !exits.may_leave_early()
+            && target.single_exit_edge().is_some_and(|exit| exit.0 == target.latch)
             && scev.backedge_taken_count(f).is_some()
             && target
                 .insts(f)
                 .all(|inst| !target.is_used_outside(f, inst) || is_total(inst) || scev.of(f, inst.into()).is_some());
-        let mut plan = Self { count, is_exact, header_phis, memory, vectors: FxHashSet::default(), widest: 8 };
+        let (vectors, widths) = Default::default();
+        let mut plan = Self { exits, is_exact, header_phis, memory, vectors, widths };
         plan.find_vectors(f, target)?;
+        let Accesses { mem_refs, guards, is_pinned, .. } = &plan.memory;
+        let may_move = |index: usize| {
+            let inst = mem_refs[index].access.inst;
+            let is_free = guards[index] == Guard::Always && !is_pinned[index] && !plan.exits.early.contains(&inst);
+            is_free && plan.vectors.contains(&inst)
+        };
+        plan.memory.groups = groups(mem_refs, &may_move);
+        plan.widths = Widths::new(f, target);
         Ok(plan)
+    }
+
+    /// Whether an iteration does the same to all fields of a record that fills a register. That needs no shuffles if
+    /// the fields are the lanes, as `slp` has them.
+    pub(super) fn has_like_fields(&self, f: Function<'_>, register: u32) -> bool {
+        self.memory.groups.iter().any(|group| {
+            let accesses = || group.fields.iter().flatten().map(|&index| self.memory.mem_refs[index].access);
+            let ops: Vec<_> =
+                accesses().filter(|it| it.is_store).map(|it| f.def(f.operand(it.inst, 0)).map(|def| def.0)).collect();
+            !ops.is_empty()
+                && accesses().map(|it| 8 * it.size).sum::<u64>() == register.into()
+                && ops.iter().all(|op| *op == ops[0])
+        })
+    }
+
+    /// The accesses that are needed, with their index.
+    pub(super) fn accesses(&self) -> impl Iterator<Item = (usize, &MemRef)> {
+        self.memory.mem_refs.iter().enumerate().filter(|(_, it)| self.vectors.contains(&it.access.inst))
+    }
+
+    /// The instructions that pass on the accumulator of the reduction that `inst` is a part of.
+    pub(super) fn chain_of(&self, inst: Inst) -> Option<&[Inst]> {
+        self.header_phis.iter().find_map(|(_, kind)| match kind {
+            HeaderPhi::Reduction(_, chain) if chain.contains(&inst) => Some(&chain[..]),
+            _ => None,
+        })
+    }
+
+    /// The lanes of the accumulator that `inst` passes on, if it is a plain sum. Its terms are added up until they fit
+    /// one register.
+    pub(super) fn sum_lanes(&self, f: Function<'_>, inst: Inst, (lanes, register): (u32, u32)) -> Option<u32> {
+        let is_sum = |&link: &Inst| matches!(f.op(link), Op::Binary(BinOp::Add | BinOp::Sub));
+        self.chain_of(inst)?[1..].iter().all(is_sum).then_some(())?;
+        Some(lanes.min(register / costs::lane_bits(f, f.result_type(inst)).max(8)))
+    }
+
+    /// How often neighbouring lanes of a sum's term can be added by an instruction that also widens them.
+    pub(super) fn pairings(&self, f: Function<'_>, term: Value) -> u32 {
+        let (bits, own) = (self.widths.bits(f, term), costs::lane_bits(f, f.type_of(term)));
+        if self.is_dot(f, term) { 1 } else { own.min(32).max(bits).ilog2() - bits.ilog2() }
+    }
+
+    /// Whether a value is a product that needs 32 bits, of factors that need 16.
+    pub(super) fn is_dot(&self, f: Function<'_>, term: Value) -> bool {
+        let is_short = |factor| self.widths.span(f, factor).signed_bits() <= 16 && self.widths.bits(f, factor) <= 16;
+        let is_product = f.match_binary(term, BinOp::Mul).is_some_and(|(a, b)| is_short(a) && is_short(b));
+        is_product && f.type_of(term) == Type::I32 && self.widths.bits(f, term) == 32
     }
 
     pub(super) fn mem_ref(&self, inst: Inst) -> Option<&MemRef> {
@@ -77,8 +133,15 @@ impl Plan {
     fn find_vectors(&mut self, f: Function<'_>, target: SimplifiedLoop<'_>) -> Result<(), Refusal> {
         let odd = ("OddValue", "it computes with values that do not fit in the lanes of a vector");
         let mut work: Vec<Value> = Vec::new();
-        for (phi, _) in self.header_phis.iter().filter(|(_, kind)| !matches!(kind, HeaderPhi::Induction(_))) {
-            work.extend([Value::from(*phi), target.first_and_next(f, *phi).1]);
+        for (phi, kind) in &self.header_phis {
+            work.extend(kind.stamped().map(|(condition, _)| condition));
+            if !matches!(kind, HeaderPhi::Induction(_) | HeaderPhi::Position(..)) {
+                work.extend([Value::from(*phi), target.first_and_next(f, *phi).1]);
+            }
+        }
+        work.extend(self.exits.tests.iter().map(|test| test.0));
+        if self.memory.guards.iter().any(|guard| matches!(guard, Guard::Blended | Guard::Masked)) {
+            work.extend(inner_conditions(f, target));
         }
         work.extend(self.memory.mem_refs.iter().filter(|it| it.access.is_store).map(|it| Value::from(it.access.inst)));
         if work.is_empty() {
@@ -90,10 +153,7 @@ impl Plan {
                 continue;
             }
             let ty = self.mem_ref(inst).map_or(f.result_type(inst), |mem_ref| mem_ref.access.ty);
-            (is_lane_type(ty) && (ty != llathe_ir::Type::I1 || self.mem_ref(inst).is_none()))
-                .then_some(())
-                .ok_or(odd)?;
-            self.widest = self.widest.max(costs::lane_bits(f, ty));
+            (is_lane_type(ty) && (ty != Type::I1 || self.mem_ref(inst).is_none())).then_some(()).ok_or(odd)?;
             if let Some(MemRef { access, address }) = self.mem_ref(inst) {
                 work.extend(access.is_store.then(|| f.operand(inst, 0)));
                 work.extend(address.is_none().then(|| address_parts(f, target, access.pointer)).into_iter().flatten());
@@ -104,7 +164,7 @@ impl Plan {
                 (!self.header_phis.iter().any(is_address)).then_some(()).ok_or(odd)?;
             } else if f.op(inst) == Op::Phi {
                 work.extend(f.incoming(inst).map(|(value, _)| value));
-                work.extend(target.blocks().iter().filter_map(|&block| inner_condition(f, target, block)));
+                work.extend(inner_conditions(f, target));
             } else {
                 work.extend(lane_operands(f, inst).ok_or(odd)?);
             }
@@ -119,46 +179,19 @@ impl Plan {
                     .any(|it| it.0 == inst && it.0 != *phi && matches!(it.1, HeaderPhi::FirstOrderRecurrence))
             };
             let mut before = target.insts(f).take_while(|&inst| Value::from(inst) != next);
-            if before.any(|inst| {
-                is_other(inst) || self.mem_ref(inst).is_some_and(|it| it.access.is_store || it.address.is_none())
-            }) {
+            let needs_vectors = |inst: Inst| {
+                let mut accesses =
+                    self.memory.mem_refs.iter().zip(&self.memory.guards).filter(|it| it.0.access.inst == inst);
+                accesses.any(|(it, &guard)| it.access.is_store || it.address.is_none() || guard == Guard::Masked)
+            };
+            let is_early = next.as_inst().is_some_and(|next| self.exits.early.contains(&next));
+            if before
+                .any(|inst| is_other(inst) || needs_vectors(inst) && (!is_early || self.exits.early.contains(&inst)))
+            {
                 return Err(("UnknownPhi", "it uses a value of the iteration before ahead of computing its own"));
             }
         }
         Ok(())
-    }
-
-    /// The cost of one iteration as it is, and of one iteration of the vector loop. `shape` has the lanes and the bits
-    /// of a register.
-    pub(super) fn costs(
-        &self,
-        f: Function<'_>,
-        target: SimplifiedLoop<'_>,
-        shape @ (lanes, register): (u32, u32),
-    ) -> (u32, u32) {
-        const OVERHEAD: u32 = 3;
-        let vector = |inst: Inst| {
-            let bits = costs::lane_bits(f, self.mem_ref(inst).map_or(f.result_type(inst), |mem_ref| mem_ref.access.ty));
-            let registers = costs::registers(bits, lanes, register);
-            match (self.mem_ref(inst), lane_operands(f, inst)) {
-                (Some(mem_ref), _) => match mem_ref.stride() {
-                    Some(0) if !mem_ref.access.is_store => 1,
-                    Some(stride) if stride.unsigned_abs() == mem_ref.access.size => {
-                        1 + registers * (1 + u32::from(stride < 0))
-                    }
-                    _ => lanes * if mem_ref.address.is_some() { 2 } else { 4 },
-                },
-                (_, Some(operands)) => {
-                    costs::vector(f, inst, operands, shape, &|index| target.is_invariant(f, operands[index]))
-                }
-                _ if is_header_phi(f, target, inst) => registers,
-                _ => registers * f.operands(inst).len() as u32 / 2,
-            }
-        };
-        // A conditional block is taken to run every other time.
-        let scalar = |inst| costs::scalar(f, inst) * if target.runs_every_iteration(f.block_of(inst)) { 2 } else { 1 };
-        let needed = target.insts(f).filter(|inst| self.vectors.contains(inst));
-        (target.insts(f).map(scalar).sum::<u32>() / 2, OVERHEAD + needed.map(vector).sum::<u32>())
     }
 }
 
@@ -185,6 +218,10 @@ pub(super) fn screen(f: Function<'_>, natural: Loop<'_>) -> Result<(), Refusal> 
 pub(super) fn inner_condition(f: Function<'_>, target: SimplifiedLoop<'_>, block: llathe_ir::Block) -> Option<Value> {
     let branch = f.terminator(block);
     (f.op(branch) == Op::CondBr && f.successors(block).all(|next| target.contains(next))).then(|| f.operand(branch, 0))
+}
+
+pub(super) fn inner_conditions(f: Function<'_>, target: SimplifiedLoop<'_>) -> impl Iterator<Item = Value> {
+    target.blocks().iter().filter_map(move |&block| inner_condition(f, target, block))
 }
 
 /// The values that an address is computed from, apart from `getelementptr`.

@@ -1,22 +1,18 @@
-//! `slp-vectorizer`: does like statements of one block at once (Larsen and Amarasinghe's superword-level parallelism).
-//!
-//! It starts from stores to consecutive addresses, and follows their operands for as long as all lanes do the same. The
-//! vector code stands where the last store did, so the loads and the other stores have to be able to move there.
+//! The operands of like values, followed for as long as all lanes do the same.
 
-use llathe_ir::{Block, Editor, Effects, Flags, Function, Inst, ModRef, Op, Sort, Value};
+use llathe_ir::{Editor, Effects, Flags, Function, Inst, ModRef, Op, Value};
 use smallvec::SmallVec;
 
-use super::{costs, gather, is_lane_type, lane_operands, splat, widen};
 use crate::analysis::address::Address;
 use crate::analysis::alias::{Aliases, Location};
 use crate::loops::memory::{PlainAccess, plain_access};
-use crate::{PassContext, RemarkKind};
+use crate::vectorize::{costs, gather, lane_operands, splat, widen};
 
 const MAX_DEPTH: u32 = 8;
 const MAX_NODES: usize = 48;
-/// How many instructions an access may move past, and how many stores are matched with each other.
+/// How many instructions an access may move past, in all and for each lane.
 const MAX_DISTANCE: usize = 160;
-const WINDOW: usize = 32;
+const DISTANCE_PER_LANE: usize = 16;
 
 type Lanes = SmallVec<[Value; 4]>;
 
@@ -30,80 +26,29 @@ enum Node {
 }
 
 /// Operands come before their users.
-struct Tree<'a> {
+pub(super) struct Tree<'a> {
     nodes: Vec<(Lanes, Node)>,
+    /// The stores that go down to `last` too, before which the vector code stands.
     stores: &'a [PlainAccess],
     last: Inst,
+    reach: usize,
     aliases: &'a mut Aliases,
 }
 
-pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
-    let Some(register) = costs::register_bits(ed.view()) else { return };
-    let aliases = &mut context.aliases();
-    for block in ed.blocks().collect::<Vec<Block>>() {
-        let f = ed.view();
-        let is_seed = |it: &PlainAccess| it.is_store && is_lane_type(it.ty) && it.ty != llathe_ir::Type::I1;
-        let stores: Vec<PlainAccess> =
-            f.block_insts(block).filter_map(|inst| plain_access(f, inst)).filter(is_seed).collect();
-        for run in stores
-            .chunks(WINDOW)
-            .filter(|window| window.len() > 1)
-            .flat_map(|window| runs(f, window))
-            .collect::<Vec<_>>()
-        {
-            let (mut rest, full) = (&run[..], (register / 8 / run[0].size as u32) as usize);
-            while rest.len() > 1 {
-                let widths = [full, full / 2].into_iter().filter(|&lanes| (2..=rest.len()).contains(&lanes));
-                let done = widths.into_iter().find(|&lanes| try_stores(ed, context, aliases, &rest[..lanes], register));
-                rest = &rest[done.unwrap_or(1)..];
-            }
-        }
+impl<'a> Tree<'a> {
+    pub(super) fn new(
+        f: Function<'_>,
+        lanes: Lanes,
+        stores: &'a [PlainAccess],
+        last: Inst,
+        aliases: &'a mut Aliases,
+    ) -> Self {
+        let reach = MAX_DISTANCE.max(DISTANCE_PER_LANE * lanes.len());
+        let mut tree = Self { nodes: Vec::new(), stores, last, reach, aliases };
+        tree.add(f, lanes, MAX_DEPTH);
+        tree
     }
-}
 
-/// The sequences of stores of one type to consecutive addresses.
-fn runs(f: Function<'_>, stores: &[PlainAccess]) -> Vec<Vec<PlainAccess>> {
-    let addresses: Vec<Address> = stores.iter().map(|store| Address::of(f, store.pointer)).collect();
-    let mut places: Vec<(usize, i64, PlainAccess)> = Vec::new();
-    for (store, address) in stores.iter().zip(&addresses) {
-        let relative = |index: usize| {
-            Some((index, addresses[index].distance_to(address).filter(|_| stores[index].ty == store.ty)?))
-        };
-        places.extend((0..stores.len()).find_map(relative).map(|(leader, offset)| (leader, offset, *store)));
-    }
-    places.sort_on(|place| (place.0, place.1));
-    let chunks = places.chunk_by(|a, b| a.0 == b.0 && a.1 + a.2.size as i64 == b.1).filter(|chunk| chunk.len() > 1);
-    chunks.map(|chunk| chunk.iter().map(|place| place.2).collect()).collect()
-}
-
-fn try_stores(
-    ed: &mut Editor<'_>,
-    context: &mut PassContext<'_>,
-    aliases: &mut Aliases,
-    stores: &[PlainAccess],
-    register: u32,
-) -> bool {
-    let f = ed.view();
-    let last = stores
-        .iter()
-        .map(|it| it.inst)
-        .reduce(|a, b| if f.comes_before(a, b) { b } else { a })
-        .expect("there are stores");
-    let mut tree = Tree { nodes: Vec::new(), stores, last, aliases };
-    tree.add(f, stores.iter().map(|store| f.operand(store.inst, 0)).collect(), MAX_DEPTH);
-    let gain = tree.gain(f, register);
-    if gain <= 0 || !stores.iter().all(|store| tree.can_sink(f, store.inst, ModRef::all())) {
-        return false;
-    }
-    context.remark(RemarkKind::Passed, "StoresVectorized", f, last, || {
-        format!("vectorized {} stores, which saves about {gain} instructions", stores.len())
-    });
-    context.count("stores", stores.len());
-    tree.emit(ed);
-    true
-}
-
-impl Tree<'_> {
     fn add(&mut self, f: Function<'_>, lanes: Lanes, depth: u32) -> usize {
         if let Some(known) = self.nodes.iter().position(|node| node.0 == lanes) {
             return known;
@@ -153,11 +98,11 @@ impl Tree<'_> {
         Some(Node::Operation(columns.into_iter().map(|column| self.add(f, column, depth)).collect()))
     }
 
-    /// Whether an access can move down to the last store. `conflict` is what the instructions between must not do.
-    fn can_sink(&mut self, f: Function<'_>, access: Inst, conflict: ModRef) -> bool {
+    /// Whether an access can move down to `last`. `conflict` is what the instructions between must not do.
+    pub(super) fn can_sink(&mut self, f: Function<'_>, access: Inst, conflict: ModRef) -> bool {
         let Some(location) = Location::of_access(f, access) else { return false };
         let mut inst = access;
-        for _ in 0..MAX_DISTANCE {
+        for _ in 0..self.reach {
             let Some(next) = f.next_inst(inst).filter(|_| inst != self.last) else { return inst == self.last };
             inst = next;
             let (is_own, effects) = (self.stores.iter().any(|store| store.inst == inst), f.effects(inst));
@@ -173,9 +118,9 @@ impl Tree<'_> {
         false
     }
 
-    /// How many instructions fewer there would be.
-    fn gain(&self, f: Function<'_>, register: u32) -> i32 {
-        let count = self.stores.len() as u32;
+    /// How many instructions fewer there would be, if the users in `gone` go.
+    pub(super) fn gain(&self, f: Function<'_>, register: u32, mut gone: Vec<Inst>) -> i32 {
+        let count = self.nodes[0].0.len() as u32;
         let is_splat = |lanes: &Lanes| lanes.iter().all(|&lane| lane == lanes[0]);
         let gathered: Vec<Value> = self
             .nodes
@@ -183,13 +128,12 @@ impl Tree<'_> {
             .filter(|node| matches!(node.1, Node::Gather))
             .flat_map(|node| node.0.iter().copied())
             .collect();
-        let (mut gain, mut gone): (i32, Vec<Inst>) =
-            (count as i32 - 1, self.stores.iter().map(|store| store.inst).collect());
+        let mut gain = 0;
         for (lanes, node) in self.nodes.iter().rev() {
             let first = lanes[0].as_inst().filter(|_| !matches!(node, Node::Gather));
             gain -= match (node, first.and_then(|first| Some((first, lane_operands(f, first)?)))) {
                 (Node::Operation(children), Some((first, operands))) => {
-                    costs::vector(f, first, operands, (count, register), &|index| {
+                    costs::vector(f, first, (operands, None), (count, register), &|index| {
                         is_splat(&self.nodes[children[index]].0)
                     })
                 }
@@ -214,7 +158,7 @@ impl Tree<'_> {
         gain
     }
 
-    fn emit(self, ed: &mut Editor<'_>) {
+    pub(super) fn emit(&self, ed: &mut Editor<'_>) -> Value {
         let mut vectors: Vec<Value> = Vec::new();
         for (lanes, node) in &self.nodes {
             let (count, first) = (lanes.len() as u32, lanes[0].as_inst());
@@ -231,8 +175,10 @@ impl Tree<'_> {
                 _ => gather(build, lanes),
             });
         }
-        ed.before(self.last).store(vectors[vectors.len() - 1], self.stores[0].pointer, self.stores[0].align);
-        self.stores.iter().for_each(|store| ed.erase(store.inst));
+        vectors[vectors.len() - 1]
+    }
+
+    pub(super) fn erase_scalars(&self, ed: &mut Editor<'_>) {
         for inst in self.nodes.iter().rev().flat_map(|node| &node.0).filter_map(|lane| lane.as_inst()) {
             if ed.is_placed(inst) && ed.is_dead(inst) {
                 ed.erase(inst);

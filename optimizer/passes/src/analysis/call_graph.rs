@@ -2,22 +2,31 @@
 //!
 //! Functions of one level never need each other's bodies, so they can be worked on at once. An SCC is cut
 //! where a depth-first search closes a cycle, which keeps a program that is one large SCC parallel.
+//!
+//! A function also comes after those whose addresses it names, itself or through constants such as a vtable, as
+//! inlining may turn an indirect call into a call of one of them. In a cycle, that gives way to the calls.
 
 use std::cmp::Reverse;
 
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::{EntitySet, SecondaryMap};
+use llathe_ir::graph::SccFinder;
 use llathe_ir::{Executor, Global, Module, Sort};
+use smallvec::SmallVec;
 
 use super::references;
 
 #[derive(Clone, Default)]
 struct Node {
     callees: Vec<Global>,
+    /// The other globals that a function or constant names.
+    mentions: Vec<Global>,
     call_count: u32,
     last_caller: Option<Global>,
     /// Whether something other than a direct call can reach it.
     escapes: bool,
     level: u32,
+    /// The highest level in its SCC, once all of that has levels.
+    top: u32,
     sole_caller_depth: u32,
 }
 
@@ -42,10 +51,18 @@ impl CallGraph {
                 nodes[callee].last_caller = Some(id);
             }
             nodes[id].callees = references.calls;
+            if data.as_variable().is_none_or(|info| info.is_constant) {
+                nodes[id].mentions = references.others;
+            }
         }
         let mut graph = Self { nodes, order: module.definitions().map(|f| f.id).collect() };
         graph.assign_levels(module);
         graph.order.sort_on(|&id| graph.nodes[id].level);
+        for &id in graph.order.iter().rev() {
+            if let Some(caller) = graph.sole_caller(id).filter(|&caller| graph.level(caller) > graph.level(id)) {
+                graph.nodes[id].sole_caller_depth = graph.nodes[caller].sole_caller_depth + 1;
+            }
+        }
         graph
     }
 
@@ -79,33 +96,44 @@ impl CallGraph {
     }
 
     fn assign_levels(&mut self, module: &Module) {
-        // A call that closes a cycle cannot be inlined. Starting from large functions with several callers makes
-        // it likely that nobody wants to.
-        let mut roots: Vec<_> = module.definitions().collect();
-        roots.sort_on(|f| (self.sole_caller(f.id).is_some(), Reverse(f.inst_count())));
-        let mut visited = SecondaryMap::<Global, bool>::with_capacity(module.cx.global_id_bound());
-        let mut stack = Vec::new();
-        for root in roots {
-            if !std::mem::replace(&mut visited[root.id], true) {
-                stack.push((root.id, 0));
-            }
-            while let Some((id, next)) = stack.last_mut() {
-                let id = *id;
-                let Some(&callee) = self.nodes[id].callees.get(*next) else {
-                    // Callees that are still on the stack have level 0 yet, as have declarations.
-                    self.nodes[id].level =
-                        1 + self.callees(id).iter().map(|&callee| self.level(callee)).max().unwrap_or(0);
-                    stack.pop();
-                    continue;
-                };
+        let bound = module.cx.global_id_bound();
+        let (mut members, mut ends) = (Vec::with_capacity(bound), Vec::new());
+        let edges = |id| {
+            let node = &self.nodes[Global::from_u32(id)];
+            node.callees.iter().chain(&node.mentions).map(|target| target.as_u32())
+        };
+        SccFinder::new(bound).search(self.order.iter().map(|id| id.as_u32()), edges, |scc| {
+            members.extend(scc.iter().copied().map(Global::from_u32));
+            ends.push(members.len());
+        });
+        let (mut visited, mut start) = (EntitySet::with_capacity(bound), 0);
+        for end in ends {
+            let scc = &mut members[std::mem::replace(&mut start, end)..end];
+            // A call that closes a cycle cannot be inlined. Starting from large functions with several callers makes
+            // it likely that nobody wants to.
+            let size = |id| module.function(id).map_or(0, |f| f.inst_count());
+            scc.sort_on(|&id| (self.sole_caller(id).is_some(), Reverse(size(id)), id));
+            scc.iter().for_each(|&root| self.search_from(module, root, &mut visited));
+            let top = scc.iter().map(|&id| self.level(id)).max().unwrap_or(0);
+            scc.iter().for_each(|&id| self.nodes[id].top = top);
+        }
+    }
+
+    /// Gives levels to what `root` calls in its SCC. The SCCs below that have theirs.
+    fn search_from(&mut self, module: &Module, root: Global, visited: &mut EntitySet<Global>) {
+        let mut stack = SmallVec::<[_; 8]>::from_iter(visited.insert(root).then_some((root, 0)));
+        while let Some((id, next)) = stack.last_mut() {
+            let (id, node) = (*id, &self.nodes[*id]);
+            if let Some(&callee) = node.callees.get(*next) {
                 *next += 1;
-                if module.function(callee).is_some() && !std::mem::replace(&mut visited[callee], true) {
-                    if self.sole_caller(callee).is_some() {
-                        self.nodes[callee].sole_caller_depth = self.nodes[id].sole_caller_depth + 1;
-                    }
-                    stack.push((callee, 0));
-                }
+                stack.extend(visited.insert(callee).then_some((callee, 0)));
+                continue;
             }
+            // Callees that are still on the stack have level 0 yet, as have declarations.
+            let callees = node.callees.iter().map(|&callee| self.level(callee).max(self.nodes[callee].top));
+            let below = callees.chain(node.mentions.iter().map(|&other| self.nodes[other].top)).max().unwrap_or(0);
+            self.nodes[id].level = below + u32::from(module.function(id).is_some());
+            stack.pop();
         }
     }
 }

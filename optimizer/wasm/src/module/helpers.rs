@@ -20,22 +20,19 @@ pub(super) fn supply(module: &Module, output: Output, lowered: &mut Lowered) -> 
     if has_builtins {
         supply_math(lowered);
     }
-    let mut library: Option<(Module, Declarations)> = None;
     for symbol in lowered.symbols.iter_mut().filter(|symbol| open_function(symbol).is_some()) {
-        let is_wanted = runtime::scope(&symbol.name).is_some_and(|scope| match scope {
+        let Some((scope, text)) = runtime::helper(&symbol.name) else { continue };
+        let is_wanted = match scope {
             Scope::Always => true,
             Scope::Linked => output != Output::Object && !may_set_errno(module, &symbol.name),
             Scope::WithExceptions => {
                 output != Output::Object && lowered.features.contains(Features::EXCEPTION_HANDLING)
             }
             Scope::FromRustc => has_builtins,
-        });
+        };
         let (true, Content::Function(function)) = (is_wanted, &mut symbol.content) else { continue };
-        let (module, declarations) = library.get_or_insert_with(|| {
-            let module: Module = runtime::source().parse().expect("the runtime is valid IR");
-            let declarations = Declarations::new(&module, lowered.features).expect("the runtime is for wasm32");
-            (module, declarations)
-        });
+        let mut module: Module = text.parse().expect("the runtime is valid IR");
+        let declarations = &Declarations::new(&module, lowered.features).expect("the runtime is for wasm32");
         let fits = |&id: &_| matches!(declarations.target(id), Target::Function(signature) if **signature == function.signature);
         if let Some(ed) = module.cx.find_global(&symbol.name).filter(fits).and_then(|id| module.edit(id)) {
             let body = super::function::lower(ed, declarations, &mut Recorder::default())?.body;

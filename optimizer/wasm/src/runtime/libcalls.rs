@@ -23,6 +23,8 @@ pub(crate) enum Libcall {
     Memory(Intrinsic),
     /// The same, for code that must call no library.
     PrivateMemory(Intrinsic),
+    /// `MemMove` for a length that may well be small, with no result.
+    ShortCopy,
     Setjmp,
     SetjmpTest,
     Longjmp,
@@ -149,6 +151,7 @@ pub(super) const TABLE: &[Row] = rows! {
     PrivateMemory(Intrinsic::MemCpy) => ".Lmemcpy", Always "copy.ll";
     PrivateMemory(Intrinsic::MemMove) => ".Lmemmove", Always "copy.ll";
     PrivateMemory(Intrinsic::MemSet) => ".Lmemset", Always "fill.ll";
+    ShortCopy => ".Lcopy", Always "short_copy.ll";
     => "memcmp", FromRustc "compare.ll";
     => "bcmp", FromRustc "compare.ll";
     => "strlen", FromRustc "length.ll";

@@ -49,10 +49,18 @@ impl Selector<'_> {
             self.call_external(self.cx.symbol(call.name()), &operands, &[ValType::I32]);
         } else if is_nonempty {
             self.emit(Kind::Write, Op::Plain(opcode), None, &operands);
+        } else if opcode == opcode::MEMORY_COPY && self.copies_by_helper() {
+            self.call_external(self.cx.symbol(Libcall::ShortCopy.name()), &operands, &[]);
         } else {
             // The instruction traps on a pointer out of bounds even if the length is zero.
             self.emit(Kind::Guarded, Op::Plain(opcode), None, &[operands[2], operands[0], operands[1], operands[2]]);
         }
+    }
+
+    /// Whether a copy of unknown length goes through the helper, which is quicker for a short one but adds to a module.
+    fn copies_by_helper(&self) -> bool {
+        ![AttrKind::OptNone, AttrKind::OptSize, AttrKind::MinSize].iter().any(|&kind| self.f.has_attr(kind))
+            && self.cx.global_name(self.f.id) != Libcall::ShortCopy.name()
     }
 
     /// Whether the function may be, or be called by, the library's function `name`, and so must not call that.

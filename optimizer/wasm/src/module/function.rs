@@ -23,6 +23,7 @@ pub(super) fn lower(mut ed: Editor, module: &Declarations, recorder: &mut Record
     let Target::Function(signature) = module.target(ed.id) else { unreachable!("its symbol has been declared") };
     if !ed.has_attr(AttrKind::OptNone) {
         llathe_passes::promote_copied_bytes(&mut ed);
+        prepare::fold_latches(&mut ed);
     }
     if module.features.contains(Features::EXCEPTION_HANDLING) {
         exceptions::lower(&mut ed, &module.setjmps, module.features)?;

@@ -10,10 +10,16 @@ use std::cmp::Reverse;
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 use llathe_ir::graph::SccFinder;
-use llathe_ir::{Executor, Global, Module, Sort};
+use llathe_ir::{AttrKind, Executor, Global, Module, Sort};
 use smallvec::SmallVec;
 
 use super::references;
+
+/// No function is made larger than this many instructions by choice. Engines take long over a huge function, and past
+/// about 8,000 values the V8 of Node 20 falls back to a register allocator that spills twice as much.
+pub(crate) const HUGE: usize = 6000;
+/// A chain of absorbed functions is cut after this many, so that no instruction is copied more often.
+const MAX_CHAIN: u32 = 16;
 
 #[derive(Clone, Default)]
 struct Node {
@@ -27,7 +33,7 @@ struct Node {
     level: u32,
     /// The highest level in its SCC, once all of that has levels.
     top: u32,
-    sole_caller_depth: u32,
+    is_absorbed: bool,
 }
 
 /// The direct calls between the functions of a module.
@@ -58,11 +64,7 @@ impl CallGraph {
         let mut graph = Self { nodes, order: module.definitions().map(|f| f.id).collect() };
         graph.assign_levels(module);
         graph.order.sort_on(|&id| graph.nodes[id].level);
-        for &id in graph.order.iter().rev() {
-            if let Some(caller) = graph.sole_caller(id).filter(|&caller| graph.level(caller) > graph.level(id)) {
-                graph.nodes[id].sole_caller_depth = graph.nodes[caller].sole_caller_depth + 1;
-            }
-        }
+        graph.choose_absorbed(module);
         graph
     }
 
@@ -72,7 +74,7 @@ impl CallGraph {
     }
 
     /// The function that holds the only call of `id`, if nothing else can reach `id`.
-    pub(crate) fn sole_caller(&self, id: Global) -> Option<Global> {
+    fn sole_caller(&self, id: Global) -> Option<Global> {
         let node = &self.nodes[id];
         node.last_caller.filter(|&caller| node.call_count == 1 && !node.escapes && caller != id)
     }
@@ -81,9 +83,9 @@ impl CallGraph {
         self.nodes[id].call_count
     }
 
-    /// How many sole callers stand in a row above `id`.
-    pub(crate) fn sole_caller_depth(&self, id: Global) -> u32 {
-        self.nodes[id].sole_caller_depth
+    /// The function that holds the only call of `id` and has room to take it in, after which `id` can go.
+    pub(crate) fn absorber(&self, id: Global) -> Option<Global> {
+        self.nodes[id].last_caller.filter(|_| self.nodes[id].is_absorbed)
     }
 
     pub(crate) fn level(&self, id: Global) -> u32 {
@@ -93,6 +95,32 @@ impl CallGraph {
     /// The defined functions of each level, lowest first.
     pub(crate) fn levels(&self) -> impl Iterator<Item = &[Global]> {
         self.order.chunk_by(|&a, &b| self.level(a) == self.level(b))
+    }
+
+    fn choose_absorbed(&mut self, module: &Module) {
+        // The size of each function with all that it absorbs, and the longest chain of those.
+        let mut totals = SecondaryMap::<Global, (usize, u32)>::with_capacity(module.cx.global_id_bound());
+        for &id in &self.order {
+            let has = |id, kind| module.cx.function_has_attr(id, kind);
+            // The cold half of a function that is itself inlined in many places would be copied to all of them.
+            let is_wanted = |&callee: &Global| {
+                self.sole_caller(callee).is_some()
+                    && (1..self.level(id)).contains(&self.level(callee))
+                    && totals[callee].1 < MAX_CHAIN
+                    && !has(callee, AttrKind::NoInline)
+                    && (!has(callee, AttrKind::Cold) || self.call_count(id) <= 1)
+            };
+            let mut callees: SmallVec<[Global; 8]> = self.callees(id).iter().copied().filter(is_wanted).collect();
+            callees.sort_on(|&callee| totals[callee].0);
+            let (mut size, mut chain) = (module.function(id).map_or(0, |f| f.inst_count()), 0);
+            for callee in callees {
+                if size + totals[callee].0 <= HUGE && !has(id, AttrKind::OptNone) {
+                    (size, chain) = (size + totals[callee].0, chain.max(totals[callee].1 + 1));
+                    self.nodes[callee].is_absorbed = true;
+                }
+            }
+            totals[id] = (size, chain);
+        }
     }
 
     fn assign_levels(&mut self, module: &Module) {

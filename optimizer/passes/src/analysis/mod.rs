@@ -2,12 +2,13 @@
 
 pub(crate) mod address;
 pub(crate) mod alias;
-mod call_graph;
+pub(crate) mod call_graph;
 pub(crate) mod call_sites;
 pub(crate) mod conditions;
 pub(crate) mod dependence;
 pub(crate) mod dominance_frontiers;
 mod graphs;
+pub(crate) mod heat;
 pub(crate) mod known_bits;
 pub(crate) mod library;
 mod loops;

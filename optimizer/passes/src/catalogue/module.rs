@@ -95,14 +95,20 @@ fn make_inline(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineError> {
         only_mandatory: parameters.flag("only-mandatory").unwrap_or(false),
         marks_lifetimes: true,
         postpones: parameters.flag("postpone").unwrap_or(false),
+        weighs: parameters.flag("weigh").unwrap_or(false),
     });
     Ok(pass.on_initialize(inline::progress::weaken_callers))
 }
 
 fn make_always_inline(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineError> {
     let marks_lifetimes = parameters.flag("insert-lifetime").unwrap_or(true);
-    let pass =
-        Pass::call_graph(inline::Inline { threshold: 0, only_mandatory: true, marks_lifetimes, postpones: false });
+    let pass = Pass::call_graph(inline::Inline {
+        threshold: 0,
+        only_mandatory: true,
+        marks_lifetimes,
+        postpones: false,
+        weighs: false,
+    });
     Ok(pass.on_initialize(inline::progress::weaken_callers).on_finalize(inline::remove_inlined))
 }
 

@@ -125,6 +125,9 @@ pub(super) const PASSES: &[Builtin] = &[
     (function("reg2mem", "Puts phis, and values used outside their block, in stack slots").idempotent(), |_| {
         Ok(plain(reg2mem::run))
     }),
+    (function("lower-expect", "Turns `llvm.expect` into the weights of the branch that tests it").keeps_cfg(), |_| {
+        Ok(plain(lower::expectations::run))
+    }),
     (function("lower-switch", "Turns switches into binary searches").idempotent(), |_| Ok(plain(lower::switches::run))),
     (
         function("lower-atomic", "Turns atomic operations into plain ones, for a program with one thread")

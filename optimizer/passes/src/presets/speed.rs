@@ -18,11 +18,13 @@ pub(super) const DEFAULT: &[Row] = &[
 ];
 
 /// Makes the front end's output small before the inliner measures it and counts its calls.
-pub(super) const TIDY: &[Row] = &[pass("sroa"), pass("instcombine"), pass("simplifycfg")];
+pub(super) const TIDY: &[Row] = &[pass("lower-expect"), pass("sroa"), pass("instcombine"), pass("simplifycfg")];
 
 pub(super) const INLINE: &[Row] = &[
-    pass("inline")
-        .with(|it| format!("threshold={};postpone", it.inline_threshold.unwrap_or(it.level.inline_threshold()))),
+    pass("inline").with(|it| match it.inline_threshold {
+        Some(threshold) => format!("threshold={threshold};postpone"),
+        None => format!("threshold={};postpone{}", it.level.inline_threshold(), only_if(it.level != O3, ";weigh")),
+    }),
     adaptor("function", SIMPLIFY),
 ];
 

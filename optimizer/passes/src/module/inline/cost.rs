@@ -23,6 +23,10 @@ const FREE_FACTOR: i32 = 16;
 pub(super) struct Plan {
     pub cost: i32,
     pub threshold: i32,
+    /// What the copy saves each time that it runs, beyond the call: folded code, and accesses of the caller's allocas.
+    pub savings: i32,
+    /// Whether it still calls anything, other than on its way to an `unreachable`.
+    pub calls: bool,
     /// The live blocks, each after its dominators, with the only live target of those whose branch is decided.
     pub blocks: Vec<(Block, Option<Block>)>,
     /// The callee's values that are constant in this call.
@@ -32,7 +36,14 @@ pub(super) struct Plan {
 pub(super) fn plan(caller: Function<'_>, inst: Inst, callee: Function<'_>, threshold: i32) -> Result<Plan, Refusal> {
     let call = caller.call(inst).expect("it is a call");
     let saved = CALL + INSTRUCTION * (1 + call.args.len() as i32);
-    let plan = Plan { cost: -saved, threshold, blocks: vec![(callee.entry(), None)], constants: FxHashMap::default() };
+    let plan = Plan {
+        cost: -saved,
+        threshold,
+        savings: 0,
+        calls: false,
+        blocks: vec![(callee.entry(), None)],
+        constants: FxHashMap::default(),
+    };
     let mut walk = Walk { callee, plan, stack_pointers: FxHashSet::default(), frame: 0 };
     for (index, (param, &arg)) in callee.params().zip(call.args).enumerate() {
         let base = caller.type_of(arg).is_ptr().then(|| strip_constant_offsets(caller, arg).0.as_inst()).flatten();
@@ -82,9 +93,17 @@ impl Walk<'_> {
         let f = self.callee;
         if let Some(constant) = self.fold(inst) {
             self.plan.constants.insert(inst.into(), constant);
+            self.plan.savings += INSTRUCTION;
             return 0;
         }
         let operands = f.operands(inst);
+        if let Some(call) = f.call(inst) {
+            // A call through a table, or a bulk instruction, takes an engine longer than a direct call.
+            let is_bulk = call.intrinsic().is_some_and(|id| id.is_transfer() || id.is_fill());
+            let decisive = if is_bulk { call.args[2] } else { call.callee };
+            self.plan.savings += 2 * CALL * i32::from(self.plan.constants.contains_key(&decisive));
+            self.plan.calls |= !call.is_intrinsic() && f.op(f.terminator(f.block_of(inst))) != Op::Unreachable;
+        }
         let is_known = |value: &Value| self.constant(*value).is_some();
         INSTRUCTION
             * match f.op(inst) {
@@ -95,7 +114,9 @@ impl Walk<'_> {
                     0
                 }
                 Op::Load(access) | Op::Store(access) => {
-                    i32::from(!access.is_plain() || !self.stack_pointers.contains(&operands[operands.len() - 1]))
+                    let is_free = access.is_plain() && self.stack_pointers.contains(&operands[operands.len() - 1]);
+                    self.plan.savings += INSTRUCTION * i32::from(is_free);
+                    i32::from(!is_free)
                 }
                 Op::Alloca { .. } => {
                     self.frame = self.frame.saturating_add(f.alloca_size(inst).unwrap_or(0));

@@ -1,8 +1,8 @@
 //! Replaces calls with the bodies of their callees, callees first.
 //!
 //! `legality` says which calls may be inlined, `cost` walks the callee under the call's constant arguments and
-//! stops at the threshold, and `splice` copies the blocks that the walk found live. `metadata` keeps debug
-//! locations and `noalias` scopes valid in the copy. Growth is bounded for each caller.
+//! stops at the threshold, `weighing` may set that for each call, and `splice` copies the blocks that the walk found
+//! live. `metadata` keeps debug locations and `noalias` scopes valid in the copy. Growth is bounded for each caller.
 
 pub(super) mod attributes;
 mod cost;
@@ -12,6 +12,7 @@ pub(crate) mod progress;
 mod scopes;
 mod splice;
 mod unwinding;
+mod weighing;
 
 use llathe_ir::{AttrKind, Call, Editor, Function, Global, Inst, Module, Op};
 
@@ -24,8 +25,6 @@ const SMALL: i32 = 50;
 const SMALLEST: i32 = 5;
 /// The threshold for the only call of a function, which then goes away.
 const SOLE_CALL: i32 = 15_000;
-/// A chain of sole calls is cut after this many, so that no instruction is copied more often.
-const MAX_SOLE_CHAIN: u32 = 16;
 /// A function with fewer instructions than this is well below that threshold, even before it is simplified.
 const MAX_POSTPONED: usize = 1500;
 /// Calls that inlining has brought in are followed this deep.
@@ -46,6 +45,8 @@ pub(crate) struct Inline {
     pub marks_lifetimes: bool,
     /// Whether the passes after this one skip a function that its only caller is about to absorb.
     pub postpones: bool,
+    /// Whether the threshold is only a limit, under which each call is weighed.
+    pub weighs: bool,
 }
 
 impl CallGraphPass for Inline {
@@ -55,9 +56,11 @@ impl CallGraphPass for Inline {
         // An `alwaysinline` function may have no definition to call, so that goes into `optnone` callers too.
         let only_mandatory = self.only_mandatory || ed.has_attr(AttrKind::OptNone);
         // Last call first: splitting a block moves only what follows the call.
-        let mut work: Vec<(Inst, u32)> =
-            ed.insts().filter(|&inst| is_direct_call(ed.view(), inst)).map(|inst| (inst, 0)).collect();
-        while let Some((inst, depth)) = work.pop() {
+        let calls = ed.insts().filter(|&inst| is_direct_call(ed.view(), inst));
+        let mut work: Vec<_> = calls.map(|inst| (inst, ed.block_of(inst), 0)).collect();
+        let weighs = self.weighs && !ed.has_attr(AttrKind::OptSize) && !ed.has_attr(AttrKind::MinSize);
+        let mut scales = weighing::Scales::new(callees.graph());
+        while let Some((inst, origin, depth)) = work.pop() {
             let f = ed.view();
             let call = f.call(inst).expect("only calls are queued");
             let Some(id) = call.function().filter(|&id| !f.cx.global(id).is_declaration()) else { continue };
@@ -70,16 +73,17 @@ impl CallGraphPass for Inline {
                     if f.inst_count() > if is_forced { FORCED_SIZE_LIMIT } else { size_limit } {
                         return Err(Refusal::Because("the caller has grown too large"));
                     }
-                    let is_sole = depth == 0 && is_absorbed_by(f.id, callee, callees);
                     let threshold = match is_forced {
                         true => i32::MAX,
                         false if only_mandatory => return Err(Refusal::Because("it is not marked alwaysinline")),
-                        false if is_sole && !callees.graph().sole_caller_depth(id).is_multiple_of(MAX_SOLE_CHAIN) => {
-                            SOLE_CALL
-                        }
+                        false if depth == 0 && callees.graph().absorber(id) == Some(f.id) => SOLE_CALL,
                         false => self.threshold_for(f, inst, call),
                     };
-                    Ok((callee, cost::plan(f, inst, callee, threshold)?))
+                    let plan = match weighs && threshold < SOLE_CALL {
+                        true => scales.plan(f, (inst, origin), callee, threshold, context),
+                        false => cost::plan(f, inst, callee, threshold),
+                    };
+                    Ok((callee, plan?))
                 });
             let names = || (f.cx.global_name(id), f.cx.global_name(f.id));
             match decision {
@@ -94,7 +98,9 @@ impl CallGraphPass for Inline {
                         format!("'{}' inlined into '{}': {why}", names().0, names().1)
                     });
                     let improved = splice::inline(ed, inst, callee, plan, self.marks_lifetimes);
-                    work.extend(improved.into_iter().filter(|_| depth < MAX_DEPTH).map(|inst| (inst, depth + 1)));
+                    work.extend(
+                        improved.into_iter().filter(|_| depth < MAX_DEPTH).map(|inst| (inst, origin, depth + 1)),
+                    );
                 }
                 Err(refusal) => context.remark(RemarkKind::Missed, refusal.name(), f, inst, || {
                     format!("'{}' not inlined into '{}': {refusal}", names().0, names().1)
@@ -132,22 +138,10 @@ impl Inline {
     }
 }
 
-/// Whether `caller` holds the only call of `f`, and gains from taking it in. The cold half of a function that is
-/// itself inlined in many places would be copied to all of them.
-fn is_absorbed_by(caller: Global, f: Function<'_>, callees: Callees<'_>) -> bool {
-    let graph = callees.graph();
-    graph.sole_caller(f.id) == Some(caller) && (!f.has_attr(AttrKind::Cold) || graph.call_count(caller) <= 1)
-}
-
 /// Whether the only call of `f` is all but sure to be inlined.
 fn will_be_absorbed(f: Function<'_>, callees: Callees<'_>) -> bool {
-    let graph = callees.graph();
-    let takes_it =
-        |caller| graph.level(caller) > graph.level(f.id) && !f.cx.function_has_attr(caller, AttrKind::OptNone);
-    graph.sole_caller(f.id).is_some_and(|caller| takes_it(caller) && is_absorbed_by(caller, f, callees))
-        && !graph.sole_caller_depth(f.id).is_multiple_of(MAX_SOLE_CHAIN)
+    callees.graph().absorber(f.id).is_some()
         && f.inst_count() < MAX_POSTPONED
-        && !f.has_attr(AttrKind::NoInline)
         && f.labels().is_empty()
         && !f.cx.signature(f.global().value_type).variadic
 }

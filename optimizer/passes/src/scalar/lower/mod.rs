@@ -1,6 +1,7 @@
 //! Passes that rewrite one kind of instruction into simpler ones, for targets that lack it.
 
 pub(crate) mod atomics;
+pub(crate) mod expectations;
 pub(crate) mod switches;
 
 use llathe_ir::{Editor, Inst, Op};

@@ -1,7 +1,7 @@
 //! Rules that turn a terminator into a simpler one.
 
 use llathe_ir::{AttrKind, BinOp, Block, Const, Editor, Function, Inst, IntPredicate, Op, Symbol, Value};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Options, has_few_phi_edges};
 use crate::analysis::conditions::{sole_edge, value_on_edge};
@@ -24,6 +24,7 @@ pub(super) fn fold(ed: &mut Editor<'_>, block: Block, options: Options) -> bool 
     match op {
         Op::Switch => {
             drop_default_cases(ed, block, terminator)
+                || drop_excluded_cases(ed, block, terminator)
                 || (options.checks_ranges || ed.cases(terminator).len() == 1) && switch_to_branch(ed, block, terminator)
                 || options.forwards_selector && forward_selector(ed, block, terminator)
         }
@@ -77,6 +78,25 @@ fn decided_by_predecessor(f: Function<'_>, block: Block, selector: Value) -> Opt
 fn drop_default_cases(ed: &mut Editor<'_>, block: Block, switch: Inst) -> bool {
     let default = ed.block_operand(switch, 1);
     remove_cases(ed, block, switch, |_, _, target| target == default)
+}
+
+/// Drops the cases that the test before this one has sent elsewhere.
+fn drop_excluded_cases(ed: &mut Editor<'_>, block: Block, switch: Inst) -> bool {
+    let (f, selector) = (ed.view(), ed.operand(switch, 0));
+    let Some(edge) = sole_edge(f, block).filter(|edge| edge.user != switch) else { return false };
+    let excluded: FxHashSet<Value> = match (f.op(edge.user), edge.index) {
+        (Op::Switch, 1) if f.operand(edge.user, 0) == selector => f.cases(edge.user).map(|case| case.0).collect(),
+        (Op::CondBr, side) => match (f.match_icmp(f.operand(edge.user, 0)), side) {
+            (Some((IntPredicate::Ne, tested, case)), 1) | (Some((IntPredicate::Eq, tested, case)), 2)
+                if tested == selector =>
+            {
+                [case].into_iter().collect()
+            }
+            _ => return false,
+        },
+        _ => return false,
+    };
+    remove_cases(ed, block, switch, |_, case, _| excluded.contains(&case))
 }
 
 /// Gives a phi the selector where it takes the number of the case that leads to it, so that such cases become alike.

@@ -6,7 +6,7 @@ use super::{Builtin, cgscc, module};
 use crate::module::outline::{loop_extract, partial_inliner};
 use crate::module::{
     argpromotion, constmerge, deadargelim, function_attrs, globaldce, globalopt, inline, internalize, ipsccp,
-    mergefunc, replace_calls, strip,
+    mergefunc, replace_calls, size_attrs, strip,
 };
 use crate::{OptLevel, Parameters, Pass, PassContext, PassResult, PipelineError};
 
@@ -65,6 +65,13 @@ pub(super) const PASSES: &[Builtin] = &[
     ),
     (module("constmerge", "Keeps one of each set of equal constants").keeps_cfg(), |_| Ok(plain(constmerge::run))),
     (module("mergefunc", "Keeps one of each set of equal functions"), |_| Ok(plain(mergefunc::run))),
+    (
+        module("size-attrs", "Marks functions `optsize`, and with `minsize` that too, for later passes to heed")
+            .keeps_cfg(),
+        |parameters| {
+            Ok(Pass::module(size_attrs::SizeAttrs { is_smallest: parameters.flag("minsize").unwrap_or(false) }))
+        },
+    ),
     // Names and debug information.
     (
         module("strip", "Removes debug information, and unless `only-debug` the names that linking does not need")

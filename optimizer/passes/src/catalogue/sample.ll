@@ -110,6 +110,18 @@ define void @calls(i1 %c) {
   ret void
 }
 
+define void @ends_alike(i1 %c, ptr %p) {
+  br i1 %c, label %one, label %other
+one:
+  store volatile i32 100000, ptr %p
+  call void @opaque()
+  ret void
+other:
+  store volatile i32 100000, ptr %p
+  call void @opaque()
+  ret void
+}
+
 declare token @llvm.coro.id(i32, ptr, ptr, ptr)
 declare ptr @llvm.coro.begin(token, ptr)
 declare i8 @llvm.coro.suspend(token, i1)

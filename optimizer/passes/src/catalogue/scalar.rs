@@ -6,7 +6,7 @@ use crate::module::switch_tables;
 use crate::scalar::{
     adce, aggressive_instcombine, copy_propagation, correlated_propagation, dce, dse, early_cse, flag_elimination, gvn,
     instcombine, instsimplify, jump_threading, lower, mem2reg, memcpyopt, newgvn, normalize, reassociate, reg2mem,
-    sccp, simplifycfg, sink, sroa, tailcallelim,
+    sccp, simplifycfg, sink, sroa, tail_merge, tailcallelim,
 };
 use crate::{Parameters, Pass, PipelineError, refprune};
 
@@ -109,6 +109,9 @@ pub(super) const PASSES: &[Builtin] = &[
         ),
         make_jump_threading,
     ),
+    (function("tail-merge", "Keeps one copy of the code that blocks end with, and phis for what differs"), |_| {
+        Ok(plain(tail_merge::run))
+    }),
     (function("tailcallelim", "Marks tail calls, and turns tail recursion into loops").idempotent(), |_| {
         Ok(plain(tailcallelim::run))
     }),

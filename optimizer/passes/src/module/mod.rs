@@ -15,5 +15,6 @@ pub(crate) mod outline;
 pub(crate) mod reachable;
 pub(crate) mod replace_calls;
 mod sections;
+pub(crate) mod size_attrs;
 pub(crate) mod strip;
 pub(crate) mod switch_tables;

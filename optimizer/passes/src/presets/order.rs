@@ -55,6 +55,7 @@ const RULES: &[(Tables, Rule, &str)] = &[
     (OPTIMIZE, Prepares("loop-unroll", "slp-vectorizer"), "unrolling puts like statements in one block"),
     (OPTIMIZE, Prepares("loop-vectorize", "slp-vectorizer"), "a loop that already has vectors is not widened"),
     (OPTIMIZE, IsFollowedBy("loop-vectorize", "instcombine"), "expanded SCEV expressions have not been folded"),
+    (OPTIMIZE, IsFollowedBy("simplifycfg", "tail-merge"), "a constant that has become a phi folds no more"),
     (OPTIMIZE, IsFollowedBy("loop-vectorize", "simplifycfg"), "preheaders and exits that stayed empty can go"),
 ];
 

@@ -10,6 +10,7 @@ pub(super) const DEFAULT: &[Row] = &[
     pass("coro-cleanup"),
     adaptor("function", TIDY),
     pass("globaldce"),
+    pass("size-attrs").with(|it| only_if(it.level == Oz, "minsize")),
     pass("function-attrs"),
     adaptor("cgscc", INLINE),
     pass("globaldce"),
@@ -62,4 +63,5 @@ pub(super) const OPTIMIZE: &[Row] = &[
     pass("slp-vectorizer").when(|it| is_on(it.slp_vectorization, it)),
     pass("instcombine"),
     pass("simplifycfg").with(|_| "switch-to-lookup".into()),
+    pass("tail-merge"),
 ];

@@ -71,6 +71,7 @@ pub(super) const OPTIMIZE: &[Row] = &[
     pass("slp-vectorizer").when(|it| is_on(it.slp_vectorization, it)),
     pass("instcombine"),
     pass("simplifycfg").with(|_| "switch-to-lookup".into()),
+    pass("tail-merge").when(is_above_o1),
 ];
 
 fn is_above_o1(tuning: &Tuning) -> bool {

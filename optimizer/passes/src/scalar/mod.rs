@@ -23,4 +23,5 @@ pub(crate) mod sccp;
 pub(crate) mod simplifycfg;
 pub(crate) mod sink;
 pub(crate) mod sroa;
+pub(crate) mod tail_merge;
 pub(crate) mod tailcallelim;

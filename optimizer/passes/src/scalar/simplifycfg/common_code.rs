@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 const MAX_EDGES: usize = 8;
 
 /// Whether two instructions differ at most in their operands, flags and metadata, and may become one.
-fn are_twins(f: Function<'_>, first: Inst, second: Inst) -> bool {
+pub(crate) fn are_twins(f: Function<'_>, first: Inst, second: Inst) -> bool {
     f.op(first) == f.op(second)
         && f.result_type(first) == f.result_type(second)
         && f.operands(first).len() == f.operands(second).len()
@@ -25,13 +25,18 @@ fn without_line(cx: &Context, own: Md, other: Option<Md>) -> Option<Md> {
     Some(cx.intern_md(MdNode::Location(Location { line: 0, column: 0, ..*calls.last()? })))
 }
 
-fn merge(ed: &mut Editor<'_>, kept: Inst, other: Inst) {
+/// Leaves `kept` only the promises and the location that it shares with `other`.
+pub(crate) fn unite(ed: &mut Editor<'_>, kept: Inst, other: Inst) {
     ed.intersect_promises(kept, other);
     if ed.loc(kept) != ed.loc(other) {
         // A call in a function with debug information must keep some location.
         let unknown = ed.call(kept).and_then(|_| without_line(ed.cx, ed.loc(kept)?, ed.loc(other)));
         ed.set_loc(kept, unknown);
     }
+}
+
+fn merge(ed: &mut Editor<'_>, kept: Inst, other: Inst) {
+    unite(ed, kept, other);
     ed.replace(other, kept);
 }
 

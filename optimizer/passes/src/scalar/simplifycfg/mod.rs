@@ -5,7 +5,7 @@
 //! An iteration, like a later run, looks only at the blocks beside a change.
 
 pub(super) mod blocks;
-mod common_code;
+pub(super) mod common_code;
 mod selects;
 mod terminators;
 mod undefined;

@@ -1,6 +1,6 @@
-//! Drops writes of a constant to a local that holds it already.
+//! Drops writes of a constant, or of another local, to a local that holds it already.
 //!
-//! A phi that gets one constant along several edges causes such writes. One forward pass finds them; nothing is
+//! A phi that gets one value along several edges causes such writes. One forward pass finds them; nothing is
 //! assumed at the head of a loop.
 
 use smallvec::SmallVec;
@@ -38,14 +38,15 @@ fn drop_in_block(Block { ops, origins, .. }: &mut Block, facts: &mut Facts) {
     for index in 0..ops.len() {
         let op = ops[index];
         if let Op::Set(local) | Op::Tee(local) = op {
-            let fact = ops[..kept].last().filter(|value| value.is_number()).map(|&value| (local, value));
+            let is_simple = |value: &&Op| value.is_number() || matches!(value, Op::Get(_) | Op::Address(..));
+            let fact = ops[..kept].last().filter(is_simple).map(|&value| (local, value));
             if op == Op::Set(local) && fact.is_some_and(|fact| facts.contains(&fact)) {
                 kept -= 1;
                 origins.remove(kept);
                 origins.remove(kept);
                 continue;
             }
-            facts.retain(|fact| fact.0 != local);
+            facts.retain(|fact| fact.0 != local && fact.1 != Op::Get(local));
             if fact.is_some() && facts.len() == REMEMBERED {
                 facts.remove(0);
             }

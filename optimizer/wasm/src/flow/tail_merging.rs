@@ -95,27 +95,38 @@ fn is_worth_sharing(flow: &Flow, members: &[u32], length: usize, exit: &Exit) ->
     others * bytes + emptied * SCOPE > SCOPE + longer_exits + LEAST_SAVING
 }
 
-/// Where every predecessor sets one local and jumps, the value travels on the stack and is set once, if at all.
+/// Where most predecessors set one local and all jump, the value travels on the stack and is set once, if at all.
 pub(super) fn pass_on_stack(flow: &mut Flow, predecessors: &Groups) {
     for index in 1..flow.blocks.len() as u32 {
         let sources = predecessors.of(index);
-        let last_write = |&source: &u32| {
-            let block = &flow.blocks[source as usize];
-            match (&block.exit, block.ops.last()) {
-                (Exit::Jump(_), Some(&Op::Set(local))) if source < index => Some(local),
-                _ => None,
-            }
-        };
-        let Some(local) = last_write(&sources[0]) else { continue };
+        let block = |number: u32| &flow.blocks[number as usize];
+        let jumps = |&source: &u32| source < index && matches!(block(source).exit, Exit::Jump(_));
         // The body of a `try` cannot reach what lies on the stack before it.
-        let is_in_try = matches!(flow.blocks[index as usize].exit, Exit::Try(_));
-        if sources.len() < 2 || is_in_try || sources.iter().any(|source| last_write(source) != Some(local)) {
+        if sources.len() < 2 || !sources.iter().all(jumps) || matches!(block(index).exit, Exit::Try(_)) {
             continue;
         }
+        let last_write = |&source: &u32| match block(source).ops.last() {
+            Some(&Op::Set(local)) => Some(local),
+            _ => None,
+        };
+        let setters = |local| sources.iter().filter(|source| last_write(source) == Some(local)).count();
+        // In accesses to a local. The other predecessors have to read it.
+        let (first, saved) = match block(index).ops.first() {
+            Some(&Op::Take(local)) => (Some(local), 2),
+            Some(&Op::Get(local)) => (Some(local), 1),
+            _ => (None, 0),
+        };
+        let pays = |&(local, saved): &(u32, usize)| 2 * setters(local) + saved > sources.len() + 1;
+        let candidates =
+            first.map(|local| (local, saved)).into_iter().chain(sources.iter().find_map(last_write).map(|it| (it, 0)));
+        let Some((local, _)) = candidates.into_iter().find(pays) else { continue };
         for &source in sources {
             let block = &mut flow.blocks[source as usize];
-            block.ops.pop();
-            block.origins.end_at(block.ops.len());
+            if block.ops.pop_if(|last| *last == Op::Set(local)).is_some() {
+                block.origins.end_at(block.ops.len());
+            } else {
+                block.ops.push(Op::Get(local));
+            }
         }
         let block = &mut flow.blocks[index as usize];
         block.input = Some(flow.locals[local as usize]);

@@ -7,17 +7,19 @@
 
 mod color;
 mod contents;
+mod copies;
 mod liveness;
 mod origins;
 mod range;
 
 pub(crate) use contents::Contents;
 
-use crate::code::Op;
+use crate::code::{Exit, Op};
 use crate::debug::{Origin, Trace};
 use crate::flow::{self, Flow};
 use crate::graph::{Groups, NONE, UnionFind};
-use crate::ssa::{Function, Source, Stacked};
+use crate::ssa::{Function, Source, Stacked, StackedCopy};
+use copies::{Move, Moves};
 use liveness::Variables;
 
 /// Turns stack code on values into stack code on locals. With a trace it keeps the origins, and says what the locals hold.
@@ -45,12 +47,27 @@ pub(crate) fn assign(
         trace.map(|trace| (0..stacked.blocks.len() as u32).map(|index| origins::of_block(&stacked, index, trace)));
     let mut all_origins = all_origins.into_iter().flatten().collect::<Vec<_>>().into_iter();
     stacked.ops.iter_mut().filter_map(Op::local_mut).for_each(|value| *value = local(*value));
+    let residue = |copy: &StackedCopy| {
+        let source = match copy.source {
+            Source::Stack => None,
+            Source::Local => Some(Op::Get(local(copy.value))),
+            Source::Constant => Some(function.inst(copy.value).op),
+        };
+        let (target, local) = (function.inst(copy.phi).home, inbox(copy.phi));
+        (source != Some(Op::Get(local))).then_some(Move { target, local, source })
+    };
+    let mut moves: Vec<Moves> = stacked
+        .blocks
+        .iter()
+        .map(|it| stacked.copies[it.copies.clone()].iter().filter_map(residue).collect())
+        .collect();
+    let mut exits: Vec<Exit> = stacked.blocks.iter_mut().map(|block| std::mem::take(&mut block.exit)).collect();
+    let edges = copies::split_edges(&mut moves, &mut exits, predecessors);
     let mut phis = stacked.phis.as_slice();
-    let mut blocks = Vec::with_capacity(stacked.blocks.len());
+    let mut blocks = Vec::with_capacity(stacked.blocks.len() + edges.len());
     let mut targets = Vec::new();
-    for (index, block) in (0..).zip(stacked.blocks) {
-        let copies = &stacked.copies[block.copies];
-        let mut ops = Vec::with_capacity(block.ops.len() + 2 * copies.len());
+    for (((index, block), moves), exit) in (0..).zip(stacked.blocks).zip(&moves).zip(exits) {
+        let mut ops = Vec::with_capacity(block.ops.len() + 2 * moves.len());
         let own = phis.split_off(..phis.iter().take_while(|&&(home, _)| home == index).count()).unwrap_or_default();
         // Reading every source before writing any target makes the copies simultaneous.
         for &(_, phi) in own.iter().filter(|&&(_, phi)| inbox(phi) != local(phi)) {
@@ -63,16 +80,12 @@ pub(crate) fn assign(
             origins.splice(..0, std::iter::repeat_n(Origin { point: NONE, ..first }, ops.len()));
         }
         ops.extend_from_slice(&stacked.ops[block.ops]);
-        let from = |source| copies.iter().filter(move |copy| copy.source == source);
-        targets.extend(from(Source::Stack).map(|copy| Op::Set(inbox(copy.phi))));
-        for copy in from(Source::Local).filter(|copy| local(copy.value) != inbox(copy.phi)) {
-            ops.push(Op::Get(local(copy.value)));
-            targets.push(Op::Set(inbox(copy.phi)));
+        if !moves.is_empty() {
+            copies::write(moves, &mut ops);
         }
-        ops.extend(targets.drain(..).rev());
-        ops.extend(from(Source::Constant).flat_map(|copy| [function.inst(copy.value).op, Op::Set(inbox(copy.phi))]));
-        blocks.push(flow::Block::new(ops, block.exit).with_origins(origins));
+        blocks.push(flow::Block::new(ops, exit).with_origins(origins));
     }
+    blocks.extend(edges);
     (Flow::new(blocks, locals, parameters, trace.is_some()), contents.unwrap_or_default())
 }
 

@@ -12,7 +12,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 pub(crate) use sink::sink;
-pub(crate) use stackify::{Source, Stacked, stackify};
+pub(crate) use stackify::{Source, Stacked, StackedCopy, stackify};
 
 use crate::ValType;
 use crate::code::opcode::Opcode;

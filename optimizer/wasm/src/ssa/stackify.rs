@@ -121,12 +121,15 @@ impl Stackifier<'_> {
         self.in_copies = true;
         self.write_copies(block);
         self.in_copies = false;
-        self.push_operands(operands);
+        // A phi that is returned waits beneath the epilogue, so that it can arrive on the stack.
+        let waits = exit == Exit::Return && matches!(*operands, [result] if self.is_lone_phi(result));
+        self.push_operands(if waits { &[] } else { operands });
         self.run();
         while let Some(value) = self.next_statement(0) {
             self.write_statement(value);
             self.run();
         }
+        self.out.ops.extend(waits.then(|| Op::Take(operands[0])));
         self.writes.clear();
         self.accesses.clear();
         self.out.ops[first_op..].reverse();
@@ -169,6 +172,12 @@ impl Stackifier<'_> {
 
     fn has_one_use(&self, value: Val) -> bool {
         self.placement.uses[value as usize] == 1
+    }
+
+    /// Whether a value is a phi of this block, which has its only use.
+    fn is_lone_phi(&self, value: Val) -> bool {
+        let is_here = self.placement.block[value as usize] == self.block;
+        is_here && self.function.inst(value).kind == Kind::Phi && self.has_one_use(value)
     }
 
     fn sole_comparison(&self, value: Val) -> Option<opcode::Opcode> {
@@ -283,8 +292,7 @@ impl Stackifier<'_> {
                 return self.work.push((Task::After(value), value + 1));
             }
         }
-        let alone = kind == Kind::Phi && self.has_one_use(value) && self.placement.block[value as usize] == self.block;
-        self.out.ops.push(if alone { Op::Take(value) } else { Op::Get(value) });
+        self.out.ops.push(if self.is_lone_phi(value) { Op::Take(value) } else { Op::Get(value) });
     }
 
     fn write_in_place(&mut self, value: Val) {

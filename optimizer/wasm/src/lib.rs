@@ -22,6 +22,7 @@ mod prepare;
 mod retained;
 mod runtime;
 mod select;
+mod sharing;
 mod ssa;
 mod stage;
 mod target_op;

@@ -14,10 +14,12 @@ pub(crate) struct Body {
     /// The signatures of indirect calls.
     pub signatures: Vec<Signature>,
     pub debug: Option<Box<FunctionInfo>>,
+    /// What it was encoded from, if that may yet be shared with other functions.
+    pub code: Option<Box<crate::sharing::Code>>,
 }
 
 /// A number in code or data that the writer or the linker fills in.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Fixup {
     pub offset: u32,
     pub kind: FixupKind,
@@ -26,7 +28,7 @@ pub(crate) struct Fixup {
     pub addend: i32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum FixupKind {
     /// The index of a function.
     Function,
@@ -122,6 +124,12 @@ pub(crate) fn encode(locals: &[ValType], ops: &[Op], vectors: &[[u8; 16]]) -> Bo
 impl Body {
     /// Appends an instruction.
     pub fn write(&mut self, op: Op, vectors: &[[u8; 16]]) {
+        if let Op::F64(bits) = op
+            && let Some(number) = super::as_integer(bits)
+        {
+            self.write(Op::I32(number), vectors);
+            return self.write(Op::Plain(opcode::CONVERT_I32_S.1), vectors);
+        }
         let out = &mut self.bytes;
         match op.opcode().map_or(&[][..], opcode::Opcode::bytes) {
             &[only] => out.push(only),

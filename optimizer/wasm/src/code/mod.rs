@@ -185,10 +185,21 @@ impl Op {
             Op::I32(number) => 1 + signed_leb_len(number.into()),
             Op::I64(number) => 1 + signed_leb_len(number),
             Op::F32(_) | Op::Address(..) => 5,
-            Op::F64(_) => 9,
+            Op::F64(bits) => as_integer(bits).map_or(9, |number| 2 + signed_leb_len(number.into())),
             Op::Access { symbol: Some(_), .. } => 6,
             Op::Access { .. } | Op::Call(..) | Op::CallIndirect(..) | Op::FunctionPointer(_) => 3,
+            Op::Location(_) => 0,
             _ => 2,
+        }
+    }
+
+    /// The function or data that this names.
+    pub fn symbol_mut(&mut self) -> Option<&mut SymbolId> {
+        match self {
+            Op::Address(symbol, _) | Op::FunctionPointer(symbol) | Op::ThreadOffset(symbol) => Some(symbol),
+            Op::Call(symbol, _) | Op::TailCall(symbol, _) => Some(symbol),
+            Op::Access { symbol, .. } => symbol.as_mut(),
+            _ => None,
         }
     }
 
@@ -199,4 +210,10 @@ impl Op {
             _ => None,
         }
     }
+}
+
+/// The `i32` that converts to the `f64` with these bits. That is shorter than the constant, and engines fold it.
+fn as_integer(bits: u64) -> Option<i32> {
+    let number = f64::from_bits(bits) as i32;
+    (f64::from(number).to_bits() == bits).then_some(number)
 }

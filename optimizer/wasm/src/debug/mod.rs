@@ -134,6 +134,28 @@ pub(crate) struct FunctionInfo {
     pub frame_base: Option<FrameBase>,
 }
 
+impl FunctionInfo {
+    /// Says of each variable that is found through certain locals that it has no location there.
+    pub fn forget_locals(&mut self, is_lost: &dyn Fn(u32) -> bool) {
+        let has_lost_frame =
+            self.frame_base.take_if(|base| matches!(*base, FrameBase::Local(it) if is_lost(it))).is_some();
+        let is_known = |pieces: &[Piece]| {
+            pieces.iter().all(|piece| match piece.operand {
+                Operand::Local(local, _) => !is_lost(local),
+                Operand::Frame(_) => !has_lost_frame,
+                Operand::Number(_) => true,
+            })
+        };
+        for variable in self.scopes.iter_mut().flat_map(|scope| &mut scope.variables) {
+            match &mut variable.place {
+                Place::Fixed(pieces) if is_known(pieces) => {}
+                Place::Fixed(_) => variable.place = Place::Varying(Vec::new()),
+                Place::Varying(runs) => runs.retain(|(_, pieces)| is_known(pieces)),
+            }
+        }
+    }
+}
+
 /// The `DISubprogram` of a function whose unit asks for debug information.
 pub(crate) fn subprogram(f: Function<'_>) -> Option<Md> {
     let (cx, subprogram) = (f.cx, f.cx.attachment(f.global().attachments, Symbol::DBG)?);

@@ -8,6 +8,7 @@ use crate::code::{self, Body, SymbolId};
 use crate::flow::{self, MOST_LOCALS, Structured, Traits};
 use crate::graph::{self, Nesting};
 use crate::select::{Selection, select, split_conditions};
+use crate::sharing::Code;
 use crate::stage::Recorder;
 use crate::target_op::TargetOp;
 use crate::{Error, Features, Signature, Stage, debug, exceptions, legalize, locals, prepare, ssa};
@@ -85,7 +86,8 @@ pub(super) fn lower(mut ed: Editor, module: &Declarations, recorder: &mut Record
         let printer = Printer { locations: &located.collect::<Vec<_>>(), ..printer };
         flow::structured_listing(&signature.params, &locals, &ops, &printer)
     });
-    let body = Body { signatures, debug: info, ..code::encode(&locals, &ops, &function.vectors) };
+    let encoded = code::encode(&locals, &ops, &function.vectors);
+    let body = Body { signatures, debug: info, code: Code::keep(ed.view(), locals, ops, &function.vectors), ..encoded };
     Ok(LoweredBody { body, externals, assumes_one_thread: legalized.assumes_one_thread })
 }
 

@@ -23,7 +23,9 @@ use crate::code::{CALL_TABLE, SymbolId};
 use crate::debug::Detail;
 use crate::output::{Binding, Content, Function, Lowered, Symbol, Variable, VariableKind};
 use crate::stage::Recorder;
-use crate::{Error, Features, Listing, Options, Output, Signature, ValType, assembly, audit, exceptions, prepare};
+use crate::{
+    Error, Features, Listing, Options, Output, Signature, ValType, assembly, audit, exceptions, prepare, sharing,
+};
 use function::LoweredBody;
 
 pub(crate) fn lower(mut module: Module, options: &Options, executor: &dyn Executor) -> Result<Lowered, Error> {
@@ -109,6 +111,7 @@ pub(crate) fn lower(mut module: Module, options: &Options, executor: &dyn Execut
             function.body = Some(body);
         }
     }
+    sharing::share(cx, &mut lowered, options.output);
     helpers::supply(&module, options.output, &mut lowered)?;
     startup::add(&module, &declarations, options, &mut lowered)?;
     if is_pic_object {

@@ -127,10 +127,12 @@ fn segment(cx: &Context, id: Global, name: &str, declarations: &Declarations) ->
     let (runs, fixups) = data::serialize(cx, initializer, id, declarations)?;
     let align = global.align.unwrap_or_else(|| cx.preferred_align(global.value_type));
     let is_per_thread = declarations.is_per_thread(cx, id);
+    let is_empty_string = variable.is_constant && size <= 1;
     let kind = match variable.is_constant {
         _ if is_per_thread => ".tdata",
+        // Memory has no protection, and a linker writes out none of these zeros.
+        _ if runs.0.is_empty() && !is_empty_string => ".bss",
         true => ".rodata",
-        false if runs.0.is_empty() => ".bss",
         false => ".data",
     };
     let is_text = matches!(cx.constant(initializer), Some(Const::Bytes([text @ .., 0])) if !text.contains(&0));

@@ -178,7 +178,22 @@ impl Symbol {
         }
     }
 
-    fn fixups(&self) -> &[Fixup] {
+    pub fn body_mut(&mut self) -> Option<&mut Body> {
+        match &mut self.content {
+            Content::Function(function) => function.body.as_mut(),
+            _ => None,
+        }
+    }
+
+    pub fn fixups_mut(&mut self) -> &mut [Fixup] {
+        match &mut self.content {
+            Content::Function(function) => function.body.as_mut().map_or(&mut [], |body| &mut body.fixups),
+            Content::Data(Some(segment)) => &mut segment.fixups,
+            _ => &mut [],
+        }
+    }
+
+    pub fn fixups(&self) -> &[Fixup] {
         let in_code = self.body().map(|body| body.fixups.as_slice());
         in_code.or(self.segment().map(|segment| segment.fixups.as_slice())).unwrap_or_default()
     }
@@ -198,6 +213,11 @@ impl Lowered {
     pub fn add(&mut self, symbol: Symbol) -> SymbolId {
         self.symbols.push(symbol);
         self.symbols.len() as SymbolId - 1
+    }
+
+    /// The type of a function, or of an alias of one.
+    pub fn signature(&self, id: SymbolId) -> &Signature {
+        &self.symbol(self.resolve(id).0).function().expect("it is a function").signature
     }
 
     /// The symbol and offset that a symbol stands for, looking through an alias.

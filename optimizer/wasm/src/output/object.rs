@@ -2,6 +2,9 @@
 //!
 //! Every number that the linker changes is five bytes long in code, and has an entry in a `reloc.*` section.
 
+use std::cmp::Reverse;
+
+use llathe_ir::Sort;
 use wasm_encoder::{Encode, ExportKind, ExportSection, ImportSection, Section};
 
 use super::dwarf::{self, Target};
@@ -27,8 +30,14 @@ pub(crate) fn write_object(lowered: &Lowered, options: &Options) -> Result<Vec<u
         )));
     }
     let numbering = Numbering::new(lowered, &symbols);
-    let segments: Vec<SymbolId> =
+    let mut segments: Vec<SymbolId> =
         symbols.iter().copied().filter(|&id| lowered.symbol(id).segment().is_some()).collect();
+    // A linker keeps this order, in which least is lost to padding. That of a named section means something.
+    segments.sort_on(|&id| {
+        let usual = lowered.symbol(id).segment().filter(|segment| memory::named_section(segment).is_none());
+        usual
+            .map(|segment| (Reverse(segment.align_log2), !segment.size.is_multiple_of(1 << segment.align_log2.min(31))))
+    });
     let (addresses, data_end) = memory::lay_out(lowered, segments.iter().copied(), 0)?;
     let Used { mut linker_globals, got_entries, function_table } = Used::new(lowered, &symbols);
     let uses_table = function_table || !numbering.table.is_empty();
@@ -250,6 +259,7 @@ impl Writer<'_> {
                 marked.push(Marks { id, start: start as u32, runs });
             }
         }
+        marked.sort_on(|marks| marks.id);
         (out, marked)
     }
 

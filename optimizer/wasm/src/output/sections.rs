@@ -1,7 +1,9 @@
 //! What both outputs need: numbers for functions, types and table slots, and the sections that list them.
 
 use std::borrow::Cow;
+use std::cmp::Reverse;
 
+use llathe_ir::Sort;
 use rustc_hash::FxHashMap;
 use wasm_encoder::{
     CustomSection, Encode, EntityType, FunctionSection, ImportSection, ProducersField, ProducersSection, TagKind,
@@ -12,6 +14,11 @@ use super::{DEFAULT_IMPORT_MODULE, Lowered};
 use crate::code::{FixupKind, SymbolId, Tag};
 use crate::graph::NONE;
 use crate::{Features, Signature, ValType};
+
+/// The number of indices that fit in one byte.
+const SHORT_INDICES: usize = 128;
+/// This many functions keep their order. They have short indices even beside those that a linker adds.
+const FEW_FUNCTIONS: usize = 96;
 
 /// Where the code of a function with debug information lies.
 pub(super) struct Marks {
@@ -40,7 +47,10 @@ impl<'a> Numbering<'a> {
     /// Numbers the functions among `symbols`. Those left out get no index, and the null slot.
     pub fn new(lowered: &'a Lowered, symbols: &[SymbolId]) -> Self {
         let functions = symbols.iter().filter(|&&id| lowered.symbol(id).function().is_some());
-        let (defined, imported): (Vec<_>, Vec<_>) = functions.partition(|&&id| lowered.symbol(id).is_defined());
+        let (mut defined, imported): (Vec<_>, Vec<_>) = functions.partition(|&&id| lowered.symbol(id).is_defined());
+        if imported.len() + defined.len() > FEW_FUNCTIONS {
+            put_most_called_first(lowered, &mut defined);
+        }
         let mut function_of = vec![NONE; lowered.symbols.len()];
         (0..).zip(imported.iter().chain(&defined)).for_each(|(index, &id)| function_of[id as usize] = index);
         let slot_of = vec![0; imported.len() + defined.len()];
@@ -62,7 +72,23 @@ impl<'a> Numbering<'a> {
                 }
             }
         }
+        if this.types.len() > SHORT_INDICES {
+            this.put_most_used_types_first();
+        }
         this
+    }
+
+    fn put_most_used_types_first(&mut self) {
+        let mut uses = vec![0u32; self.types.len()];
+        for function in self.defined.iter().filter_map(|&id| self.lowered.symbol(id).function()) {
+            let calls = function.body.iter().flat_map(|body| {
+                let fixups = body.fixups.iter().filter(|fixup| fixup.kind == FixupKind::Signature);
+                fixups.map(|fixup| &body.signatures[fixup.target as usize])
+            });
+            calls.chain([&function.signature]).for_each(|signature| uses[self.type_index(signature) as usize] += 1);
+        }
+        self.types.sort_on(|signature| Reverse(uses[self.type_of[signature] as usize]));
+        self.type_of.extend(self.types.iter().copied().zip(0..));
     }
 
     fn add_slot(&mut self, function: u32) {
@@ -142,6 +168,18 @@ impl<'a> Numbering<'a> {
         }
         section
     }
+}
+
+/// Gives the short indices to the functions that are called most. A linker keeps the order of an object.
+fn put_most_called_first(lowered: &Lowered, defined: &mut [SymbolId]) {
+    let mut calls = vec![0u32; lowered.symbols.len()];
+    let fixups = defined.iter().flat_map(|&id| lowered.symbol(id).fixups());
+    for fixup in fixups.filter(|fixup| fixup.kind == FixupKind::Function) {
+        calls[lowered.resolve(fixup.target).0 as usize] += 1;
+    }
+    defined.sort_on(|&id| Reverse(calls[id as usize]));
+    // Neighbours in the source are alike, which compresses well.
+    defined.split_at_mut(SHORT_INDICES.min(defined.len())).1.sort_values();
 }
 
 pub(super) fn custom_section<'a>(name: &'a str, data: &'a [u8]) -> CustomSection<'a> {

@@ -10,5 +10,5 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     let words: Vec<_> = std::env::args_os().collect();
-    command::run(&words, &Installation::Executable).into()
+    command::run_and_exit(&words, &Installation::Executable).into()
 }

@@ -9,6 +9,7 @@ mod signals;
 mod system;
 
 use std::ffi::OsString;
+use std::io::Write;
 use std::path::Path;
 
 pub use llathe_toolchain::Installation;
@@ -20,6 +21,22 @@ use crate::native::{STACK_SIZE, Threads};
 ///
 /// It takes over the standard streams and some signals, so it is the last thing that a process does.
 pub fn run(words: &[OsString], installation: &Installation) -> u8 {
+    run_and_then(words, installation, |code| code)
+}
+
+/// Like [`run`], but ends the process at once where it can, as the system frees memory and threads much faster than
+/// they wind themselves down.
+pub fn run_and_exit(words: &[OsString], installation: &Installation) -> u8 {
+    run_and_then(words, installation, |code| {
+        // Binaryen has buffers of its own to flush.
+        if cfg!(all(unix, not(feature = "wasm-opt"))) && std::io::stdout().flush().is_ok() {
+            signal_hook::low_level::exit(code.into());
+        }
+        code
+    })
+}
+
+fn run_and_then(words: &[OsString], installation: &Installation, finish: fn(u8) -> u8) -> u8 {
     let run = || {
         let code = match tool(words) {
             Some((tool, words)) => {
@@ -28,7 +45,7 @@ pub fn run(words: &[OsString], installation: &Installation) -> u8 {
             None => llathe_cli::run(words.iter().cloned(), &system::Process),
         };
         progress::stop();
-        code
+        finish(code)
     };
     // The main thread's stack is as small as 1 MiB on some systems.
     std::thread::scope(|scope| {

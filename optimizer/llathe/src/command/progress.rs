@@ -33,9 +33,9 @@ pub fn start() {
 }
 
 /// Counts each task, such as reading or optimizing one function.
-pub struct Counting<E>(pub E);
+pub struct Counting(pub &'static dyn Executor);
 
-impl<E: Executor> Executor for Counting<E> {
+impl Executor for Counting {
     fn run(&self, count: usize, job: &(dyn Fn(usize) + Sync)) {
         self.0.run(count, &|index| {
             job(index);

@@ -84,7 +84,8 @@ impl System for Process {
 
     fn executor(&self, threads: Option<NonZeroUsize>) -> Box<dyn Executor> {
         progress::start();
-        Box::new(progress::Counting(Threads::new(threads)))
+        // The threads last as long as the process.
+        Box::new(progress::Counting(Box::leak(Box::new(Threads::new(threads)))))
     }
 
     fn variable(&self, name: &str) -> Option<String> {

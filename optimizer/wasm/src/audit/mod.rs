@@ -24,7 +24,15 @@ struct Audit<'a> {
 pub(crate) fn check(module: &Module, output: Output) -> Result<(), Error> {
     let cx = &module.cx;
     check_flags(module)?;
-    let refused_set = |set| Some((set, cx.attrs(set).iter().find_map(|attr| refused_attr(cx, attr))?));
+    let mut verdicts = FxHashMap::default();
+    let mut refused_attr = |attr: &Attr| {
+        let name = match *attr {
+            Attr::Keyword(kind, _) => kind.keyword().as_bytes(),
+            Attr::String(key, _) => cx.bytes(key),
+        };
+        verdicts.entry(name).or_insert_with(|| refusal(Kind::Attribute, &String::from_utf8_lossy(name))).clone()
+    };
+    let refused_set = |set| Some((set, cx.attrs(set).iter().find_map(&mut refused_attr)?));
     let audit = Audit { cx, refused: cx.attr_sets().filter_map(refused_set).collect() };
     let has_doubtful_calls = cx.call_infos().any(|info| audit.call(info).is_some());
     let forbidden = cx.symbol("dontcall-error");
@@ -56,13 +64,6 @@ pub(crate) fn check(module: &Module, output: Output) -> Result<(), Error> {
         }
     }
     Ok(())
-}
-
-fn refused_attr(cx: &Context, attr: &Attr) -> Option<String> {
-    match *attr {
-        Attr::Keyword(kind, _) => refusal(Kind::Attribute, kind.keyword()),
-        Attr::String(key, _) => refusal(Kind::Attribute, &cx.text(key)),
-    }
 }
 
 fn check_flags(module: &Module) -> Result<(), Error> {

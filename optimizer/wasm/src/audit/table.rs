@@ -219,9 +219,8 @@ impl Kind {
 
 /// Whether `name` is among names with spaces between them, of which one that ends in `*` stands for all that start so.
 pub(crate) fn is_listed(patterns: &str, name: &str) -> bool {
-    patterns
-        .split(' ')
-        .any(|pattern| pattern.strip_suffix('*').map_or(pattern == name, |start| name.starts_with(start)))
+    let (mut patterns, name) = (patterns.as_bytes().split(|&byte| byte == b' '), name.as_bytes());
+    patterns.any(|pattern| pattern.strip_suffix(b"*").map_or(pattern == name, |start| name.starts_with(start)))
 }
 
 fn verdict(rows: Rows, name: &str) -> Option<Verdict> {

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::data_layout::Alignments;
 use super::types::TypeData;
-use super::{Align, Context, DataLayout, TargetType, Type, TypeKind};
+use super::{Align, Context, DataLayout, StructType, TargetType, Type, TypeKind};
 use crate::Value;
 
 /// Where the fields of a struct are.
@@ -100,7 +100,15 @@ impl Context {
         match ty {
             // LangRef fixes the alignment of a byte.
             Type::I8 => Some(1),
-            _ if ty.is_aggregate() && !ty.is_struct() => self.aggregate_size(ty),
+            _ => self.padded_size(ty),
+        }
+    }
+
+    fn padded_size(&self, ty: Type) -> Option<u64> {
+        match self.struct_layout(ty) {
+            // Only the layout's alignment for aggregates could add padding.
+            Some(layout) if self.data_layout.aggregate.abi == Align::ONE => Some(layout.size),
+            None if ty.is_aggregate() => self.aggregate_size(ty),
             _ => self.abi_align(ty).round_up(self.store_size(ty)?),
         }
     }
@@ -172,8 +180,14 @@ impl Context {
     }
 
     /// The layout of a struct type.
+    #[inline]
     pub fn struct_layout(&self, ty: Type) -> Option<&StructLayout> {
         let data = self.as_struct(ty)?;
+        data.layout.get().map_or_else(|| self.lay_out(data), Option::as_ref)
+    }
+
+    #[cold]
+    fn lay_out<'a>(&self, data: &'a StructType) -> Option<&'a StructLayout> {
         let body = data.body()?;
         let compute = || {
             let (mut size, mut align) = (0, Align::ONE);

@@ -348,8 +348,8 @@ impl Context {
     /// The struct that `ty` is.
     #[inline]
     pub fn as_struct(&self, ty: Type) -> Option<&StructType> {
-        match self.type_kind(ty) {
-            TypeKind::Struct(data) => Some(data),
+        match ty.is_struct().then(|| self.types.get(ty.payload()))? {
+            TypeData::Struct(data) => Some(data),
             _ => None,
         }
     }
@@ -357,8 +357,8 @@ impl Context {
     /// The signature that `ty` is. Panics if it is no function type.
     #[inline]
     pub fn signature(&self, ty: Type) -> &FunctionType {
-        match self.type_kind(ty) {
-            TypeKind::Function(data) => data,
+        match ty.is_function().then(|| self.types.get(ty.payload())) {
+            Some(TypeData::Function(data)) => data,
             _ => panic!("{ty:?} is not a function type"),
         }
     }
@@ -387,9 +387,9 @@ impl Context {
 
     /// The type of field `index` of a struct, or of any element of an array or vector, in range or not.
     pub fn element_type(&self, ty: Type, index: u64) -> Option<Type> {
-        match self.type_kind(ty) {
-            TypeKind::Vector(VectorType { element, .. }) | TypeKind::Array { element, .. } => Some(element),
-            TypeKind::Struct(data) => data.fields().get(usize::try_from(index).ok()?).copied(),
+        match (ty.is_aggregate() || ty.is_vector()).then(|| self.types.get(ty.payload()))? {
+            TypeData::Vector(VectorType { element, .. }) | TypeData::Array(element, _) => Some(*element),
+            TypeData::Struct(data) => data.fields().get(usize::try_from(index).ok()?).copied(),
             _ => None,
         }
     }

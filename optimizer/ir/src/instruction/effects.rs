@@ -52,7 +52,11 @@ impl<B: Deref<Target = Body>> FunctionRef<'_, B> {
     pub fn effects(&self, inst: Inst) -> Effects {
         match self.op(inst) {
             Op::Gep(_) | Op::ICmp(_) | Op::Cast(_) => Effects::empty(),
+            Op::Binary(op) if !op.is_division() => Effects::empty(),
             Op::Br | Op::CondBr => Effects::CONTROL,
+            Op::Phi => Effects::PINNED,
+            Op::Load(access) if access.is_plain() => Effects::READS | Effects::MAY_BE_UNDEFINED,
+            Op::Store(access) if access.is_plain() => Effects::WRITES | Effects::MAY_BE_UNDEFINED,
             _ => self.view().effects_of_any(inst),
         }
     }
@@ -71,7 +75,7 @@ impl Function<'_> {
             Op::Binary(op) if op.is_division() && !is_safe_divisor(self.cx, op, self.operand(inst, 1)) => {
                 Effects::MAY_BE_UNDEFINED
             }
-            Op::Phi | Op::Alloca { .. } => Effects::PINNED,
+            Op::Alloca { .. } => Effects::PINNED,
             // A volatile access may trap, which the program can rely on.
             Op::Load(access) | Op::Store(access) | Op::AtomicRmw(_, access) | Op::CmpXchg { access, .. }
                 if access.volatile =>

@@ -9,7 +9,7 @@ use super::operations::Operation;
 use super::types::is_value_type;
 use super::{Check, Checker, VerifyError};
 use crate::graph::{Cfg, DomTree};
-use crate::{Attachments, Block, Const, Function, Inst, Md, Op, SourcePos, Type, Use, Value, ValueKind};
+use crate::{Access, Attachments, Block, Const, Function, Inst, Md, Op, SourcePos, Type, Use, Value, ValueKind};
 
 pub(super) struct BodyChecker<'c, 'a, 'f> {
     pub shared: &'c mut Checker<'a>,
@@ -59,8 +59,11 @@ impl BodyChecker<'_, '_, '_> {
             let mut previous = None;
             for inst in f.block_insts(block) {
                 self.current = Some(inst);
-                self.position(block, inst, previous)?;
-                self.instruction(block, inst, &mut types)?;
+                if !self.is_plain_access(block, inst) {
+                    self.position(block, inst, previous)?;
+                    self.instruction(block, inst, &mut types)?;
+                }
+                self.annotations(inst)?;
                 previous = Some(inst);
             }
         }
@@ -120,8 +123,32 @@ impl BodyChecker<'_, '_, '_> {
         if op.is_terminator() {
             self.edges(inst)?;
         }
-        self.shared.flags(op, result, f.flags(inst))?;
-        self.annotations(inst)
+        self.shared.flags(op, result, f.flags(inst))
+    }
+
+    /// Whether `inst` is a load or store that is plainly right. Half of a front end's output is.
+    #[inline]
+    fn is_plain_access(&self, block: Block, inst: Inst) -> bool {
+        let f = self.f;
+        let type_at_hand = |value: Value| match value.as_inst() {
+            Some(def) => {
+                let home = f.is_placed(def).then(|| f.block_of(def))?;
+                let is_above = || home == f.entry() && !f.op(def).is_terminator();
+                (if home == block { f.comes_before(def, inst) } else { is_above() }).then(|| f.result_type(def))
+            }
+            None => value.as_small_int().map(|(width, _)| Type::int(width)),
+        };
+        let (access, pointer, ty) = match (f.op(inst), f.operands(inst)) {
+            (Op::Load(access), &[pointer]) => (access, pointer, Some(f.result_type(inst))),
+            (Op::Store(access), &[value, pointer]) if f.result_type(inst) == Type::VOID => {
+                (access, pointer, type_at_hand(value))
+            }
+            _ => return false,
+        };
+        access == Access::plain(access.align)
+            && f.flags(inst).is_empty()
+            && ty.is_some_and(Type::is_scalar)
+            && type_at_hand(pointer) == Some(Type::PTR)
     }
 
     #[inline]

@@ -61,6 +61,11 @@ impl Parser<'_, '_> {
 
     fn param_attr_list(&mut self) -> Parsed<AttrSet> {
         let start = self.pos;
+        // Most arguments in C have just this one.
+        if let [b'n', b'o', b'u', b'n', b'd', b'e', b'f', b' ', b'%' | b'@' | b'0'..=b'9', ..] = self.rest() {
+            self.pos += "noundef ".len();
+            return Ok(*self.caches.noundef.get_or_insert_with(|| self.cx.attr_set([AttrKind::NoUndef.into()])));
+        }
         let mut attrs = SmallVec::<[Attr; 8]>::new();
         while self.may_be_at_attr()
             && let Some(attr) = self.attribute()?

@@ -180,6 +180,30 @@ impl Parser<'_, '_> {
         Ok(self.node()?.map(|node| (kind, node)))
     }
 
+    /// `, !tbaa !N`, if that is next and the only attachment. This is only a shortcut.
+    #[inline]
+    pub fn lone_type_tag(&mut self) -> Parsed<Option<Attachments>> {
+        const START: &[u8] = b", !tbaa ";
+        let mut ahead = Cursor { source: self.source, pos: self.pos + START.len() };
+        let is_tag = self.rest().starts_with(START) && ahead.peek() == b'!';
+        let Some((number, len)) = is_tag.then(|| ahead.peek_short_number()).flatten() else { return Ok(None) };
+        ahead.advance(len);
+        if ahead.peek() == b',' {
+            return Ok(None);
+        }
+        let list = match self.caches.type_tags.get(&number) {
+            Some(&list) => list,
+            None => {
+                self.pos += START.len();
+                let list =
+                    self.node()?.map_or(Attachments::NONE, |node| self.intern_attachments(&[(Symbol::TBAA, node)]));
+                *self.caches.type_tags.entry(number).or_insert(list)
+            }
+        };
+        self.pos = ahead.pos;
+        Ok(Some(list))
+    }
+
     pub fn intern_attachments(&mut self, list: &[(Symbol, Md)]) -> Attachments {
         match *list {
             [] => Attachments::NONE,

@@ -47,6 +47,10 @@ pub(super) struct Caches<'a> {
     pub types: FxHashMap<&'a [u8], Type>,
     pub param_attrs: FxHashMap<&'a [u8], AttrSet>,
     pub attachments: FxHashMap<(Symbol, Md), Attachments>,
+    /// The list that holds only the `!tbaa` node of this number.
+    pub type_tags: FxHashMap<u32, Attachments>,
+    /// The set that holds only `noundef`.
+    pub noundef: Option<AttrSet>,
     pub calls: FxHashMap<CallKey, CallInfoId>,
 }
 

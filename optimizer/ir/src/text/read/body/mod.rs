@@ -207,6 +207,10 @@ impl<'a> BodyParser<'_, 'a, '_> {
 
     #[inline(never)]
     fn attach_metadata(&mut self, inst: Inst) -> Parsed<()> {
+        if let Some(attachments) = self.lone_type_tag()? {
+            self.editor.set_attachments(inst, attachments);
+            return Ok(());
+        }
         let mut list = AttachmentList::new();
         while self.eat(b',') {
             match self.attachment()? {

@@ -72,6 +72,8 @@ pub struct Body {
     pub(super) placed_insts: u32,
     pub(super) edits: u64,
     pub(super) graph_edits: u64,
+    /// The edit count at which no peephole rule applied, or zero.
+    pub(super) simplified_at: u64,
 }
 
 impl Body {

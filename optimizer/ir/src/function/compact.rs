@@ -33,15 +33,17 @@ impl Body {
             moves[old.index()] = Move { to: Inst::new(index), shift: slot_count.wrapping_sub(start) };
             slot_count += capacity;
         }
-        let old_links = std::mem::replace(&mut self.links, Vec::with_capacity(slot_count as usize));
-        let old_operands = std::mem::replace(&mut self.operands, Vec::with_capacity(slot_count as usize));
+        // Without room to spare, the next instruction to be made would have all of them copied again.
+        let [room, slot_room] = [kept.len(), slot_count as usize].map(|count| count + count / 2);
+        let old_links = std::mem::replace(&mut self.links, Vec::with_capacity(slot_room));
+        let old_operands = std::mem::replace(&mut self.operands, Vec::with_capacity(slot_room));
         let inst = |old: PackedOption<Inst>| old.map(|old| moves[old.index()].to).into();
         let slot = |old: PackedOption<Slot>| {
             let shift = |old: Slot| moves[old_links[old.index()].user.index()].shift;
             old.map(|old| Slot::from_u32(old.as_u32().wrapping_add(shift(old)))).into()
         };
 
-        let (mut insts, mut places) = (PrimaryMap::with_capacity(kept.len()), PrimaryMap::with_capacity(kept.len()));
+        let (mut insts, mut places) = (PrimaryMap::with_capacity(room), PrimaryMap::with_capacity(room));
         for &old in &kept {
             let (data, place, start) = (&self.insts[old], &self.places[old], self.operands.len());
             let user = insts.push(InstData { start: start as u32, first_use: slot(data.first_use), ..*data });

@@ -211,12 +211,7 @@ impl Editor<'_> {
     pub fn move_tail(&mut self, first: Inst, to: Block) {
         let from = self.block_of(first);
         self.body.debug.hand_over(to.into(), first.into());
-        let mut cursor = Some(first);
-        while let Some(inst) = cursor {
-            cursor = self.next_inst(inst);
-            self.body.unplace(inst);
-            self.body.place(inst, to, None);
-        }
+        self.body.splice_tail(first, to);
         let mut targets: SmallVec<[Block; 4]> = self.successors(to).filter(|&target| self.has_phis(target)).collect();
         targets.sort_values();
         targets.dedup();

@@ -34,10 +34,8 @@ impl Body {
             touched: self.next_stamp(),
         });
         self.places.push(place);
-        for (slot, &value) in (start..).zip(operands) {
-            self.operands.push(value);
-            self.links.push(Link::unlinked(inst));
-            self.link(slot, value);
+        for &value in operands {
+            self.push_slot(inst, value, op == Op::Phi);
         }
         inst
     }
@@ -92,6 +90,17 @@ impl Editor<'_> {
         copy
     }
 
+    /// Makes an unplaced instruction with the type, flags, name and source position of one in another body.
+    #[inline]
+    pub fn create_like(&mut self, source: &Body, original: Inst, op: Op, operands: &[Value]) -> Inst {
+        let InstData { ty, flags, pos, .. } = source.insts[original];
+        let inst = self.body.add_inst(op, ty, flags, pos, InstPlace::default(), operands);
+        if source.names.has_any() {
+            self.set_name(inst, source.name(original));
+        }
+        inst
+    }
+
     /// Puts an unplaced instruction at the end of a block.
     #[inline]
     pub fn append(&mut self, block: Block, inst: Inst) {
@@ -136,10 +145,15 @@ impl Editor<'_> {
     /// Deletes an instruction that nothing else uses. Phis in the targets of a terminator are not updated.
     #[inline]
     pub fn erase(&mut self, inst: Inst) {
-        self.truncate_operands(inst, 0);
+        let body = &mut *self.body;
+        let data = &mut body.insts[inst];
+        let (start, len) = (data.start as usize, std::mem::take(&mut data.len) as usize);
+        (start..start + len).for_each(|slot| body.unlink(slot));
         assert!(self.is_unused(inst), "{inst} is still used");
         if self.is_placed(inst) {
             self.detach(inst);
+        } else if len > 0 {
+            self.body.touch(inst);
         }
     }
 
@@ -274,7 +288,9 @@ impl Editor<'_> {
     /// Sets the `!dbg` location.
     #[inline]
     pub fn set_loc(&mut self, inst: Inst, loc: Option<Md>) {
-        self.update(inst, loc.into(), |data| &mut data.loc);
+        // No pass looks again for this, as debug information must not change the code.
+        let old = std::mem::replace(&mut self.body.insts[inst].loc, loc.into());
+        self.body.edits += u64::from(old.expand() != loc);
     }
 
     /// Sets all metadata other than `!dbg`.

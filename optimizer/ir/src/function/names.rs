@@ -18,6 +18,11 @@ pub(super) struct Names {
 
 impl Names {
     #[inline]
+    pub(super) fn has_any(&self) -> bool {
+        !self.buffer.is_empty()
+    }
+
+    #[inline]
     fn span(&self, value: Value) -> Span {
         match value.kind() {
             ValueKind::Inst(inst) => self.insts[inst],

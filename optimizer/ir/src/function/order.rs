@@ -12,13 +12,16 @@ impl Body {
     #[inline]
     pub(super) fn place(&mut self, inst: Inst, block: Block, next: Option<Inst>) {
         assert!(!self.is_placed(inst), "{inst} is already placed");
-        let prev = next.map_or(self.blocks[block].last, |next| self.places[next].prev).expand();
-        let low = prev.map_or(0, |prev| self.places[prev].rank);
-        let high = next.map_or(low + 2 * RANK_STEP, |next| self.places[next].rank);
+        let Some(next) = next else {
+            self.places[inst] = self.claim_end(block, inst);
+            return self.count_move(inst);
+        };
+        let InstPlace { prev, rank: high, .. } = self.places[next];
+        let (prev, low) = (prev.expand(), prev.expand().map_or(0, |prev| self.places[prev].rank));
         let rank = low + (high - low) / 2;
         self.places[inst] = InstPlace { block: block.into(), prev: prev.into(), next: next.into(), rank };
         *prev.map_or(&mut self.blocks[block].first, |prev| &mut self.places[prev].next) = inst.into();
-        *next.map_or(&mut self.blocks[block].last, |next| &mut self.places[next].prev) = inst.into();
+        self.places[next].prev = inst.into();
         if rank == low {
             self.spread_ranks(inst, low);
         }
@@ -42,6 +45,25 @@ impl Body {
         }
         self.placed_insts += 1;
         InstPlace { block: block.into(), prev, next: None.into(), rank }
+    }
+
+    /// Moves `first` and the rest of its block to the end of `to`. Both blocks count as changed, but of the
+    /// instructions only the last.
+    pub(super) fn splice_tail(&mut self, first: Inst, to: Block) {
+        let (from, stamp) = (self.block_of(first), self.next_stamp());
+        let (kept, joined) = (self.places[first].prev, self.blocks[to].last);
+        let last = std::mem::replace(&mut self.blocks[from].last, kept);
+        *kept.expand().map_or(&mut self.blocks[from].first, |prev| &mut self.places[prev].next) = None.into();
+        *joined.expand().map_or(&mut self.blocks[to].first, |prev| &mut self.places[prev].next) = first.into();
+        (self.places[first].prev, self.blocks[to].last) = (joined, last);
+        let (mut cursor, mut rank) = (Some(first), joined.expand().map_or(0, |prev| self.places[prev].rank));
+        while let Some(inst) = cursor {
+            let place = &mut self.places[inst];
+            rank += RANK_STEP;
+            (place.block, place.rank, cursor) = (to.into(), rank, place.next.expand());
+        }
+        self.blocks[from].touched = stamp;
+        self.count_move(last.expect("the block had an instruction"));
     }
 
     /// Makes room by spreading out the shortest run from `first` whose span exceeds the square of its length, which

@@ -102,14 +102,13 @@ impl Body {
         !value.is_const() && (value.as_block().is_none() || self.op(user) != Op::Phi)
     }
 
-    /// The head of the list that `slot` belongs in, if any. An edge that is about to change is counted here.
+    /// The head of the list that a use of `value` belongs in, if any. An edge that is about to change is counted here.
     #[inline(always)]
-    fn list_head(&mut self, slot: usize) -> Option<&mut PackedOption<Slot>> {
-        let value = self.operands[slot];
+    fn list_head(&mut self, value: Value, is_in_phi: impl FnOnce(&Self) -> bool) -> Option<&mut PackedOption<Slot>> {
         match value.kind() {
             ValueKind::Inst(inst) => Some(&mut self.insts[inst].first_use),
             ValueKind::Param(index) => Some(&mut self.params[index as usize].first_use),
-            ValueKind::Block(block) if self.is_tracked(self.links[slot].user, value) => {
+            ValueKind::Block(block) if !is_in_phi(self) => {
                 self.graph_edits += 1;
                 self.blocks[block].touched = self.next_stamp();
                 Some(&mut self.blocks[block].first_use)
@@ -122,7 +121,7 @@ impl Body {
     #[inline]
     pub(super) fn link(&mut self, slot: usize, value: Value) {
         self.operands[slot] = value;
-        let Some(head) = self.list_head(slot) else { return };
+        let Some(head) = self.list_head(value, |body| body.op(body.links[slot].user) == Op::Phi) else { return };
         let next = std::mem::replace(head, Slot::new(slot).into());
         self.links[slot].prev = None.into();
         self.links[slot].next = next;
@@ -131,14 +130,30 @@ impl Body {
         }
     }
 
+    /// Adds a slot at the end, which holds `value` for `user`.
+    #[inline(always)]
+    pub(super) fn push_slot(&mut self, user: Inst, value: Value, is_phi: bool) {
+        let slot = Slot::new(self.links.len()).into();
+        let next = self.list_head(value, |_| is_phi).map_or(None.into(), |head| std::mem::replace(head, slot));
+        if let Some(next) = next.expand() {
+            self.links[next.index()].prev = slot;
+        }
+        self.operands.push(value);
+        self.links.push(Link { next, ..Link::unlinked(user) });
+    }
+
     /// Takes a slot out of its list.
-    #[inline]
+    #[inline(always)]
     pub(super) fn unlink(&mut self, slot: usize) {
-        let Link { prev, next, .. } = self.links[slot];
-        if let Some(used) = self.operands[slot].as_inst() {
+        let value = self.operands[slot];
+        if value.is_const() {
+            return;
+        }
+        let Link { user, prev, next } = self.links[slot];
+        if let Some(used) = value.as_inst() {
             self.insts[used].touched = self.next_stamp();
         }
-        let Some(head) = self.list_head(slot) else { return };
+        let Some(head) = self.list_head(value, |body| body.op(user) == Op::Phi) else { return };
         match prev.expand() {
             Some(prev) => self.links[prev.index()].next = next,
             None => *head = next,

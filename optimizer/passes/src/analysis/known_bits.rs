@@ -152,6 +152,10 @@ fn alignment(f: Function<'_>, pointer: Value) -> Option<Align> {
 
 /// The range that metadata or an attribute promises.
 pub(crate) fn stated_range(f: Function<'_>, value: Value, width: u32) -> Option<Range> {
+    // Most values have nowhere to state one.
+    if value.as_inst().is_some_and(|inst| !matches!(f.op(inst), Op::Load(_)) && f.op(inst).call_info().is_none()) {
+        return None;
+    }
     let half_open = |start, end| Some(Range::new(width, f.imm(start)?, f.imm(end)?.wrapping_sub(1)));
     let of_attrs = |set: AttrSet| match f.cx.attr(set, AttrKind::Range)? {
         AttrValue::Range(start, end) => half_open(start, end),

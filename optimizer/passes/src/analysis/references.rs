@@ -14,7 +14,7 @@ pub(crate) struct References {
     pub call_insts: Vec<Inst>,
     /// Every other mention of a global. Metadata does not count.
     pub others: Vec<Global>,
-    /// The intrinsics that are called, each with its function type.
+    /// The intrinsics that are called, each with its function type. One may be listed several times.
     pub intrinsics: Vec<(Intrinsic, Type)>,
 }
 
@@ -23,7 +23,9 @@ pub(crate) fn of_module(module: &Module, executor: &dyn Executor) -> Vec<Referen
     let cx = &module.cx;
     let mut all: Vec<References> = std::iter::repeat_with(References::default).take(cx.global_id_bound()).collect();
     let functions: Vec<_> = module.definitions().collect();
-    for (f, references) in functions.iter().zip(executor.map(&functions, |&f| of_body(f))) {
+    for (f, references) in
+        functions.iter().zip(executor.map_largest_first(&functions, |f| f.inst_count(), |&f| of_body(f)))
+    {
         all[f.id.as_u32() as usize] = references;
     }
     for (id, data) in cx.globals() {
@@ -36,20 +38,25 @@ pub(crate) fn of_module(module: &Module, executor: &dyn Executor) -> Vec<Referen
 pub(crate) fn of_body(f: Function<'_>) -> References {
     let mut found = References::default();
     let mut seen = FxHashSet::default();
-    let mut intrinsics = FxHashSet::default();
+    let mut seen_calls = FxHashSet::default();
     for inst in f.insts() {
         let mut operands = f.operands(inst);
-        if let Some(call) = f.call(inst) {
-            if let Some(callee) = call.function() {
+        if let Some(id) = f.op(inst).call_info() {
+            if let Some(intrinsic) = operands[0].as_intrinsic() {
+                if seen_calls.insert((intrinsic, id)) {
+                    found.intrinsics.push((intrinsic, f.cx.call_info(id).function_type));
+                }
+                operands = &operands[1..];
+            } else if let Some(callee) = f.call(inst).and_then(|call| call.function()) {
                 found.calls.push(callee);
                 found.call_insts.push(inst);
                 operands = &operands[1..];
             }
-            let intrinsic = call.intrinsic().map(|intrinsic| (intrinsic, call.info.function_type));
-            found.intrinsics.extend(intrinsic.filter(|&key| intrinsics.insert(key)));
         }
-        for &value in operands.iter().filter(|value| value.is_const() && value.as_small_int().is_none()) {
-            f.cx.globals_in(value, &mut seen, &mut found.others);
+        for &value in operands {
+            if value.is_const() && value.as_small_int().is_none() {
+                f.cx.globals_in(value, &mut seen, &mut found.others);
+            }
         }
     }
     found

@@ -138,7 +138,8 @@ fn make_function_attrs(parameters: &mut Parameters<'_>) -> Result<Pass, Pipeline
     let skips_non_recursive = parameters.flag("skip-non-recursive-function-attrs").unwrap_or(false);
     Ok(Pass::bottom_up(move |module: &mut Module, context: &mut PassContext<'_>| {
         function_attrs::run(module, context, skips_non_recursive)
-    }))
+    })
+    .only_annotating())
 }
 
 fn make_internalize(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineError> {

@@ -120,6 +120,8 @@ pub struct Pass {
     pub(super) is_bottom_up: bool,
     /// Whether it is a module pass that only deletes globals, so that all that is known of the others still holds.
     pub(super) only_deletes: bool,
+    /// Whether it is a module pass that changes nothing but the attributes of functions.
+    pub(super) only_annotates: bool,
     /// Whether its work on a function is the same whatever its parameters.
     pub(super) is_uniform: bool,
 }
@@ -142,6 +144,7 @@ impl Pass {
             amend: None,
             is_bottom_up: false,
             only_deletes: false,
+            only_annotates: false,
             is_uniform: false,
         }
     }
@@ -224,6 +227,10 @@ impl Pass {
 
     pub(crate) fn only_deleting(self) -> Self {
         Self { only_deletes: true, ..self }
+    }
+
+    pub(crate) fn only_annotating(self) -> Self {
+        Self { only_annotates: true, ..self }
     }
 
     pub(crate) fn uniform(self) -> Self {

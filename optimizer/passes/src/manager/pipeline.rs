@@ -22,6 +22,7 @@ pub struct Step {
     /// The position of the first step with the same pass and parameters.
     pub(super) twin: usize,
     pub(super) only_deletes: bool,
+    pub(super) only_annotates: bool,
     pub(super) preserved: Vec<(String, AnalysisKey)>,
     pub(super) assumptions: Arc<Assumptions>,
 }
@@ -100,6 +101,7 @@ impl Scheduled {
                 walk: None,
                 twin: 0,
                 only_deletes: false,
+                only_annotates: false,
                 preserved,
                 assumptions,
             },

@@ -46,18 +46,24 @@ pub(super) fn is_needed(cx: &Context, data: &GlobalData) -> bool {
 
 fn live_globals(module: &Module, context: &PassContext<'_>, may_go: Filter<'_>) -> EntitySet<Global> {
     let cx = &module.cx;
-    let references = references::of_module(module, context.executor());
     let mut comdats = cx.comdat_members();
     let roots = cx.globals().filter(|&(id, data)| is_needed(cx, data) || !may_go(cx, id, data));
     let mut work: Vec<Global> = roots.map(|entry| entry.0).collect();
     let mut live = EntitySet::with_capacity(cx.global_id_bound());
-    let mut intrinsics = FxHashSet::default();
-    while let Some(id) = work.pop() {
-        if live.insert(id) {
-            let references = &references[id.as_u32() as usize];
-            work.extend(references.calls.iter().chain(&references.others));
-            work.extend(cx.global(id).comdat.and_then(|comdat| comdats.remove(&comdat)).unwrap_or_default());
-            intrinsics.extend(references.intrinsics.iter().copied());
+    let (mut intrinsics, mut seen) = (FxHashSet::default(), FxHashSet::default());
+    // Only the bodies that are reached are looked into, in rounds that threads share.
+    while !work.is_empty() {
+        let mut round = Vec::new();
+        while let Some(id) = work.pop() {
+            if live.insert(id) {
+                cx.global(id).operands().for_each(|value| cx.globals_in(value, &mut seen, &mut work));
+                work.extend(cx.global(id).comdat.and_then(|comdat| comdats.remove(&comdat)).unwrap_or_default());
+                round.extend(module.function(id));
+            }
+        }
+        for found in context.executor().map_largest_first(round, |f| f.inst_count(), references::of_body) {
+            work.extend(found.calls.into_iter().chain(found.others).filter(|&id| !live.contains(id)));
+            intrinsics.extend(found.intrinsics);
         }
     }
     // Calls name an intrinsic itself, not its declaration.

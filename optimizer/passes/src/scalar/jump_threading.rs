@@ -36,7 +36,10 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>, threshold:
     if ed.next_block(ed.entry()).is_none() {
         return;
     }
-    let (mut ranges, mut since) = (context.analysis::<ValueRanges>(ed.view()), 0);
+    let measure = |f: Function<'_>, context: &mut PassContext<'_>| {
+        context.with_analyses(f.id, |analyses| ValueRanges::for_branches(f, analyses))
+    };
+    let (mut ranges, mut since) = (measure(ed.view(), context), 0);
     for _ in 0..MAX_ITERATIONS {
         let (edits, graph_edits) = (ed.edit_count(), ed.graph_edit_count());
         let due = ed.blocks().filter(|&block| ed.block_changed_since(block, since));
@@ -52,7 +55,7 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>, threshold:
         // Threading only copies paths within one iteration of a loop, so the ranges still hold. But a cycle with several
         // entries may have had an iteration peeled off, and what was known of its values is then known of others.
         if !ranges.is_of_reducible_graph() {
-            ranges = context.analysis(ed.view());
+            ranges = measure(ed.view(), context);
         }
     }
 }

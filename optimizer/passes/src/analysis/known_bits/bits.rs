@@ -3,8 +3,18 @@
 use llathe_ir::BinOp;
 
 /// The value with the lowest `count` bits set.
+#[inline]
 pub(crate) fn low_mask(count: u32) -> u128 {
-    !u128::MAX.unbounded_shl(count)
+    // A shift of 128 bits takes a dozen instructions.
+    static MASKS: [u128; 129] = {
+        let (mut masks, mut count) = ([0; 129], 1);
+        while count < masks.len() {
+            masks[count] = masks[count - 1] << 1 | 1;
+            count += 1;
+        }
+        masks
+    };
+    MASKS[count.min(128) as usize]
 }
 
 /// The bits that are known to be clear and those known to be set, in an integer of at most 128 bits.

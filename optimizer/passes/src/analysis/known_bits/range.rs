@@ -69,6 +69,9 @@ impl Range {
 
     /// Whether an `add`, `sub`, `mul` or `shl` by `rhs` never wraps. Each is most extreme at its operands' extremes.
     pub(crate) fn never_overflows(self, op: BinOp, signed: bool, rhs: Self) -> bool {
+        if (self.is_full() || rhs.is_full()) && op == BinOp::Add && self.last != 0 && rhs.last != 0 {
+            return false;
+        }
         let overflows = |a: &ApInt, b: &ApInt| match op {
             BinOp::Add => a.overflowing_add(b, signed).1,
             BinOp::Sub => a.overflowing_sub(b, signed).1,

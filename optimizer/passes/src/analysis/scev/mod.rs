@@ -25,6 +25,8 @@ const MAX_DEPTH: u32 = 16;
 const MAX_DEPTH_OUTSIDE: u32 = 5;
 /// With this many atoms, the loop's further values are not looked into.
 const MAX_ATOMS: usize = 200;
+/// Few questions about a loop involve more values than this.
+const USUAL_VALUES: usize = 14;
 
 /// An affine add recurrence, `{base + start,+,step}`: the value `base + start + k * step` in iteration `k`, counted
 /// from 0.
@@ -116,9 +118,14 @@ impl<'a> ScalarEvolution<'a> {
         } else if let Some(known) = self.known.get(&(value, view)) {
             return known.clone();
         }
+        if self.known.is_empty() {
+            self.known.reserve(USUAL_VALUES);
+        }
         let is_invariant = self.target.is_invariant(f, value);
         // A phi that is reached again while it is being worked out is not linear in itself.
-        self.known.insert((value, view), None);
+        if !is_invariant {
+            self.known.insert((value, view), None);
+        }
         let depth = if is_invariant { depth.min(MAX_DEPTH_OUTSIDE) } else { depth };
         let derived = depth
             .checked_sub(1)

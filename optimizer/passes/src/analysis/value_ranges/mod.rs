@@ -14,7 +14,7 @@ mod transfer;
 
 use std::sync::Arc;
 
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::{EntitySet, SecondaryMap};
 use llathe_ir::graph::{Cfg, DomTree};
 use llathe_ir::{AttrKind, BinOp, Block, Flags, Function, Inst, IntPredicate, Intrinsic, Op, Type, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -68,10 +68,40 @@ pub(crate) struct ValueRanges {
 
 impl Analysis for ValueRanges {
     fn compute(f: Function<'_>, analyses: &mut Analyses) -> Self {
+        Self::new(f, analyses, &pointers_of_interest(f, &mut f.insts()), None)
+    }
+}
+
+impl ValueRanges {
+    /// Knows only of the values that branches and assumptions are computed from.
+    pub(crate) fn for_branches(f: Function<'_>, analyses: &mut Analyses) -> Self {
+        let (mut wanted, mut found) = (EntitySet::with_capacity(f.inst_id_bound()), Vec::new());
+        let ends = f.blocks().map(|block| f.terminator(block)).filter(|&end| f.op(end).is_plain_branch());
+        let hints = f.insts_since(0).filter(|&inst| f.intrinsic(inst) == Some(Intrinsic::Assume));
+        let mut work: Vec<Inst> = ends.chain(hints).collect();
+        while let Some(user) = work.pop() {
+            for inst in f.operand_insts(user).filter(|&inst| wanted.insert(inst)) {
+                match f.op(inst) {
+                    Op::Load(_) => continue,
+                    op if op.call_info().is_some() && f.intrinsic(inst).is_none() => continue,
+                    Op::ICmp(_) => found.push(inst),
+                    _ => {}
+                }
+                work.push(inst);
+            }
+        }
+        Self::new(f, analyses, &pointers_of_interest(f, &mut found.into_iter()), Some(&wanted))
+    }
+
+    fn new(
+        f: Function<'_>,
+        analyses: &mut Analyses,
+        tested: &FxHashSet<Value>,
+        wanted: Option<&EntitySet<Inst>>,
+    ) -> Self {
         let (cfg, tree) = (analyses.get::<Cfg>(f), analyses.get(f));
         let defined = SecondaryMap::with_capacity(f.inst_id_bound());
         let mut found = Self { cfg: cfg.clone(), tree, defined, ranges: Vec::new(), facts: FxHashMap::default() };
-        let tested = pointers_of_interest(f);
         for (position, &block) in cfg.reverse_postorder().iter().enumerate() {
             if let [pred, ref others @ ..] = *cfg.predecessors(block)
                 && others.iter().all(|&other| other == pred)
@@ -80,7 +110,9 @@ impl Analysis for ValueRanges {
                 found.learn(claims, block, position, None);
             }
             for inst in f.block_insts(block) {
-                if let Some(range) = found.evaluate(f, inst).filter(|range| !range.is_full()) {
+                if wanted.is_none_or(|wanted| wanted.contains(inst))
+                    && let Some(range) = found.evaluate(f, inst).filter(|range| !range.is_full())
+                {
                     found.ranges.push(range);
                     found.defined[inst] = found.ranges.len() as u32;
                 }
@@ -113,11 +145,12 @@ fn tracked_width(ty: Type) -> Option<u32> {
     if ty == Type::PTR { Some(1) } else { ty.int_width().filter(|&width| width <= KnownBits::MAX_WIDTH) }
 }
 
-/// The pointers for which it is worth noting that they have been accessed: those compared with null or passed on.
-fn pointers_of_interest(f: Function<'_>) -> FxHashSet<Value> {
+/// The pointers for which it is worth noting that they have been accessed: those that `insts` compare with null or
+/// pass on.
+fn pointers_of_interest(f: Function<'_>, insts: &mut dyn Iterator<Item = Inst>) -> FxHashSet<Value> {
     let mut tested = FxHashSet::default();
     if !f.has_attr(AttrKind::NullPointerIsValid) {
-        for inst in f.insts() {
+        for inst in insts {
             if let (Op::ICmp(_), &[pointer, Value::NULL]) = (f.op(inst), f.operands(inst))
                 && tested.insert(pointer)
                 && let Some((Op::Phi, entries)) = f.def(pointer)

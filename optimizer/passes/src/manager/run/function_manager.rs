@@ -30,6 +30,7 @@ impl FunctionPipeline {
     ) -> Result<FunctionPassManager<'a>, RunError> {
         let mut run = Run::new(self, options, executor);
         module.apply_flags();
+        super::forget_simplifications(module);
         let steps = run.initialize(module, &self.0.scheduled)?;
         run.states.resize_with(module.cx.global_id_bound(), FunctionState::default);
         Ok(FunctionPassManager { module, steps, is_complete: run.log.completed_by.is_some(), run })

@@ -2,6 +2,7 @@
 //!
 //! `body_stage` and `module_stage` run one stage of one step, under the guards of `checks`.
 
+mod absorbed;
 mod body_stage;
 mod checks;
 mod function_manager;
@@ -57,7 +58,10 @@ impl Pipeline {
         let listeners = listeners.iter_mut().map(|listener| &mut **listener as _).collect();
         let mut run = Run { listeners, ..Run::new(self, options, executor) };
         module.apply_flags();
-        for group in self.groups() {
+        forget_simplifications(module);
+        let mut groups = self.groups().peekable();
+        while let Some(group) = groups.next() {
+            run.drops_absorbed = groups.peek().is_some_and(|next| next[0].step.only_deletes);
             run.group(module, group)?;
             if run.log.completed_by.is_some() {
                 break;
@@ -67,12 +71,19 @@ impl Pipeline {
     }
 }
 
+/// Has the peephole rules tried on everything again, as anything outside the bodies may have changed.
+fn forget_simplifications(module: &mut Module) {
+    module.editors().for_each(|mut ed| ed.mark_simplified(false));
+}
+
 /// What the manager remembers of one function between passes.
 #[derive(Default)]
 pub(super) struct FunctionState {
     pub analyses: Analyses,
     /// Each idempotent pass that has run, as its steps' `twin`, with the edit count that it left.
     settled: Vec<(usize, u64)>,
+    /// Whether the latest group has left it for its only caller to absorb.
+    is_postponed: bool,
 }
 
 /// The part of a run that every thread reads.
@@ -92,13 +103,22 @@ struct Run<'a> {
     log: Log,
     /// What `globals-aa` found before the group that is running.
     global_accesses: Option<Arc<GlobalAccesses>>,
+    /// Whether unused functions are deleted right after that group, so that nobody sees what is in them.
+    drops_absorbed: bool,
 }
 
 impl<'a> Run<'a> {
     fn new(pipeline: &'a Pipeline, options: &'a RunOptions, executor: &'a dyn Executor) -> Self {
         let clock = options.timers.as_ref().and_then(|timers| timers.running_clock());
         let shared = Shared { pipeline: &pipeline.name, options, executor, clock };
-        Self { shared, listeners: Vec::new(), states: Vec::new(), log: Log::default(), global_accesses: None }
+        Self {
+            shared,
+            listeners: Vec::new(),
+            states: Vec::new(),
+            log: Log::default(),
+            global_accesses: None,
+            drops_absorbed: false,
+        }
     }
 
     fn finish(self) -> Report {
@@ -169,7 +189,8 @@ impl<'a> Run<'a> {
         graph: Option<&CallGraph>,
     ) -> Result<(), RunError> {
         let mut jobs: Vec<Job> = functions.iter().map(|&id| self.take_job(module, id)).collect();
-        let (shared, readable) = (self.shared, &*module);
+        let (shared, readable, states) = (self.shared, &*module, &self.states);
+        let absorbing = graph.filter(|_| self.drops_absorbed);
         let results = shared.executor.map_largest_first(
             &mut jobs,
             |job| job.body.inst_count(),
@@ -186,11 +207,21 @@ impl<'a> Run<'a> {
                 if shared.options.compact && job.body.compact() {
                     job.state.analyses.keep_graph_only();
                 }
-                Ok(log)
+                job.state.is_postponed = log.is_postponed;
+                let f = Function::new(&readable.cx, job.id, &*job.body);
+                Ok((log, absorbing.map_or_else(Vec::new, |graph| absorbed::by(f, graph, states))))
             },
         );
         jobs.into_iter().for_each(|job| self.return_job(module, job));
-        results.into_iter().try_for_each(|result| result.map(|log| self.log.append(log)))
+        for result in results {
+            let (log, absorbed) = result?;
+            self.log.append(log);
+            for id in absorbed {
+                self.states[id.as_u32() as usize] = FunctionState::default();
+                absorbed::empty(module, id);
+            }
+        }
+        Ok(())
     }
 
     /// Runs `steps` on one function, whose body is back in the module between them. Says whether it changed.

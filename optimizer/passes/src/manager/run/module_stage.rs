@@ -1,9 +1,10 @@
 //! Runs one stage that works on the whole module: a module or lowering pass, or the first or last stage of any pass.
 
-use llathe_ir::{Global, Module, Serial, text, verify};
+use cranelift_entity::EntitySet;
+use llathe_ir::{AttrList, Global, Module, Serial, text, verify};
 
 use super::checks::{self, Promises};
-use super::{FunctionState, Run, ssa};
+use super::{FunctionState, Run, forget_simplifications, ssa};
 use crate::manager::analyses::Version;
 use crate::manager::context::Cache;
 use crate::manager::pipeline::Scheduled;
@@ -58,8 +59,14 @@ impl Run<'_> {
         let checkpoint = self.shared.guards(step).then(|| module.checkpoint());
         let preserving = module.definitions().take(if step.preserved.is_empty() { 0 } else { usize::MAX });
         let versions: Vec<_> = preserving.map(|f| (f.id, Version::of(f))).collect();
+        let annotated = module.definitions().take(if step.only_annotates { usize::MAX } else { 0 });
+        let attrs: Vec<_> = annotated.map(|f| (f.id, f.cx.global_attrs(f.id))).collect();
         let result = self.transform_checked(module, step, stage, pass);
         match result {
+            Ok(Outcome::Changed) if step.only_annotates => {
+                self.log.changed = true;
+                self.revisit_calls(module, &attrs);
+            }
             Ok(Outcome::Changed) => {
                 self.log.changed = true;
                 self.invalidate(module, step, &versions);
@@ -101,13 +108,33 @@ impl Run<'_> {
         Ok(claimed)
     }
 
+    /// Has passes look again at each function that no longer has these attributes, and its calls. All else that they
+    /// have done still holds.
+    fn revisit_calls(&mut self, module: &mut Module, attrs: &[(Global, AttrList)]) {
+        let mut changed = EntitySet::new();
+        changed.extend(attrs.iter().filter(|&&(id, old)| module.cx.global_attrs(id) != old).map(|entry| entry.0));
+        self.states.iter_mut().for_each(|state| state.analyses.keep_graph_only());
+        self.shared.executor.map(module.editors(), |mut ed| {
+            if changed.contains(ed.id) {
+                ed.mark_changed(ed.terminator(ed.entry()));
+            }
+            for inst in ed.insts_since(0) {
+                let callee = ed.op(inst).call_info().and_then(|_| ed.operands(inst).first()?.as_global());
+                if callee.is_some_and(|id| changed.contains(id)) {
+                    ed.mark_changed(inst);
+                }
+            }
+        });
+    }
+
     /// Forgets all but the preserved results: the pass may have changed what is known of callees and globals.
     /// `versions` are those of the functions before it.
-    fn invalidate(&mut self, module: &Module, step: &Step, versions: &[(Global, Version)]) {
+    fn invalidate(&mut self, module: &mut Module, step: &Step, versions: &[(Global, Version)]) {
         if step.only_deletes {
             let gone = (0..).zip(&mut self.states).filter(|(id, _)| !module.cx.has_global(Global::from_u32(*id)));
             return gone.for_each(|(_, state)| *state = FunctionState::default());
         }
+        forget_simplifications(module);
         let mut old = std::mem::take(&mut self.states);
         self.states.resize_with(module.cx.global_id_bound(), FunctionState::default);
         for &(id, before) in versions {

@@ -30,6 +30,9 @@ pub(super) fn inline(
     } else {
         copier.copy_graph(ed);
     }
+    for (inst, copy) in copier.values.iter().filter_map(|(inst, copy)| Some((inst, (*copy)?.as_inst()?))) {
+        ed.inherit_age(copy, &callee, inst);
+    }
     copier.improved
 }
 
@@ -131,10 +134,7 @@ impl<'a> Copier<'a> {
             }
             op => op,
         };
-        let copy = ed.create(op, callee.result_type(inst), operands);
-        ed.set_flags(copy, callee.flags(inst));
-        ed.set_pos(copy, callee.pos(inst));
-        ed.set_name(copy, callee.name(inst));
+        let copy = ed.create_like(&callee, inst, op, operands);
         self.metadata.copy(ed, inst, copy);
         self.scopes.tag(ed, callee, inst, copy);
         copy

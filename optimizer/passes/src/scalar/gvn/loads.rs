@@ -9,7 +9,7 @@ use llathe_ir::{Block, Editor, Function, Inst, Intrinsic, Op, Symbol, Type, Valu
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::analysis::address::strip_constant_offsets;
+use crate::analysis::address::{Address, strip_constant_offsets};
 use crate::analysis::alias::{Aliases, Location, is_invariant};
 use crate::analysis::memory_ssa::{AccessKind, MemoryAccess, MemorySsa};
 use crate::utils::bytes;
@@ -91,12 +91,21 @@ pub(super) struct Memory<'g> {
     /// The query that last visited each state.
     visited: SecondaryMap<MemoryAccess, u32>,
     queries: u32,
+    /// What the plain stores write that a query has met, and for each state one more than its index here.
+    stored: Vec<Location>,
+    stored_at: SecondaryMap<MemoryAccess, u32>,
 }
 
 /// The location that a load or store accesses.
 pub(super) fn access_key(f: Function<'_>, access: Inst) -> Option<AccessKey> {
     let (base, offset) = strip_constant_offsets(f, *f.operands(access).last()?);
     Some((base, offset, f.cx.store_size(accessed_type(f, access))?))
+}
+
+/// The same, where the `location` of the access is known.
+pub(super) fn key_of(f: Function<'_>, access: Inst, location: &Location) -> Option<AccessKey> {
+    let Address { base, offset } = &location.address;
+    if offset.scaled.is_empty() { Some((*base, offset.constant, location.size?)) } else { access_key(f, access) }
 }
 
 fn accessed_type(f: Function<'_>, access: Inst) -> Type {
@@ -123,7 +132,8 @@ impl<'g> Memory<'g> {
         let mssa = MemorySsa::new(f, cfg);
         let visited = SecondaryMap::with_capacity(mssa.len());
         let accesses = FxHashMap::with_capacity_and_hasher(f.inst_count() / 6, Default::default());
-        Self { mssa, cfg, tree, aliases, accesses, visited, queries: 0 }
+        let stored_at = SecondaryMap::with_capacity(mssa.len());
+        Self { mssa, cfg, tree, aliases, accesses, visited, queries: 0, stored: Vec::new(), stored_at }
     }
 
     /// Notes that the location of a load or store holds its value in `state`.
@@ -201,7 +211,7 @@ impl<'g> Memory<'g> {
             }
             let before = work.len();
             match self.mssa.kind(state) {
-                AccessKind::Def(write, _) if self.may_write(f, write, location) => return Err(Some(write)),
+                AccessKind::Def(write, _) if self.may_write(f, state, write, location) => return Err(Some(write)),
                 AccessKind::Def(_, earlier) => work.push(earlier),
                 AccessKind::Phi(block) if self.cfg.predecessors(block).len() <= budget => {
                     if let Some(unscoped) = self.cfg.is_cycle_head(block).then(|| location.unscoped(f)).flatten() {
@@ -216,8 +226,24 @@ impl<'g> Memory<'g> {
         Ok(())
     }
 
-    fn may_write(&mut self, f: Function<'_>, write: Inst, location: &Location) -> bool {
-        f.is_placed(write) && self.aliases.may_write(f, write, location)
+    /// Whether `write`, which leads to `state`, may change `location`.
+    fn may_write(&mut self, f: Function<'_>, state: MemoryAccess, write: Inst, location: &Location) -> bool {
+        if !f.is_placed(write) {
+            return false;
+        } else if !matches!(f.op(write), Op::Store(access) if access.is_plain()) {
+            return self.aliases.may_write(f, write, location);
+        }
+        // A value in the address may have been replaced since.
+        let is_current = |index: u32| {
+            let Address { base, offset } = &self.stored[index as usize].address;
+            let is_there = |value: Value| value.as_inst().is_none_or(|inst| f.is_placed(inst));
+            is_there(*base) && offset.scaled.iter().all(|term| is_there(term.0))
+        };
+        if !self.stored_at[state].checked_sub(1).is_some_and(is_current) {
+            self.stored.extend(Location::of_access(f, write));
+            self.stored_at[state] = self.stored.len() as u32;
+        }
+        self.aliases.may_alias(f, &self.stored[self.stored_at[state] as usize - 1], location)
     }
 
     /// Looks back over writes that dominate `state`. One that stands before the definition of a value in the address
@@ -225,7 +251,7 @@ impl<'g> Memory<'g> {
     fn scan_back(&mut self, f: Function<'_>, location: &Location, ty: Type, mut state: MemoryAccess) -> Lookup {
         for _ in 0..SCAN_BUDGET {
             match self.mssa.kind(state) {
-                AccessKind::Def(write, _) if self.may_write(f, write, location) => {
+                AccessKind::Def(write, _) if self.may_write(f, state, write, location) => {
                     return covering_source(f, write, location, ty).map_or(Lookup::Unknown, Lookup::Found);
                 }
                 AccessKind::Def(_, earlier) => state = earlier,

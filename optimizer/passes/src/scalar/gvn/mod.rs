@@ -53,6 +53,11 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>, options: O
     gvn.orphans.into_iter().for_each(|inst| ed.erase_if_dead(inst));
 }
 
+/// What `instcombine` has just left needs no second look.
+fn simplify_changed(ed: &Editor<'_>, inst: Inst) -> Option<Value> {
+    if ed.is_simplified(inst) { None } else { simplify(ed.view(), inst) }
+}
+
 struct Gvn<'g, 'c> {
     context: &'g mut PassContext<'c>,
     tree: &'g DomTree,
@@ -94,7 +99,7 @@ impl Gvn<'_, '_> {
         if !is_phi && !(effects - Effects::READS).can_merge() {
             return;
         }
-        let simpler = simplify(ed.view(), inst).filter(|&value| {
+        let simpler = simplify_changed(ed, inst).filter(|&value| {
             value != inst.into() && effects.can_drop() && self.tree.value_dominates(ed.view(), value, inst)
         });
         if let Some(value) = simpler.or_else(|| self.decided_comparison(ed, inst, block)) {
@@ -116,11 +121,12 @@ impl Gvn<'_, '_> {
     }
 
     fn visit_load(&mut self, ed: &mut Editor<'_>, load: Inst, state: MemoryAccess) {
-        if let Some(value) = simplify(ed.view(), load).filter(|value| value.is_const()) {
+        if let Some(value) = simplify_changed(ed, load).filter(|value| value.is_const()) {
             return self.replace_load(ed, load, value);
         }
         let f = ed.view();
-        let (Some(key), Some(location)) = (loads::access_key(f, load), Location::of_access(f, load)) else { return };
+        let Some(location) = Location::of_access(f, load) else { return };
+        let Some(key) = loads::key_of(f, load, &location) else { return };
         match self.memory.look_up(f, key, &location, f.result_type(load), f.block_of(load), state) {
             Lookup::Found(source) => {
                 let value = source.materialize(ed, load, load);

@@ -56,6 +56,7 @@ impl FunctionPass for InstCombine {
                 return Err(format!("rules still apply after {iteration} iterations; {remedy}").into());
             }
         }
+        ed.mark_simplified(true);
         Ok((ed.edit_count() != start).into())
     }
 }

@@ -5,8 +5,8 @@ use rustc_hash::FxHashSet;
 
 /// A scope says something only while one access is in it and another is outside it. Gives the number removed.
 pub(super) fn drop_idle_declarations(ed: &mut Editor<'_>) -> usize {
-    let declarations: Vec<Inst> =
-        ed.insts().filter(|&it| ed.intrinsic(it) == Some(Intrinsic::NoAliasScopeDecl)).collect();
+    let declares = |&inst: &Inst| ed.intrinsic(inst) == Some(Intrinsic::NoAliasScopeDecl) && ed.is_placed(inst);
+    let declarations: Vec<Inst> = ed.insts_since(0).filter(declares).collect();
     if declarations.is_empty() {
         return 0;
     }

@@ -55,12 +55,12 @@ impl<'c> Worklist<'c> {
             // A comparison also depends on the branches that lead to it.
             let is_entered_anew = ed.block_changed_since(block, settled_at);
             for inst in ed.block_insts(block) {
-                let left = if ed.inst_changed_since(inst, settled_at) {
+                let left = if settled_at == 0 || ed.inst_changed_since(inst, settled_at) {
                     REACH + 1
                 } else {
-                    let inherited = ed.operand_insts(inst).map(|operand| reach[operand.as_u32() as usize]).max();
+                    let inherited = ed.operand_insts(inst).fold(0u8, |most, it| most.max(reach[it.as_u32() as usize]));
                     let looks_around = is_entered_anew && matches!(ed.op(inst), Op::ICmp(_) | Op::Phi);
-                    inherited.unwrap_or(0).saturating_sub(1).max(looks_around.into())
+                    inherited.saturating_sub(1).max(looks_around.into())
                 };
                 if left > 0 {
                     reach[inst.as_u32() as usize] = left;

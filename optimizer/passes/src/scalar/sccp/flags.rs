@@ -4,7 +4,7 @@
 
 use llathe_ir::{BinOp, CastOp, Editor, Flags, Function, Op};
 
-use crate::analysis::known_bits::{is_non_negative, never_overflows, range_extremes};
+use crate::analysis::known_bits::{is_non_negative, range, range_extremes};
 use crate::pattern::{Node, no_wrap};
 
 pub(crate) fn strengthen(ed: &mut Editor<'_>) {
@@ -28,7 +28,8 @@ fn justified(f: Function<'_>, n: &Node) -> Flags {
     let non_negative = |&value| is_non_negative(f, value);
     match n.op {
         Op::Binary(op @ (BinOp::Add | BinOp::Sub | BinOp::Mul | BinOp::Shl)) => {
-            wrap_flags(&|signed| never_overflows(f, op, signed, n.a, n.b))
+            let ranges = (!n.has(Flags::NSW | Flags::NUW)).then(|| Some((range(f, n.a)?, range(f, n.b)?))).flatten();
+            wrap_flags(&|signed| ranges.is_some_and(|(lhs, rhs)| lhs.never_overflows(op, signed, rhs)))
         }
         Op::Cast(CastOp::Trunc) => wrap_flags(&|signed| {
             let narrow = f.cx.scalar_type(n.ty).int_width().zip(range_extremes(f, n.a, signed));

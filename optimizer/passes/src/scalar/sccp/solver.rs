@@ -23,6 +23,8 @@ pub(crate) struct Solver<'a> {
     starts: Vec<u32>,
     states: Vec<State>,
     live: Vec<bool>,
+    /// Whether the instructions of a live block have had their first visit.
+    visited: Vec<bool>,
     /// Whether every edge out of a block has been taken.
     left_everywhere: Vec<bool>,
     /// The one edge taken out of each other block.
@@ -67,6 +69,7 @@ impl<'a> Solver<'a> {
             states: vec![State::Unseen; starts[f.inst_id_bound()] as usize],
             starts,
             live: vec![false; f.block_id_bound()],
+            visited: vec![false; f.block_id_bound()],
             left_everywhere: vec![false; f.block_id_bound()],
             targets: vec![None; f.block_id_bound()],
             new_blocks: Vec::new(),
@@ -189,11 +192,20 @@ impl<'a> Solver<'a> {
             if let Some(inst) = self.changed.pop() {
                 f.uses(inst).for_each(|site| self.revisit(site));
             } else if let Some(block) = self.new_blocks.pop() {
-                f.block_insts(block).filter(|&inst| f.op(inst) != Op::Phi).for_each(|inst| self.visit(inst));
+                self.visit_block(block);
             } else {
                 return self.crossings.as_mut().map(std::mem::take).unwrap_or_default();
             }
         }
+    }
+
+    /// No user of a value has been visited before its definition, so there is none to tell of the first state.
+    fn visit_block(&mut self, block: Block) {
+        let (f, end) = (self.f, self.f.terminator(block));
+        f.block_insts(block).filter(|&inst| inst != end && f.op(inst) != Op::Phi).for_each(|inst| self.visit(inst));
+        self.changed.clear();
+        self.visited[position(block)] = true;
+        self.visit(end);
     }
 
     fn reach(&mut self, block: Block) {
@@ -209,7 +221,7 @@ impl<'a> Solver<'a> {
     fn revisit(&mut self, Use { user, index, .. }: Use) {
         let block = self.f.block_of(user);
         if self.f.op(user) != Op::Phi {
-            if self.is_live(block) {
+            if self.visited[position(block)] {
                 self.visit(user);
             }
         } else if self.is_taken(self.f.block_operand(user, index + 1), block) {

@@ -60,8 +60,8 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>, mut option
     // A fuzzer learns from each branch.
     options.simplifies_branches &= !ed.has_attr(AttrKind::OptForFuzzing);
     let blocks_before = ed.blocks().count();
-    undefined::cut_dead_ends(ed);
     let mut since = context.settled_at();
+    undefined::cut_dead_ends(ed, since);
     for iteration in 1..=MAX_ITERATIONS {
         let before = ed.edit_count();
         let cfg = delete_unreachable_blocks(ed, context);

@@ -4,11 +4,13 @@ use llathe_ir::{AttrKind, Block, Editor, Effects, Function, Inst, Intrinsic, Op,
 
 use crate::utils::branches::{is_dead_end, remove_cases};
 
-/// Ends each block with `unreachable` at the first point that execution cannot get past.
-pub(super) fn cut_dead_ends(ed: &mut Editor<'_>) {
+/// Ends each block with `unreachable` at the first point that execution cannot get past. It looks at those that
+/// have changed since the edit count was `since`.
+pub(super) fn cut_dead_ends(ed: &mut Editor<'_>, since: u64) {
     let f = ed.view();
+    let due = f.blocks().filter(|&block| f.block_changed_since(block, since));
     let cuts: Vec<Inst> =
-        f.blocks().filter_map(|block| f.block_insts(block).find_map(|inst| first_unreached(f, inst))).collect();
+        due.filter_map(|block| f.block_insts(block).find_map(|inst| first_unreached(f, inst))).collect();
     for inst in cuts {
         if ed.op(inst) != Op::Unreachable {
             ed.cut_block_at(inst);

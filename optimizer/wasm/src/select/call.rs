@@ -97,7 +97,7 @@ impl Selector<'_> {
             (Callee::Table(index, table), true) => Op::TailCallIndirect(index, arity, table),
         };
         if is_tail {
-            self.close_frame();
+            self.close_frame(true);
             self.has_left = true;
         } else if results.len() <= 1 {
             return self.emit(Kind::Write, op, results.first().copied(), arguments);

@@ -103,7 +103,10 @@ impl Selector<'_> {
         let operands = f.body().operands(inst);
         let target = |this: &Self, index| this.position(f.block_operand(inst, index));
         let (exit, operand) = match f.op(inst) {
-            IrOp::Br => (Exit::Jump(target(self, 0)), None),
+            IrOp::Br => {
+                self.close_frame(false);
+                (Exit::Jump(target(self, 0)), None)
+            }
             IrOp::CondBr => {
                 let (value, negated) = self.condition(operands[0]);
                 (Exit::Branch(Test::NONZERO.negated_if(negated), [target(self, 1), target(self, 2)]), Some(value))
@@ -114,12 +117,12 @@ impl Selector<'_> {
             IrOp::Ret if std::mem::take(&mut self.has_left) => (Exit::Unreachable, None),
             IrOp::Ret if operands.len() > 1 => {
                 let values = self.values(operands);
-                self.close_frame();
+                self.close_frame(true);
                 return self.out.end_block(Exit::Return, &values);
             }
             IrOp::Ret => {
                 let value = operands.first().map(|&value| self.maybe_extended(value, self.result_extension()).value);
-                self.close_frame();
+                self.close_frame(true);
                 (Exit::Return, value)
             }
             IrOp::Unreachable | IrOp::IndirectBr => (Exit::Unreachable, None),

@@ -1,8 +1,9 @@
 //! The frame on the shadow stack, which grows downward and keeps a 16-byte alignment.
 
 use cranelift_entity::EntityRef;
-use llathe_ir::{Align, Inst, Intrinsic, Op as IrOp, Type};
+use llathe_ir::{Align, AttrKind, Block, Inst, Intrinsic, Op as IrOp, Type};
 
+use super::shrink_wrap::{self, Wrap, Wrapping};
 use super::stack_coloring::{self, Slot};
 use super::{Address, Selected, Selector};
 use crate::ValType::I32;
@@ -18,6 +19,8 @@ pub(super) struct Frame {
     pub pointer: Option<Val>,
     /// The stack pointer to put back on return, if it is moved.
     saved: Option<Val>,
+    /// Where it is moved, if that is not for the whole function.
+    wrap: Option<Wrap>,
     pub described: Option<debug::Frame>,
 }
 
@@ -27,7 +30,8 @@ struct Needs {
     slots: Vec<Slot>,
     /// Whether it moves or reads the stack pointer beyond its fixed frame.
     dynamic: bool,
-    calls: bool,
+    /// The blocks that call a function, in reverse postorder.
+    calls: Vec<Block>,
 }
 
 impl Selector<'_> {
@@ -55,10 +59,9 @@ impl Selector<'_> {
                     Some(Intrinsic::StackSave | Intrinsic::StackRestore | Intrinsic::FrameAddress) => {
                         needs.dynamic = true
                     }
-                    Some(intrinsic) => {
-                        needs.calls |= !has_bulk_memory && (intrinsic.is_transfer() || intrinsic.is_fill())
-                    }
-                    None => needs.calls = true,
+                    Some(intrinsic) if has_bulk_memory || !intrinsic.is_transfer() && !intrinsic.is_fill() => {}
+                    _ if needs.calls.last() == Some(&f.block_of(inst)) => {}
+                    _ => needs.calls.push(f.block_of(inst)),
                 },
                 _ => {}
             }
@@ -84,11 +87,19 @@ impl Selector<'_> {
         let pointer = if align.bytes() > STACK_ALIGN as u64 { self.align_down(lowered, align) } else { lowered };
         self.frame.pointer = Some(pointer);
         let described_top = (pointer == lowered).then_some((top, size as u32));
-        self.frame.described = Some(debug::Frame { pointer, top: described_top, is_leaf: !calls && !dynamic });
-        // Nothing interrupts a function, so one that calls none can use the memory below the stack pointer as it is.
-        if calls || dynamic {
-            self.emit(Kind::Write, Op::SET_STACK_POINTER, None, &[pointer]);
-            self.frame.saved = Some(top);
+        let wrapping = match () {
+            () if dynamic => Wrapping::Whole,
+            () if calls.is_empty() => Wrapping::Nowhere,
+            () if self.f.has_attr(AttrKind::OptNone) => Wrapping::Whole,
+            () => shrink_wrap::wrap(self.f, self.cfg, slots.iter().map(|slot| slot.inst), &calls),
+        };
+        let is_leaf = matches!(wrapping, Wrapping::Nowhere);
+        self.frame.described = Some(debug::Frame { pointer, top: described_top, is_leaf });
+        self.frame.saved = (!is_leaf).then_some(top);
+        match wrapping {
+            Wrapping::Nowhere => {}
+            Wrapping::Part(wrap) => self.frame.wrap = Some(wrap),
+            Wrapping::Whole => _ = self.emit(Kind::Write, Op::SET_STACK_POINTER, None, &[pointer]),
         }
         for slot in slots {
             self.results[slot.inst.index()] =
@@ -97,8 +108,20 @@ impl Selector<'_> {
         Ok(())
     }
 
-    pub(super) fn close_frame(&mut self) {
-        if let Some(saved) = self.frame.saved {
+    /// Lowers the stack pointer, if this block is where a shrink-wrapped frame begins.
+    pub(super) fn enter_block(&mut self, block: Block) {
+        if let Some(pointer) =
+            self.frame.pointer.filter(|_| self.frame.wrap.as_ref().is_some_and(|it| it.opening == block))
+        {
+            self.emit(Kind::Write, Op::SET_STACK_POINTER, None, &[pointer]);
+        }
+    }
+
+    /// Puts the stack pointer back as the block ends, if it has to be. `returns` says whether the function ends too.
+    pub(super) fn close_frame(&mut self, returns: bool) {
+        let block = self.cfg.reverse_postorder()[self.block as usize];
+        let closes = self.frame.wrap.as_ref().map_or(returns, |wrap| wrap.closings.contains(block));
+        if let Some(saved) = self.frame.saved.filter(|_| closes) {
             self.emit(Kind::Write, Op::SET_STACK_POINTER, None, &[saved]);
         }
     }

@@ -17,6 +17,7 @@ mod integer;
 mod locations;
 mod memory;
 mod references;
+mod shrink_wrap;
 mod stack_coloring;
 mod stores;
 mod target_op;
@@ -140,6 +141,7 @@ pub(crate) fn select(f: Function, legalized: &Legalized, module: &Declarations) 
     for (position, &block) in (0..).zip(cfg.reverse_postorder()) {
         selector.block = position;
         selector.recent_stores.clear();
+        selector.enter_block(block);
         for inst in f.block_insts(block) {
             if f.op(inst).is_terminator() {
                 selector.select_copies(&edges);

@@ -28,8 +28,8 @@ struct Node {
     mentions: Vec<Global>,
     call_count: u32,
     last_caller: Option<Global>,
-    /// Whether something other than a direct call can reach it.
-    escapes: bool,
+    is_local: bool,
+    is_address_taken: bool,
     level: u32,
     /// The highest level in its SCC, once all of that has levels.
     top: u32,
@@ -50,8 +50,8 @@ impl CallGraph {
         let mut references = references::of_module(module, executor);
         for (id, data) in module.cx.globals() {
             let references = std::mem::take(&mut references[id.as_u32() as usize]);
-            nodes[id].escapes |= !data.linkage.is_local();
-            references.others.iter().for_each(|&other| nodes[other].escapes = true);
+            nodes[id].is_local = data.linkage.is_local();
+            references.others.iter().for_each(|&other| nodes[other].is_address_taken = true);
             for &callee in &references.calls {
                 nodes[callee].call_count += 1;
                 nodes[callee].last_caller = Some(id);
@@ -73,10 +73,16 @@ impl CallGraph {
         &self.nodes[id].callees
     }
 
+    /// Whether the module mentions `id` other than to call it.
+    pub fn is_address_taken(&self, id: Global) -> bool {
+        self.nodes[id].is_address_taken
+    }
+
     /// The function that holds the only call of `id`, if nothing else can reach `id`.
     fn sole_caller(&self, id: Global) -> Option<Global> {
         let node = &self.nodes[id];
-        node.last_caller.filter(|&caller| node.call_count == 1 && !node.escapes && caller != id)
+        node.last_caller
+            .filter(|&caller| node.call_count == 1 && node.is_local && !node.is_address_taken && caller != id)
     }
 
     pub(crate) fn call_count(&self, id: Global) -> u32 {

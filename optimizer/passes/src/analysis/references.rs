@@ -28,7 +28,12 @@ pub(crate) fn of_module(module: &Module, executor: &dyn Executor) -> Vec<Referen
     {
         all[f.id.as_u32() as usize] = references;
     }
+    let export_name = cx.symbol("wasm-export-name");
     for (id, data) in cx.globals() {
+        // Whatever its linkage, the host may call it.
+        let is_exported =
+            data.as_function().is_some_and(|it| cx.string_attr(cx.function_attrs(it.attrs), export_name).is_some());
+        all[id.as_u32() as usize].others.extend(is_exported.then_some(id));
         let mut seen = FxHashSet::default();
         data.operands().for_each(|value| cx.globals_in(value, &mut seen, &mut all[id.as_u32() as usize].others));
     }

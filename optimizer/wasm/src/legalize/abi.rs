@@ -3,7 +3,7 @@
 //! This is the C ABI of WebAssembly's tool conventions. For types that C does not have, it is what `llc` does, so that
 //! code from both compilers can call each other.
 
-use llathe_ir::{Context, FloatKind, Type};
+use llathe_ir::{Context, FloatKind, Global, Type, Value};
 use smallvec::SmallVec;
 
 use super::shape::{self, Shape};
@@ -70,6 +70,22 @@ pub(super) fn carriers(cx: &Context, ty: Type, simd: bool) -> Carriers {
         Passing::As(other) => carriers(cx, other, simd),
         Passing::Limbs(count) => repeat(Type::I64, count as usize),
         Passing::Elements(len) => (0..len).flat_map(|index| carriers(cx, element_type(cx, ty, index), simd)).collect(),
+    }
+}
+
+/// The attribute of a function that only its own module calls, and that so may return several values under any ABI.
+pub(crate) const OWN_RESULTS: &str = "llathe: own results";
+
+/// The features under which `callee` returns its result.
+pub(crate) fn features_for(cx: &Context, callee: Value, features: Features) -> Features {
+    let is_own = |id| cx.string_attr(cx.function_attrs(cx.global_attrs(id)), cx.symbol(OWN_RESULTS)).is_some();
+    let returns_several = |&id: &Global| {
+        cx.global(id).as_function().is_some() && !shape::is_legal(cx.signature(cx.global(id).value_type).result)
+    };
+    if callee.as_global().filter(returns_several).is_some_and(is_own) {
+        features | Features::MULTIVALUE_ABI
+    } else {
+        features
     }
 }
 

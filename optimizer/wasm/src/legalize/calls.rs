@@ -68,7 +68,8 @@ impl Lowering<'_, '_> {
         let function = self.cx.signature(self.f().global().value_type);
         let mut params: Vec<(Value, AttrSet)> = Vec::new();
         let mut replaced = Vec::new();
-        let has_result_pointer = self.carrier_types(function.result).len() > abi::most_results(self.features);
+        let features = abi::features_for(self.cx, self.f().id.into(), self.features);
+        let has_result_pointer = self.carrier_types(function.result).len() > abi::most_results(features);
         let mut ed = self.ed();
         if has_result_pointer {
             params.push((ed.add_param(Type::PTR), AttrSet::EMPTY));
@@ -180,10 +181,11 @@ impl Lowering<'_, '_> {
         let mut used = 0;
         let results = self.carrier_types(ty);
         let leaves_frame = self.leaves_frame(tail);
-        let result_pointer = (results.len() > abi::most_results(self.features)).then(|| {
-            let inherited = self.result_pointer.get().filter(|_| leaves_frame);
-            inherited.unwrap_or_else(|| self.reserve_for(ty, cx.abi_align(ty), &mut used))
-        });
+        let result_pointer =
+            (results.len() > abi::most_results(abi::features_for(cx, callee, self.features))).then(|| {
+                let inherited = self.result_pointer.get().filter(|_| leaves_frame);
+                inherited.unwrap_or_else(|| self.reserve_for(ty, cx.abi_align(ty), &mut used))
+            });
         let mut passed: Vec<(Value, AttrSet)> = result_pointer.iter().map(|&slot| (slot, AttrSet::EMPTY)).collect();
         let mut copies = Vec::new();
         for arg in fixed {

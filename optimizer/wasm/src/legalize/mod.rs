@@ -35,7 +35,7 @@ use llathe_ir::{AttrSet, Context, Editor, Function, Value};
 
 use crate::code::Op;
 use crate::{Error, Features, ValType};
-pub(crate) use abi::signature;
+pub(crate) use abi::{OWN_RESULTS, features_for, signature};
 pub(crate) use control::delete_unreachable;
 pub(crate) use scan::{calls_function, intrinsic_name};
 pub(crate) use shape::MAX_SCALARS;

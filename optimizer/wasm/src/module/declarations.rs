@@ -63,7 +63,7 @@ impl Declarations {
                 }
                 GlobalKind::Function(_) => {
                     let ty = called_as.get(&id).copied().unwrap_or(global.value_type);
-                    match legalize::signature(cx, ty, features) {
+                    match legalize::signature(cx, ty, legalize::features_for(cx, id.into(), features)) {
                         Ok(signature) if signature.params.len() <= MOST_PARAMETERS => {
                             Target::Function(Box::new(signature))
                         }

@@ -53,6 +53,7 @@ pub(crate) fn lower(mut module: Module, options: &Options, executor: &dyn Execut
     if has_exceptions {
         exceptions::define_longjmps(&mut module);
     }
+    prepare::return_as_values(&mut module, features, executor);
     let stack_guard = prepare::declare_guard(&mut module, options.output);
     let mut declarations = Declarations::new(&module, features)?;
     (declarations.setjmps, declarations.stack_guard) = (setjmps, stack_guard);

@@ -2,7 +2,7 @@
 
 use cranelift_entity::EntitySet;
 use llathe_ir::graph::SccFinder;
-use llathe_ir::{AttrKind, Executor, Global, Inst, Module, Op};
+use llathe_ir::{AttrKind, Executor, Global, GlobalData, Inst, Intrinsic, Module, Op};
 
 use super::references::{self, References};
 
@@ -24,6 +24,14 @@ fn index(id: Global) -> usize {
     id.as_u32() as usize
 }
 
+/// Whether a code generator may add calls of this name: a reserved one, or one that an intrinsic or `frem` stands for.
+fn may_be_runtime_call(name: &[u8]) -> bool {
+    let is_operation = |stem: &[u8]| stem == b"fmod" || Intrinsic::from_name(&[b"llvm.", stem].concat()).is_some();
+    let is_short = name.len() < 12;
+    name.starts_with(b"__")
+        || is_short && (is_operation(name) || matches!(name, [stem @ .., b'f' | b'l'] if is_operation(stem)))
+}
+
 impl CallSites {
     pub(crate) fn new(module: &Module, executor: &dyn Executor) -> Self {
         let references = references::of_module(module, executor);
@@ -43,6 +51,13 @@ impl CallSites {
         &self.sites[index(id)]
     }
 
+    /// Notes a call in a function that has been added since.
+    pub(crate) fn add(&mut self, callee: Global, site: Site) {
+        if let Some(sites) = self.sites.get_mut(index(callee)) {
+            sites.push(site);
+        }
+    }
+
     /// The function of each direct call in `id`.
     pub(crate) fn callees(&self, id: Global) -> &[Global] {
         &self.references[index(id)].calls
@@ -55,7 +70,9 @@ impl CallSites {
 
     /// Whether `id` is a defined function that only its direct calls can reach.
     pub(crate) fn knows_every_call(&self, module: &Module, id: Global) -> bool {
-        module.function(id).is_some_and(|f| f.global().linkage.is_local()) && !self.is_address_taken(id)
+        let is_hidden =
+            |data: &GlobalData| data.linkage.is_local() && !may_be_runtime_call(module.cx.bytes(data.name()));
+        module.function(id).is_some_and(|f| is_hidden(f.global())) && !self.is_address_taken(id)
     }
 
     /// Whether the type and convention of `id` may change together with its calls.

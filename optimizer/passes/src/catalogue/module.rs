@@ -6,7 +6,7 @@ use super::{Builtin, cgscc, module};
 use crate::module::outline::{loop_extract, partial_inliner};
 use crate::module::{
     argpromotion, constmerge, deadargelim, function_attrs, globaldce, globalopt, inline, internalize, ipsccp,
-    mergefunc, replace_calls, size_attrs, strip,
+    mergefunc, replace_calls, size_attrs, specialize, strip,
 };
 use crate::{OptLevel, Parameters, Pass, PassContext, PassResult, PipelineError};
 
@@ -33,8 +33,15 @@ pub(super) const PASSES: &[Builtin] = &[
         module("ipsccp", "Propagates constants through parameters and results, and unless `no-ranges` states ranges"),
         make_ipsccp,
     ),
+    (
+        module(
+            "specialize",
+            "Puts in the constants that all calls pass, and copies a function for each of its callbacks",
+        ),
+        |_| Ok(plain(specialize::run).only_deleting()),
+    ),
     (module("deadargelim", "Removes the parameters and results that nothing needs").keeps_cfg(), |_| {
-        Ok(plain(deadargelim::run))
+        Ok(plain(deadargelim::run).only_deleting())
     }),
     (
         module("argpromotion", "Passes up to `max-elements=N` values in place of a pointer that is only loaded from")
@@ -97,25 +104,22 @@ fn plain(run: fn(&mut Module, &mut PassContext<'_>) -> PassResult) -> Pass {
 
 fn make_inline(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineError> {
     let threshold = parameters.value("threshold")?.or(parameters.tuning.inline_threshold);
+    let only_callbacks = parameters.flag("only-callbacks").unwrap_or(false);
     let pass = Pass::call_graph(inline::Inline {
         threshold: threshold.unwrap_or(OptLevel::O2.inline_threshold()),
         only_mandatory: parameters.flag("only-mandatory").unwrap_or(false),
         marks_lifetimes: true,
         postpones: parameters.flag("postpone").unwrap_or(false),
         weighs: parameters.flag("weigh").unwrap_or(false),
+        only_callbacks,
     });
-    Ok(pass.on_initialize(inline::progress::weaken_callers))
+    // Which functions those calls lead to is not known beforehand.
+    Ok(if only_callbacks { pass } else { pass.on_initialize(inline::progress::weaken_callers) })
 }
 
 fn make_always_inline(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineError> {
     let marks_lifetimes = parameters.flag("insert-lifetime").unwrap_or(true);
-    let pass = Pass::call_graph(inline::Inline {
-        threshold: 0,
-        only_mandatory: true,
-        marks_lifetimes,
-        postpones: false,
-        weighs: false,
-    });
+    let pass = Pass::call_graph(inline::Inline { only_mandatory: true, marks_lifetimes, ..Default::default() });
     Ok(pass.on_initialize(inline::progress::weaken_callers).on_finalize(inline::remove_inlined))
 }
 
@@ -131,7 +135,7 @@ fn make_ipsccp(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineError> {
 
 fn make_argpromotion(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineError> {
     let max_elements = parameters.value("max-elements")?.unwrap_or(argpromotion::DEFAULT_MAX_ELEMENTS);
-    Ok(Pass::bottom_up(argpromotion::ArgumentPromotion { max_elements }))
+    Ok(Pass::bottom_up(argpromotion::ArgumentPromotion { max_elements }).only_deleting())
 }
 
 fn make_function_attrs(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineError> {

@@ -46,7 +46,7 @@ impl ModulePass for Ipsccp {
 }
 
 /// A function that reached memory through an argument now names it.
-fn admit_globals(module: &mut Module, sites: &CallSites, id: Global) {
+pub(super) fn admit_globals(module: &mut Module, sites: &CallSites, id: Global) {
     let widen = |cx: &_, list| widen_memory(cx, list, MemoryLocation::Argument, MemoryLocation::Other);
     function_mut(&mut module.cx, id).attrs = widen(&module.cx, module.cx.global_attrs(id));
     for site in sites.of(id) {
@@ -56,6 +56,18 @@ fn admit_globals(module: &mut Module, sites: &CallSites, id: Global) {
             edit_call(&mut ed, site.inst, |info| info.attrs = widen(cx, info.attrs));
         }
     }
+}
+
+/// Whether nothing may be assumed of what `f` is given, or learned from its body.
+pub(super) fn is_opaque(f: Function<'_>) -> bool {
+    [AttrKind::Naked, AttrKind::OptNone, AttrKind::PresplitCoroutine].iter().any(|&kind| f.has_attr(kind))
+}
+
+/// Whether the callee sees another pointer than the one that the call passes.
+pub(super) fn is_copied(f: Function<'_>, call: Inst, index: usize) -> bool {
+    const COPIED: [AttrKind; 4] = [AttrKind::ByVal, AttrKind::InAlloca, AttrKind::Preallocated, AttrKind::SwiftError];
+    let call = f.call(call).expect("it is a call");
+    f.type_of(call.args[index]).is_ptr() && COPIED.iter().any(|&kind| call.arg_has_attr(index, kind))
 }
 
 struct Node<'a> {
@@ -78,15 +90,13 @@ impl<'a> Propagation<'a> {
     fn new(module: &'a Module, sites: &CallSites) -> Self {
         let mut this = Self { nodes: Vec::new(), positions: SecondaryMap::new(), work: Vec::new() };
         for (position, f) in module.definitions().enumerate() {
-            let is_opaque =
-                [AttrKind::Naked, AttrKind::OptNone, AttrKind::PresplitCoroutine].iter().any(|&it| f.has_attr(it));
-            let takes_arguments = !is_opaque && sites.knows_every_call(module, f.id);
+            let takes_arguments = !is_opaque(f) && sites.knows_every_call(module, f.id);
             let mut solver = Solver::across_calls(f, if takes_arguments { State::Unseen } else { State::Varying });
             if !takes_arguments {
                 solver.enter();
                 this.work.push(position);
             }
-            let result = (!is_opaque && f.global().is_exact()).then(Fields::new);
+            let result = (!is_opaque(f) && f.global().is_exact()).then(Fields::new);
             this.positions[f.id] = Some(position);
             this.nodes.push(Node { f, solver, result, waiting: Vec::new(), takes_arguments });
         }
@@ -120,11 +130,9 @@ impl<'a> Propagation<'a> {
         let call = f.call(inst).expect("it is a call");
         let callee = call.function().and_then(|id| self.positions[id]);
         if let Some(callee) = callee.filter(|&callee| self.nodes[callee].takes_arguments) {
-            const COPIED: [AttrKind; 4] =
-                [AttrKind::ByVal, AttrKind::InAlloca, AttrKind::Preallocated, AttrKind::SwiftError];
             for (index, &arg) in call.args.iter().enumerate().take(self.nodes[callee].f.param_count()) {
-                let is_copied = f.type_of(arg).is_ptr() && COPIED.iter().any(|&kind| call.arg_has_attr(index, kind));
-                let state = if is_copied { State::Varying } else { self.nodes[caller].solver.whole(arg) };
+                let state =
+                    if is_copied(f, inst, index) { State::Varying } else { self.nodes[caller].solver.whole(arg) };
                 self.nodes[callee].solver.lower_param(index, state);
             }
             self.nodes[callee].solver.enter();

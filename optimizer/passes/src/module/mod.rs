@@ -16,5 +16,6 @@ pub(crate) mod reachable;
 pub(crate) mod replace_calls;
 mod sections;
 pub(crate) mod size_attrs;
+pub(crate) mod specialize;
 pub(crate) mod strip;
 pub(crate) mod switch_tables;

@@ -11,9 +11,15 @@ pub(super) const DEFAULT: &[Row] = &[
     pass("coro-cleanup").always(),
     adaptor("function", TIDY),
     pass("globaldce"),
+    // These two find little beyond `specialize`, for a tenth of a compile.
+    pass("globalopt").when(|it| it.level == O3),
+    pass("ipsccp").with(|_| "no-ranges".into()).when(|it| it.level == O3),
+    pass("specialize").when(is_above_o1),
     pass("function-attrs").when(is_above_o1),
     adaptor("cgscc", INLINE),
     pass("globaldce"),
+    pass("argpromotion").with(|_| "max-elements=3".into()).when(is_above_o1),
+    pass("deadargelim").when(is_above_o1),
     adaptor("function", OPTIMIZE),
 ];
 
@@ -21,12 +27,15 @@ pub(super) const DEFAULT: &[Row] = &[
 pub(super) const TIDY: &[Row] = &[pass("lower-expect"), pass("sroa"), pass("instcombine"), pass("simplifycfg")];
 
 pub(super) const INLINE: &[Row] = &[
-    pass("inline").with(|it| match it.inline_threshold {
-        Some(threshold) => format!("threshold={threshold};postpone"),
-        None => format!("threshold={};postpone{}", it.level.inline_threshold(), only_if(it.level != O3, ";weigh")),
-    }),
-    adaptor("function", SIMPLIFY),
+    pass("inline").with(|it| format!("{};postpone", inlining(it))),
+    adaptor("function", SIMPLIFY.split_at(FORWARDING).0),
+    // A callee that was stored and loaded again, as a vtable's is, has only now come to light.
+    pass("inline").with(|it| format!("{};only-callbacks", inlining(it))).when(is_above_o1),
+    adaptor("function", SIMPLIFY.split_at(FORWARDING).1).when(is_above_o1),
 ];
+
+/// The rows of `SIMPLIFY` up to those that forward loads and constants.
+const FORWARDING: usize = 6;
 
 /// What runs on each function once calls have been inlined into it.
 pub(super) const SIMPLIFY: &[Row] = &[
@@ -73,6 +82,14 @@ pub(super) const OPTIMIZE: &[Row] = &[
     pass("simplifycfg").with(|_| "switch-to-lookup".into()),
     pass("tail-merge").when(is_above_o1),
 ];
+
+/// A threshold that the user gives holds for every call.
+fn inlining(tuning: &Tuning) -> String {
+    match tuning.inline_threshold {
+        Some(threshold) => format!("threshold={threshold}"),
+        None => format!("threshold={}{}", tuning.level.inline_threshold(), only_if(tuning.level != O3, ";weigh")),
+    }
+}
 
 fn is_above_o1(tuning: &Tuning) -> bool {
     tuning.level != O1

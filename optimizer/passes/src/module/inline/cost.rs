@@ -34,6 +34,21 @@ pub(super) struct Plan {
 }
 
 pub(super) fn plan(caller: Function<'_>, inst: Inst, callee: Function<'_>, threshold: i32) -> Result<Plan, Refusal> {
+    walk(caller, inst, callee, threshold, false)
+}
+
+/// The plan for a call that is all that `caller` does, so that the callee may be of any size, and recursive.
+pub(super) fn plan_copy(caller: Function<'_>, inst: Inst, callee: Function<'_>) -> Result<Plan, Refusal> {
+    walk(caller, inst, callee, i32::MAX, true)
+}
+
+fn walk(
+    caller: Function<'_>,
+    inst: Inst,
+    callee: Function<'_>,
+    threshold: i32,
+    may_recurse: bool,
+) -> Result<Plan, Refusal> {
     let call = caller.call(inst).expect("it is a call");
     let saved = CALL + INSTRUCTION * (1 + call.args.len() as i32);
     let plan = Plan {
@@ -59,7 +74,7 @@ pub(super) fn plan(caller: Function<'_>, inst: Inst, callee: Function<'_>, thres
     let mut next = 0;
     while let Some(&(block, _)) = walk.plan.blocks.get(next) {
         for inst in callee.block_insts(block) {
-            legality::check_inst(caller, callee, inst, is_forced)?;
+            legality::check_inst(caller, callee, inst, is_forced, may_recurse)?;
             walk.plan.cost = walk.plan.cost.saturating_add(walk.visit(inst));
             steps -= INSTRUCTION;
             if !is_forced && (walk.plan.cost > threshold || steps < 0) {

@@ -78,6 +78,7 @@ pub(super) fn check_inst(
     callee: Function<'_>,
     inst: Inst,
     is_forced: bool,
+    may_recurse: bool,
 ) -> Result<(), Refusal> {
     let personality = |f: Function<'_>| f.global().as_function().and_then(|info| info.personality);
     match callee.op(inst) {
@@ -92,7 +93,7 @@ pub(super) fn check_inst(
         Op::Call(_) | Op::Invoke(_) => {
             let call = callee.call(inst).expect("it is a call");
             refuse_if(call.depends_on_frame(), "it looks at its own frame")?;
-            refuse_if(call.function() == Some(callee.id), "it is recursive")?;
+            refuse_if(!may_recurse && call.function() == Some(callee.id), "it is recursive")?;
             refuse_if(
                 call.is_must_tail() || call.has_attr(AttrKind::NoDuplicate),
                 "it makes a musttail or noduplicate call",

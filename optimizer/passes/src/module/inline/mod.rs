@@ -5,6 +5,7 @@
 //! live. `metadata` keeps debug locations and `noalias` scopes valid in the copy. Growth is bounded for each caller.
 
 pub(super) mod attributes;
+mod copy;
 mod cost;
 mod legality;
 mod metadata;
@@ -17,6 +18,7 @@ mod weighing;
 use llathe_ir::{AttrKind, Call, Editor, Function, Global, Inst, Module, Op};
 
 use crate::{CallGraphPass, Callees, PassContext, PassResult, RemarkKind};
+pub(super) use copy::copy_with;
 
 /// The thresholds for a callee marked `inlinehint`, a cold one, and callers marked `optsize` and `minsize`.
 const HINTED: i32 = 325;
@@ -36,6 +38,7 @@ const GROWTH: usize = 8;
 const SIZE_LIMIT: usize = 200_000;
 const FORCED_SIZE_LIMIT: usize = 500_000;
 
+#[derive(Default)]
 pub(crate) struct Inline {
     /// The cost up to which a call is inlined, at 5 for an instruction.
     pub threshold: i32,
@@ -47,6 +50,8 @@ pub(crate) struct Inline {
     pub postpones: bool,
     /// Whether the threshold is only a limit, under which each call is weighed.
     pub weighs: bool,
+    /// Whether it starts only from calls of functions whose address is taken, which may have been indirect until now.
+    pub only_callbacks: bool,
 }
 
 impl CallGraphPass for Inline {
@@ -56,7 +61,11 @@ impl CallGraphPass for Inline {
         // An `alwaysinline` function may have no definition to call, so that goes into `optnone` callers too.
         let only_mandatory = self.only_mandatory || ed.has_attr(AttrKind::OptNone);
         // Last call first: splitting a block moves only what follows the call.
-        let calls = ed.insts().filter(|&inst| is_direct_call(ed.view(), inst));
+        let is_wanted = |inst| {
+            !self.only_callbacks
+                || ed.operand(inst, 0).as_global().is_some_and(|id| callees.graph().is_address_taken(id))
+        };
+        let calls = ed.insts().filter(|&inst| is_direct_call(ed.view(), inst) && is_wanted(inst));
         let mut work: Vec<_> = calls.map(|inst| (inst, ed.block_of(inst), 0)).collect();
         let weighs = self.weighs && !ed.has_attr(AttrKind::OptSize) && !ed.has_attr(AttrKind::MinSize);
         let mut scales = weighing::Scales::new(callees.graph());

@@ -35,7 +35,7 @@ const KEPT: &[AttrKind] = {
 const OWN_KEYS: [&str; 6] = ["wasm-", "alloc-", "thunk", "interrupt", "patchable-function", "instrument-function"];
 
 /// Makes `new` an internal function like `old`, and gives its subprogram if `old` has one.
-pub(super) fn inherit(cx: &mut Context, old: Global, new: Global) -> Option<Md> {
+pub(crate) fn inherit(cx: &mut Context, old: Global, new: Global) -> Option<Md> {
     inherit_code(cx, old, new);
     let original = cx.attachment(cx.global(old).attachments, Symbol::DBG);
     let subprogram = original.and_then(|node| describe(cx, node, cx.global(new).name()));
@@ -77,7 +77,7 @@ pub(super) fn moved_location(cx: &Context, loc: Md, subprogram: Md) -> Option<Md
 }
 
 /// A location in `scope` that names no line.
-pub(super) fn no_line(cx: &Context, scope: Md) -> Md {
+pub(crate) fn no_line(cx: &Context, scope: Md) -> Md {
     let location =
         Location { line: 0, column: 0, scope, inlined_at: None, implicit: false, atom_group: 0, atom_rank: 0 };
     cx.intern_md(MdNode::Location(location))

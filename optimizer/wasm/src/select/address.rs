@@ -2,12 +2,15 @@
 //!
 //! The offset of an access is added without wrapping, so only the terms that are known not to wrap go there.
 
-use llathe_ir::{Flags, Type, Value};
+use llathe_ir::{BinOp, Flags, Inst, Op as IrOp, Type, Value};
 
 use super::{Extension, Selected, Selector, UpperBits};
 use crate::ValType::I32;
 use crate::code::{Op, SymbolId, opcode};
 use crate::ssa::{Kind, Val};
+
+/// How many users of a value are looked at.
+const MOST_USERS: usize = 16;
 
 /// `base + symbol + offset`, which does not wrap.
 #[derive(Clone, Copy)]
@@ -101,6 +104,33 @@ impl Selector<'_> {
         }
     }
 
+    /// Selects `p[i + C]` as an offset from `p[i]`, if the block has accessed that. Both lie in one object, so the
+    /// offset does not wrap, whatever the flags say.
+    pub(super) fn select_neighbour(&mut self, gep: Inst, source: Type) -> Option<Selected> {
+        let (f, operands) = (self.f, self.f.body().operands(gep));
+        let index = *operands[1..].iter().find(|index| !index.is_const())?;
+        let (start, by) = f.match_binary(index, BinOp::Add).filter(|_| f.type_of(index) == Type::I32)?;
+        let [(_, scale)] = self.cx.gep_offset(Type::PTR, source, &operands[1..])?.scaled[..] else { return None };
+        let bytes =
+            self.cx.as_i64(by).filter(|&by| by > 0 && !start.is_const())?.checked_mul(scale.try_into().ok()?)?;
+        let is_sibling = |&gep: &Inst| {
+            let same = operands.iter().map(|&operand| if operand == index { start } else { operand });
+            f.op(gep) == IrOp::Gep(source) && f.operands(gep).iter().copied().eq(same)
+        };
+        let sibling = f.users(start).take(MOST_USERS).find(is_sibling)?;
+        let has_accessed = |site: llathe_ir::Use| {
+            let is_access = match f.op(site.user) {
+                IrOp::Load(access) => access.is_plain(),
+                IrOp::Store(access) => access.is_plain() && site.index == 1,
+                _ => false,
+            };
+            is_access && f.block_of(site.user) == f.block_of(gep) && f.comes_before(site.user, gep)
+        };
+        f.uses(sibling).take(MOST_USERS).any(has_accessed).then_some(())?;
+        let address = self.get(sibling.into()).address.plus(bytes)?;
+        Some(self.at_address(address))
+    }
+
     fn starts_object(&self, pointer: Value) -> bool {
         let is_variable = pointer.as_global().is_some_and(|id| self.cx.global(id).definitive_initializer().is_some());
         is_variable || matches!(self.f.def(pointer), Some((llathe_ir::Op::Alloca { .. }, _)))
@@ -155,8 +185,6 @@ impl Selector<'_> {
 
     /// Whether nothing needs the pointer itself, if every address made from it keeps its constant part outside.
     fn is_only_indexed(&self, pointer: Value) -> bool {
-        /// How many users are looked at.
-        const MOST_USERS: usize = 16;
         self.f.users(pointer).enumerate().all(|(index, user)| {
             index < MOST_USERS
                 && matches!(self.f.op(user), llathe_ir::Op::Gep(_))

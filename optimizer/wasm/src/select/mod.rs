@@ -196,6 +196,7 @@ impl Selector<'_> {
                 None
             }
             IrOp::Call(_) => self.select_call(inst),
+            IrOp::Gep(source) if let Some(neighbour) = self.select_neighbour(inst, source) => Some(neighbour),
             // It follows a call with several results.
             IrOp::ExtractValue => {
                 let index = self.cx.as_u64(operands[1]).expect("it is a constant") as u32;

@@ -43,8 +43,9 @@ impl OptLevel {
     /// The cost up to which a call is inlined, on LLVM's scale of 5 for an instruction.
     pub(crate) fn inline_threshold(self) -> i32 {
         match self {
-            Self::O0 | Self::Oz => 5,
-            Self::Os => 50,
+            Self::O0 => 5,
+            Self::Oz => 30,
+            Self::Os => 75,
             Self::O1 => 100,
             Self::O2 => 225,
             Self::O3 => 275,
@@ -65,6 +66,14 @@ pub(crate) const PRESETS: &[Preset] = &[
 /// A transform that makes code larger is on at the levels for speed, unless the tuning says otherwise.
 fn is_on(choice: Option<bool>, tuning: &Tuning) -> bool {
     choice.unwrap_or(matches!(tuning.level, O2 | O3))
+}
+
+/// A threshold that the user gives holds for every call.
+fn inlining(tuning: &Tuning) -> String {
+    match tuning.inline_threshold {
+        Some(threshold) => format!("threshold={threshold}"),
+        None => format!("threshold={}{}", tuning.level.inline_threshold(), only_if(tuning.level != O3, ";weigh")),
+    }
 }
 
 fn only_if(condition: bool, parameter: &str) -> String {

@@ -1,6 +1,6 @@
 //! The default pipelines of `-O0` to `-O3`.
 
-use super::{Row, adaptor, is_on, only_if, pass};
+use super::{Row, adaptor, inlining, is_on, only_if, pass};
 use crate::OptLevel::{O0, O1, O3};
 use crate::Tuning;
 
@@ -82,14 +82,6 @@ pub(super) const OPTIMIZE: &[Row] = &[
     pass("simplifycfg").with(|_| "switch-to-lookup".into()),
     pass("tail-merge").when(is_above_o1),
 ];
-
-/// A threshold that the user gives holds for every call.
-fn inlining(tuning: &Tuning) -> String {
-    match tuning.inline_threshold {
-        Some(threshold) => format!("threshold={threshold}"),
-        None => format!("threshold={}{}", tuning.level.inline_threshold(), only_if(tuning.level != O3, ";weigh")),
-    }
-}
 
 fn is_above_o1(tuning: &Tuning) -> bool {
     tuning.level != O1

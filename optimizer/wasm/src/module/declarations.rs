@@ -34,6 +34,8 @@ pub(crate) struct Declarations {
     pub detail: Detail,
     /// Whether a `longjmp` may pass through this module's functions.
     pub expects_jumps: bool,
+    /// Whether even functions that are marked for size copy memory through the helper.
+    pub copies_often: bool,
     /// The variable that the stack protector compares its canaries with, if a function asks for one.
     pub stack_guard: Option<Global>,
     /// The forms of `setjmp` that the module declares, if it has the exceptions to build them on.
@@ -87,6 +89,7 @@ impl Declarations {
             has_threads: false,
             detail: Detail::Nothing,
             expects_jumps: false,
+            copies_often: crate::select::copies_often(module),
             stack_guard: None,
             setjmps: Vec::new(),
             targets,

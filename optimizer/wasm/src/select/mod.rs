@@ -39,6 +39,7 @@ use crate::target_op::TargetOp;
 use crate::types::is_reference;
 use crate::{Error, Features, Signature, ValType};
 use address::Address;
+pub(crate) use bulk::copies_often;
 pub(crate) use conditions::split_conditions;
 use frame::Frame;
 use stores::RecentStores;

@@ -22,12 +22,13 @@ pub(crate) struct Code {
     ops: Vec<Op>,
     vectors: Vec<[u8; 16]>,
     is_smallest: bool,
+    is_cold: bool,
 }
 
 impl Code {
     /// A handler would miss what a callee has written to its own locals, so a function that catches is left alone.
     pub fn keep(f: IrFunction<'_>, locals: Vec<ValType>, ops: Vec<Op>, vectors: &[[u8; 16]]) -> Option<Box<Self>> {
-        let is_smallest = f.has_attr(AttrKind::MinSize);
+        let (is_smallest, is_cold) = (f.has_attr(AttrKind::MinSize), f.has_attr(AttrKind::Cold));
         let is_plain = |op: &Op| match *op {
             Op::CallIndirect(.., table) | Op::TailCallIndirect(.., table) => table == FUNCTION_TABLE,
             Op::Try | Op::TryTable(_) | Op::Global(..) | Op::Table(..) | Op::TableCopy(..) | Op::Typed(..) => false,
@@ -38,7 +39,7 @@ impl Code {
             f.has_attr(AttrKind::Naked) || f.cx.string_attr(attrs, f.cx.symbol("nooutline")).is_some()
         };
         let is_kept = (is_smallest || f.has_attr(AttrKind::OptSize)) && !is_refused() && ops.iter().all(is_plain);
-        is_kept.then(|| Box::new(Self { locals, ops, vectors: vectors.into(), is_smallest }))
+        is_kept.then(|| Box::new(Self { locals, ops, vectors: vectors.into(), is_smallest, is_cold }))
     }
 
     /// Without the marks for debug information, which must change no decision.

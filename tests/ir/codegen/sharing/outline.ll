@@ -5,6 +5,16 @@
 ; RUN: call out.wasm [e.f(1, 2), e.f(2, 5), e.g(1, 3), e.g(7, 2), e.h(3, 4), e.h(4, 3)]
 ; OUT: 43378,5,375865,8,751728,6
 
+; At `optsize` so little is not worth a call, unless the function is cold.
+; RUN: llathe compile -O0 %s -o out.wasm
+; EDIT: minsize => optsize
+; RUN: wat out.wasm
+; COUNT-3: i32.const 100003
+; RUN: llathe compile -O0 %s -o out.wasm
+; EDIT: minsize => optsize cold
+; RUN: wat out.wasm
+; COUNT-1: i32.const 100003
+
 ; A function can refuse.
 ; RUN: llathe compile -O0 %s -o out.wasm
 ; EDIT: minsize => minsize "nooutline"

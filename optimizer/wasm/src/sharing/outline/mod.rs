@@ -3,6 +3,7 @@
 //! What a sequence takes from the stack and the locals becomes parameters, and what it leaves there becomes results.
 //! The sequence that saves most goes first. A call takes time, so each place has to save more the hotter it looks.
 
+mod heat;
 mod repeats;
 mod text;
 
@@ -18,12 +19,16 @@ use crate::Signature;
 use crate::code::Op;
 use crate::output::Lowered;
 use repeats::Repeat;
-use text::{Heat, Locals, Text, local};
+use text::{Locals, Text, local};
 
 /// Engines pass about this many in registers.
 const MOST_PARAMETERS: u32 = 6;
 /// More would go through memory in some engines, and save next to nothing.
 const MOST_RESULTS: u32 = 1;
+/// The bytes to save for a call that runs once in each call of its function, at `optsize` and at `minsize`. A sequence
+/// that neither calls nor loops has to save three times as much.
+const TOLL: f32 = 60.0;
+const TOLL_FOR_SMALLEST: f32 = 10.0;
 /// The steps of choosing for each instruction of the text.
 const BUDGET_PER_POINT: usize = 512;
 
@@ -130,14 +135,8 @@ impl Outliner<'_> {
     /// The bytes that a call must save at this place, for the time that it takes.
     fn toll(&self, start: usize, shape: &Shape) -> i32 {
         let point = &self.text.points[start];
-        let toll = match (point.heat, shape.is_slow) {
-            (Heat::Cold, _) => 0,
-            (Heat::Usual, true) => 0,
-            (Heat::Usual, false) => 2,
-            (Heat::Hot, true) => 4,
-            (Heat::Hot, false) => 48,
-        };
-        if self.units[point.unit as usize].code.is_smallest || point.heat == Heat::Cold { toll } else { 4 * toll + 16 }
+        let toll = if self.units[point.unit as usize].code.is_smallest { TOLL_FOR_SMALLEST } else { TOLL };
+        (toll * point.heat * if shape.is_slow { 1.0 } else { 3.0 }) as i32
     }
 
     fn best_choice(&mut self, starts: &[usize], len: usize) -> Option<(Shape, Choice)> {

@@ -14,16 +14,6 @@ pub(super) type Locals = u128;
 /// Liveness takes about one pass for each level of loops. A function that needs more keeps all its locals alive.
 const MOST_PASSES: usize = 12;
 
-/// How often an instruction may run, as far as its own function tells.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Heat {
-    /// It leads straight to a trap, or to a call that does not return.
-    Cold,
-    Usual,
-    /// It is in a loop, or in a function that makes no call and so has no frame.
-    Hot,
-}
-
 #[derive(Clone, Copy)]
 pub(super) struct Point {
     pub op: Op,
@@ -35,7 +25,8 @@ pub(super) struct Point {
     /// An index into the text's slots.
     pub stack: u32,
     pub live: Locals,
-    pub heat: Heat,
+    /// A guess at how often it runs for each call of its function.
+    pub heat: f32,
 }
 
 /// A value on the stack. The first stands for the empty stack.
@@ -70,6 +61,9 @@ impl Text {
             let first = text.points.len();
             text.read(lowered, unit, index, vary, &mut tokens);
             find_live_locals(&mut text.points[first..]);
+            if !unit.code.is_cold {
+                super::heat::guess(&mut text.points[first..]);
+            }
         }
         text
     }
@@ -95,14 +89,13 @@ impl Text {
         vary: bool,
         tokens: &mut FxHashMap<Token<'a>, u32>,
     ) {
-        let is_leaf = !unit.code.instructions().any(|op| matches!(op, Op::Call(..) | Op::CallIndirect(..)));
         let mut last_named = [NONE; Locals::BITS as usize];
-        // For each open scope, the stack around it, its result and the heat outside.
-        let mut scopes: Vec<(u32, Option<ValType>, Heat)> = Vec::new();
-        let (mut stack, mut heat) = (0, if is_leaf { Heat::Hot } else { Heat::Usual });
+        // For each open scope, the stack around it and its result.
+        let mut scopes: Vec<(u32, Option<ValType>)> = Vec::new();
+        let mut stack = 0;
         let mut ops = unit.code.instructions().chain([Op::Plain(opcode::END)]).peekable();
         while let Some(op) = ops.next() {
-            let mut point = Point { op, unit: index, token: NONE, back: NONE, stack, live: Locals::MAX, heat };
+            let mut point = Point { op, unit: index, token: NONE, back: NONE, stack, live: 0, heat: 0.0 };
             let mut ty = ValType::I32;
             for _ in 0..op.arity().pops {
                 Slot { ty, below: stack, .. } = self.slots[stack as usize];
@@ -118,11 +111,11 @@ impl Text {
             match op {
                 Op::Call(callee, _) => results = &lowered.signature(callee).results,
                 Op::CallIndirect(signature, ..) => results = &unit.signatures[signature as usize].results,
-                Op::Block(result) | Op::If(result) => scopes.push((stack, result, heat)),
-                Op::Loop => scopes.push((stack, None, std::mem::replace(&mut heat, Heat::Hot))),
+                Op::Block(result) | Op::If(result) => scopes.push((stack, result)),
+                Op::Loop => scopes.push((stack, None)),
                 Op::Plain(opcode::ELSE) => stack = scopes[scopes.len() - 1].0,
                 Op::Plain(opcode::END) => {
-                    (stack, ended, heat) = scopes.pop().unwrap_or((0, None, heat));
+                    (stack, ended) = scopes.pop().unwrap_or((0, None));
                     results = ended.as_slice();
                 }
                 _ => {}
@@ -161,15 +154,14 @@ pub(super) fn local(mut op: Op) -> Option<u32> {
     op.local_mut().copied()
 }
 
-fn leaves_function(op: Op) -> bool {
+pub(super) fn leaves_function(op: Op) -> bool {
     matches!(op, Op::Plain(opcode::RETURN) | Op::TailCall(..) | Op::TailCallIndirect(..))
 }
 
-/// Passes backward over one function until the heads of its loops are settled. It also marks what is cold.
+/// Passes backward over one function until the heads of its loops are settled.
 fn find_live_locals(points: &mut [Point]) {
     let (mut openers, mut open) = (vec![NONE; points.len()], Vec::new());
-    for (at, point) in points.iter_mut().enumerate() {
-        point.live = 0;
+    for (at, point) in points.iter().enumerate() {
         if point.op.opens_scope() {
             open.push(at as u32);
         } else if point.op == Op::Plain(opcode::END) {
@@ -179,7 +171,7 @@ fn find_live_locals(points: &mut [Point]) {
     for _ in 0..MOST_PASSES {
         // For each open scope, what is alive at its label, and where a false condition leads.
         let mut scopes: Vec<(Locals, Locals)> = Vec::new();
-        let (mut live, mut is_cold, mut changed): (Locals, _, _) = (0, false, false);
+        let (mut live, mut changed): (Locals, _) = (0, false);
         for at in (0..points.len()).rev() {
             let bit = |local| Locals::checked_shl(1, local).unwrap_or(0);
             let label = |depth: u32| scopes[scopes.len() - 1 - depth as usize].0;
@@ -204,10 +196,7 @@ fn find_live_locals(points: &mut [Point]) {
                 _ if op == Op::Plain(opcode::UNREACHABLE) || leaves_function(op) => live = 0,
                 _ => {}
             }
-            let branches = matches!(op, Op::Br(_) | Op::BrIf(_) | Op::Label(_) | Op::If(_) | Op::Plain(opcode::ELSE));
-            is_cold = op == Op::Plain(opcode::UNREACHABLE) || is_cold && !branches && !leaves_function(op);
             points[at].live = live;
-            points[at].heat = if is_cold { Heat::Cold } else { points[at].heat };
         }
         if !changed {
             return;

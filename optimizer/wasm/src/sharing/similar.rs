@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Unit, parameter_for};
 use crate::code::{Arity, FUNCTION_TABLE, Op};
+use crate::flow::MOST_LOCALS;
 use crate::module::MOST_PARAMETERS;
 use crate::output::Lowered;
 use crate::{Signature, ValType};
@@ -26,7 +27,10 @@ enum Part<'a> {
 
 pub(super) fn merge(lowered: &mut Lowered, units: &mut Vec<Unit>) {
     let (mut sets, mut numbers) = (Vec::<Vec<usize>>::new(), FxHashMap::default());
-    for (index, unit) in units.iter().enumerate() {
+    // A chain of tail calls would leave the frame of each caller of the shared function behind.
+    let makes_tail_call =
+        |unit: &Unit| unit.code.ops.iter().any(|op| matches!(op, Op::TailCall(..) | Op::TailCallIndirect(..)));
+    for (index, unit) in units.iter().enumerate().filter(|(_, unit)| !makes_tail_call(unit)) {
         let nexts = unit.code.instructions().skip(1).map(Some).chain([None]);
         let parts = unit.code.instructions().zip(nexts).map(|(op, next)| match (op, parameter_for(op, next)) {
             (_, Some(ty)) => Part::Constant(ty),
@@ -68,7 +72,9 @@ fn merge_set(lowered: &mut Lowered, units: &mut [Unit], set: &[usize]) -> Option
     let own = first.signature.params.len() as u32;
     let size: u32 = bodies[0].iter().map(|op| op.size()).sum();
     let thunks: u32 = columns.iter().flatten().map(|op| op.size()).sum::<u32>() + count * (2 * own + 3 + LEAST_SAVING);
-    if count * size <= size + EMPTY_FUNCTION + thunks || own as usize + columns.len() > MOST_PARAMETERS {
+    let params = own as usize + columns.len();
+    let is_too_large = params > MOST_PARAMETERS || params + first.code.locals.len() > MOST_LOCALS;
+    if count * size <= size + EMPTY_FUNCTION + thunks || is_too_large {
         return None;
     }
 

@@ -18,6 +18,15 @@
 ; RUN: wat out.wasm
 ; COUNT-0: call $
 
+; Unless there are many such copies.
+; RUN: llathe compile -O0 %s -o out.wasm
+; EDIT: %len) { => %len) optsize {
+; EDIT: ret void => COPIES COPIES COPIES ret void
+; EDIT: COPIES => COPY COPY COPY
+; EDIT: COPY => call void @llvm.memmove.p0.p0.i32(ptr %to, ptr %from, i32 %len, i1 false)
+; RUN: wat out.wasm
+; COUNT-10: call $.Lcopy
+
 define void @f(ptr %to, ptr %from, i32 %len) {
   call void @llvm.memmove.p0.p0.i32(ptr %to, ptr %from, i32 %len, i1 false)
   ret void

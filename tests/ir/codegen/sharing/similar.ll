@@ -12,6 +12,13 @@
 ; RUN: wat out.wasm
 ; COUNT-2: i64.const 81985529216486895
 
+; So does one that ends in a tail call, which has to leave no frame behind.
+; RUN: llathe compile -O0 %s -o out.wasm
+; EDIT: %r = call => %r = musttail call
+; EDIT: @thrice(i64 %sum) => @next(i64 %sum)
+; RUN: wat out.wasm
+; COUNT-2: return_call
+
 define i64 @next(i64 %x) {
   %r = add i64 %x, 1
   ret i64 %r

@@ -78,6 +78,8 @@ pub(super) const OPTIMIZE: &[Row] = &[
         false => "vectorize-forced-only".into(),
     }),
     pass("slp-vectorizer").when(|it| is_on(it.slp_vectorization, it)),
+    // An engine folds no scaled index into an access, but it does fold a pointer's constant offset.
+    pass("loop-reduce").when(is_above_o1),
     pass("instcombine"),
     pass("simplifycfg").with(|_| "switch-to-lookup".into()),
     pass("tail-merge").when(is_above_o1),

@@ -4,6 +4,7 @@ use llathe_ir::{BinOp, Block, CastOp, Editor, Function, Inst, Op, Symbol, Type, 
 use smallvec::SmallVec;
 
 use super::{has_few_phi_edges, phis_agree};
+use crate::analysis::heat::unlikely_edges;
 use crate::utils::speculate::{hoist, is_safe_to_load};
 
 /// What the instructions that run on both paths, and the selects, may cost together.
@@ -101,7 +102,20 @@ fn flattening(f: Function<'_>, block: Block, branch: Inst, budget: usize) -> Opt
     for phi in f.phis(join).filter(|&phi| f.incoming_from(phi, origins[0]) != f.incoming_from(phi, origins[1])) {
         cost += if f.result_type(phi).is_aggregate() { 2 } else { 1 };
     }
-    (cost <= budget).then_some((join, origins))
+    let is_predictable = cost > 1 && unlikely_edges(f, branch).any(|is_unlikely| is_unlikely);
+    (cost <= budget && !is_predictable && !is_better_threaded(f, join, origins)).then_some((join, origins))
+}
+
+/// Whether `join` only branches, on a condition that one path decides, as after `a && --b`. Its other phis would be
+/// selects on a condition that the branch tests again.
+fn is_better_threaded(f: Function<'_>, join: Block, origins: [Block; 2]) -> bool {
+    let end = f.terminator(join);
+    let values = |phi| origins.map(|origin| f.incoming_from(phi, origin));
+    let is_condition = |phi: Inst| f.operand(end, 0) == phi.into();
+    f.op(end) == Op::CondBr
+        && f.first_non_phi(join) == end
+        && f.phis(join).any(|phi| is_condition(phi) && values(phi).into_iter().flatten().any(Value::is_const))
+        && f.phis(join).any(|phi| !is_condition(phi) && values(phi)[0] != values(phi)[1])
 }
 
 /// Joins two branches to one block that both compare the same value with constants, so that they can become one

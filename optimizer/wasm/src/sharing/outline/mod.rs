@@ -110,6 +110,10 @@ impl Outliner<'_> {
         self.text.points[at].op
     }
 
+    fn bytes(&self, start: usize, len: usize) -> i32 {
+        (start..start + len).map(|at| self.op(at).size() as i32).sum()
+    }
+
     fn local_at(&self, at: usize) -> u32 {
         local(self.op(at)).expect("occurrences name locals at the same positions")
     }
@@ -145,7 +149,7 @@ impl Outliner<'_> {
         if shape.pushes > MOST_RESULTS {
             return None;
         }
-        let bytes = (starts[0]..starts[0] + len).map(|at| self.op(at).size() as i32).sum::<i32>();
+        let bytes = self.bytes(starts[0], len);
         let mut sites: Vec<((Locals, Locals), usize)> = Vec::new();
         for &start in starts {
             let (before, after) = (self.text.points[start].live, self.text.points[start + len].live);
@@ -172,7 +176,8 @@ impl Outliner<'_> {
                 parameter_for(op, None).is_some() && starts.iter().any(|start| self.op(start + at) != op)
             };
             let constants: Vec<usize> = (0..len).filter(differs).collect();
-            let bytes = bytes - constants.iter().map(|at| self.op(starts[0] + at).size() as i32).sum::<i32>();
+            let bytes =
+                self.bytes(starts[0], len) - constants.iter().map(|at| self.bytes(starts[0] + at, 1)).sum::<i32>();
             let each = bytes - self.call_bytes - 2 * (inputs.count_ones() + outputs.count_ones()) as i32;
             starts.retain(|&start| each > self.toll(start, &shape));
             let passed = shape.pops + constants.len() as u32;

@@ -97,6 +97,16 @@ fn times_counts_and_traces_come_as_text_and_json() {
 }
 
 #[test]
+fn jobs_are_timed_section_by_section() {
+    let folder = folder();
+    folder.llathe("compile in.ll -o out.wasm -passes=dce --trace-jobs jobs.json").quiet();
+    let sections: Vec<Vec<f64>> = serde_json::from_value(json(&folder, "jobs.json")).unwrap();
+    // The code generator comes last, with a job for each of the two functions.
+    assert_eq!(sections.last().map(Vec::len), Some(2));
+    assert!(sections.iter().flatten().all(|&seconds| seconds > 0.0), "{sections:?}");
+}
+
+#[test]
 fn remarks_are_shown_by_kind_and_pass() {
     assert!(errors("-passes=inline -pass-remarks=inl").starts_with("remark: @caller: 'leaf' inlined into 'caller'"));
     assert_eq!(errors("-passes=inline -pass-remarks=gvn -pass-remarks-missed=. -pass-remarks-analysis=."), "");

@@ -49,10 +49,8 @@ impl dyn Executor + '_ {
 
     fn run_sorted(&self, mut order: Vec<(Reverse<usize>, usize)>, job: &(dyn Fn(usize) + Sync)) {
         order.sort_values();
-        match order[..] {
-            [] => {}
-            [(_, only)] => job(only),
-            _ => self.run(order.len(), &|position| job(order[position].1)),
+        if !order.is_empty() {
+            self.run(order.len(), &|position| job(order[position].1));
         }
     }
 }

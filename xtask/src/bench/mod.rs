@@ -9,6 +9,7 @@ mod playground;
 mod programs;
 mod pyodide;
 mod report;
+mod scaling;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -31,7 +32,7 @@ Options:
   --threads N     Pass this to llathe
   --only PART     Measure only `native` (the programs beside LLVM), `builds` (from source, beside clang and Cargo),
                   `package` (beside the native binary), `playground` (in Chromium), `pyodide` (the Python package
-                  there) or `kernels` (numeric loops beside LLVM, at O3)
+                  there), `kernels` (numeric loops beside LLVM, at O3) or `scaling` (to 16 cores)
   --llathe PATH   Measure this binary instead of building one
 
 LLVM 22 is looked for in $LLVM_BIN, then where Debian puts it.
@@ -40,7 +41,7 @@ Programs:";
 const COLUMNS: [Column; 5] =
     [("Compile CPU (s)", 2), ("Compile wall (s)", 2), ("Peak memory (MB)", 0), ("Run time (s)", 2), ("Size (KiB)", 0)];
 
-const PARTS: [&str; 6] = ["native", "builds", "package", "playground", "pyodide", "kernels"];
+const PARTS: [&str; 7] = ["native", "scaling", "builds", "package", "playground", "pyodide", "kernels"];
 
 struct Bench {
     llathe: PathBuf,
@@ -91,6 +92,9 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
     let programs: Vec<(&str, PathBuf)> = chosen.iter().map(with_ir).collect::<Result<_>>()?;
     if wants("native") {
         bench.compare_all(&programs)?;
+    }
+    if wants("scaling") {
+        scaling::run(&bench, &programs)?;
     }
     if wants("package") {
         package::run(&bench, &programs)?;

@@ -99,6 +99,10 @@ pub(crate) struct MeasureArguments {
     /// Write when each pass ran on each function and thread, in Chrome's trace format
     #[arg(long, value_name = "FILE")]
     pub trace: Option<PathBuf>,
+
+    /// Write the seconds that each job of each parallel section took, as JSON
+    #[arg(long, value_name = "FILE")]
+    pub trace_jobs: Option<PathBuf>,
 }
 
 #[derive(Args)]

@@ -5,11 +5,11 @@ use std::num::NonZeroUsize;
 use std::path::Path;
 
 use llathe_driver::{Error, Options, Session, Source, Summary};
-use llathe_ir::Executor;
 use llathe_libc::Stream;
 use llathe_passes::{IrPrinter, OptBisect};
 
-use super::outputs::{Outputs, is_standard_stream};
+use super::jobs::TimedJobs;
+use super::outputs::{Content, Outputs, is_standard_stream};
 use super::reports;
 use crate::System;
 use crate::arguments::{self, PipelineArguments};
@@ -17,7 +17,7 @@ use crate::arguments::{self, PipelineArguments};
 pub(super) struct Invocation<'a> {
     arguments: &'a PipelineArguments,
     system: &'a dyn System,
-    executor: Box<dyn Executor>,
+    executor: TimedJobs,
     /// Why a dump could not be written while the passes ran.
     lost: Cell<Option<Error>>,
 }
@@ -29,13 +29,17 @@ impl<'a> Invocation<'a> {
         system: &'a dyn System,
     ) -> Result<Self, Error> {
         arguments.printing.check_names()?;
-        Ok(Self { arguments, system, executor: system.executor(threads), lost: Cell::new(None) })
+        let missing = || Error::usage("there is no clock here to time jobs with");
+        let clock =
+            arguments.measures.trace_jobs.as_ref().map(|_| system.host().clock().ok_or_else(missing)).transpose()?;
+        let executor = TimedJobs { executor: system.executor(threads), clock, sections: Default::default() };
+        Ok(Self { arguments, system, executor, lost: Cell::new(None) })
     }
 
     pub fn session(&self, options: Options) -> Session<'_> {
         let mut session = Session::new(options)
             .with_host(self.system.host())
-            .with_executor(&*self.executor)
+            .with_executor(&self.executor)
             .with_spelling(arguments::spell);
         let show = |text: &str| _ = reports::tell(text, self.system).map_err(|error| self.lost.set(Some(error)));
         if let Some(limit) = self.arguments.printing.opt_bisect_limit {
@@ -65,6 +69,9 @@ impl<'a> Invocation<'a> {
             reports::show(&warning.render(self.system.wants_color(Stream::Error)), self.system);
         }
         self.lost.take().map_or(Ok(()), Err)?;
+        if let Some(path) = &self.arguments.measures.trace_jobs {
+            outputs.add(path, serde_json::to_vec(&self.executor.sections).map_err(Error::input)?, Content::Other)?;
+        }
         reports::deliver(&summary.report, self.arguments, outputs)
     }
 }

@@ -2,6 +2,7 @@
 
 mod check;
 mod invocation;
+mod jobs;
 mod outputs;
 mod reports;
 

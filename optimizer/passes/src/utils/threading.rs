@@ -72,10 +72,11 @@ impl Threader<'_> {
     fn paths_through(&self, f: Function<'_>, cfg: &Cfg, block: Block) -> Vec<Path> {
         let is_new = |block| f.block_changed_since(block, self.since);
         let is_due = |edge: &Use| is_new(block) || is_new(f.block_of(edge.user));
-        let is_candidate = is_small_join(f, block, MAX_INSTS.saturating_add(self.max_copied))
-            && f.uses(block).any(|edge| is_due(&edge))
+        let is_candidate = is_tested_join(f, block)
             // Threading past the head of a loop would give the loop a second entry.
-            && !cfg.is_cycle_head(block);
+            && !cfg.is_cycle_head(block)
+            && f.uses(block).any(|edge| is_due(&edge))
+            && f.block_insts(block).nth(MAX_INSTS.saturating_add(self.max_copied)).is_none();
         let Some(slice) = is_candidate.then(|| deciding_insts(f, block)).flatten() else { return Vec::new() };
         let target_on = |edge: Use| {
             (f.op(edge.user).is_plain_branch() && f.block_of(edge.user) != block).then_some(())?;
@@ -171,11 +172,10 @@ fn can_copy(f: Function<'_>, inst: Inst) -> bool {
     !must_stay && (ty == Type::VOID || f.cx.store_size(ty).is_some())
 }
 
-fn is_small_join(f: Function<'_>, block: Block, max_insts: usize) -> bool {
+fn is_tested_join(f: Function<'_>, block: Block) -> bool {
     matches!(f.op(f.terminator(block)), Op::CondBr | Op::Switch)
         && f.uses(block).nth(1).is_some()
         && f.uses(block).nth(MAX_PHI_EDGES).is_none()
-        && f.block_insts(block).nth(max_insts).is_none()
 }
 
 /// The instructions of `block` that its branch is computed from, in order, if an edge can tell anything of those.

@@ -99,10 +99,13 @@ fn times_counts_and_traces_come_as_text_and_json() {
 #[test]
 fn jobs_are_timed_section_by_section() {
     let folder = folder();
-    folder.llathe("compile in.ll -o out.wasm -passes=dce --trace-jobs jobs.json").quiet();
+    let function =
+        |name| format!("define void @f{name}(ptr %p) {{\n{}ret void\n}}\n", "store i8 0, ptr %p\n".repeat(2000));
+    folder.write("large.ll", (0..3).map(function).collect::<String>());
+    folder.llathe("opt large.ll -disable-output -passes=dce --trace-jobs jobs.json").quiet();
     let sections: Vec<Vec<f64>> = serde_json::from_value(json(&folder, "jobs.json")).unwrap();
-    // The code generator comes last, with a job for each of the two functions.
-    assert_eq!(sections.last().map(Vec::len), Some(2));
+    // The pass comes last, with a job for each function.
+    assert_eq!(sections.last().map(Vec::len), Some(3));
     assert!(sections.iter().flatten().all(|&seconds| seconds > 0.0), "{sections:?}");
 }
 

@@ -9,6 +9,11 @@ use crate::Sort;
 pub trait Executor: Sync {
     /// Calls `job` once for each index below `count`, and returns when all calls have.
     fn run(&self, count: usize, job: &(dyn Fn(usize) + Sync));
+
+    /// The least work that is worth handing out, counted in instructions that one pass looks at.
+    fn least_work(&self) -> usize {
+        0
+    }
 }
 
 /// Runs every job on the calling thread, in order.
@@ -22,6 +27,11 @@ impl Executor for Serial {
 }
 
 impl dyn Executor + '_ {
+    /// This executor, or the calling thread if there is less than the [least work](Executor::least_work).
+    pub fn for_work(&self, work: usize) -> &dyn Executor {
+        if work < self.least_work() { &Serial } else { self }
+    }
+
     /// Applies `job` to every item. The results are in the order of the items, whatever order they ran in.
     pub fn map<T: Send, R: Send>(&self, items: impl IntoIterator<Item = T>, job: impl Fn(T) -> R + Sync) -> Vec<R> {
         self.map_largest_first(items, |_| 0, job)

@@ -14,6 +14,10 @@ pub(super) struct TimedJobs {
 }
 
 impl Executor for TimedJobs {
+    fn least_work(&self) -> usize {
+        self.executor.least_work()
+    }
+
     fn run(&self, count: usize, job: &(dyn Fn(usize) + Sync)) {
         let Some(clock) = &self.clock else { return self.executor.run(count, job) };
         let seconds = Mutex::new(vec![0.0; count]);

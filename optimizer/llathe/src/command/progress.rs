@@ -36,6 +36,10 @@ pub fn start() {
 pub struct Counting(pub &'static dyn Executor);
 
 impl Executor for Counting {
+    fn least_work(&self) -> usize {
+        self.0.least_work()
+    }
+
     fn run(&self, count: usize, job: &(dyn Fn(usize) + Sync)) {
         self.0.run(count, &|index| {
             job(index);

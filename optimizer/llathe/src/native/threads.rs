@@ -13,6 +13,9 @@ pub const STACK_SIZE: usize = 16 << 20;
 /// More threads than this only cost time, whatever was asked for.
 const MOST_THREADS: usize = 256;
 
+/// About half a millisecond. Waking a helper and putting it to sleep again takes a tenth of that.
+const LEAST_WORK: usize = 4000;
+
 /// The calling thread and a pool of helpers, which starts when there is first work to share.
 pub struct Threads {
     helpers: usize,
@@ -34,6 +37,10 @@ impl Threads {
 }
 
 impl Executor for Threads {
+    fn least_work(&self) -> usize {
+        LEAST_WORK
+    }
+
     fn run(&self, count: usize, job: &(dyn Fn(usize) + Sync)) {
         // Jobs differ in size a thousandfold, so each thread takes one at a time instead of a share up front.
         let next = AtomicUsize::new(0);

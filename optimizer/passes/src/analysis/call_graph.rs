@@ -46,8 +46,11 @@ pub struct CallGraph {
 impl CallGraph {
     /// The call graph of a module.
     pub fn new(module: &Module, executor: &dyn Executor) -> Self {
+        Self::from_references(module, references::read_module(module, executor))
+    }
+
+    pub(crate) fn from_references(module: &Module, mut references: Vec<references::References>) -> Self {
         let mut nodes = SecondaryMap::<Global, Node>::with_capacity(module.cx.global_id_bound());
-        let mut references = references::of_module(module, executor);
         for (id, data) in module.cx.globals() {
             let references = std::mem::take(&mut references[id.as_u32() as usize]);
             nodes[id].is_local = data.linkage.is_local();

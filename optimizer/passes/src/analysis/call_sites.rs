@@ -2,9 +2,10 @@
 
 use cranelift_entity::EntitySet;
 use llathe_ir::graph::SccFinder;
-use llathe_ir::{AttrKind, Executor, Global, GlobalData, Inst, Intrinsic, Module, Op};
+use llathe_ir::{AttrKind, Global, GlobalData, Inst, Intrinsic, Module, Op};
 
 use super::references::{self, References};
+use crate::PassContext;
 
 /// A direct call.
 #[derive(Clone, Copy)]
@@ -33,8 +34,8 @@ fn may_be_runtime_call(name: &[u8]) -> bool {
 }
 
 impl CallSites {
-    pub(crate) fn new(module: &Module, executor: &dyn Executor) -> Self {
-        let references = references::of_module(module, executor);
+    pub(crate) fn new(module: &Module, context: &mut PassContext<'_>) -> Self {
+        let references = references::of_module(module, context);
         let mut sites = vec![Vec::new(); references.len()];
         let mut address_taken = EntitySet::with_capacity(references.len());
         for (caller, _) in module.cx.globals() {

@@ -1,12 +1,17 @@
 //! Which globals each global refers to. Globals have no use lists, so module passes build this index.
+//!
+//! That of a body is cached like any analysis, so a row of module passes reads only the bodies that they change.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use llathe_ir::{Executor, Function, Global, Inst, Intrinsic, Md, MdNode, Module, Symbol, Type};
 use rustc_hash::FxHashSet;
 
+use crate::{Analyses, Analysis, PassContext};
+
 /// What one global's body, initializer and other operands name.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct References {
     /// The function of each direct call, once for each call.
     pub calls: Vec<Global>,
@@ -18,16 +23,46 @@ pub(crate) struct References {
     pub intrinsics: Vec<(Intrinsic, Type)>,
 }
 
-/// The references of every global, indexed by id.
-pub(crate) fn of_module(module: &Module, executor: &dyn Executor) -> Vec<References> {
-    let cx = &module.cx;
-    let mut all: Vec<References> = std::iter::repeat_with(References::default).take(cx.global_id_bound()).collect();
-    let functions: Vec<_> = module.definitions().collect();
-    for (f, references) in
-        functions.iter().zip(executor.map_largest_first(&functions, |f| f.inst_count(), |&f| of_body(f)))
-    {
-        all[f.id.as_u32() as usize] = references;
+impl Analysis for References {
+    fn compute(f: Function<'_>, _: &mut Analyses) -> Self {
+        of_body(f)
     }
+}
+
+/// The references of these bodies, in their order.
+pub(crate) fn of_bodies(functions: &[Function<'_>], context: &mut PassContext<'_>) -> Vec<Arc<References>> {
+    let cached: Vec<_> = functions.iter().map(|&f| context.with_analyses(f.id, |it| it.cached(f))).collect();
+    let missing: Vec<_> =
+        functions.iter().zip(&cached).filter(|entry| entry.1.is_none()).map(|entry| *entry.0).collect();
+    let mut computed = read(&missing, context.executor()).into_iter();
+    let mut keep = |f: Function<'_>| {
+        let found = computed.next().expect("each missing one was read");
+        context.with_analyses(f.id, |analyses| analyses.put(f, found))
+    };
+    functions.iter().zip(cached).map(|(&f, found)| found.unwrap_or_else(|| keep(f))).collect()
+}
+
+fn read(functions: &[Function<'_>], executor: &dyn Executor) -> Vec<References> {
+    // This takes a fraction of the time of a pass.
+    let work = functions.iter().map(|f| f.inst_count()).sum::<usize>() / 4;
+    executor.for_work(work).map_largest_first(functions, |f| f.inst_count(), |&f| of_body(f))
+}
+
+/// The references of every global, indexed by id.
+pub(crate) fn of_module(module: &Module, context: &mut PassContext<'_>) -> Vec<References> {
+    let found = of_bodies(&module.definitions().collect::<Vec<_>>(), context);
+    with_globals(module, found.into_iter().map(Arc::unwrap_or_clone).collect())
+}
+
+/// The same without a cache.
+pub(crate) fn read_module(module: &Module, executor: &dyn Executor) -> Vec<References> {
+    with_globals(module, read(&module.definitions().collect::<Vec<_>>(), executor))
+}
+
+fn with_globals(module: &Module, of_definitions: Vec<References>) -> Vec<References> {
+    let cx = &module.cx;
+    let mut all = vec![References::default(); cx.global_id_bound()];
+    module.definitions().zip(of_definitions).for_each(|(f, found)| all[f.id.as_u32() as usize] = found);
     let export_name = cx.symbol("wasm-export-name");
     for (id, data) in cx.globals() {
         // Whatever its linkage, the host may call it.

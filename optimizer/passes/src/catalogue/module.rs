@@ -38,10 +38,10 @@ pub(super) const PASSES: &[Builtin] = &[
             "specialize",
             "Puts in the constants that all calls pass, and copies a function for each of its callbacks",
         ),
-        |_| Ok(plain(specialize::run).only_deleting()),
+        |_| Ok(plain(specialize::run).editing_in_place()),
     ),
     (module("deadargelim", "Removes the parameters and results that nothing needs").keeps_cfg(), |_| {
-        Ok(plain(deadargelim::run).only_deleting())
+        Ok(plain(deadargelim::run).editing_in_place())
     }),
     (
         module("argpromotion", "Passes up to `max-elements=N` values in place of a pointer that is only loaded from")
@@ -63,7 +63,7 @@ pub(super) const PASSES: &[Builtin] = &[
     // Globals.
     (module("internalize", "Makes every definition internal but those listed as public").keeps_cfg(), make_internalize),
     (module("globaldce", "Deletes globals that nothing public can reach").keeps_cfg(), |_| {
-        Ok(plain(globaldce::run).only_deleting())
+        Ok(plain(globaldce::run).editing_in_place())
     }),
     (
         module("globalopt", "Makes unwritten variables constant, drops unread ones and runs simple constructors")
@@ -114,7 +114,7 @@ fn make_inline(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineError> {
         only_callbacks,
     });
     // Which functions those calls lead to is not known beforehand.
-    Ok(if only_callbacks { pass } else { pass.on_initialize(inline::progress::weaken_callers) })
+    Ok(if only_callbacks { pass } else { pass.on_initialize(inline::progress::weaken_callers).only_annotating() })
 }
 
 fn make_always_inline(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineError> {
@@ -135,7 +135,7 @@ fn make_ipsccp(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineError> {
 
 fn make_argpromotion(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineError> {
     let max_elements = parameters.value("max-elements")?.unwrap_or(argpromotion::DEFAULT_MAX_ELEMENTS);
-    Ok(Pass::bottom_up(argpromotion::ArgumentPromotion { max_elements }).only_deleting())
+    Ok(Pass::bottom_up(argpromotion::ArgumentPromotion { max_elements }).editing_in_place())
 }
 
 fn make_function_attrs(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineError> {

@@ -82,14 +82,25 @@ pub struct Analyses {
 impl Analyses {
     /// The result for `f` as it is now. It is a snapshot, which stays readable while `f` is edited.
     pub fn get<A: Analysis>(&mut self, f: Function<'_>) -> Arc<A> {
-        let stamp = Version::of(f).stamp(A::DEPENDS_ON);
-        if let Some(index) = self.entries.iter().position(|entry| entry.id == TypeId::of::<A>()) {
-            if self.entries[index].stamp == stamp {
-                return self.entries[index].result.clone().downcast().expect("the type was just checked");
-            }
-            self.entries.swap_remove(index);
+        self.cached(f).unwrap_or_else(|| {
+            let result = A::compute(f, self);
+            self.put(f, result)
+        })
+    }
+
+    /// The result, if it is at hand. A stale one is freed.
+    pub(crate) fn cached<A: Analysis>(&mut self, f: Function<'_>) -> Option<Arc<A>> {
+        let index = self.entries.iter().position(|entry| entry.id == TypeId::of::<A>())?;
+        if self.entries[index].stamp == Version::of(f).stamp(A::DEPENDS_ON) {
+            return Some(self.entries[index].result.clone().downcast().expect("the type was just checked"));
         }
-        let result = Arc::new(A::compute(f, self));
+        self.entries.swap_remove(index);
+        None
+    }
+
+    /// Keeps a result that was not [at hand](Self::cached).
+    pub(crate) fn put<A: Analysis>(&mut self, f: Function<'_>, result: A) -> Arc<A> {
+        let (stamp, result) = (Version::of(f).stamp(A::DEPENDS_ON), Arc::new(result));
         self.entries.push(Entry { id: TypeId::of::<A>(), dependence: A::DEPENDS_ON, stamp, result: result.clone() });
         result
     }

@@ -118,9 +118,10 @@ pub struct Pass {
     pub(super) amend: Option<Box<Amendment>>,
     /// Whether it is a module pass that `cgscc(…)` admits.
     pub(super) is_bottom_up: bool,
-    /// Whether it is a module pass that only deletes globals, so that all that is known of the others still holds.
-    pub(super) only_deletes: bool,
-    /// Whether it is a module pass that changes nothing but the attributes of functions.
+    /// Whether it is a module pass that only adds and deletes globals and edits bodies where they are, so that the edit
+    /// counts tell what still holds.
+    pub(super) edits_in_place: bool,
+    /// Whether its work on the whole module changes nothing but the attributes of functions.
     pub(super) only_annotates: bool,
     /// Whether its work on a function is the same whatever its parameters.
     pub(super) is_uniform: bool,
@@ -143,7 +144,7 @@ impl Pass {
             finalize: None,
             amend: None,
             is_bottom_up: false,
-            only_deletes: false,
+            edits_in_place: false,
             only_annotates: false,
             is_uniform: false,
         }
@@ -225,8 +226,8 @@ impl Pass {
         Self { amend: Some(Box::new(amend)), ..Self::inspection(|_, _| Ok(())) }
     }
 
-    pub(crate) fn only_deleting(self) -> Self {
-        Self { only_deletes: true, ..self }
+    pub(crate) fn editing_in_place(self) -> Self {
+        Self { edits_in_place: true, ..self }
     }
 
     pub(crate) fn only_annotating(self) -> Self {

@@ -21,7 +21,7 @@ pub struct Step {
     pub(super) walk: Option<usize>,
     /// The position of the first step with the same pass and parameters.
     pub(super) twin: usize,
-    pub(super) only_deletes: bool,
+    pub(super) edits_in_place: bool,
     pub(super) only_annotates: bool,
     pub(super) preserved: Vec<(String, AnalysisKey)>,
     pub(super) assumptions: Arc<Assumptions>,
@@ -100,7 +100,7 @@ impl Scheduled {
                 description: None,
                 walk: None,
                 twin: 0,
-                only_deletes: false,
+                edits_in_place: false,
                 only_annotates: false,
                 preserved,
                 assumptions,

@@ -102,7 +102,7 @@ impl<'r> PipelineBuilder<'r> {
             step.position = position;
             let parameters = if pass.is_uniform { String::new() } else { step.text.clone() };
             step.twin = *twins.entry((Arc::as_ptr(&step.info), parameters)).or_insert(position);
-            (step.only_deletes, step.only_annotates) = (pass.only_deletes, pass.only_annotates);
+            (step.edits_in_place, step.only_annotates) = (pass.edits_in_place, pass.only_annotates);
             // One that was required, or appended without text, walks by itself.
             if step.kind == PassKind::CallGraph {
                 step.walk.get_or_insert(usize::MAX - position);

@@ -45,7 +45,7 @@ struct Promotion {
 
 impl ModulePass for ArgumentPromotion {
     fn run(&self, module: &mut Module, context: &mut PassContext<'_>) -> PassResult {
-        let sites = CallSites::new(module, context.executor());
+        let sites = CallSites::new(module, context);
         let mut changed = false;
         for id in sites.sccs(module).into_iter().flatten() {
             let f = module.function(id).expect("it has a body");

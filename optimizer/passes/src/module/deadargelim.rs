@@ -13,7 +13,7 @@ use crate::analysis::call_sites::CallSites;
 use crate::{PassContext, PassResult, RemarkKind};
 
 pub(crate) fn run(module: &mut Module, context: &mut PassContext<'_>) -> PassResult {
-    let sites = CallSites::new(module, context.executor());
+    let sites = CallSites::new(module, context);
     let liveness = Liveness::new(module, &sites);
     let functions = definitions(module);
     let mut changed = false;

@@ -44,7 +44,7 @@ pub(super) fn is_needed(cx: &Context, data: &GlobalData) -> bool {
     is_kept && !data.is_declaration()
 }
 
-fn live_globals(module: &Module, context: &PassContext<'_>, may_go: Filter<'_>) -> EntitySet<Global> {
+fn live_globals(module: &Module, context: &mut PassContext<'_>, may_go: Filter<'_>) -> EntitySet<Global> {
     let cx = &module.cx;
     let mut comdats = cx.comdat_members();
     let roots = cx.globals().filter(|&(id, data)| is_needed(cx, data) || !may_go(cx, id, data));
@@ -61,9 +61,9 @@ fn live_globals(module: &Module, context: &PassContext<'_>, may_go: Filter<'_>) 
                 round.extend(module.function(id));
             }
         }
-        for found in context.executor().map_largest_first(round, |f| f.inst_count(), references::of_body) {
-            work.extend(found.calls.into_iter().chain(found.others).filter(|&id| !live.contains(id)));
-            intrinsics.extend(found.intrinsics);
+        for found in references::of_bodies(&round, context) {
+            work.extend(found.calls.iter().chain(&found.others).filter(|&&id| !live.contains(id)));
+            intrinsics.extend(found.intrinsics.iter().copied());
         }
     }
     // Calls name an intrinsic itself, not its declaration.

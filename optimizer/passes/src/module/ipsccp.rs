@@ -20,7 +20,7 @@ pub(crate) struct Ipsccp {
 
 impl ModulePass for Ipsccp {
     fn run(&self, module: &mut Module, context: &mut PassContext<'_>) -> PassResult {
-        let sites = CallSites::new(module, context.executor());
+        let sites = CallSites::new(module, context);
         let mut changed = false;
         for (id, constants) in Propagation::new(module, &sites).solve() {
             let mut ed = module.edit(id).expect("it has a body");

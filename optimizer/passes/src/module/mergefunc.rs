@@ -107,8 +107,8 @@ fn shape(f: Function<'_>) -> Vec<Part> {
     parts
 }
 
-fn merge(module: &mut Module, context: &PassContext<'_>, pairs: &[(Global, Global)]) -> bool {
-    let (sites, pinned) = (CallSites::new(module, context.executor()), pinned_globals(&module.cx));
+fn merge(module: &mut Module, context: &mut PassContext<'_>, pairs: &[(Global, Global)]) -> bool {
+    let (sites, pinned) = (CallSites::new(module, context), pinned_globals(&module.cx));
     let mut changed = false;
     for &(old, kept) in pairs {
         for site in sites.of(old) {

@@ -29,7 +29,7 @@ const GROWTH: usize = 32;
 type Binding = SmallVec<[(u32, Value); 2]>;
 
 pub(crate) fn run(module: &mut Module, context: &mut PassContext<'_>) -> PassResult {
-    let mut sites = CallSites::new(module, context.executor());
+    let mut sites = CallSites::new(module, context);
     let order: Vec<Global> = sites.sccs(module).into_iter().flatten().collect();
     let mut callbacks = SecondaryMap::<Global, SmallVec<[u32; 2]>>::new();
     for &id in &order {

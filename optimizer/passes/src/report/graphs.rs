@@ -130,7 +130,7 @@ pub(crate) fn call_graph(module: &mut Module, context: &mut PassContext<'_>) -> 
             ));
         }
     }
-    let (mut references, mut unknown) = (references::of_module(module, context.executor()), None);
+    let (mut references, mut unknown) = (references::read_module(module, context.executor()), None);
     for f in module.definitions() {
         let Some(from) = boxes[f.id].checked_sub(1) else { continue };
         let callees = &mut references[f.id.as_u32() as usize].calls;

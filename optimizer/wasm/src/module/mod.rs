@@ -79,7 +79,9 @@ pub(crate) fn lower(mut module: Module, options: &Options, executor: &dyn Execut
     // Starting with the largest keeps every thread busy to the end.
     jobs.sort_on(|(_, body)| std::cmp::Reverse(body.inst_count()));
     let cx = &module.cx;
-    let mut bodies = executor.map(jobs, |(id, mut body)| {
+    // The stages take about as long as four passes.
+    let work = 4 * jobs.iter().map(|(_, body)| body.inst_count()).sum::<usize>();
+    let mut bodies = executor.for_work(work).map(jobs, |(id, mut body)| {
         let mut recorder = Recorder::default();
         if options.print_functions.is_empty() || options.print_functions.iter().any(|name| *name == cx.global_name(id))
         {

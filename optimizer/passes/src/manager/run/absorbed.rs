@@ -4,10 +4,11 @@
 use llathe_ir::{Body, Editor, Function, Global, Module};
 
 use super::FunctionState;
-use crate::analysis::{CallGraph, references};
+use crate::analysis::CallGraph;
+use crate::analysis::references::References;
 
 /// The functions that were left for `caller` to absorb, and that it no longer names.
-pub(super) fn by(caller: Function<'_>, graph: &CallGraph, states: &[FunctionState]) -> Vec<Global> {
+pub(super) fn by(caller: Function<'_>, found: &References, graph: &CallGraph, states: &[FunctionState]) -> Vec<Global> {
     let was_left = |&id: &Global| {
         graph.level(id) < graph.level(caller.id)
             && states[id.as_u32() as usize].is_postponed
@@ -16,8 +17,7 @@ pub(super) fn by(caller: Function<'_>, graph: &CallGraph, states: &[FunctionStat
     };
     let mut left: Vec<Global> = graph.callees(caller.id).iter().copied().filter(was_left).collect();
     if !left.is_empty() {
-        let found = references::of_body(caller);
-        let named: rustc_hash::FxHashSet<Global> = found.calls.into_iter().chain(found.others).collect();
+        let named: rustc_hash::FxHashSet<Global> = found.calls.iter().chain(&found.others).copied().collect();
         left.retain(|id| !named.contains(id));
     }
     left

@@ -28,6 +28,7 @@ use super::{
 };
 use crate::analysis::CallGraph;
 use crate::analysis::alias::GlobalAccesses;
+use crate::analysis::references::{self, References};
 use body_stage::Job;
 
 impl Pipeline {
@@ -61,7 +62,7 @@ impl Pipeline {
         forget_simplifications(module);
         let mut groups = self.groups().peekable();
         while let Some(group) = groups.next() {
-            run.drops_absorbed = groups.peek().is_some_and(|next| next[0].step.only_deletes);
+            run.precedes_deletion = groups.peek().is_some_and(|next| next[0].step.name() == "globaldce");
             run.group(module, group)?;
             if run.log.completed_by.is_some() {
                 break;
@@ -104,7 +105,7 @@ struct Run<'a> {
     /// What `globals-aa` found before the group that is running.
     global_accesses: Option<Arc<GlobalAccesses>>,
     /// Whether unused functions are deleted right after that group, so that nobody sees what is in them.
-    drops_absorbed: bool,
+    precedes_deletion: bool,
 }
 
 impl<'a> Run<'a> {
@@ -117,7 +118,7 @@ impl<'a> Run<'a> {
             states: Vec::new(),
             log: Log::default(),
             global_accesses: None,
-            drops_absorbed: false,
+            precedes_deletion: false,
         }
     }
 
@@ -137,7 +138,9 @@ impl<'a> Run<'a> {
             if first.step.is_on_module() {
                 self.module_stage(module, first, Stage::Run)?;
             } else if first.step.walk.is_some() {
-                let graph = CallGraph::new(module, self.shared.executor);
+                self.states.resize_with(module.cx.global_id_bound(), FunctionState::default);
+                let context = &mut self.shared.context(&first.step, Cache::All(&mut self.states), &mut self.log);
+                let graph = CallGraph::from_references(module, references::of_module(module, context));
                 graph.levels().try_for_each(|functions| self.bodies(module, functions, group, Some(&graph)))?;
             } else {
                 let functions: Vec<_> = module.definitions().map(|f| f.id).collect();
@@ -190,8 +193,9 @@ impl<'a> Run<'a> {
     ) -> Result<(), RunError> {
         let mut jobs: Vec<Job> = functions.iter().map(|&id| self.take_job(module, id)).collect();
         let (shared, readable, states) = (self.shared, &*module, &self.states);
-        let absorbing = graph.filter(|_| self.drops_absorbed);
-        let results = shared.executor.map_largest_first(
+        let precedes_deletion = self.precedes_deletion;
+        let work = steps.len() * jobs.iter().map(|job| job.body.inst_count()).sum::<usize>();
+        let results = shared.executor.for_work(work).map_largest_first(
             &mut jobs,
             |job| job.body.inst_count(),
             |job| {
@@ -209,7 +213,12 @@ impl<'a> Run<'a> {
                 }
                 job.state.is_postponed = log.is_postponed;
                 let f = Function::new(&readable.cx, job.id, &*job.body);
-                Ok((log, absorbing.map_or_else(Vec::new, |graph| absorbed::by(f, graph, states))))
+                // `globaldce` will ask for these, and now the body is in the cache.
+                let found = precedes_deletion.then(|| job.state.analyses.get::<References>(f));
+                Ok((
+                    log,
+                    found.zip(graph).map_or_else(Vec::new, |(found, graph)| absorbed::by(f, &found, graph, states)),
+                ))
             },
         );
         jobs.into_iter().for_each(|job| self.return_job(module, job));

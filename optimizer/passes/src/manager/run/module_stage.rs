@@ -1,10 +1,13 @@
 //! Runs one stage that works on the whole module: a module or lowering pass, or the first or last stage of any pass.
 
+use std::sync::Arc;
+
 use cranelift_entity::EntitySet;
 use llathe_ir::{AttrList, Global, Module, Serial, text, verify};
 
 use super::checks::{self, Promises};
 use super::{FunctionState, Run, forget_simplifications, ssa};
+use crate::analysis::references::References;
 use crate::manager::analyses::Version;
 use crate::manager::context::Cache;
 use crate::manager::pipeline::Scheduled;
@@ -113,24 +116,21 @@ impl Run<'_> {
     fn revisit_calls(&mut self, module: &mut Module, attrs: &[(Global, AttrList)]) {
         let mut changed = EntitySet::new();
         changed.extend(attrs.iter().filter(|&&(id, old)| module.cx.global_attrs(id) != old).map(|entry| entry.0));
-        self.states.iter_mut().for_each(|state| state.analyses.keep_graph_only());
-        self.shared.executor.map(module.editors(), |mut ed| {
-            if changed.contains(ed.id) {
-                ed.mark_changed(ed.terminator(ed.entry()));
-            }
-            for inst in ed.insts_since(0) {
-                let callee = ed.op(inst).call_info().and_then(|_| ed.operands(inst).first()?.as_global());
-                if callee.is_some_and(|id| changed.contains(id)) {
-                    ed.mark_changed(inst);
-                }
-            }
-        });
+        for mut ed in module.editors() {
+            let analyses = &mut self.states[ed.id.as_u32() as usize].analyses;
+            let found = Arc::unwrap_or_clone(analyses.get::<References>(ed.view()));
+            let calls = found.calls.iter().zip(&found.call_insts).filter(|(callee, _)| changed.contains(**callee));
+            let own = changed.contains(ed.id).then(|| ed.terminator(ed.entry()));
+            calls.map(|(_, &call)| call).chain(own).for_each(|inst| ed.mark_changed(inst));
+            analyses.keep_graph_only();
+            analyses.put(ed.view(), found);
+        }
     }
 
     /// Forgets all but the preserved results: the pass may have changed what is known of callees and globals.
     /// `versions` are those of the functions before it.
     fn invalidate(&mut self, module: &mut Module, step: &Step, versions: &[(Global, Version)]) {
-        if step.only_deletes {
+        if step.edits_in_place {
             let gone = (0..).zip(&mut self.states).filter(|(id, _)| !module.cx.has_global(Global::from_u32(*id)));
             return gone.for_each(|(_, state)| *state = FunctionState::default());
         }

@@ -18,7 +18,7 @@ pub(crate) use results::state_ranges;
 /// `function-attrs`. With `skips_non_recursive`, a function that is not recursive gets only the attributes of its
 /// parameters.
 pub(crate) fn run(module: &mut Module, context: &mut PassContext<'_>, skips_non_recursive: bool) -> PassResult {
-    let (sites, mut changed) = (CallSites::new(module, context.executor()), 0);
+    let (sites, mut changed) = (CallSites::new(module, context), 0);
     for scc in sites.sccs(module) {
         let is_skipped = skips_non_recursive && matches!(scc[..], [id] if !sites.callees(id).contains(&id));
         let before: Vec<_> = scc.iter().map(|&id| module.cx.global_attrs(id)).collect();
@@ -56,7 +56,7 @@ fn infer_behaviour(module: &mut Module, scc: &[Global], context: &mut PassContex
 
 /// `rpo-function-attrs`: a function is `norecurse` if only such functions can call it.
 pub(crate) fn top_down(module: &mut Module, context: &mut PassContext<'_>) -> PassResult {
-    let sites = CallSites::new(module, context.executor());
+    let sites = CallSites::new(module, context);
     let mut marked = 0;
     for scc in sites.sccs(module).iter().rev() {
         if let [id] = scc[..]
@@ -73,7 +73,7 @@ pub(crate) fn top_down(module: &mut Module, context: &mut PassContext<'_>) -> Pa
 /// `prune-eh`: finds the functions that cannot unwind or cannot return, and removes the code that waits for them to.
 pub(crate) fn prune_exceptions(module: &mut Module, context: &mut PassContext<'_>) -> PassResult {
     let mut changed = false;
-    for scc in CallSites::new(module, context.executor()).sccs(module) {
+    for scc in CallSites::new(module, context).sccs(module) {
         scc.iter().for_each(|&id| changed |= prune(module, id, context));
         let never_unwinds = Behaviour::of(module, &scc, context).never_unwinds();
         for &id in &scc {

@@ -111,7 +111,7 @@ fn call_past_aliases(module: &mut Module) -> bool {
 }
 
 fn use_fast_calls(module: &mut Module, context: &mut PassContext<'_>) -> bool {
-    let sites = CallSites::new(module, context.executor());
+    let sites = CallSites::new(module, context);
     let mut count = 0;
     for id in definitions(module) {
         let data = module.cx.global(id);

@@ -31,7 +31,7 @@ pub(crate) fn weaken_callers(module: &mut Module, context: &mut PassContext<'_>)
     if work.is_empty() {
         return Ok(false.into());
     }
-    let sites = CallSites::new(module, context.executor());
+    let sites = CallSites::new(module, context);
     let (mut seen, mut changed) = (EntitySet::<Global>::new(), false);
     while let Some(id) = work.pop() {
         if seen.insert(id) {

@@ -19,7 +19,7 @@ const MAX_INLINED: usize = 40;
 const MIN_OUTLINED: usize = 4;
 
 pub(crate) fn run(module: &mut Module, context: &mut PassContext<'_>) -> PassResult {
-    let sites = CallSites::new(module, context.executor());
+    let sites = CallSites::new(module, context);
     let mut split = EntitySet::<Global>::new();
     // Callees come first, so a function's own calls have been dealt with by the time that they move.
     for scc in sites.sccs(module) {

@@ -5,10 +5,12 @@
 
 use llathe_ir::{Editor, Effects, Function, Inst, Op, Value};
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 use super::Refusal;
 use super::header_phis::is_header_phi;
 use super::plan::inner_conditions;
+use crate::analysis::Loop;
 use crate::analysis::address::strip_constant_offsets;
 use crate::analysis::dependence::MemRef;
 use crate::analysis::scev::{Expr, ScalarEvolution};
@@ -21,6 +23,9 @@ const UNCOUNTED: Refusal = (
     "UnknownCount",
     "its trip count is not known when it starts, and it cannot load ahead to see where it leaves; that takes arrays of known size",
 );
+
+/// How many instructions [`screen`] follows.
+const MAX_SCREENED: usize = 16;
 
 #[derive(Default)]
 pub(super) struct Exits {
@@ -124,6 +129,31 @@ impl Exits {
         let counts: Vec<Expr> = self.counts.iter().map(frozen).collect();
         counts.into_iter().reduce(|a, b| scev.least(ed.view(), &a, &b)).expect("there is a count")
     }
+}
+
+/// Refuses, without scalar evolution, a loop that leaves on what it loads from an array of unknown size.
+pub(super) fn screen(f: Function<'_>, natural: Loop<'_>) -> Result<(), Refusal> {
+    let is_inside = |inst: &Inst| natural.contains(f.block_of(*inst));
+    let earlier = |&pointer: &Value| match f.def(pointer)? {
+        (Op::Gep(_), operands) => Some(operands[0]),
+        (Op::Phi, _) => {
+            f.incoming(pointer.as_inst().filter(is_inside)?).min_by_key(|it| natural.contains(it.1)).map(|it| it.0)
+        }
+        _ => None,
+    };
+    let mut work: SmallVec<[Inst; 8]> = natural.exiting_blocks().map(|block| f.terminator(block)).collect();
+    for _ in 0..MAX_SCREENED {
+        let Some(inst) = work.pop() else { break };
+        match (f.op(inst), f.operands(inst)) {
+            (Op::Load(_), &[pointer]) if pointer.as_inst().filter(is_inside).is_some() => {
+                let start = std::iter::successors(Some(pointer), earlier).take(MAX_SCREENED).last().unwrap_or(pointer);
+                extent(f, strip_constant_offsets(f, start).0).ok_or(UNCOUNTED)?;
+            }
+            (Op::Phi, _) => {}
+            _ => work.extend(f.operand_insts(inst).filter(is_inside)),
+        }
+    }
+    Ok(())
 }
 
 /// Whether a load whose address does not move can be done whenever the loop is entered.

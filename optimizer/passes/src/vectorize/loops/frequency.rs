@@ -3,14 +3,18 @@
 //! Most loops that can be vectorized are short, or lie deep in the branches of a large function, and their vector
 //! form is bytes for nothing. The estimate follows the branches that dominate the loop.
 
+use llathe_ir::graph::DomTree;
 use llathe_ir::{AttrKind, Block, Function, Op};
 
-use crate::analysis::simplified_loop::SimplifiedLoop;
+use crate::analysis::Loop;
+use crate::analysis::heat::unlikely_edges;
 
 /// How often a loop is taken to run if nothing bounds it: any, one that is most of the code around it, and an outer one.
 const USUAL_TRIPS: u64 = 48;
 const LONG_TRIPS: u64 = 256;
 const OUTER_TRIPS: f32 = 8.0;
+/// One in so many times, a branch goes the way that the program calls unlikely.
+const UNLIKELY: f32 = 64.0;
 /// Nesting makes up for branches, but says little more.
 const MAX_PER_CALL: f32 = 2.0;
 /// How many instructions a vector loop has to save in one call for each that it adds.
@@ -27,16 +31,16 @@ pub(super) struct Frequency {
 }
 
 impl Frequency {
-    pub(super) fn of(f: Function<'_>, target: SimplifiedLoop<'_>) -> Self {
-        let (mut per_call, mut share, mut current) = (1.0, None, *target);
-        let dominators = std::iter::successors(Some(target.preheader), |&block| target.tree.parent(block));
+    pub(super) fn of(f: Function<'_>, target: Loop<'_>, own_size: u32, tree: &DomTree) -> Self {
+        let (mut per_call, mut share, mut current) = (1.0, None, target);
+        let dominators = std::iter::successors(tree.parent(target.header()), |&block| tree.parent(block));
         for block in dominators.take(MAX_BLOCKS) {
             if let Some(outer) = current.parent().filter(|outer| outer.header() == block) {
                 share.get_or_insert(per_call);
                 (per_call, current) = (per_call * OUTER_TRIPS, outer);
             } else if current.preheader() != Some(block) {
                 // The test ahead of a preheader is taken to be the loop's own.
-                per_call /= ways(f, target, block);
+                per_call /= ways(f, tree, block);
             }
         }
         let own = |block| f.block_insts(block).count();
@@ -46,7 +50,7 @@ impl Frequency {
         };
         // About half of them run.
         let beside = size as f32 / 2.0 / share.unwrap_or(per_call);
-        let trips = if 3 * target.insts(f).count() >= size { LONG_TRIPS } else { USUAL_TRIPS };
+        let trips = if 3 * own_size as usize >= size { LONG_TRIPS } else { USUAL_TRIPS };
         Self { trips, per_call: if f.has_attr(AttrKind::Cold) { 0.0 } else { per_call.min(MAX_PER_CALL) }, beside }
     }
 
@@ -57,14 +61,17 @@ impl Frequency {
 }
 
 /// Of how many equally likely ways the one to a block is. Going round a loop and returning early do not count.
-fn ways(f: Function<'_>, target: SimplifiedLoop<'_>, block: Block) -> f32 {
+fn ways(f: Function<'_>, tree: &DomTree, block: Block) -> f32 {
     let Some(from) = f.single_predecessor(block) else { return 1.0 };
-    let leaves = |block| matches!(f.op(f.terminator(block)), Op::Ret | Op::Unreachable | Op::Resume | Op::CleanupRet);
-    let is_way = |&other: &Block| {
-        other != block
-            && !target.tree.dominates(other, from)
-            && !leaves(other)
-            && !f.op(f.first_non_phi(other)).is_pad()
+    let mut unlikely = unlikely_edges(f, f.terminator(from));
+    let weight = |other: Block| {
+        let leaves =
+            matches!(f.op(f.terminator(other)), Op::Ret | Op::Unreachable) || f.op(f.first_non_phi(other)).is_pad();
+        match unlikely.next() == Some(true) {
+            true if other == block => UNLIKELY,
+            false if other == block || !leaves && !tree.dominates(other, from) => 1.0,
+            _ => 0.0,
+        }
     };
-    1.0 + f.successors(from).take(16).filter(is_way).count() as f32
+    f.successors(from).take(16).map(weight).sum::<f32>().max(1.0)
 }

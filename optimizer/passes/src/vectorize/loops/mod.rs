@@ -16,6 +16,7 @@ mod memory;
 mod plan;
 mod widths;
 
+use llathe_ir::graph::DomTree;
 use llathe_ir::{Editor, Function, Inst};
 
 use super::costs;
@@ -48,14 +49,20 @@ type Refusal = (&'static str, &'static str);
 
 const NO_VECTORS: Refusal =
     ("NoVectors", "the function's target has no vectors; for WebAssembly, compile with -msimd128");
+const RARE: Refusal =
+    ("Rare", "it is unlikely to run often enough to pay for more code; -O3 or a hint vectorizes it anyway");
 
 pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>, options: Options) {
     let register = costs::register_bits(ed.view());
     // Putting loops in loop-simplify form is a change that later passes would have to look at.
     let (f, forest) = (ed.view(), context.analysis::<LoopForest>(ed.view()));
+    if forest.is_empty() {
+        return;
+    }
+    let tree = context.analysis::<DomTree>(f);
     let verdict = |natural: Loop<'_>| {
         let latch = Some(natural.latches()[0]).filter(|&latch| asked_copies(Hints::of(f, latch)).is_none())?;
-        Some((f.terminator(latch), register.ok_or(NO_VECTORS).and(plan::screen(f, natural)).err()?))
+        Some((f.terminator(latch), screen(f, (natural, &tree), register, options).err()?))
     };
     if let Some(refused) =
         forest.inner_first().filter(|natural| natural.is_innermost()).map(verdict).collect::<Option<Vec<_>>>()
@@ -105,6 +112,39 @@ fn explain(f: Function<'_>, context: &mut PassContext<'_>, place: Inst, (name, w
     context.remark(RemarkKind::Missed, name, f, place, || format!("the loop was not vectorized: {why}"));
 }
 
+/// A count that a hint gives, as a power of two.
+fn asked_power(hints: Hints<'_>, name: &str) -> Option<u32> {
+    hints.number(name).filter(|&count| count > 0).map(|count| 1 << count.min(MAX_LANES).ilog2())
+}
+
+fn is_forced(hints: Hints<'_>) -> bool {
+    hints.is_set("vectorize.enable") || asked_power(hints, "vectorize.width") > Some(1)
+}
+
+/// The tests that need neither loop-simplify form nor scalar evolution, which most loops fail. Gives the bits of a
+/// register, and how often the loop runs if that matters.
+fn screen(
+    f: Function<'_>,
+    (natural, tree): (Loop<'_>, &DomTree),
+    register: Option<u32>,
+    options: Options,
+) -> Result<(u32, Option<Frequency>), Refusal> {
+    let hints = Hints::of(f, natural.latches()[0]);
+    let is_off = hints.number("vectorize.enable") == Some(0) || hints.number("vectorize.width") == Some(1);
+    if is_off || hints.only_forced() && !is_forced(hints) {
+        return Err(("Disabled", "a hint on it forbids that"));
+    } else if options.only_when_forced && !is_forced(hints) {
+        return Err(("Disabled", "at this level only a loop with a hint is"));
+    }
+    let (register, size) = (register.ok_or(NO_VECTORS)?, plan::screen(f, natural)?);
+    exits::screen(f, natural)?;
+    let frequency = (options.is_sparing && !is_forced(hints)).then(|| Frequency::of(f, natural, size, tree));
+    if frequency.as_ref().is_some_and(|it| !it.is_worth(LONGEST_TRIPS * u64::from(size), size)) {
+        return Err(RARE);
+    }
+    Ok((register, frequency))
+}
+
 /// The plan, the lanes of a vector, and the interleave count.
 fn decide(
     f: Function<'_>,
@@ -113,24 +153,10 @@ fn decide(
     register: Option<u32>,
     options: Options,
 ) -> Result<(Plan, (u32, u32)), Refusal> {
-    let hints = Hints::of(f, scev.target.latch);
-    let power = |name| hints.number(name).filter(|&count| count > 0).map(|count| 1 << count.min(MAX_LANES).ilog2());
-    let (width, interleave) = (power("vectorize.width"), power("interleave.count"));
-    let is_forced = hints.is_set("vectorize.enable") || width > Some(1);
-    if hints.number("vectorize.enable") == Some(0) || width == Some(1) || hints.only_forced() && !is_forced {
-        return Err(("Disabled", "a hint on it forbids that"));
-    } else if options.only_when_forced && !is_forced {
-        return Err(("Disabled", "at this level only a loop with a hint is"));
-    }
-    let register = register.ok_or(NO_VECTORS)?;
-    plan::screen(f, *scev.target)?;
-    let rare = ("Rare", "it is unlikely to run often enough to pay for more code; -O3 or a hint vectorizes it anyway");
-    let frequency = (options.is_sparing && !is_forced).then(|| Frequency::of(f, scev.target));
+    let (register, frequency) = screen(f, (*scev.target, scev.target.tree), register, options)?;
     let is_worth = |saved, added| frequency.as_ref().is_none_or(|it| it.is_worth(saved, added));
-    let size = scev.target.insts(f).count() as u32;
-    if !is_worth(LONGEST_TRIPS * u64::from(size), size) {
-        return Err(rare);
-    }
+    let hints = Hints::of(f, scev.target.latch);
+    let (width, interleave) = (asked_power(hints, "vectorize.width"), asked_power(hints, "interleave.count"));
     let plan = Plan::new(f, scev, &mut context.aliases())?;
     let trip_count = plan.exits.at_most(f, scev).saturating_add(plan.is_exact.into());
     let most = plan.memory.most_lanes.min(trip_count).min(MAX_LANES) as u32;
@@ -148,7 +174,7 @@ fn decide(
     };
     let saved = |trips| gain.saturating_mul(rounds(trips)).saturating_sub(setup.into());
     let is_faster = 5 * (vector - OVERHEAD) <= 4 * scalar.saturating_sub(OVERHEAD) * lanes;
-    if !is_forced && (!is_faster || saved(trip_count) == 0 || plan.has_like_fields(f, register)) {
+    if !is_forced(hints) && (!is_faster || saved(trip_count) == 0 || plan.has_like_fields(f, register)) {
         return Err((
             "NotBeneficial",
             "it would not be faster; scattered accesses, divisions and calls are done lane by lane",
@@ -161,7 +187,7 @@ fn decide(
         None => (trip_count.min(LONGEST_TRIPS), added),
     };
     if !is_worth(saved(trips), added) {
-        return Err(rare);
+        return Err(RARE);
     }
     let is_small =
         options.interleaves && width.is_none() && vector <= MAX_INTERLEAVED_COST && trip_count >= 8 * u64::from(lanes);

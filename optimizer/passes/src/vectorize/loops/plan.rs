@@ -195,8 +195,8 @@ impl Plan {
     }
 }
 
-/// The tests that need no analysis.
-pub(super) fn screen(f: Function<'_>, natural: Loop<'_>) -> Result<(), Refusal> {
+/// Counts the instructions of a loop, if each is of a kind that can be vectorized.
+pub(super) fn screen(f: Function<'_>, natural: Loop<'_>) -> Result<u32, Refusal> {
     let insts = || natural.blocks().iter().flat_map(|&block| f.body().block_insts(block));
     if natural.blocks().len() > MAX_BLOCKS || insts().nth(MAX_INSTRUCTIONS).is_some() {
         return Err(("TooLarge", "it is too large"));
@@ -211,7 +211,8 @@ pub(super) fn screen(f: Function<'_>, natural: Loop<'_>) -> Result<(), Refusal> 
         }
         _ if (f.effects(inst) - Effects::MAY_BE_UNDEFINED).is_empty() => Ok(()),
         _ => Err(("Volatile", "it has a volatile or atomic access, or another effect that cannot be reordered")),
-    })
+    })?;
+    Ok(insts().count() as u32)
 }
 
 /// The condition of a branch that has both its targets in the loop.

@@ -16,7 +16,7 @@
 
 @cell = global i32 0
 
-define void @f(i1 %c, i32 %x) {
+define void @f(i1 %c, i32 %x) optsize {
 entry:
   %slot = alloca i32
   call void @llvm.lifetime.start.p0(ptr %slot)

@@ -22,7 +22,7 @@ define void @grow(ptr %p, i32 %by) {
   ret void
 }
 
-define i32 @f(i1 %c, i32 %x, i32 %y) {
+define i32 @f(i1 %c, i32 %x, i32 %y) optsize {
 entry:
   call void @reset()
   br i1 %c, label %a, label %b

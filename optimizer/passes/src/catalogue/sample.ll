@@ -110,7 +110,7 @@ define void @calls(i1 %c) {
   ret void
 }
 
-define void @ends_alike(i1 %c, ptr %p) {
+define void @ends_alike(i1 %c, ptr %p) optsize {
   br i1 %c, label %one, label %other
 one:
   store volatile i32 100000, ptr %p

@@ -50,7 +50,9 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
         if ed.has_block(join) && has_few_phi_edges(ed.view(), join) {
             blocks.clear();
             blocks.extend(ed.predecessors(join).filter(|&block| merger.original(block).is_some()));
-            merger.merge_among(ed, &blocks);
+            if !is_plainly_apart(ed.view(), &blocks) {
+                merger.merge_among(ed, &blocks);
+            }
         }
     }
     context.count("merged", merger.merged);
@@ -133,15 +135,29 @@ impl Merger<'_> {
             self.budget = self.budget.saturating_sub(cursors.len());
             sets.extend(is_new.then(|| blocks(&cursors)));
             let is_listed = is_new || !f.op(cursors[0]).is_terminator();
-            let previous = cursors.iter().filter_map(|&inst| {
-                std::iter::successors(f.prev_inst(inst), |&inst| f.prev_inst(inst)).find(|&it| !plan::is_skipped(f, it))
-            });
-            let endings = previous.filter(|&inst| f.op(inst) != Op::Phi).map(|inst| (shape(f, inst), inst));
+            let endings = cursors.iter().filter_map(|&inst| above(f, inst)).map(|inst| (shape(f, inst), inst));
             let subsets = repeated(endings).into_iter().filter(|_| self.budget > 0);
             work.extend(subsets.map(|subset| (!is_listed || subset.len() < cursors.len(), subset)));
         }
         sets
     }
+}
+
+/// A quick answer for the commonest join: that of two blocks which end in different ways.
+fn is_plainly_apart(f: Function<'_>, blocks: &[Block]) -> bool {
+    let &[a, b] = blocks else { return blocks.len() < 2 };
+    let (a, b) = (f.terminator(a), f.terminator(b));
+    let kind_above = |inst| above(f, inst).map(|above| std::mem::discriminant(&f.op(above)));
+    match (f.operands(a), f.operands(b)) {
+        ([_], [_]) => kind_above(a).is_none() || kind_above(a) != kind_above(b),
+        (a, b) => a.get(1..) != b.get(1..),
+    }
+}
+
+/// The instruction before `inst` that could be shared.
+fn above(f: Function<'_>, inst: Inst) -> Option<Inst> {
+    let mut earlier = std::iter::successors(f.prev_inst(inst), |&inst| f.prev_inst(inst));
+    earlier.find(|&it| !plan::is_skipped(f, it)).filter(|&it| f.op(it) != Op::Phi)
 }
 
 fn is_for_size(f: Function<'_>) -> bool {

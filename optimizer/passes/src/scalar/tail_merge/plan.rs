@@ -17,7 +17,7 @@ const ACCESS: i32 = 2;
 /// The `block` and `end` of a place to branch to.
 const SCOPE: i32 = 3;
 /// Sharing adds a jump to some path, so for speed it has to save this much.
-const LEAST_SAVING: i32 = 4;
+const LEAST_SAVING: i32 = 10;
 
 type Values = SmallVec<[Value; 4]>;
 

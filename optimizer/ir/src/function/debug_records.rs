@@ -147,12 +147,14 @@ impl<B: Deref<Target = Body>> FunctionRef<'_, B> {
                 Some(inst) => self.is_placed(inst) && self.result_type(inst) != Type::VOID,
                 None => true,
             };
-            let current = std::iter::successors(Some(value), replacement).take(FORWARDING_LIMIT).find(exists);
-            match current {
+            let chain = || std::iter::successors(Some(value), replacement).take(FORWARDING_LIMIT);
+            // Such a call has lost its type too, but what replaced it has not.
+            let ty = || chain().map(|it| self.type_of(it)).find(|&ty| ty != Type::VOID).unwrap_or(Type::PTR);
+            match chain().find(exists) {
                 Some(address) if address.as_global().is_some_and(|id| !self.cx.has_global(id)) => {
                     self.cx.poison(Type::PTR)
                 }
-                _ => current.unwrap_or_else(|| self.cx.poison(self.type_of(value))),
+                current => current.unwrap_or_else(|| self.cx.poison(ty())),
             }
         });
         record

@@ -17,10 +17,17 @@ pub(super) fn fold_into_select(r: &mut Rewriter, n: &Node) -> Option<Value> {
     require(n.b.is_const() && r.def(n.a)?.0 == Op::Select)?;
     let select = r.node(n.a).filter(|select| r.type_of(select.a) == Type::I1 && select.ty != Type::I1)?;
     let (is_comparison, dies) = (n.predicate().is_some(), r.has_one_use(n.a));
+    // In a three-way result the other arm is one of two constants, so its comparison folds in turn.
+    let has_two_values = |arm| match r.def(arm) {
+        Some((Op::Cast(_), &[bit])) => r.type_of(bit) == Type::I1,
+        Some((Op::Select, &[_, first, second])) => first.is_const() && second.is_const(),
+        _ => false,
+    };
+    let may_compare = is_comparison && (dies || has_two_values(select.b) || has_two_values(select.c));
     let (if_true, if_false) = match (fold_with(r, n, select.b), fold_with(r, n, select.c)) {
         (Some(if_true), Some(if_false)) if dies || is_comparison => (if_true, if_false),
-        (Some(if_true), None) if dies && is_comparison => (if_true, r.emit(n.op, n.ty, n.flags, &[select.c, n.b])),
-        (None, Some(if_false)) if dies && is_comparison => (r.emit(n.op, n.ty, n.flags, &[select.b, n.b]), if_false),
+        (Some(if_true), None) if may_compare => (if_true, r.emit(n.op, n.ty, n.flags, &[select.c, n.b])),
+        (None, Some(if_false)) if may_compare => (r.emit(n.op, n.ty, n.flags, &[select.b, n.b]), if_false),
         _ => return None,
     };
     Some(r.select(select.a, if_true, if_false))

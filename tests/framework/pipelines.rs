@@ -77,8 +77,11 @@ fn a_pipeline_prints_as_text_that_reads_back_the_same() {
 #[test]
 fn function_simplification_is_the_part_of_a_preset_that_follows_inlining() {
     let registry = Registry::default();
-    let walk = spelled_out("cgscc(inline<threshold=225;postpone>,function(function-simplification<O2>))", &registry);
-    assert!(walk.contains("gvn") && spelled_out("default<O2>", &registry).contains(&walk), "{walk}");
+    let walk =
+        spelled_out("cgscc(inline<threshold=225;weigh;postpone>,function(function-simplification<O2>))", &registry);
+    let preset =
+        spelled_out("default<O2>", &registry).replace("),inline<threshold=225;weigh;only-callbacks>,function(", ",");
+    assert!(walk.contains("gvn") && preset.contains(&walk), "{walk}");
 }
 
 #[test]

@@ -9,9 +9,11 @@ const ODDS: u64 = 50;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Heat {
-    /// It handles an error, or the program says that it is unlikely.
+    /// It handles an error.
     #[default]
     Cold,
+    /// The program says that it is unlikely, which programs also say of the work that follows a quick rejection.
+    Unlikely,
     Plain,
     /// It is on a cycle.
     Looping,
@@ -31,14 +33,12 @@ pub(crate) fn of_blocks(f: Function<'_>, cfg: &Cfg) -> SecondaryMap<Block, Heat>
     let mut heat = SecondaryMap::with_capacity(f.block_id_bound());
     heat[f.entry()] = Heat::Plain;
     for &block in order {
-        if heat[block] == Heat::Cold {
-            continue;
-        }
         let mut unlikely = unlikely_edges(f, f.terminator(block));
         for next in f.successors(block) {
+            let most = if unlikely.next() == Some(true) { Heat::Unlikely } else { Heat::Plain };
             // Where all paths end badly, as in a `main` that calls `exit`, none is the rarer one.
-            if unlikely.next() != Some(true) && (!is_doomed[next] || is_doomed[block]) {
-                heat[next] = Heat::Plain;
+            if !is_doomed[next] || is_doomed[block] {
+                heat[next] = most.min(heat[block]).max(heat[next]);
             }
         }
     }
@@ -47,7 +47,7 @@ pub(crate) fn of_blocks(f: Function<'_>, cfg: &Cfg) -> SecondaryMap<Block, Heat>
         SccFinder::new(f.block_id_bound()).search([f.entry().as_u32()], successors, |scc| {
             if scc.len() > 1 || successors(scc[0]).any(|next| next == scc[0]) {
                 for block in scc.iter().copied().map(Block::from_u32) {
-                    heat[block] = if heat[block] == Heat::Cold { Heat::Cold } else { Heat::Looping };
+                    heat[block] = if heat[block] == Heat::Plain { Heat::Looping } else { heat[block] };
                 }
             }
         });

@@ -17,6 +17,8 @@ use crate::analysis::heat::{self, Heat};
 
 /// A copy that costs no more than this is no larger than the call.
 const FREE: i32 = -20;
+/// What a copy may cost on an unlikely path, and in a huge function.
+const SMALL: i32 = 25;
 /// What any one copy may cost, and what all copies of a callee may together.
 const PLAIN: (i32, i32) = (50, 1000);
 const LOOPING: (i32, i32) = (120, 4000);
@@ -44,7 +46,7 @@ impl<'a> Scales<'a> {
         limit: i32,
         context: &mut PassContext<'_>,
     ) -> Result<Plan, Refusal> {
-        let limit = if caller.inst_count() > HUGE { PLAIN.0 / 2 } else { limit };
+        let limit = if caller.inst_count() > HUGE { SMALL.min(limit) } else { limit };
         let calls = self.graph.call_count(callee.id).clamp(1, 1 << 20) as i32;
         let mut plan = cost::plan(caller, call, callee, 2 * limit)?;
         if plan.cost <= FREE {
@@ -55,6 +57,7 @@ impl<'a> Scales<'a> {
             |(each, all): (i32, i32)| each.max(all / calls) + 2 * plan.savings + if plan.calls { 0 } else { LEAF };
         plan.threshold = match heat[origin] {
             Heat::Cold => FREE,
+            Heat::Unlikely => SMALL.min(limit),
             // A callee that loops takes long enough to hide its call.
             Heat::Plain if plan.cost > PLAIN.0 && Cfg::new(&callee).has_cycle() => (worth(PLAIN) / 2).min(limit),
             Heat::Plain => worth(PLAIN).min(limit),

@@ -108,6 +108,7 @@ pub const NUMBA: PythonPackage = PythonPackage { name: "numba", requirement: "nu
 pub const LLVMLITE: PythonPackage = PythonPackage { name: "llvmlite", requirement: "llvmlite==0.50.0" };
 pub const MATURIN: PythonPackage = PythonPackage { name: "maturin", requirement: "maturin==1.17.3" };
 pub const WHEEL: PythonPackage = PythonPackage { name: "wheel", requirement: "wheel==0.48.0" };
+pub const WASMTIME: PythonPackage = PythonPackage { name: "wasmtime", requirement: "wasmtime==51.0.0" };
 // A new version of a linter brings new complaints.
 pub const RUFF: PythonPackage = PythonPackage { name: "ruff", requirement: "ruff==0.17.8" };
 pub const MYPY: PythonPackage = PythonPackage { name: "mypy", requirement: "mypy==2.5.0" };

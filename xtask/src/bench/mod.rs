@@ -1,7 +1,8 @@
 //! The benchmark: llathe beside LLVM 22 on the same IR, in one run.
 //!
-//! Both compile each program's unoptimized IR to an object. The objects are linked alike and run in Node, and their
-//! outputs must be equal. The two take turns, so that a busy machine slows both, and the best of each figure counts.
+//! Both compile each program's unoptimized IR to an object. The objects are linked alike and run in V8 and in Wasmtime,
+//! and their outputs must be equal. The two take turns, so that a busy machine slows both, and the best of each figure
+//! counts.
 
 mod builds;
 mod package;
@@ -13,6 +14,7 @@ mod scaling;
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use pico_args::Arguments;
@@ -38,8 +40,14 @@ Options:
 LLVM 22 is looked for in $LLVM_BIN, then where Debian puts it.
 Programs:";
 
-const COLUMNS: [Column; 5] =
-    [("Compile CPU (s)", 2), ("Compile wall (s)", 2), ("Peak memory (MB)", 0), ("Run time (s)", 2), ("Size (KiB)", 0)];
+const COLUMNS: [Column; 6] = [
+    ("Compile CPU (s)", 2),
+    ("Compile wall (s)", 2),
+    ("Peak memory (MB)", 0),
+    ("Run in V8 (s)", 2),
+    ("Run in Wasmtime (s)", 2),
+    ("Size (KiB)", 0),
+];
 
 const PARTS: [&str; 7] = ["native", "scaling", "builds", "package", "playground", "pyodide", "kernels"];
 
@@ -124,7 +132,7 @@ impl Bench {
     }
 
     /// The figures of llathe and of LLVM on one module.
-    fn compare(&self, ir: &Path) -> Result<[Figures<5>; 2]> {
+    fn compare(&self, ir: &Path) -> Result<[Figures<6>; 2]> {
         let mut llathe = command(&self.llathe);
         llathe.arg("compile").args(self.threads.map(|count| format!("--threads={count}")));
         let objects = ["llathe.o", "llvm.o"].map(|name| ir.with_file_name(name));
@@ -139,7 +147,10 @@ impl Bench {
                 let cost = compiler.measure()?;
                 let module = self.llvm.link(object)?;
                 let (output, seconds) = run_module(&module)?;
-                best.improve([cost.cpu, cost.wall, cost.peak_bytes as f64 / 1e6, seconds, kibibytes(&module)?]);
+                let (in_wasmtime, wasmtime_seconds) = run_in_wasmtime(&module)?;
+                ensure!(output == in_wasmtime, "V8 printed\n{output}\nbut Wasmtime printed\n{in_wasmtime}");
+                let megabytes = cost.peak_bytes as f64 / 1e6;
+                best.improve([cost.cpu, cost.wall, megabytes, seconds, wasmtime_seconds, kibibytes(&module)?]);
                 outputs.push(output);
             }
             expect_same(&outputs)?;
@@ -163,7 +174,16 @@ fn kibibytes(file: &Path) -> Result<f64> {
 fn run_module(module: &Path) -> Result<(String, f64)> {
     // The engine's optimizing compiler does all its work up front. Node 20's WASI crashes with fast API calls.
     let flags = ["--no-warnings", "--no-liftoff", "--no-wasm-lazy-compilation", "--no-turbo-fast-api-calls"];
-    let (output, errors) = command("node").args(flags).arg("xtask/src/bench/run.mjs").arg(module).read()?;
+    timed(command("node").args(flags).arg("xtask/src/bench/run.mjs").arg(module))
+}
+
+fn run_in_wasmtime(module: &Path) -> Result<(String, f64)> {
+    timed(tools::python().env("PYTHONPATH", tools::WASMTIME.provide()?).arg("xtask/src/bench/run.py").arg(module))
+}
+
+/// Starts a runner, whose last line on standard error is the time.
+fn timed(runner: &mut Command) -> Result<(String, f64)> {
+    let (output, errors) = runner.read()?;
     let seconds = errors.lines().last().and_then(|line| line.parse().ok());
-    Ok((output, seconds.with_context(|| format!("Node gave no time: {errors}"))?))
+    Ok((output, seconds.with_context(|| format!("the engine gave no time: {errors}"))?))
 }

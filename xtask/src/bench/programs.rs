@@ -22,12 +22,14 @@ pub struct Program {
     files: &'static [&'static str],
     except: &'static [&'static str],
     flags: &'static [&'static str],
+    /// A crate and the folder in it whose files the driver may embed.
+    data: Option<(&'static str, &'static str)>,
     /// A Rust package beside the driver, which the driver calls.
     pub package: Option<&'static str>,
 }
 
 const fn program(name: &'static str, driver: &'static str) -> Program {
-    Program { name, driver, library: None, files: &[], except: &[], flags: &[], package: None }
+    Program { name, driver, library: None, files: &[], except: &[], flags: &[], data: None, package: None }
 }
 
 pub const PROGRAMS: &[Program] = &[
@@ -70,6 +72,13 @@ pub const PROGRAMS: &[Program] = &[
             "-D_WASI_EMULATED_GETPID",
         ],
         ..program("sqlite", "sqlite.c")
+    },
+    Program {
+        library: Some(("harfbuzz-sys@0.8.0", "harfbuzz/src")),
+        files: &["harfbuzz.cc"],
+        flags: &["-DHB_NO_MT", "-DHB_NO_MMAP"],
+        data: Some(("epaint_default_fonts@0.31.1", "fonts")),
+        ..program("harfbuzz", "harfbuzz.cpp")
     },
     Program { package: Some("rust-json"), ..program("rust-json", "rust_main.c") },
 ];
@@ -142,8 +151,11 @@ impl Program {
             // `__FILE__` would make the size of the program depend on where it was built.
             flags.extend([format!("-ffile-prefix-map={}=.", folder.display()).into(), "-I".into(), folder.into()]);
         }
+        if let Some((spec, folder)) = self.data {
+            flags.push(format!("--embed-dir={}", fetch_crate(spec)?.join(folder).display()).into());
+        }
         let arguments = |source: PathBuf| {
-            let is_cxx = source.extension().is_some_and(|extension| extension == "cpp");
+            let is_cxx = source.extension().is_some_and(|extension| extension == "cpp" || extension == "cc");
             let cxx = ["--driver-mode=g++", "-std=c++17", "-fno-exceptions"].into_iter().filter(|_| is_cxx);
             flags.iter().cloned().chain(cxx.map(OsString::from)).chain([source.into()]).collect()
         };

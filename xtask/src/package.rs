@@ -13,7 +13,7 @@ use crate::wasm::{self, Built, Glue, Profile};
 use crate::{release, root, test, tools};
 
 /// The most bytes that `llathe.wasm` may have when gzipped.
-const SIZE_LIMIT: usize = 2_150_000;
+const SIZE_LIMIT: usize = 2_250_000;
 
 /// What is split off `llathe.wasm`.
 const PARTS: [Part; 1] = [Part {

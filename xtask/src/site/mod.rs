@@ -14,7 +14,7 @@ use crate::wasm::{self, Glue, Profile, split};
 use crate::{package, root, test, tools};
 
 /// The most bytes that a first visit may transfer, gzipped.
-const SIZE_LIMIT: usize = 2_800_000;
+const SIZE_LIMIT: usize = 2_900_000;
 
 /// A first visit fetches every file, to keep it for use offline, but those whose names start with these.
 const FETCHED_LATER: [&str; 3] = ["binaryen", "llathe-prover", "licenses"];

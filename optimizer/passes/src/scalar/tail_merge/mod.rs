@@ -58,6 +58,9 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) {
     context.count("merged", merger.merged);
 }
 
+/// A target, and whether going there repeats a loop.
+type Edge = (Block, bool);
+
 struct Merger<'a> {
     /// The graph as it was.
     cfg: &'a Cfg,
@@ -76,7 +79,7 @@ impl Merger<'_> {
     }
 
     /// Blocks with the same targets are in the same loops, unless one enters a loop that the other repeats.
-    fn exit(&self, f: Function<'_>, block: Block) -> Option<(Op, [Option<(Block, bool)>; 2])> {
+    fn exit(&self, f: Function<'_>, block: Block) -> Option<(Op, [Option<Edge>; 2])> {
         let op = f.op(f.terminator(block));
         let repeats = |target: Block| {
             self.stand_ins[target].is_none()

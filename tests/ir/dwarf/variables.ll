@@ -52,7 +52,7 @@ static inline int twice(int half) {
   int whole = half * 2;
   total += half == 1000;
   probe();
-  return whole + half;
+  return whole + half + (half == total);
 }
 
 long long run(int n) {

@@ -37,7 +37,8 @@ pub(super) const PASSES: &[Builtin] = &[
         module(
             "specialize",
             "Puts in the constants that all calls pass, and copies a function for each of its callbacks",
-        ),
+        )
+        .keeps_cfg(),
         |_| Ok(plain(specialize::run).editing_in_place()),
     ),
     (module("deadargelim", "Removes the parameters and results that nothing needs").keeps_cfg(), |_| {

@@ -79,7 +79,7 @@ fn segments_constructors_and_comdats_are_listed() {
     let strings = SegmentFlags::STRINGS.bits();
     assert_eq!(
         segments,
-        [(".rodata..Ltext", 0, strings), (".bss.zeros", 4, 0), (".data.pointer", 2, 0), ("mine", 2, 4)]
+        [("mine", 2, 4), (".bss.zeros", 4, 0), (".data.pointer", 2, 0), (".rodata..Ltext", 0, strings)]
     );
     let symbols = symbols(&wasm);
     let constructors: Vec<_> = constructors
@@ -101,7 +101,7 @@ fn relocations_name_their_symbols() {
     let symbols = symbols(&wasm);
     let found: Vec<_> =
         entries.into_iter().flatten().map(|it| (it.ty as u8, symbols[it.index as usize].0, it.addend)).collect();
-    assert_eq!(found, [(5, "zeros", 4), (2, "group", 0)]);
+    assert_eq!(found, [(2, "group", 0), (5, "zeros", 4)]);
 }
 
 #[test]

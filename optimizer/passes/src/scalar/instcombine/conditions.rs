@@ -44,13 +44,16 @@ pub(super) fn invert_condition(r: &mut Rewriter, n: &Node) -> Option<Value> {
 /// The result depends only on what the first comparison depends on, so it is sound for the `select` forms too.
 pub(super) fn merge_comparisons(r: &mut Rewriter, n: &Node) -> Option<Value> {
     let (op, first, second) = n.as_logic()?;
-    let (first, second) = (r.node(first)?, r.node(second)?);
-    let left = first.predicate()?;
-    if let Some(right) = second.predicate_on(first.a, first.b).filter(|&right| share_an_order(left, right)) {
+    // A comparison with other users stays under its `not`.
+    let (negated, first, second) = (r.not_of(first), r.node(first)?, r.node(second)?);
+    let test = negated.map_or(Some(first), |test| r.node(test))?;
+    let left = test.predicate().map(|it| if negated.is_some() { it.inverse() } else { it })?;
+    if let Some(right) = second.predicate_on(test.a, test.b).filter(|&right| share_an_order(left, right)) {
         let bits = if op == And { outcomes(left) & outcomes(right) } else { outcomes(left) | outcomes(right) };
         let merged = predicate_with(bits, left.is_signed() || right.is_signed());
-        return Some(merged.map_or_else(Value::from, |predicate| r.icmp(predicate, first.a, first.b)));
+        return Some(merged.map_or_else(Value::from, |predicate| r.icmp(predicate, test.a, test.b)));
     }
+    require(negated.is_none())?;
     // A conjunction fails on the union of the values that fail its parts.
     let truth = op == Or;
     let range = |test: &Node| Condition::new(test.value(), truth).comparison(r.view())?.range(r.view());

@@ -30,27 +30,22 @@ impl Node {
     pub(crate) fn new(body: &Body, inst: Inst) -> Self {
         let (op, ty, flags) = (body.op(inst), body.result_type(inst), body.flags(inst));
         let [a, b, c] = first_three(body.operands(inst));
-        let mut node = Self { inst, op, intrinsic: None, ty, flags, a, b, c };
         // A callee is a constant too, so most instructions need neither step.
-        if a.is_const() {
-            node.normalize(body);
-        }
-        node
+        if a.is_const() { Self::normalized(body, inst) } else { Self { inst, op, intrinsic: None, ty, flags, a, b, c } }
     }
 
     /// Drops the callee of an intrinsic, and moves a constant to the right.
     #[inline(never)]
-    fn normalize(&mut self, body: &Body) {
-        self.intrinsic = body.intrinsic(self.inst);
-        if self.intrinsic.is_some() {
-            [self.a, self.b, self.c] = first_three(&body.operands(self.inst)[1..]);
-        }
-        if self.a.is_const()
-            && !self.b.is_const()
-            && let Some(swapped) = with_operands_swapped(self.op, self.intrinsic)
+    fn normalized(body: &Body, inst: Inst) -> Self {
+        let (mut op, intrinsic) = (body.op(inst), body.intrinsic(inst));
+        let [mut a, mut b, c] = first_three(&body.operands(inst)[usize::from(intrinsic.is_some())..]);
+        if a.is_const()
+            && !b.is_const()
+            && let Some(swapped) = with_operands_swapped(op, intrinsic)
         {
-            (self.op, self.a, self.b) = (swapped, self.b, self.a);
+            (op, a, b) = (swapped, b, a);
         }
+        Self { inst, op, intrinsic, ty: body.result_type(inst), flags: body.flags(inst), a, b, c }
     }
 
     pub(crate) fn value(&self) -> Value {

@@ -10,6 +10,7 @@ use llathe_driver::{CheckOptions, ProgramOptions};
 use super::PipelineArguments;
 use crate::System;
 
+/// Compile IR and run it, interpret it, or run a WebAssembly module
 #[derive(Args)]
 pub(crate) struct RunArguments {
     /// The IR to read, as text or bitcode; `-` is standard input. Several files are linked into one. Or else one linked
@@ -52,6 +53,7 @@ fn variable(text: &str) -> Result<(String, Option<String>), &'static str> {
     if name.is_empty() { Err("the variable has no name") } else { Ok((name.into(), value)) }
 }
 
+/// Prove or test that passes keep each function's meaning
 #[derive(Args)]
 pub(crate) struct CheckArguments {
     /// The IR to read, as text or bitcode; `-` is standard input

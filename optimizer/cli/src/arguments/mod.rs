@@ -23,6 +23,8 @@ pub(crate) use reports::{RemarkArguments, RemarkFormat};
 /// Optimizes LLVM IR and compiles it to WebAssembly
 #[derive(Parser)]
 #[command(name = "llathe", bin_name = "llathe", version, propagate_version = true, args_override_self = true)]
+// Describing the options of all commands takes a twentieth of a small compile.
+#[command(defer = true)]
 #[command(after_help = "\
 Every option can be written with one dash, as LLVM's are, or with two.
 Exit codes: 0 for success, 1 for bad input, 2 for a wrong command line.")]
@@ -102,6 +104,7 @@ pub(crate) struct ToolArguments {
     _words: Vec<OsString>,
 }
 
+/// Optimize IR and print it, in place of LLVM's `opt`
 #[derive(Args)]
 pub(crate) struct OptArguments {
     /// The IR to read, as text or bitcode; `-` is standard input
@@ -139,6 +142,7 @@ impl OptArguments {
     }
 }
 
+/// Optimize IR and compile it to a WebAssembly module or object
 #[derive(Args)]
 pub(crate) struct CompileArguments {
     /// The IR to read, as text or bitcode; `-` is standard input. Several files are linked into one
@@ -190,7 +194,9 @@ impl CompileArguments {
 
 /// The commands and their options, to generate manual pages and completions from.
 pub fn command() -> clap::Command {
-    Command::command()
+    let mut parser = Command::command();
+    parser.build();
+    parser
 }
 
 /// The flag for the option whose field has this name.
@@ -246,6 +252,15 @@ mod tests {
     #[test]
     fn the_arguments_are_consistent() {
         Command::command().debug_assert();
+    }
+
+    /// The arguments of a command bring their description with them, when they are added at last.
+    #[test]
+    fn each_command_keeps_its_description() {
+        let built = command();
+        for listed in Command::command().get_subcommands() {
+            assert_eq!(built.find_subcommand(listed.get_name()).unwrap().get_about(), listed.get_about());
+        }
     }
 
     #[test]

@@ -12,6 +12,8 @@ pub(super) fn end_options(words: &mut Vec<OsString>, parser: &clap::Command, sys
     let Some(run) = parser.find_subcommand("run").filter(|_| words.get(1).is_some_and(|it| it == "run")) else {
         return false;
     };
+    let mut run = run.clone();
+    run.build();
     let mut index = 2;
     while let Some(word) = words.get(index).filter(|&word| word != "--") {
         if word == "-" || !word.as_encoded_bytes().starts_with(b"-") {
@@ -21,7 +23,7 @@ pub(super) fn end_options(words: &mut Vec<OsString>, parser: &clap::Command, sys
             }
             return is_wasm;
         }
-        index += 1 + usize::from(takes_next_word(run, word));
+        index += 1 + usize::from(takes_next_word(&run, word));
     }
     false
 }

@@ -16,13 +16,15 @@ struct Entry {
 }
 
 pub(crate) struct Interner<T> {
+    /// The first items, which are quicker to reach than those that threads have added since.
+    settled: Vec<T>,
     items: boxcar::Vec<T>,
     shards: [Mutex<HashTable<Entry>>; SHARDS],
 }
 
 impl<T> Default for Interner<T> {
     fn default() -> Self {
-        Self { items: boxcar::Vec::new(), shards: Default::default() }
+        Self { settled: Vec::new(), items: boxcar::Vec::new(), shards: Default::default() }
     }
 }
 
@@ -30,7 +32,7 @@ impl<T> Default for Interner<T> {
 impl<T: Clone> Clone for Interner<T> {
     fn clone(&self) -> Self {
         let shards = self.shards.each_ref().map(|shard| shard.lock().expect("interning does not panic").clone().into());
-        Self { items: self.items.clone(), shards }
+        Self { settled: self.settled.clone(), items: self.items.clone(), shards }
     }
 }
 
@@ -41,16 +43,27 @@ fn spread(hash: u32) -> u64 {
 impl<T> Interner<T> {
     #[inline]
     pub(crate) fn get(&self, index: u32) -> &T {
-        &self.items[index as usize]
+        self.settled.get(index as usize).unwrap_or_else(|| self.recent(index))
+    }
+
+    #[inline(never)]
+    fn recent(&self, index: u32) -> &T {
+        &self.items[index as usize - self.settled.len()]
+    }
+
+    pub(crate) fn settle(&mut self) {
+        if !self.items.is_empty() {
+            self.settled.extend(std::mem::take(&mut self.items));
+        }
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.items.count()
+        self.settled.len() + self.items.count()
     }
 
     /// Adds an item that is equal to no other.
     pub(crate) fn push(&self, item: T) -> u32 {
-        self.items.push(item) as u32
+        (self.settled.len() + self.items.push(item)) as u32
     }
 
     /// Finds the item that `key` stands for, or makes it. `make` must not use this table.
@@ -74,13 +87,13 @@ impl<T> Interner<T> {
     }
 
     pub(crate) fn get_mut(&mut self, index: u32) -> &mut T {
-        self.items.get_mut(index as usize).expect("the index is in use")
+        self.settle();
+        &mut self.settled[index as usize]
     }
 
-    pub(crate) fn for_each_mut(&mut self, mut visit: impl FnMut(&mut T)) {
-        for index in 0..self.items.count() {
-            self.items.get_mut(index).map(&mut visit);
-        }
+    pub(crate) fn for_each_mut(&mut self, visit: impl FnMut(&mut T)) {
+        self.settle();
+        self.settled.iter_mut().for_each(visit);
     }
 }
 

@@ -52,6 +52,19 @@ pub struct Context {
     pub has_asynchronous_exceptions: bool,
 }
 
+impl Context {
+    /// Makes the names, types, constants and attributes so far quicker to read. It changes nothing else.
+    pub fn settle(&mut self) {
+        self.symbols.settle();
+        self.types.settle();
+        self.constants.settle();
+        self.attr_sets.settle();
+        self.attr_lists.settle();
+        self.attachments.settle();
+        self.call_infos.settle();
+    }
+}
+
 impl Default for Context {
     fn default() -> Self {
         let cx = Self {

@@ -15,6 +15,8 @@ const MOST_THREADS: usize = 256;
 
 /// About half a millisecond. Waking a helper and putting it to sleep again takes a tenth of that.
 const LEAST_WORK: usize = 4000;
+/// Starting one takes ten times as long as waking it.
+const LEAST_FIRST_WORK: usize = 10 * LEAST_WORK;
 
 /// The calling thread and a pool of helpers, which starts when there is first work to share.
 pub struct Threads {
@@ -38,7 +40,7 @@ impl Threads {
 
 impl Executor for Threads {
     fn least_work(&self) -> usize {
-        LEAST_WORK
+        if self.pool.get().is_some() { LEAST_WORK } else { LEAST_FIRST_WORK }
     }
 
     fn run(&self, count: usize, job: &(dyn Fn(usize) + Sync)) {

@@ -45,7 +45,7 @@ pub(super) const PASSES: &[Builtin] = &[
     (
         function(
             "loop-unroll",
-            "Unrolls loops fully (up to `full-unroll-max=N` iterations), `partial`ly, and with a `runtime` remainder",
+            "Unrolls loops fully (up to `full-unroll-max=N` iterations), `partial`ly, and with a `runtime` remainder; `tidy`",
         ),
         make_unroll,
     ),
@@ -111,6 +111,7 @@ fn make_unroll(parameters: &mut Parameters<'_>) -> Result<Pass, PipelineError> {
         runtime: parameters.flag("runtime").unwrap_or(true),
         only_when_forced: parameters.flag("forced-only") == Some(true)
             || parameters.tuning.loop_unrolling == Some(false),
+        tidies: parameters.flag("tidy").unwrap_or(false),
     };
     Ok(function_pass(move |ed, context| unroll::run(ed, context, options)))
 }

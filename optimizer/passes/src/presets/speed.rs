@@ -1,7 +1,9 @@
 //! The default pipelines of `-O0` to `-O3`.
+//!
+//! `-O2` leaves to `-O3` the steps that each take 1 to 4% of a compile and gain under half a percent in the program.
 
 use super::{Row, adaptor, inlining, is_on, only_if, pass};
-use crate::OptLevel::{O0, O1, O3};
+use crate::OptLevel::{O0, O1, O2, O3};
 use crate::Tuning;
 
 pub(super) const DEFAULT: &[Row] = &[
@@ -12,8 +14,8 @@ pub(super) const DEFAULT: &[Row] = &[
     adaptor("function", TIDY),
     pass("globaldce"),
     // These two find little beyond `specialize`, for a tenth of a compile.
-    pass("globalopt").when(|it| it.level == O3),
-    pass("ipsccp").with(|_| "no-ranges".into()).when(|it| it.level == O3),
+    pass("globalopt").when(is_o3),
+    pass("ipsccp").with(|_| "no-ranges".into()).when(is_o3),
     pass("specialize").when(is_above_o1),
     pass("function-attrs").when(is_above_o1),
     adaptor("cgscc", INLINE),
@@ -24,7 +26,8 @@ pub(super) const DEFAULT: &[Row] = &[
 ];
 
 /// Makes the front end's output small before the inliner measures it and counts its calls.
-pub(super) const TIDY: &[Row] = &[pass("lower-expect"), pass("sroa"), pass("instcombine"), pass("simplifycfg")];
+pub(super) const TIDY: &[Row] =
+    &[pass("lower-expect"), pass("sroa"), pass("instcombine").when(|it| it.level != O2), pass("simplifycfg")];
 
 pub(super) const INLINE: &[Row] = &[
     pass("inline").with(|it| format!("{};postpone", inlining(it))),
@@ -44,11 +47,11 @@ pub(super) const SIMPLIFY: &[Row] = &[
     pass("simplifycfg"),
     pass("dce").when(|it| it.level == O1),
     pass("gvn").when(is_above_o1),
-    pass("sccp").with(|_| "no-ranges".into()).when(is_above_o1),
+    pass("sccp").with(|_| "no-ranges".into()).when(is_o3),
     pass("memcpyopt").when(is_above_o1),
     pass("sroa").when(is_above_o1),
-    pass("instcombine").when(is_above_o1),
-    pass("jump-threading").when(is_above_o1),
+    pass("instcombine").when(is_o3),
+    pass("jump-threading").when(is_o3),
     pass("simplifycfg").when(is_above_o1),
 ];
 
@@ -63,16 +66,21 @@ pub(super) const OPTIMIZE: &[Row] = &[
     pass("loop-unroll-and-jam").with(|_| "forced-only".into()),
     // This only replaces short loops, as engines unroll the others.
     pass("loop-unroll").with(|it| {
-        let size = if it.level == O3 { "O3" } else { "O2" };
+        let size = match it.level {
+            O3 => "O3",
+            O2 => "O2;tidy",
+            _ => "O2",
+        };
         format!("{size};no-partial;no-runtime{}", only_if(!is_on(it.loop_unrolling, it), ";forced-only"))
     }),
     pass("sroa"),
-    pass("gvn"),
+    // At -O2 it has run once, and again only where a loop was unrolled.
+    pass("gvn").when(|it| it.level != O2),
     pass("dse"),
     // An unrolled inner loop leaves code that is invariant in the outer one. Looking again costs 2% of a compile.
-    pass("licm").when(|it| it.level == O3),
+    pass("licm").when(is_o3),
     pass("instcombine"),
-    pass("simplifycfg"),
+    pass("simplifycfg").when(|it| it.level != O2),
     pass("loop-vectorize").with(|it| match is_on(it.loop_vectorization, it) {
         true => only_if(it.level != O3, "sparing"),
         false => "vectorize-forced-only".into(),
@@ -84,6 +92,10 @@ pub(super) const OPTIMIZE: &[Row] = &[
     pass("simplifycfg").with(|_| "switch-to-lookup".into()),
     pass("tail-merge").when(is_above_o1),
 ];
+
+fn is_o3(tuning: &Tuning) -> bool {
+    tuning.level == O3
+}
 
 fn is_above_o1(tuning: &Tuning) -> bool {
     tuning.level != O1

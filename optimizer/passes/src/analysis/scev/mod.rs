@@ -69,6 +69,8 @@ struct View {
 pub(crate) struct ScalarEvolution<'a> {
     pub target: SimplifiedLoop<'a>,
     pub atoms: Atoms,
+    /// Whether an exit count may be left unknown if it is no constant, which spares the search for guards.
+    pub wants_constant_counts: bool,
     known: FxHashMap<(Value, View), Option<AddRec>>,
     /// What the branches on the way to the loop have tested.
     guards: Option<Vec<Guard>>,
@@ -78,7 +80,8 @@ pub(crate) struct ScalarEvolution<'a> {
 
 impl<'a> ScalarEvolution<'a> {
     pub(crate) fn new(target: SimplifiedLoop<'a>) -> Self {
-        Self { target, atoms: Atoms::default(), known: FxHashMap::default(), guards: None, expanded: Vec::new() }
+        let (atoms, known, expanded) = Default::default();
+        Self { target, atoms, wants_constant_counts: false, known, guards: None, expanded }
     }
 
     /// How a value moves, if it does so by a fixed step. That of an invariant value is zero.

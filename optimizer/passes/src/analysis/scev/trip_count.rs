@@ -71,6 +71,9 @@ impl ScalarEvolution<'_> {
         let moving = self.as_number(f, iv)?;
         let limit = self.as_number(f, limit).filter(|limit| limit.step.is_zero())?.start;
         let step = moving.step.as_constant().filter(|&step| step != 0 && step != step.wrapping_neg())?;
+        if self.wants_constant_counts {
+            limit.minus(&moving.start).as_constant()?;
+        }
         let (start, stride, sign, signed) = (moving.start, step.unsigned_abs(), step.signum(), stays.is_signed());
         if stays == IntPredicate::Ne {
             let distance = limit.minus(&start).scaled(sign);
@@ -91,7 +94,8 @@ impl ScalarEvolution<'_> {
             return None;
         }
         // How far the limit is from the end of the numbers, less what `<=` goes beyond it.
-        let (least, most) = self.range(f, &limit).bounds(signed);
+        let may_pass = stride > 1 || stays.holds_when_equal();
+        let (least, most) = if may_pass { self.range(f, &limit) } else { Range::full(limit.width) }.bounds(signed);
         let room = if is_rising { low_mask(limit.width) - most } else { least };
         let is_safe = room + 1 >= u128::from(stride) + u128::from(stays.holds_when_equal());
         if !is_safe && !self.never_wraps(f, iv, signed) {

@@ -12,6 +12,7 @@ use super::loop_simplify::redirect;
 use super::skeleton::LoopSkeleton;
 use crate::analysis::scev::{Expr, ScalarEvolution};
 use crate::analysis::simplified_loop::SimplifiedLoop;
+use crate::scalar::{gvn, simplifycfg};
 use crate::{PassContext, RemarkKind};
 
 /// The size that a hint may make a loop grow to.
@@ -31,11 +32,13 @@ pub(crate) struct Options {
     pub partial: bool,
     pub runtime: bool,
     pub only_when_forced: bool,
+    /// Whether `simplifycfg` and `gvn` then run on a function in which a loop was unrolled.
+    pub tidies: bool,
 }
 
 pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>, options: Options) {
     // A function grows by no more than it has, with some room for a small one.
-    let limit = 2 * ed.inst_count() + FORCED_SIZE;
+    let (limit, mut has_copies) = (2 * ed.inst_count() + FORCED_SIZE, false);
     super::each_loop(ed, context, &mut |ed, context, target| {
         let (f, scev) = (ed.view(), &mut ScalarEvolution::new(target));
         let (hints, place) = (Hints::of(f, target.latch), f.terminator(target.latch));
@@ -49,6 +52,7 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>, options: O
         }
         let room = if is_forced { FORCED_SIZE } else { options.full_size };
         let Some(size) = size_of_copy(f, target.blocks(), room) else { return };
+        scev.wants_constant_counts = !is_forced && !options.runtime;
         let count = scev.exit_count(f, target.latch).filter(|found| found.is_exact).map(|found| found.count);
         let trip_count = count.as_ref().and_then(Expr::as_unsigned).map(|count| count.saturating_add(1));
         let fits = |&trip_count: &u64| {
@@ -72,7 +76,10 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>, options: O
                     "the loop is too large to unroll, or its trip count is not known".to_owned()
                 });
             }
-        } else if let Some(trip_count) = full {
+            return;
+        }
+        has_copies = true;
+        if let Some(trip_count) = full {
             context.remark(RemarkKind::Passed, "FullyUnrolled", ed.view(), place, || {
                 format!("replaced the loop by {trip_count} copies of its body")
             });
@@ -86,6 +93,10 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>, options: O
             unroll_partly(ed, scev, count, factor);
         }
     });
+    if has_copies && options.tidies {
+        simplifycfg::run(ed, context, simplifycfg::Options::default());
+        gvn::run(ed, context, gvn::Options { follows_memory: true, moves_loads: true });
+    }
 }
 
 /// Interleaves a loop that stays scalar: does `factor` iterations between two tests, unless it is too large for that.

@@ -128,6 +128,7 @@ impl<'a> Run<'a> {
     }
 
     fn group(&mut self, module: &mut Module, group: &[Scheduled]) -> Result<(), RunError> {
+        module.cx.settle();
         let initialized = self.initialize(module, group)?;
         if self.log.completed_by.is_none() {
             let first = &group[0];
@@ -191,6 +192,7 @@ impl<'a> Run<'a> {
         steps: &[(&Step, &(dyn BodyPass + Sync))],
         graph: Option<&CallGraph>,
     ) -> Result<(), RunError> {
+        module.cx.settle();
         let mut jobs: Vec<Job> = functions.iter().map(|&id| self.take_job(module, id)).collect();
         let (shared, readable, states) = (self.shared, &*module, &self.states);
         let precedes_deletion = self.precedes_deletion;

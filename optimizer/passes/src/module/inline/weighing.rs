@@ -24,6 +24,8 @@ const PLAIN: (i32, i32) = (50, 1000);
 const LOOPING: (i32, i32) = (120, 4000);
 /// The bonus for a callee that calls nothing.
 const LEAF: i32 = 70;
+/// A callee of no more instructions is often free, which needs no heat.
+const TINY: usize = 16;
 
 pub(super) struct Scales<'a> {
     graph: &'a CallGraph,
@@ -48,14 +50,22 @@ impl<'a> Scales<'a> {
     ) -> Result<Plan, Refusal> {
         let limit = if caller.inst_count() > HUGE { SMALL.min(limit) } else { limit };
         let calls = self.graph.call_count(callee.id).clamp(1, 1 << 20) as i32;
-        let mut plan = cost::plan(caller, call, callee, 2 * limit)?;
+        let mut heat =
+            || self.heat.get_or_insert_with(|| heat::of_blocks(caller, &context.analysis::<Cfg>(caller)))[origin];
+        // The walk of a large callee stops at the most that this place could allow.
+        let most = match (callee.inst_count() > TINY).then(&mut heat) {
+            Some(Heat::Cold) => FREE,
+            Some(Heat::Unlikely) => SMALL.min(limit),
+            Some(Heat::Plain) => limit,
+            Some(Heat::Looping) | None => 2 * limit,
+        };
+        let mut plan = cost::plan(caller, call, callee, most)?;
         if plan.cost <= FREE {
             return Ok(plan);
         }
-        let heat = self.heat.get_or_insert_with(|| heat::of_blocks(caller, &context.analysis::<Cfg>(caller)));
         let worth =
             |(each, all): (i32, i32)| each.max(all / calls) + 2 * plan.savings + if plan.calls { 0 } else { LEAF };
-        plan.threshold = match heat[origin] {
+        plan.threshold = match heat() {
             Heat::Cold => FREE,
             Heat::Unlikely => SMALL.min(limit),
             // A callee that loops takes long enough to hide its call.

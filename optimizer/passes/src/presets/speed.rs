@@ -64,7 +64,7 @@ pub(super) const OPTIMIZE: &[Row] = &[
     pass("loop-idiom"),
     pass("loop-deletion"),
     pass("loop-unroll-and-jam").with(|_| "forced-only".into()),
-    // This only replaces short loops, as engines unroll the others.
+    // This only replaces short loops. `loop-vectorize` interleaves the few others that gain.
     pass("loop-unroll").with(|it| {
         let size = match it.level {
             O3 => "O3",

@@ -17,7 +17,7 @@ use crate::{PassContext, RemarkKind};
 
 /// The size that a hint may make a loop grow to.
 const FORCED_SIZE: usize = 8000;
-/// The size that a loop is partly unrolled to. Engines unroll too, so only very small loops gain.
+/// The size that a loop is partly unrolled to. Only very small loops gain.
 const PARTIAL_SIZE: usize = 32;
 const MAX_FACTOR: usize = 4;
 /// The induction variable's step, test and branch, which a copy does without.

@@ -17,13 +17,15 @@ mod plan;
 mod widths;
 
 use llathe_ir::graph::DomTree;
-use llathe_ir::{Editor, Function, Inst};
+use llathe_ir::{AttrKind, Editor, Function, Inst};
 
 use super::costs;
 use crate::analysis::scev::ScalarEvolution;
 use crate::analysis::{Loop, LoopForest};
 use crate::loops::hints::{self, Done, Hints};
 use crate::loops::lcssa::form_lcssa;
+use crate::loops::memory::plain_access;
+use crate::pattern::require;
 use crate::{PassContext, RemarkKind};
 use estimate::OVERHEAD;
 use frequency::Frequency;
@@ -31,6 +33,9 @@ use plan::Plan;
 
 /// A vector loop of up to this cost is interleaved.
 const MAX_INTERLEAVED_COST: u32 = 16;
+/// A scalar loop of up to this many instructions may be, so many times.
+const MAX_SCALAR_SIZE: usize = 14;
+const SCALAR_COPIES: u64 = 4;
 const MAX_LANES: u64 = 64;
 /// The most iterations that are counted on, and the instructions that join a vector loop to the old one.
 const LONGEST_TRIPS: u64 = 512;
@@ -83,7 +88,7 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>, options: O
         match decided {
             Err(refusal) => {
                 explain(ed.view(), context, place, refusal);
-                if let Some(copies) = asked
+                if let Some(copies) = asked.or_else(|| scalar_copies(ed.view(), scev, register, options))
                     && crate::loops::unroll::interleave(ed, scev, copies)
                 {
                     let said = || format!("interleaved the loop {copies} times");
@@ -106,6 +111,30 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>, options: O
 /// How many times a hint asks for the loop to be interleaved, if it does.
 fn asked_copies(hints: Hints<'_>) -> Option<u64> {
     hints.number("interleave.count").filter(|&count| count > 1).map(|count| count.min(MAX_LANES))
+}
+
+/// How many times to interleave a loop that stays scalar, if its step and test are much of a program's time.
+fn scalar_copies(
+    f: Function<'_>,
+    scev: &mut ScalarEvolution<'_>,
+    register: Option<u32>,
+    options: Options,
+) -> Option<u64> {
+    let (target, hints) = (scev.target, Hints::of(f, scev.target.latch));
+    let is_for_size = f.has_attr(AttrKind::OptSize) || f.has_attr(AttrKind::MinSize);
+    let is_barred = hints.is_set("unroll.disable") || hints.number("interleave.count").is_some();
+    let size = f.block_insts(target.header).take(MAX_SCALAR_SIZE + 1).count();
+    require(
+        options.interleaves && !is_for_size && !is_barred && target.latch == target.header && size <= MAX_SCALAR_SIZE,
+    )?;
+    screen(f, (*target, target.tree), register, options).ok()?;
+    // Each copy of an access with a variable stride would need a pointer of its own.
+    let pointers = target.insts(f).filter_map(|inst| plain_access(f, inst)).map(|access| access.pointer);
+    require(pointers.filter_map(|pointer| scev.of(f, pointer)).all(|moving| moving.step.as_constant().is_some()))?;
+    let (count, frequency) = (scev.backedge_taken_count(f)?, Frequency::of(f, *target, size as u32, target.tree));
+    let saved =
+        (scev.at_most(f, &count) / 2).min(frequency.trips) * u64::from(OVERHEAD) * (SCALAR_COPIES - 1) / SCALAR_COPIES;
+    frequency.is_worth(saved, size as u32 * SCALAR_COPIES as u32 + SKELETON).then_some(SCALAR_COPIES)
 }
 
 fn explain(f: Function<'_>, context: &mut PassContext<'_>, place: Inst, (name, why): Refusal) {
@@ -165,7 +194,7 @@ fn decide(
         return Err(("FewIterations", "it does not run often enough to fill a vector"));
     }
     let (scalar, vector) = (plan.scalar_cost(f, scev.target), plan.vector_cost(f, scev.target, (lanes, register)));
-    // What is done once has to be earned back. Engines unroll the old loop, so its own overhead is no gain.
+    // What is done once has to be earned back. The old loop could be interleaved, so its own overhead is no gain.
     let (setup, gain) = (plan.setup_cost(), u64::from((scalar * lanes).saturating_sub(vector)));
     // An early exit comes half way, and the old loop repeats the last vector iteration.
     let rounds = |trips: u64| match trips / u64::from(lanes) {

@@ -11,6 +11,7 @@ use super::lcssa::form_lcssa;
 use super::loop_simplify::{merge_edges, split_edge_to};
 use crate::analysis::simplified_loop::{ExitTest, SimplifiedLoop};
 use crate::utils::branches::target_for;
+use crate::utils::speculate::hoist;
 use crate::{PassContext, RemarkKind};
 
 /// The size up to which a header is copied.
@@ -48,7 +49,16 @@ fn rotate(ed: &mut Editor<'_>, target: SimplifiedLoop<'_>, test: ExitTest) {
     let SimplifiedLoop { header, preheader, latch, .. } = target;
     let is_own = ed.has_one_use(test.inside) && !ed.has_phis(test.inside);
     let top = if is_own { test.inside } else { split_edge_to(ed, header, test.inside) };
-    let insts: SmallVec<[Inst; 16]> = ed.block_insts(header).collect();
+    // A copy of what is invariant would need a phi, which hides that it is.
+    let mut insts: SmallVec<[Inst; 16]> = ed.block_insts(header).collect();
+    insts.retain(|&mut inst| {
+        let is_invariant = |&operand: &Value| target.is_invariant(ed.view(), operand);
+        let leaves = ed.effects(inst).is_empty() && ed.operands(inst).iter().all(is_invariant);
+        if leaves {
+            hoist(ed, ed.terminator(preheader), inst);
+        }
+        !leaves
+    });
     let keeps_scopes = !declares_scopes(ed.view(), &[header]);
 
     let mut first = ClonedBlocks::default();

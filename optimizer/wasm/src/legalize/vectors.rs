@@ -83,12 +83,21 @@ impl Lowering<'_, '_> {
             return index.map_or_else(|| self.cx.poison(element), |index| self.lane(vector, index as u32));
         }
         let index = self.with_width(index, 32, false);
-        if let Some((_, address)) = self.spill(vector, index) {
+        if let Some(bits) = self.mask_word(vector) {
+            return self.with_width(self.emit(Op::Binary(BinOp::LShr), Type::I32, &[bits, index]), 1, false);
+        } else if let Some((_, address)) = self.spill(vector, index) {
             return self.load(element, address, Align::ONE);
         }
         let pick =
             |rest, at: u32| self.select(self.test(IntPredicate::Eq, index, at.into()), self.lane(vector, at), rest);
         (1..len).fold(self.lane(vector, 0), pick)
+    }
+
+    /// The lanes of a mask as the bits of an `i32`, if they fit.
+    fn mask_word(&self, vector: Value) -> Option<Value> {
+        let ty = self.type_of(vector);
+        let fits = matches!(self.shape(ty), Shape::Mask(_)) && self.len(ty) <= 32;
+        fits.then(|| self.with_width(self.mask_to_int(vector), 32, false))
     }
 
     pub fn insert_element(&self, vector: Value, value: Value, index: Value) -> Value {
@@ -109,7 +118,12 @@ impl Lowering<'_, '_> {
             return if is_first { self.splat(ty, value) } else { self.replace_lane(vector, value, index as u32) };
         }
         let index = self.with_width(index, 32, false);
-        if let Some((slot, address)) = self.spill(vector, index) {
+        if let Some(bits) = self.mask_word(vector) {
+            let word = |op, a, b| self.emit(Op::Binary(op), Type::I32, &[a, b]);
+            let placed = |bit| word(BinOp::Shl, self.with_width(bit, 32, false), index);
+            let others = self.and(bits, self.binary_with(BinOp::Xor, placed(Value::TRUE), -1));
+            return self.lower_bitcast(self.with_width(word(BinOp::Or, others, placed(value)), len, false), ty);
+        } else if let Some((slot, address)) = self.spill(vector, index) {
             self.store(value, address, Align::ONE);
             return self.load(ty, slot, Align::covering(16));
         }

@@ -35,7 +35,8 @@ fn damaged_bitcode_is_refused_or_valid() {
             match bitcode::parse(&bytes, &options, &Serial) {
                 Ok(module) if verify::module(&module, &Serial).is_ok() => {
                     assert!(symbols.is_ok());
-                    module.to_string().parse::<llathe::Module>().map(drop).unwrap();
+                    let text = module.to_string();
+                    text.parse::<llathe::Module>().map(drop).unwrap_or_else(|error| panic!("{error:?}\n{text}"));
                 }
                 Ok(_) => {}
                 Err(error) => assert!(error.pos.offset().is_some(), "{error}"),

@@ -21,6 +21,11 @@ impl<'a, B: Deref<Target = Body>> FunctionRef<'a, B> {
         self.cx.function_has_attr(self.id, kind)
     }
 
+    /// Whether the function is marked `optsize` or `minsize`.
+    pub fn is_for_size(&self) -> bool {
+        self.has_attr(AttrKind::OptSize) || self.has_attr(AttrKind::MinSize)
+    }
+
     /// The attributes of parameter `index`.
     #[inline]
     pub fn param_attrs(&self, index: u32) -> AttrSet {

@@ -117,9 +117,7 @@ fn copy_for_callbacks(
     let f = module.function(id).expect("it has a body");
     let size = f.inst_count();
     let hands_on = || f.insts().filter_map(|inst| f.call(inst)?.function()).any(|to| module.function(to).is_some());
-    if [AttrKind::OptSize, AttrKind::MinSize, AttrKind::Cold].iter().any(|&kind| f.has_attr(kind))
-        || !SIZES.contains(&size) && !hands_on()
-    {
+    if f.is_for_size() || f.has_attr(AttrKind::Cold) || !SIZES.contains(&size) && !hands_on() {
         return false;
     }
     let mut groups: Vec<(Binding, Vec<Site>)> = Vec::new();

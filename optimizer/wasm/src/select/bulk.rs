@@ -23,17 +23,13 @@ fn piece_type(bytes: u32) -> ValType {
     }
 }
 
-fn is_for_size(f: Function<'_>) -> bool {
-    f.has_attr(AttrKind::OptSize) || f.has_attr(AttrKind::MinSize)
-}
-
 /// Whether the functions that are marked for size make so many copies of unknown length that the helper costs them
 /// little: a call of it is shorter than the instruction with its guard.
 pub(crate) fn copies_often(module: &Module) -> bool {
     const ENOUGH: usize = 10;
     let is_unknown = |call: &Call| call.intrinsic().is_some_and(Intrinsic::is_transfer) && !call.args[2].is_const();
     let count = |f: Function<'_>| f.insts().filter_map(|inst| f.call(inst)).filter(is_unknown).count();
-    module.definitions().filter(|&f| is_for_size(f)).map(count).sum::<usize>() >= ENOUGH
+    module.definitions().filter(|&f| f.is_for_size()).map(count).sum::<usize>() >= ENOUGH
 }
 
 impl Selector<'_> {
@@ -73,7 +69,7 @@ impl Selector<'_> {
     /// Whether a copy of unknown length goes through the helper, which is quicker for a short one but adds to a module.
     fn copies_by_helper(&self) -> bool {
         !self.f.has_attr(AttrKind::OptNone)
-            && (self.module.copies_often || !is_for_size(self.f))
+            && (self.module.copies_often || !self.f.is_for_size())
             && self.cx.global_name(self.f.id) != Libcall::ShortCopy.name()
     }
 
@@ -87,7 +83,7 @@ impl Selector<'_> {
     fn pieces(&self, length: u64, volatile: bool) -> Option<SmallVec<[(u32, u32); MOST_PIECES]>> {
         let length = u32::try_from(length).ok()?;
         let widest = if self.module.features.simd128() { 16 } else { 8 };
-        let for_size = is_for_size(self.f);
+        let for_size = self.f.is_for_size();
         let mut pieces = SmallVec::new();
         let mut done = 0;
         while done < length {

@@ -1,6 +1,6 @@
 //! Constants as instructions.
 
-use llathe_ir::{AttrKind, Const, Global, Type, Value};
+use llathe_ir::{Const, Global, Type, Value};
 
 use super::{Extension, Operation, Selected, Selector, UpperBits, integer_type, width};
 use crate::ValType;
@@ -102,7 +102,7 @@ impl Selector<'_> {
             Some(Const::Aggregate(_) | Const::Splat(_)) if ty.is_vector() => {
                 let bytes = crate::legalize::vector_bits(self.cx, value).to_le_bytes();
                 // The program's own constants stay constants, as `wasm_i8x16_const_splat` promises.
-                let is_small = self.f.has_attr(AttrKind::OptSize) || self.f.has_attr(AttrKind::MinSize);
+                let is_small = self.f.is_for_size();
                 Selected::plain(if is_small || bytes == [0; 16] {
                     self.vector(bytes)
                 } else {

@@ -46,7 +46,9 @@ pub(super) fn fold(cx: &Context, lowered: &mut Lowered, output: Output) {
             (_, Some(segment)) if is_unnamed && global.as_variable().is_some_and(|it| it.is_constant) => !segment.size,
             _ => continue,
         };
-        if global.section.is_none() && !symbol.per_thread && !is_private_to_comdat(symbol) {
+        // A linker may send the references to such a name elsewhere, as for `--wrap`.
+        let is_linked_by_name = output == Output::Object && global.is_exact() && !global.linkage.is_local();
+        if global.section.is_none() && !is_linked_by_name && !symbol.per_thread && !is_private_to_comdat(symbol) {
             classes.is_unnamed[id.as_u32() as usize] = is_unnamed && !symbol.retained;
             // The first of a class is kept.
             sized.push((size, output != Output::Module && !global.is_exact(), id.as_u32()));

@@ -38,7 +38,7 @@ impl Code {
             let attrs = f.cx.function_attrs(f.cx.global_attrs(f.id));
             f.has_attr(AttrKind::Naked) || f.cx.string_attr(attrs, f.cx.symbol("nooutline")).is_some()
         };
-        let is_kept = (is_smallest || f.has_attr(AttrKind::OptSize)) && !is_refused() && ops.iter().all(is_plain);
+        let is_kept = f.is_for_size() && !is_refused() && ops.iter().all(is_plain);
         is_kept.then(|| Box::new(Self { locals, ops, vectors: vectors.into(), is_smallest, is_cold }))
     }
 

@@ -1,15 +1,16 @@
-//! Merges functions that differ only in a few constants and callees.
+//! Merges functions that differ only in a few constants.
 //!
-//! One new function takes those as further parameters, and each of the old ones just calls it.
+//! One new function takes those as further parameters, and each of the old ones just calls it. Callees do not
+//! vary, as that would take the addresses of functions, for which a loader may have none.
 
 use rustc_hash::FxHashMap;
 
 use super::{Unit, parameter_for};
-use crate::code::{Arity, FUNCTION_TABLE, Op};
+use crate::ValType;
+use crate::code::Op;
 use crate::flow::MOST_LOCALS;
 use crate::module::MOST_PARAMETERS;
 use crate::output::Lowered;
-use crate::{Signature, ValType};
 
 const MOST_DIFFERENCES: usize = 6;
 /// The bytes of a function without instructions: its type, its size, its locals and its `end`.
@@ -19,10 +20,9 @@ const LEAST_SAVING: u32 = 16;
 
 /// An instruction, as far as it has to be the same.
 #[derive(PartialEq, Eq, Hash)]
-enum Part<'a> {
+enum Part {
     Same(Op),
     Constant(ValType),
-    Call(&'a Signature),
 }
 
 pub(super) fn merge(lowered: &mut Lowered, units: &mut Vec<Unit>) {
@@ -34,7 +34,6 @@ pub(super) fn merge(lowered: &mut Lowered, units: &mut Vec<Unit>) {
         let nexts = unit.code.instructions().skip(1).map(Some).chain([None]);
         let parts = unit.code.instructions().zip(nexts).map(|(op, next)| match (op, parameter_for(op, next)) {
             (_, Some(ty)) => Part::Constant(ty),
-            (Op::Call(callee, _), _) => Part::Call(lowered.signature(callee)),
             (Op::Take(local), _) => Part::Same(Op::Get(local)),
             _ => Part::Same(op),
         });
@@ -52,14 +51,11 @@ pub(super) fn merge(lowered: &mut Lowered, units: &mut Vec<Unit>) {
 
 fn merge_set(lowered: &mut Lowered, units: &mut [Unit], set: &[usize]) -> Option<Unit> {
     let bodies: Vec<Vec<Op>> = set.iter().map(|&index| units[index].code.instructions().collect()).collect();
-    let argument = |op: Op| match op {
-        Op::Call(callee, _) => Some(Op::FunctionPointer(callee)),
-        _ => parameter_for(op, None).map(|_| op),
-    };
     // What each function passes for each new parameter, and which of those stands for each instruction.
     let (mut columns, mut parameters) = (Vec::<Vec<Op>>::new(), Vec::new());
     for at in 0..bodies[0].len() {
-        let column: Vec<Op> = bodies.iter().filter_map(|ops| argument(ops[at])).collect();
+        let column: Vec<Op> =
+            bodies.iter().map(|ops| ops[at]).filter(|&op| parameter_for(op, None).is_some()).collect();
         parameters.push(column.iter().any(|&op| op != column[0]).then(|| {
             columns.iter().position(|known| *known == column).unwrap_or_else(|| {
                 columns.push(column);
@@ -85,11 +81,6 @@ fn merge_set(lowered: &mut Lowered, units: &mut [Unit], set: &[usize]) -> Option
     for (mut op, parameter) in bodies[0].iter().copied().zip(parameters) {
         op.local_mut().into_iter().filter(|local| **local >= own).for_each(|local| *local += columns.len() as u32);
         shared.code.ops.push(parameter.map_or(op, |number| Op::Get(own + number as u32)));
-        if let (Op::Call(callee, Arity { pops, pushes }), Some(_)) = (op, parameter) {
-            let arity = Arity { pops: pops + 1, pushes };
-            shared.code.ops.push(Op::CallIndirect(shared.signatures.len() as u32, arity, FUNCTION_TABLE));
-            shared.signatures.push(lowered.signature(callee).clone());
-        }
     }
     for (member, &index) in set.iter().enumerate() {
         let Unit { code, debug, .. } = &mut units[index];

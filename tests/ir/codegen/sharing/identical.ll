@@ -26,6 +26,14 @@
 ; RUN: call out.wasm e.f(1)
 ; OUT: 122265
 
+; So is one that the linker may wrap, and no other call comes to reach the wrapper.
+; RUN: llathe compile -O0 -c %s -o own.o
+; EDIT: define internal i32 @number => define i32 @number
+; RUN: llathe compile -O0 -c wrapper.ll -o wrapper.o
+; RUN: wasm-ld --no-entry --export=f --wrap=number wrapper.o own.o -o out.wasm
+; RUN: call out.wasm e.f(1)
+; OUT: 122265
+
 define internal i32 @number(i32 %x) unnamed_addr {
   %r = add nsw i32 %x, 1234
   ret i32 %r
@@ -60,6 +68,11 @@ define i32 @f(i32 %x) {
 define i1 @same() {
   %r = icmp eq ptr @number, @pointer
   ret i1 %r
+}
+
+; FILE: wrapper.ll
+define i32 @__wrap_number(i32 %x) {
+  ret i32 0
 }
 
 ; FILE: other.ll

@@ -1,10 +1,15 @@
-; Functions that are marked for size, and differ in a constant and a callee, share one body.
+; Functions that are marked for size, and differ in a constant, share one body.
 ; RUN: llathe compile -O0 %s -o out.wasm
 ; RUN: wat out.wasm
 ; COUNT-1: i64.const 81985529216486895
-; COUNT-1: call_indirect
 ; RUN: call out.wasm [e.f(0n), e.g(0n), e.f(1n), e.g(1n)]
-; OUT: 4,18,5,21
+; OUT: 4,7,5,8
+
+; Another callee would need an address.
+; RUN: llathe compile -O0 %s -o out.wasm
+; EDIT: %other = call i64 @next => %other = call i64 @thrice
+; RUN: wat out.wasm
+; COUNT-0: call_indirect
 
 ; Without the mark each keeps its own.
 ; RUN: llathe compile -O0 %s -o out.wasm
@@ -14,8 +19,7 @@
 
 ; So does one that ends in a tail call, which has to leave no frame behind.
 ; RUN: llathe compile -O0 %s -o out.wasm
-; EDIT: %r = call => %r = musttail call
-; EDIT: @thrice(i64 %sum) => @next(i64 %sum)
+; EDIT: = call => = musttail call
 ; RUN: wat out.wasm
 ; COUNT-2: return_call
 
@@ -53,6 +57,6 @@ define i64 @g(i64 %x) optsize {
   %g = xor i64 %f, 7460683158700306245
   %h = xor i64 %g, 8111744713937599582
   %sum = add i64 %h, 6
-  %r = call i64 @thrice(i64 %sum)
-  ret i64 %r
+  %other = call i64 @next(i64 %sum)
+  ret i64 %other
 }

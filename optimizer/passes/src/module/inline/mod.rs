@@ -67,7 +67,7 @@ impl CallGraphPass for Inline {
         };
         let calls = ed.insts().filter(|&inst| is_direct_call(ed.view(), inst) && is_wanted(inst));
         let mut work: Vec<_> = calls.map(|inst| (inst, ed.block_of(inst), 0)).collect();
-        let weighs = self.weighs && !ed.has_attr(AttrKind::OptSize) && !ed.has_attr(AttrKind::MinSize);
+        let weighs = self.weighs && !ed.is_for_size();
         let mut scales = weighing::Scales::new(callees.graph());
         while let Some((inst, origin, depth)) = work.pop() {
             let f = ed.view();

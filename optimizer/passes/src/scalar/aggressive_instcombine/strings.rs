@@ -1,6 +1,6 @@
 //! Expands `strcmp` and `strncmp` with a very short constant into comparisons of bytes.
 
-use llathe_ir::{Align, AttrKind, Editor, Inst, IntPredicate, Type};
+use llathe_ir::{Align, Editor, Inst, IntPredicate, Type};
 
 use crate::analysis::library::{Library, constant_string, declared_name};
 use crate::pattern::require;
@@ -16,7 +16,7 @@ pub(super) fn expand_comparison(ed: &mut Editor<'_>, library: Library<'_>, inst:
         b"strncmp" if library.is_called(f, call, "ippz") => cx.as_u64(call.args[2])?.try_into().ok()?,
         _ => return None,
     };
-    require(!f.has_attr(AttrKind::OptSize) && !f.has_attr(AttrKind::MinSize))?;
+    require(!f.is_for_size())?;
     let (side, text) = (0..2).find_map(|side| Some((side, constant_string(cx, call.args[side])?)))?;
     let bytes: Vec<u8> = text.iter().copied().chain([0]).take(limit.min(MAX_BYTES + 1)).collect();
     require((1..=MAX_BYTES).contains(&bytes.len()))?;

@@ -91,7 +91,7 @@ impl Merger<'_> {
         let is_plain = matches!(op, Op::Br | Op::Ret | Op::Unreachable) || op == Op::CondBr && edges[0] != edges[1];
         // A shared latch would add a jump to each iteration.
         let is_latch = edges.iter().flatten().any(|edge| edge.1);
-        (is_plain && (!is_latch || is_for_size(f))).then_some((op, edges))
+        (is_plain && (!is_latch || f.is_for_size())).then_some((op, edges))
     }
 
     fn merge_among(&mut self, ed: &mut Editor<'_>, blocks: &[Block]) {
@@ -161,10 +161,6 @@ fn is_plainly_apart(f: Function<'_>, blocks: &[Block]) -> bool {
 fn above(f: Function<'_>, inst: Inst) -> Option<Inst> {
     let mut earlier = std::iter::successors(f.prev_inst(inst), |&inst| f.prev_inst(inst));
     earlier.find(|&it| !plan::is_skipped(f, it)).filter(|&it| f.op(it) != Op::Phi)
-}
-
-fn is_for_size(f: Function<'_>) -> bool {
-    f.has_attr(AttrKind::OptSize) || f.has_attr(AttrKind::MinSize)
 }
 
 /// One instruction in each of several blocks.

@@ -6,7 +6,7 @@
 use llathe_ir::{AttrKind, BinOp, Block, CastOp, Function, Inst, Intrinsic, Op, Value};
 use smallvec::SmallVec;
 
-use super::{Cursors, is_for_size};
+use super::Cursors;
 use crate::scalar::simplifycfg::common_code::are_twins;
 
 /// More phis than this do not pay, and would be slow to search.
@@ -59,7 +59,7 @@ pub(super) fn plan(f: Function<'_>, members: &[Block], budget: &mut usize) -> Op
     if members.len() < 2 {
         return None;
     }
-    let mut best = (if is_for_size(f) { 0 } else { LEAST_SAVING }, 0);
+    let mut best = (if f.is_for_size() { 0 } else { LEAST_SAVING }, 0);
     let whole = walk(f, members, MOST_ROWS, budget, &mut |saving, rows| best = best.max((saving, rows)))?;
     match best {
         (_, 0) => None,

@@ -17,7 +17,7 @@ mod plan;
 mod widths;
 
 use llathe_ir::graph::DomTree;
-use llathe_ir::{AttrKind, Editor, Function, Inst};
+use llathe_ir::{Editor, Function, Inst};
 
 use super::costs;
 use crate::analysis::scev::ScalarEvolution;
@@ -121,11 +121,14 @@ fn scalar_copies(
     options: Options,
 ) -> Option<u64> {
     let (target, hints) = (scev.target, Hints::of(f, scev.target.latch));
-    let is_for_size = f.has_attr(AttrKind::OptSize) || f.has_attr(AttrKind::MinSize);
     let is_barred = hints.is_set("unroll.disable") || hints.number("interleave.count").is_some();
     let size = f.block_insts(target.header).take(MAX_SCALAR_SIZE + 1).count();
     require(
-        options.interleaves && !is_for_size && !is_barred && target.latch == target.header && size <= MAX_SCALAR_SIZE,
+        options.interleaves
+            && !f.is_for_size()
+            && !is_barred
+            && target.latch == target.header
+            && size <= MAX_SCALAR_SIZE,
     )?;
     screen(f, (*target, target.tree), register, options).ok()?;
     // Each copy of an access with a variable stride would need a pointer of its own.

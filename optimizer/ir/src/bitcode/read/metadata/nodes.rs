@@ -89,6 +89,9 @@ impl Builder<'_> {
         let cx = self.cx;
         let &[_, tag, _version, header] = fields.take(4)? else { unreachable!("four were taken") };
         let (Some(header), Some(operands)) = (self.operand(header)?, self.tuple(fields.0)?) else { return Ok(None) };
+        if !matches!(header, MdOperand::Null | MdOperand::String(_)) {
+            return fail("the header of a `!GenericDINode` is no string");
+        }
         let mut list = vec![(cx.symbol("tag"), self.words.word(cx, Vocabulary::Tag, tag))];
         list.extend((header != MdOperand::Null).then(|| (cx.symbol("header"), header)));
         list.extend((!fields.is_empty()).then(|| (cx.symbol("operands"), MdOperand::Node(cx.intern_md(operands)))));

@@ -21,7 +21,7 @@ const LEAST_FIRST_WORK: usize = 10 * LEAST_WORK;
 /// The calling thread and a pool of helpers, which starts when there is first work to share.
 pub struct Threads {
     helpers: usize,
-    /// Holds `None` if the system gives no threads; the caller then does all the work.
+    /// Holds `None` if no helper is wanted or the system gives none; the caller then does all the work.
     pool: OnceLock<Option<ThreadPool>>,
 }
 
@@ -34,7 +34,7 @@ impl Threads {
 
     fn pool(&self) -> Option<&ThreadPool> {
         let start = || ThreadPoolBuilder::new().num_threads(self.helpers).stack_size(STACK_SIZE).build().ok();
-        self.pool.get_or_init(start).as_ref()
+        self.pool.get_or_init(|| (self.helpers > 0).then(start).flatten()).as_ref()
     }
 }
 
@@ -52,7 +52,7 @@ impl Executor for Threads {
                 .for_each(job)
         };
         let helpers = self.helpers.min(count.saturating_sub(1));
-        match (helpers > 0).then(|| self.pool()).flatten() {
+        match (count > 1).then(|| self.pool()).flatten() {
             Some(pool) => pool.in_place_scope(|scope| {
                 (0..helpers).for_each(|_| scope.spawn(|_| work()));
                 work();

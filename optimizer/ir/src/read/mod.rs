@@ -44,6 +44,7 @@ pub(crate) fn error_at<T>(offset: usize, message: impl Into<String>) -> Parsed<T
 pub(crate) fn finish(module: &mut Module, len: usize) {
     module.source_len = len;
     module.apply_flags();
+    module.cx.settle();
     if module.cx.data_layout().text().is_none_or(str::is_empty) {
         module.cx.set_data_layout(DataLayout::for_triple(&module.cx.triple));
     }

@@ -101,7 +101,6 @@ impl<'a> ModuleReader<'a> {
         self.each(items, ItemKind::NamedMetadata, |reader, item| reader.read_named_metadata(item, &mut named_metadata));
         self.module.cx.settle();
         self.read_globals(&globals, executor);
-        self.module.cx.settle();
         std::mem::take(&mut self.old_markers).drop_uncalled(&mut self.module);
         if !self.undeclared.is_empty() {
             self.order_intrinsics();

@@ -4,9 +4,8 @@
 //! argument count as free, as `sroa` will remove them. It stops once the threshold is passed, so its cost is
 //! bounded by that.
 
-use cranelift_entity::EntitySet;
 use llathe_ir::{Block, CastOp, Function, Inst, IntPredicate, Op, Value, fold};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::{Refusal, legality};
@@ -60,18 +59,18 @@ fn walk(
         blocks: vec![(callee.entry(), None)],
         constants: FxHashMap::default(),
     };
-    let mut walk = Walk { callee, plan, stack_pointers: Values::default(), known: Values::default(), frame: 0 };
+    let mut walk = Walk { callee, plan, stack_pointers: FxHashSet::default(), frame: 0 };
     for (index, (param, &arg)) in callee.params().zip(call.args).enumerate() {
         let base = caller.type_of(arg).is_ptr().then(|| strip_constant_offsets(caller, arg).0.as_inst()).flatten();
         if call.by_value(index).is_some() || base.is_some_and(|base| matches!(caller.op(base), Op::Alloca { .. })) {
             walk.stack_pointers.insert(param);
         } else if arg.is_const() {
-            walk.learn(param, arg);
+            walk.plan.constants.insert(param, arg);
         }
     }
     let is_forced = threshold == i32::MAX;
     let mut steps = threshold.max(0).saturating_add(saved).saturating_mul(FREE_FACTOR);
-    let mut reached = EntitySet::new();
+    let mut reached = FxHashSet::default();
     let mut next = 0;
     while let Some(&(block, _)) = walk.plan.blocks.get(next) {
         for inst in callee.block_insts(block) {
@@ -95,48 +94,20 @@ struct Walk<'a> {
     callee: Function<'a>,
     plan: Plan,
     /// The values that are a fixed offset into an alloca of the caller.
-    stack_pointers: Values,
-    /// The keys of the plan's constants. Most values are not among them, which this says sooner.
-    known: Values,
+    stack_pointers: FxHashSet<Value>,
     frame: u64,
-}
-
-/// A set of parameters and instructions.
-#[derive(Default)]
-struct Values(SmallVec<[u64; 8]>);
-
-impl Values {
-    fn bit(value: Value) -> Option<u32> {
-        value.as_inst().map(|inst| 2 * inst.as_u32()).or_else(|| Some(2 * value.as_param()? + 1))
-    }
-
-    fn insert(&mut self, value: Value) {
-        let bit = Self::bit(value).expect("it is no constant") as usize;
-        self.0.resize(self.0.len().max(bit / 64 + 1), 0);
-        self.0[bit / 64] |= 1 << (bit % 64);
-    }
-
-    fn contains(&self, value: Value) -> bool {
-        Self::bit(value)
-            .is_some_and(|bit| self.0.get(bit as usize / 64).is_some_and(|word| word >> (bit % 64) & 1 != 0))
-    }
 }
 
 impl Walk<'_> {
     fn constant(&self, value: Value) -> Option<Value> {
-        if self.known.contains(value) { Some(self.plan.constants[&value]) } else { value.is_const().then_some(value) }
-    }
-
-    fn learn(&mut self, value: Value, constant: Value) {
-        self.known.insert(value);
-        self.plan.constants.insert(value, constant);
+        if value.is_const() { Some(value) } else { self.plan.constants.get(&value).copied() }
     }
 
     /// Notes what is known of the result of `inst`, and returns its cost.
     fn visit(&mut self, inst: Inst) -> i32 {
         let f = self.callee;
         if let Some(constant) = self.fold(inst) {
-            self.learn(inst.into(), constant);
+            self.plan.constants.insert(inst.into(), constant);
             self.plan.savings += INSTRUCTION;
             return 0;
         }
@@ -145,20 +116,20 @@ impl Walk<'_> {
             // A call through a table, or a bulk instruction, takes an engine longer than a direct call.
             let is_bulk = call.intrinsic().is_some_and(|id| id.is_transfer() || id.is_fill());
             let decisive = if is_bulk { call.args[2] } else { call.callee };
-            self.plan.savings += 2 * CALL * i32::from(self.known.contains(decisive));
+            self.plan.savings += 2 * CALL * i32::from(self.plan.constants.contains_key(&decisive));
             self.plan.calls |= !call.is_intrinsic() && f.op(f.terminator(f.block_of(inst))) != Op::Unreachable;
         }
         let is_known = |value: &Value| self.constant(*value).is_some();
         INSTRUCTION
             * match f.op(inst) {
                 Op::Gep(_) if operands[1..].iter().all(is_known) => {
-                    if self.stack_pointers.contains(operands[0]) {
+                    if self.stack_pointers.contains(&operands[0]) {
                         self.stack_pointers.insert(inst.into());
                     }
                     0
                 }
                 Op::Load(access) | Op::Store(access) => {
-                    let is_free = access.is_plain() && self.stack_pointers.contains(operands[operands.len() - 1]);
+                    let is_free = access.is_plain() && self.stack_pointers.contains(&operands[operands.len() - 1]);
                     self.plan.savings += INSTRUCTION * i32::from(is_free);
                     i32::from(!is_free)
                 }
@@ -182,7 +153,7 @@ impl Walk<'_> {
 
     fn fold(&self, inst: Inst) -> Option<Value> {
         let f = self.callee;
-        if self.plan.constants.is_empty() && self.stack_pointers.0.is_empty() || f.op(inst) == Op::Phi {
+        if self.plan.constants.is_empty() && self.stack_pointers.is_empty() || f.op(inst) == Op::Phi {
             return None;
         }
         match (f.op(inst), f.operands(inst)) {
@@ -190,7 +161,7 @@ impl Walk<'_> {
                 fold::load(f.cx, f.result_type(inst), self.constant(pointer)?)
             }
             (Op::ICmp(predicate), &[pointer, Value::NULL])
-                if predicate.is_equality() && self.stack_pointers.contains(pointer) =>
+                if predicate.is_equality() && self.stack_pointers.contains(&pointer) =>
             {
                 (!f.has_attr(llathe_ir::AttrKind::NullPointerIsValid)).then(|| (predicate == IntPredicate::Ne).into())
             }

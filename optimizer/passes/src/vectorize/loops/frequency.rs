@@ -22,6 +22,7 @@ const SAVED_PER_ADDED: f32 = 10.0;
 /// How many dominators are followed, and how many blocks of the enclosing loop are counted.
 const MAX_BLOCKS: usize = 200;
 
+#[derive(Clone, Copy)]
 pub(super) struct Frequency {
     pub trips: u64,
     /// How often the loop is entered in one call.

@@ -81,14 +81,15 @@ pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>, options: O
             return;
         }
         let asked = asked_copies(hints);
-        let decided = decide(f, context, scev, register, options).and_then(|(plan, shape)| {
+        let screened = screen(f, (*target, target.tree), register, options);
+        let decided = screened.and_then(|it| decide(f, context, scev, it, options)).and_then(|(plan, shape)| {
             let is_lcssa = !plan.is_exact || form_lcssa(ed, target, target.blocks());
             is_lcssa.then_some((plan, shape)).ok_or(("UsedAfter", "its results are used too far from it"))
         });
         match decided {
             Err(refusal) => {
                 explain(ed.view(), context, place, refusal);
-                if let Some(copies) = asked.or_else(|| scalar_copies(ed.view(), scev, register, options))
+                if let Some(copies) = asked.or_else(|| scalar_copies(ed.view(), scev, screened.ok()?.1, options))
                     && crate::loops::unroll::interleave(ed, scev, copies)
                 {
                     let said = || format!("interleaved the loop {copies} times");
@@ -117,7 +118,7 @@ fn asked_copies(hints: Hints<'_>) -> Option<u64> {
 fn scalar_copies(
     f: Function<'_>,
     scev: &mut ScalarEvolution<'_>,
-    register: Option<u32>,
+    frequency: Option<Frequency>,
     options: Options,
 ) -> Option<u64> {
     let (target, hints) = (scev.target, Hints::of(f, scev.target.latch));
@@ -130,11 +131,11 @@ fn scalar_copies(
             && target.latch == target.header
             && size <= MAX_SCALAR_SIZE,
     )?;
-    screen(f, (*target, target.tree), register, options).ok()?;
     // Each copy of an access with a variable stride would need a pointer of its own.
     let pointers = target.insts(f).filter_map(|inst| plain_access(f, inst)).map(|access| access.pointer);
     require(pointers.filter_map(|pointer| scev.of(f, pointer)).all(|moving| moving.step.as_constant().is_some()))?;
-    let (count, frequency) = (scev.backedge_taken_count(f)?, Frequency::of(f, *target, size as u32, target.tree));
+    let count = scev.backedge_taken_count(f)?;
+    let frequency = frequency.unwrap_or_else(|| Frequency::of(f, *target, size as u32, target.tree));
     let saved =
         (scev.at_most(f, &count) / 2).min(frequency.trips) * u64::from(OVERHEAD) * (SCALAR_COPIES - 1) / SCALAR_COPIES;
     frequency.is_worth(saved, size as u32 * SCALAR_COPIES as u32 + SKELETON).then_some(SCALAR_COPIES)
@@ -182,10 +183,9 @@ fn decide(
     f: Function<'_>,
     context: &mut PassContext<'_>,
     scev: &mut ScalarEvolution<'_>,
-    register: Option<u32>,
+    (register, frequency): (u32, Option<Frequency>),
     options: Options,
 ) -> Result<(Plan, (u32, u32)), Refusal> {
-    let (register, frequency) = screen(f, (*scev.target, scev.target.tree), register, options)?;
     let is_worth = |saved, added| frequency.as_ref().is_none_or(|it| it.is_worth(saved, added));
     let hints = Hints::of(f, scev.target.latch);
     let (width, interleave) = (asked_power(hints, "vectorize.width"), asked_power(hints, "interleave.count"));

@@ -43,3 +43,37 @@ visit("two pipelines are compared by a diff, instructions and size", async (it) 
   await second.fill("nonsense");
   await shows(it.alert, /nonsense/);
 });
+
+visit("remarks name functions as the menus do, and the search finds all that a row shows", async (it) => {
+  await it.enter(`${TWICE.replace("twice", "_ZN3geo5twiceEi")}define i32 @_ZN3geo4fourEi(i32 %x) !dbg !1 {
+  %y = call i32 @_ZN3geo5twiceEi(i32 %x), !dbg !4
+  %z = call i32 @_ZN3geo5twiceEi(i32 %y), !dbg !5
+  ret i32 %z
+}
+!llvm.dbg.cu = !{!2}
+!llvm.module.flags = !{!0}
+!0 = !{i32 2, !"Debug Info Version", i32 3}
+!1 = distinct !DISubprogram(name: "four", file: !3, unit: !2, type: !DISubroutineType(types: !{}), spFlags: DISPFlagDefinition)
+!2 = distinct !DICompileUnit(language: DW_LANG_C_plus_plus, file: !3, emissionKind: FullDebug)
+!3 = !DIFile(filename: "geo.cpp", directory: ".")
+!4 = !DILocation(line: 40, column: 3, scope: !1)
+!5 = !DILocation(line: 41, column: 9, scope: !1)
+`, "inline");
+  await it.tab("Remarks");
+  const [rows, search] = [it.role("group", "List of remarks").getByRole("listitem"), it.role("searchbox", "Search remarks")];
+  await shows(rows.first(), /'geo::twice\(int\)' inlined into 'geo::four\(int\)'/);
+  await it.click("Line 9");
+  await shows(it.page.locator(".remark-note"), /'geo::twice\(int\)' inlined/);
+  for (const [query, count] of [["GEO::twice", 2], ["geo.cpp:41", 1], ["_ZN3geo4four", 2], ["line 1", 0], ["Line 10", 1]]) {
+    await search.fill(query);
+    await counts(rows, count);
+  }
+
+  await it.click("Passed");
+  await it.tab("Result");
+  await it.tab("Remarks");
+  await holds(search, "Line 10");
+  assert.equal(await it.role("button", "Passed").getAttribute("aria-pressed"), "true");
+  await it.choose("Example", "C: what restrict buys");
+  await holds(search, "");
+});

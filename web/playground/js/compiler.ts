@@ -1,6 +1,6 @@
 // The package's workers. Each kind of work has its own, so that a long check or an endless loop holds up nothing else.
 import binaryenUrl from "binaryen/index.js?url";
-import type { CheckOptions, Control, OptimizeOptions, Remark, RunProgramOptions, Trace, Tuning } from "llathe/worker";
+import type { CheckOptions, Control, OptimizeOptions, RunProgramOptions, Trace, Tuning } from "llathe/worker";
 import { createWorker, setBinaryenSource } from "llathe/worker";
 
 const [tracer, builder, tester, prover, runner] = [createWorker(), createWorker(), createWorker(), createWorker(), createWorker()];
@@ -86,16 +86,4 @@ export async function run(input: string, options: OptimizeOptions, program: RunP
   const result = await runner.run(input, { ...options, ...program, wasmOpt: flags, ...control });
   const cut = (text: string) => (text.length > SHOWN_OUTPUT ? `[only the end is shown]\n${text.slice(-SHOWN_OUTPUT)}` : text);
   return { ending: { ...result, stdout: cut(result.stdout), stderr: cut(result.stderr) }, result: result.result, time: result.time };
-}
-
-/** How many remarks match, and the first of them. */
-export function selectRemarks({ remarks }: Trace, kind: string, query: string, limit: number) {
-  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
-  const mentions = (remark: Remark) => {
-    const text = `${remark.pass} ${remark.function} ${remark.message}`.toLowerCase();
-    return words.every((word) => text.includes(word));
-  };
-  const chosen = remarks.filter((remark) => (!kind || remark.kind === kind) && (words.length === 0 || mentions(remark)));
-  chosen.sort((a, b) => (a.line ?? Number.MAX_VALUE) - (b.line ?? Number.MAX_VALUE));
-  return [chosen.length, chosen.slice(0, limit)];
 }

@@ -11,6 +11,7 @@ use crate::shared::Shared;
 use crate::state::{State, Store, use_store};
 use crate::task::use_task;
 use crate::views::Views;
+use crate::widgets::kept::Kept;
 use crate::widgets::setter;
 
 #[derive(PartialEq, Properties)]
@@ -72,8 +73,9 @@ fn Workspace(WorkspaceProps { passes, share, on_share }: &WorkspaceProps) -> Htm
             job.trace(&control).await
         })
     });
+    let kept = use_state(Kept::default);
     html! {
-        <>
+        <ContextProvider<Kept> context={(*kept).clone()}>
             <PipelineBar passes={passes.clone()} failure={trace.failure.clone()} />
             <CommandBar />
             <div class={classes!("panes", store.is_input_hidden.then_some("alone"))} style={format!("--share: {share}%")}>
@@ -81,7 +83,7 @@ fn Workspace(WorkspaceProps { passes, share, on_share }: &WorkspaceProps) -> Htm
                 {splitter(*share, on_share.clone())}
                 <Views passes={passes.clone()} {trace} />
             </div>
-        </>
+        </ContextProvider<Kept>>
     }
 }
 

@@ -2,6 +2,7 @@
 import { type EditorState, type Extension, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, EditorView, gutter, GutterMarker, WidgetType } from "@codemirror/view";
 import type { Remark } from "llathe/worker";
+import { shownMessage } from "../remarks.js";
 
 /** A line of a function that is inlined often has a remark for each copy. */
 const MOST_SHOWN = 6;
@@ -29,7 +30,7 @@ const isPointing = StateField.define({
 });
 
 function describe(all: Remark[]): string[] {
-  const lines = [...new Set(all.map(({ pass, kind, message }) => `${pass}${kind === "missed" ? " (missed)" : ""}: ${message}`))];
+  const lines = [...new Set(all.map((it) => `${it.pass}${it.kind === "missed" ? " (missed)" : ""}: ${shownMessage(it)}`))];
   return lines.length > MOST_SHOWN ? [...lines.slice(0, MOST_SHOWN), `and ${lines.length - MOST_SHOWN} more`] : lines;
 }
 

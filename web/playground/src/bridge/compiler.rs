@@ -53,6 +53,10 @@ mod js {
             control: &JsValue,
         ) -> Result<JsValue, JsValue>;
         pub fn recording(trace: &Trace) -> JsValue;
+    }
+
+    #[wasm_bindgen(module = "playground/bridge/remarks")]
+    extern "C" {
         #[wasm_bindgen(js_name = selectRemarks)]
         pub fn select_remarks(trace: &Trace, kind: &str, query: &str, limit: usize) -> JsValue;
     }

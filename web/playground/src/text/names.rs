@@ -1,11 +1,21 @@
 //! Names of functions, as people read them.
 
 use cpp_demangle::{DemangleOptions, Symbol};
+use wasm_bindgen::prelude::*;
 
 /// Demangles Rust's, C++'s and Numba's names. Control characters are replaced, as XML has no way to write them.
+#[wasm_bindgen(js_name = readableName)]
 pub fn readable(name: &str) -> String {
+    if is_number(name) {
+        return format!("@{name}");
+    }
     let demangled = rust(name).or_else(|| numba(name)).or_else(|| itanium(name));
     printable(demangled.as_deref().unwrap_or(name))
+}
+
+/// Whether it stands for an unnamed function.
+pub fn is_number(name: &str) -> bool {
+    !name.is_empty() && name.bytes().all(|it| it.is_ascii_digit())
 }
 
 pub fn printable(text: &str) -> String {

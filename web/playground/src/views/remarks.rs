@@ -9,6 +9,7 @@ use crate::state::use_store;
 use crate::text::names;
 use crate::widgets::controls::{button, choice, link, search_box};
 use crate::widgets::feedback::empty;
+use crate::widgets::kept::use_kept;
 use crate::widgets::setter;
 
 /// After the first, in the order of `RemarkKind`.
@@ -17,7 +18,8 @@ const PAGE: usize = 150;
 
 #[component]
 pub fn RemarkList(TraceProps { trace }: &TraceProps) -> Html {
-    let (store, kind, query, limit) = (use_store(), use_state(|| ""), use_state(String::new), use_state(|| PAGE));
+    let (store, limit) = (use_store(), use_state(|| PAGE));
+    let (kind, query) = (use_kept::<&'static str>("kind of remark"), use_kept::<String>("search in remarks"));
     let found = use_memo((trace.clone(), *kind, (*query).clone(), *limit), |(trace, kind, query, limit)| {
         trace.remarks(kind, query, *limit)
     });

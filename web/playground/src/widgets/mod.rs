@@ -6,6 +6,7 @@ pub mod controls;
 pub mod diff;
 pub mod drawing;
 pub mod feedback;
+pub mod kept;
 pub mod pipeline_field;
 pub mod tabs;
 

@@ -15,12 +15,12 @@ visit("steps are tested and marked at once, and the prover is fetched when Check
   await steps.nth(1).getByRole("img", { name: /^\d tested$/ }).waitFor();
   await steps.nth(2).getByRole("img", { name: "1 wrong" }).waitFor();
   await counts(it.steps.getByRole("img", { name: "wrong" }), 1);
-  await shows(it.role("group", "Counterexamples"), /replace-calls \(step 2\) changed the meaning of average\s+Given[^]*%a = [^]*Before[^]*After/);
+  await shows(it.role("group", "Counterexamples"), /replace-calls \(step 1\) changed the meaning of average\s+Given[^]*%a = [^]*Before[^]*After/);
   await counts(it.page.locator("html[data-offline=true]"), 1);
   assert.equal(proverRequests(server), 0);
 
   await it.tab("Check");
-  await shows(it.role("table", "Changes"), /1\s+sroa\s+average\s+✓ proved\s[^]*2\s+replace-calls\s+average\s+✗ wrong/);
+  await shows(it.role("table", "Changes"), /0\s+sroa\s+average\s+✓ proved\s[^]*1\s+replace-calls\s+average\s+✗ wrong/);
   assert.equal(proverRequests(server), 1);
   await rows(it).getByRole("button", { name: "sroa" }).first().click();
   await steps.nth(1).getByRole("img", { name: /^\d proved$/ }).waitFor();
@@ -43,6 +43,20 @@ visit("a pair gets each kind of verdict", async (it) => {
   await shows(findings, /✗ wrong\s+@tgt does what @src cannot\s+Given\s+.*%x = /);
   await it.enter(pair('%r = call i32 asm "nop", "=r"()', "%r = add i32 %x, 0"));
   await shows(verdict(it), /^\? skipped\n.*assembly/);
+  await it.enter("define i32 @src() {\n  ret i32 0\n}\ndefine i64 @tgt() {\n  ret i64 0\n}\n");
+  await shows(verdict(it), /^\? skipped\n@src and @tgt have different types$/);
+});
+
+visit("a counterexample has NaNs in their own form, and the text that the C library read", async (it) => {
+  const findings = it.role("group", "Findings");
+  await it.enter("define double @src() {\n  %r = fadd double 0x7FF0000000000001, 1.0\n  ret double %r\n}\ndefine double @tgt() {\n  ret double 1.0\n}\n", "");
+  await it.tab("Check");
+  await shows(findings, /@src\s+returns NaN\s+@tgt\s+returns 1\.0; the result is 1\.0 in place of NaN\s/);
+  const taking = (type, src) => `declare i32 @strlen(ptr)\ndefine i1 @src(${type} noundef %x) {\n${src}\nret i1 %r\n}\ndefine i1 @tgt(${type} noundef %x) {\nret i1 false\n}\n`;
+  await it.enter(taking("float", "%bits = bitcast float %x to i32\n%r = icmp eq i32 %bits, -8388603"));
+  await shows(findings, /%x = -NaN\(0x5\)\s/);
+  await it.enter(taking("ptr", "%n = call i32 @strlen(ptr %x)\n%r = icmp eq i32 %n, 2"));
+  await shows(findings, /object1\+\d+ holds c"[a-c]{2}\\00"/);
 });
 
 visit("a link opens on the proof of a pasted pair", async (it, { open }) => {
@@ -63,7 +77,10 @@ visit("a large module is checked on request, and its changes are paged, filtered
   await it.click("Show more");
   await counts(rows(it), 200);
   await it.role("searchbox", "Search changes").fill("F699 inst");
-  await shows(rows(it), /2\s+instcombine\s+f699\s+✓ proved$/);
+  await shows(rows(it), /1\s+instcombine\s+f699\s+✓ proved$/);
+  await it.tab("Result");
+  await it.tab("Check");
+  await shows(rows(it), /f699/);
   await it.role("searchbox", "Search changes").fill("");
   await it.choose("Verdict", "1 proved up to a bound");
   await shows(rows(it), /count\s+◐ proved up to 2 iterations$/);

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use llathe_ir::eval::{Float, Scalar};
 use llathe_ir::{ApInt, Context, FloatKind, Type, TypeKind};
-use llathe_libc::{Result, Stop};
+use llathe_libc::{Result, Stop, float_text};
 
 use crate::bound::Bound;
 
@@ -137,6 +137,13 @@ impl Word {
         self.bits.low_u128() as u64
     }
 
+    /// Whether it is a NaN, or would be with its unknown payload. Without that, one that may signal looks infinite.
+    fn is_some_nan(&self) -> bool {
+        self.as_float().is_some_and(|it| {
+            it.is_nan() || it.is_infinite() && Float::new(it.kind, self.possible().low_u128()).is_nan()
+        })
+    }
+
     pub fn as_float(&self) -> Option<Float> {
         if let Class::Float(kind) = self.class { Some(Float::new(kind, self.bits.low_u128())) } else { None }
     }
@@ -236,9 +243,9 @@ impl Val {
             Self::Word(word) => word,
         };
         let Some(unknown) = &word.unknown else {
-            return match word.as_float().map(Float::to_f64) {
+            return match word.as_float() {
                 _ if word.class == Class::Pointer => pointer(word),
-                Some(Ok(number)) => format!("{number:?}"),
+                Some(number) => float_text(number),
                 _ if word.bits.width() == 1 => word.bits.is_one().to_string(),
                 _ => word.bits.to_string(),
             };
@@ -248,8 +255,12 @@ impl Val {
             return bound.describe(&show);
         } else if word.bound().is_some() {
             return "a positive value".into();
-        } else if word.as_float().is_some_and(Float::is_nan) && unknown.frozen {
+        } else if word.is_some_nan() && unknown.frozen {
             return "NaN".into();
+        } else if let Some(cases) =
+            word.cases().filter(|it| word.as_float().is_some() && unknown.frozen && it.len() == 2)
+        {
+            return format!("{} or {}", show(&cases[0]), show(&cases[1]));
         } else if unknown.mask.is_all_ones() {
             return if unknown.frozen { "some fixed value" } else { "undef" }.into();
         }

@@ -1,7 +1,7 @@
 // The package's workers. Each kind of work has its own, so that a long check or an endless loop holds up nothing else.
 import binaryenUrl from "binaryen/index.js?url";
 import type { CheckOptions, Control, OptimizeOptions, RunProgramOptions, Trace, Tuning } from "llathe/worker";
-import { createWorker, setBinaryenSource } from "llathe/worker";
+import { createWorker, LlatheError, setBinaryenSource } from "llathe/worker";
 
 const [tracer, builder, tester, prover, runner] = [createWorker(), createWorker(), createWorker(), createWorker(), createWorker()];
 setBinaryenSource(binaryenUrl);
@@ -59,8 +59,14 @@ function check(input: string, proves: boolean, options: CheckOptions) {
   return proves ? prover.check(input, options) : tester.check(input, { ...options, proofSteps: 0 });
 }
 
-export function checkPair(input: string, proves: boolean, control: Control) {
-  return check(input, proves, control);
+export async function checkPair(input: string, proves: boolean, control: Control) {
+  try {
+    return await check(input, proves, control);
+  } catch (error) {
+    // The input has been read before, so this is a pair that cannot be compared, such as one of two types.
+    if (!(error instanceof LlatheError && error.kind === "input")) throw error;
+    return { changes: [{ verdict: "skipped", reason: error.message, function: "src", loops: false, inputs: 0 }], counterexamples: [] };
+  }
 }
 
 export async function checkSteps(input: string, options: OptimizeOptions, trace: Trace, proves: boolean, control: Control) {

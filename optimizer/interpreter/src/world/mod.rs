@@ -29,10 +29,13 @@ pub(crate) struct World {
     next_address: u64,
     /// Where the world's addresses end and those of a run's own objects begin.
     pub boundary: u64,
-    input: FxHashMap<u32, Cell>,
+    /// The input bytes that have a value, by their numbers.
+    pub input: FxHashMap<u32, Cell>,
     input_len: u32,
     /// Each value that was chosen for input bytes, with the number of its first byte.
     pub chosen: Vec<(u32, Val)>,
+    /// The numbers of the input bytes that the C library was the first to read.
+    pub text: Vec<u32>,
     /// What calls have given, by the callee and by what else the result depends on.
     pub results: FxHashMap<(String, String), Val>,
     /// Each result that was made up, with the text of its call.
@@ -67,6 +70,7 @@ impl World {
             input: FxHashMap::default(),
             input_len: 0,
             chosen: Vec::new(),
+            text: Vec::new(),
             results: FxHashMap::default(),
             replies: Vec::new(),
             random,
@@ -170,9 +174,10 @@ impl World {
 
     /// The value of a byte that is read as part of a string, which tends to be short.
     pub fn settle_text(&mut self, cell: Cell) -> Cell {
-        let random = &mut self.random;
-        let letter = || Cell::byte(if random.one_in(4) { 0 } else { b'a' + random.below(3) as u8 });
-        *self.input.entry(cell.link).or_insert_with(letter)
+        *self.input.entry(cell.link).or_insert_with(|| {
+            self.text.push(cell.link);
+            Cell::byte(if self.random.one_in(4) { 0 } else { b'a' + self.random.below(3) as u8 })
+        })
     }
 
     /// The value of one byte, whose type nobody knows.

@@ -13,7 +13,7 @@ use crate::widgets::setter;
 
 const PAGE: usize = 100;
 
-/// What is chosen of the changes. It outlasts the table, which goes while a new input is checked.
+/// What is chosen of the changes. It outlasts the table, which goes while a new input is checked or another tab is open.
 #[derive(Clone, Default, PartialEq)]
 pub struct Filter {
     kind: Option<Kind>,
@@ -59,7 +59,7 @@ pub fn Changes(Props { findings, is_proving, filter }: &Props) -> Html {
         let name = function.as_ref().map(|name| html! { <code>{format::shorten(&names::readable(name), 80)}</code> });
         Some(html! {
             <tr>
-                <td class="number">{step + 1}</td>
+                <td class="number">{step}</td>
                 <td>{link(change.pass.as_ref()?, store.visit(step as i32, function))}</td>
                 <td>{name.unwrap_or_else(|| "the module".into())}</td>
                 <td>{verdicts::verdict(change, *is_proving)}</td>

@@ -16,7 +16,7 @@ pub fn counterexample(store: &Store, trace: &Trace, it: &Counterexample, has_dif
     let function = names::readable(&it.function);
     let (title, labels) = match it.pass.as_ref().zip(it.step) {
         Some((pass, step)) => {
-            let step = link(&format!("{pass} (step {})", step + 1), store.visit(step as i32, name));
+            let step = link(&format!("{pass} (step {step})"), store.visit(step as i32, name));
             (html! { <>{step}{" changed the meaning of "}<code>{function}</code></> }, ["Before", "After"])
         }
         None => (html! { <><code>{"@tgt"}</code>{" does what "}<code>{"@src"}</code>{" cannot"}</> }, ["@src", "@tgt"]),

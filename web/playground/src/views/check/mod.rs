@@ -13,7 +13,7 @@ use crate::shared::Shared;
 use crate::state::{Store, use_store};
 use crate::widgets::controls::button;
 use crate::widgets::feedback;
-use changes::{Changes, Filter};
+use changes::Changes;
 use counterexample::counterexample;
 pub use tasks::{Checks, use_checks};
 use tasks::{Stages, has_pair, is_held_back};
@@ -60,7 +60,7 @@ fn proof_failure(checks: &Checks) -> Option<Html> {
 
 #[component]
 pub fn Check(Props { trace, checks }: &Props) -> Html {
-    let (store, filter) = (use_store(), use_state(Filter::default));
+    let store = use_store();
     let progress = |stages: &Stages| {
         html! {
             <>
@@ -104,7 +104,7 @@ pub fn Check(Props { trace, checks }: &Props) -> Html {
                 <p role="status" aria-label="Verdicts on the pipeline">{summary}</p>
                 if let Some(findings) = steps.findings().filter(|it| !it.changes.is_empty()) {
                     {counterexamples(findings)}
-                    <Changes findings={findings.clone()} is_proving={steps.proofs.is_busy} {filter} />
+                    <Changes findings={findings.clone()} is_proving={steps.proofs.is_busy} filter={checks.filter.clone()} />
                 }
             }
         </div>

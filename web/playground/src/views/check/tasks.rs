@@ -4,6 +4,7 @@
 use llathe_driver::Counterexample;
 use yew::prelude::*;
 
+use super::changes::Filter;
 use super::verdicts::Findings;
 use crate::bridge::Failure;
 use crate::bridge::compiler::{self, Trace};
@@ -66,6 +67,7 @@ pub struct Checks {
     pub steps: Stages,
     /// Of `@tgt` against `@src`, if the input has both.
     pub pair: Stages,
+    pub filter: UseStateHandle<Filter>,
     attempt: UseStateHandle<u32>,
 }
 
@@ -96,5 +98,6 @@ pub fn use_checks(store: &Store, trace: Option<&Shared<Trace>>) -> Checks {
     let trace = trace.filter(|trace| store.settings().check && !is_held_back(store, trace));
     let pair = use_stages(trace.filter(|it| has_pair(it)).map(|it| Subject::Pair(it.job.input.clone())), proving);
     let steps = use_stages(trace.cloned().map(Subject::Steps), proving);
-    Checks { steps, pair, attempt }
+    let filter = use_state(Filter::default);
+    Checks { steps, pair, filter, attempt }
 }

@@ -3,10 +3,12 @@
 //! The first run stands for every behaviour that LangRef allows it, and the second shows one that it certainly has.
 //! The caller describes the input as a [`Trial`]; a [`Generator`] makes up each value when a run first needs it.
 
+mod input;
+
 use std::rc::Rc;
 
 use llathe_ir::eval::Scalar;
-use llathe_ir::{Attachments, AttrKind, Context, DenormalMode, Function, Global, Random, Type, Value, text};
+use llathe_ir::{Attachments, AttrKind, Context, DenormalMode, Function, Global, Random, Type, Value};
 use llathe_libc::{Captured, Result, Stop, StopKind};
 
 use crate::Limits;
@@ -24,8 +26,6 @@ const LIMITS: Limits = Limits { steps: 20_000, memory: 16 << 20, depth: 64 };
 const PATIENCE: Limits = Limits { steps: 8 * LIMITS.steps, depth: 8192, ..LIMITS };
 /// The most runs into which the first is forked. They share one limit on steps.
 const MAX_FORKS: usize = 64;
-/// How many of the values read from made-up memory, and of the results of calls, a counterexample lists.
-const SHOWN_READS: usize = 24;
 
 /// Whether the metadata of two accesses says that they touch different memory.
 pub type NoAlias = fn(&Context, Attachments, Attachments) -> bool;
@@ -208,7 +208,7 @@ impl Trial<'_> {
         if after.as_ref().err() != Some(&stop) {
             after_text = format!("{after_text}; {stop}");
         }
-        let input = self.describe_input(&second, args);
+        let input = input::describe(&second, self.before.function, args);
         let calls: Vec<&str> = trace.calls().collect();
         let before =
             if calls.is_empty() { before_text } else { format!("calls {}, then {before_text}", calls.join(", ")) };
@@ -225,39 +225,6 @@ impl Trial<'_> {
             }
         };
         f.params().zip(0..).map(argument).collect()
-    }
-
-    fn describe_input(&self, machine: &Machine<'_>, args: &[Val]) -> Vec<String> {
-        let (f, world) = (self.before.function, &*machine.world);
-        let mut lines: Vec<String> = f
-            .params()
-            .zip(args)
-            .map(|(param, value)| format!("{} = {}", text::value_to_string(f, param), machine.show(value)))
-            .collect();
-        for (id, object) in world.objects().filter(|(_, object)| object.kind == Kind::Input).take(SHOWN_READS) {
-            let access = if object.writable { "" } else { ", and is constant" };
-            lines.push(format!(
-                "{} has {} bytes, is aligned to {}{access}",
-                object.describe(id),
-                object.size,
-                object.align
-            ));
-        }
-        for (first, value) in world.chosen.iter().take(SHOWN_READS) {
-            let location = world.pointees().locate(*first).and_then(|(index, offset)| {
-                world.objects().nth(index).map(|(id, object)| format!("{}+{offset}", object.describe(id)))
-            });
-            let is_pointer = value.as_word().is_some_and(|word| word.class == Class::Pointer);
-            let kind = value
-                .as_word()
-                .filter(|_| !is_pointer)
-                .map_or("a pointer".into(), |word| format!("{} bits", word.bits.width()));
-            let location = location.unwrap_or_else(|| "memory that a callee wrote".into());
-            lines.push(format!("{location} holds {} ({kind})", machine.show(value)));
-        }
-        let replies = world.replies.iter().take(SHOWN_READS);
-        lines.extend(replies.map(|(call, value)| format!("{call} returns {}", machine.show(value))));
-        lines
     }
 }
 

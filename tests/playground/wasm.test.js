@@ -17,6 +17,26 @@ visit("the Wasm is shown as text and by size, and downloaded", async (it) => {
   await shows(it.role("textbox", "Wasm text"), /\(func \$twice[^]*i32\.shl/);
 });
 
+visit("a module with an undefined variable gives Wasm too, and says what it is and what it imports", async (it) => {
+  await it.enter(TWICE);
+  await it.tab("Wasm");
+  await shows(it.role("status", "Imports of the module"), /^Needs no imports$/);
+  await it.enter("@limit = external global i32\ndeclare double @scale(i32)\ndefine double @f() {\n  %n = load i32, ptr @limit\n  %r = call double @scale(i32 %n)\n  ret double %r\n}\n");
+  await shows(it.role("note", "Kind of module"), /side module, because nothing defines @limit/);
+  await shows(it.role("table", "Imports"), /GOT\.mem\.limit global[^]*env\.scale \(i32\) → f64/);
+  await shows(it.role("group", "Command"), / --side-module$/);
+  const imports = WebAssembly.Module.imports(new WebAssembly.Module((await it.download("Download .wasm")).bytes));
+  await shows(it.role("status", "Imports of the module"), new RegExp(`^Needs ${imports.length} imports$`));
+
+  await it.choose("Example", "Numba: x86-64 IR, run as Wasm");
+  await it.tab("Wasm");
+  await shows(it.role("note", "Kind of module"), /only some functions[^]*@PyExc_RuntimeError[^]*cpython\.__main__\.example is left out: it passes variadic/);
+  await shows(it.role("table", "Size by function"), /__main__\.example/);
+  await shows(it.role("table", "Imports"), /env\.printf/);
+  await shows(it.role("group", "Command"), / --export=main/);
+  await counts(it.alert, 0);
+});
+
 visit("what cannot be compiled is an error, and leaves the other views working", async (it) => {
   await it.enter('define void @f() {\n  call void asm sideeffect "cpuid", ""()\n  ret void\n}\n');
   await it.tab("Wasm");

@@ -89,10 +89,30 @@ pub struct WasmImport {
     pub module: String,
     /// Its name.
     pub name: String,
+    /// What it is.
+    pub kind: ImportKind,
     /// Empty unless it is a function.
     pub params: Vec<ValueType>,
     /// The types of its results.
     pub results: Vec<ValueType>,
+}
+
+/// What an import is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[non_exhaustive]
+pub enum ImportKind {
+    /// A function.
+    Function,
+    /// A table.
+    Table,
+    /// A memory.
+    Memory,
+    /// A global.
+    Global,
+    /// The tag of an exception.
+    Tag,
 }
 
 /// A type of WebAssembly.
@@ -169,6 +189,13 @@ fn read(wasm: &[u8]) -> wasmparser::Result<WasmContents> {
                     contents.imports.push(WasmImport {
                         module: import.module.into(),
                         name: import.name.into(),
+                        kind: match import.ty {
+                            TypeRef::Table(_) => ImportKind::Table,
+                            TypeRef::Memory(_) => ImportKind::Memory,
+                            TypeRef::Global(_) => ImportKind::Global,
+                            TypeRef::Tag(_) => ImportKind::Tag,
+                            _ => ImportKind::Function,
+                        },
                         params,
                         results,
                     });

@@ -20,6 +20,7 @@ export type {
   Edge,
   ExpandedPipeline,
   History,
+  ImportKind,
   OutputKind,
   PassInfo,
   Phase,

@@ -1,6 +1,6 @@
 //! The command lines that give the results on the page, as a POSIX shell takes them.
 
-use llathe_driver::{PipelineOptions, TuningOptions};
+use llathe_driver::{CodeOptions, OutputKind, PipelineOptions, TuningOptions};
 
 /// A document's name as the stem of a file's, which no browser or system changes and no command takes for an option.
 pub fn file_stem(name: &str) -> String {
@@ -16,9 +16,12 @@ pub fn opt(options: &PipelineOptions, stem: &str, extension: &str) -> String {
     format!("llathe opt {}", arguments(options, stem, extension))
 }
 
-pub fn compile(options: &PipelineOptions, stem: &str, wasm_opt: Option<&str>) -> String {
+pub fn compile(options: &PipelineOptions, code: Option<&CodeOptions>, stem: &str, wasm_opt: Option<&str>) -> String {
+    let kind = if code.is_some_and(|it| it.output == OutputKind::SideModule) { " --side-module" } else { "" };
+    let exports: String =
+        code.iter().flat_map(|it| &it.exports).map(|name| format!(" --export={}", quoted(name))).collect();
     let binaryen = wasm_opt.map(|level| format!(" --wasm-opt='-g {level}'")).unwrap_or_default();
-    format!("llathe compile {}{binaryen}", arguments(options, stem, "wasm"))
+    format!("llathe compile {}{kind}{exports}{binaryen}", arguments(options, stem, "wasm"))
 }
 
 fn arguments(options: &PipelineOptions, stem: &str, extension: &str) -> String {

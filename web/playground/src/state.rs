@@ -4,7 +4,7 @@
 use std::ops::Deref;
 use std::rc::Rc;
 
-use llathe_driver::{PipelineOptions, TuningOptions};
+use llathe_driver::{CodeOptions, PipelineOptions, TuningOptions};
 use serde::{Deserialize, Serialize};
 use yew::prelude::*;
 
@@ -143,6 +143,8 @@ pub struct State {
     pub reveal: Option<Shared<TextPosition>>,
     /// Binaryen's level. It is not a setting, so that only a click downloads Binaryen.
     pub wasm_opt: Option<&'static str>,
+    /// How the Wasm view has compiled a job that gives no finished module as it is.
+    pub wasm_code: Option<(Job, CodeOptions)>,
     /// The input that was asked to be checked although it is large.
     pub check_anyway: Option<Shared<String>>,
 }
@@ -158,6 +160,7 @@ impl State {
             is_input_hidden: false,
             reveal: None,
             wasm_opt: None,
+            wasm_code: None,
             check_anyway: None,
         }
     }

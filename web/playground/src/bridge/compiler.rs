@@ -5,7 +5,7 @@ use llathe_driver::catalogue::{ExpandedPipeline, PassInfo, Step};
 use llathe_driver::inspect::WasmContents;
 use llathe_driver::trace::{CallGraph, History, Recording, Snapshot, TraceStep};
 use llathe_driver::{
-    CheckedChange, Counterexample, Ending, PipelineOptions, ProgramOptions, Remark, Summary, TuningOptions,
+    CheckedChange, CodeOptions, Counterexample, Ending, PipelineOptions, ProgramOptions, Remark, Summary, TuningOptions,
 };
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
@@ -150,7 +150,13 @@ impl Job {
     }
 
     pub async fn compile(&self, control: &Control) -> Result<(Uint8Array, Summary), Failure> {
-        let compiled: js::Output = js::compile(&self.input, to_js(&self.options), &control.js).await?.unchecked_into();
+        self.compile_as(&CodeOptions::default(), control).await
+    }
+
+    pub async fn compile_as(&self, code: &CodeOptions, control: &Control) -> Result<(Uint8Array, Summary), Failure> {
+        let options =
+            js_sys::Object::assign(to_js(&self.options).unchecked_ref::<js_sys::Object>(), to_js(code).unchecked_ref());
+        let compiled: js::Output = js::compile(&self.input, options.into(), &control.js).await?.unchecked_into();
         Ok((compiled.wasm(), from_js(compiled.into())?))
     }
 

@@ -19,6 +19,7 @@ pub struct Failure {
     pub line: Option<usize>,
     pub column: Option<usize>,
     pub help: Option<String>,
+    pub function: Option<String>,
 }
 
 impl Failure {

@@ -15,7 +15,10 @@ pub fn CommandBar() -> Html {
     let store = use_store();
     let (options, stem) = (store.job().options, store.file_stem());
     let text = match store.settings().tab {
-        Tab::Wasm => command::compile(&options, &stem, store.wasm_opt),
+        Tab::Wasm => {
+            let code = store.wasm_code.as_ref().filter(|it| store.is_current(&it.0)).map(|it| &it.1);
+            command::compile(&options, code, &stem, store.wasm_opt)
+        }
         Tab::Compare => {
             let second =
                 PipelineOptions { passes: Some(store.settings().second_pipeline.trim().into()), ..options.clone() };

@@ -1,5 +1,8 @@
 //! The compiled module: its text, its sizes, and Binaryen's version of it.
 
+mod build;
+mod imports;
+
 use js_sys::Uint8Array;
 use llathe_driver::inspect::{WasmContents, WasmFunction};
 use yew::prelude::*;
@@ -16,6 +19,7 @@ use crate::widgets::code::Code;
 use crate::widgets::controls::{button, button_if, link, select};
 use crate::widgets::feedback::bar;
 use crate::widgets::setter;
+use build::Build;
 
 const LEVELS: [&str; 6] = ["-O1", "-O2", "-O3", "-O4", "-Os", "-Oz"];
 const PAGE: usize = 100;
@@ -41,10 +45,17 @@ pub fn wasm_opt_menu(store: &Store) -> Html {
 #[component]
 pub fn Wasm(TraceProps { trace }: &TraceProps) -> Html {
     let (store, reveal, limit) = (use_store(), use_state(|| None), use_state(|| PAGE));
-    let compiled = use_task(trace.job.clone(), |job, control| {
-        Some(async move { job.compile(&control).await.map(|(wasm, summary)| (Shared::from(wasm), summary.warnings)) })
+    let compiled = use_task(trace.job.clone(), |_, control| Some(Build::new(trace.clone(), control)));
+    let code = compiled.current().filter(|it| it.reason.is_some()).map(|it| (trace.job.clone(), it.code.clone()));
+    use_effect_with(code, {
+        let store = store.clone();
+        move |code| {
+            if store.wasm_code != *code {
+                store.on(|state, code| state.wasm_code = code).emit(code.clone());
+            }
+        }
     });
-    let plain = compiled.value.as_ref().map(|it| &it.0);
+    let plain = compiled.value.as_ref().map(|it| &it.wasm);
     let optimized = use_task((compiled.current().and(plain).cloned(), store.wasm_opt), |(wasm, level), control| {
         wasm.zip(level).map(|(wasm, level)| async move { compiler::wasm_opt(&wasm, level, &control).await })
     });
@@ -71,10 +82,10 @@ pub fn Wasm(TraceProps { trace }: &TraceProps) -> Html {
         Callback::from(move |_| page::download(&name, &wasm, "application/wasm"))
     });
     // Those of the passes are shown above every view.
-    let warnings = compiled.value.iter().filter(|_| wasm.is_some()).flat_map(|it| &it.1);
-    let warnings = warnings.filter(|warning| !trace.summary.warnings.contains(warning));
+    let build = compiled.value.as_ref().filter(|_| wasm.is_some());
+    let warnings = build.iter().flat_map(|it| &it.warnings).filter(|warning| !trace.summary.warnings.contains(warning));
     let body = listing.value.as_ref().filter(|_| listing.failure.is_none()).map(|listing| {
-        let WasmContents { sections, functions, .. } = &listing.contents;
+        let WasmContents { sections, functions, imports, .. } = &listing.contents;
         let function = |function: &WasmFunction| {
             let (text, mark) = (listing.text.clone(), format!("(;{};)", function.index));
             let show = setter(&reveal).reform(move |_| {
@@ -99,6 +110,7 @@ pub fn Wasm(TraceProps { trace }: &TraceProps) -> Html {
         html! {
             <div class="wasm">
                 <div class="scroll sizes" role="group" aria-label="Sizes" tabindex="0">
+                    {imports::table(imports)}
                     <table aria-label="Size by function">{head("Function")}<tbody>{ for functions.iter().take(*limit).map(function) }</tbody></table>
                     if functions.len() > *limit { <p>{button("Show more", setter(&limit).reform(move |_| more))}</p> }
                     <table aria-label="Size by section">{head("Section")}<tbody>{ for sections }</tbody></table>
@@ -111,9 +123,11 @@ pub fn Wasm(TraceProps { trace }: &TraceProps) -> Html {
         <>
             <div class="toolbar">
                 <span class="grow" role="status" aria-label="Size of the module">{sizes}</span>
+                {listing.value.as_ref().filter(|_| wasm.is_some()).map(|it| imports::count(&it.contents.imports))}
                 {wasm_opt_menu(&store)}
                 {button_if("Download .wasm", download)}
             </div>
+            {build.and_then(|it| it.explain(&store))}
             { for warnings.map(|it| html! { <div class="banner"><p>{"Note: "}{&it.message}{"."}</p></div> }) }
             <div class="fill" aria-busy={is_busy.then_some("true")}>
                 {super::state_of(&store, &compiled, "Compiling")}

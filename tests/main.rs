@@ -13,6 +13,7 @@ mod files;
 mod framework;
 mod fuzz;
 mod library;
+mod reduce;
 mod retargeting;
 mod support;
 mod terminal;

@@ -1,5 +1,5 @@
 // A user's program, which `tsc --strict` checks against the package's types and which is then run.
-import { check, compile, type FunctionPass, LlatheError, Module, optimize, PassBuilder, trace } from "llathe";
+import { check, compile, type FunctionPass, LlatheError, Module, optimize, PassBuilder, reduce, trace } from "llathe";
 import { createWorker } from "llathe/worker";
 
 const text = "define i32 @twice(i32 %x) {\n  %y = add i32 %x, %x\n  ret i32 %y\n}";
@@ -25,6 +25,9 @@ await compile(text, { output: "executable" }).catch(() => undefined);
 
 const [change] = (await check(text, { passes: "instcombine", proofSteps: 100_000, iterations: 4 })).changes;
 const verdict = change.verdict === "bounded" ? change.iterations : change.verdict;
+
+const sizes: number[] = [];
+await reduce(text, { passes: "instcombine", maxTries: 9, onProgress: (best) => sizes.push(best.instructions) }).catch(() => undefined);
 
 const twice = instance.exports.twice as (x: number) => number;
 console.log(JSON.stringify([changed, twice(21), snapshot?.blocks.length, opcodes, line, verdict]));

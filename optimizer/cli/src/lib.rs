@@ -14,7 +14,7 @@ use llathe_libc::Stream;
 
 use arguments::Command;
 pub use arguments::command;
-pub use system::System;
+pub use system::{System, Test, TestEnding};
 
 /// How a run ended. The discriminant is the exit code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,6 +41,7 @@ pub fn run(words: impl IntoIterator<Item = OsString>, system: &dyn System) -> u8
         Ok(Command::Compile(arguments)) => commands::compile(&arguments, system).map(done),
         Ok(Command::Run(arguments)) => commands::run(&arguments, system),
         Ok(Command::Check(arguments)) => commands::check(&arguments, system),
+        Ok(Command::Reduce(arguments)) => commands::reduce(&arguments, system).map(done),
         Ok(Command::Passes) => commands::passes(system).map(done),
         Ok(Command::Cc(_) | Command::Cxx(_) | Command::Ld(_) | Command::Cargo(_)) => {
             let error = Error::usage("this command starts other programs, which only the native `llathe` can");

@@ -4,12 +4,38 @@ use std::ffi::OsString;
 use std::io;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use llathe_driver::Host;
 use llathe_ir::{Executor, Module, Serial};
 use llathe_libc::{Console, Stream};
 
-/// Files, standard streams and threads.
+/// One run of the command that tells `reduce` whether a candidate is interesting.
+pub struct Test<'a> {
+    /// A path, or a name to look for in `PATH`.
+    pub program: &'a Path,
+    /// Its arguments, which the path of a temporary file follows.
+    pub arguments: &'a [OsString],
+    /// What that file holds.
+    pub candidate: &'a [u8],
+    /// After this long it is killed, with all that it has started.
+    pub limit: Duration,
+    /// Whether what it writes goes to standard error, in place of nowhere.
+    pub is_heard: bool,
+}
+
+/// How a [`Test`] ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TestEnding {
+    /// With this code.
+    Exited(i32),
+    /// By a signal.
+    Killed,
+    /// At its limit.
+    TimedOut,
+}
+
+/// Files, standard streams, processes and threads.
 pub trait System {
     /// Its clock, engine and Binaryen.
     fn host(&self) -> &dyn Host;
@@ -20,6 +46,12 @@ pub trait System {
     /// Makes or replaces all these files, or else leaves each as it was and gives the index of the one that failed.
     /// It is the last thing that a command does.
     fn write_files(&self, files: &[(&Path, &[u8])]) -> Result<(), (usize, io::Error)>;
+
+    /// Makes or replaces one regular file in one step, while a command goes on.
+    fn save_file(&self, path: &Path, bytes: &[u8]) -> io::Result<()>;
+
+    /// Runs a test to its end. If the command is interrupted meanwhile, the test ends with it.
+    fn run_test(&self, test: &Test<'_>) -> io::Result<TestEnding>;
 
     /// What all the names of one regular file have in common, whether it is there or yet to be made. A device or
     /// pipe has nothing.

@@ -43,8 +43,8 @@ pub mod native;
 
 pub use llathe_driver::{
     CheckOptions, Checked, CodeOptions, Compiled, Ending, Error, ErrorDetails, ErrorKind, ExceptionEncoding, Host,
-    Optimized, Options, OutputKind, PipelineOptions, Printout, Program, ProgramOptions, Remark, Session, Source,
-    Summary, Task, Timing, TuningOptions, Warning,
+    Optimized, Options, OutputKind, PipelineOptions, Printout, Program, ProgramOptions, ReduceOptions, Reduced, Remark,
+    Session, Source, Summary, Task, Timing, TuningOptions, Warning,
 };
 pub use llathe_ir::{Executor, Module, Serial};
 pub use llathe_passes::{

@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::{Service, to_json};
 
 /// The time between two reports of progress within a phase.
-const PROGRESS_INTERVAL: Duration = Duration::from_millis(50);
+pub(crate) const PROGRESS_INTERVAL: Duration = Duration::from_millis(50);
 
 /// The caller's side of one call.
 pub trait Channel {

@@ -8,6 +8,7 @@
 
 mod channel;
 mod objects;
+mod reduce;
 mod request;
 
 use llathe_driver::{Error, ErrorKind, Host, Options, Session};

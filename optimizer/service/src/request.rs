@@ -2,7 +2,8 @@
 
 use llathe_driver::catalogue::{self, ExpandedPipeline};
 use llathe_driver::{
-    CheckOptions, CodeOptions, Error, Options, PipelineOptions, ProgramOptions, Source, Task, Warning, inspect, trace,
+    CheckOptions, CodeOptions, Error, Options, PipelineOptions, ProgramOptions, ReduceOptions, Source, Task, Warning,
+    inspect, trace,
 };
 use llathe_ir::{DataLayout, bitcode};
 use serde::{Deserialize, Serialize};
@@ -30,6 +31,10 @@ pub(crate) enum Request {
     Check {
         options: Given<CheckOptions>,
         against: bool,
+    },
+    Reduce {
+        options: Given<CheckOptions>,
+        reduce: ReduceOptions,
     },
     Interpret {
         options: Given<ProgramOptions>,
@@ -157,6 +162,9 @@ fn serve(service: Service<'_>, request: Request, names: &[InputName], bytes: &[u
                 None => session.check(sources),
             }?;
             to_json(&(checked.report, checked.summary.warnings))
+        }
+        Request::Reduce { options: Given { pipeline, more: check }, reduce } => {
+            crate::reduce::serve(service, Options { check, reduce, ..pipeline.into() }, sources, channel)?
         }
         Request::Interpret { options: Given { pipeline, more: program } } => {
             to_json(&session(Options { program, ..pipeline.into() }, Some(Task::Run))?.run(sources)?)

@@ -28,6 +28,11 @@ export interface CheckOptions extends OptimizeOptions, types.CheckOptions {
   against?: Source | undefined;
 }
 
+export interface ReduceOptions extends types.PipelineOptions, Omit<types.CheckOptions, "keepGoing">, types.ReduceOptions, Pick<Control, "signal"> {
+  /** Gets the best result so far: at the start, at each gain, and about every 50 ms between. */
+  onProgress?: ((best: types.Reduced) => void) | undefined;
+}
+
 export interface RunProgramOptions extends OptimizeOptions, Omit<types.ProgramOptions, "args"> {
   /** The arguments of `main`. For an invoked function each is a number, or for a pointer the text it points to. */
   args?: readonly (string | number | bigint | boolean)[] | undefined;
@@ -66,6 +71,11 @@ export interface Api {
    * `@tgt` with `@src`. The first call loads the prover, unless `proofSteps` is 0.
    */
   check: (sources: Sources, options?: CheckOptions) => Promise<CheckReport>;
+  /**
+   * Shrinks the sources while they show the first fault that `check` finds: a wrong change of one of the `passes`, their
+   * failure, or with no `passes` that `@tgt` does what `@src` cannot. It rejects if there is no such fault.
+   */
+  reduce: (sources: Sources, options?: ReduceOptions) => Promise<types.Reduced>;
   /** Runs `main` or another function with a C library, and gives what it printed. A trap is a result, not an error. */
   run: (sources: Sources, options?: RunProgramOptions) => Promise<RunResult>;
   /** Rejects unless the sources are valid IR that can be linked. */
@@ -130,6 +140,13 @@ export function createApi(send: Send): Api {
       const [options, control] = split(given);
       const inputs = toInputs(against === undefined ? sources : [sources, against].flat());
       return send("check", { inputs, options, against: against !== undefined }, control, options.proofSteps === 0 ? [] : ["prover"]);
+    },
+    async reduce(sources, { onProgress, ...given } = {}) {
+      const [{ onlyPass, onlyFunction, maxTries, ...options }, { signal }] = split(given);
+      // Between gains only the count of tries is told.
+      let best: object = {};
+      const control = { signal, onProgress: onProgress && ((news: object) => onProgress({ ...(best = { ...best, ...news }) } as types.Reduced)) };
+      return send("reduce", { inputs: toInputs(sources), options, reduce: { onlyPass, onlyFunction, maxTries } }, control, options.proofSteps === 0 ? [] : ["prover"]);
     },
     async run(sources, { args = [], ...given } = {}) {
       const [{ wasmOpt, ...options }, control] = split(given);

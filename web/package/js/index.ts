@@ -54,6 +54,8 @@ export const optimize: Api["optimize"] = api.optimize;
 export const compile: Api["compile"] = api.compile;
 /** Proves, or else tests, that passes keep every function's meaning. */
 export const check: Api["check"] = api.check;
+/** Shrinks a module while a check still fails. */
+export const reduce: Api["reduce"] = api.reduce;
 /** Runs a program with a C library, and gives what it printed. */
 export const run: Api["run"] = api.run;
 /** Rejects unless the sources are valid IR that can be linked. */

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use llathe_cli::{Test, TestEnding};
 use llathe_driver::{Error, Host};
 use llathe_ir::Module;
 use llathe_libc::{Console, Stop, StopKind, Stream};
@@ -25,6 +26,19 @@ extern "C" {
     /// `bytes` holds the files one after the other.
     #[wasm_bindgen(method, catch, js_name = writeFiles)]
     fn write(this: &System, paths: Vec<String>, sizes: &[u32], bytes: &[u8]) -> Result<(), SystemError>;
+
+    #[wasm_bindgen(method, catch, js_name = saveFile)]
+    fn save(this: &System, path: &str, bytes: &[u8]) -> Result<(), SystemError>;
+
+    /// Gives the exit code, `"killed"` or `"timed out"`.
+    #[wasm_bindgen(method, catch, js_name = runTest)]
+    fn test(
+        this: &System,
+        words: Vec<String>,
+        candidate: &[u8],
+        seconds: f64,
+        is_heard: bool,
+    ) -> Result<String, SystemError>;
 
     #[wasm_bindgen(method, js_name = identify)]
     fn identity(this: &System, path: &str) -> Option<String>;
@@ -120,6 +134,20 @@ impl llathe_cli::System for System {
         let contents: Vec<&[u8]> = files.iter().map(|file| file.1).collect();
         self.write(paths, &sizes, &contents.concat())
             .map_err(|error| (error.index().unwrap_or(0) as usize, self.error(&error)))
+    }
+
+    fn save_file(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
+        self.save(&path.to_string_lossy(), bytes).map_err(|error| self.error(&error))
+    }
+
+    fn run_test(&self, test: &Test<'_>) -> io::Result<TestEnding> {
+        let words = [test.program.as_os_str()].into_iter().chain(test.arguments.iter().map(AsRef::as_ref));
+        let words = words.map(|word| word.to_string_lossy().into_owned()).collect();
+        let ending = self.test(words, test.candidate, test.limit.as_secs_f64(), test.is_heard);
+        Ok(match &*ending.map_err(|error| self.error(&error))? {
+            "timed out" => TestEnding::TimedOut,
+            code => code.parse().map_or(TestEnding::Killed, TestEnding::Exited),
+        })
     }
 
     fn identify(&self, path: &Path) -> Option<OsString> {

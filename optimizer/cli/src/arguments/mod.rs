@@ -2,6 +2,7 @@
 
 mod execution;
 mod pipeline;
+mod reduce;
 mod reports;
 mod spelling;
 mod wasm_file;
@@ -18,6 +19,7 @@ use llathe_driver::{CodeOptions, OutputKind};
 use crate::System;
 pub(crate) use execution::{CheckArguments, RunArguments};
 pub(crate) use pipeline::PipelineArguments;
+pub(crate) use reduce::ReduceArguments;
 pub(crate) use reports::{RemarkArguments, RemarkFormat};
 
 /// Optimizes LLVM IR and compiles it to WebAssembly
@@ -78,6 +80,19 @@ Examples:
   llathe check before.ll --against after.ll
   llathe check rewrite.ll")]
     Check(CheckArguments),
+
+    /// Shrink a module while a check still fails, or a command still succeeds
+    #[command(after_help = "\
+Without --test, what `llathe check` finds is kept: a wrong change of one pass,
+a failure of the pipeline, or with no pipeline that @tgt differs from @src.
+The output is replaced at each gain, so Ctrl+C leaves the best result so far.
+
+Examples:
+  llathe reduce -O2 in.ll -o small.ll
+  llathe reduce rewrite.ll
+  llathe reduce --test ./crashes.sh in.ll
+  llathe reduce --test grep --test-arg -q --test-arg 'sdiv i128' in.ll")]
+    Reduce(ReduceArguments),
 
     /// List the passes that a pipeline can name
     Passes,

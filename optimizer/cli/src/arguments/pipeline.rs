@@ -36,8 +36,7 @@ impl PipelineArguments {
     }
 
     pub(crate) fn options(&self) -> PipelineOptions {
-        let mut options = self.given.clone();
-        options.passes = options.passes.or(self.level.map(|level| format!("default<{level:?}>")));
+        let mut options = at_level(&self.given, self.level);
         if self.disable_loop_unrolling {
             options.tuning.unroll_loops = Some(false);
         }
@@ -47,6 +46,12 @@ impl PipelineArguments {
     }
 }
 
-fn level(text: &str) -> Result<OptLevel, String> {
+/// The options with the default pipeline of a level, if there is one.
+pub(super) fn at_level(given: &PipelineOptions, level: Option<OptLevel>) -> PipelineOptions {
+    let passes = given.passes.clone().or(level.map(|level| format!("default<{level:?}>")));
+    PipelineOptions { passes, ..given.clone() }
+}
+
+pub(super) fn level(text: &str) -> Result<OptLevel, String> {
     format!("O{text}").parse()
 }

@@ -4,8 +4,13 @@ use std::ffi::{OsStr, OsString};
 
 /// Gives options of one letter (and the levels, such as `-O2`) one dash, and all others two.
 pub(super) fn normalize(words: impl IntoIterator<Item = OsString>) -> impl Iterator<Item = OsString> {
-    let mut options_ended = false;
+    let (mut options_ended, mut is_passed_on) = (false, false);
     words.into_iter().map(move |word| {
+        // Another program reads this word.
+        if std::mem::take(&mut is_passed_on) {
+            return word;
+        }
+        is_passed_on = word == "--test-arg" || word == "-test-arg";
         options_ended |= word == "--";
         if options_ended { word } else { respell(&word).unwrap_or(word) }
     })

@@ -51,16 +51,8 @@ impl<'a> Invocation<'a> {
         }
     }
 
-    /// A file, or standard input for `-`.
     pub fn source(&self, path: &'a Path) -> Source<'a> {
-        let system = self.system;
-        if is_standard_stream(path) {
-            Source::stream("<stdin>", || system.read_input())
-        } else if system.can_read_again(path) {
-            Source::file(path.to_string_lossy(), || system.read_file(path))
-        } else {
-            Source::stream(path.to_string_lossy(), || system.read_file(path))
-        }
+        source(path, self.system)
     }
 
     /// Shows the warnings, and shows or saves the reports that were asked for.
@@ -73,5 +65,16 @@ impl<'a> Invocation<'a> {
             outputs.add(path, serde_json::to_vec(&self.executor.sections).map_err(Error::input)?, Content::Other)?;
         }
         reports::deliver(&summary.report, self.arguments, outputs)
+    }
+}
+
+/// A file, or standard input for `-`.
+pub(super) fn source<'a>(path: &'a Path, system: &'a dyn System) -> Source<'a> {
+    if is_standard_stream(path) {
+        Source::stream("<stdin>", || system.read_input())
+    } else if system.can_read_again(path) {
+        Source::file(path.to_string_lossy(), || system.read_file(path))
+    } else {
+        Source::stream(path.to_string_lossy(), || system.read_file(path))
     }
 }

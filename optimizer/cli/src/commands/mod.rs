@@ -1,9 +1,10 @@
-//! What each command does. Nothing is written until all else has succeeded.
+//! What each command does. Only `reduce` writes anything before all else has succeeded.
 
 mod check;
 mod invocation;
 mod jobs;
 mod outputs;
+mod reduce;
 mod reports;
 
 use std::path::Path;
@@ -17,6 +18,7 @@ pub(crate) use check::check;
 use invocation::Invocation;
 pub(crate) use outputs::print;
 use outputs::{Content, Outputs, is_standard_stream};
+pub(crate) use reduce::reduce;
 pub(crate) use reports::show;
 
 use crate::System;

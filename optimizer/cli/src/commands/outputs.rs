@@ -123,6 +123,6 @@ pub(crate) fn print(stream: Stream, bytes: &[u8], system: &dyn System) -> Result
     }
 }
 
-fn cannot_write(name: &str, error: &io::Error) -> Error {
+pub(super) fn cannot_write(name: &str, error: &io::Error) -> Error {
     Error::input(format!("cannot write {name}: {error}"))
 }

@@ -3,12 +3,14 @@
 mod code;
 mod execution;
 mod pipeline;
+mod reduce;
 
 use serde::{Deserialize, Serialize};
 
 pub use code::{CodeOptions, ExceptionEncoding, OutputKind};
 pub use execution::{CheckOptions, ProgramOptions};
 pub use pipeline::{PipelineOptions, TuningOptions};
+pub use reduce::ReduceOptions;
 
 /// What a [`Session`](crate::Session) does. Start from the default and change the fields that matter.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -22,6 +24,8 @@ pub struct Options {
     pub program: ProgramOptions,
     /// How hard `check` looks.
     pub check: CheckOptions,
+    /// What `reduce` keeps, and when it stops.
+    pub reduce: ReduceOptions,
 }
 
 impl From<PipelineOptions> for Options {

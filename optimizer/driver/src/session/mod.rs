@@ -1,8 +1,9 @@
-//! From sources to a result: read, verify, link, optimize, and then print, compile, run or check.
+//! From sources to a result: read, verify, link, optimize, and then print, compile, run, check or reduce.
 
 mod check;
 mod compile;
 mod program;
+mod reduce;
 
 use std::cell::RefCell;
 use std::time::Duration;
@@ -16,6 +17,7 @@ use llathe_passes::{
 pub use check::Checked;
 pub use compile::Compiled;
 pub use program::{Ending, Program};
+pub use reduce::Reduced;
 
 use crate::host::Bare;
 use crate::lowering::{self, Codegen};

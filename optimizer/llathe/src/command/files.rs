@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
-use super::signals::HeldSignals;
+use super::signals::{HeldSignals, Pause};
 
 /// As many links as Linux follows.
 const MAX_LINKS: usize = 40;
@@ -53,6 +53,15 @@ pub fn write_all(files: &[(&Path, &[u8])]) -> Result<(), Failure> {
         }
     }
     Ok(())
+}
+
+/// Replaces one regular file, for a command that goes on and can still be interrupted afterwards.
+pub fn save(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let (path, _pause) = (regular_file(path).ok_or(ErrorKind::InvalidInput)?, Pause::new());
+    match stage(&path, bytes)? {
+        Some(beside) => Ok(beside.persist(path)?),
+        None => write_in_place(&path, bytes).map(drop),
+    }
 }
 
 /// What all the names of one regular file have in common, even if it is yet to be made.

@@ -7,6 +7,7 @@ mod folders;
 mod progress;
 mod signals;
 mod system;
+mod test;
 
 use std::ffi::OsString;
 use std::io::Write;

@@ -10,10 +10,10 @@ use std::{env, fs};
 use crate::console::{Console, Stream};
 use crate::native::{Native, Threads};
 use crate::{Executor, Host, Module};
-use llathe_cli::System;
+use llathe_cli::{System, Test, TestEnding};
 
 use super::console::Terminal;
-use super::{files, progress};
+use super::{files, progress, test};
 
 pub struct Process;
 
@@ -29,6 +29,14 @@ impl System for Process {
     fn write_files(&self, files: &[(&Path, &[u8])]) -> Result<(), (usize, io::Error)> {
         progress::stop();
         files::write_all(files)
+    }
+
+    fn save_file(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
+        files::save(path, bytes)
+    }
+
+    fn run_test(&self, test: &Test<'_>) -> io::Result<TestEnding> {
+        test::run(test)
     }
 
     fn identify(&self, path: &Path) -> Option<OsString> {

@@ -26,7 +26,7 @@ export function writeFiles(names: string[], sizes: Uint32Array, bytes: Uint8Arra
   });
   const temporaries: string[] = [];
   const beside = (file: string) => {
-    const name = `${path.dirname(file)}${path.sep}.llathe${randomUUID()}`;
+    const name = nameBeside(file);
     temporaries.push(name);
     return name;
   };
@@ -61,6 +61,22 @@ export function writeFiles(names: string[], sizes: Uint32Array, bytes: Uint8Arra
   } finally {
     temporaries.forEach((name) => attempt(() => fs.unlinkSync(name)));
   }
+}
+
+/** Replaces one regular file. It holds no signals, as the command goes on and would not hear them until its end. */
+export function saveFile(name: string, bytes: Uint8Array): void {
+  const place = regularFile(name) ?? name;
+  const temporary = nameBeside(place);
+  try {
+    if (stage(place, bytes, temporary) === undefined) overwrite(place, bytes);
+    else fs.renameSync(temporary, place);
+  } finally {
+    attempt(() => fs.unlinkSync(temporary));
+  }
+}
+
+function nameBeside(file: string): string {
+  return `${path.dirname(file)}${path.sep}.llathe${randomUUID()}`;
 }
 
 /** What all the names of one regular file have in common, even if it is yet to be made. */

@@ -6,7 +6,8 @@ import path from "node:path";
 import process from "node:process";
 import { isatty } from "node:tty";
 import { getSystemErrorMap } from "node:util";
-import { identify, writeFiles } from "./files.js";
+import { identify, saveFile, writeFiles } from "./files.js";
+import { runTest } from "./test.js";
 
 const CHUNK_SIZE = 1 << 16;
 
@@ -14,6 +15,10 @@ export const system = {
   readFile: (file: string): Uint8Array => fs.readFileSync(file),
 
   writeFiles,
+
+  saveFile,
+
+  runTest,
 
   identify,
 

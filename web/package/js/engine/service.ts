@@ -69,6 +69,10 @@ export class Service {
     return { ...report, warnings };
   }
 
+  reduce({ inputs, ...reduce }: Job<types.CheckOptions> & { reduce: types.ReduceOptions }, onProgress?: ProgressHandler): types.Reduced {
+    return this.#call<types.Reduced>({ reduce }, inputs, onProgress).value;
+  }
+
   interpret({ inputs, options }: ProgramJob, onProgress?: ProgressHandler): RunResult {
     const start = performance.now();
     return { ...this.#call<types.Ending>({ interpret: { options } }, inputs, onProgress).value, time: performance.now() - start };

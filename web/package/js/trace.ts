@@ -66,7 +66,7 @@ function hasBody({ createdBy = INPUT, removedBy = Infinity }: TracedFunction, st
   return createdBy <= step && step < removedBy;
 }
 
-function callGraph({ functions, calls, names }: Recording & CallLogs, step: number): CallGraph {
+function callGraph({ functions, calls, aliases, names }: Recording & CallLogs, step: number): CallGraph {
   const nodes: CallGraphNode[] = [];
   const indexes = new Map<number, number>();
   const add = (symbol: number, node: CallGraphNode) => {
@@ -80,9 +80,16 @@ function callGraph({ functions, calls, names }: Recording & CallLogs, step: numb
     add(symbol, node);
     return [{ node, callees: version.callees }];
   });
+  const bodiless = (symbol: number): CallGraphNode => ({ name: names[symbol] ?? "", callees: [], callsIndirectly: false });
+  for (const { symbol, versions } of aliases) {
+    const callees = versions.findLast((it) => it.step <= step)?.callees;
+    if (!callees?.length) continue;
+    const node = { ...bodiless(symbol), isAlias: true };
+    add(symbol, node);
+    callers.push({ node, callees });
+  }
   for (const { node, callees } of callers) {
-    const declare = (symbol: number) => add(symbol, { name: names[symbol] ?? "", callees: [], callsIndirectly: false });
-    node.callees = callees.map((symbol) => indexes.get(symbol) ?? declare(symbol));
+    node.callees = callees.map((symbol) => indexes.get(symbol) ?? add(symbol, bodiless(symbol)));
   }
   return { nodes };
 }

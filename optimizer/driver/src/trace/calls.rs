@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 pub struct CallLogs {
     /// Beside the recording's `functions`.
     pub calls: Vec<CallLog>,
+    /// Each alias of a function, as if it called what it stands for. While it is no alias, it calls nothing.
+    pub aliases: Vec<CallLog>,
     /// The name of each global that is or was called, by its number.
     pub names: Vec<String>,
 }
@@ -24,6 +26,15 @@ pub struct CallLog {
     pub versions: Vec<Calls>,
 }
 
+impl CallLog {
+    /// Adds a version, if it differs from the last.
+    pub(super) fn note(&mut self, calls: Calls) {
+        if self.versions.last().is_none_or(|last| last.callees != calls.callees || last.indirect != calls.indirect) {
+            self.versions.push(calls);
+        }
+    }
+}
+
 /// What a function calls from one step on.
 #[derive(Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
@@ -37,7 +48,7 @@ pub struct Calls {
     pub indirect: bool,
 }
 
-/// The functions with a body at one step, and then those that they call without one. Known intrinsics are left out.
+/// The functions with a body at one step, their aliases, and then those that are called without one. Known intrinsics are left out.
 ///
 /// A host reads this off the logs, so that a step can be shown without a call into a busy compiler.
 #[derive(Debug, Serialize, Deserialize)]
@@ -63,4 +74,7 @@ pub struct CallGraphNode {
     pub callees: Vec<usize>,
     /// Whether it also calls through a pointer.
     pub calls_indirectly: bool,
+    /// Whether it is an alias, whose one callee is what it stands for.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_alias: bool,
 }

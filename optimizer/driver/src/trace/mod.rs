@@ -8,6 +8,7 @@
 mod calls;
 mod follow;
 mod module;
+mod names;
 mod record;
 mod snapshot;
 

@@ -1,13 +1,17 @@
 //! The first run of a trace: which step changed which function, and what each function calls.
 
-use llathe_ir::{AttrKind, Function, Global, Module, Sort, text};
+use llathe_ir::{AttrKind, Context, Function, Global, GlobalKind, Module, Sort, text};
 use llathe_passes::{Event, Listener, Outcome, PassError, PassKind};
 use serde::{Deserialize, Serialize};
 
+use super::names::Names;
 use super::{CallLog, CallLogs, Calls, INPUT, fingerprint};
 use crate::catalogue::{self, Step};
 use crate::source::{Detail, Sources};
 use crate::{Error, Session, Source, Summary, Task};
+
+/// How many aliases of aliases are followed to see whether they end in a function.
+const LONGEST_ALIAS_CHAIN: usize = 16;
 
 /// The result of [`record`].
 #[non_exhaustive]
@@ -65,7 +69,7 @@ impl std::ops::Deref for TraceStep {
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[non_exhaustive]
 pub struct TracedFunction {
-    /// Its name, without the `@`.
+    /// Its name, without the `@`. An unnamed one has the number that it is printed with in the input.
     pub name: String,
     /// Whether passes leave it alone.
     pub optnone: bool,
@@ -104,15 +108,18 @@ pub fn record(session: &Session<'_>, sources: Vec<Source<'_>>) -> Result<Traced,
     recorder.look_at_module(&module, INPUT);
     let summary = session.run_passes(&pipeline, &mut module, &sources, Some(&mut recorder))?;
     let steps = recorder.trace_steps(catalogue::steps(&pipeline), &summary);
-    let Recorder { functions, calls, names, .. } = recorder;
-    Ok(Traced { module, recording: Recording { summary, steps, functions }, calls: CallLogs { calls, names } })
+    let Recorder { functions, calls, aliases, names, .. } = recorder;
+    let calls = CallLogs { calls, aliases: aliases.into_iter().flatten().collect(), names: names.into() };
+    Ok(Traced { module, recording: Recording { summary, steps, functions }, calls })
 }
 
 #[derive(Default)]
 struct Recorder {
     functions: Vec<TracedFunction>,
     calls: Vec<CallLog>,
-    names: Vec<String>,
+    /// By global.
+    aliases: Vec<Option<CallLog>>,
+    names: Names,
     /// The steps of module passes that changed something.
     module_changes: Vec<i32>,
     /// For each global that has had a body: its index in `functions`, and its fingerprint while it has one.
@@ -144,7 +151,8 @@ impl Recorder {
 
     fn look_at_module(&mut self, module: &Module, step: i32) {
         self.seen.resize(module.cx.global_id_bound(), None);
-        self.names.resize(module.cx.global_id_bound(), String::new());
+        self.names.add_new(&module.cx);
+        self.look_at_aliases(&module.cx, step);
         for symbol in 0..self.seen.len() {
             match (module.function(Global::from_u32(symbol as u32)), &mut self.seen[symbol]) {
                 (Some(f), _) => self.look_at(f, step),
@@ -163,7 +171,7 @@ impl Recorder {
         let (index, last) = self.seen[symbol as usize].get_or_insert_with(|| {
             self.calls.push(CallLog { symbol, versions: Vec::new() });
             self.functions.push(TracedFunction {
-                name: f.cx.global_name(f.id).into_owned(),
+                name: self.names.of(f.cx, f.id).to_owned(),
                 optnone: f.has_attr(AttrKind::OptNone),
                 instructions: if step == INPUT { f.inst_count() } else { 0 },
                 created_by: (step != INPUT).then_some(step),
@@ -181,9 +189,29 @@ impl Recorder {
             step = self.functions[index].note_change(step, f.inst_count());
         }
         let calls = self.calls_of(f, step);
-        let versions = &mut self.calls[index].versions;
-        if versions.last().is_none_or(|last| last.callees != calls.callees || last.indirect != calls.indirect) {
-            versions.push(calls);
+        self.calls[index].note(calls);
+    }
+
+    fn look_at_aliases(&mut self, cx: &Context, step: i32) {
+        let aliasee = |id: Global| match cx.has_global(id).then(|| &cx.global(id).kind)? {
+            GlobalKind::Alias(value) => value.as_global(),
+            _ => None,
+        };
+        self.aliases.resize_with(cx.global_id_bound(), || None);
+        for (symbol, log) in (0..).zip(&mut self.aliases) {
+            let id = Global::from_u32(symbol);
+            let is_of_function = |_: &Global| {
+                let last = std::iter::successors(Some(id), |&it| aliasee(it)).take(LONGEST_ALIAS_CHAIN).last();
+                last.is_some_and(|it| cx.global(it).as_function().is_some())
+            };
+            let target = aliasee(id).filter(is_of_function);
+            if let Some(target) = target {
+                [id, target].into_iter().for_each(|it| _ = self.names.of(cx, it));
+                log.get_or_insert(CallLog { symbol, versions: Vec::new() });
+            }
+            if let Some(log) = log {
+                log.note(Calls { step, callees: Vec::from_iter(target.map(Global::as_u32)), indirect: false });
+            }
         }
     }
 
@@ -196,12 +224,7 @@ impl Recorder {
         }
         calls.callees.sort_values();
         calls.callees.dedup();
-        for &callee in &calls.callees {
-            let name = &mut self.names[callee as usize];
-            if name.is_empty() {
-                *name = f.cx.global_name(Global::from_u32(callee)).into_owned();
-            }
-        }
+        calls.callees.iter().for_each(|&callee| _ = self.names.of(f.cx, Global::from_u32(callee)));
         calls
     }
 }

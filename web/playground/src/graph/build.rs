@@ -108,7 +108,8 @@ pub fn calls(trace: &Trace, step: i32, graph: &CallGraph) -> Graph {
         let closes = |to: usize| sccs[to] == sccs[from];
         let is_recursive = node.callees.iter().any(|&to| closes(to));
         let notes = [
-            (function.is_none(), "declared"),
+            (node.is_alias, "alias"),
+            (function.is_none() && !node.is_alias, "declared"),
             (is_recursive, "recursive"),
             (node.calls_indirectly, "calls indirectly"),
         ];

@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vite";
+import { manual } from "./manual.mjs";
 
 const inCheckout = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 
@@ -46,7 +47,7 @@ export default defineConfig({
   base: "./",
   publicDir: false,
   logLevel: "warn",
-  plugins: [bridge, serviceWorker],
+  plugins: [bridge, manual, serviceWorker],
   resolve: {
     alias: [
       { find: "llathe/worker", replacement: inCheckout("dist/package/worker.js") },

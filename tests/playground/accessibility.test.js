@@ -19,9 +19,21 @@ visit("no view has a serious violation, on a desktop in the light theme", inspec
 
 visit("no view has a serious violation, on a phone in the dark theme", inspectEachView, {
   colorScheme: "dark",
-  viewport: { width: 375, height: 740 },
+  viewport: { width: 320, height: 640 },
   hasTouch: true,
 });
+
+visit("on a phone that is held sideways, a diff or a graph has most of the screen, and nothing covers it", async (it) => {
+  for (const [width, height] of [[568, 320], [740, 360], [915, 412]]) {
+    await it.page.setViewportSize({ width, height });
+    for (const [tab, view] of [["Passes", it.diff], ["Graphs", it.page.getByRole("application")], ["Compare", it.diff]]) {
+      await it.tab(tab);
+      const [box, footer] = [await view.boundingBox(), await it.page.locator("footer").boundingBox()];
+      assert.ok(box.height > 0.6 * height && box.y + box.height <= footer.y + 1, `${tab} at ${width}: ${box.height}`);
+    }
+    assert.equal(await it.page.evaluate(() => document.documentElement.scrollWidth), width);
+  }
+}, { hasTouch: true });
 
 visit("the theme follows the system until one is chosen, which is kept", async (it) => {
   const isDark = () => it.page.evaluate(() => Number(/\d+/.exec(getComputedStyle(document.body).backgroundColor)) < 128);

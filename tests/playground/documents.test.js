@@ -20,8 +20,8 @@ visit("a second tab gets a copy, and neither overwrites the other", async (first
     await shows(it.input, text);
     await holds(it.pipeline, pipeline);
   }
-  await lists(first, ["primes", "primes (2)"]);
-  await first.click("Delete primes (2)");
+  await lists(first, ["untitled", "untitled (2)"]);
+  await first.click("Delete untitled (2)");
   await shows(first.alert, /open in another tab/);
 });
 
@@ -78,7 +78,7 @@ visit("edits to a link outlast Back, Forward, a second link and the tab", async 
   await later.click("Open my changes");
   await shows(later.input, /@one_edited/);
   await holds(later.pipeline, "dce");
-  for (const [name, text] of [["two", /@two_edited/], ["primes", /@mine/]]) {
+  for (const [name, text] of [["two", /@two_edited/], ["untitled", /@mine/]]) {
     await later.openDocument(name);
     await shows(later.input, text);
   }
@@ -97,21 +97,21 @@ visit("bitcode opens as its text, and a cut file is refused", async (it) => {
 visit("files and examples open beside the work, and source code is refused", async (it) => {
   await it.enter(named("mine"), "sroa,gvn");
   await it.drop("hello.c", "int main(void) { return 0; }\n");
-  await shows(it.alert, /hello\.c cannot be opened: .*clang -S -emit-llvm/);
+  await shows(it.alert, /hello\.c cannot be opened: [^]*clang -S -emit-llvm .* hello\.c/);
   await shows(it.input, /@mine/);
   await it.page.locator("[type=file]").setInputFiles([file("a.ll", named("a")), file("b.ll", named("b"))]);
   await shows(it.output, /@b\(/);
   await it.pipeline.fill("dce");
   await it.choose("Example", "C: structs that vanish");
   await holds(it.pipeline, "default<O2>");
-  await lists(it, ["a", "b", "primes", "shapes"]);
-  for (const [name, text, pipeline] of [["b", /@b\(/, "dce"], ["primes", /@mine/, "sroa,gvn"]]) {
+  await lists(it, ["a", "b", "shapes", "untitled"]);
+  for (const [name, text, pipeline] of [["b", /@b\(/, "dce"], ["untitled", /@mine/, "sroa,gvn"]]) {
     await it.openDocument(name);
     await shows(it.input, text);
     await holds(it.pipeline, pipeline);
   }
   // An example that was only looked at leaves nothing behind.
-  await lists(it, ["a", "b", "primes"]);
+  await lists(it, ["a", "b", "untitled"]);
 });
 
 visit("a pipeline that a preset replaced comes back, with its passes that are switched off", async (it) => {
@@ -138,7 +138,7 @@ visit("documents are named, duplicated, and deleted with undo", async (it) => {
   const name = '<img src=x> & "it\'s"';
   await it.enter(named("original"), "sroa");
   await it.click("Documents");
-  await it.click("Rename primes");
+  await it.click("Rename untitled");
   await it.page.keyboard.type(`${name}\n`);
   await eventually(async () => assert.equal(await it.name.innerText(), name));
   await it.click(`Duplicate ${name}`);

@@ -14,7 +14,7 @@ visit("the result follows the input as it is typed, in colour", async (it) => {
   const colour = (text) => it.input.getByText(text, { exact: true }).first().evaluate((node) => getComputedStyle(node).color);
   assert.equal(new Set(await Promise.all(["alloca", "i32", "@twice", "%slot", "16"].map(colour))).size, 5);
   const { name, bytes } = await it.download("Download .ll");
-  assert.equal(name, "primes.opt.ll");
+  assert.equal(name, "untitled.opt.ll");
   assert.match(String(bytes), /shl i32 %x, 4/);
 });
 
@@ -99,4 +99,37 @@ visit("long work shows its progress, and new input cancels it", async (it) => {
   await it.enter(TWICE, "sroa");
   await shows(it.output, /mul i32 %x, 2/);
   await eventually(async () => assert.equal(await it.role("progressbar", "Optimizing").count(), 0));
+});
+
+visit("an example keeps its note while it is edited, and leaves nothing on another input", async (it) => {
+  const [note, title] = [it.page.getByText("The check marks it"), "Check: a wrong step in a pipeline"];
+  await it.choose("Example", title);
+  await it.input.press("Control+End");
+  await it.page.keyboard.type(";");
+  await it.page.keyboard.insertText(` more\n${TWICE}`);
+  await counts(it.role("combobox", "Function").getByRole("option", { name: "twice" }), 1);
+  await counts(note, 1);
+  await shows(it.name, /^wrong-pass$/);
+
+  await it.enter(TWICE);
+  await holds(it.pipeline, "default<O2>");
+  await shows(it.name, /^untitled$/);
+  await counts(note.or(it.role("tab", "wrong-pass.c")).or(it.alert), 0);
+
+  await it.choose("Example", title);
+  await it.drop("mine.ll", TWICE);
+  await shows(it.name, /^mine$/);
+  await holds(it.pipeline, "default<O2>");
+
+  // What the visitor chose stays.
+  await it.choose("Example", title);
+  await it.pipeline.fill("sroa");
+  await it.click("Documents");
+  await it.click("Rename wrong-pass");
+  await it.page.keyboard.type("chosen\n");
+  await shows(it.name, /^chosen$/);
+  await it.enter(TWICE);
+  await counts(note, 0);
+  await holds(it.pipeline, "sroa");
+  await shows(it.name, /^chosen$/);
 });

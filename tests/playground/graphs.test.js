@@ -100,3 +100,40 @@ visit("names stay text in every view and export", async (it) => {
     assert.doesNotMatch(outsideStrings, /img|"|\\/);
   }
 });
+
+visit("an exported drawing needs no CSS, and each arrow has a direction", async (it) => {
+  await it.enter(LOOP, "dce");
+  await it.tab("Graphs");
+  const svg = String((await it.download("Export SVG")).bytes);
+  assert.doesNotMatch(svg, /<style|var\(/);
+  for (const [shape] of svg.matchAll(/<(rect|text|marker) [^>]*>/g)) assert.match(shape, / fill="(#\w+|none)"/);
+  const edges = [...svg.matchAll(/<path d="[^"]*?([\d.]+),([\d.]+)L([\d.]+),([\d.]+)"[^>]* marker-end="url\(#([\w-]+)\)"/g)];
+  const arrows = edges.map(([, , from, , to, marker]) => `${marker} ${Math.sign(to - from)}`);
+  assert.deepEqual(arrows.sort(), ["arrow 1", "arrow 1", "arrow 1", "back-arrow -1"]);
+});
+
+visit("a graph stays in view when a step shrinks it", async (it) => {
+  const blocks = Array.from({ length: 40 }, (_, at) => `b${at}:\n  br label %b${at + 1}\n`).join("");
+  await it.enter(`define void @f() {\n${blocks}b40:\n  ret void\n}\n`, "simplifycfg");
+  await it.tab("Graphs");
+  await it.step(0);
+  const frame = it.page.getByRole("application");
+  for (let presses = 0; presses < 15; presses++) await frame.press("ArrowDown");
+  await frame.press("]");
+  await counts(frame.locator(".node"), 1);
+  const [node, view] = [await frame.locator(".node").boundingBox(), await frame.boundingBox()];
+  assert.ok(node.y > view.y && node.y + node.height < view.y + view.height);
+});
+
+visit("an alias leads to what it stands for, and unnamed functions are told apart", async (it) => {
+  const calls = (name, callee) => `define void @${name}() {\n  call void @${callee}()\n  ret void\n}\n`;
+  const aliases = "@other = alias void (), ptr @0\n@unused = internal alias void (), ptr @1\n@data = global i8 0\n@datum = alias i8, ptr @data\n";
+  await it.enter(aliases + calls("0", "1") + calls("1", "other"), "globaldce");
+  await it.tab("Graphs");
+  await it.click("Calls");
+  await it.step(0);
+  assert.deepEqual(await edges(it), ["@0 @1", "@1 other", "other @0", "unused @1"]);
+  await it.step(1);
+  assert.deepEqual(await edges(it), ["@0 @1", "@1 other", "other @0"]);
+  assert.deepEqual(await it.page.locator("svg .note").allTextContents(), ["recursive", "recursive", "alias, recursive"]);
+});

@@ -61,7 +61,7 @@ export class Playground {
     await this.settled();
   }
 
-  /** Chooses a step by its number, from 1, or the input by 0. */
+  /** Chooses a row of the list of steps: 0 is the input, and 1 is step 0. */
   async step(number) {
     await this.steps.getByRole("option").nth(number).click();
     await this.settled();

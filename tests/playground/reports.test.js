@@ -24,7 +24,9 @@ visit("statistics chart the time and the instructions, and list the counters", a
   await shows(it.role("table", "Time by pass"), /sroa\s+2\s+<?[\d.]+ ms/);
   await counts(it.role("table", "Time by pass").locator(".bar"), 2);
   await shows(it.role("table", "Counters"), /sroa\.\S+\s+1/);
-  await it.role("img", "From 5 instructions to 2").getByTitle("instcombine: 2 instructions").click();
+  const chart = it.role("table", "Instructions after each change");
+  await shows(chart, /Input\s+5\s+0\s+sroa\s+2\s+1\s+instcombine\s+2\s*$/);
+  await chart.getByRole("button", { name: "instcombine" }).click();
   await shows(it.diff, /shl i32/);
 });
 

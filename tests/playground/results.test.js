@@ -93,7 +93,7 @@ visit("the command that is shown gives the same bytes, with all the tuning", asy
   };
   await it.enter(`${LOOP}${TWICE}`);
   await it.click("Documents");
-  await it.click("Rename primes");
+  await it.click("Rename untitled");
   await it.page.keyboard.type("-my primes/it's\n");
   await shows(command, /^llathe opt -passes='default<O2>' 'my primes_it_s\.ll' -o 'my primes_it_s\.opt\.ll'$/);
   const untuned = await reproduces("Download .ll");

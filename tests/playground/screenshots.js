@@ -4,7 +4,7 @@ import { launchChromium, serveFolder } from "../browser.js";
 import { Playground } from "./playground.js";
 import { tour } from "./tour.js";
 
-const DEVICES = { desktop: { viewport: { width: 1440, height: 860 } }, phone: { viewport: { width: 375, height: 740 }, hasTouch: true } };
+const DEVICES = { desktop: { viewport: { width: 1440, height: 860 } }, phone: { viewport: { width: 320, height: 640 }, hasTouch: true } };
 
 const [folder] = process.argv.slice(2);
 const [browser, server] = await Promise.all([launchChromium(), serveFolder(fileURLToPath(new URL("../../dist/site", import.meta.url)), "/")]);

@@ -87,7 +87,7 @@ visit("full storage is said, loses nothing, and is tried again", async (it) => {
   await shows(main(it), /not being saved: the browser's storage is full/);
   assert.equal(String((await it.download("Save the input")).bytes), TWICE);
   await it.choose("Example", "C: structs that vanish");
-  await it.openDocument("primes");
+  await it.openDocument("untitled");
   await shows(it.input, /@twice/);
   await shows(it.role("list", "Your documents"), /Not saved/);
 
@@ -107,7 +107,7 @@ visit("without storage or service workers it works, says that nothing is saved, 
   await shows(it.output, /shl/);
   await shows(main(it), /Your work is not being saved: the browser's storage is blocked/);
   await it.choose("Example", "C: structs that vanish");
-  await it.openDocument("primes");
+  await it.openDocument("untitled");
 
   const asked = [];
   it.page.on("dialog", (dialog) => dialog.dismiss().then(() => asked.push(dialog.type())));

@@ -3,6 +3,9 @@
 /** Yields the name of each view while it shows. */
 export async function* tour(it) {
   yield "result";
+  await it.click("Rust");
+  yield "recipe";
+  await it.click("Rust");
   await it.tab("Passes");
   await it.diff.locator(".removed").first().click();
   yield "passes";
@@ -48,13 +51,15 @@ export async function* tour(it) {
   yield "optnone";
   await it.enter("define i32 @f() {\n  ret i32 %x\n}\n");
   yield "error";
+  await it.enter("int main(void) { return 0; }\n");
+  yield "source";
   await it.pipeline.fill("sroa,instcombine");
   await it.click("-O3");
   await it.click("Documents");
-  await it.click("Duplicate collatz");
+  await it.click("Duplicate untitled");
   await it.click("New");
-  await it.click("Delete untitled");
-  await it.role("button", "Restore untitled").waitFor();
+  await it.click("Delete untitled (3)");
+  await it.role("button", "Restore untitled (3)").waitFor();
   await it.settled();
   yield "documents";
 }

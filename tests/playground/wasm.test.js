@@ -8,7 +8,7 @@ visit("the Wasm is shown as text and by size, and downloaded", async (it) => {
   await it.enter(TWICE + manyFunctions(30));
   await it.tab("Wasm");
   const { name, bytes } = await it.download("Download .wasm");
-  assert.equal(name, "primes.wasm");
+  assert.equal(name, "untitled.wasm");
   assert.equal((await WebAssembly.instantiate(bytes)).instance.exports.twice(21), 42);
   await shows(it.role("status", "Size of the module"), new RegExp(`^${bytes.length.toLocaleString("en")} bytes$`));
   await shows(it.role("table", "Size by function").getByRole("row").last(), /twice\s+\d+/);

@@ -6,10 +6,18 @@ export function download(name: string, contents: BlobPart, type: string): void {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** A drawing as a file of its own, whole and unmoved. */
+/** A drawing as a file of its own. Few programs but browsers know CSS's variables, so its styles become attributes. */
 export function serializeSvg(svg: SVGSVGElement): string {
   const copy = svg.cloneNode(true) as SVGSVGElement;
-  copy.removeAttribute("style");
+  const style = copy.querySelector("style");
+  const rules = style?.textContent.replace(/\/\*.*?\*\//gs, "").replace(/var\([^,]*, ([^)]*)\)/g, "$1") ?? "";
+  style?.remove();
+  for (const [, selector = "", declarations = ""] of rules.matchAll(/([^{}]+)\{([^}]*)\}/g)) {
+    for (const [, name = "", value = ""] of declarations.matchAll(/([\w-]+): ([^;]*);/g)) {
+      copy.querySelectorAll(selector).forEach((element) => element.setAttribute(name, value));
+    }
+  }
+  copy.setAttributeNS("http://www.w3.org/XML/1998/namespace", "xml:space", "preserve");
   return new XMLSerializer().serializeToString(copy);
 }
 
@@ -22,9 +30,6 @@ const LARGEST_FILE = 128 << 20;
 /** The text of a file. Bitcode goes through `disassemble`. */
 export async function readFile(file: File, disassemble: (bitcode: Uint8Array) => Promise<string>): Promise<string> {
   if (file.size > LARGEST_FILE) throw new Error("it is larger than 128 MiB");
-  if (/\.(c|cc|cpp|cxx|h|hpp|rs|py)$/i.test(file.name)) {
-    throw new Error("it is source code, and `clang -S -emit-llvm` or `rustc --emit=llvm-ir` writes the IR to open");
-  }
   const bytes = new Uint8Array(await file.arrayBuffer());
   const magic = Array.from(bytes.subarray(0, 4), (byte) => byte.toString(16).padStart(2, "0")).join("");
   if (["4243c0de", "dec0170b"].includes(magic)) return disassemble(bytes);
@@ -54,6 +59,22 @@ export function showChosen(list: HTMLElement): void {
 
 export function focus(id: string): void {
   document.getElementById(id)?.focus();
+}
+
+export function scrollTo(id: string): void {
+  document.getElementById(id)?.scrollIntoView({ block: "nearest" });
+}
+
+/** Tells of each key that is not typed into something, until the function that it gives is called. */
+export function watchKeys(listener: (event: KeyboardEvent) => void): () => void {
+  const watch = (event: KeyboardEvent) => {
+    // Some keyboards have brackets under AltGr, which is Ctrl and Alt.
+    if (event.defaultPrevented || event.metaKey || (event.ctrlKey && !event.altKey)) return;
+    const fields = `dialog, textarea, input:not([type=checkbox]), .cm-content${/^\w$/.test(event.key) ? ", select" : ""}`;
+    if (!(event.target as Element).closest(fields)) listener(event);
+  };
+  document.addEventListener("keydown", watch);
+  return () => document.removeEventListener("keydown", watch);
 }
 
 export function isNarrow(): boolean {

@@ -5,7 +5,7 @@ use web_sys::Element;
 use yew::prelude::*;
 
 use crate::bridge::compiler;
-use crate::panels::{CommandBar, Documents, Header, Notices, Panels, PipelineBar};
+use crate::panels::{CommandBar, Documents, Header, Intro, Notices, Panels, PipelineBar};
 use crate::session;
 use crate::shared::Shared;
 use crate::state::{State, Store, use_store};
@@ -44,6 +44,7 @@ pub fn App(props: &Props) -> Html {
         <ContextProvider<Store> context={store.clone()}>
             <div class={classes!("page", is_dropping.then_some("dropping"))} {ondragover} {ondrop} ondragleave={setter(&is_dropping).reform(|_| false)}>
                 <Header is_listing={*is_listing} on_list={setter(&is_listing)} />
+                <Intro />
                 <div class="desk">
                     if *is_listing { <Documents /> }
                     <main aria-busy={store.status.is_busy.then_some("true")}>

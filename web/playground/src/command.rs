@@ -60,7 +60,7 @@ fn arguments(options: &PipelineOptions, stem: &str, extension: &str) -> String {
     words.join(" ")
 }
 
-fn quoted(word: &str) -> String {
+pub fn quoted(word: &str) -> String {
     let is_plain = !word.is_empty() && word.bytes().all(|it| it.is_ascii_alphanumeric() || b"-_.,+".contains(&it));
     if is_plain { word.into() } else { format!("'{}'", word.replace('\'', r"'\''")) }
 }

@@ -1,7 +1,34 @@
 //! A pipeline as a list of passes, and its way back to text.
 
+use imara_diff::{Algorithm, Diff, Interner};
 use llathe_driver::catalogue::{PassKind, Step};
 use serde::{Deserialize, Serialize};
+
+/// The presets, with what each is for.
+pub const LEVELS: [(&str, &str); 6] = [
+    ("O0", "No optimization"),
+    ("O1", "Quick optimization"),
+    ("O2", "Fast code"),
+    ("O3", "Fast code, even if it is larger"),
+    ("Os", "Small code that is still fast"),
+    ("Oz", "The smallest code"),
+];
+
+/// What follows `-passes=`, if `typed` begins with that option in one of its spellings.
+pub fn after_option(typed: &str) -> Option<&str> {
+    let option = typed.strip_prefix("--").or_else(|| typed.strip_prefix('-'))?;
+    option.strip_prefix("passes").or_else(|| option.strip_prefix('p'))?.strip_prefix(['=', ' '])
+}
+
+/// The pipeline text that is meant by what was typed, which may be from a command line: `-O2` or `-passes='…'`.
+pub fn meant(typed: &str) -> String {
+    let typed = typed.trim();
+    if let Some((level, _)) = LEVELS.iter().find(|it| it.0 == typed.trim_start_matches('-')) {
+        return format!("default<{level}>");
+    }
+    let text = after_option(typed).unwrap_or(typed).trim_start();
+    ['\'', '"'].into_iter().find_map(|quote| text.strip_prefix(quote)?.strip_suffix(quote)).unwrap_or(text).into()
+}
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Entry {
@@ -17,6 +44,37 @@ impl From<&Step> for Entry {
     fn from(step: &Step) -> Self {
         Self { text: step.text.clone(), kind: step.kind, walk: step.call_graph.then_some(step.group), on: true }
     }
+}
+
+/// Puts the entries of `old` that are off into `new`, each after the passes that it followed. One that `new` has gained
+/// was switched on by typing it.
+pub fn with_switched_off(new: &[Entry], old: &[Entry]) -> Vec<Entry> {
+    let mut texts = Interner::new(0);
+    let [before, after] = [old, new]
+        .map(|list| list.iter().filter(|it| it.on).map(|it| texts.intern(it.text.as_str())).collect::<Vec<_>>());
+    let mut diff = Diff::default();
+    diff.compute_with(Algorithm::Histogram, &before, &after, texts.num_tokens());
+    let mut gained: Vec<_> = (0..).zip(new).filter(|it| diff.is_added(it.0)).map(|it| &it.1.text).collect();
+    let (mut merged, mut passed, mut taken) = (Vec::<Entry>::new(), 0, 0);
+    for entry in old {
+        if entry.on {
+            // An entry that has gone stands for one that has come in its place, if any has.
+            let is_added = |at: &usize| *at < new.len() && diff.is_added(*at as u32);
+            let end = match diff.is_removed(passed) {
+                true => taken + usize::from(is_added(&taken)),
+                false => taken + (taken..).take_while(is_added).count() + 1,
+            };
+            merged.extend_from_slice(&new[taken..end]);
+            (passed, taken) = (passed + 1, end);
+        } else if let Some(at) = gained.iter().position(|text| **text == entry.text) {
+            gained.remove(at);
+        } else {
+            let around = merged.last().and_then(|it| it.walk).or_else(|| new.get(taken)?.walk);
+            merged.push(Entry { walk: entry.walk.and(around), ..entry.clone() });
+        }
+    }
+    merged.extend_from_slice(&new[taken..]);
+    merged
 }
 
 /// The walk that each entry is in. A pass that was moved into the middle of one joins it, if it can.

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use yew::prelude::*;
@@ -9,6 +10,7 @@ use yew::prelude::*;
 use crate::bridge::documents::{self, Status};
 use crate::bridge::page::{self, Example};
 use crate::bridge::{from_js, to_js};
+use crate::shared::Shared;
 use crate::state::{Scope, Settings, State, Store, Tab};
 
 /// Opens the document that the address names or holds, or else the latest, or else the first example.
@@ -90,8 +92,42 @@ pub fn open_empty(store: &Store) {
 
 /// Each file begins with a copy of the pipeline at hand, so that one pipeline can be tried on many.
 pub fn open_files(store: &Store, files: &web_sys::FileList) {
-    let settings = Settings { example: None, scope: Scope::Any, step: None, ..store.settings().clone() };
+    let mut settings = store.settings().clone();
+    forget_subject(&mut settings);
     documents::open_files(files, to_js(&settings));
+}
+
+/// Drops what was chosen for another input. An example's pipeline goes too, unless the visitor has changed it.
+fn forget_subject(settings: &mut Settings) {
+    if page::example(settings.example.take().as_deref()).is_some_and(|it| it.pipeline == settings.pipeline) {
+        settings.set_pipeline(Settings::default().pipeline);
+    }
+    (settings.scope, settings.step) = (Scope::Any, None);
+}
+
+/// An example keeps its note, its name and its pipeline while it is edited, and loses them when it is replaced.
+pub fn set_input(state: &mut State, text: Shared<String>) {
+    let old = std::mem::replace(&mut state.work.input, text.clone());
+    let is_one_key = old.len().abs_diff(text.len()) <= 1 && old.get(..24).is_some_and(|start| text.starts_with(start));
+    // An empty input may be on its way to either.
+    if !is_one_key
+        && let Some(example) = page::example(state.work.settings.example.as_deref())
+        && !text.trim().is_empty()
+        && !is_version_of(&example.ir, &text)
+    {
+        documents::leave_example(&example.file);
+        forget_subject(&mut state.work.settings);
+    }
+}
+
+/// Whether most of the example's code is still there, or most of the text's is from it. Only the lines of functions
+/// count, as all modules of one compiler have the others in common.
+fn is_version_of(example: &str, text: &str) -> bool {
+    fn code(text: &str) -> FxHashSet<&str> {
+        text.lines().filter(|line| line.starts_with("define ") || line.starts_with("  ")).collect()
+    }
+    let (original, edited) = (code(example), code(text));
+    2 * original.intersection(&edited).count() > original.len().min(edited.len())
 }
 
 /// Downloads the input under the name that the command gives it.

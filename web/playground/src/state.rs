@@ -12,7 +12,7 @@ use crate::bridge::compiler::Job;
 use crate::bridge::documents::{Document, Status};
 use crate::bridge::{from_js, to_js};
 use crate::command;
-use crate::pipeline::Entry;
+use crate::pipeline::{self, Entry};
 use crate::shared::Shared;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -21,7 +21,7 @@ pub struct Settings {
     /// The file of the example that the input came from.
     pub example: Option<String>,
     pub pipeline: String,
-    /// The list that `pipeline` was written from, which also has the passes that are switched off.
+    /// The list that `pipeline` was last written from, which also has the passes that are switched off.
     pub entries: Option<Vec<Entry>>,
     pub second_pipeline: String,
     pub tuning: TuningOptions,
@@ -65,6 +65,12 @@ impl Default for Settings {
 impl Settings {
     pub fn set_pipeline(&mut self, text: String) {
         (self.pipeline, self.entries, self.step) = (text, None, None);
+    }
+
+    /// Unlike a preset, typing keeps the passes that are switched off.
+    pub fn type_pipeline(&mut self, text: String) {
+        let entries = self.entries.take().filter(|entries| entries.iter().any(|entry| !entry.on));
+        (self.pipeline, self.entries, self.step) = (text, entries, None);
     }
 }
 
@@ -178,7 +184,7 @@ impl State {
     pub fn job(&self) -> Job {
         let Settings { pipeline, tuning, ignore_optnone, verify_each, .. } = self.work.settings.clone();
         let options = PipelineOptions {
-            passes: Some(pipeline.trim().into()),
+            passes: Some(pipeline::meant(&pipeline)),
             tuning,
             ignore_optnone,
             verify_each,

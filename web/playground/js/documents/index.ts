@@ -24,6 +24,8 @@ interface Example extends Work {
 interface Notice {
   text: string;
   isError?: boolean;
+  /** A file of source code, for which the application gives the command that makes IR. */
+  source?: string | undefined;
   offer?: { label: string; accept: () => void };
 }
 
@@ -237,15 +239,18 @@ export function openExample(example: Example): void {
   });
 }
 
+const isSource = ({ name }: File) => /\.(c|cc|cpp|cxx|h|hpp|rs|py)$/i.test(name);
+
 export function openFiles(list: FileList, settings: Settings): void {
   const files = Array.from(list);
   void request(async () => {
     const refusals: string[] = [];
     for (const file of files) {
-      const input = await readFile(file, disassemble).catch((error: unknown) => void refusals.push(`${file.name} cannot be opened: ${(error as Error).message}.`));
+      const reading = isSource(file) ? Promise.reject(new Error("it is source code, and llathe reads LLVM IR")) : readFile(file, disassemble);
+      const input = await reading.catch((error: unknown) => void refusals.push(`${file.name} cannot be opened: ${(error as Error).message}.`));
       if (input !== undefined) choose(await shelf.add(stem(file.name), { input, settings }));
     }
-    if (refusals.length > 0) throw new Error(refusals.join(" "));
+    if (refusals.length > 0) notice = { text: refusals.join(" "), isError: true, source: files.find(isSource)?.name };
   });
 }
 
@@ -267,6 +272,13 @@ function change(id: string, work: (document: Document) => unknown): void {
 
 export function rename(id: string, name: string): void {
   change(id, (document) => document.amend({ name: tidyName(name), isEdited: true }));
+}
+
+/** Takes its name from a document that is no longer an example, unless the visitor gave it that name. */
+export function leaveExample(file: string): void {
+  change(shown.entry.id, async (document) => {
+    if (document.entry.name.replace(/ \(\d+\)$/, "") === stem(file)) document.amend({ name: await shelf.freeName("") });
+  });
 }
 
 export function remove(id: string): void {

@@ -7,7 +7,7 @@ function recipeOf({ pipeline, entries, secondPipeline, tuning, ignoreOptnone, ve
   return { pipeline, entries, secondPipeline, tuning, ignoreOptnone, verifyEach };
 }
 
-const isPreset = (pipeline: string) => /^\s*default<O\w>\s*$/.test(pipeline);
+const isPreset = (pipeline: string) => /^\s*(default<O\w>|-*O\w)\s*$/.test(pipeline);
 
 /** 1 for a typed letter, -1 for an erased one, and else 0. Punctuation is a step of its own, so undo goes by words. */
 function keystroke(before: string, after: string): number {
@@ -31,7 +31,7 @@ export class Recipes {
     const key = keystroke(before.pipeline, after.pipeline) || 2 * keystroke(before.secondPipeline, after.secondPipeline);
     const { done, custom } = this.history;
     // Text that is being typed towards a preset was never a pipeline.
-    const isReplaced = isPreset(after.pipeline) && before.pipeline.trim() !== "" && !/^\s*default<?\w*>?\s*$/.test(before.pipeline);
+    const isReplaced = isPreset(after.pipeline) && before.pipeline.trim() !== "" && !/^\s*(default<?\w*>?|-*O?\w?)\s*$/.test(before.pipeline);
     this.history = {
       done: key !== 0 && key === this.#lastKeystroke ? done : [...done.slice(1 - MOST_STEPS), recipeOf(before)],
       undone: [],

@@ -22,7 +22,8 @@ export function tidyName(name: string): string {
   return Array.from(name.trim().slice(0, 2 * LONGEST_NAME)).slice(0, LONGEST_NAME).join("") || "untitled";
 }
 
-function freeName(name: string, taken: string[]): string {
+function freeName(name: string, entries: Entry[]): string {
+  const taken = entries.filter((entry) => isListed(entry) && entry.deleted === undefined).map((entry) => entry.name);
   const stem = name.replace(/ \(\d+\)$/, "");
   for (let count = 2; taken.includes(name); count++) name = `${stem} (${count})`;
   return name;
@@ -49,6 +50,11 @@ export class Shelf {
     const stored = await database.readEntries().catch(() => []);
     const all = new Map([...stored, ...Array.from(this.held, ({ entry }) => entry)].map((entry) => [entry.id, entry]));
     return [...all.values()].sort((a, b) => b.changed - a.changed);
+  }
+
+  /** `name`, or one like it that no listed document has. */
+  async freeName(name: string): Promise<string> {
+    return freeName(tidyName(name), await this.entries());
   }
 
   /** Makes a document this tab's to change. */
@@ -82,9 +88,8 @@ export class Shelf {
       twin.reset(work);
       return twin;
     }
-    const taken = entries.filter((entry) => isListed(entry) && entry.deleted === undefined).map((entry) => entry.name);
     const id = randomId();
-    const entry = { id, name: freeName(tidyName(name), taken), origin, isEdited: false, revision: "", changed: 0, used: 0, pipeline: "" };
+    const entry = { id, name: freeName(tidyName(name), entries), origin, isEdited: false, revision: "", changed: 0, used: 0, pipeline: "" };
     const content = { input: work.input, settings: work.settings };
     const document = this.#hold({ entry, content }, { bases: [], isSaved: false, release: await claim(id), supersedes });
     document.amend({ changed: Date.now() });

@@ -22,6 +22,8 @@ extern "C" {
     pub fn open_files(files: &web_sys::FileList, settings: JsValue);
     pub fn duplicate(id: &str);
     pub fn rename(id: &str, name: &str);
+    #[wasm_bindgen(js_name = leaveExample)]
+    pub fn leave_example(file: &str);
     pub fn remove(id: &str);
     pub fn restore(id: &str);
     #[wasm_bindgen(js_name = eraseDeleted)]
@@ -75,6 +77,8 @@ pub struct Notice {
     pub text: String,
     #[serde(default)]
     pub is_error: bool,
+    /// A file that was refused as source code.
+    pub source: Option<String>,
     pub offer: Option<Offer>,
 }
 

@@ -22,6 +22,10 @@ extern "C" {
     #[wasm_bindgen(js_name = showChosen)]
     pub fn show_chosen(list: &Element);
     pub fn focus(id: &str);
+    #[wasm_bindgen(js_name = scrollTo)]
+    pub fn scroll_to(id: &str);
+    #[wasm_bindgen(js_name = watchKeys)]
+    pub fn watch_keys(listener: JsValue) -> js_sys::Function;
     #[wasm_bindgen(js_name = isNarrow)]
     pub fn is_narrow() -> bool;
 }

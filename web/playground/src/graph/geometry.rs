@@ -13,7 +13,7 @@ pub const PADDING: f64 = 8.0;
 const LONGEST_LINE: usize = 64;
 pub const MOST_LINES: usize = 40;
 
-fn width(text: &str) -> f64 {
+pub fn width(text: &str) -> f64 {
     text.chars().map(|letter| if letter < '\u{2E80}' { LETTER_WIDTH } else { 2.0 * LETTER_WIDTH }).sum()
 }
 
@@ -81,11 +81,13 @@ pub fn border(node: &Node, (x, y): Pair, towards: Pair) -> Pair {
 
 /// An SVG path along the points, with its corners rounded.
 pub fn path(points: &[Pair]) -> String {
-    let [(x, y), .., last] = points else { return String::new() };
+    // An arrowhead is turned as the last segment is, so that must have a length.
+    let mut points = points.to_vec();
+    points.dedup_by(|a, b| (a.0 - b.0).hypot(a.1 - b.1) < 0.5);
+    let [(x, y), .., last] = points[..] else { return String::new() };
     let mut path = format!("M{x:.1},{y:.1}");
-    for (index, &[(x, y), next]) in points[1..].array_windows().enumerate() {
-        let end = if index + 3 == points.len() { next } else { ((x + next.0) / 2.0, (y + next.1) / 2.0) };
-        path += &format!("Q{x:.1},{y:.1} {:.1},{:.1}", end.0, end.1);
+    for &[(x, y), next] in points[1..].array_windows() {
+        path += &format!("Q{x:.1},{y:.1} {:.1},{:.1}", (x + next.0) / 2.0, (y + next.1) / 2.0);
     }
     path + &format!("L{:.1},{:.1}", last.0, last.1)
 }

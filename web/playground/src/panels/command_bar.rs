@@ -8,7 +8,7 @@ use crate::state::{Tab, use_store};
 use crate::widgets::controls::{Icon, icon_button};
 use crate::widgets::feedback::state_of;
 use crate::widgets::use_copy;
-use crate::{command, session};
+use crate::{command, pipeline, session};
 
 #[component]
 pub fn CommandBar() -> Html {
@@ -21,7 +21,7 @@ pub fn CommandBar() -> Html {
         }
         Tab::Compare => {
             let second =
-                PipelineOptions { passes: Some(store.settings().second_pipeline.trim().into()), ..options.clone() };
+                PipelineOptions { passes: Some(pipeline::meant(&store.settings().second_pipeline)), ..options.clone() };
             [command::opt(&options, &stem, "opt.ll"), command::opt(&second, &stem, "second.ll")].join("\n")
         }
         _ => command::opt(&options, &stem, "opt.ll"),

@@ -9,7 +9,7 @@ use crate::session;
 use crate::shared::Shared;
 use crate::state::use_store;
 use crate::task::use_task;
-use crate::widgets::controls::{Icon, button, icon_button};
+use crate::widgets::controls::{Icon, button, icon_button, single};
 use crate::widgets::feedback::state_of;
 use crate::widgets::setter;
 
@@ -18,7 +18,7 @@ const ID: &str = "documents";
 /// Does something to a document.
 fn request(row: &Row, action: fn(&str)) -> Callback<MouseEvent> {
     let id = row.id.clone();
-    Callback::from(move |_| action(&id))
+    single(Callback::from(move |_| action(&id)))
 }
 
 /// The same, from a button that is about to go and would take the focus with it.

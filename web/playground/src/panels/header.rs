@@ -24,8 +24,10 @@ pub fn Header(&Props { is_listing, ref on_list }: &Props) -> Html {
     let (store, picker, refresh) = (use_store(), use_node_ref(), use_force_update());
     let examples = page::examples();
     let titles = ["Examples…"].into_iter().chain(examples.iter().map(|it| it.title.as_str()));
-    let chosen =
-        examples.iter().position(|it| Some(&it.file) == store.settings().example.as_ref()).map_or(0, |at| at + 1);
+    // An edited example is not marked, so that it can be chosen afresh.
+    let is_shown =
+        |it: &page::Example| Some(&it.file) == store.settings().example.as_ref() && it.ir == *store.work.input;
+    let chosen = examples.iter().position(is_shown).map_or(0, |at| at + 1);
     let open_example = Callback::from({
         let store = store.clone();
         move |at: usize| at.checked_sub(1).into_iter().for_each(|at| session::open_example(&store, &examples[at]))

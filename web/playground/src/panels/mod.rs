@@ -3,6 +3,7 @@
 mod command_bar;
 mod documents;
 mod header;
+mod intro;
 mod notices;
 mod options;
 mod pass_list;
@@ -13,6 +14,7 @@ mod share;
 pub use command_bar::CommandBar;
 pub use documents::Documents;
 pub use header::Header;
+pub use intro::Intro;
 use llathe_driver::catalogue::PassInfo;
 pub use notices::Notices;
 pub use pipeline_bar::PipelineBar;
@@ -20,6 +22,7 @@ use yew::prelude::*;
 
 use crate::bridge::compiler::Trace;
 use crate::bridge::{Failure, page};
+use crate::session;
 use crate::shared::Shared;
 use crate::state::{Panel, use_store};
 use crate::text::lexer::Language;
@@ -44,8 +47,7 @@ pub fn Panels(Props { passes, trace, failure }: &Props) -> Html {
     let chosen = tabs.iter().position(|tab| tab.0 == store.panel).unwrap_or(0);
     let names: Vec<Html> = tabs.iter().map(|tab| tab.1.into()).collect();
     let panel = tabs[chosen].0;
-    // Once the IR is no longer the example's, its note and its source would mislead.
-    let on_change = store.on(|state, text| (state.work.input, state.work.settings.example) = (text, None));
+    let on_change = store.on(session::set_input);
     html! {
         <section class="pane left" aria-label="What is compiled">
             <div class="pane-head">

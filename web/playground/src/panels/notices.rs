@@ -5,7 +5,9 @@ use yew::prelude::*;
 use crate::bridge::documents;
 use crate::session;
 use crate::state::use_store;
+use crate::text::source::Source;
 use crate::widgets::controls::button;
+use crate::widgets::recipe::Recipe;
 
 #[component]
 pub fn Notices() -> Html {
@@ -17,6 +19,7 @@ pub fn Notices() -> Html {
                     <p>{&notice.text}</p>
                     if let Some(offer) = &notice.offer { {button(&offer.label, Callback::from(|_| documents::accept_offer()))} }
                     {button("Dismiss", Callback::from(|_| documents::dismiss()))}
+                    if let Some(file) = &notice.source { <Recipe source={Source::of_file(file)} file={file.clone()} /> }
                 </div>
             }
             if let Some(reason) = &store.status.unsaved {

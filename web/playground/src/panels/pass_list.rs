@@ -5,8 +5,9 @@ use yew::prelude::*;
 
 use crate::pipeline::Entry;
 use crate::shared::Shared;
-use crate::widgets::controls::{Icon, icon_button, search_box};
-use crate::widgets::feedback::empty;
+use crate::widgets::controls::{Icon, icon_button, search_box, single};
+use crate::widgets::feedback::{empty, prose};
+use crate::widgets::kept::use_kept;
 use crate::widgets::setter;
 
 #[derive(PartialEq, Properties)]
@@ -17,7 +18,7 @@ pub struct Props {
 
 #[component]
 pub fn PassList(Props { passes, on_add }: &Props) -> Html {
-    let query = use_state(String::new);
+    let query = use_kept::<String>("search in passes");
     let words = query.to_ascii_lowercase();
     let matches = |pass: &&PassInfo| {
         let text = format!("{} {} {}", pass.name, pass.kind, pass.description).to_ascii_lowercase();
@@ -25,10 +26,10 @@ pub fn PassList(Props { passes, on_add }: &Props) -> Html {
     };
     let row = |pass: &PassInfo| {
         let entry = Entry { text: pass.name.clone(), kind: pass.kind, walk: None, on: true };
-        let add = on_add.as_ref().map(|on_add| on_add.reform(move |_| entry.clone()));
+        let add = on_add.as_ref().map(|on_add| single(on_add.reform(move |_| entry.clone())));
         html! {
             <li key={pass.name.as_str()}>
-                <div><code>{&pass.name}</code>{" "}<span class="tag">{pass.kind.to_string()}</span><p>{&pass.description}</p></div>
+                <div><code>{&pass.name}</code>{" "}<span class="tag">{pass.kind.to_string()}</span><p>{prose(&pass.description)}</p></div>
                 {icon_button(Icon::Plus, &format!("Add {}", pass.name), add)}
             </li>
         }

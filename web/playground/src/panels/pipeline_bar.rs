@@ -6,11 +6,12 @@ use yew::prelude::*;
 
 use crate::bridge::documents::Document;
 use crate::bridge::{Failure, from_js};
+use crate::pipeline::{self, LEVELS};
 use crate::shared::Shared;
 use crate::state::{Settings, State, use_store};
 use crate::widgets::aria;
 use crate::widgets::controls::{Icon, icon_button};
-use crate::widgets::pipeline_field::{LEVELS, PipelineField};
+use crate::widgets::pipeline_field::PipelineField;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -21,14 +22,15 @@ pub struct Props {
 #[component]
 pub fn PipelineBar(Props { passes, failure }: &Props) -> Html {
     let store = use_store();
+    let meant = pipeline::meant(&store.settings().pipeline);
     let preset = |(level, purpose): (&str, &'static str)| {
         let text = format!("default<{level}>");
-        let is_chosen = store.settings().pipeline.trim() == text;
+        let is_chosen = meant == text;
         let onclick = store.set(move |settings, _| settings.set_pipeline(text.clone()));
         html! { <button type="button" title={purpose} aria-pressed={aria(is_chosen)} {onclick}>{"-"}{level}</button> }
     };
     let custom = store.document.custom_pipeline().map(|text| {
-        let is_preset = LEVELS.iter().any(|(level, _)| store.settings().pipeline.trim() == format!("default<{level}>"));
+        let is_preset = LEVELS.iter().any(|(level, _)| meant == format!("default<{level}>"));
         let onclick = is_preset.then(|| store.on(|state, _| recall(state, Document::with_custom_pipeline)));
         let title = is_preset.then(|| format!("Back to {text}"));
         html! { <button type="button" {title} aria-pressed={aria(!is_preset)} {onclick}>{"Custom"}</button> }
@@ -49,7 +51,7 @@ pub fn PipelineBar(Props { passes, failure }: &Props) -> Html {
     html! {
         <div class="pipeline-bar" onkeydown={move |event| _ = keyed.emit(event)}>
             <PipelineField id="pipeline" label="Pipeline" text={store.settings().pipeline.clone()} passes={passes.clone()}
-                is_invalid={failure.as_ref().is_some_and(|it| it.kind == "pipeline")} on_change={store.set(Settings::set_pipeline)} />
+                is_invalid={failure.as_ref().is_some_and(|it| it.kind == "pipeline")} on_change={store.set(Settings::type_pipeline)} />
             <div class="history">
                 {icon_button(Icon::Undo, "Undo a change of passes or tuning", step(store.document.can_undo(), false))}
                 {icon_button(Icon::Redo, "Redo a change of passes or tuning", step(store.document.can_redo(), true))}

@@ -11,7 +11,7 @@ use crate::pipeline::{self, Entry};
 use crate::shared::Shared;
 use crate::state::use_store;
 use crate::task::use_task;
-use crate::widgets::controls::{Icon, icon_button, on_text};
+use crate::widgets::controls::{Icon, icon_button, on_text, single};
 use crate::widgets::feedback::empty;
 use crate::widgets::setter;
 
@@ -33,14 +33,18 @@ enum Edit {
 pub fn PipelineEditor(Props { passes }: &Props) -> Html {
     let store = use_store();
     let settings = store.settings();
-    let unlisted = settings.entries.is_none().then(|| (settings.pipeline.clone(), settings.tuning.clone()));
+    // Once the text has been typed in, the list only tells which passes are switched off.
+    let listed = settings.entries.clone().filter(|entries| pipeline::text(entries) == settings.pipeline);
+    let unlisted =
+        listed.is_none().then(|| (settings.pipeline.clone(), settings.tuning.clone(), settings.entries.clone()));
     let expanded = use_task(unlisted, |unlisted, control| {
-        unlisted.map(|(text, tuning)| async move {
-            Ok(expand_pipeline(text.trim(), &tuning, &control).await?.iter().map(Entry::from).collect::<Vec<_>>())
+        unlisted.map(|(text, tuning, old)| async move {
+            let steps = expand_pipeline(&pipeline::meant(&text), &tuning, &control).await?;
+            Ok(pipeline::with_switched_off(&Vec::from_iter(steps.iter().map(Entry::from)), &old.unwrap_or_default()))
         })
     });
-    let entries = settings.entries.clone().or_else(|| expanded.value.as_deref().cloned()).unwrap_or_default();
-    let is_editable = settings.entries.is_some() || expanded.current().is_some();
+    let is_editable = listed.is_some() || expanded.current().is_some();
+    let entries = listed.or_else(|| expanded.value.as_deref().cloned()).unwrap_or_default();
 
     // The rows are reused in place, so after an edit the focus is sent after its pass.
     let (focus, dragged) = (use_state(|| None::<Shared<String>>), use_mut_ref(|| None));
@@ -49,6 +53,7 @@ pub fn PipelineEditor(Props { passes }: &Props) -> Html {
         let entries = entries.clone();
         move |settings, edit| {
             if is_editable {
+                settings.entries.take_if(|list| pipeline::text(list) != settings.pipeline);
                 let list = settings.entries.get_or_insert_with(|| entries.clone());
                 apply(list, edit);
                 (settings.pipeline, settings.step) = (pipeline::text(list), None);
@@ -57,6 +62,16 @@ pub fn PipelineEditor(Props { passes }: &Props) -> Html {
     });
 
     let (count, walks) = (entries.len(), pipeline::walks(&entries));
+    let added = use_mut_ref(|| None);
+    use_effect_with(count, {
+        let added = added.clone();
+        move |_| added.take().into_iter().for_each(|row: usize| page::scroll_to(&format!("entry-{row}")))
+    });
+    let add = edit.reform(move |entry| {
+        added.replace(Some(count));
+        Edit::Add(entry)
+    });
+    let mut steps = 0..;
     let row = |(index, entry): (usize, &Entry)| {
         let name = format!("{}, pass {}", entry.text, index + 1);
         let then_focus = |change: Edit, row: usize| {
@@ -69,7 +84,7 @@ pub fn PipelineEditor(Props { passes }: &Props) -> Html {
         let up = index.checked_sub(1).map(|to| then_focus(Edit::Move { from: index, to }, to));
         let down = (index + 1 < count).then(|| then_focus(Edit::Move { from: index, to: index + 1 }, index + 1));
         let remove = then_focus(Edit::Remove(index), index.min(count.saturating_sub(2)));
-        let clicked = |action: Option<&Callback<()>>| action.map(|action| action.reform(drop));
+        let clicked = |action: Option<&Callback<()>>| action.map(|action| single(action.reform(drop)));
         let buttons = [
             icon_button(Icon::Up, &format!("Move up {name}"), clicked(up.as_ref())),
             icon_button(Icon::Down, &format!("Move down {name}"), clicked(down.as_ref())),
@@ -98,10 +113,10 @@ pub fn PipelineEditor(Props { passes }: &Props) -> Html {
                 ondragover={move |event: DragEvent| over.borrow().iter().for_each(|_| event.prevent_default())}
                 ondrop={move |event| _ = dropped.emit(event)}>
                 <span class="grip" draggable="true" title="Drag to move" ondragstart={move |_| _ = start.replace(Some(index))}
-                    ondragend={move |_| _ = end.take()}>{index + 1}</span>
+                    ondragend={move |_| _ = end.take()}>{entry.on.then(|| steps.next()).flatten()}</span>
                 <input type="checkbox" id={format!("entry-{index}")} aria-label={format!("Run {name}")} checked={entry.on} onchange={switch} />
                 <input type="text" aria-label={format!("Text of pass {}", index + 1)} spellcheck="false" value={entry.text.clone()}
-                    title={description.map(|pass| pass.description.clone())} oninput={on_text(edit.reform(move |text| Edit::Rewrite(index, text)))} />
+                    title={description.map(|pass| pass.description.replace('`', ""))} oninput={on_text(edit.reform(move |text| Edit::Rewrite(index, text)))} />
                 <span class="tag">{entry.kind.to_string()}</span>
                 { for buttons }
             </li>
@@ -121,7 +136,7 @@ pub fn PipelineEditor(Props { passes }: &Props) -> Html {
                     }
                 }
             </div>
-            <PassList passes={passes.clone()} on_add={is_editable.then(|| edit.reform(Edit::Add))} />
+            <PassList passes={passes.clone()} on_add={is_editable.then_some(add)} />
         </div>
     }
 }

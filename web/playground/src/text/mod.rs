@@ -7,3 +7,4 @@ pub mod lexer;
 pub mod names;
 mod references;
 pub mod signature;
+pub mod source;

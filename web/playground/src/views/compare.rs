@@ -6,7 +6,6 @@ use yew::prelude::*;
 
 use super::passes::diff_toolbar;
 use crate::bridge::compiler::{Job, Trace};
-use crate::format;
 use crate::shared::Shared;
 use crate::state::use_store;
 use crate::task::{Task, use_task};
@@ -15,6 +14,7 @@ use crate::widgets::controls::button;
 use crate::widgets::diff::{Comparison, Diff};
 use crate::widgets::feedback::empty;
 use crate::widgets::pipeline_field::PipelineField;
+use crate::{format, pipeline};
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -35,7 +35,7 @@ pub fn Compare(Props { trace, passes }: &Props) -> Html {
     let first = Some(trace).filter(|trace| store.is_current(&trace.job));
     let job = first.map(|first| {
         let options =
-            PipelineOptions { passes: Some(settings.second_pipeline.trim().into()), ..first.job.options.clone() };
+            PipelineOptions { passes: Some(pipeline::meant(&settings.second_pipeline)), ..first.job.options.clone() };
         Job { input: first.job.input.clone(), options }
     });
     let second = use_task(job.clone(), |job, control| {
@@ -63,7 +63,7 @@ pub fn Compare(Props { trace, passes }: &Props) -> Html {
     };
     let swap = store.set(|settings, _| {
         let second = std::mem::replace(&mut settings.second_pipeline, settings.pipeline.clone());
-        settings.set_pipeline(second);
+        settings.type_pipeline(second);
     });
     let title = |name: &str, text: &str| format!("{name}: {}", if text.trim().is_empty() { "no passes" } else { text });
     let titles = [title("First", &settings.pipeline), title("Second", &settings.second_pipeline)];

@@ -13,6 +13,7 @@ use crate::task::{Control, use_task};
 use crate::widgets::canvas::Canvas;
 use crate::widgets::controls::{Select, button_if, checkbox, choice};
 use crate::widgets::drawing::{Drawing, Placed};
+use crate::widgets::kept::use_kept;
 use crate::widgets::{feedback, setter};
 
 const KINDS: [(GraphKind, &str); 4] = [
@@ -87,17 +88,18 @@ pub fn Graphs(Props { moment }: &Props) -> Html {
     let (store, svg) = (use_store(), use_node_ref());
     let settings = store.settings();
     let kind = if moment.function.is_some() { settings.graph } else { GraphKind::Calls };
-    let subject = format!("{} {:?}", kind as u8, moment.function);
+    let subject = format!("{} {:?}", kind as u8, moment.subject());
     // The node that was chosen as the centre, and the graph in which.
-    let choice_of_centre = use_state(|| None::<(String, String)>);
+    let choice_of_centre = use_kept::<Option<(String, String)>>("centre of the graph");
     let centre = (*choice_of_centre).clone().filter(|it| it.0 == subject).map(|it| it.1);
     let has_lines = settings.graph_instructions && kind == GraphKind::ControlFlow;
     let task = use_task(
         (moment.clone(), kind, settings.hiding, centre.clone(), has_lines),
         |(moment, kind, hiding, centre, has_lines), control| {
+            let subject = subject.clone();
             Some(async move {
                 let whole = build(&moment, kind, hiding, &control).await?;
-                draw(moment, whole, centre, has_lines, &control).await
+                Ok((subject, draw(moment, whole, centre, has_lines, &control).await?))
             })
         },
     );
@@ -110,8 +112,9 @@ pub fn Graphs(Props { moment }: &Props) -> Html {
     });
     let name = format!("{}.{}", store.file_stem(), KINDS[kind as usize].1.to_ascii_lowercase().replace(' ', "-"));
     let is_current = task.current().is_some() && store.is_current(&moment.trace.job);
-    let picture = task.value.as_ref().filter(|_| task.failure.is_none()).map(|picture| {
-        let Picture { whole, placed, .. } = &**picture;
+    let result = task.value.as_deref().filter(|it| task.failure.is_none() && it.0 == subject);
+    let picture = result.map(|(_, picture)| {
+        let Picture { whole, placed, .. } = picture;
         if whole.nodes.is_empty() {
             return feedback::empty(absence(&picture.moment));
         }
@@ -133,7 +136,7 @@ pub fn Graphs(Props { moment }: &Props) -> Html {
                     </div>
                 }
                 if picture.is_abridged { <div class="banner"><p>{"There are too many instructions to draw. The DOT file has them."}</p></div> }
-                <Canvas size={placed.layout.size} focus={placed.layout.nodes[focus]} subject={format!("{subject} {centre:?} {has_lines}")}>
+                <Canvas size={placed.layout.size} focus={placed.layout.nodes[focus]} boxes={placed.boxes()} subject={format!("{subject} {centre:?} {has_lines}")}>
                     <Drawing placed={placed.clone()} node={svg.clone()} />
                 </Canvas>
                 <div class="toolbar legend">
@@ -156,7 +159,9 @@ pub fn Graphs(Props { moment }: &Props) -> Html {
                     if has_lines { {hiding_controls(&store)} }
                 }
             </div>
-            <div class="fill" aria-busy={task.is_busy.then_some("true")}>{feedback::state_of(&task, "Drawing")}{picture}</div>
+            <div class={classes!("fill", task.is_busy.then_some("stale"))} aria-busy={task.is_busy.then_some("true")}>
+                {feedback::state_of(&task, "Drawing")}{picture}
+            </div>
         </>
     }
 }

@@ -3,6 +3,7 @@
 mod check;
 mod compare;
 mod graphs;
+mod origin;
 mod passes;
 mod remarks;
 mod result;
@@ -20,9 +21,10 @@ use crate::format;
 use crate::shared::Shared;
 use crate::state::{Store, Tab, use_store};
 use crate::task::Task;
+use crate::text::source::Source;
 use crate::widgets::controls::{Icon, button, icon_button, link};
-use crate::widgets::feedback;
 use crate::widgets::tabs::{Tabs, tab_id};
+use crate::widgets::{feedback, recipe};
 
 const TABS: [(Tab, &str); 9] = [
     (Tab::Result, "Result"),
@@ -84,6 +86,11 @@ pub fn Views(Props { passes, trace: task }: &Props) -> Html {
 
 /// An error, with the way to its place.
 fn failure(store: &Store, failure: &Failure) -> Html {
+    if failure.kind == "input"
+        && let Some(source) = Source::of_text(&store.work.input)
+    {
+        return recipe::not_ir(source);
+    }
     let place = match (failure.line, failure.column) {
         (Some(line), column) => {
             let column = column.unwrap_or(1);

@@ -1,29 +1,30 @@
-//! What one step changed, and where each instruction came from.
+//! What one step changed.
 
-use llathe_driver::trace::{History, INPUT};
+use llathe_driver::trace::INPUT;
 use yew::prelude::*;
 
+use super::origin::{Origin, Sought};
 use super::stepper::{Moment, hiding_controls};
-use crate::bridge::compiler::Trace;
 use crate::shared::Shared;
 use crate::state::{Store, use_store};
 use crate::task::use_task;
 use crate::text::diff::Side;
-use crate::text::excerpt::Excerpt;
-use crate::widgets::controls::{choice, link};
+use crate::widgets::controls::choice;
 use crate::widgets::diff::{Comparison, Diff};
-use crate::widgets::{code, feedback};
+use crate::widgets::feedback;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub moment: Moment,
-    pub history: Option<Shared<History>>,
 }
 
 #[component]
-pub fn Changes(Props { moment, history }: &Props) -> Html {
+pub fn Changes(Props { moment }: &Props) -> Html {
     let store = use_store();
-    let task = use_task((moment.clone(), store.settings().hiding), |(moment, hiding), control| {
+    // It is used once, or coming back to its step would take the focus again.
+    let (sought, clicks) = (use_mut_ref(|| None::<Sought>), use_state(|| 0));
+    let task = use_task((moment.clone(), store.settings().hiding, *clicks), |(moment, hiding, _), control| {
+        let sought = sought.borrow_mut().take_if(|it| it.step == moment.step);
         Some(async move {
             let comparison = if let Some(function) = moment.function {
                 moment.versions(function, hiding, &control).await?.1
@@ -34,28 +35,39 @@ pub fn Changes(Props { moment, history }: &Props) -> Html {
                     if is_changed { moment.trace.module(moment.step - 1, &control).await? } else { after.clone() };
                 Comparison::new([before, after].map(Side::from), hiding, &control).await?
             };
-            Ok((moment, Shared::from(comparison)))
+            let wanted = match sought {
+                Some(sought) => sought.line(&moment, &comparison, &control).await?,
+                None => None,
+            };
+            Ok((moment, Shared::from(comparison), wanted))
         })
     });
-    let diff = task.value.as_deref().filter(|_| task.failure.is_none()).map(|(shown, comparison)| {
+    let on_seek = store.set(|settings, step| settings.step = Some(step)).reform(move |it: Sought| {
+        sought.replace(Some(it));
+        clicks.set(*clicks + 1);
+        it.step
+    });
+    let result = task.value.as_deref().filter(|it| task.failure.is_none() && it.0.subject() == moment.subject());
+    let diff = result.map(|(shown, comparison, wanted)| {
         if comparison.rows.is_empty() {
             return feedback::empty(absence(shown));
         }
-        let history = history.clone().filter(|_| (&shown.trace, shown.function) == (&moment.trace, moment.function));
-        let details = shown.function.map(|_| {
-            let (store, trace, comparison) = (store.clone(), shown.trace.clone(), comparison.clone());
-            Callback::from(move |lines| provenance(&store, &trace, history.as_deref(), &comparison, lines))
+        let details = Callback::from({
+            let (moment, comparison) = (shown.clone(), comparison.clone());
+            move |lines| html! { <Origin moment={moment.clone()} comparison={comparison.clone()} {lines} on_seek={&on_seek} /> }
         });
         let titles = match shown.trace.step(shown.step) {
             Some(step) => ["Before".into(), format!("After {}", step.pass)],
             None => ["Input".into(), "Input".into()],
         };
-        html! { <Diff comparison={comparison.clone()} unified={store.settings().unified} {titles} {details} /> }
+        html! { <Diff comparison={comparison.clone()} unified={store.settings().unified} {titles} {details} wanted={*wanted} /> }
     });
     html! {
         <>
             {diff_toolbar(&store)}
-            <div class="fill" aria-busy={task.is_busy.then_some("true")}>{feedback::state_of(&task, "Replaying")}{diff}</div>
+            <div class={classes!("fill", task.is_busy.then_some("stale"))} aria-busy={task.is_busy.then_some("true")}>
+                {feedback::state_of(&task, "Replaying")}{diff}
+            </div>
         </>
     }
 }
@@ -77,49 +89,6 @@ pub fn diff_toolbar(store: &Store) -> Html {
         <div class="toolbar">
             {choice("Layout", &layouts, store.settings().unified, store.set(|settings, unified| settings.unified = unified))}
             {hiding_controls(store)}
-        </div>
-    }
-}
-
-fn provenance(
-    store: &Store,
-    trace: &Trace,
-    history: Option<&History>,
-    comparison: &Comparison,
-    lines: [Option<usize>; 2],
-) -> Html {
-    let instruction = |side: usize| {
-        let line = lines[side]?;
-        let &(_, id) = comparison.sides[side].instructions.iter().find(|it| it.0 == line + 1)?;
-        Some((history?.instructions.iter().find(|it| it.id == id)?, comparison.line(side, line)))
-    };
-    let mut found: Vec<_> = [1, 0].into_iter().filter_map(instruction).collect();
-    found.dedup_by_key(|it| it.0.id);
-    let step = |step: i32| {
-        let name = format!("{} (step {})", trace.step(step).map_or("", |it| &it.pass), step + 1);
-        link(&name, store.set(move |settings, _| settings.step = Some(step)))
-    };
-    let describe = found.iter().rev().map(|(it, text)| {
-        let text = text.trim_ascii_start();
-        let line = it.line.map(|line| link(&format!("line {line}"), store.reveal(line, 1)));
-        html! {
-            <div>
-                <code>{code::line(text, &Excerpt::unchanged(text))}</code>
-                <p>
-                    if let Some(at) = it.created_by {
-                        {"Created by "}{step(at)}if let Some(line) = line { {" for "}{line} }
-                    } else {
-                        {"In the input"}if let Some(line) = line { {" at "}{line} }
-                    }
-                    if let Some(at) = it.removed_by { {". Removed by "}{step(at)}{"."} } else { {". It stays to the end."} }
-                </p>
-            </div>
-        }
-    });
-    html! {
-        <div class="provenance" role="status" aria-label="Origin of the instruction">
-            if found.is_empty() { <p class="muted">{"Choose an instruction to see which pass created it and which removed it."}</p> }
-            { for describe }
         </div>
     }
 }

@@ -1,11 +1,13 @@
 //! Where the time went, what the passes counted, and what they printed.
 
+use llathe_driver::trace::INPUT;
 use yew::prelude::*;
 
 use super::TraceProps;
 use crate::bridge::compiler::Trace;
 use crate::format;
 use crate::state::use_store;
+use crate::widgets::controls::link;
 use crate::widgets::feedback::bar;
 
 /// How many printouts are shown, and how many bytes of each.
@@ -33,18 +35,19 @@ pub fn Statistics(TraceProps { trace }: &TraceProps) -> Html {
     };
     let largest =
         trace.steps.iter().map(|step| step.instructions).fold(trace.summary.instructions_before, usize::max).max(1);
-    let column = |(step, name, instructions, is_changed): (i32, &str, usize, bool)| {
-        let title = format!("{name}: {}", format::count(instructions, "instruction"));
+    let count = |(step, name, instructions): (i32, &str, usize)| {
         html! {
-            <div class={is_changed.then_some("changed")} {title} onclick={store.visit(step, None)}>
-                <span style={format!("height: {:.1}%", 100.0 * instructions as f64 / largest as f64)} />
-            </div>
+            <tr>
+                <td class="number">{(step != INPUT).then_some(step)}</td>
+                <th scope="row">{link(name, store.visit(step, None))}</th>
+                <td class="number">{format::number(instructions)}</td>
+                {bar(instructions as f64, largest as f64)}
+            </tr>
         }
     };
-    let columns = (0..).zip(&trace.steps).map(|(at, step)| (at, step.pass.as_str(), step.instructions, step.changed));
-    let columns = [(-1, "Input", trace.summary.instructions_before, true)].into_iter().chain(columns);
-    let (before, after) =
-        (format::number(trace.summary.instructions_before), format::number(trace.summary.instructions_after));
+    let counts =
+        (0..).zip(&trace.steps).filter(|it| it.1.changed).map(|(at, step)| (at, step.pass.as_str(), step.instructions));
+    let counts = [(INPUT, "Input", trace.summary.instructions_before)].into_iter().chain(counts);
     let counter = |(name, count): (&str, u64)| {
         html! { <tr><th scope="row"><code>{name}</code></th><td class="number">{format::number(count as usize)}</td></tr> }
     };
@@ -63,9 +66,11 @@ pub fn Statistics(TraceProps { trace }: &TraceProps) -> Html {
                     <tbody>{ for times.iter().map(time) }</tbody>
                 </table>
                 <p class="muted">{"Browsers round their clocks, and the first run of a pass includes compiling it."}</p>
-                <h2>{"Instructions after each step"}</h2>
-                <div class="columns" role="img" aria-label={format!("From {before} instructions to {after}")}>{ for columns.map(column) }</div>
-                <p class="axis muted"><span>{"Input: "}{&before}</span><span>{"Result: "}{&after}</span></p>
+                <h2>{"Instructions after each change"}</h2>
+                <table class="chart by-step" aria-label="Instructions after each change">
+                    <thead><tr><th class="number">{"Step"}</th><th>{"Pass"}</th><th class="number">{"Instructions"}</th><td /></tr></thead>
+                    <tbody>{ for counts.map(count) }</tbody>
+                </table>
             }
             <h2>{"Counters"}</h2>
             if trace.summary.statistics.is_empty() {

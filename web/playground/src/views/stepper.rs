@@ -14,9 +14,12 @@ use crate::shared::Shared;
 use crate::state::{Hiding, Scope, Store, Tab, use_store};
 use crate::task::{Control, use_task};
 use crate::text::diff::Side;
+use crate::text::names;
 use crate::widgets::controls::{Icon, Select, checkbox, icon_button, search_box};
 use crate::widgets::diff::Comparison;
-use crate::widgets::{aria, setter, use_chosen_in_view};
+use crate::widgets::feedback::prose;
+use crate::widgets::kept::use_kept;
+use crate::widgets::{aria, setter, use_chosen_in_view, use_shortcuts};
 
 /// From this many functions, there is a box to filter them.
 const MANY_FUNCTIONS: usize = 10;
@@ -30,6 +33,11 @@ pub struct Moment {
 }
 
 impl Moment {
+    /// The name of the function, which holds from one trace to the next as its index does not.
+    pub fn subject(&self) -> Option<&str> {
+        self.function.map(|index| self.trace.functions[index].name.as_str())
+    }
+
     /// The function before and after the step, lined up.
     pub async fn versions(
         &self,
@@ -71,7 +79,9 @@ fn entries(trace: &Trace, function: Option<usize>) -> Vec<Entry> {
 
 fn chosen_function(trace: &Trace, scope: &Scope) -> Option<usize> {
     let functions = trace.functions.iter().enumerate();
-    let named = functions.clone().find(|(_, it)| matches!(scope, Scope::Function(name) if *name == it.name));
+    // Older links have the empty name for the first unnamed function.
+    let is_meant = |name: &str, own: &str| name == own || (name.is_empty() && names::is_number(own));
+    let named = functions.clone().find(|(_, it)| matches!(scope, Scope::Function(name) if is_meant(name, &it.name)));
     let busiest = || functions.rev().max_by_key(|(_, it)| (it.removed_by.is_none(), it.changes.len()));
     named.or_else(busiest).map(|(index, _)| index).filter(|_| *scope != Scope::Module)
 }
@@ -105,15 +115,14 @@ pub fn Stepper(Props { trace, checks, passes }: &Props) -> Html {
     let go = store.set(|settings, step: i32| settings.step = Some(step));
     let on_keys = |keys: Vec<(&'static str, Option<i32>)>| {
         let go = go.clone();
-        move |event: KeyboardEvent| {
-            let is_typing =
-                event.target_dyn_into::<web_sys::HtmlInputElement>().is_some_and(|it| it.type_() == "search");
-            if let Some(&(_, target)) = keys.iter().find(|it| it.0 == event.key() && !is_typing && !event.meta_key()) {
+        Callback::from(move |event: KeyboardEvent| {
+            if let Some(&(_, target)) = keys.iter().find(|it| it.0 == event.key() && !event.meta_key()) {
                 event.prevent_default();
                 target.into_iter().for_each(|step| go.emit(step));
             }
-        }
+        })
     };
+    use_shortcuts(on_keys(vec![("[", earlier), ("]", later)]));
     let list_keys = vec![
         ("ArrowUp", above),
         ("ArrowDown", below),
@@ -130,7 +139,7 @@ pub fn Stepper(Props { trace, checks, passes }: &Props) -> Html {
         html! {
             <li key={at} role="option" id={format!("step{at}")} aria-selected={aria(at == step)} onclick={go.reform(move |_| at)}
                 class={classes!(entry.is_changed.then_some("changed"), (at == INPUT).then_some("input"))}>
-                <span class="position">{(at != INPUT).then_some(at + 1)}</span>
+                <span class="position">{(at != INPUT).then_some(at)}</span>
                 <span class="name" title={trace.step(at).map(|it| it.text.clone())}>{trace.step(at).map_or("Input", |it| &it.pass)}</span>
                 if entry.is_changed { <span class="unseen">{" changed, "}</span> }
                 <span class="mark">{check::mark(checks, at, entry.is_changed)}</span>
@@ -144,7 +153,7 @@ pub fn Stepper(Props { trace, checks, passes }: &Props) -> Html {
     let pass =
         passes.iter().flat_map(|it| it.iter()).find(|pass| trace.step(step).is_some_and(|it| it.pass == pass.name));
     html! {
-        <div class="stepper" onkeydown={on_keys(vec![("[", earlier), ("]", later)])}>
+        <div class="stepper">
             <div class="steps">
                 <FunctionPicker trace={trace.clone()} {function} />
                 <div class="toolbar">
@@ -160,10 +169,10 @@ pub fn Stepper(Props { trace, checks, passes }: &Props) -> Html {
             <div class="stage">
                 <div class="stage-head">
                     <h2>{trace.step(step).map_or("Input", |it| &it.text)}</h2>
-                    <p>{pass.map_or(if step == INPUT { "Before the first pass" } else { "" }, |pass| &pass.description)}</p>
+                    <p>{prose(pass.map_or(if step == INPUT { "Before the first pass" } else { "" }, |pass| &pass.description))}</p>
                 </div>
                 {check::at_step(&store, trace, checks, step)}
-                if settings.tab == Tab::Graphs { <Graphs {moment} /> } else { <Changes {moment} {history} /> }
+                if settings.tab == Tab::Graphs { <Graphs {moment} /> } else { <Changes {moment} /> }
             </div>
         </div>
     }
@@ -184,7 +193,7 @@ struct PickerProps {
 
 #[component]
 fn FunctionPicker(PickerProps { trace, function }: &PickerProps) -> Html {
-    let (store, query) = (use_store(), use_state(String::new));
+    let (store, query) = (use_store(), use_kept::<String>("filter of functions"));
     // Only a filter could hide the chosen function, so without one the menu does not depend on it.
     let menu = use_memo(
         (trace.clone(), query.to_ascii_lowercase(), function.filter(|_| !query.is_empty())),

@@ -32,6 +32,15 @@ impl Camera {
         Self { corner: (place(drawing.0, frame.0, focus.0), place(drawing.1, frame.1, focus.1)), scale }
     }
 
+    /// Whether a good part of a box is in the frame.
+    fn shows(self, [centre, size]: [Pair; 2], frame: Pair) -> bool {
+        let overlaps = |corner: f64, centre: f64, size: f64, frame: f64| {
+            let (middle, half) = (corner + centre * self.scale, size * self.scale / 2.0);
+            (middle + half).min(frame) - (middle - half).max(0.0) >= half.min(KEY_STEP)
+        };
+        overlaps(self.corner.0, centre.0, size.0, frame.0) && overlaps(self.corner.1, centre.1, size.1, frame.1)
+    }
+
     fn panned(self, (x, y): Pair) -> Self {
         Self { corner: (self.corner.0 + x, self.corner.1 + y), ..self }
     }
@@ -48,16 +57,21 @@ pub struct Props {
     pub size: Pair,
     /// The point to show first.
     pub focus: Pair,
-    /// While this stays the same, the camera stays where it was put.
+    /// The centre and the size of each thing that there is to see.
+    pub boxes: Vec<[Pair; 2]>,
+    /// While this stays the same, the camera stays where it was put, unless a new drawing has nothing there.
     pub subject: String,
     pub children: Html,
 }
 
 #[component]
-pub fn Canvas(&Props { size, focus, ref subject, ref children }: &Props) -> Html {
+pub fn Canvas(&Props { size, focus, ref boxes, ref subject, ref children }: &Props) -> Html {
     let (node, refresh) = (use_node_ref(), use_force_update());
     let frame = use_size(&node);
     let moved = use_memo(subject.clone(), |_| std::cell::Cell::new(None));
+    use_memo(boxes.clone(), |boxes| {
+        moved.set(moved.get().filter(|it: &Camera| boxes.iter().any(|&node| it.shows(node, frame))))
+    });
     let pointers = use_mut_ref(Vec::<(i32, Pair)>::new);
     let first = Camera::fitting(size, frame, focus, LEGIBLE);
     let Camera { corner, scale } = moved.get().unwrap_or(first);

@@ -20,6 +20,15 @@ pub fn link(label: &str, onclick: Callback<MouseEvent>) -> Html {
     html! { <button type="button" class="link" {onclick}>{label}</button> }
 }
 
+/// Ignores the second click of a double click, which may land on a button that has moved up meanwhile.
+pub fn single(onclick: Callback<MouseEvent>) -> Callback<MouseEvent> {
+    Callback::from(move |event: MouseEvent| {
+        if event.detail() < 2 {
+            onclick.emit(event);
+        }
+    })
+}
+
 #[derive(Clone, Copy)]
 pub enum Icon {
     Up,

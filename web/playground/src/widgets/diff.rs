@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use web_sys::Element;
+use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
 use super::controls::{Icon, icon_button};
-use super::{aria, code, use_size};
+use super::{aria, code, use_shortcuts, use_size};
 use crate::bridge::{Failure, helpers};
 use crate::shared::Shared;
 use crate::state::Hiding;
@@ -113,10 +113,13 @@ pub struct Props {
     /// Gives what is shown below the diff, for the lines of the chosen row.
     #[prop_or_default]
     pub details: Option<Callback<[Option<usize>; 2], Html>>,
+    /// A side and a line of it, which is chosen and gets the focus when the comparison is first shown.
+    #[prop_or_default]
+    pub wanted: Option<(usize, usize)>,
 }
 
 #[component]
-pub fn Diff(Props { comparison, unified, titles, details }: &Props) -> Html {
+pub fn Diff(Props { comparison, unified, titles, details, wanted }: &Props) -> Html {
     let (node, scroll) = (use_node_ref(), use_state_eq(|| (0, 0)));
     let (width, height) = use_size(&node);
     let arrangement = Shared::from(use_memo((comparison.clone(), *unified), |(it, unified)| arrange(it, *unified)));
@@ -131,8 +134,22 @@ pub fn Diff(Props { comparison, unified, titles, details }: &Props) -> Html {
         }
     });
     use_effect_with(arrangement.clone(), {
-        let node = node.clone();
-        move |arrangement| arrangement.changes.first().into_iter().for_each(|&first| bring_into_view(&node, first, 3.0))
+        let (node, choose, comparison, wanted) = (node.clone(), choose.clone(), comparison.clone(), *wanted);
+        move |arrangement| {
+            let position = |(side, line): (usize, usize)| {
+                let has_line = |it: &Shown| comparison.rows[it.row].lines[side] == Some(line);
+                arrangement
+                    .shown
+                    .iter()
+                    .position(|it| has_line(it) && (it.only != Some(1 - side) || comparison.rows[it.row].is_same))
+            };
+            if let Some(index) = wanted.and_then(position) {
+                choose.emit((index, 3.0));
+                node.cast::<HtmlElement>().iter().for_each(|body| _ = body.focus());
+            } else if let Some(&first) = arrangement.changes.first() {
+                bring_into_view(&node, first, 3.0);
+            }
+        }
     });
 
     let (top, count) = ((f64::from(scroll.0) / ROW_HEIGHT) as usize, arrangement.shown.len());
@@ -140,22 +157,24 @@ pub fn Diff(Props { comparison, unified, titles, details }: &Props) -> Html {
     let visible = top.saturating_sub(MARGIN).min(count)..(top + page + MARGIN).min(count);
     let next = arrangement.changes.iter().copied().find(|&at| chosen.map_or(at >= top, |chosen| at > chosen));
     let previous = arrangement.changes.iter().copied().rfind(|&at| at < chosen.unwrap_or(top));
+    let jumped = choose.filter_reform(move |event: KeyboardEvent| {
+        [("n", next), ("p", previous)].into_iter().find(|it| it.0 == event.key())?.1.map(|index| (index, 3.0))
+    });
+    use_shortcuts(Callback::from(move |event| _ = jumped.emit(event)));
     let onkeydown = choose.filter_reform(move |event: KeyboardEvent| {
         let (at, last) = (chosen.unwrap_or(top), count.checked_sub(1)?);
         let target = match event.key().as_str() {
             _ if event.ctrl_key() || event.meta_key() => return None,
-            "ArrowDown" => (chosen.map_or(top, |at| at + 1), 0.0),
-            "ArrowUp" => (at.saturating_sub(1), 0.0),
-            "PageDown" => (at + page, 0.0),
-            "PageUp" => (at.saturating_sub(page), 0.0),
-            "Home" => (0, 0.0),
-            "End" => (last, 0.0),
-            "n" => (next?, 3.0),
-            "p" => (previous?, 3.0),
+            "ArrowDown" => chosen.map_or(top, |at| at + 1),
+            "ArrowUp" => at.saturating_sub(1),
+            "PageDown" => at + page,
+            "PageUp" => at.saturating_sub(page),
+            "Home" => 0,
+            "End" => last,
             _ => return None,
         };
         event.prevent_default();
-        Some((target.0.min(last), target.1))
+        Some((target.min(last), 0.0))
     });
     let onscroll = super::setter(&scroll).reform(|event: Event| {
         let element: Element = event.target_unchecked_into();

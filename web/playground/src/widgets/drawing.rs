@@ -16,6 +16,16 @@ pub struct Placed {
 }
 
 impl Placed {
+    /// The centre and the size of each node.
+    pub fn boxes(&self) -> Vec<[Pair; 2]> {
+        self.layout
+            .nodes
+            .iter()
+            .zip(&self.graph.nodes)
+            .map(|(&centre, node)| [centre, geometry::node_size(node)])
+            .collect()
+    }
+
     pub async fn new(mut graph: Graph, control: &Control) -> Result<Self, Failure> {
         geometry::abridge(&mut graph);
         Ok(Self { layout: helpers::lay_out(&geometry::shapes(&graph), control).await?, graph })
@@ -68,10 +78,14 @@ pub fn Drawing(Props { placed, node: svg }: &Props) -> Html {
 }
 
 fn edge(edge: &Edge, points: &[Pair], (x, y): Pair) -> Html {
+    let (width, number) = (geometry::width(&edge.label) + 4.0, |value: f64| format!("{value:.1}"));
     html! {
         <g class={classes!("edge", edge.is_back.then_some("back"))}>
             <path d={geometry::path(points)} />
-            if !edge.label.is_empty() { <text x={format!("{x:.1}")} y={format!("{:.1}", y + 4.0)}>{&edge.label}</text> }
+            if !edge.label.is_empty() {
+                <rect class="paper" x={number(x - width / 2.0)} y={number(y - LINE_HEIGHT / 2.0)} width={number(width)} height={number(LINE_HEIGHT)} />
+                <text x={number(x)} y={number(y + 4.0)}>{&edge.label}</text>
+            }
         </g>
     }
 }

@@ -9,6 +9,18 @@ pub fn empty(text: &str) -> Html {
     html! { <p class="empty">{text}</p> }
 }
 
+/// A description, in which code stands between backticks.
+pub fn prose(text: &str) -> Html {
+    let part = |(index, part): (usize, &str)| {
+        if index % 2 == 1 {
+            html! { <code>{part}</code> }
+        } else {
+            part.into()
+        }
+    };
+    text.split('`').enumerate().map(part).collect()
+}
+
 /// `place` leads to where it happened.
 pub fn failure(failure: &Failure, place: Html) -> Html {
     html! {
@@ -34,7 +46,7 @@ pub fn busy(doing: &str, progress: Option<&Progress>) -> Html {
     let detail = match progress {
         Some(Progress { phase, .. }) if phase == "generate" => ": generating code".into(),
         Some(Progress { pass: Some(pass), step: Some(step), steps: Some(steps), .. }) => {
-            format!(": {pass}, step {} of {steps}", step + 1)
+            format!(": {pass}, step {step} of {steps}")
         }
         _ => "…".into(),
     };

@@ -8,6 +8,7 @@ pub mod drawing;
 pub mod feedback;
 pub mod kept;
 pub mod pipeline_field;
+pub mod recipe;
 pub mod tabs;
 
 use wasm_bindgen::prelude::*;
@@ -28,6 +29,21 @@ pub fn use_size(node: &NodeRef) -> (f64, f64) {
         move || drop(stop.map(|stop| stop.call0(&JsValue::NULL)))
     });
     *size
+}
+
+/// Gives `on_key` the keys that are pressed anywhere on the page but in a field.
+#[hook]
+pub fn use_shortcuts(on_key: Callback<KeyboardEvent>) {
+    let latest = use_mut_ref(Callback::noop);
+    latest.replace(on_key);
+    use_effect_with((), |()| {
+        let listener = Closure::<dyn Fn(KeyboardEvent)>::new(move |event| {
+            let on_key = latest.borrow().clone();
+            on_key.emit(event);
+        });
+        let stop = page::watch_keys(listener.into_js_value());
+        move || drop(stop.call0(&JsValue::NULL))
+    });
 }
 
 /// Keeps the chosen item of a list in view.

@@ -4,18 +4,10 @@ use llathe_driver::catalogue::PassInfo;
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
+use super::feedback::prose;
 use super::{aria, use_chosen_in_view};
+use crate::pipeline::{self, LEVELS};
 use crate::shared::Shared;
-
-/// The presets, with what each is for.
-pub const LEVELS: [(&str, &str); 6] = [
-    ("O0", "No optimization"),
-    ("O1", "Quick optimization"),
-    ("O2", "Fast code"),
-    ("O3", "Fast code, even if it is larger"),
-    ("Os", "Small code that is still fast"),
-    ("Oz", "The smallest code"),
-];
 
 const ADAPTORS: [(&str, &str); 4] = [
     ("function(", "Runs passes on one function after another"),
@@ -34,16 +26,17 @@ pub struct Props {
     pub on_change: Callback<String>,
 }
 
-/// The completions of a word, with their descriptions. Those that begin with it come first.
-fn completions(word: &str, passes: &[PassInfo]) -> Vec<(String, String)> {
-    let passes = passes.iter().map(|pass| (pass.name.clone(), pass.description.clone()));
-    let levels = LEVELS.iter().map(|(level, use_)| (format!("default<{level}>"), use_.to_string()));
-    let adaptors = ADAPTORS.iter().map(|(name, use_)| (name.to_string(), use_.to_string()));
-    let (found, others): (Vec<_>, Vec<_>) = passes
-        .chain(levels)
-        .chain(adaptors)
-        .filter(|(name, _)| name.contains(word))
-        .partition(|(name, _)| name.starts_with(word));
+/// All that can be completed, with the descriptions.
+fn names(passes: &[PassInfo]) -> impl Iterator<Item = (String, &str)> {
+    let passes = passes.iter().map(|pass| (pass.name.clone(), pass.description.as_str()));
+    let levels = LEVELS.into_iter().map(|(level, use_)| (format!("default<{level}>"), use_));
+    passes.chain(levels).chain(ADAPTORS.into_iter().map(|(name, use_)| (name.to_owned(), use_)))
+}
+
+/// The completions of a word. Those that begin with it come first.
+fn completions<'a>(word: &str, passes: &'a [PassInfo]) -> Vec<(String, &'a str)> {
+    let (found, others): (Vec<_>, Vec<_>) =
+        names(passes).filter(|(name, _)| name.contains(word)).partition(|(name, _)| name.starts_with(word));
     // A finished name needs no help.
     if found.iter().any(|(name, _)| name == word) { Vec::new() } else { [found, others].concat() }
 }
@@ -56,7 +49,30 @@ fn cursor(field: &HtmlTextAreaElement) -> usize {
 }
 
 fn word_start(before: &str) -> usize {
-    before.rfind([',', '(', ')', ' ']).map_or(0, |at| at + 1)
+    let start = before.rfind([',', '(', ')', ' ', '\'', '"']).map_or(0, |at| at + 1);
+    before.len() - pipeline::after_option(&before[start..]).unwrap_or(&before[start..]).len()
+}
+
+/// The texts before and after the cursor, once `name` has taken the place of the word there.
+fn complete(before: &str, after: &str, name: &str, passes: &[PassInfo]) -> (String, String) {
+    fn stem(name: &str) -> &str {
+        &name[..name.find(|it: char| !it.is_ascii_alphanumeric() && it != '-').unwrap_or(name.len())]
+    }
+    let ((head, word), tail) = (before.split_at(word_start(before)), stem(after));
+    let (whole, is_known) = (format!("{word}{tail}"), |it: &str| names(passes).any(|(name, _)| stem(&name) == it));
+    // The letters after the cursor are the rest of this word, or else the next pass, which has to stay.
+    let is_same_word =
+        word.contains('<') || (!word.is_empty() && (whole == stem(name) || (is_known(&whole) && !is_known(tail))));
+    let mut rest = if is_same_word { &after[tail.len()..] } else { after };
+    if name.ends_with('>') && (word.contains('<') || rest.starts_with('<')) {
+        rest = rest.find(['>', ',', ')']).and_then(|at| rest[at..].strip_prefix('>')).unwrap_or(rest);
+    }
+    let comma = if stem(rest).is_empty() { "" } else { "," };
+    let rest = match rest.strip_prefix('(') {
+        Some(inside) if name.ends_with('(') => inside.into(),
+        _ => format!("{}{comma}{rest}", if name.ends_with('(') { ")" } else { "" }),
+    };
+    (format!("{head}{name}"), rest)
 }
 
 #[component]
@@ -71,14 +87,13 @@ pub fn PipelineField(&Props { id, label, ref text, ref passes, is_invalid, ref o
     let found = found.unwrap_or_default();
 
     let accept = Callback::from({
-        let (field, open, on_change) = (field.clone(), open.clone(), on_change.clone());
+        let (field, open, on_change, passes) = (field.clone(), open.clone(), on_change.clone(), passes.clone());
         move |name: String| {
             let Some(field) = field.cast::<HtmlTextAreaElement>() else { return };
             let value = field.value();
             let (before, after) = value.split_at_checked(cursor(&field)).unwrap_or((&value, ""));
-            let head = format!("{}{name}", &before[..word_start(before)]);
-            let rest = after.trim_start_matches(|it: char| it.is_ascii_alphanumeric() || it == '-');
-            let text = format!("{head}{}{rest}", if name.ends_with('(') && !rest.starts_with('(') { ")" } else { "" });
+            let (head, rest) = complete(before, after, &name, passes.as_deref().map_or(&[], |it| it));
+            let text = format!("{head}{rest}");
             let units = head.encode_utf16().count() as u32;
             field.set_value(&text);
             _ = field.set_selection_range(units, units);
@@ -104,6 +119,7 @@ pub fn PipelineField(&Props { id, label, ref text, ref passes, is_invalid, ref o
                 ("ArrowDown", Some(_)) => open.set(Some((at, (marked + 1) % count))),
                 ("ArrowUp", Some(_)) => open.set(Some((at, (marked + count - 1) % count))),
                 ("Enter", Some(name)) => accept.emit(name.clone()),
+                ("Tab", Some(name)) if !event.shift_key() => accept.emit(name.clone()),
                 ("Enter" | "Escape", _) => open.set(None),
                 ("ArrowLeft" | "ArrowRight" | "Home" | "End", _) => return open.set(None),
                 _ => return,
@@ -111,11 +127,11 @@ pub fn PipelineField(&Props { id, label, ref text, ref passes, is_invalid, ref o
             event.prevent_default();
         }
     };
-    let option = |(index, (name, description)): (usize, &(String, String))| {
+    let option = |(index, (name, description)): (usize, &(String, &str))| {
         let chosen = name.clone();
         html! {
             <li role="option" id={format!("{id}-{index}")} aria-selected={aria(index == marked)} onclick={accept.reform(move |_| chosen.clone())}>
-                <code>{name}</code><span>{description}</span>
+                <code>{name}</code><span>{prose(description)}</span>
             </li>
         }
     };

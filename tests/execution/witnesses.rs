@@ -10,11 +10,17 @@ const DECLARATIONS: &str = "
 /// Returns true only if `%v` is 123456789, which no constant of the function hints at.
 const IS_MAGIC: &str = "%m = mul i32 %v, 77777; %r = icmp eq i32 %m, -1448195803; ret i1 %r";
 
+/// The pair for a narrow and a wide target, each with its layout.
+fn modules(head: &str, source: &str, target: &str) -> [(&'static str, String); 2] {
+    ["e-p:32:32", "E-p:64:64"].map(|layout| {
+        (layout, format!("target datalayout = \"{layout}\"\n{}{DECLARATIONS}", pair(head, source, target)))
+    })
+}
+
 /// The counterexample's input has to have these lines, or lines that start so.
 #[track_caller]
 fn refutes(head: &str, source: &str, target: &str, input: &[&str]) {
-    for layout in ["e-p:32:32", "E-p:64:64"] {
-        let text = format!("target datalayout = \"{layout}\"\n{}{DECLARATIONS}", pair(head, source, target));
+    for (layout, text) in modules(head, source, target) {
         let ended = Folder::with(&[]).llathe_reading("check --inputs 1", text);
         assert_eq!(ended.code, Some(3), "{layout}: {source}\n{}{}", ended.out, ended.errors);
         for line in input {
@@ -23,17 +29,29 @@ fn refutes(head: &str, source: &str, target: &str, input: &[&str]) {
     }
 }
 
-/// `start` leads to `%v`, and the rewrite takes that never to be the magic number.
+/// `start` leads to `%v`, and the rewrite takes that never to be the magic number. The replay has to reach it too.
 #[track_caller]
 fn finds_magic(params: &str, start: &str, input: &[&str]) {
-    refutes(&format!("i1 @F({params})"), &format!("{start}; {IS_MAGIC}"), &format!("{start}; ret i1 false"), input);
+    let [head, source, target] =
+        [format!("i1 @F({params})"), format!("{start}; {IS_MAGIC}"), format!("{start}; ret i1 false")];
+    refutes(&head, &source, &target, input);
+    for (layout, text) in modules(&head, &source, &target) {
+        let folder = Folder::with(&[("in.ll", &text)]);
+        let report: serde_json::Value =
+            serde_json::from_str(&folder.llathe("check --inputs 1 --json in.ll").out).unwrap();
+        let replay = &report["counterexamples"][0]["replay"];
+        let words = |name: &str| replay[name].as_array().unwrap().iter().map(|word| word.as_str().unwrap());
+        let mut run = folder.command("run --interpret in.ll --invoke src");
+        run.args(words("define").flat_map(|definition| ["--define", definition])).arg("--").args(words("args"));
+        assert!(folder.run(&mut run, "").quiet().lines().any(|line| line == "1"), "{layout}: {replay}");
+    }
 }
 
 #[test]
 fn a_value_in_a_lane_a_field_or_a_float() {
     finds_magic("<4 x i32> %x", "%v = extractelement <4 x i32> %x, i32 2", &["%x = [0, 0, 123456789, 0]"]);
     finds_magic("{i8, i32} %x", "%v = extractvalue {i8, i32} %x, 1", &["%x = [0, 123456789]"]);
-    finds_magic("float %x", "%v = bitcast float %x to i32", &["%x = 1.65359970"]);
+    finds_magic("float %x", "%v = bitcast float %x to i32", &["%x = 1.6535997e-34"]);
     let sum = "%s = fadd float %x, 1000.25; %r = fcmp oeq float %s, 1234.5; ret i1 %r";
     refutes("i1 @F(float %x)", sum, "ret i1 false", &["%x = 234.2"]);
 }

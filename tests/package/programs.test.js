@@ -37,6 +37,39 @@ test("a program is run and interpreted", async () => {
   await assert.rejects(run(divides, { invoke: "f" }), { kind: "usage" });
 });
 
+test("memory, results and output come the same way, compiled and interpreted", async () => {
+  const source = `declare i32 @putchar(i32)
+    define i32 @f(ptr %numbers, ptr %text, ptr %unchanged) {
+      call i32 @putchar(i32 195)
+      call i32 @putchar(i32 169)
+      store double 0.5, ptr %numbers
+      store i8 66, ptr %text
+      ret i32 7
+    }`;
+  for (const interpret of [false, true]) {
+    let streamed = "";
+    const onProgress = ({ stdout = "" }) => (streamed += stdout);
+    const { result, memory, stdout } = await run(source, { invoke: "f", args: ["double[1, 2]", "abc", "i8[1]"], interpret, onProgress });
+    assert.deepEqual([result, stdout, streamed], ["7", "é7\n", "é"]);
+    assert.deepEqual(memory, [{ name: "arg1", contents: "double[0.5, 2.0]" }, { name: "arg2", contents: 'c"Bbc\\00"' }]);
+  }
+});
+
+test("a counterexample has the options that replay it, with pointers that alias", async () => {
+  const version = (name, result) => `define i32 @${name}(ptr noundef %p, ptr noundef %q) {
+      %old = load i32, ptr %p
+      store i32 123, ptr %q
+      %new = load i32, ptr %p
+      ret i32 ${result}
+    }\n`;
+  const source = version("src", "%new") + version("tgt", "%old");
+  const { before, after, replay } = (await check(source)).counterexamples[0];
+  for (const [side, outcome] of [before, after].entries()) {
+    const { result } = await run(source, { ...replay, invoke: replay.invoke[side], interpret: true });
+    assert.equal(`returns ${result}`, outcome.split(";")[0]);
+  }
+});
+
 test("an endless program is stopped in a worker", async () => {
   const endless = "define void @main() {\n  br label %a\na:\n  br label %a\n}";
   await assert.rejects(createWorker().run(endless, { signal: AbortSignal.timeout(1500) }), { name: "TimeoutError" });
@@ -73,6 +106,7 @@ test("the command runs and checks as the native binary does", () => {
   for (const words of [
     ["run", examplePath("hello.ll")],
     ["run", "--interpret", examplePath("primes.ll"), "--invoke", "count_primes", "--", "100"],
+    ["run", `${checkout}/tests/ir/run/memory-arguments.ll`, "--invoke", "double", "--", "i32[1, 2]", "2"],
     ["check", "-O2", examplePath("primes.ll")],
   ]) {
     const ours = spawn("node_modules/.bin/llathe", words);

@@ -20,6 +20,7 @@ use llathe_interpreter::refinement::{Code, Scope};
 use llathe_ir::{Function, Module};
 use llathe_prover::{Claim, Limits, Proof};
 
+pub use llathe_interpreter::refinement::Replay;
 pub use pipeline::Checker;
 pub use report::{Change, Counterexample, Report, Tally, Verdict};
 use testing::{Finding, Tester};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use llathe_interpreter::refinement::Difference;
+use llathe_interpreter::refinement::{Difference, Replay};
 use llathe_ir::graph::Cfg;
 use llathe_ir::{Function, text};
 use serde::{Deserialize, Serialize};
@@ -28,6 +28,8 @@ pub struct Counterexample {
     pub after: String,
     /// The change, as a unified diff.
     pub diff: String,
+    /// The input as the options of `run`.
+    pub replay: Replay,
 }
 
 /// How much is known of one change to one function.
@@ -161,7 +163,8 @@ impl Report {
 impl Counterexample {
     pub(crate) fn new(versions: [Function<'_>; 2], cause: Cause<'_>, difference: Difference) -> Self {
         let (step, pass) = cause.map(|(step, pass)| (step, pass.to_owned())).unzip();
-        let (Difference { input, before, after }, [old, new]) = (difference, versions.map(text::function_to_string));
+        let (Difference { input, before, after, replay }, [old, new]) =
+            (difference, versions.map(text::function_to_string));
         Self {
             pass,
             step,
@@ -170,6 +173,7 @@ impl Counterexample {
             before,
             after,
             diff: llathe_passes::unified_diff(&old, &new),
+            replay,
         }
     }
 }

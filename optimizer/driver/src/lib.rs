@@ -23,13 +23,14 @@ mod wasm_file;
 
 pub use error::{Error, ErrorDetails, ErrorKind};
 pub use host::Host;
-pub use llathe_check::{Change as CheckedChange, Counterexample, Report as CheckReport, Tally, Verdict};
+pub use llathe_check::{Change as CheckedChange, Counterexample, Replay, Report as CheckReport, Tally, Verdict};
+pub use llathe_libc::Stream;
 pub use llathe_passes::{RemarkKind, SourceLocation};
 pub use options::{
     CheckOptions, CodeOptions, ExceptionEncoding, Options, OutputKind, PipelineOptions, ProgramOptions, ReduceOptions,
     TuningOptions,
 };
-pub use session::{Checked, Compiled, Ending, Optimized, Program, Reduced, Session, Task};
+pub use session::{Checked, Compiled, Ending, Optimized, Program, Reduced, Session, Task, WrittenMemory};
 pub use source::Source;
 pub use summary::{Printout, Remark, Summary, Timing, Warning};
 pub use wasm_file::WASM_MAGIC;

@@ -15,6 +15,32 @@ pub enum Stream {
     Error,
 }
 
+/// What an invoked function has left behind. It displays as what a terminal shows of it.
+#[derive(Clone, Copy, Debug)]
+pub enum Report<'a> {
+    /// One number of its result, and the space or line break after it.
+    Result(&'a str),
+    /// Memory that it was given and has changed.
+    Memory {
+        /// Such as `arg1`.
+        name: &'a str,
+        /// What it holds now, in the form in which it was given.
+        contents: &'a str,
+        /// Whether it was given as plain text, which a terminal does not show again.
+        is_text: bool,
+    },
+}
+
+impl std::fmt::Display for Report<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Result(text) => f.write_str(text),
+            Self::Memory { is_text: true, .. } => Ok(()),
+            Self::Memory { name, contents, .. } => writeln!(f, "{name} = {contents}"),
+        }
+    }
+}
+
 /// What the mode of `fopen` asks for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -51,6 +77,15 @@ pub trait Console {
     ///
     /// An error ends the program.
     fn write(&mut self, stream: Stream, bytes: &[u8]) -> io::Result<()>;
+
+    /// Takes what an invoked function has left behind. By default that follows its output.
+    ///
+    /// # Errors
+    ///
+    /// An error ends the program.
+    fn report(&mut self, report: Report<'_>) -> io::Result<()> {
+        self.write(Stream::Output, report.to_string().as_bytes())
+    }
 
     /// Passes on what it has held back of standard output.
     ///

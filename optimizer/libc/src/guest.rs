@@ -31,6 +31,17 @@ impl Pointer {
     }
 }
 
+/// A byte of memory, with what only an interpreter knows of it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Byte {
+    /// Its value.
+    pub bits: u8,
+    /// The bits that are `undef` instead.
+    pub undef: u8,
+    /// Whether it is poison instead.
+    pub is_poison: bool,
+}
+
 /// An argument or result of a routine. Integers are sign-extended.
 #[derive(Clone, Copy, Debug)]
 pub enum Datum {
@@ -78,6 +89,10 @@ pub trait Guest {
     fn console(&mut self) -> &mut dyn Console;
     /// The `len` bytes at `from`.
     fn read(&mut self, from: Pointer, len: u64) -> Result<Vec<u8>>;
+    /// As [`read`](Self::read), where poison is no fault.
+    fn peek(&mut self, from: Pointer, len: u64) -> Result<Vec<Byte>> {
+        Ok(self.read(from, len)?.into_iter().map(|bits| Byte { bits, ..Byte::default() }).collect())
+    }
     /// Stores bytes.
     fn write(&mut self, to: Pointer, bytes: &[u8]) -> Result<()>;
     /// Loads a pointer.

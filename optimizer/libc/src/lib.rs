@@ -44,10 +44,10 @@ use std::time::Duration;
 
 use llathe_ir::link::c_name;
 
-pub use console::{Access, Captured, Console, File, Stream};
+pub use console::{Access, Captured, Console, File, Report, Stream};
 pub use entry::{Entry, EntryError};
 pub use errno::Errno;
-pub use guest::{Datum, Guest, Pointer};
+pub use guest::{Byte, Datum, Guest, Pointer};
 pub use heap::Heap;
 pub use linked::{Instance, Linked, WasmValue, pointer_size};
 pub use literal::{float_text, quoted, read_float};
@@ -59,7 +59,7 @@ pub use variables::{ERRNO_EXPORT, define_variables, initial_value};
 type Row = (&'static str, &'static str, fn(&mut Call<'_>) -> Result<Datum>);
 
 /// Each table, and whether its routines do nothing but compute and use the memory that they are given.
-const TABLES: [(&[Row], bool); 15] = [
+const TABLES: [(&[Row], bool); 16] = [
     (allocator::ROUTINES, true),
     (strings::ROUTINES, true),
     (math::ROUTINES, true),
@@ -73,6 +73,7 @@ const TABLES: [(&[Row], bool); 15] = [
     (errno::ROUTINES, false),
     (clock::ROUTINES, false),
     (process::ROUTINES, false),
+    (entry::report::ROUTINES, false),
     (numba::ROUTINES, false),
     (quad::ROUTINES, false),
 ];
@@ -146,6 +147,8 @@ pub struct Library {
     token_rest: Cell<Pointer>,
     /// The tables of glibc's `<ctype.h>` that have been asked for.
     character_tables: [Cell<Option<Pointer>>; 3],
+    /// The memory that an invoked function was given.
+    watch: RefCell<entry::report::Watch>,
 }
 
 impl Library {
@@ -163,6 +166,7 @@ impl Library {
             environment: Cell::default(),
             token_rest: Cell::default(),
             character_tables: Default::default(),
+            watch: RefCell::default(),
         }
     }
 

@@ -2,9 +2,8 @@
 
 use llathe_ir::link::Platform;
 
-use crate::stdio::{OUTPUT, write};
 use crate::stop::{Result, Stop, StopKind};
-use crate::{Call, Datum, Entry, Pointer, Row, allocator, ok, strings};
+use crate::{Call, Datum, Pointer, Row, allocator, ok, strings};
 
 pub(super) const ROUTINES: &[Row] = &[
     ("exit", "vi", |c| c.library.finish(c.guest).and_then(|()| leave(c))),
@@ -37,7 +36,6 @@ pub(super) const ROUTINES: &[Row] = &[
     ("strtok", "ppp", strings::strtok),
     (crate::entry::AT_EXIT, "ip", |c| at_exit(c, None)),
     (crate::entry::ENVIRONMENT, "p", |c| ok(environment(c)?)),
-    (Entry::PRINT, "vpii", print_result),
 ];
 
 fn leave(c: &mut Call<'_>) -> Result<Datum> {
@@ -145,23 +143,4 @@ fn bsearch(c: &mut Call<'_>) -> Result<Datum> {
         }
     }
     ok(None)
-}
-
-/// Prints one number of an invoked function's result, and a separator. A negative width is that of a float.
-fn print_result(c: &mut Call<'_>) -> Result<Datum> {
-    let (address, width) = (c.pointer(0), c.int(1));
-    let text = match width {
-        Entry::POISON => "poison".into(),
-        Entry::UNDEF => "undef".into(),
-        -32 => format!("{:?}", f32::from_bits(c.guest.read_int(address, 4)? as u32)),
-        -64 => format!("{:?}", f64::from_bits(c.guest.read_int(address, 8)? as u64)),
-        _ => {
-            let mut bytes = c.guest.read(address, u64::from(width.unsigned_abs() / 8))?;
-            if c.guest.target().big_endian {
-                bytes.reverse();
-            }
-            llathe_ir::ApInt::from_le_bytes(width.unsigned_abs().max(8), &bytes).to_string()
-        }
-    };
-    write(c, OUTPUT, &[text.as_bytes(), &[c.int(2) as u8]].concat()).and(ok(()))
 }

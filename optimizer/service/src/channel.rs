@@ -1,8 +1,9 @@
 //! What a call needs from its caller: a way to hand over bytes, and to tell of progress.
 
+use std::io;
 use std::time::Duration;
 
-use llathe_driver::{Error, Options, Session, Task};
+use llathe_driver::{Ending, Error, Options, Program, Session, Stream, Task};
 use llathe_passes::{Clock, Event, Listener, PassKind};
 use serde::Serialize;
 
@@ -10,6 +11,9 @@ use crate::{Service, to_json};
 
 /// The time between two reports of progress within a phase.
 pub(crate) const PROGRESS_INTERVAL: Duration = Duration::from_millis(50);
+
+/// A program that prints more bytes than this to one stream is stopped.
+const MAX_PRINTED: usize = 1 << 26;
 
 /// The caller's side of one call.
 pub trait Channel {
@@ -26,18 +30,20 @@ pub trait Channel {
 }
 
 /// A part of the work on an input.
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Phase {
+    #[default]
     Read,
     Optimize,
     Generate,
     Print,
+    Run,
 }
 
 /// What is being worked on.
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 struct Progress {
     phase: Phase,
@@ -53,6 +59,12 @@ struct Progress {
     /// The function that the pass is running on.
     #[serde(skip_serializing_if = "Option::is_none")]
     function: Option<String>,
+    /// What a running program has written to standard output since the last report.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stdout: Option<String>,
+    /// The same for standard error.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stderr: Option<String>,
 }
 
 impl dyn Channel + '_ {
@@ -73,7 +85,27 @@ impl dyn Channel + '_ {
     }
 
     pub(crate) fn begin(&self, phase: Phase) {
-        self.progress(&to_json(&Progress { phase, pass: None, step: None, steps: None, function: None }));
+        self.progress(&to_json(&Progress { phase, ..Progress::default() }));
+    }
+
+    /// Runs a program, and tells of each piece of its output.
+    pub(crate) fn run(&self, session: &Session<'_>, program: Program<'_>) -> Result<Ending, Error> {
+        self.begin(Phase::Run);
+        // How much each stream has taken, and the start of a character that the next piece may complete.
+        let mut streams = [(0, Vec::new()), (0, Vec::new())];
+        session.run_built(program, &mut |stream, bytes| {
+            let (total, held) = &mut streams[stream as usize];
+            *total = bytes.len().saturating_add(*total);
+            if *total > MAX_PRINTED {
+                return Err(io::Error::other("the stream takes no more"));
+            }
+            held.extend(bytes);
+            let last = held.utf8_chunks().last().map_or(0, |chunk| chunk.invalid().len());
+            let text = Some(String::from_utf8_lossy(held.drain(..held.len() - last).as_slice()).into_owned());
+            let (stdout, stderr) = if stream == Stream::Output { (text, None) } else { (None, text) };
+            self.progress(&to_json(&Progress { phase: Phase::Run, stdout, stderr, ..Progress::default() }));
+            Ok(())
+        })
     }
 }
 
@@ -99,6 +131,7 @@ impl Listener for ProgressListener<'_> {
             step: Some(event.step.position()),
             steps: Some(self.steps),
             function: event.function.map(|f| f.cx.global_name(f.id).into_owned()),
+            ..Progress::default()
         }));
     }
 }

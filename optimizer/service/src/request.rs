@@ -167,7 +167,8 @@ fn serve(service: Service<'_>, request: Request, names: &[InputName], bytes: &[u
             crate::reduce::serve(service, Options { check, reduce, ..pipeline.into() }, sources, channel)?
         }
         Request::Interpret { options: Given { pipeline, more: program } } => {
-            to_json(&session(Options { program, ..pipeline.into() }, Some(Task::Run))?.run(sources)?)
+            let session = session(Options { program, ..pipeline.into() }, Some(Task::Run))?;
+            to_json(&channel.run(&session, session.build(sources)?)?)
         }
         Request::CompileProgram { options: Given { pipeline, more: program } } => {
             let program = session(Options { program, ..pipeline.into() }, Some(Task::Run))?.build(sources)?;

@@ -12,7 +12,7 @@ import { createTrace, type Trace } from "./trace.js";
 export interface Control {
   /** Makes the call reject with the signal's reason. Only a worker can be stopped at any moment. */
   signal?: AbortSignal | undefined;
-  /** Is told when a phase begins, and about every 50 ms while passes run. */
+  /** Is told when a phase begins, about every 50 ms while passes run, and what a running program prints. */
   onProgress?: ((progress: types.Progress) => void) | undefined;
 }
 
@@ -34,7 +34,7 @@ export interface ReduceOptions extends types.PipelineOptions, Omit<types.CheckOp
 }
 
 export interface RunProgramOptions extends OptimizeOptions, Omit<types.ProgramOptions, "args"> {
-  /** The arguments of `main`. For an invoked function each is a number, or for a pointer the text it points to. */
+  /** The arguments of `main`. For an invoked function each is a value, or for a pointer text, `i32[1, 2]` or `{i32 1, double 2.5}`. */
   args?: readonly (string | number | bigint | boolean)[] | undefined;
   /** As for `compile`. */
   wasmOpt?: CompileOptions["wasmOpt"];

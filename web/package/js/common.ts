@@ -47,6 +47,7 @@ export type {
   WasmFunction,
   WasmImport,
   WasmSection,
+  WrittenMemory,
 } from "./bindings.js";
 export { setBinaryenSource } from "./engine/binaryen.js";
 export { type PartSources, setWasmSource, type WasmSource } from "./engine/load.js";

@@ -5,7 +5,7 @@ use std::io::{self, SeekFrom};
 use std::rc::Rc;
 use std::time::Duration;
 
-use llathe_libc::{Access, Console, Errno, File, Instance, Linked, Routine, Stop, StopKind, Stream, WasmValue};
+use llathe_libc::{Access, Console, Errno, File, Instance, Linked, Report, Routine, Stop, StopKind, Stream, WasmValue};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -28,6 +28,9 @@ extern "C" {
     fn call_entry(this: &Guest, index: u32, args: &[f64]) -> Option<i32>;
     #[wasm_bindgen(method)]
     fn print(this: &Guest, descriptor: u8, bytes: &[u8]) -> bool;
+    /// Takes a piece of the result, or with a name the contents of memory. Says whether it does keep those.
+    #[wasm_bindgen(method)]
+    fn keep(this: &Guest, text: &str, name: Option<String>) -> bool;
     #[wasm_bindgen(method)]
     fn input(this: &Guest) -> Vec<u8>;
     #[wasm_bindgen(method, getter)]
@@ -176,6 +179,14 @@ impl Console for Running {
     fn write(&mut self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
         let is_written = self.0.print(if stream == Stream::Output { 1 } else { 2 }, bytes);
         is_written.then_some(()).ok_or_else(|| io::Error::other("the stream takes no more"))
+    }
+
+    fn report(&mut self, report: Report<'_>) -> io::Result<()> {
+        let is_kept = match report {
+            Report::Result(text) => self.0.keep(text, None),
+            Report::Memory { name, contents, .. } => self.0.keep(contents, Some(name.into())),
+        };
+        if is_kept { Ok(()) } else { Console::write(self, Stream::Output, report.to_string().as_bytes()) }
     }
 
     fn read(&mut self) -> Vec<u8> {

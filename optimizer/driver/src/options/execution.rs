@@ -14,13 +14,19 @@ use crate::Error;
 #[cfg_attr(feature = "clap", derive(clap::Args))]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct ProgramOptions {
-    /// The arguments of `main`. For an invoked function each is a number, or for a pointer the text it points to.
+    /// The arguments of `main`. For an invoked function each is a value, or for a pointer what it points to: text,
+    /// `i32[1, 2, 3]` or `{i32 1, double 2.5}`.
     #[cfg_attr(feature = "clap", arg(value_name = "ARGS", last = true))]
     pub args: Vec<String>,
 
-    /// Call this function in place of `main`, and print its result.
+    /// Call this function in place of `main`, and print its result and the arrays and structs that it has changed.
     #[cfg_attr(feature = "clap", arg(long, value_name = "NAME"))]
     pub invoke: Option<String>,
+
+    /// For an invoked function: names memory that arguments may point to, as `list = {i32 1, ptr list}`, fills a
+    /// variable, as `@limit = i32 5`, or stands in for a function with its results, as `@next = 1, 2`.
+    #[cfg_attr(feature = "clap", arg(long, value_name = "NAME=VALUE"))]
+    pub define: Vec<String>,
 
     /// The program's standard input.
     #[cfg_attr(feature = "clap", arg(skip))]
@@ -46,6 +52,8 @@ pub struct ProgramOptions {
 impl ProgramOptions {
     /// How the program is compiled, unless it is interpreted.
     pub(crate) fn code(&self, spell: Spelling) -> Result<Option<llathe_wasm::Options>, Error> {
+        let given = [("define", !self.define.is_empty() && self.invoke.is_none())];
+        Error::refuse_options(&given, &|| format!("`main`; it needs `{}`", spell("invoke")), spell)?;
         if self.interpret {
             let given = [("stack_size", self.stack_size.is_some())];
             return Error::refuse_options(&given, &|| format!("`{}`", spell("interpret")), spell).map(|()| None);
@@ -60,7 +68,11 @@ impl ProgramOptions {
     }
 
     pub(crate) fn refuse_for_wasm(&self, spell: Spelling) -> Result<(), Error> {
-        let given = [("interpret", self.interpret), ("stack_size", self.stack_size.is_some())];
+        let given = [
+            ("interpret", self.interpret),
+            ("stack_size", self.stack_size.is_some()),
+            ("define", !self.define.is_empty()),
+        ];
         Error::refuse_options(&given, &|| "a WebAssembly file, which is compiled and linked already".into(), spell)
     }
 

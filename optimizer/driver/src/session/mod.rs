@@ -16,7 +16,7 @@ use llathe_passes::{
 
 pub use check::Checked;
 pub use compile::Compiled;
-pub use program::{Ending, Program};
+pub use program::{Ending, Program, WrittenMemory};
 pub use reduce::Reduced;
 
 use crate::host::Bare;

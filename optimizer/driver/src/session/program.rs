@@ -1,14 +1,17 @@
 //! Running a program, compiled or interpreted.
 
+use std::io;
+use std::time::Duration;
+
 use llathe_interpreter::interpret;
 use llathe_ir::Module;
-use llathe_libc::{Captured, Console, Entry, EntryError, Stop, StopKind};
+use llathe_libc::{Captured, Console, Entry, EntryError, Report, Stop, StopKind, Stream};
 use serde::{Deserialize, Serialize};
 
 use super::{Session, Task};
 use crate::excerpt::Excerpt;
 use crate::source::Sources;
-use crate::{Error, ErrorKind, Source, Summary, WASM_MAGIC, Warning, wasm_file};
+use crate::{Error, ErrorKind, ProgramOptions, Source, Summary, WASM_MAGIC, Warning, wasm_file};
 
 /// A program that is ready to start.
 pub struct Program<'s> {
@@ -44,12 +47,64 @@ pub struct Ending {
     /// The line of the input at which the interpreter stopped.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub line: Option<usize>,
+    /// What an invoked function returned. It is at the end of `stdout` too.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub result: Option<String>,
+    /// The memory that an invoked function was given and has changed.
+    pub memory: Vec<WrittenMemory>,
     /// Its standard output.
     pub stdout: String,
     /// Its standard error.
     pub stderr: String,
     /// The warnings from building it.
     pub warnings: Vec<Warning>,
+}
+
+/// Memory that an invoked function has changed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[non_exhaustive]
+pub struct WrittenMemory {
+    /// `arg1` for what the first argument points to, `arg1.1` for what a pointer in that does, or a defined name.
+    pub name: String,
+    /// What it holds now, in the form in which it was given.
+    pub contents: String,
+}
+
+/// Keeps all that a program leaves, and shows its output to a watcher first.
+struct Recorder<'w> {
+    captured: Captured,
+    result: String,
+    memory: Vec<WrittenMemory>,
+    watch: &'w mut dyn FnMut(Stream, &[u8]) -> io::Result<()>,
+}
+
+impl Console for Recorder<'_> {
+    fn write(&mut self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
+        (self.watch)(stream, bytes)?;
+        self.captured.write(stream, bytes)
+    }
+
+    fn report(&mut self, report: Report<'_>) -> io::Result<()> {
+        match report {
+            Report::Result(text) => {
+                self.result += text;
+                self.captured.output.extend(text.bytes());
+            }
+            Report::Memory { name, contents, .. } => {
+                self.memory.push(WrittenMemory { name: name.into(), contents: contents.into() })
+            }
+        }
+        Ok(())
+    }
+
+    fn read(&mut self) -> Vec<u8> {
+        self.captured.read()
+    }
+
+    fn now(&mut self) -> Duration {
+        self.captured.now()
+    }
 }
 
 impl Session<'_> {
@@ -59,8 +114,23 @@ impl Session<'_> {
     ///
     /// As [`build`](Self::build), or if the program is compiled and the host has no engine.
     pub fn run<'s>(&self, sources: impl IntoIterator<Item = Source<'s>>) -> Result<Ending, Error> {
-        let (program, mut console) = (self.build(sources)?, Captured::default());
-        (console.input, console.clock) = (self.options.program.input.clone().into(), self.host.date());
+        self.run_built(self.build(sources)?, &mut |_, _| Ok(()))
+    }
+
+    /// [`run`](Self::run) for a program that has been [built](Self::build). `watch` sees each piece of output as it
+    /// is written, and stops the program if it fails.
+    ///
+    /// # Errors
+    ///
+    /// If the program is compiled and the host has no engine.
+    pub fn run_built(
+        &self,
+        program: Program<'_>,
+        watch: &mut dyn FnMut(Stream, &[u8]) -> io::Result<()>,
+    ) -> Result<Ending, Error> {
+        let mut captured = Captured::default();
+        (captured.input, captured.clock) = (self.options.program.input.clone().into(), self.host.date());
+        let mut console = Recorder { captured, result: String::new(), memory: Vec::new(), watch };
         let result = match self.start(&program, &mut console) {
             Err(error) if error.kind == ErrorKind::Usage => return Err(error),
             result => result,
@@ -73,8 +143,10 @@ impl Session<'_> {
                 None => it.message.clone(),
             }),
             line: failure.and_then(|it| it.line),
-            stdout: String::from_utf8_lossy(&console.output).into_owned(),
-            stderr: String::from_utf8_lossy(&console.errors).into_owned(),
+            result: Some(console.result.trim_end().to_owned()).filter(|it| !it.is_empty()),
+            memory: console.memory,
+            stdout: String::from_utf8_lossy(&console.captured.output).into_owned(),
+            stderr: String::from_utf8_lossy(&console.captured.errors).into_owned(),
             warnings: program.summary.warnings,
         })
     }
@@ -99,7 +171,12 @@ impl Session<'_> {
         }
         let mut sources = Sources::new(sources);
         let entries = self.options.program.invoke.as_deref().map_or(Entry::MAINS.to_vec(), |name| vec![name]);
-        sources.reach = codegen.as_ref().and_then(|codegen| codegen.reach(&pipeline, &entries));
+        // Arguments and definitions may name any global, and so may a name with `@`.
+        let ProgramOptions { invoke, args, define, .. } = &self.options.program;
+        let names_globals =
+            invoke.as_ref().is_some_and(|name| [name].into_iter().chain(args).chain(define).any(|it| it.contains('@')));
+        sources.reach =
+            codegen.as_ref().filter(|_| !names_globals).and_then(|codegen| codegen.reach(&pipeline, &entries));
         let mut module = self.read(&mut sources, self.detail(codegen.is_none()))?;
         let entry = self.add_entry(&mut module)?;
         let Some(codegen) = codegen else {
@@ -141,7 +218,7 @@ impl Session<'_> {
     fn add_entry(&self, module: &mut Module) -> Result<Entry, Error> {
         let options = &self.options.program;
         let entry = match &options.invoke {
-            Some(name) => Entry::invoke(module, name, &options.args),
+            Some(name) => Entry::invoke(module, name, &options.args, &options.define),
             None => Entry::main(module, &options.args),
         };
         entry.map_err(|error| match error {
@@ -149,6 +226,8 @@ impl Session<'_> {
                 let invoke = (self.spell)("invoke");
                 Error::input(error).with_help(format!("`{invoke}` runs any function that the module defines"))
             }
+            EntryError::Syntax(_) => Error::usage(error)
+                .with_help(r#"memory is written as `i32[1, 2, 0 x 100]`, `{i32 1, double 2.5}` or `c"text\00"`"#),
             _ => Error::usage(error).with_help(format!("the arguments go in `{}`", (self.spell)("args"))),
         })
     }

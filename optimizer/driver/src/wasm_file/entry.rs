@@ -1,6 +1,7 @@
 //! Adds to a linked module what [`Entry`] adds to IR: one function that starts the program and gives its exit code.
 
-use llathe_libc::{ERRNO_EXPORT, Entry, pointer_size};
+use llathe_ir::FloatKind;
+use llathe_libc::{ERRNO_EXPORT, Entry, pointer_size, read_float};
 use llathe_wasm::SOURCE_TARGET_SECTION;
 use walrus::ir::{MemArg, StoreKind, Value};
 use walrus::{
@@ -170,11 +171,12 @@ impl Start<'_> {
 }
 
 fn number(ty: ValType, word: &str) -> Option<Value> {
+    let float = |kind| Some(read_float(&llathe_ir::Module::default().cx, kind, word)?.bits);
     Some(match ty {
         ValType::I32 => Value::I32(Entry::integer(32, word)?.to_u64()? as i32),
         ValType::I64 => Value::I64(Entry::integer(64, word)?.to_u64()? as i64),
-        ValType::F32 => Value::F32(word.parse().ok()?),
-        ValType::F64 => Value::F64(word.parse().ok()?),
+        ValType::F32 => Value::F32(f32::from_bits(float(FloatKind::Float)? as u32)),
+        ValType::F64 => Value::F64(f64::from_bits(float(FloatKind::Double)? as u64)),
         ValType::V128 | ValType::Ref(_) => return None,
     })
 }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use llathe_ir::{ApInt, Flags, Function, Inst, Intrinsic, ModRef, Type};
-use llathe_libc::{Console, Datum, Entry, Guest, Pointer, Result, Routine, Stop, StopKind, Target};
+use llathe_libc::{Byte, Console, Datum, Guest, Pointer, Result, Routine, Stop, StopKind, Target};
 
 use super::{Ending, Machine, Mode, floats};
 use crate::bound::Bound;
@@ -24,9 +24,7 @@ impl<'m> Machine<'m> {
         }
         let (fixed, slots) = (routine.signature().1.len(), self.slots.len());
         let mut data = args[..fixed].iter().map(|arg| self.datum(arg)).collect::<Result<Vec<_>>>()?;
-        if routine.name() == Entry::PRINT {
-            self.describe_flaw(&args[0], &mut data[1])?;
-        } else if routine.is_variadic() {
+        if routine.is_variadic() {
             let area = self.spill_variadic(f, &f.call(inst).expect("a call is running"), args, fixed)?;
             data.push(pointer_of(&area).into());
         }
@@ -41,20 +39,6 @@ impl<'m> Machine<'m> {
             Mode::All => self.widen_result(routine, f.flags(inst), &data, result, shape),
             _ => word_of(result, shape).into(),
         })
-    }
-
-    /// A function may return poison or `undef`. If the number at `location` is one, its width is changed to say which.
-    fn describe_flaw(&mut self, location: &Val, width: &mut Datum) -> Result<()> {
-        let Datum::Int(bits) = *width else { return Ok(()) };
-        let len = bits.unsigned_abs() / 8;
-        let location = self.locate(location, len, 1, ModRef::READ)?;
-        let cells = self.read_cells(location, len);
-        if cells.iter().any(|cell| cell.state == State::Poison) {
-            *width = Entry::POISON.into();
-        } else if cells.iter().any(|cell| cell.unknown != 0) {
-            *width = Entry::UNDEF.into();
-        }
-        Ok(())
     }
 
     /// Does what is due when `main` has returned.
@@ -159,6 +143,15 @@ impl Guest for Machine<'_> {
         self.spend(1)?;
         let location = self.locate(&self.pointer(from), len, 1, ModRef::READ)?;
         self.read_cells(location, len).into_iter().map(|cell| self.known_byte(cell)).collect()
+    }
+
+    fn peek(&mut self, from: Pointer, len: u64) -> Result<Vec<Byte>> {
+        if len == 0 {
+            return Ok(Vec::new());
+        }
+        let location = self.locate(&self.pointer(from), len, 1, ModRef::READ)?;
+        let byte = |cell: Cell| Byte { bits: cell.bits, undef: cell.unknown, is_poison: cell.state == State::Poison };
+        Ok(self.read_cells(location, len).into_iter().map(byte).collect())
     }
 
     fn write(&mut self, to: Pointer, bytes: &[u8]) -> Result<()> {

@@ -4,6 +4,7 @@
 //! The caller describes the input as a [`Trial`]; a [`Generator`] makes up each value when a run first needs it.
 
 mod input;
+mod replay;
 
 use std::rc::Rc;
 
@@ -19,6 +20,7 @@ use crate::value::Val;
 pub use crate::value::{Class, Shape};
 use crate::world::World;
 pub use crate::world::{Constraints, Generator, Input, Origin, Pointee, Pointees};
+pub use replay::Replay;
 
 /// The first run's limits.
 const LIMITS: Limits = Limits { steps: 20_000, memory: 16 << 20, depth: 64 };
@@ -84,6 +86,8 @@ pub struct Difference {
     pub before: String,
     /// What the second did.
     pub after: String,
+    /// The input, in the form in which a program is given it.
+    pub replay: Replay,
 }
 
 /// What one run of the first function has done.
@@ -210,9 +214,10 @@ impl Trial<'_> {
         }
         let input = input::describe(&second, self.before.function, args);
         let calls: Vec<&str> = trace.calls().collect();
+        let replay = Replay::new([self.before, self.after], world, args, &calls);
         let before =
             if calls.is_empty() { before_text } else { format!("calls {}, then {before_text}", calls.join(", ")) };
-        Ok(Outcome::Differs(Difference { input, before, after: after_text }))
+        Ok(Outcome::Differs(Difference { input, before, after: after_text, replay }))
     }
 
     fn arguments(&self, world: &mut World) -> Result<Vec<Val>> {

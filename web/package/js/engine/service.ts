@@ -1,7 +1,8 @@
 // Does the work of the package's functions, on whichever thread it is on. Arguments and results are plain data.
 import type * as types from "../bindings.js";
 import type { CheckReport, RunResult } from "../programs/results.js";
-import { Capture, Guest } from "../programs/guest.js";
+import { Guest } from "../programs/guest.js";
+import { Capture, Relay } from "../programs/output.js";
 import type { Input } from "../sources.js";
 import { type BinaryenJob, runBinaryen } from "./binaryen.js";
 import { Cache } from "./cache.js";
@@ -74,21 +75,20 @@ export class Service {
   }
 
   interpret({ inputs, options }: ProgramJob, onProgress?: ProgressHandler): RunResult {
-    const start = performance.now();
-    return { ...this.#call<types.Ending>({ interpret: { options } }, inputs, onProgress).value, time: performance.now() - start };
+    const relay = new Relay(onProgress);
+    return { ...this.#call<types.Ending>({ interpret: { options } }, inputs, relay.tell).value, time: relay.finish() };
   }
 
   async run({ inputs, options, binaryen }: ProgramJob, onProgress?: ProgressHandler): Promise<RunResult> {
     const { value, output } = this.#call<types.Start>({ compileProgram: { options } }, inputs, onProgress);
-    const capture = new Capture(options.input);
+    const relay = new Relay(onProgress);
+    const capture = new Capture(options.input, relay);
     const wasm = binaryen ? await runBinaryen({ wasm: output, ...binaryen }) : output;
     const guest = new Guest(new Engine(this.#wasm), capture, this.inspect(wasm));
-    const imports = guest.imports();
-    capture.watchResult(imports);
-    guest.attach((await WebAssembly.instantiate(wasm, imports)).instance);
-    const start = performance.now();
+    guest.attach((await WebAssembly.instantiate(wasm, guest.imports())).instance);
+    relay.tell({ phase: "run" });
     const { exitCode, message } = guest.run(value.entry);
-    const time = performance.now() - start;
+    const time = Math.max(0, relay.finish() - guest.overhead);
     return { ...(exitCode === undefined ? { failure: message } : { exitCode }), ...capture.printed, warnings: value.warnings, time };
   }
 

@@ -7,6 +7,8 @@ import { LlatheError } from "../errors.js";
 export interface Console {
   /** Says whether the stream took the bytes. */
   print(descriptor: number, bytes: Uint8Array): boolean;
+  /** Takes a piece of an invoked function's result, or the contents of the memory of this name. Without it they are printed. */
+  keep?(text: string, name?: string): void;
   /** The next piece of standard input, which is empty at its end. */
   input(): Uint8Array;
   /** What `Files` in `src/library.rs` asks for, if the program has any. */
@@ -25,6 +27,8 @@ export class Guest implements Console {
   #exports: WebAssembly.Exports = {};
   /** What a function that the library called has thrown. It must not unwind through the library. */
   #thrown: { cause: unknown } | undefined;
+  /** The milliseconds that the entry has spent on reporting, which are not the program's own. */
+  overhead = 0;
 
   constructor(engine: Engine, console: Console, contents: WasmContents) {
     this.#engine = engine;
@@ -83,7 +87,7 @@ export class Guest implements Console {
   #routine({ module, name, params, results }: WasmImport) {
     const types = params.map((type) => LETTERS[type] ?? "F").join("");
     const known = module === "env" ? name : `${module}.${name}`;
-    return (...args: (number | bigint)[]) => {
+    const routine = (...args: (number | bigint)[]) => {
       const slots = new DataView(new ArrayBuffer(8 * args.length + 8));
       args.forEach((arg, index) => {
         if (typeof arg === "bigint") slots.setBigInt64(8 * index, arg, true);
@@ -92,6 +96,12 @@ export class Guest implements Console {
       this.#conclude(this.#engine.use(({ callLibrary }) => callLibrary(known, types, new Uint8Array(slots.buffer), this)));
       if (results[0] === "i64") return slots.getBigInt64(0, true);
       return results[0] === "i32" ? slots.getInt32(0, true) : slots.getFloat64(0, true);
+    };
+    if (!["llathe.print", "llathe.watch", "llathe.report"].includes(known)) return routine;
+    return (...args: number[]) => {
+      const start = performance.now();
+      routine(...args);
+      this.overhead += performance.now() - start;
     };
   }
 
@@ -153,6 +163,11 @@ export class Guest implements Console {
     return this.#guarded(() => this.#console.print(descriptor, bytes), false);
   }
 
+  keep(text: string, name?: string): boolean {
+    this.#console.keep?.(text, name);
+    return this.#console.keep !== undefined;
+  }
+
   input(): Uint8Array {
     return this.#guarded(() => this.#console.input(), new Uint8Array());
   }
@@ -163,48 +178,5 @@ export class Guest implements Console {
 
   get environment(): string[] {
     return this.#console.environment ?? [];
-  }
-}
-
-/** How many characters of each stream are kept. A program that prints more is stopped. */
-const MAX_CAPTURED = 1 << 26;
-
-/** A console that keeps what is printed, and has no files. @internal */
-export class Capture implements Console {
-  readonly #streams = [1, 2].map(() => ({ decoder: new TextDecoder(), text: "" }));
-  #input: Uint8Array;
-  #result = "";
-
-  constructor(input = "") {
-    this.#input = new TextEncoder().encode(input);
-  }
-
-  /** Notes what the entry prints as an invoked function's result, which may follow other output on one line. */
-  watchResult({ env = {} }: WebAssembly.Imports): void {
-    const print = env["llathe.print"] as ((...args: number[]) => void) | undefined;
-    if (!print) return;
-    env["llathe.print"] = (...args: number[]) => {
-      const { length } = this.printed.stdout;
-      print(...args);
-      this.#result += this.printed.stdout.slice(length);
-    };
-  }
-
-  get printed(): { stdout: string; stderr: string; result?: string } {
-    const [stdout = "", stderr = ""] = this.#streams.map(({ text }) => text);
-    return { stdout, stderr, ...(this.#result && { result: this.#result.trimEnd() }) };
-  }
-
-  print(descriptor: number, bytes: Uint8Array): boolean {
-    const stream = this.#streams[descriptor - 1];
-    if (!stream || stream.text.length + bytes.length > MAX_CAPTURED) return false;
-    stream.text += stream.decoder.decode(bytes, { stream: true });
-    return true;
-  }
-
-  input(): Uint8Array {
-    const bytes = this.#input;
-    this.#input = new Uint8Array();
-    return bytes;
   }
 }

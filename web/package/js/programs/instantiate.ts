@@ -1,7 +1,8 @@
 import type { WasmContents } from "../bindings.js";
 import { Engine } from "../engine/engine.js";
 import { loadWasm } from "../engine/load.js";
-import { Capture, Guest } from "./guest.js";
+import { Guest } from "./guest.js";
+import { Capture } from "./output.js";
 
 export interface InstantiateOptions {
   /** Imports that come before those of the C library. */

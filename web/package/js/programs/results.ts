@@ -1,9 +1,7 @@
 import type { Ending, Warning } from "../bindings.js";
 
 export interface RunResult extends Ending {
-  /** What an invoked function of a compiled program returned. It is printed to `stdout` too. */
-  result?: string;
-  /** In milliseconds. For a compiled program, this leaves out compiling it. */
+  /** In milliseconds, without building the program. */
   time: number;
 }
 
@@ -59,6 +57,8 @@ export interface Counterexample {
   after: string;
   /** The change, as a unified diff. */
   diff: string;
+  /** The input as the options of `run`, with the name of each version in its module. */
+  replay: { invoke: [string, string]; args: string[]; define: string[] };
 }
 
 export interface CheckReport extends CheckTally {

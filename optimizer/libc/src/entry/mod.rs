@@ -1,16 +1,24 @@
 //! Where a program starts.
 //!
 //! A function is added to the module that calls the constructors and `main`, or the invoked function with its
-//! arguments as constants, and prints the result.
+//! arguments as constants, and prints the result and the memory that has changed.
 //! So the interpreter and every engine start a program in the same way, whatever the types.
 //! The functions of the C library get their C names here too.
 
-use llathe_ir::eval::Float;
+mod arguments;
+mod cursor;
+mod layout;
+pub(crate) mod report;
+mod stubs;
+
 use llathe_ir::link::use_c_names;
 use llathe_ir::{
-    Align, ApInt, AttrKind, AttrSet, Body, Builder, CallInfo, CastOp, Context, FunctionInfo, Global, GlobalData,
-    GlobalKind, Linkage, Module, Sort, Type, Value, VariableInfo, text,
+    Align, ApInt, AttrKind, AttrSet, BinOp, Body, Builder, CallInfo, CastOp, Context, FunctionInfo, Global, GlobalData,
+    GlobalKind, Module, Sort, Symbol, Type, Value, text,
 };
+
+use arguments::{Reader, variable};
+use layout::Layout;
 
 /// `atexit`, under a name that the program does not define.
 pub(crate) const AT_EXIT: &str = "llathe.atexit";
@@ -18,8 +26,6 @@ pub(crate) const AT_EXIT: &str = "llathe.atexit";
 pub(crate) const ENVIRONMENT: &str = "llathe.environment";
 
 const MAX_PRINTED: u64 = 4096;
-/// Memory behind an argument suits any access, that of a 512-bit vector included.
-const ARGUMENT_ALIGN: u64 = 64;
 
 /// The function that starts a program. It takes nothing and gives the exit code.
 #[derive(Clone, Debug)]
@@ -33,13 +39,15 @@ pub enum EntryError {
     Missing(String),
     /// The arguments do not suit it.
     Arguments(String),
+    /// Memory or a definition is not written as it has to be.
+    Syntax(String),
 }
 
 impl std::fmt::Display for EntryError {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Missing(name) => write!(f, "the module defines no function `{name}`"),
-            Self::Arguments(message) => f.write_str(message),
+            Self::Arguments(message) | Self::Syntax(message) => f.write_str(message),
         }
     }
 }
@@ -55,10 +63,6 @@ impl Entry {
     pub const PROGRAM: &str = "program";
     /// The routine that prints one number of a result, given its address, its width and the character after it.
     pub const PRINT: &str = "llathe.print";
-    /// The width that makes [`PRINT`](Self::PRINT) write "poison".
-    pub const POISON: i32 = 0;
-    /// The width that makes it write "undef".
-    pub const UNDEF: i32 = 1;
 
     /// Adds the function that calls `main` with these words after the program's name.
     ///
@@ -73,12 +77,11 @@ impl Entry {
         let mut pointers: Vec<Value> = [Self::PROGRAM]
             .into_iter()
             .chain(words.iter().map(|word| &**word))
-            .map(|word| string(cx, word, AttrSet::EMPTY))
+            .map(|word| variable(cx, cx.byte_array(&[word.as_bytes(), &[0]].concat()), false))
             .collect();
         let count = pointers.len() as i64;
         pointers.push(cx.zero(Type::PTR));
-        let list =
-            variable(cx, cx.aggregate(cx.array_type(Type::PTR, pointers.len() as u64), &pointers), AttrSet::EMPTY);
+        let list = variable(cx, cx.aggregate(cx.array_type(Type::PTR, pointers.len() as u64), &pointers), false);
         let mut environment = None;
         let args = match *cx.signature(cx.global(main).value_type).params {
             [] => vec![],
@@ -91,18 +94,26 @@ impl Entry {
             }
             _ => return Err(EntryError::Arguments("`main` has other parameters than `argc` and `argv`".into())),
         };
-        start(module, main, &args, environment, |build, result, ty| {
-            ty.is_int().then(|| build.resize(result, Type::I32, true))
-        })
+        let prepare = |build: &mut Builder<'_, '_>| {
+            args.into_iter().chain(environment.map(|routine| build.call(routine, Type::PTR, &[]))).collect()
+        };
+        start(module, main, prepare, |build, result, ty| ty.is_int().then(|| build.resize(result, Type::I32, true)))
     }
 
-    /// Adds the function that calls `name` and prints its result. Each word is a number, or for a pointer the text
-    /// that it points to. If there is no word for an `sret` parameter, what is written there is the result.
+    /// Adds the function that calls `name`, and prints its result and the memory that it has changed. Each word is a
+    /// value, or for a pointer the text, array or struct that it points to. If there is no word for an `sret`
+    /// parameter, what is written there is the result. Each of the `definitions` is `NAME = MEMORY`, or gives a variable
+    /// of the module its contents or a function its results.
     ///
     /// # Errors
     ///
-    /// If there is no such function, or the words do not suit its parameters.
-    pub fn invoke(module: &mut Module, name: &str, words: &[String]) -> Result<Self, EntryError> {
+    /// If there is no such function, the words do not suit its parameters, or a definition is wrong.
+    pub fn invoke(
+        module: &mut Module,
+        name: &str,
+        words: &[String],
+        definitions: &[String],
+    ) -> Result<Self, EntryError> {
         use_c_names(module);
         let callee = defined(module, name).ok_or_else(|| EntryError::Missing(name.into()))?;
         let cx = &mut module.cx;
@@ -120,17 +131,36 @@ impl Entry {
                 format!("`{name}` takes ({}), but the number of arguments is {}", types.join(", "), words.len());
             return Err(EntryError::Arguments(message));
         }
-        let mut args = Vec::new();
-        for ((ty, attrs), word) in params.into_iter().zip(attrs).zip(words) {
-            let unfit =
-                |cx: &Context| format!("`{word}` is not a value of the type `{}`", text::type_to_string(cx, ty));
-            args.push(argument(cx, ty, attrs, word).ok_or_else(|| EntryError::Arguments(unfit(cx)))?);
+        let (mut reader, mut args) = (Reader::new(module, params.len(), definitions), Vec::new());
+        // Only the arguments that are given count in their names.
+        let position = |index: usize| index - usize::from(sret.is_some_and(|it| it.0 < index));
+        for (index, (&ty, word)) in params.iter().zip(&words).enumerate() {
+            args.push(match sret.filter(|it| it.0 == index) {
+                Some((_, ty)) => result_slot(&mut reader.module.cx, ty, attrs[index]),
+                None => reader.argument(position(index), ty, attrs[index], word)?,
+            });
         }
-        let ty = cx.function_type(Type::VOID, &[Type::PTR, Type::I32, Type::I32], false);
-        let printer = function(cx, Self::PRINT, ty)?;
-        start(module, callee, &args, None, |build, result, ty| {
+        definitions.iter().try_for_each(|definition| reader.define(definition))?;
+        let (objects, cx) = (reader.finish()?, &mut module.cx);
+        let printer = routine(cx, Self::PRINT, Type::VOID, &[Type::PTR, Type::I32, Type::I32])?;
+        let watcher = routine(cx, report::WATCH, Type::VOID, &[Type::PTR, Type::I32, Type::PTR, Type::I32, Type::I32])?;
+        let reporter = routine(cx, report::REPORT, Type::VOID, &[])?;
+        let watch = |object: &arguments::Object| {
+            let [text, len] = description(cx, &object.name, &object.layout);
+            let size = cx.int(Type::I32, object.layout.size() as i64);
+            [object.id.into(), size, text, len, cx.int(Type::I32, object.is_text.into())]
+        };
+        let watched: Vec<_> = objects.iter().map(watch).collect();
+        let prepare = |build: &mut Builder<'_, '_>| {
+            watched.iter().for_each(|args| _ = build.call(watcher, Type::VOID, args));
+            args.iter().zip(&words).map(|(&arg, word)| with_undef_bits(build, arg, word)).collect()
+        };
+        start(module, callee, prepare, |build, result, ty| {
             let stored = sret.map(|(index, ty)| (build.load(ty, args[index], Align::ONE), ty));
             print(build, printer, stored.unwrap_or((result, ty)), b'\n');
+            if !watched.is_empty() {
+                build.call(reporter, Type::VOID, &[]);
+            }
             None
         })
     }
@@ -153,7 +183,33 @@ impl Entry {
 }
 
 fn defined(module: &Module, name: &str) -> Option<Global> {
-    module.cx.find_global(name).filter(|&id| module.function(id).is_some())
+    let cx = &module.cx;
+    cx.find_global(name).or_else(|| find_global(cx, name)).filter(|&id| module.function(id).is_some())
+}
+
+/// The global that IR writes as `@name`, `@"name"` or `@0`.
+fn find_global(cx: &Context, word: &str) -> Option<Global> {
+    let name = word.strip_prefix('@').filter(|name| !name.is_empty())?;
+    let Ok(number) = name.parse::<usize>() else {
+        return cx.find_global(cursor::unquoted(name).unwrap_or_else(|| name.into()));
+    };
+    // The printer numbers them in this order.
+    let section = |data: &GlobalData| match data.kind {
+        GlobalKind::Variable(_) => 0,
+        GlobalKind::Alias(_) => 1,
+        GlobalKind::IFunc(_) => 2,
+        GlobalKind::Function(_) => 3,
+    };
+    let mut unnamed: Vec<_> = cx.globals().filter(|(_, data)| data.name() == Symbol::EMPTY).collect();
+    unnamed.sort_on(|(_, data)| section(data));
+    unnamed.get(number).map(|it| it.0)
+}
+
+/// A routine of the library, which may have been declared for another use already.
+fn routine(cx: &mut Context, name: &str, result: Type, params: &[Type]) -> Result<Global, EntryError> {
+    let ty = cx.function_type(result, params, false);
+    let is_declared = |&id: &Global| cx.global(id).is_declaration() && cx.global(id).value_type == ty;
+    cx.find_global(name).filter(is_declared).map_or_else(|| function(cx, name, ty), Ok)
 }
 
 fn function(cx: &mut Context, name: &str, ty: Type) -> Result<Global, EntryError> {
@@ -161,47 +217,39 @@ fn function(cx: &mut Context, name: &str, ty: Type) -> Result<Global, EntryError
     cx.add_global(data).map_err(|_| EntryError::Arguments(format!("the name `{name}` is taken")))
 }
 
-/// Memory that is as aligned as a parameter with these attributes wants.
-fn variable(cx: &mut Context, initializer: Value, attrs: AttrSet) -> Value {
-    let mut info = VariableInfo::default();
-    info.initializer = Some(initializer);
-    let mut data = GlobalData::new(cx.symbol(""), cx.const_type(initializer), GlobalKind::Variable(info));
-    data.linkage = Linkage::Private;
-    data.align = Align::new(ARGUMENT_ALIGN).max(cx.align_attr(attrs));
-    cx.add_global(data).expect("a global without a name clashes with none").into()
+/// The address and the length of the text that tells the library how to print some memory.
+fn description(cx: &mut Context, name: &str, layout: &Layout) -> [Value; 2] {
+    let text = format!("{}\n{}", name.replace('\n', " "), layout.encode());
+    [variable(cx, cx.byte_array(text.as_bytes()), true), cx.int(Type::I32, text.len() as i64)]
 }
 
-/// The text and a terminator, with zeros up to the size that a parameter with these attributes wants.
-fn string(cx: &mut Context, text: &str, attrs: AttrSet) -> Value {
-    use AttrKind::{ByRef, ByVal, Dereferenceable, DereferenceableOrNull, Sret};
-    let pointees = [ByVal, Sret, ByRef].map(|kind| cx.alloc_size(cx.type_attr(attrs, kind)?));
-    let promised = [Dereferenceable, DereferenceableOrNull].map(|kind| cx.int_attr(attrs, kind));
-    let wanted = pointees.into_iter().chain(promised).flatten().max().unwrap_or(0);
-    let zeros = cx.zero(cx.array_type(Type::I8, wanted.saturating_sub(text.len() as u64).max(1)));
-    let parts = [cx.byte_array(text.as_bytes()), zeros];
-    let ty = cx.struct_type(&parts.map(|part| cx.const_type(part)), true);
-    variable(cx, cx.aggregate(ty, &parts), attrs)
+/// Where a function with an `sret` parameter writes its result.
+fn result_slot(cx: &mut Context, ty: Type, attrs: AttrSet) -> Value {
+    let size = cx.alloc_size(ty).unwrap_or(0).max(arguments::wanted_size(cx, attrs));
+    let slot = variable(cx, cx.zero(cx.array_type(Type::I8, size)), false);
+    slot.as_global().into_iter().for_each(|id| cx.global_mut(id).align = cx.global(id).align.max(cx.align_attr(attrs)));
+    slot
 }
 
-fn argument(cx: &mut Context, ty: Type, attrs: AttrSet, word: &str) -> Option<Value> {
-    if let Some(kind) = ty.float_kind() {
-        return Some(cx.float(ty, Float::from_f64(kind, word.parse().ok()?).ok()?.bits));
-    } else if ty == Type::PTR {
-        return Some(if word == "null" { cx.zero(ty) } else { string(cx, word, attrs) });
-    } else if let Some(vector) = cx.as_vector(ty) {
-        let lanes: Vec<Value> =
-            word.split(',').map(|lane| argument(cx, vector.element, attrs, lane.trim())).collect::<Option<_>>()?;
-        return (lanes.len() == vector.len as usize).then(|| cx.aggregate(ty, &lanes));
-    }
-    Some(cx.ap_int(Entry::integer(ty.int_width()?, word)?))
+/// No constant is partly `undef`, so a word such as `0b10??` takes instructions.
+fn with_undef_bits(build: &mut Builder<'_, '_>, value: Value, word: &str) -> Value {
+    let (cx, ty) = (build.ed.cx, build.ed.cx.const_type(value));
+    let width = ty.int_width().or(ty.float_kind().map(|kind| kind.bits()));
+    let Some((known, open)) = width.and_then(|width| arguments::binary(width, word)).filter(|it| !it.1.is_zero())
+    else {
+        return value;
+    };
+    let open = build.binary(BinOp::And, cx.undef(Type::int(open.width())), cx.ap_int(open));
+    let bits = build.binary(BinOp::Or, open, cx.ap_int(known));
+    if ty.is_int() { bits } else { build.cast(CastOp::BitCast, bits, ty) }
 }
 
-/// What `last_argument` gives is passed after `args`. `finish` gets the callee's result and its type, and gives the exit code if that is not zero.
+/// `prepare` gives the arguments. `finish` gets the callee's result and its type, and gives the exit code if that is
+/// not zero.
 fn start(
     module: &mut Module,
     callee: Global,
-    args: &[Value],
-    last_argument: Option<Global>,
+    prepare: impl FnOnce(&mut Builder<'_, '_>) -> Vec<Value>,
     finish: impl FnOnce(&mut Builder<'_, '_>, Value, Type) -> Option<Value>,
 ) -> Result<Entry, EntryError> {
     let ty = module.cx.function_type(Type::I32, &[], false);
@@ -225,8 +273,7 @@ fn start(
     let mut build = ed.at_end(block);
     destructors.into_iter().for_each(|destructor| _ = build.call(at_exit, Type::I32, &[destructor]));
     constructors.into_iter().for_each(|constructor| call_with_zeros(&mut build, constructor));
-    let mut args = args.to_vec();
-    args.extend(last_argument.map(|routine| build.call(routine, Type::PTR, &[])));
+    let args = prepare(&mut build);
     let result = build.call_with(info, callee.into(), &args);
     let code = finish(&mut build, result.into(), cx.signature(data.value_type).result);
     build.ret(Some(code.unwrap_or(cx.int(Type::I32, 0))));
@@ -273,11 +320,14 @@ fn print(build: &mut Builder<'_, '_>, printer: Global, (value, ty): (Value, Type
         (_, Some(bits @ (32 | 64))) => (value, -i64::from(bits)),
         (_, Some(16)) => (build.cast(CastOp::FpExt, value, Type::FLOAT), -32),
         (_, Some(_)) => (build.cast(CastOp::FpTrunc, value, Type::DOUBLE), -64),
-        _ if ty.is_ptr() => (build.cast(CastOp::PtrToInt, value, Type::I64), 64),
+        _ if ty.is_ptr() => {
+            let address = Type::int(cx.data_layout().pointer_bits(0));
+            (build.cast(CastOp::PtrToInt, value, address), report::POINTER.into())
+        }
         _ => return,
     };
     let align = cx.abi_align(Type::I64);
-    let slot = build.alloca(cx.array_type(Type::I8, width.unsigned_abs() / 8), align);
+    let slot = build.alloca(cx.array_type(Type::I8, (width.unsigned_abs() / 8).max(8)), align);
     build.store(number, slot, align);
     build.call(printer, Type::VOID, &[slot, cx.int(Type::I32, width), cx.int(Type::I32, last.into())]);
 }

@@ -38,7 +38,7 @@ export async function* tour(it) {
   yield "proof";
   await it.choose("Example", "C: a calculator to run");
   await it.click("Run");
-  await it.page.getByText("Printed").waitFor();
+  await it.page.getByText("Both do the same").waitFor();
   yield "run";
   await it.tab("Wasm");
   yield "wasm";

@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
-import { counts, lacks, LOOP, manyFunctions, shows, TWICE, visit } from "./support.js";
+import { counts, manyFunctions, shows, TWICE, visit } from "./support.js";
 
-const outcome = (it) => it.role("status", "Outcome");
-const argument = (it, name) => it.page.getByRole("textbox", { name: new RegExp(`^${name} `) });
+const outcome = (it) => it.role("group", "Optimized");
 
 visit("the Wasm is shown as text and by size, and downloaded", async (it) => {
   await it.enter(TWICE + manyFunctions(30));
@@ -44,81 +43,6 @@ visit("what cannot be compiled is an error, and leaves the other views working",
   assert.ok(await it.role("button", "Download .wasm").isDisabled());
   await it.tab("Result");
   await shows(it.output, /asm sideeffect/);
-});
-
-visit("a function is called with typed arguments, and prints with the C library", async (it) => {
-  await it.enter(`@format = constant [12 x i8] c"%s %lld %g\\0A\\00"
-declare i32 @printf(ptr, ...)
-define internal void @private() {\n  ret void\n}
-define i64 @show(ptr noundef align 1 dereferenceable(1) %text, i64 %big, double %real, <2 x i32> %lanes) {
-  call i32 (ptr, ...) @printf(ptr @format, ptr %text, i64 %big, double %real)
-  %lane = extractelement <2 x i32> %lanes, i32 1
-  %wide = sext i32 %lane to i64
-  %sum = add i64 %big, %wide
-  ret i64 %sum
-}
-`, "");
-  await it.tab("Run");
-  assert.deepEqual(await it.role("combobox", "Function").getByRole("option").allInnerTexts(), ["show"]);
-  for (const [name, value] of [["ptr %text", "hi"], ["i64 %big", "9007199254740993"], ["double %real", "2.5"], ["<2 x i32> %lanes", "1,2"]]) {
-    await argument(it, name).fill(value);
-  }
-  await it.click("Run");
-  await shows(outcome(it), /Result\s+9007199254740995\s+Time\s+<?[\d.]+ m?s\s+Printed\s+hi 9007199254740993 2\.5\s*$/);
-  await argument(it, "i64 %big").fill("many");
-  await it.page.keyboard.press("Enter");
-  await shows(it.alert, /`many` is not a value of the type `i64`/);
-});
-
-visit("a result is told apart from output that does not end its line", async (it) => {
-  await it.enter("declare i32 @putchar(i32)\ndefine i32 @f() {\n  call i32 @putchar(i32 55)\n  ret i32 12\n}\n");
-  await it.tab("Run");
-  await it.click("Run");
-  await shows(outcome(it), /Result\s+12\s+Time[^]*Printed\s+7$/);
-});
-
-visit("main gets its arguments and standard input, and gives an exit code", async (it) => {
-  await it.enter(`declare i32 @getchar()\ndeclare i32 @putchar(i32)
-define i32 @main(i32 %argc, ptr %argv) {\n  %c = call i32 @getchar()\n  call i32 @putchar(i32 %c)\n  ret i32 %argc\n}\n`);
-  await it.tab("Run");
-  await argument(it, "argv").fill("one two");
-  await it.role("textbox", "Standard input").fill("Q");
-  await it.click("Run");
-  await shows(outcome(it), /Exit code\s+3[^]*Printed\s+Q$/);
-});
-
-visit("a trap is shown with what was printed, and the interpreter tells its line", async (it) => {
-  await it.choose("Example", "C: a calculator to run");
-  await argument(it, "ptr %expression").fill("1/0");
-  await it.click("Run");
-  await shows(outcome(it), /trapped: divide by zero[^]*Calculating 1\/0/);
-  await it.page.getByRole("checkbox", { name: /^Interpret/ }).check();
-  await it.click("Run");
-  await outcome(it).getByRole("button", { name: /^Line/ }).click();
-  await shows(it.page.locator(".cm-activeLine"), /sdiv/);
-});
-
-visit("what Numba made for x86-64 is retargeted, and prints what Numba got", async (it) => {
-  await it.choose("Example", "Numba: x86-64 IR, run as Wasm");
-  await it.click("Run");
-  await shows(outcome(it), /Exit code\s+0[^]*Printed\s+37550402023$/);
-});
-
-visit("an endless loop is stopped by the button or by an edit, and the next call works", async (it) => {
-  await it.enter(LOOP, "");
-  await it.tab("Run");
-  await argument(it, "i32 %n").fill("1");
-  await it.click("Run");
-  await it.page.getByRole("progressbar").waitFor();
-  await it.click("Stop");
-  await shows(outcome(it), /Stopped/);
-  await it.click("Run");
-  await shows(outcome(it), /Running/);
-  await it.enter(LOOP, "dce");
-  await lacks(outcome(it), /Running/);
-  await argument(it, "i32 %n").fill("10");
-  await it.click("Run");
-  await shows(outcome(it), /Result\s+10/);
 });
 
 visit("Binaryen is fetched only when asked, and its module is measured, downloaded and run", async (it, { server }) => {

@@ -1,9 +1,9 @@
-// The package's workers. Each kind of work has its own, so that a long check or an endless loop holds up nothing else.
+// The package's workers. Each kind of work has its own, so that a long check holds up nothing else.
 import binaryenUrl from "binaryen/index.js?url";
-import type { CheckOptions, Control, OptimizeOptions, RunProgramOptions, Trace, Tuning } from "llathe/worker";
+import type { CheckOptions, Control, OptimizeOptions, Trace, Tuning } from "llathe/worker";
 import { createWorker, LlatheError, setBinaryenSource } from "llathe/worker";
 
-const [tracer, builder, tester, prover, runner] = [createWorker(), createWorker(), createWorker(), createWorker(), createWorker()];
+const [tracer, builder, tester, prover] = [createWorker(), createWorker(), createWorker(), createWorker()];
 setBinaryenSource(binaryenUrl);
 
 let passes: ReturnType<typeof tracer.listPasses> | undefined;
@@ -83,13 +83,4 @@ export async function checkSteps(input: string, options: OptimizeOptions, trace:
     counterexamples = counterexamples.concat(found.counterexamples.map((it) => ({ ...it, pass, step })));
   }
   return { changes: changes.sort((a, b) => (a.step ?? 0) - (b.step ?? 0)), counterexamples };
-}
-
-/** How many characters of each stream are shown. */
-const SHOWN_OUTPUT = 1 << 20;
-
-export async function run(input: string, options: OptimizeOptions, program: RunProgramOptions, flags: string[] | undefined, control: Control) {
-  const result = await runner.run(input, { ...options, ...program, wasmOpt: flags, ...control });
-  const cut = (text: string) => (text.length > SHOWN_OUTPUT ? `[only the end is shown]\n${text.slice(-SHOWN_OUTPUT)}` : text);
-  return { ending: { ...result, stdout: cut(result.stdout), stderr: cut(result.stderr) }, result: result.result, time: result.time };
 }

@@ -17,6 +17,7 @@ mod task;
 mod text;
 mod views;
 mod widgets;
+mod workbench;
 
 use wasm_bindgen::prelude::*;
 

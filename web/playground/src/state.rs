@@ -14,6 +14,7 @@ use crate::bridge::{from_js, to_js};
 use crate::command;
 use crate::pipeline::{self, Entry};
 use crate::shared::Shared;
+use crate::workbench::Workbench;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -151,6 +152,7 @@ pub struct State {
     pub wasm_opt: Option<&'static str>,
     /// How the Wasm view has compiled a job that gives no finished module as it is.
     pub wasm_code: Option<(Job, CodeOptions)>,
+    pub workbench: Workbench,
     /// The input that was asked to be checked although it is large.
     pub check_anyway: Option<Shared<String>>,
 }
@@ -167,6 +169,7 @@ impl State {
             reveal: None,
             wasm_opt: None,
             wasm_code: None,
+            workbench: Workbench::default(),
             check_anyway: None,
         }
     }

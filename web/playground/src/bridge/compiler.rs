@@ -4,13 +4,11 @@ use js_sys::Uint8Array;
 use llathe_driver::catalogue::{ExpandedPipeline, PassInfo, Step};
 use llathe_driver::inspect::WasmContents;
 use llathe_driver::trace::{CallGraph, History, Recording, Snapshot, TraceStep};
-use llathe_driver::{
-    CheckedChange, CodeOptions, Counterexample, Ending, PipelineOptions, ProgramOptions, Remark, Summary, TuningOptions,
-};
+use llathe_driver::{CheckedChange, CodeOptions, Counterexample, PipelineOptions, Remark, Summary, TuningOptions};
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
-use super::{Failure, from_js, to_js};
+use super::{Failure, from_js, merge, to_js};
 use crate::shared::Shared;
 use crate::task::Control;
 use crate::text::names;
@@ -42,14 +40,6 @@ mod js {
             options: JsValue,
             trace: &Trace,
             proves: bool,
-            control: &JsValue,
-        ) -> Result<JsValue, JsValue>;
-        #[wasm_bindgen(catch)]
-        pub async fn run(
-            input: &str,
-            options: JsValue,
-            program: JsValue,
-            flags: JsValue,
             control: &JsValue,
         ) -> Result<JsValue, JsValue>;
         pub fn recording(trace: &Trace) -> JsValue;
@@ -112,22 +102,6 @@ pub async fn inspect(wasm: &Uint8Array, control: &Control) -> Result<WasmContent
     from_js(js::inspect(wasm, &control.js).await?)
 }
 
-/// What to run, and how.
-#[derive(Clone, PartialEq)]
-pub struct Program {
-    pub options: ProgramOptions,
-    pub wasm_opt: Option<Vec<&'static str>>,
-}
-
-/// How a program ended, and what only JavaScript's engine knows.
-#[derive(Deserialize)]
-pub struct Ran {
-    pub ending: Ending,
-    /// What an invoked function returned.
-    pub result: Option<String>,
-    pub time: f64,
-}
-
 /// An input and what to do to it.
 #[derive(Clone, PartialEq)]
 pub struct Job {
@@ -154,15 +128,9 @@ impl Job {
     }
 
     pub async fn compile_as(&self, code: &CodeOptions, control: &Control) -> Result<(Uint8Array, Summary), Failure> {
-        let options =
-            js_sys::Object::assign(to_js(&self.options).unchecked_ref::<js_sys::Object>(), to_js(code).unchecked_ref());
-        let compiled: js::Output = js::compile(&self.input, options.into(), &control.js).await?.unchecked_into();
+        let options = merge([to_js(&self.options), to_js(code)]);
+        let compiled: js::Output = js::compile(&self.input, options, &control.js).await?.unchecked_into();
         Ok((compiled.wasm(), from_js(compiled.into())?))
-    }
-
-    pub async fn run(&self, program: &Program, control: &Control) -> Result<Ran, Failure> {
-        let [options, program, flags] = [to_js(&self.options), to_js(&program.options), to_js(&program.wasm_opt)];
-        from_js(js::run(&self.input, options, program, flags, &control.js).await?)
     }
 }
 

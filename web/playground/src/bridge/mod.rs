@@ -5,6 +5,7 @@ pub mod documents;
 pub mod editor;
 pub mod helpers;
 pub mod page;
+pub mod run;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -37,6 +38,13 @@ impl From<JsValue> for Failure {
 
 pub fn to_js(value: &impl Serialize) -> JsValue {
     serde_wasm_bindgen::to_value(value).expect("plain data can be converted")
+}
+
+/// One object with the fields of several.
+pub fn merge(objects: impl IntoIterator<Item = JsValue>) -> JsValue {
+    let all = js_sys::Object::new();
+    objects.into_iter().for_each(|it| _ = js_sys::Object::assign(&all, it.unchecked_ref()));
+    all.into()
 }
 
 pub fn from_js<T: DeserializeOwned>(value: JsValue) -> Result<T, Failure> {

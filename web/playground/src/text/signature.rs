@@ -1,12 +1,15 @@
-//! The functions that a module exports, with the types of the IR. Those of the Wasm would not tell a pointer from a number.
+//! The functions that a module defines, with the types of the IR. Those of the Wasm would not tell a pointer from a number.
 
 use super::lexer::{Kind, Language, Token, tokens};
 use super::names;
 
 #[derive(PartialEq)]
 pub struct Signature {
+    /// `@0` and so on if it has none.
     pub name: String,
-    pub has_result: bool,
+    pub is_internal: bool,
+    /// Whether it is not internal, and has a name.
+    pub is_exported: bool,
     pub parameters: Vec<Parameter>,
 }
 
@@ -14,11 +17,17 @@ pub struct Signature {
 pub struct Parameter {
     pub ty: String,
     pub name: String,
+    /// Whether it is `sret`.
+    pub is_result: bool,
 }
 
 /// `ir` is a module as llathe prints it.
-pub fn exported(ir: &str) -> Vec<Signature> {
+pub fn defined(ir: &str) -> Vec<Signature> {
     ir.lines().filter(|line| line.starts_with("define ")).filter_map(signature).collect()
+}
+
+pub fn exported(ir: &str) -> Vec<Signature> {
+    defined(ir).into_iter().filter(|it| it.is_exported).collect()
 }
 
 fn nesting(token: &Token<'_>) -> i32 {
@@ -32,7 +41,7 @@ fn nesting(token: &Token<'_>) -> i32 {
 fn signature(line: &str) -> Option<Signature> {
     let all: Vec<_> = tokens(line, Language::Ir).collect();
     let at = all.iter().position(|token| token.kind == Kind::Global)?;
-    if matches!(all.get(1)?.text, "internal" | "private" | "available_externally") {
+    if all.get(1)?.text == "available_externally" {
         return None;
     }
     let (mut parameters, mut depth, mut first) = (Vec::new(), 0, at + 2);
@@ -46,7 +55,10 @@ fn signature(line: &str) -> Option<Signature> {
             break;
         }
     }
-    Some(Signature { name: names::unquoted(all[at].text), has_result: all[at - 1].text != "void", parameters })
+    let (is_internal, is_unnamed) =
+        (matches!(all[1].text, "internal" | "private"), all[at].text[1..].parse::<u32>().is_ok());
+    let name = if is_unnamed { all[at].text.into() } else { names::unquoted(all[at].text) };
+    Some(Signature { name, is_internal, is_exported: !is_internal && !is_unnamed, parameters })
 }
 
 fn parameter(line: &str, tokens: &[Token<'_>]) -> Option<Parameter> {
@@ -56,5 +68,9 @@ fn parameter(line: &str, tokens: &[Token<'_>]) -> Option<Parameter> {
         depth += nesting(token);
         depth == 0
     })?;
-    Some(Parameter { ty: line[tokens[0].start..end.range().end].into(), name: name.text.into() })
+    Some(Parameter {
+        ty: line[tokens[0].start..end.range().end].into(),
+        name: name.text.into(),
+        is_result: tokens.iter().any(|token| token.text == "sret"),
+    })
 }

@@ -48,6 +48,7 @@ pub struct Props {
 pub fn Views(Props { passes, trace: task }: &Props) -> Html {
     let store = use_store();
     let checks = check::use_checks(&store, task.current());
+    let runs = run::use_runs(&store);
     let tab = store.settings().tab;
     let name = |(tab, name): (Tab, &'static str)| match checks.counterexamples().count() {
         found @ 1.. if tab == Tab::Check => html! { <>{name}{" "}<span class="badge">{found}</span></> },
@@ -64,7 +65,7 @@ pub fn Views(Props { passes, trace: task }: &Props) -> Html {
         Tab::Statistics => html! { <statistics::Statistics {trace} /> },
         Tab::Compare => html! { <compare::Compare {trace} passes={passes.clone()} /> },
         Tab::Wasm => html! { <wasm::Wasm {trace} /> },
-        Tab::Run => html! { <run::Run {trace} /> },
+        Tab::Run => html! { <run::Run {trace} runs={runs.clone()} /> },
     });
     let toggle = store.on(|state, _| state.is_input_hidden ^= true);
     html! {

@@ -4,13 +4,14 @@ use llathe_driver::Counterexample;
 use yew::prelude::*;
 
 use crate::bridge::compiler::Trace;
-use crate::state::Store;
+use crate::shared::Shared;
+use crate::state::{Store, Tab};
 use crate::text::excerpt::Excerpt;
 use crate::text::names;
 use crate::widgets::code;
-use crate::widgets::controls::link;
+use crate::widgets::controls::{button, link};
 
-pub fn counterexample(store: &Store, trace: &Trace, it: &Counterexample, has_diff: bool) -> Html {
+pub fn counterexample(store: &Store, trace: &Shared<Trace>, it: &Counterexample, has_diff: bool) -> Html {
     let name =
         trace.functions.iter().find(|function| function.name == it.function).map(|function| function.name.clone());
     let function = names::readable(&it.function);
@@ -28,6 +29,13 @@ pub fn counterexample(store: &Store, trace: &Trace, it: &Counterexample, has_dif
         html! { <div {class}>{sign}{code::line(text, &excerpt)}</div> }
     };
     let mut lines = it.diff.lines().filter(|line| !["@@", "--- ", "+++ "].iter().any(|start| line.starts_with(start)));
+    let replay = store.on({
+        let (trace, example) = (trace.clone(), Shared::from(it.clone()));
+        move |state, _| {
+            state.work.settings.tab = Tab::Run;
+            state.workbench.start_replay(trace.clone(), example.clone());
+        }
+    });
     html! {
         <article class="counterexample">
             <h3>{title}</h3>
@@ -36,6 +44,7 @@ pub fn counterexample(store: &Store, trace: &Trace, it: &Counterexample, has_dif
                 <dt>{labels[0]}</dt><dd>{&it.before}</dd>
                 <dt>{labels[1]}</dt><dd>{&it.after}</dd>
             </dl>
+            <div class="actions">{button("Replay", replay)}</div>
             if has_diff { <pre class="patch">{ for lines.by_ref().take(200).map(line) }if lines.next().is_some() { {"…"} }</pre> }
         </article>
     }

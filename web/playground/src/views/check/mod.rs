@@ -30,7 +30,7 @@ pub fn mark(checks: &Checks, step: i32, is_changed: bool) -> Option<Html> {
 }
 
 /// The counterexamples of one step, above its diff.
-pub fn at_step(store: &Store, trace: &Trace, checks: &Checks, step: i32) -> Html {
+pub fn at_step(store: &Store, trace: &Shared<Trace>, checks: &Checks, step: i32) -> Html {
     let found = checks.counterexamples().filter(|it| it.step.is_some() && it.step == step.try_into().ok());
     let found: Vec<_> = found.map(|it| counterexample(store, trace, it, false)).collect();
     html! { if !found.is_empty() { <div class="scroll findings" role="group" aria-label="Counterexamples" tabindex="0">{ for found }</div> } }

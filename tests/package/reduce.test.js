@@ -60,7 +60,7 @@ test("the command runs a test, kills one that hangs, and says why one cannot sta
   const { status, stderr } = run(COMMAND, [...byScript("hanging", script), "--timeout", "1.5", "--max-tries", "4"]);
   assert.deepEqual([status, /out of time on 1 of/.test(stderr), readFileSync("hanging.ll", "utf8").includes("load")], [0, true, false], stderr);
   await until(() => hasEnded("hung"));
-  for (const words of [byScript("refusing", "echo no luck; exit 7"), ["reduce", "refusing-in.ll", "--test", "./absent"]]) {
+  for (const words of [byScript("refusing", "echo no luck; exit 7"), ["reduce", "refusing-in.ll", "--test", "./absent"], ["reduce", "refusing-in.ll", "--test", "true", "-o", "."]]) {
     const ours = run(COMMAND, words);
     assert.deepEqual([ours.status, ours], [1, native(words)]);
   }

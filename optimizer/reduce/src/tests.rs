@@ -1,6 +1,8 @@
 use llathe_ir::{Module, Serial};
 
 use crate::Reducer;
+use crate::choice::Choice;
+use crate::reductions::REDUCTIONS;
 
 /// The reduced text, and how many tries that took.
 fn reduce_twins(source: &str, twins: Option<[&str; 2]>, mut keeps: impl FnMut(&str) -> bool) -> (String, usize) {
@@ -78,6 +80,14 @@ done:
 !3 = !DILocation(line: 3, scope: !2)
 !4 = !{i32 1}
 "#;
+
+#[test]
+fn counting_the_places_changes_nothing() {
+    let mut module: Module = PROGRAM.parse().unwrap();
+    let text = module.to_string();
+    REDUCTIONS.iter().for_each(|reduction| reduction.apply(&mut module, &mut Choice::new(0..0, None)));
+    assert_eq!(module.to_string(), text);
+}
 
 #[test]
 fn all_goes_that_nothing_needs() {

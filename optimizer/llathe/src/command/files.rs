@@ -57,7 +57,8 @@ pub fn write_all(files: &[(&Path, &[u8])]) -> Result<(), Failure> {
 
 /// Replaces one regular file, for a command that goes on and can still be interrupted afterwards.
 pub fn save(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let (path, _pause) = (regular_file(path).ok_or(ErrorKind::InvalidInput)?, Pause::new());
+    let path = regular_file(path).ok_or_else(|| io::Error::other("it is not a regular file"))?;
+    let _pause = Pause::new();
     match stage(&path, bytes)? {
         Some(beside) => Ok(beside.persist(path)?),
         None => write_in_place(&path, bytes).map(drop),

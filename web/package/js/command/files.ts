@@ -65,7 +65,8 @@ export function writeFiles(names: string[], sizes: Uint32Array, bytes: Uint8Arra
 
 /** Replaces one regular file. It holds no signals, as the command goes on and would not hear them until its end. */
 export function saveFile(name: string, bytes: Uint8Array): void {
-  const place = regularFile(name) ?? name;
+  const place = regularFile(name);
+  if (place === undefined) throw new Error("it is not a regular file");
   const temporary = nameBeside(place);
   try {
     if (stage(place, bytes, temporary) === undefined) overwrite(place, bytes);

@@ -10,7 +10,7 @@ use crate::session;
 use crate::shared::Shared;
 use crate::state::{State, Store, use_store};
 use crate::task::use_task;
-use crate::views::Views;
+use crate::views::{Reduction, Views};
 use crate::widgets::kept::Kept;
 use crate::widgets::setter;
 
@@ -49,6 +49,7 @@ pub fn App(props: &Props) -> Html {
                     if *is_listing { <Documents /> }
                     <main aria-busy={store.status.is_busy.then_some("true")}>
                         <Notices />
+                        <Reduction />
                         // Each document gets its own, so that no result or undo history passes from one to the next.
                         <Workspace key={store.status.openings} {passes} share={*share} on_share={setter(&share)} />
                     </main>

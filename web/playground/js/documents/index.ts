@@ -254,6 +254,16 @@ export function openFiles(list: FileList, settings: Settings): void {
   });
 }
 
+/** Adds a document that was made from another, and shows it or offers to. */
+export function addDerived(name: string, work: Work, text: string, isOpened: boolean): void {
+  void request(async () => {
+    const document = await shelf.add(name, work);
+    document.edit();
+    if (isOpened) choose(document);
+    notice = { text, ...(!isOpened && { offer: { label: "Open it", accept: () => open(document.entry.id) } }) };
+  });
+}
+
 export function duplicate(id: string): void {
   void request(async () => {
     const copy = await shelf.copy(id);

@@ -5,6 +5,7 @@ pub mod documents;
 pub mod editor;
 pub mod helpers;
 pub mod page;
+pub mod reduce;
 pub mod run;
 
 use serde::de::DeserializeOwned;
@@ -20,6 +21,7 @@ pub struct Failure {
     pub line: Option<usize>,
     pub column: Option<usize>,
     pub help: Option<String>,
+    pub pass: Option<String>,
     pub function: Option<String>,
 }
 

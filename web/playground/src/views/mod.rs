@@ -5,6 +5,7 @@ mod compare;
 mod graphs;
 mod origin;
 mod passes;
+mod reduce;
 mod remarks;
 mod result;
 mod run;
@@ -25,6 +26,7 @@ use crate::text::source::Source;
 use crate::widgets::controls::{Icon, button, icon_button, link};
 use crate::widgets::tabs::{Tabs, tab_id};
 use crate::widgets::{feedback, recipe};
+pub use reduce::Reduction;
 
 const TABS: [(Tab, &str); 9] = [
     (Tab::Result, "Result"),
@@ -100,7 +102,8 @@ fn failure(store: &Store, failure: &Failure) -> Html {
         _ if failure.kind == "pipeline" => "In the pipeline: ".into(),
         _ => html! {},
     };
-    feedback::failure(failure, place)
+    let reduce = failure.pass.as_deref().map(|pass| reduce::button(store, Some(pass), None));
+    feedback::failure_with(failure, place, reduce)
 }
 
 /// Like [`feedback::state_of`], for a task whose errors have places in the input.

@@ -23,9 +23,14 @@ pub fn prose(text: &str) -> Html {
 
 /// `place` leads to where it happened.
 pub fn failure(failure: &Failure, place: Html) -> Html {
+    failure_with(failure, place, None)
+}
+
+pub fn failure_with(failure: &Failure, place: Html, action: Option<Html>) -> Html {
     html! {
         <div class="banner bad" role="alert">
             <p>{place}{&failure.message}</p>
+            {action}
             if let Some(help) = failure.help.as_ref().filter(|help| !failure.message.contains(*help)) {
                 <p class="help">{help}</p>
             }

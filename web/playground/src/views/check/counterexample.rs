@@ -8,6 +8,7 @@ use crate::shared::Shared;
 use crate::state::{Store, Tab};
 use crate::text::excerpt::Excerpt;
 use crate::text::names;
+use crate::views::reduce;
 use crate::widgets::code;
 use crate::widgets::controls::{button, link};
 
@@ -44,7 +45,7 @@ pub fn counterexample(store: &Store, trace: &Shared<Trace>, it: &Counterexample,
                 <dt>{labels[0]}</dt><dd>{&it.before}</dd>
                 <dt>{labels[1]}</dt><dd>{&it.after}</dd>
             </dl>
-            <div class="actions">{button("Replay", replay)}</div>
+            <div class="actions">{button("Replay", replay)}{reduce::button(store, it.pass.as_deref(), Some(&it.function))}</div>
             if has_diff { <pre class="patch">{ for lines.by_ref().take(200).map(line) }if lines.next().is_some() { {"…"} }</pre> }
         </article>
     }

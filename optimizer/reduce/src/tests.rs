@@ -138,12 +138,19 @@ fn no_candidate_has_undefined_behaviour_written_into_it() {
 }
 
 #[test]
-fn a_slot_is_not_left_uninitialized() {
-    let source = "define i8 @f(i1 %c) { br label %a
-        a: %s = alloca i8  store volatile i8 3, ptr %s  br label %b
-        b: %v = load volatile i8, ptr %s  ret i8 %v }";
-    let text = keeping(source, &["alloca", "load volatile i8, ptr %s", "%s = alloca"]);
-    assert!(text.contains("store"), "{text}");
+fn a_load_keeps_a_store_on_each_path() {
+    let source = "define i8 @f(i1 %c) {
+          %s = alloca i8  br i1 %c, label %a, label %b
+        a: store i8 3, ptr %s  br label %join
+        b: store i8 4, ptr %s  br label %join
+        join: %v = load volatile i8, ptr %s  ret i8 %v }";
+    let slot = ["%s = alloca", "load volatile i8, ptr %s"];
+    assert_eq!(keeping(source, &slot).matches("store").count(), 1);
+    let has_both_paths =
+        |text: &str| text.matches("br label %join").count() == 2 && text.contains("br i1 %c, label %a, label %b");
+    let (text, _) =
+        reduce_twins(source, None, |text| slot.iter().all(|part| text.contains(part)) && has_both_paths(text));
+    assert_eq!(text.matches("store").count(), 2, "{text}");
 }
 
 #[test]

@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 
 use llathe_ir::graph::Cfg;
 use llathe_ir::{Block, Editor, Function, Global, Inst, Module};
-use rustc_hash::FxHashSet;
 
-use super::signatures;
+use super::{signatures, unwritten};
 use crate::choice::Choice;
 use crate::references::called_and_escaped;
 
@@ -35,8 +34,11 @@ pub(super) fn one_if(applies: bool) -> Vec<usize> {
 
 impl Edit {
     pub fn run(&self, module: &mut Module, choice: &mut Choice<'_>) {
+        let mut edited = Vec::new();
         for (id, places) in self.choose(module, choice) {
-            let mut ed = module.edit(id).expect("it has instructions");
+            let f = module.function(id).expect("it has instructions");
+            let mut body = Box::new(f.body().clone());
+            let mut ed = Editor::new(f.cx, id, &mut *body);
             // Blocks that nothing reaches may be the very point of a test, so those of the input have their own edit.
             let cfg = Cfg::new(&ed);
             let roots: Vec<Block> = ed.blocks().filter(|&block| !cfg.is_reachable(block)).collect();
@@ -46,6 +48,15 @@ impl Edit {
                 }
             }
             delete_unreached(&mut ed, roots);
+            let is_harmless = self.changes == Changes::Form || !unwritten::has_grown([f, ed.view()]);
+            edited.push((id, body, is_harmless));
+        }
+        let is_twin = |id: &Global| choice.twins().is_some_and(|twins| twins.functions.contains(id));
+        let keeps_twins = edited.iter().all(|(id, _, is_harmless)| *is_harmless || !is_twin(id));
+        for (id, body, _) in
+            edited.into_iter().filter(|(id, _, is_harmless)| *is_harmless && (keeps_twins || !is_twin(id)))
+        {
+            module.set_body(id, body);
             if self.changes == Changes::Signature {
                 signatures::follow_body(module, id);
             }
@@ -82,13 +93,9 @@ impl Edit {
 
 /// Deletes the blocks that neither the entry nor one of `roots` leads to.
 pub(super) fn delete_unreached(ed: &mut Editor<'_>, mut roots: Vec<Block>) {
-    let mut reached = FxHashSet::default();
+    roots.retain(|&block| ed.has_block(block));
     roots.push(ed.entry());
-    while let Some(block) = roots.pop() {
-        if ed.has_block(block) && reached.insert(block) {
-            roots.extend(ed.successors(block));
-        }
-    }
+    let reached = unwritten::reached(ed.view(), roots, &|_| true);
     let unreached: Vec<Block> = ed.blocks().filter(|block| !reached.contains(block)).collect();
     ed.delete_blocks(&unreached);
 }

@@ -3,7 +3,7 @@
 use llathe_ir::{Access, CallInfo, Editor, Flags, Function, Inst, Intrinsic, Op, Type, Use, Value};
 
 use super::edit::{Changes, Edit, one_if};
-use super::operands::{stand_in, zero};
+use super::operands::stand_in;
 
 /// How many instructions, or uses of a stack slot, are searched for a store.
 const SEARCH_BUDGET: usize = 64;
@@ -98,20 +98,7 @@ fn delete(ed: &mut Editor<'_>, inst: Inst) {
     let changes: Option<Vec<(Use, Value)>> = others.map(|site| Some((site, stand_in(ed.view(), site)?))).collect();
     let Some(changes) = changes else { return };
     changes.into_iter().for_each(|(site, value)| ed.set_operand(site.user, site.index, value));
-    let slots: Vec<Inst> = ed.operand_insts(inst).filter(|&it| matches!(ed.op(it), Op::Alloca { .. })).collect();
-    let was_write = !matches!(ed.op(inst), Op::Load(_)) && !is_lifetime_marker(ed.view(), inst);
     ed.erase(inst);
-    // What nothing writes any more would be read as `undef`.
-    for slot in slots.into_iter().filter(|_| was_write) {
-        let is_load = |user: &Inst| matches!(ed.op(*user), Op::Load(_));
-        if ed.users(slot).all(|user| is_load(&user) || is_lifetime_marker(ed.view(), user)) {
-            for load in ed.users(slot).filter(is_load).collect::<Vec<_>>() {
-                if let Some(value) = zero(ed.cx, ed.result_type(load)) {
-                    ed.replace(load, value);
-                }
-            }
-        }
-    }
 }
 
 fn can_bypass(f: Function<'_>, inst: Inst, index: usize) -> bool {
@@ -139,8 +126,10 @@ fn has_only(f: Function<'_>, slot: Inst, allows: impl Fn(Use) -> bool) -> bool {
     f.uses(slot).zip(0..).all(|(site, count)| count < SEARCH_BUDGET && allows(site))
 }
 
-fn is_write(f: Function<'_>, site: Use) -> bool {
-    written_slot(f, site.user).is_some() && site.index == f.operands(site.user).len() - 1
+/// Whether a use of a slot is as the address of a store or lifetime marker.
+pub(super) fn is_write(f: Function<'_>, site: Use) -> bool {
+    (matches!(f.op(site.user), Op::Store(_)) || is_lifetime_marker(f, site.user))
+        && site.index == f.operands(site.user).len() - 1
 }
 
 fn is_never_read(f: Function<'_>, slot: Inst) -> bool {

@@ -14,6 +14,7 @@ mod operands;
 mod properties;
 mod signatures;
 mod types;
+mod unwritten;
 
 use llathe_ir::Module;
 

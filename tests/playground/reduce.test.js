@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import axe from "axe-core";
-import { counts, holds, lacks, manyFunctions, shows, visit } from "./support.js";
+import { counts, holds, lacks, manyFunctions, shows, TWICE, visit } from "./support.js";
 
 const notice = (it) => it.page.getByRole("status").filter({ hasText: "in a new document" });
 
@@ -26,6 +26,27 @@ visit("Reduce opens the heart of a counterexample as a new document", async (it)
   await shows(it.role("group", "Findings"), /✗ wrong\s+@tgt does what @src cannot/);
   await it.reload();
   assert.deepEqual(await it.documentNames(), ["wrong-rewrite-reduced", "wrong-pass-reduced"]);
+});
+
+visit("a visitor who has gone on is only offered the result", async (it) => {
+  await it.choose("Example", "Check: a wrong rewrite, @src to @tgt");
+  await it.checked();
+  await it.page.evaluate(() => {
+    const { postMessage } = Worker.prototype;
+    const released = new Promise((resolve) => (globalThis.release = resolve));
+    Worker.prototype.postMessage = function (order, ...rest) {
+      void (order.method === "reduce" ? released : Promise.resolve()).then(() => postMessage.call(this, order, ...rest));
+    };
+  });
+  await it.click("Reduce");
+  await it.enter(TWICE);
+  await it.page.evaluate(() => globalThis.release());
+  await shows(notice(it), /10 → 4 instructions/);
+  await shows(it.input, /@twice/);
+  await it.click("Open it");
+  await shows(it.input, /srem i32 %0, 8/);
+  await it.page.goBack();
+  await shows(it.input, /@twice/);
 });
 
 visit("a pipeline that fails is reduced too", async (it) => {

@@ -43,6 +43,7 @@ test("every link of the manual leads to a file, and to a heading of it", () => {
 visit("source code that is pasted or dropped gets the command that makes IR of it", async (it) => {
   for (const [text, expected] of [
     ["int twice(int x) {\n  return 2 * x;\n}\n", /looks like C,[^]*clang -S -emit-llvm/],
+    ["/* Please\n use this */\n#include <stdio.h>\nint f() {\n  ret = 1;\n  target = 2;\n}\n", /looks like C,/],
     ["#include <vector>\nint size(std::vector<int> &v);\n", /looks like C\+\+,[^]*clang\+\+ -S/],
     ["pub fn twice(x: u32) -> u32 { 2 * x }\n", /looks like Rust,[^]*rustc /],
     ["@njit\ndef f(x):\n    return 2 * x\n", /looks like Python,[^]*inspect_llvm/],

@@ -14,16 +14,13 @@ pub enum Source {
 const OPENINGS: [(Source, &str); 4] = [
     (Source::Rust, "fn |pub |use |impl |impl<|#[|#![|let "),
     (Source::Numba, "def |import |from |@njit|@jit|@numba"),
-    (
-        Source::Cpp,
-        "template|namespace |using |class |std::|constexpr |auto |extern \"C\"|#include <iostream|#include <vector",
-    ),
+    (Source::Cpp, "template|namespace |using |class |constexpr |auto |extern \"C\""),
     (
         Source::C,
         "#include|#define|#pragma|typedef |struct |static |const |unsigned |int |long |short |char |void |float |double |bool |size_t |int32_t |int64_t |uint|return ",
     ),
 ];
-const OPENINGS_OF_IR: &str = "define |declare |target |source_filename|; ModuleID|attributes #|ret ";
+const OPENINGS_OF_IR: &str = "define |declare |target triple|target datalayout|source_filename|; ModuleID";
 /// How many bytes of a text are looked at.
 const SAMPLE: usize = 1 << 16;
 
@@ -35,7 +32,13 @@ impl Source {
         let has = |openings: &str| {
             text.lines().any(|line| openings.split('|').any(|it| line.trim_ascii_start().starts_with(it)))
         };
-        if has(OPENINGS_OF_IR) { None } else { OPENINGS.into_iter().find(|it| has(it.1)).map(|it| it.0) }
+        if has(OPENINGS_OF_IR) {
+            return None;
+        }
+        // Without this, a comment of C that begins with "use" or "from" would decide.
+        let others = if has("#include") { 2 } else { 0 };
+        let source = OPENINGS[others..].iter().find(|it| has(it.1))?.0;
+        Some(if source == Self::C && text.contains("std::") { Self::Cpp } else { source })
     }
 
     /// For the files that `js/documents` refuses as source code.

@@ -1,5 +1,6 @@
 //! Two versions of IR, side by side or unified. Only the rows in view are rendered.
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use web_sys::{Element, HtmlElement};
@@ -133,8 +134,9 @@ pub fn Diff(Props { comparison, unified, titles, details, wanted }: &Props) -> H
             choice.set(Some((arrangement.clone(), index)));
         }
     });
+    let wanted = use_memo(comparison.clone(), |_| Cell::new(*wanted));
     use_effect_with(arrangement.clone(), {
-        let (node, choose, comparison, wanted) = (node.clone(), choose.clone(), comparison.clone(), *wanted);
+        let (node, choose, comparison) = (node.clone(), choose.clone(), comparison.clone());
         move |arrangement| {
             let position = |(side, line): (usize, usize)| {
                 let has_line = |it: &Shown| comparison.rows[it.row].lines[side] == Some(line);
@@ -143,7 +145,7 @@ pub fn Diff(Props { comparison, unified, titles, details, wanted }: &Props) -> H
                     .iter()
                     .position(|it| has_line(it) && (it.only != Some(1 - side) || comparison.rows[it.row].is_same))
             };
-            if let Some(index) = wanted.and_then(position) {
+            if let Some(index) = wanted.take().and_then(position) {
                 choose.emit((index, 3.0));
                 node.cast::<HtmlElement>().iter().for_each(|body| _ = body.focus());
             } else if let Some(&first) = arrangement.changes.first() {

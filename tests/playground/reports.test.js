@@ -79,3 +79,14 @@ visit("remarks name functions as the menus do, and the search finds all that a r
   await it.choose("Example", "C: what restrict buys");
   await holds(search, "");
 });
+
+visit("remarks and the check name unnamed functions by their numbers in the input", async (it) => {
+  const calls = (name, callee) => `define i32 @${name}(i32 %x) {\n  %y = call i32 @${callee}(i32 %x)\n  ret i32 %y\n}\n`;
+  await it.enter(`@0 = internal global i8 0\n${TWICE.replace("twice", "1")}${calls("2", "1")}${calls('"2"', "2")}`, "globaldce,inline");
+  await it.tab("Remarks");
+  await shows(it.role("group", "List of remarks"), /'@1' inlined into '@2'[^]*inline in @2[^]*'@2' inlined into '"2"'/);
+  await it.tab("Check");
+  await it.checked();
+  await it.role("table", "Changes").getByRole("row").filter({ hasText: "@2" }).getByRole("button").click();
+  await holds(it.role("combobox", "Function"), "@2");
+});

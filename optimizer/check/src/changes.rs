@@ -80,7 +80,7 @@ pub(crate) fn compare_modules([before, after]: [&Module; 2], cause: Cause<'_>, o
         let (is_due, is_changed) = (cause.is_none() && !is_local, changed.contains(&function.id));
         let Some(other) = namesake(before, after, function.global()).and_then(|id| after.function(id)) else {
             if is_due && !function.global().linkage.is_discardable() {
-                let name = before.cx.global_name(function.id);
+                let name = before.cx.global_label(function.id);
                 report.skip(Some(function), cause, &format!("the other module does not define @{name}"));
             }
             continue;

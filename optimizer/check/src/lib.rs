@@ -109,7 +109,7 @@ const ENDLESS: &str = "the new version may never end, where the old one does";
 type Cause<'a> = Option<(usize, &'a str)>;
 
 fn name_of(f: Function<'_>) -> String {
-    f.cx.global_name(f.id).into_owned()
+    f.cx.global_label(f.id).into_owned()
 }
 
 /// Two versions of a function, and what a proof would claim of them or else why none is tried.

@@ -44,7 +44,7 @@ pub struct StackFrame {
 impl StackFrame {
     pub(crate) fn new(f: Function<'_>, inst: Inst) -> Self {
         let instruction = text::inst_to_string(f, inst).trim().to_owned();
-        Self { function: f.cx.global_name(f.id).into_owned(), instruction, position: f.pos(inst) }
+        Self { function: f.cx.global_label(f.id).into_owned(), instruction, position: f.pos(inst) }
     }
 }
 

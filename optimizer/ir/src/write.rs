@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::{Context, Function, Global, GlobalData, GlobalKind, Sort, Type, Value};
+use crate::{Context, Function, Global, GlobalData, GlobalKind, Sort, Symbol, Type, Value};
 
 /// What is written for a struct type or local value: its number if it has no name, else 0 or a suffix.
 pub(crate) type Tag = u32;
@@ -21,6 +21,13 @@ pub(crate) fn globals_in_print_order(cx: &Context) -> Vec<(Global, &GlobalData)>
     let mut globals: Vec<_> = cx.globals().collect();
     globals.sort_on(|(_, data)| section_of(data));
     globals
+}
+
+/// The number that each unnamed global is printed with.
+pub(crate) fn unnamed_numbers(cx: &Context) -> FxHashMap<Global, u32> {
+    let mut unnamed: Vec<_> = cx.globals().filter(|(_, data)| data.name() == Symbol::EMPTY).collect();
+    unnamed.sort_on(|(_, data)| section_of(data));
+    unnamed.into_iter().map(|(id, _)| id).zip(0..).collect()
 }
 
 /// Whether a constant names a global that has been deleted, as only metadata and debug records can.

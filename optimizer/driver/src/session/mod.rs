@@ -207,6 +207,7 @@ impl<'a> Session<'a> {
 
     pub(crate) fn read(&self, sources: &mut Sources<'_>, detail: Detail) -> Result<Module, Error> {
         let mut module = sources.load(detail, self.executor)?;
+        module.cx.label_unnamed_globals();
         self.drop_optnone(&mut module);
         Ok(module)
     }

@@ -8,7 +8,6 @@
 mod calls;
 mod follow;
 mod module;
-mod names;
 mod record;
 mod snapshot;
 

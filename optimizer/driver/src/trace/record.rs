@@ -4,7 +4,6 @@ use llathe_ir::{AttrKind, Context, Function, Global, GlobalKind, Module, Sort, t
 use llathe_passes::{Event, Listener, Outcome, PassError, PassKind};
 use serde::{Deserialize, Serialize};
 
-use super::names::Names;
 use super::{CallLog, CallLogs, Calls, INPUT, fingerprint};
 use crate::catalogue::{self, Step};
 use crate::source::{Detail, Sources};
@@ -109,7 +108,7 @@ pub fn record(session: &Session<'_>, sources: Vec<Source<'_>>) -> Result<Traced,
     let summary = session.run_passes(&pipeline, &mut module, &sources, Some(&mut recorder))?;
     let steps = recorder.trace_steps(catalogue::steps(&pipeline), &summary);
     let Recorder { functions, calls, aliases, names, .. } = recorder;
-    let calls = CallLogs { calls, aliases: aliases.into_iter().flatten().collect(), names: names.into() };
+    let calls = CallLogs { calls, aliases: aliases.into_iter().flatten().collect(), names };
     Ok(Traced { module, recording: Recording { summary, steps, functions }, calls })
 }
 
@@ -119,7 +118,7 @@ struct Recorder {
     calls: Vec<CallLog>,
     /// By global.
     aliases: Vec<Option<CallLog>>,
-    names: Names,
+    names: Vec<String>,
     /// The steps of module passes that changed something.
     module_changes: Vec<i32>,
     /// For each global that has had a body: its index in `functions`, and its fingerprint while it has one.
@@ -151,7 +150,7 @@ impl Recorder {
 
     fn look_at_module(&mut self, module: &Module, step: i32) {
         self.seen.resize(module.cx.global_id_bound(), None);
-        self.names.add_new(&module.cx);
+        self.names.resize(module.cx.global_id_bound(), String::new());
         self.look_at_aliases(&module.cx, step);
         for symbol in 0..self.seen.len() {
             match (module.function(Global::from_u32(symbol as u32)), &mut self.seen[symbol]) {
@@ -171,7 +170,7 @@ impl Recorder {
         let (index, last) = self.seen[symbol as usize].get_or_insert_with(|| {
             self.calls.push(CallLog { symbol, versions: Vec::new() });
             self.functions.push(TracedFunction {
-                name: self.names.of(f.cx, f.id).to_owned(),
+                name: f.cx.global_label(f.id).into_owned(),
                 optnone: f.has_attr(AttrKind::OptNone),
                 instructions: if step == INPUT { f.inst_count() } else { 0 },
                 created_by: (step != INPUT).then_some(step),
@@ -206,7 +205,7 @@ impl Recorder {
             };
             let target = aliasee(id).filter(is_of_function);
             if let Some(target) = target {
-                [id, target].into_iter().for_each(|it| _ = self.names.of(cx, it));
+                [id, target].into_iter().for_each(|it| note_name(&mut self.names, cx, it));
                 log.get_or_insert(CallLog { symbol, versions: Vec::new() });
             }
             if let Some(log) = log {
@@ -224,8 +223,16 @@ impl Recorder {
         }
         calls.callees.sort_values();
         calls.callees.dedup();
-        calls.callees.iter().for_each(|&callee| _ = self.names.of(f.cx, Global::from_u32(callee)));
+        calls.callees.iter().for_each(|&callee| note_name(&mut self.names, f.cx, Global::from_u32(callee)));
         calls
+    }
+}
+
+/// A global keeps the name under which it was first seen.
+fn note_name(names: &mut [String], cx: &Context, id: Global) {
+    let name = &mut names[id.as_u32() as usize];
+    if name.is_empty() {
+        *name = cx.global_label(id).into_owned();
     }
 }
 

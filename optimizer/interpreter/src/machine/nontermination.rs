@@ -68,7 +68,7 @@ impl<'m> Machine<'m> {
         if has_no_exit(f, inst) || self.always_comes_back(anchor).is_some() {
             return Err(Stop::new(
                 StopKind::Differs,
-                format!("never ends: @{} loops for ever", f.cx.global_name(f.id)),
+                format!("never ends: @{} loops for ever", f.cx.global_label(f.id)),
             ));
         }
         Ok(None)

@@ -331,6 +331,23 @@ impl Context {
         self.text(self.global(id).name)
     }
 
+    /// What a report calls a global: its name, or the number that [`Self::label_unnamed_globals`] gave it.
+    pub fn global_label(&self, id: Global) -> std::borrow::Cow<'_, str> {
+        let name = self.global_name(id);
+        match self.unnamed_numbers.get(&id) {
+            Some(number) if name.is_empty() => number.to_string().into(),
+            _ if name.is_empty() => format!("unnamed.{}", id.as_u32()).into(),
+            // As in the text, `@"0"` is not `@0`.
+            _ if !self.unnamed_numbers.is_empty() && name.parse::<u32>().is_ok() => format!("\"{name}\"").into(),
+            _ => name,
+        }
+    }
+
+    /// Labels each unnamed global with the number that it is printed with now, which changes as others are deleted.
+    pub fn label_unnamed_globals(&mut self) {
+        self.unnamed_numbers = crate::write::unnamed_numbers(self);
+    }
+
     /// Whether `id` is a name that the linker gives to an end of a section, and so to no object of its own.
     pub fn is_section_bound(&self, id: Global) -> bool {
         let data = self.global(id);

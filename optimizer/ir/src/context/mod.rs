@@ -45,6 +45,7 @@ pub struct Context {
     pub(crate) call_infos: Interner<CallInfo>,
     globals: PrimaryMap<Global, Option<GlobalData>>,
     global_names: FxHashMap<Symbol, Global>,
+    unnamed_numbers: FxHashMap<Global, u32>,
     data_layout: DataLayout,
     /// The `target triple`; empty if the module has none.
     pub triple: String,
@@ -78,6 +79,7 @@ impl Default for Context {
             call_infos: Interner::default(),
             globals: PrimaryMap::new(),
             global_names: FxHashMap::default(),
+            unnamed_numbers: FxHashMap::default(),
             data_layout: DataLayout::for_triple(""),
             triple: String::new(),
             has_asynchronous_exceptions: false,

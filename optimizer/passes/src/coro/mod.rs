@@ -35,6 +35,6 @@ pub struct CoroutineError {
 type Result<T = ()> = std::result::Result<T, CoroutineError>;
 
 fn refuse<T>(f: Function<'_>, inst: Inst, reason: impl Into<String>) -> Result<T> {
-    let function = f.cx.global_name(f.id).into_owned();
+    let function = f.cx.global_label(f.id).into_owned();
     Err(CoroutineError { function, position: f.pos(inst), reason: reason.into() })
 }

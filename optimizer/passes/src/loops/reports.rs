@@ -19,7 +19,7 @@ pub(crate) type Describe = fn(Function<'_>, &Listing, &mut PassContext<'_>, &mut
 pub(crate) fn print(f: Function<'_>, context: &mut PassContext<'_>, title: &str, describe: Describe) {
     let (forest, tree) = (context.analysis::<LoopForest>(f), context.analysis::<DomTree>(f));
     let mut out =
-        format!("{title} of @{}:{}\n", f.cx.global_name(f.id), if forest.is_empty() { " it has no loop" } else { "" });
+        format!("{title} of @{}:{}\n", f.cx.global_label(f.id), if forest.is_empty() { " it has no loop" } else { "" });
     let listing = &Listing::new(f);
     for natural in forest.inner_first().rev() {
         let _ = writeln!(out, "  loop {} (depth {})", listing.value(natural.header().into()), natural.depth());

@@ -112,7 +112,7 @@ impl<'a> PassContext<'a> {
                 kind,
                 pass: self.step.name().to_owned(),
                 name,
-                function: f.cx.global_name(f.id).into_owned(),
+                function: f.cx.global_label(f.id).into_owned(),
                 location: SourceLocation::of(f, inst),
                 position: f.pos(inst),
                 message: message(),

@@ -60,7 +60,7 @@ impl ModulePass for ArgumentPromotion {
             if count > 0 && scalars_after(f, &plans) <= MAX_SCALARS {
                 context.count("promoted", count);
                 context.remark(RemarkKind::Passed, "Promoted", f, f.terminator(f.entry()), || {
-                    format!("'{}' takes values in place of {count} pointers", f.cx.global_name(id))
+                    format!("'{}' takes values in place of {count} pointers", f.cx.global_label(id))
                 });
                 promote(module, &sites, id, &plans);
                 changed = true;

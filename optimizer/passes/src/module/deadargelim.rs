@@ -113,7 +113,7 @@ fn shrink(module: &mut Module, sites: &CallSites, id: Global, live: &[bool], con
     context.count("results", drops_result.into());
     context.remark(RemarkKind::Passed, "Shrunk", ed.view(), ed.terminator(ed.entry()), || {
         let result = if drops_result { " and its result" } else { "" };
-        format!("'{}' loses {} parameters{result}", cx.global_name(id), old.params.len() - kept.len())
+        format!("'{}' loses {} parameters{result}", cx.global_label(id), old.params.len() - kept.len())
     });
     ed.select_params(&kept);
     for block in ed.blocks().filter(|_| drops_result).collect::<Vec<_>>() {

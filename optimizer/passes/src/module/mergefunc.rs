@@ -47,7 +47,7 @@ fn duplicates(module: &Module, context: &mut PassContext<'_>, merged: &EntitySet
         let kept = *first.entry(shape).or_insert(f.id);
         if kept != f.id {
             context.remark(RemarkKind::Passed, "Merged", f, f.terminator(f.entry()), || {
-                format!("'{}' has the same code as '{}'", f.cx.global_name(f.id), f.cx.global_name(kept))
+                format!("'{}' has the same code as '{}'", f.cx.global_label(f.id), f.cx.global_label(kept))
             });
             pairs.push((f.id, kept));
         }

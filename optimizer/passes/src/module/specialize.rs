@@ -140,8 +140,8 @@ fn copy_for_callbacks(
         context.remark(RemarkKind::Passed, "Specialized", f, f.terminator(f.entry()), || {
             format!(
                 "'{}' is a copy of '{}' that calls its callback directly",
-                f.cx.global_name(copy),
-                f.cx.global_name(id)
+                f.cx.global_label(copy),
+                f.cx.global_label(id)
             )
         });
         let own: Vec<(Inst, Global)> = f.insts().filter_map(|inst| Some((inst, f.call(inst)?.function()?))).collect();

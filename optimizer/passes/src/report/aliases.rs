@@ -55,7 +55,7 @@ pub(crate) fn run(f: Function<'_>, context: &mut PassContext<'_>, lists_pairs: b
     let summary =
         summarize("pairs of accesses", OVERLAPS, overlaps) + &summarize("calls against accesses", EFFECTS, effects);
     if !summary.is_empty() {
-        context.print(format!("Aliases in @{}{note}:\n{lines}{summary}", f.cx.global_name(f.id)));
+        context.print(format!("Aliases in @{}{note}:\n{lines}{summary}", f.cx.global_label(f.id)));
     }
 }
 

@@ -20,7 +20,7 @@ pub(crate) fn run(f: Function<'_>, context: &mut PassContext<'_>) {
     let kinds: Vec<String> = kinds.iter().map(|(keyword, count)| format!("{count} {keyword}")).collect();
     context.print(format!(
         "@{}: {blocks} blocks, {insts} instructions: {}\n",
-        f.cx.global_name(f.id),
+        f.cx.global_label(f.id),
         kinds.join(", ")
     ));
 }

@@ -88,7 +88,7 @@ impl Drawing {
             }
         };
         let mut picture = boxes.picture;
-        picture.title = format!("{title} of @{}", f.cx.global_name(f.id));
+        picture.title = format!("{title} of @{}", f.cx.global_label(f.id));
         let stem = format!("{prefix}{}.{}", if self.shows_code { "" } else { "only" }, file_name(f));
         if self.is_viewed {
             context.show_picture(stem + ".svg", picture.to_svg());
@@ -125,7 +125,7 @@ pub(crate) fn call_graph(module: &mut Module, context: &mut PassContext<'_>) -> 
         if !cx.bytes(data.name()).starts_with(b"llvm.") {
             boxes[id] = 1 + picture.add(&format!(
                 "@{}{}",
-                cx.global_name(id),
+                cx.global_label(id),
                 if data.is_declaration() { "\n(declared)" } else { "" }
             ));
         }

@@ -17,7 +17,7 @@ pub(crate) fn run(f: Function<'_>, context: &mut PassContext<'_>) -> usize {
     if !findings.is_empty() {
         let (listing, mut text) = (Listing::new(f), String::new());
         for &(inst, finding) in &findings {
-            _ = writeln!(text, "lint: in @{}: {finding}\n  {}", f.cx.global_name(f.id), listing.inst(inst));
+            _ = writeln!(text, "lint: in @{}: {finding}\n  {}", f.cx.global_label(f.id), listing.inst(inst));
         }
         context.print(text);
     }

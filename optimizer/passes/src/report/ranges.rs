@@ -11,7 +11,7 @@ use crate::analysis::value_ranges::{Point, ValueRanges};
 
 pub(crate) fn run(f: Function<'_>, context: &mut PassContext<'_>) {
     let (ranges, listing) = (context.analysis::<ValueRanges>(f), Listing::new(f));
-    let mut text = format!("Ranges in @{}:\n", f.cx.global_name(f.id));
+    let mut text = format!("Ranges in @{}:\n", f.cx.global_label(f.id));
     let claim = |value: Value, range: Range| format!("{} {}", listing.value(value), describe(f, value, range));
     for block in f.blocks() {
         _ = writeln!(text, "{}:", listing.label(block));

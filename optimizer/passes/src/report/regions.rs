@@ -25,7 +25,7 @@ pub(crate) fn run(f: Function<'_>, context: &mut PassContext<'_>) {
     let count = cfg.reverse_postorder().len();
     let mut text = format!(
         "Regions of @{}:\n[0] {} => return ({count} blocks)\n",
-        f.cx.global_name(f.id),
+        f.cx.global_label(f.id),
         listing.value(f.entry().into())
     );
     let (mut depths, mut budget) = (SecondaryMap::<Block, usize>::new(), BUDGET_FACTOR * count);

@@ -44,7 +44,7 @@ impl Listener for Watcher<'_> {
     fn start(&mut self, event: &Event<'_>) {
         self.before = match self.only.only_pass.as_deref() {
             Some(name) if name != event.step.name() => None,
-            _ if event.function.is_some_and(|f| !self.looks_at(&f.cx.global_name(f.id))) => None,
+            _ if event.function.is_some_and(|f| !self.looks_at(&f.cx.global_label(f.id))) => None,
             Some(REPLACE_CALLS) => Some(Before::Replacement(Box::new(event.module.clone()))),
             _ => {
                 let mut checker = Box::new(Checker::new(self.options));

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::uses::Used;
-use crate::write::{Tag, globals_in_print_order, unique_tags};
+use crate::write::{Tag, unique_tags, unnamed_numbers};
 use crate::{
     Attr, AttrSet, AttrValue, Const, Context, Global, Intrinsic, Md, MdNode, MdOperand, Op, Sort, Symbol, Type,
     TypeKind, Value,
@@ -185,10 +185,6 @@ impl<'m> Numbering<'m> {
 
     /// The number of a global that has no name.
     pub fn global_number(&self, id: Global) -> u32 {
-        let number = || {
-            let unnamed = globals_in_print_order(self.cx).into_iter().filter(|(_, data)| data.name() == Symbol::EMPTY);
-            unnamed.map(|(id, _)| id).zip(0..).collect()
-        };
-        self.unnamed_globals.get_or_init(number)[&id]
+        self.unnamed_globals.get_or_init(|| unnamed_numbers(self.cx))[&id]
     }
 }

@@ -29,7 +29,7 @@ pub struct Event<'a> {
 impl Event<'_> {
     /// What the stage works on: `@name`, or `the module`.
     pub fn subject(&self) -> String {
-        self.function.map_or_else(|| "the module".to_owned(), |f| format!("@{}", f.cx.global_name(f.id)))
+        self.function.map_or_else(|| "the module".to_owned(), |f| format!("@{}", f.cx.global_label(f.id)))
     }
 }
 

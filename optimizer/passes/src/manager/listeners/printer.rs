@@ -70,7 +70,8 @@ impl<W: FnMut(&str)> IrPrinter<W> {
     /// The text of what the event is about, unless the filter leaves nothing of it.
     fn text(&self, event: &Event<'_>) -> Option<String> {
         let names = &self.options.functions;
-        let is_wanted = |f: &Function<'_>| names.is_empty() || names.iter().any(|name| *name == f.cx.global_name(f.id));
+        let is_wanted =
+            |f: &Function<'_>| names.is_empty() || names.iter().any(|name| *name == f.cx.global_label(f.id));
         let text: String = match event.function {
             Some(f) => Some(f).filter(is_wanted).map(text::function_to_string)?,
             None if names.is_empty() => event.module.to_string(),

@@ -47,7 +47,7 @@ impl Shared<'_> {
                 backup.into_iter().for_each(|backup| **body = backup);
                 // The edit counts have gone back, so what was stamped with later ones must not be found again.
                 *state = FunctionState::default();
-                return Err(self.error(step, Stage::Run, Some(cx.global_name(id).into_owned()), cause));
+                return Err(self.error(step, Stage::Run, Some(cx.global_label(id).into_owned()), cause));
             }
         };
         log.changed |= outcome == Outcome::Changed;
@@ -76,7 +76,7 @@ impl Shared<'_> {
         context: &mut PassContext<'_>,
     ) -> PassResult {
         let (step, cx, id, edits) = (context.step, ed.cx, ed.id, ed.edit_count());
-        let name = || Some(cx.global_name(id).into_owned());
+        let name = || Some(cx.global_label(id).into_owned());
         let promises = self.checks_promises(step).then(|| Promises::record(step, ed.view()));
         let claimed = self.call(context, Stage::Run, name, |context| {
             let claimed = pass.run(ed, callees, context)?;

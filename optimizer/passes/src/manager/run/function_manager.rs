@@ -53,7 +53,7 @@ impl FunctionPassManager<'_> {
                 position: 0,
                 description: None,
                 stage: Stage::Run,
-                function: cx.has_global(function).then(|| cx.global_name(function).into_owned()),
+                function: cx.has_global(function).then(|| cx.global_label(function).into_owned()),
                 cause: Violation::NoBody.into(),
             });
         }

@@ -296,7 +296,7 @@ impl<'a> Run<'a> {
     ) -> Result<(), RunError> {
         let event = self.shared.event(module, step, stage, function);
         let outcome = result.inspect_err(|error| self.listeners.iter_mut().for_each(|it| it.failed(&event, error)))?;
-        let name = || function.map(|id| module.cx.global_name(id).into_owned());
+        let name = || function.map(|id| module.cx.global_label(id).into_owned());
         let result = self.listeners.iter_mut().try_for_each(|listener| listener.end(&event, outcome));
         result.map_err(|cause| self.shared.error(step, stage, name(), cause))
     }

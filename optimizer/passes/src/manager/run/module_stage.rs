@@ -106,7 +106,7 @@ impl Run<'_> {
         }
         for (id, promises) in promises {
             let verdict = module.function(id).map_or(Ok(()), |f| promises.check(step, f));
-            verdict.map_err(|violation| fail(Some(module.cx.global_name(id).into_owned()), violation))?;
+            verdict.map_err(|violation| fail(Some(module.cx.global_label(id).into_owned()), violation))?;
         }
         Ok(claimed)
     }

@@ -94,7 +94,7 @@ impl CallGraphPass for Inline {
                     };
                     Ok((callee, plan?))
                 });
-            let names = || (f.cx.global_name(id), f.cx.global_name(f.id));
+            let names = || (f.cx.global_label(id), f.cx.global_label(f.id));
             match decision {
                 Ok((callee, plan)) => {
                     context.count("inlined", 1);

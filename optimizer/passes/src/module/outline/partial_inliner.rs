@@ -36,7 +36,7 @@ pub(crate) fn run(module: &mut Module, context: &mut PassContext<'_>) -> PassRes
         }
         let Some(region) = guarded_region(f) else { continue };
         context.remark(RemarkKind::Passed, "PartiallyInlined", f, f.terminator(f.entry()), || {
-            format!("the early return of '{}' goes into its callers", f.cx.global_name(id))
+            format!("the early return of '{}' goes into its callers", f.cx.global_label(id))
         });
         extract(module, id, region, "rest");
         split.insert(id);

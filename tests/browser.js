@@ -1,8 +1,8 @@
-// Chromium and a static file server, for the tests and the benchmark of the web code.
+// The browsers and a static file server, for the tests and the benchmark of the web code.
 import { readFile, stat } from "node:fs/promises";
 import { createServer } from "node:http";
 import path from "node:path";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 const TYPES = {
   ".css": "text/css",
@@ -23,15 +23,21 @@ export async function launchChromium() {
   return chromium.launch({ executablePath: process.env.CHROMIUM, args });
 }
 
+/** Firefox as it is released, driven through WebDriver BiDi. */
+export function launchFirefox() {
+  return firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX });
+}
+
 /**
  * Serves a folder on a free local port, under the path `base`. `served` has the bytes of each file that was asked for,
- * and `requests` its name for each time.
+ * and `requests` its name for each time. While `network.refused` matches a file's name, that gets an error.
  */
 export async function serveFolder(folder, base) {
-  const [served, requests] = [new Map(), []];
+  const [served, requests, network] = [new Map(), [], {}];
   const server = createServer(async (request, response) => {
     const { pathname } = new URL(request.url, "http://localhost");
     const file = pathname.slice(base.length) || "index.html";
+    if (network.refused?.test(file)) return void response.writeHead(503).end();
     const bytes = pathname.startsWith(base) && (await readFile(path.join(folder, file)).catch(() => undefined));
     if (!bytes) return void response.writeHead(404).end();
     served.set(file, bytes);
@@ -42,5 +48,5 @@ export async function serveFolder(folder, base) {
   await listen(0);
   const { port } = server.address();
   const close = () => void server.close().closeAllConnections();
-  return { url: `http://127.0.0.1:${port}${base}`, served, requests, close, reopen: () => listen(port) };
+  return { url: `http://127.0.0.1:${port}${base}`, served, requests, network, close, reopen: () => listen(port) };
 }

@@ -38,7 +38,7 @@ test("a plain module script", async (t) => {
 test("a Vite build with no configuration", async (t) => {
   await vite.build({ logLevel: "warn" });
   const wasmFiles = readdirSync("dist/assets").filter((name) => name.endsWith(".wasm"));
-  assert.equal(wasmFiles.length, 2, "the page and its worker share the main file and the prover");
+  assert.equal(wasmFiles.length, readdirSync("node_modules/llathe/parts").length, "the page and its worker share the parts");
   const server = await serveFolder("dist", "/");
   t.after(server.close);
   await assertWorks(server.url);

@@ -7,21 +7,17 @@ const MASK = pair("%r = urem i32 %x, 8", "%r = and i32 %x, 7");
 const verdict = (it) => it.role("status", "Verdict on the pair");
 const summary = (it) => it.role("status", "Verdicts on the pipeline");
 const rows = (it) => it.role("table", "Changes").locator("tbody tr");
-const proverRequests = (server) => server.requests.filter((name) => name.includes("prover")).length;
 
-visit("steps are tested and marked at once, and the prover is fetched when Check is opened", async (it, { server }) => {
+visit("steps are tested and marked at once, and proved when Check is opened", async (it) => {
   await it.choose("Example", "Check: a wrong step in a pipeline");
   const steps = it.steps.getByRole("option");
   await steps.nth(1).getByRole("img", { name: /^\d tested$/ }).waitFor();
   await steps.nth(2).getByRole("img", { name: "1 wrong" }).waitFor();
   await counts(it.steps.getByRole("img", { name: "wrong" }), 1);
   await shows(it.role("group", "Counterexamples"), /replace-calls \(step 1\) changed the meaning of average\s+Given[^]*%a = [^]*Before[^]*After/);
-  await counts(it.page.locator("html[data-offline=true]"), 1);
-  assert.equal(proverRequests(server), 0);
 
   await it.tab("Check");
   await shows(it.role("table", "Changes"), /0\s+sroa\s+average\s+✓ proved\s[^]*1\s+replace-calls\s+average\s+✗ wrong/);
-  assert.equal(proverRequests(server), 1);
   await rows(it).getByRole("button", { name: "sroa" }).first().click();
   await steps.nth(1).getByRole("img", { name: /^\d proved$/ }).waitFor();
   await it.tab("Check");
@@ -88,20 +84,14 @@ visit("a large module is checked on request, and its changes are paged, filtered
   await shows(it.diff.locator(".removed").first(), /%dead/);
 });
 
-visit("without the prover the view says so and tests, and once that is fetched it proves offline", async (it, { server, open }) => {
-  const link = server.url + fragment({ input: MASK, settings: { tab: "check" } });
-  await counts(it.page.locator("html[data-offline=true]"), 1);
-  server.close();
-  const offline = await open(link);
-  await shows(offline.alert, /The prover could not be downloaded, so changes are only tested/);
-  await shows(verdict(offline), /^○ tested on [\d,]+ inputs\n\w/);
-  await lacks(verdict(offline), /looking for/);
+visit("without the prover the view says so and tests, and proves once that can be fetched", async (it, { server }) => {
+  server.network.refused = /prover/;
+  await it.open(server.url + fragment({ input: MASK, settings: { tab: "check" } }));
+  await shows(it.alert, /The prover could not be downloaded, so changes are only tested/);
+  await shows(verdict(it), /^○ tested on [\d,]+ inputs\n\w/);
+  await lacks(verdict(it), /looking for/);
 
-  await server.reopen();
-  await offline.click("Try again");
-  await shows(verdict(offline), /^✓ proved$/);
-  await counts(offline.alert, 0);
-  server.close();
-  await offline.reload();
-  await shows(verdict(offline), /^✓ proved$/);
-}, { expected: /Failed to load resource/ });
+  server.network.refused = undefined;
+  await shows(verdict(it), /^✓ proved$/);
+  await counts(it.alert, 0);
+}, { opens: false, expected: /Failed to load resource/ });

@@ -1,9 +1,5 @@
 import assert from "node:assert/strict";
-import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import path from "node:path";
-import { after } from "node:test";
-import { counts, eventually, fragment, holds, lacks, LOOP, manyFunctions, shows, SITE, TWICE, visit } from "./support.js";
+import { fragment, holds, lacks, LOOP, manyFunctions, shows, TWICE, visit } from "./support.js";
 
 async function share(it) {
   await it.click("Share");
@@ -72,51 +68,3 @@ visit("a link that cannot be read says why, and the document stays", async (it, 
     await shows(it.input, /@twice/);
   }
 });
-
-visit("after one visit, in which each file is fetched once, every view works with the server gone", async (it, { server, open }) => {
-  await counts(it.page.locator("html[data-offline=true]"), 1);
-  const assets = server.requests.filter((name) => name.endsWith(".wasm") || name.startsWith("assets/main"));
-  assert.deepEqual(assets, [...new Set(assets)]);
-  await it.page.close();
-  server.close();
-
-  const offline = await open();
-  await offline.choose("Example", "C: a calculator to run");
-  await offline.click("Run");
-  await shows(offline.role("status", "Outcome"), /Result\s+42/);
-  await offline.tab("Graphs");
-  await offline.page.locator("svg .node").first().waitFor();
-  await offline.tab("Wasm");
-  await shows(offline.role("textbox", "Wasm text"), /\(module/);
-});
-
-const copy = mkdtempSync(path.join(tmpdir(), "llathe-site"));
-cpSync(SITE, copy, { recursive: true });
-after(() => rmSync(copy, { recursive: true }));
-
-visit("a new build shows at once, and then replaces the offline copy, with the prover if that was in it", async (it, { server, open }) => {
-  await counts(it.page.locator("html[data-offline=true]"), 1);
-  await it.tab("Check");
-  await it.checked();
-  await it.tab("Result");
-  const rewrite = (name, from, to) => writeFileSync(path.join(copy, name), readFileSync(path.join(copy, name), "utf8").replace(from, to));
-  rewrite("index.html", "<title>", "<title>new ");
-  rewrite("service-worker.js", '"version":"', '"version":"new');
-  const prover = server.requests.find((name) => name.includes("prover"));
-  const newProver = "assets/llathe-prover-new-hash.wasm";
-  cpSync(path.join(copy, prover), path.join(copy, newProver));
-  rewrite("service-worker.js", prover, newProver);
-  await it.reload();
-  assert.match(await it.page.title(), /^new /);
-  await it.page.evaluate(async () => void (await (await navigator.serviceWorker.ready).update()));
-  await eventually(async () => assert.ok(await it.page.evaluate(async () => Boolean((await navigator.serviceWorker.ready).waiting))));
-  assert.deepEqual(server.requests.filter((name) => /prover|binaryen/.test(name)), [prover, newProver]);
-  await it.page.close();
-  server.close();
-  await eventually(async () => {
-    const { page } = await open();
-    const title = await page.title();
-    await page.close();
-    assert.match(title, /^new /);
-  });
-}, { folder: copy });

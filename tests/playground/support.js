@@ -1,4 +1,4 @@
-// Opens the built site in Chromium, under a base path. Every test fails on a console error or a request to elsewhere.
+// Opens the built site in a browser, under a base path. Every test fails on a console error or a request to elsewhere.
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { fileURLToPath } from "node:url";
@@ -9,8 +9,9 @@ import { Playground } from "./playground.js";
 export const SITE = fileURLToPath(new URL("../../dist/site", import.meta.url));
 const PATIENCE = 30_000;
 
-let browser;
-after(async () => (await browser)?.close());
+/** Each that has been started, by the function that does so. */
+const browsers = new Map();
+after(() => Promise.all(Array.from(browsers.values(), async (browser) => (await browser).close())));
 
 /** Waits until a check passes. */
 export async function eventually(check) {
@@ -30,12 +31,16 @@ export const lacks = (locator, pattern) => eventually(async () => assert.doesNot
 export const holds = (field, value) => eventually(async () => assert.equal(await field.inputValue(), value));
 export const counts = (locator, count) => eventually(async () => assert.equal(await locator.count(), count));
 
-/** A test with a visitor who is new to the site. `options` are those of a browser context, `folder`, and `expected`, which matches the errors that the test brings about. */
-export function visit(name, body, { folder = SITE, expected, ...options } = {}) {
+/**
+ * A test with a visitor who is new to the site. `options` are those of a browser context, `folder`, `launch`, and
+ * `expected`, which matches the errors that the test brings about. With `opens: false`, the test opens the first page.
+ */
+export function visit(name, body, { folder = SITE, launch = launchChromium, opens = true, expected, ...options } = {}) {
   test(name, { timeout: 240_000 }, async (t) => {
     const server = await serveFolder(folder, "/some/base/");
     t.after(server.close);
-    const context = await (await (browser ??= launchChromium())).newContext({ viewport: { width: 1440, height: 900 }, ...options });
+    if (!browsers.has(launch)) browsers.set(launch, launch());
+    const context = await (await browsers.get(launch)).newContext({ viewport: { width: 1440, height: 900 }, ...options });
     t.after(() => context.close());
     context.setDefaultTimeout(PATIENCE);
     const faults = [];
@@ -48,7 +53,7 @@ export function visit(name, body, { folder = SITE, expected, ...options } = {}) 
       return playground;
     };
     try {
-      await body(await open(), { server, context, open, t });
+      await body(opens ? await open() : new Playground(await context.newPage()), { server, context, open, t });
     } finally {
       assert.deepEqual(faults, []);
     }

@@ -16,6 +16,8 @@ const PATIENCE = 3000;
 
 /** So that a file which the page and `keepAll` both want is transferred once. */
 const downloads = new Map();
+/** Why a file could not be kept: the disk is full, or the connection broke halfway. */
+const refusals = new Map();
 
 async function obtain(url) {
   const cache = await caches.open(CACHE);
@@ -27,7 +29,7 @@ async function obtain(url) {
   try {
     const response = await fetch(url);
     // A full disk costs the offline copy, and not the visit.
-    void (response.ok ? cache.put(url, response.clone()) : Promise.resolve()).then(done, done);
+    void (response.ok ? cache.put(url, response.clone()) : Promise.resolve()).catch((error) => refusals.set(url, error)).then(done);
     return response;
   } catch (error) {
     done();
@@ -42,10 +44,14 @@ async function keepAll() {
   // What worked offline before an update has to work after it.
   const used = new Set((await keptFiles()).map(withoutHash));
   const wanted = [...NEEDED, ...OPTIONAL.filter((url) => used.has(withoutHash(url)))];
-  await Promise.all(wanted.map(obtain));
+  const responses = await Promise.all(wanted.map(obtain));
+  // An unread body would hold its connection.
+  for (const response of responses) void response.body?.cancel();
+  if (!responses.every(({ ok }) => ok)) throw new TypeError("some files of the site could not be fetched");
   await Promise.all(downloads.values());
   const kept = new Set(await keptFiles());
-  if (!wanted.every((url) => kept.has(url))) throw new Error("some files of the site could not be kept");
+  const missing = wanted.find((url) => !kept.has(url));
+  if (missing) throw refusals.get(missing) ?? new Error("some files of the site could not be kept");
 }
 
 async function page(request) {
@@ -66,8 +72,9 @@ self.addEventListener("install", (event) => self.registration.active && event.wa
 self.addEventListener("activate", (event) => event.waitUntil(forgetOtherBuilds().then(() => self.clients.claim())));
 
 self.addEventListener("message", (event) => {
-  const answer = (isKept) => event.source.postMessage({ isKept });
-  event.waitUntil(keepAll().then(() => answer(true), () => answer(false)));
+  // `fetch` fails with a `TypeError`.
+  const outcome = keepAll().then(() => ({ isKept: true }), (error) => ({ isKept: false, isInterrupted: error instanceof TypeError }));
+  event.waitUntil(outcome.then((answer) => event.source.postMessage(answer)));
 });
 
 self.addEventListener("fetch", (event) => {

@@ -30,7 +30,8 @@ const serviceWorker = {
   enforce: "post",
   generateBundle(_, bundle) {
     const assets = Object.keys(bundle).filter((name) => name.startsWith("assets/")).sort();
-    const isOptional = (name) => /^assets\/(binaryen|llathe-prover)/.test(name);
+    // The playground has no use for the package's object API.
+    const isOptional = (name) => /^assets\/(binaryen|llathe-objects)/.test(name);
     const build = {
       // The names of assets hold a hash of their contents.
       version: createHash("sha256").update(assets.join()).update(bundle["index.html"].source).digest("hex").slice(0, 16),

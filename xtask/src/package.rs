@@ -8,19 +8,9 @@ use anyhow::{Context, Result};
 use pico_args::Arguments;
 
 use crate::process::{Run, command};
-use crate::wasm::split::{self, Part};
 use crate::wasm::{self, Built, Glue, Profile};
+use crate::wasm::{parts, split};
 use crate::{release, root, test, tools};
-
-/// The most bytes that `llathe.wasm` may have when gzipped.
-const SIZE_LIMIT: usize = 2_250_000;
-
-/// What is split off `llathe.wasm`.
-const PARTS: [Part; 1] = [Part {
-    file: "llathe-prover.wasm",
-    entries: &["llathe_prover::prove", "llathe_check::replay::confirm", "llathe_check::union::Union::new"],
-    size_limit: 150_000,
-}];
 
 /// The files that go into the package as they are.
 const COPIED: [&str; 4] = ["web/package/package.json", "web/package/README.md", "LICENSE-MIT", "LICENSE-APACHE"];
@@ -28,11 +18,6 @@ const COPIED: [&str; 4] = ["web/package/package.json", "web/package/README.md", 
 /// What the tarball holds.
 pub fn folder() -> PathBuf {
     root().join("dist/package")
-}
-
-/// The package's Wasm in one piece, for a host that has all of it at hand anyway.
-pub fn whole_module() -> PathBuf {
-    bindings_folder().join("whole.wasm")
 }
 
 fn bindings_folder() -> PathBuf {
@@ -52,13 +37,12 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
     Ok(())
 }
 
-/// Writes [`folder`] and [`whole_module`]. A release that is too large is an error.
+/// Writes [`folder`]. A release that is too large is an error.
 pub fn build(built: &Built) -> Result<()> {
     tools::provide_node_modules()?;
     let (folder, bindings) = (folder(), bindings_folder());
     let module = wasm::shrink(&write_bindings(built, &bindings)?, built.profile)?;
-    fs::write(whole_module(), split::whole(&module)?)?;
-    let split = split::split(&module, &PARTS)?;
+    let split = split::split(&module, &built.package, parts::PACKAGE)?;
 
     if folder.exists() {
         fs::remove_dir_all(&folder)?;
@@ -68,14 +52,8 @@ pub fn build(built: &Built) -> Result<()> {
     for file in COPIED.map(|file| root().join(file)).into_iter().chain(generated) {
         fs::copy(&file, folder.join(file.file_name().context("a file has a name")?))?;
     }
-    let parts = PARTS.iter().zip(split.parts).map(|(part, bytes)| (part.file, bytes, part.size_limit));
-    for (name, bytes, limit) in parts.chain([("llathe.wasm", split.main, SIZE_LIMIT)]) {
-        fs::write(folder.join(name), bytes)?;
-        if built.profile == Profile::Release {
-            wasm::limit_size(name, wasm::gzipped_size(&folder.join(name))?, limit)?;
-        }
-    }
-    Ok(())
+    fs::write(folder.join("llathe.wasm"), wasm::without_sections(&module, &["name"])?)?;
+    split.write(&folder.join("parts/llathe"), parts::PACKAGE_CORE_LIMIT, built.profile)
 }
 
 /// Writes `bindings.js` and its types, and gives the path of their Wasm.

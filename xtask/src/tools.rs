@@ -64,6 +64,7 @@ pub fn provide_all() -> Result<()> {
     provide_recent_node()?;
     provide_wasm_ld()?;
     provide_chromium()?;
+    provide_firefox()?;
     CMAKE.provide()?;
     MAKE.provide()?;
     Llvm::provide()?;
@@ -181,19 +182,30 @@ pub fn provide_chromium() -> Result<PathBuf> {
     // The headless shell builds no browser window around each page, so the tests take a third less time in it.
     const NAMES: [&str; 5] =
         ["chromium-headless-shell", "chrome-headless-shell", "chromium", "chromium-browser", "google-chrome"];
+    provide_browser("Chromium", &NAMES, &["chromium-headless-shell", "chromium"])
+}
+
+/// The same for Firefox, and `FIREFOX`.
+pub fn provide_firefox() -> Result<PathBuf> {
+    provide_browser("Firefox", &["firefox", "firefox-esr"], &["firefox-esr"])
+}
+
+/// Installs the first of Debian's `packages` that there is, if none of the `programs` is found.
+fn provide_browser(name: &str, programs: &[&str], packages: &[&str]) -> Result<PathBuf> {
     let find = || {
         let folders: Vec<_> = env::split_paths(&env::var_os("PATH")?).collect();
-        let paths = |name| folders.iter().map(move |folder| folder.join(name));
-        NAMES.into_iter().flat_map(paths).find(|path| path.is_file())
+        let paths = |program| folders.iter().map(move |folder| folder.join(program));
+        programs.iter().flat_map(paths).find(|path| path.is_file())
     };
-    if let Some(path) = env::var_os("CHROMIUM").map(PathBuf::from).or_else(find) {
+    let variable = name.to_uppercase();
+    if let Some(path) = env::var_os(&variable).map(PathBuf::from).or_else(find) {
         return Ok(path);
     }
-    eprintln!("xtask: Chromium is missing; installing it");
-    install_from_debian(&["chromium-headless-shell"])
-        .or_else(|_| install_from_debian(&["chromium"]))
-        .context("could not install Chromium; set CHROMIUM to the path of one")?;
-    find().context("Chromium was installed, but is not on PATH")
+    eprintln!("xtask: {name} is missing; installing it");
+    let install =
+        |package: &&str| install_from_debian(&[package]).inspect_err(|error| eprintln!("xtask: {error}")).is_ok();
+    ensure!(packages.iter().any(install), "could not install {name}; set {variable} to the path of one");
+    find().with_context(|| format!("{name} was installed, but is not on PATH"))
 }
 
 /// The first number in what a program prints for `--version`.

@@ -137,6 +137,7 @@ impl Error {
     }
 
     /// The error as the command shows it, with the line at fault, and with ANSI codes if `color` is set.
+    #[inline(never)]
     pub fn render(&self, color: bool) -> String {
         let title = Group::with_title(Level::ERROR.primary_title(&self.message));
         let error = (self.excerpt.iter().fold(title, |group, excerpt| excerpt.add_to(group)))

@@ -8,7 +8,6 @@
 
 mod channel;
 mod objects;
-mod reduce;
 mod request;
 
 use llathe_driver::{Error, ErrorKind, Host, Options, Session};

@@ -50,7 +50,7 @@ export type {
   WrittenMemory,
 } from "./bindings.js";
 export { setBinaryenSource } from "./engine/binaryen.js";
-export { type PartSources, setWasmSource, type WasmSource } from "./engine/load.js";
+export { setWasmSource, type WasmSource } from "./engine/load.js";
 export { type ErrorKind, LlatheError } from "./errors.js";
 export type { CheckedChange, CheckReport, CheckTally, Counterexample, RunResult, Verdict } from "./programs/results.js";
 export type { Source, Sources } from "./sources.js";

@@ -1,8 +1,8 @@
 // The entry point that works on the calling thread.
 import { type Api, type Control, createApi } from "./api.js";
 import type { ProgressHandler } from "./engine/engine.js";
-import { loadParts, loadWasm } from "./engine/load.js";
-import type { PartName } from "./engine/parts.js";
+import { loadWasm } from "./engine/load.js";
+import { ENTERED, MissingPart, type PartName } from "./engine/parts.js";
 import { type Argument, type Method, type Result, serve, Service } from "./engine/service.js";
 
 export * from "./common.js";
@@ -38,14 +38,21 @@ let service: Service | undefined;
 const api = createApi(async <M extends Method>(method: M, argument: Argument<M>, control: Control = {}, needs: PartName[] = []): Promise<Result<M>> => {
   const { signal, onProgress } = control;
   signal?.throwIfAborted();
-  const [wasm, parts] = await Promise.all([loadWasm(), loadParts(needs)]);
-  signal?.throwIfAborted();
   // While this thread works, only the handler itself can abort.
   const watch: ProgressHandler = (progress) => {
     onProgress?.(progress);
     signal?.throwIfAborted();
   };
-  return serve((service ??= new Service(wasm)), parts, method, argument, onProgress && watch);
+  for (const names = [...(ENTERED[method] ?? []), ...needs]; ; ) {
+    const [wasm, parts] = await loadWasm(names);
+    signal?.throwIfAborted();
+    try {
+      return await serve((service ??= new Service(wasm)), parts, method, argument, onProgress && watch);
+    } catch (error) {
+      if (!(error instanceof MissingPart) || names.includes(error.part)) throw error;
+      names.push(error.part);
+    }
+  }
 });
 
 /** Runs a pipeline of passes, and gives the IR. */

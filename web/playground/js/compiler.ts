@@ -2,19 +2,18 @@
 import binaryenUrl from "binaryen/index.js?url";
 import type { CheckOptions, Control, OptimizeOptions, Trace, Tuning } from "llathe/worker";
 import { createWorker, LlatheError, setBinaryenSource } from "llathe/worker";
+import { afterFirstResult, noteResult } from "./network.js";
 
 const [tracer, builder, tester, prover] = [createWorker(), createWorker(), createWorker(), createWorker()];
 setBinaryenSource(binaryenUrl);
 
-let passes: ReturnType<typeof tracer.listPasses> | undefined;
-
 /** Loads the package while the application loads. */
 export function warmUp(): void {
-  listPasses().catch(() => (passes = undefined));
+  tracer.trace("").catch(() => undefined);
 }
 
 export function listPasses() {
-  return (passes ??= tracer.listPasses());
+  return tracer.listPasses();
 }
 
 export function expandPipeline(text: string, tuning: Tuning, control: Control) {
@@ -22,7 +21,7 @@ export function expandPipeline(text: string, tuning: Tuning, control: Control) {
 }
 
 export function trace(input: string, options: OptimizeOptions, control: Control) {
-  return tracer.trace(input, { ...options, statistics: true, timings: true, remarks: true, ...control });
+  return tracer.trace(input, { ...options, statistics: true, timings: true, remarks: true, ...control }).finally(noteResult);
 }
 
 /** A large module has too many remarks to hand them all to the application. */
@@ -54,8 +53,9 @@ export async function inspect(wasm: Uint8Array, control: Control) {
   return contents;
 }
 
-/** Only a check that `proves` downloads the prover. */
-function check(input: string, proves: boolean, options: CheckOptions) {
+/** Only a check that `proves` needs the prover. */
+async function check(input: string, proves: boolean, options: CheckOptions) {
+  await afterFirstResult;
   return proves ? prover.check(input, options) : tester.check(input, { ...options, proofSteps: 0 });
 }
 

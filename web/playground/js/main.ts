@@ -1,10 +1,15 @@
 // Starts the Yew application.
-import init, { start } from "playground/app";
-import { loadApplication } from "./helpers/application.js";
+import { start } from "playground/app";
 import { warmUp } from "./compiler.js";
+import { afterFirstResult } from "./network.js";
+import { loadViews, startCore } from "./parts.js";
 
+/** Ends when the rest of the site may be fetched. */
 export async function main(): Promise<void> {
   warmUp();
-  await init({ module_or_path: await loadApplication() });
+  await startCore();
   await start();
+  await afterFirstResult;
+  // If this fails, the first view that needs it says so.
+  loadViews().catch(() => undefined);
 }

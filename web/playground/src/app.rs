@@ -5,13 +5,14 @@ use web_sys::Element;
 use yew::prelude::*;
 
 use crate::bridge::compiler;
-use crate::panels::{CommandBar, Documents, Header, Intro, Notices, Panels, PipelineBar};
+use crate::panels::{CommandBar, Header, Intro, Notices, Panels, PipelineBar, document_list};
 use crate::session;
 use crate::shared::Shared;
 use crate::state::{State, Store, use_store};
 use crate::task::use_task;
 use crate::views::{Reduction, Views};
 use crate::widgets::kept::Kept;
+use crate::widgets::later::use_later;
 use crate::widgets::setter;
 
 #[derive(PartialEq, Properties)]
@@ -27,6 +28,7 @@ pub fn App(props: &Props) -> Html {
     session::use_session(&store);
     let passes = use_task((), |(), _| Some(compiler::list_passes())).value;
     let (share, is_dropping, is_listing) = (use_state_eq(|| 34.0), use_state_eq(|| false), use_state_eq(|| false));
+    let list = use_later(is_listing.then_some(document_list));
     let has_files = |event: &DragEvent| event.data_transfer().is_some_and(|it| it.types().includes(&"Files".into(), 0));
     let ondragover = setter(&is_dropping)
         .reform(move |event: DragEvent| has_files(&event).then(|| event.prevent_default()).is_some());
@@ -46,7 +48,7 @@ pub fn App(props: &Props) -> Html {
                 <Header is_listing={*is_listing} on_list={setter(&is_listing)} />
                 <Intro />
                 <div class="desk">
-                    if *is_listing { <Documents /> }
+                    {list}
                     <main aria-busy={store.status.is_busy.then_some("true")}>
                         <Notices />
                         <Reduction />
@@ -71,7 +73,7 @@ fn Workspace(WorkspaceProps { passes, share, on_share }: &WorkspaceProps) -> Htm
     let store = use_store();
     let trace = use_task(store.job(), |job, control| {
         Some(async move {
-            control.settle(job.input.len()).await?;
+            control.settle(job.input.size()).await?;
             job.trace(&control).await
         })
     });

@@ -9,6 +9,7 @@ use yew::prelude::*;
 
 use crate::bridge::documents::{self, Status};
 use crate::bridge::page::{self, Example};
+use crate::bridge::text::Text;
 use crate::bridge::{from_js, to_js};
 use crate::shared::Shared;
 use crate::state::{Scope, Settings, State, Store, Tab};
@@ -106,9 +107,9 @@ fn forget_subject(settings: &mut Settings) {
 }
 
 /// An example keeps its note, its name and its pipeline while it is edited, and loses them when it is replaced.
-pub fn set_input(state: &mut State, text: Shared<String>) {
+pub fn set_input(state: &mut State, text: Shared<Text>) {
     let old = std::mem::replace(&mut state.work.input, text.clone());
-    let is_one_key = old.len().abs_diff(text.len()) <= 1 && old.get(..24).is_some_and(|start| text.starts_with(start));
+    let is_one_key = old.size().abs_diff(text.size()) <= 1 && old.size() >= 24 && old.start(24) == text.start(24);
     // An empty input may be on its way to either.
     if !is_one_key
         && let Some(example) = page::example(state.work.settings.example.as_deref())
@@ -133,5 +134,5 @@ fn is_version_of(example: &str, text: &str) -> bool {
 /// Downloads the input under the name that the command gives it.
 pub fn save_input(store: &Store) -> Callback<MouseEvent> {
     let (name, input) = (format!("{}.ll", store.file_stem()), store.work.input.clone());
-    Callback::from(move |_| page::download(&name, &input.as_str().into(), "text/plain"))
+    Callback::from(move |_| page::download(&name, input.js(), "text/plain"))
 }

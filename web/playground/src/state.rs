@@ -10,6 +10,7 @@ use yew::prelude::*;
 
 use crate::bridge::compiler::Job;
 use crate::bridge::documents::{Document, Status};
+use crate::bridge::text::{self, Text};
 use crate::bridge::{from_js, to_js};
 use crate::command;
 use crate::pipeline::{self, Entry};
@@ -120,7 +121,7 @@ pub enum GraphKind {
 /// What a link or a document holds.
 #[derive(Clone, PartialEq)]
 pub struct Work {
-    pub input: Shared<String>,
+    pub input: Shared<Text>,
     pub settings: Settings,
 }
 
@@ -154,12 +155,13 @@ pub struct State {
     pub wasm_code: Option<(Job, CodeOptions)>,
     pub workbench: Workbench,
     /// The input that was asked to be checked although it is large.
-    pub check_anyway: Option<Shared<String>>,
+    pub check_anyway: Option<Shared<Text>>,
 }
 
 impl State {
     pub fn new(document: Document, status: Status) -> Self {
-        let work = Work { input: document.input().into(), settings: from_js(document.settings()).unwrap_or_default() };
+        let work =
+            Work { input: text::share(document.input()), settings: from_js(document.settings()).unwrap_or_default() };
         Self {
             document: document.into(),
             work,

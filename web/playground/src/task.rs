@@ -1,6 +1,8 @@
 //! Work that runs in the background, and starts again when what it depends on changes.
 
+use std::cell::{Cell, RefCell};
 use std::pin::Pin;
+use std::rc::Rc;
 
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
@@ -8,10 +10,10 @@ use wasm_bindgen_futures::spawn_local;
 use web_sys::{AbortController, AbortSignal};
 use yew::prelude::*;
 
-use crate::bridge::{Failure, from_js, page};
+use crate::bridge::{Failure, from_js, loading, page};
 use crate::shared::Shared;
 
-/// From this many bytes of input, work waits for a pause in the typing.
+/// From this many characters of input, work waits for a pause in the typing.
 const LARGE_INPUT: usize = 100_000;
 
 #[derive(Clone, PartialEq, Deserialize)]
@@ -97,7 +99,8 @@ impl Drop for Run {
     }
 }
 
-/// Runs what `start` gives for each new value of `inputs`. If it gives nothing, the task has no result.
+/// Runs what `start` gives for each new value of `inputs`, and again after a failed download. If it gives nothing, the
+/// task has no result.
 #[hook]
 pub fn use_task<I, T, S, F>(inputs: I, start: S) -> Task<T>
 where
@@ -106,43 +109,75 @@ where
     S: FnOnce(I, Control) -> Option<F>,
     F: Future<Output = Result<T, Failure>> + 'static,
 {
-    let (task, refresh) = (use_mut_ref(Task::<T>::default), use_force_update());
-    let run = use_mut_ref(|| None::<(I, Run)>);
+    let (runner, refresh) = (use_memo((), |()| Runner::<T>::default()), use_force_update());
+    let (last, run) = (use_mut_ref(|| None::<I>), use_mut_ref(|| None::<Run>));
     // It starts while rendering, so that no frame shows an old result as if it were current.
-    if run.borrow().as_ref().is_none_or(|(old, _)| *old != inputs) {
+    if runner.is_due.take() || last.borrow().as_ref() != Some(&inputs) {
+        last.replace(Some(inputs.clone()));
+        let control = runner.begin(&run, refresh.clone());
+        let signal = control.signal.clone();
+        runner.clone().follow(start(inputs, control).map(|work| Box::pin(work) as Work<T>), signal, refresh);
+    }
+    runner.task.borrow().clone()
+}
+
+type Work<T> = Pin<Box<dyn Future<Output = Result<T, Failure>>>>;
+
+/// What [`use_task`] keeps between renderings.
+struct Runner<T> {
+    task: RefCell<Task<T>>,
+    /// How many downloads have failed in a row.
+    failures: Cell<u32>,
+    /// Whether it is time for another attempt.
+    is_due: Cell<bool>,
+}
+
+impl<T> Default for Runner<T> {
+    fn default() -> Self {
+        Self { task: RefCell::default(), failures: Cell::new(0), is_due: Cell::new(false) }
+    }
+}
+
+impl<T: 'static> Runner<T> {
+    /// Cancels the run before.
+    fn begin(self: &Rc<Self>, run: &RefCell<Option<Run>>, refresh: UseForceUpdateHandle) -> Control {
         let controller = AbortController::new().expect("browsers have AbortController");
-        let signal = controller.signal();
-        run.replace(Some((inputs.clone(), Run(controller))));
-        let on_progress = Callback::from({
-            let (task, refresh) = (std::rc::Rc::downgrade(&task), refresh.clone());
-            move |progress: Progress| {
-                // A short task has nothing to show but phases, and rendering those would only slow it down.
-                if let Some(task) =
-                    task.upgrade().filter(|task| progress.pass.is_some() || task.borrow().progress.is_some())
-                {
-                    task.borrow_mut().progress = Some(progress);
+        let (signal, this) = (controller.signal(), Rc::downgrade(self));
+        run.replace(Some(Run(controller)));
+        let on_progress = move |progress: Progress| {
+            // A short task has nothing to show but phases, and rendering those would only slow it down.
+            if let Some(this) =
+                this.upgrade().filter(|it| progress.pass.is_some() || it.task.borrow().progress.is_some())
+            {
+                this.task.borrow_mut().progress = Some(progress);
+                refresh.force_update();
+            }
+        };
+        Control::new(signal, on_progress.into())
+    }
+
+    fn follow(self: Rc<Self>, work: Option<Work<T>>, signal: AbortSignal, refresh: UseForceUpdateHandle) {
+        let Some(work) = work else { return drop(self.task.take()) };
+        self.task.replace_with(|old| Task { is_busy: true, progress: None, ..old.clone() });
+        spawn_local(async move {
+            let result = work.await;
+            if signal.aborted() {
+                return;
+            }
+            let is_transient = result.as_ref().is_err_and(Failure::is_transient);
+            self.failures.set(if is_transient { self.failures.get() + 1 } else { 0 });
+            self.task.replace_with(|old| match result {
+                Ok(value) => Task { value: Some(value.into()), ..Task::default() },
+                Err(failure) => Task { value: old.value.take(), failure: Some(failure.into()), ..Task::default() },
+            });
+            refresh.force_update();
+            if is_transient {
+                loading::before_retry(self.failures.get()).await;
+                if !signal.aborted() {
+                    self.is_due.set(true);
                     refresh.force_update();
                 }
             }
         });
-        if let Some(work) = start(inputs, Control::new(signal.clone(), on_progress)) {
-            let (task, work): (_, Pin<Box<dyn Future<Output = _>>>) = (task.clone(), Box::pin(work));
-            task.replace_with(|old| Task { is_busy: true, progress: None, ..old.clone() });
-            spawn_local(async move {
-                let result = work.await;
-                if !signal.aborted() {
-                    task.replace_with(|old| match result {
-                        Ok(value) => Task { value: Some(value.into()), ..Task::default() },
-                        Err(failure) => {
-                            Task { value: old.value.take(), failure: Some(failure.into()), ..Task::default() }
-                        }
-                    });
-                    refresh.force_update();
-                }
-            });
-        } else {
-            task.take();
-        }
     }
-    task.borrow().clone()
 }

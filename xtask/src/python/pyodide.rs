@@ -28,7 +28,7 @@ fn pack(profile: Profile, destination: &Path) -> Result<PathBuf> {
     let (staging, packed) = (tempfile::tempdir()?, tempfile::tempdir()?);
     let core = staging.path().join("llathe/_core");
     copy_python(&super::project().join("llathe"), &staging.path().join("llathe"))?;
-    fs::copy(package::whole_module(), core.join("llathe.wasm"))?;
+    fs::copy(package::folder().join("llathe.wasm"), core.join("llathe.wasm"))?;
     tools::npm_exec("tsc").args(["--project", "web/pyodide"]).run()?;
     tools::npm_exec("vite").args(["build", "--config", "web/pyodide/vite.config.mjs", "--outDir"]).arg(core).run()?;
     write_metadata(staging.path())?;

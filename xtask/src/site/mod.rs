@@ -1,4 +1,4 @@
-//! Builds the playground, and tests it in Chromium.
+//! Builds the playground, and tests it in Chromium and Firefox.
 
 pub mod examples;
 pub mod serve;
@@ -10,14 +10,15 @@ use anyhow::Result;
 use pico_args::Arguments;
 
 use crate::process::Run;
-use crate::wasm::{self, Glue, Profile, split};
+use crate::wasm::{self, Glue, Profile, parts, split};
 use crate::{package, root, test, tools};
 
-/// The most bytes that a first visit may transfer, gzipped.
-const SIZE_LIMIT: usize = 2_900_000;
+/// The most bytes that a first visit may transfer until it shows a result, gzipped.
+const SIZE_LIMIT: usize = 1_200_000;
 
-/// A first visit fetches every file, to keep it for use offline, but those whose names start with these.
-const FETCHED_LATER: [&str; 3] = ["binaryen", "llathe-prover", "licenses"];
+/// How the names of those files start. `tests/playground/loading.test.js` holds the page to them.
+const FIRST_RESULT: [&str; 8] =
+    ["index", "icon", "service-worker", "main", "thread", "app-core", "llathe-core", "llathe-trace"];
 
 const VITE_CONFIG: &str = "web/playground/vite.config.mjs";
 
@@ -34,23 +35,22 @@ pub fn build(profile: Profile) -> Result<PathBuf> {
     package::build(&built)?;
     let (bindings, site) = (root().join("target/playground-bindings"), root().join("dist/site"));
     wasm::bindgen(&built.playground, "app", Glue::Module, &bindings)?;
-    let application = bindings.join("app_bg.wasm");
-    fs::write(&application, split::whole(&wasm::shrink(&application, profile)?)?)?;
+    let application = wasm::shrink(&bindings.join("app_bg.wasm"), profile)?;
+    let split = split::split(&application, &built.playground, parts::APPLICATION)?;
+    split.write(&bindings.join("app"), parts::APPLICATION_CORE_LIMIT, profile)?;
     tools::npm_exec("tsc").args(["--project", "web/playground"]).run()?;
     tools::npm_exec("vite").args(["build", "--config", VITE_CONFIG]).run()?;
     if profile == Profile::Release {
-        wasm::limit_size("a first visit", first_visit_size(&site)?, SIZE_LIMIT)?;
+        wasm::limit_size("the first result", size_of_files(&site, &FIRST_RESULT)?, SIZE_LIMIT)?;
     }
     Ok(site)
 }
 
-fn first_visit_size(folder: &Path) -> Result<usize> {
+fn size_of_files(site: &Path, starts: &[&str]) -> Result<usize> {
     let mut size = 0;
-    for entry in fs::read_dir(folder)? {
+    for entry in fs::read_dir(site)?.chain(fs::read_dir(site.join("assets"))?) {
         let entry = entry?;
-        if entry.file_type()?.is_dir() {
-            size += first_visit_size(&entry.path())?;
-        } else if !FETCHED_LATER.iter().any(|name| entry.file_name().to_string_lossy().starts_with(name)) {
+        if starts.iter().any(|start| entry.file_name().to_string_lossy().starts_with(start)) {
             size += wasm::gzipped_size(&entry.path())?;
         }
     }
@@ -62,5 +62,7 @@ pub fn test(mut arguments: Arguments) -> Result<()> {
     if !arguments.contains("--no-build") {
         build(package::profile(&mut arguments))?;
     }
-    test::in_node(&root().join("tests/playground"), &arguments.finish())?.run()
+    test::in_node(&root().join("tests/playground"), &arguments.finish())?
+        .env("FIREFOX", tools::provide_firefox()?)
+        .run()
 }

@@ -1,5 +1,6 @@
 //! Builds the crates of `web/` for the browser.
 
+pub mod parts;
 pub mod split;
 
 use std::fs;
@@ -10,6 +11,8 @@ use anyhow::{Context, Result, ensure};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use wasm_bindgen_cli_support::Bindgen;
+use wasm_encoder::RawSection;
+use wasmparser::{Parser, Payload};
 
 use crate::process::{Run, command};
 use crate::{root, tools};
@@ -40,9 +43,14 @@ const RUST_FLAGS: [&str; 3] = [
     "-Cllvm-args=-force-remove-attribute=alwaysinline",
 ];
 
-fn rust_flags() -> String {
+fn rust_flags(profile: Profile) -> String {
     let remap = tools::remap_registry();
-    RUST_FLAGS.into_iter().chain(remap.as_deref()).collect::<Vec<_>>().join("\x1f")
+    RUST_FLAGS
+        .into_iter()
+        .chain(remap.as_deref())
+        .collect::<Vec<_>>()
+        .join("\x1f")
+        .replace("=130", if profile == Profile::Release { "=90" } else { "=130" })
 }
 
 /// The Wasm that rustc wrote.
@@ -56,7 +64,7 @@ pub struct Built {
 pub fn cargo_build(profile: Profile) -> Result<Built> {
     let target = root().join("target/web");
     let mut cargo = tools::cargo_for_wasm()?;
-    cargo.env("CARGO_ENCODED_RUSTFLAGS", rust_flags());
+    cargo.env("CARGO_ENCODED_RUSTFLAGS", rust_flags(profile));
     cargo.args(["build", "--lib", "--package=llathe-package", "--package=llathe-playground"]);
     // Nothing uses the library here. This shows that it builds for wasm32, and without what only the command needs.
     cargo.arg("--package=llathe");
@@ -95,7 +103,9 @@ pub enum Glue {
 /// Writes `NAME_bg.wasm`, which has the names of its functions, `NAME.js` and `NAME.d.ts` to `folder`.
 pub fn bindgen(wasm: &Path, name: &str, glue: Glue, folder: &Path) -> Result<()> {
     let mut bindgen = Bindgen::new();
-    bindgen.input_path(wasm).out_name(name).typescript(true).omit_default_module_path(glue == Glue::Script);
+    // It would leave the relocations as they are, and so wrong.
+    bindgen.input_bytes(name, without_sections(&fs::read(wasm)?, &["linking", "reloc."])?);
+    bindgen.out_name(name).typescript(true).omit_default_module_path(true);
     bindgen.remove_producers_section(true);
     match glue {
         Glue::Module => bindgen.web(true)?,
@@ -103,6 +113,18 @@ pub fn bindgen(wasm: &Path, name: &str, glue: Glue, folder: &Path) -> Result<()>
         Glue::Node => bindgen.nodejs(true)?,
     };
     bindgen.generate(folder).with_context(|| format!("wasm-bindgen failed on {}", wasm.display()))
+}
+
+/// The module without the custom sections whose names start with one of these.
+pub fn without_sections(wasm: &[u8], names: &[&str]) -> Result<Vec<u8>> {
+    let mut module = wasm_encoder::Module::new();
+    for payload in Parser::new(0).parse_all(wasm) {
+        match payload? {
+            Payload::CustomSection(section) if names.iter().any(|name| section.name().starts_with(name)) => {}
+            other => _ = other.as_section().map(|(id, range)| module.section(&RawSection { id, data: &wasm[range] })),
+        }
+    }
+    Ok(module.finish())
 }
 
 /// Writes `module.js` and its Wasm.

@@ -70,6 +70,11 @@ pub fn modules(mut inputs: Vec<Module>) -> Result<Module, LinkError> {
     if inputs.len() <= 1 {
         return Ok(inputs.pop().unwrap_or_default());
     }
+    merge(inputs)
+}
+
+#[inline(never)]
+fn merge(inputs: Vec<Module>) -> Result<Module, LinkError> {
     let mut linked = Module::default();
     choose_target(&mut linked.cx, &inputs.iter().map(|input| &input.cx).collect::<Vec<_>>())?;
     let mut starts = Vec::new();

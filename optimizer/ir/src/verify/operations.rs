@@ -72,7 +72,7 @@ impl Checker<'_> {
             _ => allowed_flags(op),
         };
         if let Some((name, _)) = (flags - allowed).iter_names().next() {
-            refuse!("this `{}` cannot have the flag `{}`", op.keyword(), name.to_lowercase());
+            refuse!("this `{}` cannot have the flag `{}`", op.keyword(), name.to_ascii_lowercase());
         }
         Ok(())
     }

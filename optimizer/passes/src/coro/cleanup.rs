@@ -10,7 +10,11 @@ use super::{Result, refuse};
 use crate::{Outcome, PassContext, PassResult};
 
 pub(crate) fn run(module: &mut Module, context: &mut PassContext<'_>) -> PassResult {
-    let Some(intrinsics) = Intrinsics::of(&module.cx) else { return Ok(Outcome::Unchanged) };
+    Intrinsics::of(&module.cx).map_or(Ok(Outcome::Unchanged), |intrinsics| lower_all(module, context, intrinsics))
+}
+
+#[inline(never)]
+fn lower_all(module: &mut Module, context: &mut PassContext<'_>, intrinsics: Intrinsics) -> PassResult {
     let mut lowered = 0;
     for mut ed in module.editors().filter(|ed| !is_presplit(ed.view())) {
         for (call, kind) in intrinsics.calls(ed.view()) {

@@ -15,7 +15,11 @@ use crate::utils::calls::edit_call;
 use crate::{Outcome, PassContext, PassResult};
 
 pub(crate) fn run(module: &mut Module, context: &mut PassContext<'_>) -> PassResult {
-    let Some(intrinsics) = Intrinsics::of(&module.cx) else { return Ok(Outcome::Unchanged) };
+    Intrinsics::of(&module.cx).map_or(Ok(Outcome::Unchanged), |intrinsics| lower_all(module, context, intrinsics))
+}
+
+#[inline(never)]
+fn lower_all(module: &mut Module, context: &mut PassContext<'_>, intrinsics: Intrinsics) -> PassResult {
     let (mut noop, mut lowered) = (None, 0);
     for id in intrinsics.callers(module) {
         for (call, kind) in intrinsics.calls(module.function(id).expect("it has a body")) {

@@ -20,7 +20,12 @@ use crate::{Outcome, PassContext, PassResult, RemarkKind};
 
 /// With `promotes`, variables first become values where they can, as no later pass could take them out of the frame.
 pub(crate) fn run(module: &mut Module, context: &mut PassContext<'_>, promotes: bool) -> PassResult {
-    let Some(intrinsics) = Intrinsics::of(&module.cx) else { return Ok(Outcome::Unchanged) };
+    Intrinsics::of(&module.cx)
+        .map_or(Ok(Outcome::Unchanged), |intrinsics| split_all(module, context, intrinsics, promotes))
+}
+
+#[inline(never)]
+fn split_all(module: &mut Module, context: &mut PassContext<'_>, intrinsics: Intrinsics, promotes: bool) -> PassResult {
     let coroutines: Vec<Global> = module.definitions().filter(|&f| is_presplit(f)).map(|f| f.id).collect();
     for &id in &coroutines {
         module.cx.map_function_attrs(id, |cx, set| {

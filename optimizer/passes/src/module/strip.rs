@@ -49,6 +49,7 @@ pub(crate) fn names(module: &mut Module, context: &mut PassContext<'_>) -> bool 
 }
 
 /// Removes all debug information.
+#[inline(never)]
 pub(crate) fn debug_info(module: &mut Module, context: &mut PassContext<'_>) -> bool {
     let mut changed = edit_each(module, context, |ed| {
         ed.clear_debug_records();

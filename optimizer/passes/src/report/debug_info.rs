@@ -14,6 +14,7 @@ const SECTIONS: [(&str, &[DiKind]); 4] = [
     ("Type", &[DiKind::BasicType, DiKind::CompositeType, DiKind::DerivedType]),
 ];
 
+#[inline(never)]
 pub(crate) fn run(module: &mut Module, context: &mut PassContext<'_>) -> PassResult {
     let cx = &module.cx;
     let roots = module.named_metadata.iter().flat_map(|entry| &entry.1).copied().collect();

@@ -117,6 +117,7 @@ fn file_name(f: Function<'_>) -> String {
 }
 
 /// `dot-callgraph`. An edge is labelled with its number of calls, if it has several.
+#[inline(never)]
 pub(crate) fn call_graph(module: &mut Module, context: &mut PassContext<'_>) -> PassResult {
     let (cx, mut picture) = (&module.cx, Picture::default());
     picture.title = "Call graph".into();

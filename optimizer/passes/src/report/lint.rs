@@ -12,6 +12,7 @@ use crate::analysis::alias::Location;
 type Finding = Option<&'static str>;
 
 /// Gives the number of findings.
+#[inline(never)]
 pub(crate) fn run(f: Function<'_>, context: &mut PassContext<'_>) -> usize {
     let findings: Vec<(Inst, &str)> = f.insts().filter_map(|inst| Some((inst, check(f, inst)?))).collect();
     if !findings.is_empty() {

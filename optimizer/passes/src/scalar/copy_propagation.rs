@@ -20,6 +20,7 @@ const MAX_ITERATIONS: usize = 16;
 /// The value that each instruction is known to equal, which is the instruction itself if it is no copy.
 type Originals = SecondaryMap<Inst, Option<Value>>;
 
+#[inline(never)]
 pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) -> PassResult {
     let f = ed.view();
     let (cfg, tree) = (context.analysis::<Cfg>(f), context.analysis::<DomTree>(f));

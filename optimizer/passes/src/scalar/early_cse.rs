@@ -19,6 +19,7 @@ use crate::{PassContext, RemarkKind};
 /// How many writes a load is compared with.
 const MAX_WRITES: usize = 32;
 
+#[inline(never)]
 pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>, uses_aliases: bool) {
     let (cfg, tree) = (context.analysis::<Cfg>(ed.view()), context.analysis::<DomTree>(ed.view()));
     let mut walk = Walk {

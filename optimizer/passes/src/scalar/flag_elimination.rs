@@ -25,6 +25,7 @@ const MAX_STORE_DISTANCE: usize = 32;
 /// Each new edge adds an entry to each phi of its target, so this bounds the growth.
 const MAX_TARGET_PHIS: usize = 32;
 
+#[inline(never)]
 pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>) -> PassResult {
     let mut changed = false;
     for _ in 0..MAX_ITERATIONS {

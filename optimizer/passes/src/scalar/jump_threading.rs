@@ -19,6 +19,7 @@ pub(crate) const DEFAULT_THRESHOLD: usize = 6;
 /// Each iteration can thread an edge past one more join that the iteration before has made.
 const MAX_ITERATIONS: usize = 3;
 
+#[inline(never)]
 pub(crate) fn run(ed: &mut Editor<'_>, context: &mut PassContext<'_>, threshold: usize) {
     let max_copied = if ed.has_attr(AttrKind::MinSize) { threshold.min(2) } else { threshold };
     let cfg = tidy(ed, context);

@@ -2,8 +2,7 @@
 // The `llathe` command: the native binary's own argument handling and commands, on Node's files.
 import process from "node:process";
 import { Engine } from "../engine/engine.js";
-import { loadParts, loadWasm } from "../engine/load.js";
-import { ALL_PARTS } from "../engine/parts.js";
+import { loadWasm, setWasmSource } from "../engine/load.js";
 import { LlatheError } from "../errors.js";
 import { programs } from "./programs.js";
 import { system } from "./system.js";
@@ -12,8 +11,9 @@ import { system } from "./system.js";
 const INTERNAL_FAULT = 101;
 
 try {
-  // Only the WebAssembly reads the arguments, so nothing here knows which parts they need. All are on this disk.
-  const engine = new Engine(...(await Promise.all([loadWasm(), loadParts(ALL_PARTS)])));
+  // Only the WebAssembly reads the arguments, so nothing here knows which parts they need.
+  setWasmSource(new URL("../llathe.wasm", import.meta.url));
+  const engine = new Engine(...(await loadWasm()));
   const host = { ...system, ...programs(engine) };
   process.exitCode = engine.use((bindings) => bindings.runCommand(["llathe", ...process.argv.slice(2)], host));
 } catch (error) {

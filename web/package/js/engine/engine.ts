@@ -2,7 +2,7 @@
 import { createBindings, type ErrorDetails, type InputName, type Progress, type Request } from "../bindings.js";
 import { LlatheError } from "../errors.js";
 import type { Input } from "../sources.js";
-import type { Parts } from "./parts.js";
+import { lackedPart, MissingPart, type Parts } from "./parts.js";
 
 type Bindings = ReturnType<typeof createBindings>;
 
@@ -16,13 +16,12 @@ export interface Reply<T> {
 
 export class Engine {
   readonly #bindings = createBindings();
-  readonly #memory: WebAssembly.Memory;
+  readonly #core: { memory: WebAssembly.Memory };
   #isBroken = false;
 
   constructor(wasm: WebAssembly.Module, parts: Parts = {}) {
-    const main = this.#bindings.initSync({ module: wasm });
-    this.#memory = main.memory;
-    for (const [name, part] of Object.entries(parts)) link(name, part, main);
+    this.#core = this.#bindings.initSync({ module: wasm });
+    for (const [name, part] of Object.entries(parts)) link(name, part, this.#core);
   }
 
   /** Whether a trap or an exception cut a call short. Nothing unwinds in the instance, so it is of no use after that. */
@@ -31,7 +30,7 @@ export class Engine {
   }
 
   get memorySize(): number {
-    return this.#memory.buffer.byteLength;
+    return this.#core.memory.buffer.byteLength;
   }
 
   /** Every call of the bindings goes through here. */
@@ -62,6 +61,8 @@ export class Engine {
 
   #explain(cause: unknown): unknown {
     if (!(cause instanceof WebAssembly.RuntimeError || cause instanceof RangeError)) return cause;
+    const part = lackedPart(this.#core);
+    if (part) return new MissingPart(part);
     const panic = this.#panicMessage();
     // A failed allocation aborts without a panic.
     if (panic?.includes("capacity overflow") ?? /unreachable|alloc/i.test(cause.message)) {
@@ -79,12 +80,12 @@ export class Engine {
   }
 }
 
-/** A part puts its entries in a table of the main instance, so nothing more has to be done with it. */
+/** A part puts its entries in a table of the core, so nothing more has to be done with it. */
 function link(name: string, part: WebAssembly.Module, main: object): void {
   try {
     new WebAssembly.Instance(part, { main: main as WebAssembly.ModuleImports });
   } catch (cause) {
-    throw new LlatheError({ kind: "load", message: `the file of the ${name} is not of the same build as llathe.wasm` }, { cause });
+    throw new LlatheError({ kind: "load", message: `llathe-${name}.wasm is not of the same build as the core` }, { cause });
   }
 }
 

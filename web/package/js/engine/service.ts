@@ -84,7 +84,7 @@ export class Service {
     const relay = new Relay(onProgress);
     const capture = new Capture(options.input, relay);
     const wasm = binaryen ? await runBinaryen({ wasm: output, ...binaryen }) : output;
-    const guest = new Guest(new Engine(this.#wasm), capture, this.inspect(wasm));
+    const guest = new Guest(new Engine(this.#wasm, this.#parts), capture, this.inspect(wasm));
     guest.attach((await WebAssembly.instantiate(wasm, guest.imports())).instance);
     relay.tell({ phase: "run" });
     const { exitCode, message } = guest.run(value.entry);

@@ -25,8 +25,8 @@ export class Module {
   /** Reads and verifies a module. Several sources are linked into one. */
   static async parse(sources: Sources): Promise<Module> {
     const inputs = toInputs(sources);
-    const wasm = await loadWasm();
-    if (!engine || engine.isBroken) engine = new Engine(wasm);
+    const wasm = await loadWasm(["objects"]);
+    if (!engine || engine.isBroken) engine = new Engine(...wasm);
     const id = moduleCount++;
     engine.call({ openModule: { id } }, inputs);
     return new Module(new ModuleState(engine, id));

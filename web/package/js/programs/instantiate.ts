@@ -24,11 +24,11 @@ export interface Program {
 /** Instantiates a finished module with the C library that `llathe run` has, and captures what it prints. */
 export async function instantiate(wasm: Uint8Array, options: InstantiateOptions = {}): Promise<Program> {
   // It holds the state of this program's library, and goes when the program does.
-  const engine = new Engine(await loadWasm());
+  const engine = new Engine(...(await loadWasm(["wasm", "library"])));
   const inputs = [{ name: "", text: wasm }];
   const contents = engine.call<WasmContents>({ inspect: {} }, inputs).value;
   const starts = contents.sections.some(({ name }) => name === "start");
-  const bytes = starts ? engine.call({ deferStart: {} }, inputs).output : new Uint8Array(wasm);
+  const bytes = starts ? new Engine(...(await loadWasm(["wasm", "start"]))).call({ deferStart: {} }, inputs).output : new Uint8Array(wasm);
   const capture = new Capture(options.input);
   const guest = new Guest(engine, capture, contents);
   const { instance } = await WebAssembly.instantiate(bytes, guest.imports(options.imports));

@@ -1,6 +1,6 @@
 // What a worker's thread and its owner say to each other. The thread has one call at a time.
 import type { Progress } from "../bindings.js";
-import type { Parts } from "../engine/parts.js";
+import type { PartName, Parts } from "../engine/parts.js";
 import type { Argument, Method } from "../engine/service.js";
 import type { ErrorDetails } from "../errors.js";
 
@@ -14,4 +14,4 @@ export interface Order {
   wantsProgress: boolean;
 }
 
-export type Answer = { progress: Progress } | { result: unknown } | { failure: ErrorDetails };
+export type Answer = { progress: Progress } | { result: unknown } | { lacks: PartName } | { failure: ErrorDetails };

@@ -1,7 +1,7 @@
 // Hands calls to a thread one at a time, so that stopping one of them costs the others nothing.
 import type { Control } from "../api.js";
-import { loadParts, loadWasm } from "../engine/load.js";
-import type { PartName } from "../engine/parts.js";
+import { loadWasm } from "../engine/load.js";
+import { ENTERED, type PartName } from "../engine/parts.js";
 import type { Argument, Method, Result } from "../engine/service.js";
 import { LlatheError } from "../errors.js";
 import type { Answer, Order } from "./messages.js";
@@ -12,6 +12,7 @@ const GRACE = 100;
 
 interface Call extends Pick<Order, "method" | "argument">, Pick<Control, "onProgress"> {
   needs: PartName[];
+  isCancelled?: boolean;
   resolve: (result: unknown) => void;
   reject: (reason: unknown) => void;
 }
@@ -28,7 +29,7 @@ export class Queue {
     let abort: () => void = () => undefined;
     try {
       return (await new Promise<unknown>((resolve, reject) => {
-        const call = { method, argument, needs, onProgress, resolve, reject };
+        const call = { method, argument, needs: [...(ENTERED[method] ?? []), ...needs], onProgress, resolve, reject };
         abort = () => this.#cancel(call, signal?.reason);
         signal?.addEventListener("abort", abort);
         if (this.#calls.push(call) === 1) void this.#begin(call);
@@ -47,7 +48,7 @@ export class Queue {
     try {
       const starting = (this.#thread ??= this.#spawn());
       const { method, argument, needs } = call;
-      const [thread, wasm, parts] = await Promise.all([starting, loadWasm(), loadParts(needs)]);
+      const [thread, [wasm, parts]] = await Promise.all([starting, loadWasm(needs)]);
       if (this.#calls[0] !== call || this.#thread !== starting) return;
       this.#running = call;
       thread.post({ wasm, parts, method, argument, wantsProgress: call.onProgress !== undefined });
@@ -60,8 +61,8 @@ export class Queue {
     // A thread that was ended may still have answers on their way.
     const thread: Promise<Thread> = spawn(
       (answer) => this.#thread === thread && this.#receive(answer),
-      (reason) => {
-        if (this.#thread === thread) this.#fail(new LlatheError({ kind: "internal", message: `the worker failed: ${reason}` }));
+      (reason, kind) => {
+        if (this.#thread === thread) this.#fail(new LlatheError({ kind: kind ?? "internal", message: `the worker failed: ${reason}` }));
       },
     );
     return thread;
@@ -79,14 +80,18 @@ export class Queue {
       return;
     }
     this.#running = undefined;
+    if ("lacks" in answer && !call.isCancelled) {
+      call.needs.push(answer.lacks);
+      return void this.#begin(call);
+    }
     if ("result" in answer) call.resolve(answer.result);
-    else call.reject(new LlatheError(answer.failure));
+    else if ("failure" in answer) call.reject(new LlatheError(answer.failure));
     this.#remove(call);
   }
 
   #cancel(call: Call, reason: unknown): void {
     call.reject(reason);
-    call.onProgress = undefined;
+    [call.onProgress, call.isCancelled] = [undefined, true];
     if (call !== this.#running) return this.#remove(call);
     setTimeout(() => call === this.#running && this.#fail(reason), GRACE);
   }

@@ -9,12 +9,12 @@ export interface Thread {
   end(): void;
 }
 
-export async function spawn(onAnswer: (answer: Answer) => void, onError: (message: string) => void): Promise<Thread> {
+export async function spawn(onAnswer: (answer: Answer) => void, onError: (message: string, kind?: "load") => void): Promise<Thread> {
   if (typeof Worker === "function") {
     // Bundlers look for exactly this form.
     const worker = new Worker(new URL("./thread.js", import.meta.url), { type: "module" });
     worker.onmessage = ({ data }: MessageEvent<Answer>) => onAnswer(data);
-    worker.onerror = (event) => onError(event.message || "its script could not be loaded");
+    worker.onerror = (event) => (event.message ? onError(event.message) : onError("its script could not be loaded", "load"));
     return { post: (order) => worker.postMessage(order), rest: () => undefined, end: () => worker.terminate() };
   }
   const threads = await importUnbundled<typeof import("node:worker_threads")>("node:worker_threads");

@@ -1,5 +1,6 @@
 // The script of a worker's thread, in a browser or in Node.
 import { importUnbundled } from "../engine/unbundled.js";
+import { MissingPart } from "../engine/parts.js";
 import { serve, Service } from "../engine/service.js";
 import { LlatheError } from "../errors.js";
 import type { Answer, Order } from "./messages.js";
@@ -17,6 +18,7 @@ async function obey({ wasm, parts, method, argument, wantsProgress }: Order, por
     const result = await serve(service, parts, method, argument, wantsProgress ? (progress) => port.postMessage({ progress }) : undefined);
     port.postMessage({ result });
   } catch (error) {
+    if (error instanceof MissingPart && !(error.part in parts)) return port.postMessage({ lacks: error.part });
     const isOurs = error instanceof LlatheError;
     port.postMessage({ failure: isOurs ? { ...error, message: error.message } : { kind: "internal", message: String(error) } });
   }

@@ -14,6 +14,11 @@ const RETRY = 3000;
 /** `forked`: another tab has saved the document meanwhile, so this tab's version has become a new one. */
 export type Listener = (document: Document, event: "edited" | "forked" | "saved" | "failed") => void;
 
+interface Characters {
+  readonly length: number;
+  toString(): string;
+}
+
 export interface Opening {
   /** What the database may hold. It is empty for a new document. */
   bases: rescue.Base[];
@@ -25,10 +30,11 @@ export interface Opening {
 
 export class Document {
   entry: Entry;
-  input: string;
   settings: Settings;
   /** Why the last attempt to save failed. */
   failure: string | undefined;
+  /** The editor's text is only joined into a string when that is needed. */
+  #input: Characters;
   #inputHistory: () => unknown;
   #recipes: Recipes;
   readonly #opening: Opening;
@@ -43,13 +49,17 @@ export class Document {
   #timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor({ entry, content }: Saved, opening: Opening, listener: Listener) {
-    ({ input: this.input, settings: this.settings } = content);
+    ({ input: this.#input, settings: this.settings } = content);
     this.entry = entry;
     this.#inputHistory = () => content.inputHistory;
     this.#recipes = new Recipes(content.recipeHistory);
     this.#opening = opening;
     this.#listener = listener;
     this.#edited = this.#changes = opening.isSaved ? 0 : 1;
+  }
+
+  get input(): string {
+    return (this.#input = String(this.#input));
   }
 
   get inputHistory(): unknown {
@@ -73,8 +83,8 @@ export class Document {
   }
 
   /** `history` is only called when it is needed. */
-  setInput(input: string, history: () => unknown): void {
-    [this.input, this.#inputHistory] = [input, history];
+  setInput(input: Characters, history: () => unknown): void {
+    [this.#input, this.#inputHistory] = [input, history];
     this.edit();
   }
 
@@ -102,7 +112,7 @@ export class Document {
 
   /** Starts again from `work`. It is for documents that were never edited. */
   reset({ input, settings }: Work): void {
-    [this.input, this.settings] = [input, settings];
+    [this.#input, this.settings] = [input, settings];
     this.amend({ changed: Date.now() });
   }
 
@@ -125,7 +135,7 @@ export class Document {
 
   #changed(): void {
     this.#changes++;
-    this.#saveAfter(this.input.length < LARGE_INPUT ? 0 : PAUSE);
+    this.#saveAfter(this.#input.length < LARGE_INPUT ? 0 : PAUSE);
   }
 
   #saveAfter(milliseconds: number): void {

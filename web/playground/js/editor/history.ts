@@ -1,6 +1,6 @@
 // The input's undo history, which is kept with its document.
 import { history, historyField } from "@codemirror/commands";
-import { EditorState, type Extension } from "@codemirror/state";
+import { EditorState, type Extension, type Text } from "@codemirror/state";
 
 /** How many characters of older steps are kept, in each direction. The editor itself keeps them all. */
 const BUDGET = 2 << 20;
@@ -9,7 +9,7 @@ const FIELDS = { history: historyField };
 export interface Input {
   readonly input: string;
   readonly inputHistory: unknown;
-  setInput(input: string, history: () => unknown): void;
+  setInput(input: Text, history: () => unknown): void;
 }
 
 /** The latest step is kept whatever its size, as it may have replaced everything. */

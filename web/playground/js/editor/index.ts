@@ -2,7 +2,7 @@
 import { defaultKeymap, historyKeymap, toggleComment } from "@codemirror/commands";
 import { lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { highlightSelectionMatches, openSearchPanel, search, searchKeymap } from "@codemirror/search";
-import { EditorState, type Extension } from "@codemirror/state";
+import { EditorState, type Extension, type Text } from "@codemirror/state";
 import { drawSelection, EditorView, highlightActiveLine, highlightSpecialChars, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import type { Remark } from "llathe/worker";
 import { commonEnds } from "../text.js";
@@ -20,7 +20,7 @@ function insertLines({ inputType, data }: InputEvent, view: EditorView): boolean
   return true;
 }
 
-function editing(input: Input, onChange: (text: string) => void): Extension {
+function editing(input: Input, onChange: (text: Text) => void): Extension {
   return [
     remarkGutter,
     highlightActiveLine(),
@@ -31,8 +31,8 @@ function editing(input: Input, onChange: (text: string) => void): Extension {
     EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length), beforeinput: insertLines }),
     EditorView.updateListener.of(({ docChanged, state }) => {
       if (!docChanged) return;
-      input.setInput(state.doc.toString(), () => keptHistory(state));
-      onChange(input.input);
+      input.setInput(state.doc, () => keptHistory(state));
+      onChange(state.doc);
     }),
   ];
 }
@@ -41,7 +41,7 @@ export class Editor {
   readonly #view: EditorView;
 
   /** It edits `input`. Without one, it shows what `setText` gives it. */
-  constructor(parent: HTMLElement, label: string, tokenize: Tokenizer, input: Input | undefined, onChange: (text: string) => void) {
+  constructor(parent: HTMLElement, label: string, tokenize: Tokenizer, input: Input | undefined, onChange: (text: Text) => void) {
     const extensions = [
       lineNumbers(),
       drawSelection(),

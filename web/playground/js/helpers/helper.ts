@@ -1,4 +1,5 @@
 // A worker that answers one request at a time, and is ended if a request that nobody waits for takes long.
+import { loadFailure } from "../network.js";
 
 /** How many milliseconds a cancelled request gets to finish, as a new worker starts cold. */
 const GRACE = 150;
@@ -30,7 +31,7 @@ export class Helper<Request, Result> {
         const giveUp = () => (timer = setTimeout(reject, GRACE, signal.reason));
         signal.addEventListener("abort", giveUp, { signal: answered.signal });
         worker.onmessage = ({ data }: MessageEvent<Answer<Result>>) => ("result" in data ? resolve(data.result) : reject(new Error(data.failure)));
-        worker.onerror = (event) => reject(new Error(event.message || "a worker's script could not be loaded"));
+        worker.onerror = (event) => reject(event.message ? new Error(event.message) : loadFailure("a worker's script could not be loaded"));
         worker.postMessage(request);
       });
     } catch (error) {

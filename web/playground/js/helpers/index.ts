@@ -17,5 +17,6 @@ export function layOut(shapes: Shapes, { signal }: Control) {
 
 /** `argument` is that of the application's function of this name. */
 export async function callInWorker(name: TextRequest["name"], argument: unknown, { signal }: Control) {
-  return texts.ask({ application: await loadApplication(), name, argument }, signal);
+  const [application, part] = await Promise.all([loadApplication("core"), name === "alignLines" ? undefined : loadApplication("text")]);
+  return texts.ask({ application, part, name, argument }, signal);
 }

@@ -4,11 +4,14 @@ import { answerWith } from "./helper.js";
 
 export interface TextRequest {
   application: WebAssembly.Module;
+  /** What the function needs beside that. */
+  part: WebAssembly.Module | undefined;
   name: "alignLines" | "printWasm";
   argument: unknown;
 }
 
-answerWith(async ({ application, name, argument }: TextRequest) => {
-  await init({ module_or_path: application });
+answerWith(async ({ application, part, name, argument }: TextRequest) => {
+  const main = (await init({ module_or_path: application })) as unknown as WebAssembly.ModuleImports;
+  if (part) await WebAssembly.instantiate(part, { main });
   return name === "alignLines" ? alignLines(argument) : printWasm(argument as Uint8Array);
 });

@@ -1,6 +1,8 @@
 //! The npm package, in its workers.
 
-use js_sys::Uint8Array;
+use std::cell::LazyCell;
+
+use js_sys::{JsString, Uint8Array};
 use llathe_driver::catalogue::{ExpandedPipeline, PassInfo, Step};
 use llathe_driver::inspect::WasmContents;
 use llathe_driver::trace::{CallGraph, History, Recording, Snapshot, TraceStep};
@@ -8,6 +10,7 @@ use llathe_driver::{CheckedChange, CodeOptions, Counterexample, PipelineOptions,
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
+use super::text::{self, Characters, Text};
 use super::{Failure, from_js, merge, to_js};
 use crate::shared::Shared;
 use crate::task::Control;
@@ -23,20 +26,20 @@ mod js {
         #[wasm_bindgen(catch, js_name = expandPipeline)]
         pub async fn expand_pipeline(text: &str, tuning: JsValue, control: &JsValue) -> Result<JsValue, JsValue>;
         #[wasm_bindgen(catch)]
-        pub async fn trace(input: &str, options: JsValue, control: &JsValue) -> Result<JsValue, JsValue>;
+        pub async fn trace(input: &JsString, options: JsValue, control: &JsValue) -> Result<JsValue, JsValue>;
         #[wasm_bindgen(catch)]
-        pub async fn optimize(input: &str, options: JsValue, control: &JsValue) -> Result<JsValue, JsValue>;
+        pub async fn optimize(input: &JsString, options: JsValue, control: &JsValue) -> Result<JsValue, JsValue>;
         #[wasm_bindgen(catch)]
-        pub async fn compile(input: &str, options: JsValue, control: &JsValue) -> Result<JsValue, JsValue>;
+        pub async fn compile(input: &JsString, options: JsValue, control: &JsValue) -> Result<JsValue, JsValue>;
         #[wasm_bindgen(catch, js_name = wasmOpt)]
         pub async fn wasm_opt(wasm: &Uint8Array, level: &str, control: &JsValue) -> Result<JsValue, JsValue>;
         #[wasm_bindgen(catch)]
         pub async fn inspect(wasm: &Uint8Array, control: &JsValue) -> Result<JsValue, JsValue>;
         #[wasm_bindgen(catch, js_name = checkPair)]
-        pub async fn check_pair(input: &str, proves: bool, control: &JsValue) -> Result<JsValue, JsValue>;
+        pub async fn check_pair(input: &JsString, proves: bool, control: &JsValue) -> Result<JsValue, JsValue>;
         #[wasm_bindgen(catch, js_name = checkSteps)]
         pub async fn check_steps(
-            input: &str,
+            input: &JsString,
             options: JsValue,
             trace: &Trace,
             proves: bool,
@@ -56,7 +59,7 @@ mod js {
         /// A result of the package, which is a summary with the text or the WebAssembly.
         pub type Output;
         #[wasm_bindgen(method, getter)]
-        pub fn ir(this: &Output) -> String;
+        pub fn ir(this: &Output) -> Characters;
         #[wasm_bindgen(method, getter)]
         pub fn wasm(this: &Output) -> Uint8Array;
 
@@ -94,7 +97,7 @@ pub struct Checked {
 }
 
 /// Compares `@tgt` with `@src`. Unless it `proves`, it only tests.
-pub async fn check_pair(input: &str, proves: bool, control: &Control) -> Result<Checked, Failure> {
+pub async fn check_pair(input: &JsString, proves: bool, control: &Control) -> Result<Checked, Failure> {
     from_js(js::check_pair(input, proves, &control.js).await?)
 }
 
@@ -105,22 +108,23 @@ pub async fn inspect(wasm: &Uint8Array, control: &Control) -> Result<WasmContent
 /// An input and what to do to it.
 #[derive(Clone, PartialEq)]
 pub struct Job {
-    pub input: Shared<String>,
+    pub input: Shared<Text>,
     pub options: PipelineOptions,
 }
 
 impl Job {
     pub async fn trace(self, control: &Control) -> Result<Trace, Failure> {
-        let handle: js::Trace = js::trace(&self.input, to_js(&self.options), &control.js).await?.unchecked_into();
+        let handle: js::Trace = js::trace(self.input.js(), to_js(&self.options), &control.js).await?.unchecked_into();
         let recording: Recording = from_js(js::recording(&handle))?;
-        let labels = recording.functions.iter().map(|function| names::readable(&function.name)).collect();
-        Ok(Trace { job: self, ir: handle.ir().into(), labels, recording, handle })
+        let given: Vec<_> = recording.functions.iter().map(|function| function.name.clone()).collect();
+        let labels = LazyCell::new(Box::new(move || given.iter().map(|name| names::readable(name)).collect()) as _);
+        Ok(Trace { job: self, ir: text::share(handle.ir()), labels, recording, handle })
     }
 
     pub async fn optimize(&self, control: &Control) -> Result<(String, Summary), Failure> {
         let optimized: js::Output =
-            js::optimize(&self.input, to_js(&self.options), &control.js).await?.unchecked_into();
-        Ok((optimized.ir(), from_js(optimized.into())?))
+            js::optimize(self.input.js(), to_js(&self.options), &control.js).await?.unchecked_into();
+        Ok((Text::from(optimized.ir()).clone(), from_js(optimized.into())?))
     }
 
     pub async fn compile(&self, control: &Control) -> Result<(Uint8Array, Summary), Failure> {
@@ -129,7 +133,7 @@ impl Job {
 
     pub async fn compile_as(&self, code: &CodeOptions, control: &Control) -> Result<(Uint8Array, Summary), Failure> {
         let options = merge([to_js(&self.options), to_js(code)]);
-        let compiled: js::Output = js::compile(&self.input, options, &control.js).await?.unchecked_into();
+        let compiled: js::Output = js::compile(self.input.js(), options, &control.js).await?.unchecked_into();
         Ok((compiled.wasm(), from_js(compiled.into())?))
     }
 }
@@ -137,9 +141,9 @@ impl Job {
 /// A run of the pipeline, step by step. A function is given by its index.
 pub struct Trace {
     pub job: Job,
-    pub ir: Shared<String>,
-    /// The name of each function as it is shown.
-    pub labels: Vec<String>,
+    pub ir: Shared<Text>,
+    /// The name of each function as it is shown. The demanglers come with the views that show them.
+    pub labels: LazyCell<Vec<String>, Box<dyn FnOnce() -> Vec<String>>>,
     recording: Recording,
     handle: js::Trace,
 }
@@ -175,7 +179,9 @@ impl Trace {
     }
 
     pub async fn check(&self, proves: bool, control: &Control) -> Result<Checked, Failure> {
-        from_js(js::check_steps(&self.job.input, to_js(&self.job.options), &self.handle, proves, &control.js).await?)
+        from_js(
+            js::check_steps(self.job.input.js(), to_js(&self.job.options), &self.handle, proves, &control.js).await?,
+        )
     }
 
     /// How many remarks match, and the first of them.

@@ -3,6 +3,8 @@
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
+use super::text::Characters;
+
 #[wasm_bindgen(module = "playground/bridge/documents/index")]
 extern "C" {
     pub async fn start(read_settings: JsValue, first_example: JsValue);
@@ -37,7 +39,7 @@ extern "C" {
 extern "C" {
     pub type Document;
     #[wasm_bindgen(method, getter)]
-    pub fn input(this: &Document) -> String;
+    pub fn input(this: &Document) -> Characters;
     #[wasm_bindgen(method, getter)]
     pub fn settings(this: &Document) -> JsValue;
     #[wasm_bindgen(method, js_name = setSettings)]

@@ -14,7 +14,7 @@ extern "C" {
         on_change: JsValue,
     ) -> Editor;
     #[wasm_bindgen(method, js_name = setText)]
-    pub fn set_text(this: &Editor, text: &str);
+    pub fn set_text(this: &Editor, text: &js_sys::JsString);
     #[wasm_bindgen(method, js_name = setError)]
     pub fn set_error(this: &Editor, line: usize, column: usize, message: &str);
     #[wasm_bindgen(method, js_name = setRemarks)]

@@ -4,9 +4,11 @@ pub mod compiler;
 pub mod documents;
 pub mod editor;
 pub mod helpers;
+pub mod loading;
 pub mod page;
 pub mod reduce;
 pub mod run;
+pub mod text;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -26,6 +28,11 @@ pub struct Failure {
 }
 
 impl Failure {
+    /// Whether a download has failed, which is worth another attempt.
+    pub fn is_transient(&self) -> bool {
+        self.kind == "load"
+    }
+
     pub fn new(message: impl ToString) -> Self {
         Self { message: message.to_string(), ..Self::default() }
     }

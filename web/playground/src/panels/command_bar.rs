@@ -3,6 +3,7 @@
 use llathe_driver::PipelineOptions;
 use yew::prelude::*;
 
+use crate::bridge::text::Text;
 use crate::shared::Shared;
 use crate::state::{Tab, use_store};
 use crate::widgets::controls::{Icon, icon_button};
@@ -26,7 +27,7 @@ pub fn CommandBar() -> Html {
         }
         _ => command::opt(&options, &stem, "opt.ll"),
     };
-    let text = Shared::<String>::from(use_memo(text, String::clone));
+    let text = Shared::<Text>::from(use_memo(text, |it| Text::from(it.clone())));
     let (copy, copied) = use_copy(text.clone());
     let (icon, label) =
         if copied.current().is_some() { (Icon::Tick, "Command copied") } else { (Icon::Copy, "Copy the command") };

@@ -26,7 +26,7 @@ pub fn Header(&Props { is_listing, ref on_list }: &Props) -> Html {
     let titles = ["Examples…"].into_iter().chain(examples.iter().map(|it| it.title.as_str()));
     // An edited example is not marked, so that it can be chosen afresh.
     let is_shown =
-        |it: &page::Example| Some(&it.file) == store.settings().example.as_ref() && it.ir == *store.work.input;
+        |it: &page::Example| Some(&it.file) == store.settings().example.as_ref() && it.ir == **store.work.input;
     let chosen = examples.iter().position(is_shown).map_or(0, |at| at + 1);
     let open_example = Callback::from({
         let store = store.clone();

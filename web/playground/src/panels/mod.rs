@@ -12,7 +12,6 @@ mod pipeline_editor;
 mod share;
 
 pub use command_bar::CommandBar;
-pub use documents::Documents;
 pub use header::Header;
 pub use intro::Intro;
 use llathe_driver::catalogue::PassInfo;
@@ -21,12 +20,14 @@ pub use pipeline_bar::PipelineBar;
 use yew::prelude::*;
 
 use crate::bridge::compiler::Trace;
+use crate::bridge::text::Text;
 use crate::bridge::{Failure, page};
 use crate::session;
 use crate::shared::Shared;
 use crate::state::{Panel, use_store};
 use crate::text::lexer::Language;
 use crate::widgets::code::Code;
+use crate::widgets::later::use_later;
 use crate::widgets::tabs::{Tabs, tab_id};
 
 #[derive(PartialEq, Properties)]
@@ -41,12 +42,13 @@ pub struct Props {
 pub fn Panels(Props { passes, trace, failure }: &Props) -> Html {
     let store = use_store();
     let example = page::example(store.settings().example.as_deref());
-    let program = use_memo(example.map(|it| &it.program), |program| program.cloned().unwrap_or_default());
+    let program = use_memo(example.map(|it| &it.program), |program| Text::from(program.cloned().unwrap_or_default()));
     let mut tabs = vec![(Panel::Input, "Input"), (Panel::Pipeline, "Edit passes"), (Panel::Options, "Options")];
     tabs.extend(example.filter(|it| it.program != it.ir).map(|example| (Panel::Source, example.file.as_str())));
     let chosen = tabs.iter().position(|tab| tab.0 == store.panel).unwrap_or(0);
     let names: Vec<Html> = tabs.iter().map(|tab| tab.1.into()).collect();
     let panel = tabs[chosen].0;
+    let other = use_later((panel != Panel::Input).then_some(|| other_panel(panel, passes.clone(), program.into())));
     let on_change = store.on(session::set_input);
     html! {
         <section class="pane left" aria-label="What is compiled">
@@ -60,13 +62,23 @@ pub fn Panels(Props { passes, trace, failure }: &Props) -> Html {
                         failure={failure.clone().filter(|it| it.kind == "input")} reveal={store.reveal.clone()} />
                     if let Some(example) = example { <p class="caption">{&example.note}</p> }
                 </div>
-                {match panel {
-                    Panel::Input => html! {},
-                    Panel::Pipeline => html! { <pipeline_editor::PipelineEditor passes={passes.clone()} /> },
-                    Panel::Options => html! { <options::Options /> },
-                    Panel::Source => html! { <Code label="Source" language={Language::Program} text={Shared::from(program)} /> },
-                }}
+                {other}
             </div>
         </section>
+    }
+}
+
+#[inline(never)]
+pub fn document_list() -> Html {
+    html! { <documents::Documents /> }
+}
+
+#[inline(never)]
+fn other_panel(panel: Panel, passes: Option<Shared<Vec<PassInfo>>>, program: Shared<Text>) -> Html {
+    match panel {
+        Panel::Input => html! {},
+        Panel::Pipeline => html! { <pipeline_editor::PipelineEditor {passes} /> },
+        Panel::Options => html! { <options::Options /> },
+        Panel::Source => html! { <Code label="Source" language={Language::Program} text={program} /> },
     }
 }

@@ -3,14 +3,20 @@
 use cpp_demangle::{DemangleOptions, Symbol};
 use wasm_bindgen::prelude::*;
 
+use crate::bridge::loading;
+
 /// Demangles Rust's, C++'s and Numba's names. Control characters are replaced, as XML has no way to write them.
 #[wasm_bindgen(js_name = readableName)]
 pub fn readable(name: &str) -> String {
     if is_number(name) {
         return format!("@{name}");
     }
-    let demangled = rust(name).or_else(|| numba(name)).or_else(|| itanium(name));
-    printable(demangled.as_deref().unwrap_or(name))
+    printable(loading::has_views().then(|| demangled(name)).flatten().as_deref().unwrap_or(name))
+}
+
+#[inline(never)]
+fn demangled(name: &str) -> Option<String> {
+    rust(name).or_else(|| numba(name)).or_else(|| itanium(name))
 }
 
 /// Whether it stands for an unnamed function.

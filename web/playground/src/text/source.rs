@@ -1,5 +1,6 @@
 //! The languages that IR is made from: how each is told from IR, and how it becomes IR.
 
+use crate::bridge::text::Text;
 use crate::command::quoted;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -21,14 +22,14 @@ const OPENINGS: [(Source, &str); 4] = [
     ),
 ];
 const OPENINGS_OF_IR: &str = "define |declare |target triple|target datalayout|source_filename|; ModuleID";
-/// How many bytes of a text are looked at.
+/// How many characters of a text are looked at.
 const SAMPLE: usize = 1 << 16;
 
 impl Source {
     pub const ALL: [Self; 4] = [Self::C, Self::Cpp, Self::Rust, Self::Numba];
 
-    pub fn of_text(text: &str) -> Option<Self> {
-        let text = &text[..text.floor_char_boundary(SAMPLE)];
+    pub fn of_text(text: &Text) -> Option<Self> {
+        let text = text.start(SAMPLE);
         let has = |openings: &str| {
             text.lines().any(|line| openings.split('|').any(|it| line.trim_ascii_start().starts_with(it)))
         };

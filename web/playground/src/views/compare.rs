@@ -40,7 +40,7 @@ pub fn Compare(Props { trace, passes }: &Props) -> Html {
     });
     let second = use_task(job.clone(), |job, control| {
         job.map(|job| async move {
-            control.settle(job.input.len()).await?;
+            control.settle(job.input.size()).await?;
             job.optimize(&control).await
         })
     });

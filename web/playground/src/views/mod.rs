@@ -24,6 +24,7 @@ use crate::state::{Store, Tab, use_store};
 use crate::task::Task;
 use crate::text::source::Source;
 use crate::widgets::controls::{Icon, button, icon_button, link};
+use crate::widgets::later::use_later;
 use crate::widgets::tabs::{Tabs, tab_id};
 use crate::widgets::{feedback, recipe};
 pub use reduce::Reduction;
@@ -57,18 +58,9 @@ pub fn Views(Props { passes, trace: task }: &Props) -> Html {
         _ => name.into(),
     };
     let names = Vec::from(TABS.map(name));
-    let view = task.value.clone().map(|trace| match tab {
-        Tab::Result => html! { <result::Output {trace} /> },
-        Tab::Passes | Tab::Graphs => {
-            html! { <stepper::Stepper {trace} checks={checks.clone()} passes={passes.clone()} /> }
-        }
-        Tab::Check => html! { <check::Check {trace} checks={checks.clone()} /> },
-        Tab::Remarks => html! { <remarks::RemarkList {trace} /> },
-        Tab::Statistics => html! { <statistics::Statistics {trace} /> },
-        Tab::Compare => html! { <compare::Compare {trace} passes={passes.clone()} /> },
-        Tab::Wasm => html! { <wasm::Wasm {trace} /> },
-        Tab::Run => html! { <run::Run {trace} runs={runs.clone()} /> },
-    });
+    let other = task.value.clone().filter(|_| tab != Tab::Result);
+    let other = use_later(other.map(|trace| move || other_view(tab, trace, checks, runs, passes.clone())));
+    let view = other.or_else(|| task.value.clone().map(|trace| html! { <result::Output {trace} /> }));
     let toggle = store.on(|state, _| state.is_input_hidden ^= true);
     html! {
         <section class="pane right" aria-label="Results" aria-busy={task.is_busy.then_some("true")}>
@@ -84,6 +76,26 @@ pub fn Views(Props { passes, trace: task }: &Props) -> Html {
             </div>
             <footer role="status">{summary(task)}</footer>
         </section>
+    }
+}
+
+#[inline(never)]
+fn other_view(
+    tab: Tab,
+    trace: Shared<Trace>,
+    checks: check::Checks,
+    runs: run::Runs,
+    passes: Option<Shared<Vec<PassInfo>>>,
+) -> Html {
+    match tab {
+        Tab::Result => html! {},
+        Tab::Passes | Tab::Graphs => html! { <stepper::Stepper {trace} {checks} {passes} /> },
+        Tab::Check => html! { <check::Check {trace} {checks} /> },
+        Tab::Remarks => html! { <remarks::RemarkList {trace} /> },
+        Tab::Statistics => html! { <statistics::Statistics {trace} /> },
+        Tab::Compare => html! { <compare::Compare {trace} {passes} /> },
+        Tab::Wasm => html! { <wasm::Wasm {trace} /> },
+        Tab::Run => html! { <run::Run {trace} {runs} /> },
     }
 }
 
@@ -118,7 +130,7 @@ fn optnone(store: &Store, trace: &Trace) -> Html {
     let marked = trace.functions.iter().filter(|function| function.optnone).count();
     let set = |on| store.set(move |settings, _| settings.ignore_optnone = on);
     html! {
-        if store.settings().ignore_optnone && trace.job.input.contains("optnone") {
+        if store.settings().ignore_optnone && trace.job.input.js().includes("optnone", 0) {
             <div class="banner"><p>{"optnone is being ignored."}</p>{button("Honour optnone", set(false))}</div>
         } else if marked > 0 {
             <div class="banner warning">

@@ -18,7 +18,7 @@ pub fn Output(TraceProps { trace }: &TraceProps) -> Html {
     let (copy, copied) = use_copy(ir.clone());
     let is_current = store.is_current(&trace.job);
     let name = format!("{}.opt.ll", store.file_stem());
-    let download = Callback::from(move |_| page::download(&name, &ir.as_str().into(), "text/plain"));
+    let download = Callback::from(move |_| page::download(&name, ir.js(), "text/plain"));
     let functions = trace.functions.iter().filter(|function| function.removed_by.is_none()).count();
     html! {
         <>

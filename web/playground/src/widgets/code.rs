@@ -10,6 +10,7 @@ use crate::bridge::Failure;
 use crate::bridge::compiler::Trace;
 use crate::bridge::documents::Document;
 use crate::bridge::editor::Editor;
+use crate::bridge::text::{self, Characters, Text};
 use crate::shared::Shared;
 use crate::state::TextPosition;
 use crate::text::excerpt::Excerpt;
@@ -22,12 +23,12 @@ pub struct Props {
     pub language: Language,
     /// What is shown, only to be read.
     #[prop_or_default]
-    pub text: Option<Shared<String>>,
+    pub text: Option<Shared<Text>>,
     /// Or else whose input is edited, with its undo history.
     #[prop_or_default]
     pub document: Option<Shared<Document>>,
     #[prop_or_default]
-    pub on_change: Callback<Shared<String>>,
+    pub on_change: Callback<Shared<Text>>,
     #[prop_or_default]
     pub failure: Option<Shared<Failure>>,
     #[prop_or_default]
@@ -49,7 +50,7 @@ pub fn Code(props: &Props) -> Html {
         move |()| {
             let tokenize =
                 Closure::<dyn Fn(String) -> Vec<u32>>::new(move |line: String| lexer::spans(&line, language));
-            let on_change = Closure::<dyn Fn(String)>::new(move |text: String| on_change.emit(text.into()));
+            let on_change = Closure::<dyn Fn(Characters)>::new(move |given| on_change.emit(text::share(given)));
             let input = document.as_deref().map_or(JsValue::UNDEFINED, JsValue::from);
             let create =
                 |parent| Editor::new(&parent, label, tokenize.into_js_value(), &input, on_change.into_js_value());
@@ -59,7 +60,7 @@ pub fn Code(props: &Props) -> Html {
     });
     let with = with_editor.clone();
     use_effect_with(props.text.clone(), move |text| {
-        text.iter().for_each(|text| with(&|editor| editor.set_text(text)));
+        text.iter().for_each(|text| with(&|editor| editor.set_text(text.js())));
     });
     let with = with_editor.clone();
     use_effect_with(props.failure.clone(), move |failure| {

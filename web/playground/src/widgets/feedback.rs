@@ -33,6 +33,8 @@ pub fn failure_with(failure: &Failure, place: Html, action: Option<Html>) -> Htm
             {action}
             if let Some(help) = failure.help.as_ref().filter(|help| !failure.message.contains(*help)) {
                 <p class="help">{help}</p>
+            } else if failure.is_transient() {
+                <p class="help">{"The download is being tried again. If the site has been updated meanwhile, reload the page."}</p>
             }
         </div>
     }

@@ -7,6 +7,7 @@ pub mod diff;
 pub mod drawing;
 pub mod feedback;
 pub mod kept;
+pub mod later;
 pub mod pipeline_field;
 pub mod recipe;
 pub mod tabs;
@@ -15,6 +16,7 @@ use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
 use crate::bridge::page;
+use crate::bridge::text::Text;
 use crate::shared::Shared;
 use crate::task::{Task, use_task};
 
@@ -57,9 +59,9 @@ pub fn use_chosen_in_view<T: PartialEq + 'static>(chosen: T) -> NodeRef {
 
 /// A callback that copies `text`, and how that went. Another text takes the confirmation away.
 #[hook]
-pub fn use_copy(text: Shared<String>) -> (Callback<MouseEvent>, Task<()>) {
+pub fn use_copy(text: Shared<Text>) -> (Callback<MouseEvent>, Task<()>) {
     // Each click is a new value.
-    let asked = use_state(|| None::<Shared<Shared<String>>>);
+    let asked = use_state(|| None::<Shared<Shared<Text>>>);
     let copied = use_task((*asked).clone().filter(|asked| **asked == text), |text, _| {
         text.map(|text| async move { Ok(page::copy(&text).await.map(drop)?) })
     });

@@ -5,6 +5,7 @@ use yew::prelude::*;
 use super::controls::{Icon, icon_button};
 use super::feedback::{prose, state_of};
 use super::use_copy;
+use crate::bridge::text::Text;
 use crate::shared::Shared;
 use crate::text::source::Source;
 
@@ -17,7 +18,7 @@ pub struct Props {
 
 #[component]
 pub fn Recipe(Props { source, file }: &Props) -> Html {
-    let command = Shared::<String>::from(use_memo(source.command(file.as_deref()), String::clone));
+    let command = Shared::<Text>::from(use_memo(source.command(file.as_deref()), |it| Text::from(it.clone())));
     let (copy, copied) = use_copy(command.clone());
     let (icon, label) = if copied.current().is_some() { (Icon::Tick, "Copied") } else { (Icon::Copy, "Copy this") };
     html! {

@@ -9,7 +9,8 @@ import { replaceByTraps } from "./traps.mjs";
 
 /** These clear away what only served the trapping functions. What `-Oz` inlines and merges compresses worse. */
 const PASSES = [
-  ["remove-unused-module-elements", "dae", "vacuum", "coalesce-locals", "reorder-locals", "optimize-instructions"],
+  ["remove-unused-module-elements", "dae", "rse", "precompute-propagate", "remove-unused-brs", "merge-blocks"],
+  ["remove-unused-names", "vacuum", "coalesce-locals", "reorder-locals", "optimize-instructions"],
   ["duplicate-function-elimination", "remove-unused-module-elements", "strip-target-features"],
 ].flat();
 

@@ -1,31 +1,39 @@
-//! What splitting needs to know of a linked module.
+//! What splitting needs to know of the module that is split.
 
+use std::collections::{BTreeMap, HashMap};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use wasm_encoder::RawSection;
 use wasmparser::{
-    ConstExpr, ElementItems, Export, ExternalKind, FuncType, FunctionBody, GlobalType, KnownCustom, MemoryType, Name,
-    Naming, Operator, OperatorsReader, Parser, Payload, Table, TypeRef,
+    ConstExpr, Data, DataKind, ElementItems, ElementKind, Export, ExternalKind, FuncType, FunctionBody, Global,
+    KnownCustom, MemoryType, Name, Operator, Parser, Payload, Table, TypeRef,
 };
 
 #[derive(Default)]
 pub struct Linked<'a> {
     /// Differs from build to build.
     pub hash: u64,
-    /// All but the names.
+    /// All but the custom ones.
     pub sections: Vec<RawSection<'a>>,
     pub types: Vec<FuncType>,
     /// The type of each function. The imported ones come first.
     pub functions: Vec<u32>,
     pub bodies: Vec<FunctionBody<'a>>,
+    /// The functions that each function calls, once for each call.
+    pub callees: Vec<Vec<u32>>,
     pub tables: Vec<Table<'a>>,
+    /// Which table has the functions whose addresses are taken.
+    pub function_table: u32,
+    /// The function in each slot of that.
+    pub slots: BTreeMap<u32, u32>,
     pub memories: Vec<MemoryType>,
-    pub globals: Vec<GlobalType>,
+    pub globals: Vec<Global<'a>>,
     pub exports: Vec<Export<'a>>,
-    /// The functions that have to be in the main module: those that are imported, exported, started or in a table.
-    pub roots: Vec<u32>,
-    names: Vec<Naming<'a>>,
+    pub start: Option<u32>,
+    /// Each segment's address and bytes.
+    pub data: Vec<(u32, &'a [u8])>,
+    pub names: HashMap<&'a str, u32>,
 }
 
 impl<'a> Linked<'a> {
@@ -35,19 +43,21 @@ impl<'a> Linked<'a> {
         let mut linked = Self { hash: hasher.finish(), ..Self::default() };
         for payload in Parser::new(0).parse_all(wasm) {
             let payload = payload?;
-            if let Payload::CustomSection(section) = &payload
-                && let KnownCustom::Name(names) = section.as_known()
-            {
-                for names in names {
-                    let Name::Function(names) = names? else { continue };
-                    linked.names = all(names)?;
-                }
-                continue;
+            if !matches!(payload, Payload::CustomSection(_)) {
+                linked.sections.extend(payload.as_section().map(|(id, range)| RawSection { id, data: &wasm[range] }));
             }
-            linked.sections.extend(payload.as_section().map(|(id, range)| RawSection { id, data: &wasm[range] }));
             linked.add(payload)?;
         }
         Ok(linked)
+    }
+
+    pub fn count_imports(wasm: &[u8]) -> Result<u32> {
+        for payload in Parser::new(0).parse_all(wasm) {
+            if let Payload::ImportSection(imports) = payload? {
+                return Ok(imports.into_imports().count() as u32);
+            }
+        }
+        Ok(0)
     }
 
     fn add(&mut self, payload: Payload<'a>) -> Result<()> {
@@ -57,42 +67,51 @@ impl<'a> Linked<'a> {
                 for import in imports.into_imports() {
                     let import = import?;
                     let TypeRef::Func(ty) = import.ty else { bail!("the import `{}` is no function", import.name) };
-                    self.roots.push(self.functions.len() as u32);
                     self.functions.push(ty);
+                    self.callees.push(Vec::new());
                 }
             }
             Payload::FunctionSection(types) => self.functions.extend(all(types)?),
             Payload::TableSection(tables) => self.tables = all(tables)?,
             Payload::MemorySection(memories) => self.memories = all(memories)?,
-            Payload::GlobalSection(globals) => {
-                for global in all(globals)? {
-                    self.globals.push(global.ty);
-                    self.add_roots(&global.init_expr)?;
-                }
-            }
-            Payload::ExportSection(exports) => {
-                self.exports = all(exports)?;
-                self.roots.extend(self.exports.iter().filter(|it| it.kind == ExternalKind::Func).map(|it| it.index));
-            }
-            Payload::StartSection { func, .. } => self.roots.push(func),
+            Payload::GlobalSection(globals) => self.globals = all(globals)?,
+            Payload::ExportSection(exports) => self.exports = all(exports)?,
+            Payload::StartSection { func, .. } => self.start = Some(func),
             Payload::ElementSection(elements) => {
                 for element in all(elements)? {
-                    match element.items {
-                        ElementItems::Functions(functions) => self.roots.extend(all(functions)?),
-                        ElementItems::Expressions(_, items) => {
-                            all(items)?.iter().try_for_each(|it| self.add_roots(it))?
-                        }
-                    }
+                    let (ElementKind::Active { table_index, offset_expr }, ElementItems::Functions(functions)) =
+                        (element.kind, element.items)
+                    else {
+                        bail!("an element segment is not an active one of functions");
+                    };
+                    let table = table_index.unwrap_or(0);
+                    ensure!(self.slots.is_empty() || table == self.function_table, "two tables have functions");
+                    self.function_table = table;
+                    self.slots.extend((number(&offset_expr)?..).zip(all(functions)?));
                 }
             }
-            Payload::CodeSectionEntry(body) => self.bodies.push(body),
+            Payload::CodeSectionEntry(body) => {
+                let callee = |operator| match operator {
+                    Operator::Call { function_index } | Operator::ReturnCall { function_index } => Some(function_index),
+                    _ => None,
+                };
+                self.callees.push(all(body.get_operators_reader()?)?.into_iter().filter_map(callee).collect());
+                self.bodies.push(body);
+            }
+            Payload::DataSection(segments) => {
+                for segment in all(segments)? {
+                    self.data.push((offset_of(&segment)?, segment.data));
+                }
+            }
+            Payload::CustomSection(section) => {
+                let KnownCustom::Name(names) = section.as_known() else { return Ok(()) };
+                for names in all(names)? {
+                    let Name::Function(names) = names else { continue };
+                    self.names = all(names)?.iter().map(|it| (it.name, it.index)).collect();
+                }
+            }
             _ => {}
         }
-        Ok(())
-    }
-
-    fn add_roots(&mut self, constant: &ConstExpr<'_>) -> Result<()> {
-        self.roots.extend(named_functions(constant.get_operators_reader())?);
         Ok(())
     }
 
@@ -100,39 +119,29 @@ impl<'a> Linked<'a> {
         (self.functions.len() - self.bodies.len()) as u32
     }
 
-    /// The functions that each function names.
-    pub fn callees(&self) -> Result<Vec<Vec<u32>>> {
-        let defined = self.bodies.iter().map(|body| named_functions(body.get_operators_reader()?));
-        (0..self.imported()).map(|_| Ok(Vec::new())).chain(defined).collect()
+    pub fn body(&self, function: u32) -> Option<&FunctionBody<'a>> {
+        self.bodies.get(function.checked_sub(self.imported())? as usize)
     }
 
-    /// There may be several, as LLVM copies a function to specialize it.
-    pub fn functions_named(&self, path: &str) -> Vec<u32> {
-        self.names.iter().filter(|it| without_hashes(it.name) == path).map(|it| it.index).collect()
+    /// The functions that are imported, exported or started.
+    pub fn roots(&self) -> impl Iterator<Item = u32> {
+        let exported = self.exports.iter().filter(|it| it.kind == ExternalKind::Func).map(|it| it.index);
+        (0..self.imported()).chain(exported).chain(self.start)
     }
 }
 
-fn all<T>(items: impl IntoIterator<Item = wasmparser::Result<T>>) -> Result<Vec<T>> {
+pub fn all<T>(items: impl IntoIterator<Item = wasmparser::Result<T>>) -> Result<Vec<T>> {
     Ok(items.into_iter().collect::<Result<_, _>>()?)
 }
 
-fn named_functions(code: OperatorsReader<'_>) -> Result<Vec<u32>> {
-    let mut functions = Vec::new();
-    for operator in code {
-        if let Operator::Call { function_index }
-        | Operator::ReturnCall { function_index }
-        | Operator::RefFunc { function_index } = operator?
-        {
-            functions.push(function_index);
-        }
-    }
-    Ok(functions)
+pub fn offset_of(segment: &Data<'_>) -> Result<u32> {
+    let DataKind::Active { offset_expr, .. } = &segment.kind else { bail!("a data segment is passive") };
+    number(offset_expr)
 }
 
-/// The path in a demangled name, which is `krate[HASH]::name` or `krate::name::hHASH`, and may have a `.suffix`.
-fn without_hashes(name: &str) -> String {
-    let is_hash =
-        |word: &str| word.strip_prefix('h').is_some_and(|it| it.len() == 16 && u64::from_str_radix(it, 16).is_ok());
-    let words = name.split('.').next().unwrap_or(name).split("::").filter(|word| !is_hash(word));
-    words.map(|word| word.split('[').next().unwrap_or(word)).collect::<Vec<_>>().join("::")
+fn number(constant: &ConstExpr<'_>) -> Result<u32> {
+    match constant.get_operators_reader().read()? {
+        Operator::I32Const { value } => Ok(value as u32),
+        other => bail!("a segment's offset is {other:?}"),
+    }
 }

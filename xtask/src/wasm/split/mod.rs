@@ -1,119 +1,84 @@
 //! Splits a linked module into a main module and parts, which are loaded when they are first needed.
 //!
-//! A part has the functions that only its entries reach. It imports the memory, the tables, the globals and the
-//! functions that it calls from the main module, which calls the entries through one more table. Instantiating the part
-//! fills its slots there. All data stays in the main module, and so does each function whose address is taken.
+//! A part has the functions, the read-only data and the slots of the table that only its entries reach. It imports the
+//! rest from the main module, which calls the entries through one more table. Instantiating the part fills its slots
+//! there. A call of an entry whose part is missing sets the exported global `lacks NAME`, and traps.
 
 mod linked;
+mod plan;
+mod relocations;
 mod write;
 
-use std::collections::BTreeSet;
+use std::fs;
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
+use super::{Profile, gzipped_size, limit_size};
 use linked::Linked;
+use relocations::Relocations;
+use write::Writer;
 
 pub struct Part {
-    /// The name of its file. `web/package/js/engine/load.ts` finds that, and `api.ts` says which calls need it.
-    pub file: &'static str,
-    /// The paths of the functions through which the rest calls it. Each has to be `#[inline(never)]`.
-    pub entries: &'static [&'static str],
-    /// The most bytes that the file of a release may have when gzipped.
-    pub size_limit: usize,
+    pub name: &'static str,
+    /// The crates, modules, types and functions that belong to it. The longest path of all parts decides. What rustc
+    /// has inlined stays with its caller, so the way in should be `#[inline(never)]`.
+    pub paths: &'static [&'static str],
+    /// The most bytes that the file of a release may have when gzipped. A part that has no limit is left out.
+    pub size_limit: Option<usize>,
 }
 
 pub struct Split {
-    pub main: Vec<u8>,
-    pub parts: Vec<Vec<u8>>,
+    main: Vec<u8>,
+    /// Each one's name, bytes and limit.
+    parts: Vec<(&'static str, Vec<u8>, usize)>,
 }
 
-/// Which module has a function's body.
-#[derive(Clone, Copy, PartialEq)]
-enum Home {
-    Main,
-    Part(usize),
-}
-
-/// An entry of a part. Its position in [`Plan::entries`] is its slot in the table.
-struct Entry {
-    function: u32,
-    part: usize,
-}
-
-struct Plan {
-    entries: Vec<Entry>,
-    homes: Vec<Home>,
-}
-
-/// Splits a module that has the names of its functions. The results have none.
-pub fn split(wasm: &[u8], parts: &[Part]) -> Result<Split> {
-    let linked = Linked::read(wasm)?;
-    let callees = linked.callees()?;
-    let plan = plan(&linked, &callees, parts)?;
-    let imports: Vec<_> = (0..parts.len()).map(|part| plan.imports(part, &callees)).collect();
-    let write_part = |(index, part): (usize, &Part)| {
-        let moved = plan.functions(index).count();
-        let entries = plan.entries.iter().filter(|entry| entry.part == index).count();
-        ensure!(moved > entries, "nothing but its entries would move to {}", part.file);
-        let wasm = write::part(&linked, &plan, index, &imports[index])?;
-        wasmparser::validate(&wasm).with_context(|| format!("{} cannot stand apart", part.file))?;
-        Ok(wasm)
-    };
-    let parts = parts.iter().enumerate().map(write_part).collect::<Result<_>>()?;
-    Ok(Split { main: write::main(&linked, &plan, imports.into_iter().flatten().collect())?, parts })
-}
-
-/// The module in one piece, without the names of its functions.
-pub fn whole(wasm: &[u8]) -> Result<Vec<u8>> {
-    let mut module = wasm_encoder::Module::new();
-    for section in Linked::read(wasm)?.sections {
-        module.section(&section);
-    }
-    Ok(module.finish())
-}
-
-fn plan(linked: &Linked<'_>, callees: &[Vec<u32>], parts: &[Part]) -> Result<Plan> {
-    let mut entries = Vec::new();
-    for (part, Part { file, entries: paths, .. }) in parts.iter().enumerate() {
-        for path in *paths {
-            let found = linked.functions_named(path);
-            ensure!(!found.is_empty(), "{file} has the entry `{path}`, which is unused or was inlined");
-            entries.extend(found.into_iter().map(|function| Entry { function, part }));
-        }
-    }
-
-    // Whoever calls an entry reaches only the table.
-    let reach = |mut work: Vec<u32>| {
-        let mut is_reached = vec![false; callees.len()];
-        entries.iter().for_each(|entry| is_reached[entry.function as usize] = true);
-        while let Some(function) = work.pop() {
-            if !std::mem::replace(&mut is_reached[function as usize], true) {
-                work.extend(&callees[function as usize]);
+impl Split {
+    /// Writes `STEM-core.wasm`, and `STEM-NAME.wasm` for each part. A release that is too large is an error.
+    pub fn write(self, stem: &Path, core_limit: usize, profile: Profile) -> Result<()> {
+        fs::create_dir_all(stem.with_file_name(""))?;
+        let mut outcome = Ok(());
+        for (name, bytes, limit) in [("core", self.main, core_limit)].into_iter().chain(self.parts) {
+            let name = format!("{}-{name}.wasm", stem.file_name().unwrap_or_default().display());
+            fs::write(stem.with_file_name(&name), bytes)?;
+            if profile == Profile::Release {
+                outcome = limit_size(&name, gzipped_size(&stem.with_file_name(&name))?, limit).and(outcome);
             }
         }
-        is_reached
-    };
-    let mut homes: Vec<_> = reach(linked.roots.clone()).into_iter().map(|it| it.then_some(Home::Main)).collect();
-    for part in 0..parts.len() {
-        let own = entries.iter().filter(|entry| entry.part == part);
-        let reached = reach(own.flat_map(|entry| &callees[entry.function as usize]).copied().collect());
-        for (home, _) in homes.iter_mut().zip(reached).filter(|it| it.1) {
-            // What two parts need stays, so that neither needs the other.
-            *home = Some(if home.is_some() { Home::Main } else { Home::Part(part) });
-        }
+        outcome
     }
-    entries.iter().for_each(|entry| homes[entry.function as usize] = Some(Home::Part(entry.part)));
-    Ok(Plan { entries, homes: homes.into_iter().map(|home| home.unwrap_or(Home::Main)).collect() })
 }
 
-impl Plan {
-    fn functions(&self, part: usize) -> impl Iterator<Item = u32> {
-        (0..).zip(&self.homes).filter(move |it| *it.1 == Home::Part(part)).map(|it| it.0)
+/// Splits a module that has the names of its functions. `original` is the linker's file, from which it was made.
+/// A `.tsv` file beside that tells where each function went.
+pub fn split(wasm: &[u8], original: &Path, parts: &[Part]) -> Result<Split> {
+    let (linked, relocations) = (Linked::read(wasm)?, Relocations::read(&fs::read(original)?)?);
+    let plan = plan::plan(&linked, &relocations, parts)?;
+    report(&linked, &plan, parts, &original.with_extension("tsv"))?;
+    let writer = Writer::new(&linked, &relocations, parts, &plan);
+    let valid = |name: &str, wasm: Vec<u8>| {
+        wasmparser::validate(&wasm).map(|_| wasm).with_context(|| format!("the part `{name}` cannot stand apart"))
+    };
+    let mut split = Split { main: valid("main", writer.main()?)?, parts: Vec::new() };
+    for (index, Part { name, size_limit, .. }) in parts.iter().enumerate() {
+        ensure!(!plan.parts[index].functions.is_empty(), "nothing leads to the part `{name}`");
+        if let Some(limit) = *size_limit {
+            split.parts.push((name, valid(name, writer.part(index)?)?, limit));
+        }
     }
+    Ok(split)
+}
 
-    /// The functions that a part calls and does not have, in order.
-    fn imports(&self, part: usize, callees: &[Vec<u32>]) -> BTreeSet<u32> {
-        let called = self.functions(part).flat_map(|function| &callees[function as usize]).copied();
-        called.filter(|&callee| self.homes[callee as usize] != Home::Part(part)).collect()
+/// Writes a line for each function of each module: the module, the size, whether it is an entry, and the name.
+fn report(linked: &Linked<'_>, plan: &plan::Plan, parts: &[Part], file: &Path) -> Result<()> {
+    let mut lines = Vec::new();
+    for (module, contents) in parts.iter().map(|part| part.name).zip(&plan.parts).chain([("main", &plan.main)]) {
+        for (name, function) in linked.names.iter().filter(|it| contents.functions.contains(it.1)) {
+            let size = linked.body(*function).map_or(0, |body| body.as_bytes().len());
+            lines.push(format!("{module}\t{size}\t{}\t{name}\n", plan.entries.contains_key(function)));
+        }
     }
+    lines.sort();
+    Ok(fs::write(file, lines.concat())?)
 }

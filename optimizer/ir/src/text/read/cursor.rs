@@ -362,6 +362,11 @@ impl<'a> Cursor<'a> {
     /// The error for finding something other than `what`.
     #[cold]
     pub fn expected<T>(&self, what: &str) -> Parsed<T> {
+        self.mismatch(what).map(|never| match never {})
+    }
+
+    #[inline(never)]
+    fn mismatch(&self, what: &str) -> Parsed<std::convert::Infallible> {
         const LONGEST_QUOTE: usize = 40;
         let len = match self.rest() {
             [] => return error_at(self.source.trim_ascii_end().len(), format!("expected {what}, but the text ends")),

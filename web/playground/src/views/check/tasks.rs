@@ -1,5 +1,5 @@
 //! Runs the checks. Testing comes first, and is all that happens until the Check view has been opened: only a proof
-//! downloads the prover.
+//! needs the prover.
 
 use llathe_driver::Counterexample;
 use yew::prelude::*;
@@ -8,6 +8,7 @@ use super::changes::Filter;
 use super::verdicts::Findings;
 use crate::bridge::Failure;
 use crate::bridge::compiler::{self, Trace};
+use crate::bridge::text::Text;
 use crate::shared::Shared;
 use crate::state::{Store, Tab};
 use crate::task::{Control, Task, use_task};
@@ -19,14 +20,14 @@ const LARGE_MODULE: usize = 3000;
 #[derive(Clone, PartialEq)]
 enum Subject {
     /// `@tgt` against `@src`, in this input.
-    Pair(Shared<String>),
+    Pair(Shared<Text>),
     Steps(Shared<Trace>),
 }
 
 impl Subject {
     async fn check(self, proves: bool, control: Control) -> Result<Findings, Failure> {
         let checked = match self {
-            Self::Pair(input) => compiler::check_pair(&input, proves, &control).await,
+            Self::Pair(input) => compiler::check_pair(input.js(), proves, &control).await,
             Self::Steps(trace) => {
                 if !proves {
                     // The views come first, and more typing may follow.

@@ -5,6 +5,7 @@ use yew::prelude::*;
 
 use crate::bridge::Failure;
 use crate::bridge::run::{self, Printed, Program, Ran};
+use crate::bridge::text;
 use crate::shared::Shared;
 use crate::state::Store;
 use crate::task::{Control, Task, use_task};
@@ -42,7 +43,7 @@ async fn run_side(
     let input = match source {
         Source::Input | Source::Called => trace.job.input.clone(),
         Source::Result => trace.ir.clone(),
-        Source::Step(step) => trace.module(*step, &control).await?.into(),
+        Source::Step(step) => text::share(trace.module(*step, &control).await?),
     };
     let pipeline = match source {
         Source::Called => trace.job.options.clone(),

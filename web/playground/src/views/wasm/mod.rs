@@ -8,6 +8,7 @@ use llathe_driver::inspect::{WasmContents, WasmFunction};
 use yew::prelude::*;
 
 use super::TraceProps;
+use crate::bridge::text::{self, Text};
 use crate::bridge::{compiler, helpers, page};
 use crate::format;
 use crate::shared::Shared;
@@ -28,7 +29,7 @@ struct Listing {
     wasm: Shared<Uint8Array>,
     /// The largest functions first.
     contents: WasmContents,
-    text: Shared<String>,
+    text: Shared<Text>,
 }
 
 /// The choice of Binaryen's level, which holds for running too.
@@ -63,7 +64,7 @@ pub fn Wasm(TraceProps { trace }: &TraceProps) -> Html {
     let listing = use_task(wasm.cloned(), |wasm, control| {
         wasm.map(|wasm| async move {
             let contents = compiler::inspect(&wasm, &control).await?;
-            Ok(Listing { text: helpers::wasm_text(&wasm, &control).await?.into(), contents, wasm })
+            Ok(Listing { text: text::share(helpers::wasm_text(&wasm, &control).await?), contents, wasm })
         })
     });
 

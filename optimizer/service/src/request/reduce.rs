@@ -2,15 +2,25 @@
 
 use std::time::Duration;
 
-use llathe_driver::{Options, Reduced, Source};
+use llathe_driver::{CheckOptions, Options, ReduceOptions, Reduced};
+use serde::Deserialize;
 
-use crate::channel::{Channel, PROGRESS_INTERVAL};
-use crate::{Reply, Service, to_json};
+use super::{Call, Given};
+use crate::channel::PROGRESS_INTERVAL;
+use crate::{Reply, from_json, to_json};
+
+#[derive(Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+enum ReduceRequest {
+    Reduce { options: Given<CheckOptions>, reduce: ReduceOptions },
+}
 
 /// Each gain is told at once, so that a caller who stops the work has the best result. Between gains the text is left
 /// out, as the caller has it.
 #[inline(never)]
-pub(crate) fn serve(service: Service<'_>, options: Options, sources: Vec<Source<'_>>, channel: &dyn Channel) -> Reply {
+pub(super) fn serve(call @ Call { service, channel, .. }: &Call<'_>) -> Reply {
+    let ReduceRequest::Reduce { options: Given { pipeline, more: check }, reduce } = from_json(call.request)?;
     let (clock, mut due, mut told) = (service.host.clock(), Duration::ZERO, None);
     let mut watch = |state: &Reduced| {
         let time = clock.as_ref().map_or(Duration::ZERO, |clock| clock.now());
@@ -21,5 +31,5 @@ pub(crate) fn serve(service: Service<'_>, options: Options, sources: Vec<Source<
         }
         Ok(())
     };
-    Ok(to_json(&service.session(options).reduce(sources, &mut watch)?))
+    Ok(to_json(&service.session(Options { check, reduce, ..pipeline.into() }).reduce(call.sources()?, &mut watch)?))
 }

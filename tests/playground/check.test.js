@@ -55,6 +55,12 @@ visit("a counterexample has NaNs in their own form, and the text that the C libr
   await shows(findings, /object1\+\d+ holds c"[a-c]{2}\\00"/);
 });
 
+visit("an unnamed function has its number in the input", async (it) => {
+  await it.enter(`@0 = global i8 0\ndefine internal void @1() {\n  ret void\n}\n${TWICE.replace("twice", "2")}`, "globaldce,sroa");
+  await it.tab("Check");
+  await shows(rows(it).last(), /^1\s+sroa\s+@2\s+✓ proved$/);
+});
+
 visit("a link opens on the proof of a pasted pair", async (it, { open }) => {
   await it.enter(MASK);
   await it.tab("Check");

@@ -66,7 +66,7 @@ pub struct Change {
     pub pass: Option<String>,
     /// That pass's position in the pipeline, from 0.
     pub step: Option<usize>,
-    /// The function's name. It is empty if a pass on the whole module was skipped.
+    /// The function's name, or an unnamed one's number in the input. It is empty if a pass on the whole module was skipped.
     pub function: String,
     /// Whether either version has a loop.
     pub loops: bool,

@@ -81,7 +81,11 @@ impl Listener for Checker {
         if let Some(number) = event.function.and_then(|f| self.numbers.as_ref()?.get(&f.id)) {
             let change = self.report.changes.last_mut().map(|it| &mut it.function);
             let example = self.report.counterexamples.last_mut().map(|it| &mut it.function);
-            change.into_iter().chain(example).filter(|name| name.is_empty()).for_each(|name| *name = number.to_string());
+            change
+                .into_iter()
+                .chain(example)
+                .filter(|name| name.is_empty())
+                .for_each(|name| *name = number.to_string());
         }
         match self.report.counterexamples.first() {
             Some(example) if !self.options.keep_going => {

@@ -134,9 +134,10 @@ impl Form<'_> {
             ..Default::default()
         };
         let sides = workbench.replay.as_deref().map(replayed_sides).unwrap_or_else(|| {
-            // The result may also have lost what a definition names.
-            let is_whole = *is_exported && !options.define.iter().chain(&options.args).any(|it| it.contains('@'));
-            let is_kept = is_whole && signature::exported(&trace.ir).iter().any(|it| it.name == *name);
+            // The result may also have lost a global that a definition or a pointer names.
+            let names_global = |text: &String| text.contains('@') && (text.starts_with('@') || text.contains("ptr"));
+            let is_kept = !options.define.iter().chain(&options.args).any(names_global)
+                && signature::exported(&trace.ir).iter().any(|it| it.name == *name && *is_exported);
             [("Input", Source::Input), ("Optimized", if is_kept { Source::Result } else { Source::Called })].map(
                 |(title, source)| Side { title: title.into(), source, invoke: (!self.is_main()).then(|| name.clone()) },
             )

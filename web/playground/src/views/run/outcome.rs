@@ -63,7 +63,11 @@ fn comparison(request: &Request, [first, second]: [&Ran; 2]) -> Option<Html> {
         true => ("same", "Both do the same.".into()),
         false => ("different", format!("They differ in {}.", differing.join(" and in "))),
     };
-    let is_timed = differing.is_empty() && before.ending.failure.is_none() && before.time.min(after.time) >= SHORT_TIME;
+    // The interpreter's time says little of the code.
+    let is_timed = !request.options.interpret
+        && differing.is_empty()
+        && before.ending.failure.is_none()
+        && before.time.min(after.time) >= SHORT_TIME;
     let speed =
         is_timed.then(|| format!(" {} runs {:.1} times as fast.", request.sides[1].title, before.time / after.time));
     Some(html! { <p class="comparison"><span {class}>{text}</span>{speed}</p> })

@@ -12,6 +12,7 @@ use crate::state::Store;
 use crate::task::Control;
 use crate::text::{names, signature};
 use crate::widgets::controls::link;
+use crate::widgets::feedback::prose;
 
 /// What follows the name of a variable in the code generator's refusal to finish a module without it.
 const UNDEFINED: &str = " is used but not defined";
@@ -63,7 +64,7 @@ impl Build {
             let name = failure.function.as_deref().unwrap_or_default();
             let why = failure.message.strip_prefix(&format!("in function @{name}: ")).unwrap_or(&failure.message);
             let place = failure.line.map(|line| link(&format!("Line {line}"), store.reveal(line, 1)));
-            html! { <p class="help"><code>{format::shorten(&names::readable(name), 80)}</code>{" is left out: "}{why}{". "}{place}</p> }
+            html! { <p class="help"><code>{format::shorten(&names::readable(name), 80)}</code>{" is left out: "}{prose(why)}{". "}{place}</p> }
         };
         Some(html! {
             <div class="banner" role="note" aria-label="Kind of module">

@@ -61,6 +61,7 @@ function system(python: PythonSystem) {
 function programs(engine: Engine, python: PythonSystem) {
   const streams: Console = {
     print: (descriptor, bytes) => python.write_stream(descriptor, bytes) === undefined,
+    keep: () => false,
     input() {
       const input = python.read_input();
       return typeof input === "string" ? new Uint8Array() : input;

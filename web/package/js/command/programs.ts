@@ -14,6 +14,7 @@ export function programs(engine: Engine) {
   let folders: string[] = [];
   const streams: Console = {
     print: (descriptor, bytes) => attempt(() => (system.writeStream(descriptor, bytes), true)) ?? false,
+    keep: () => false,
     input: () => attempt(readChunk) ?? new Uint8Array(),
   };
 

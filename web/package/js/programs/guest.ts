@@ -7,8 +7,8 @@ import { LlatheError } from "../errors.js";
 export interface Console {
   /** Says whether the stream took the bytes. */
   print(descriptor: number, bytes: Uint8Array): boolean;
-  /** Takes a piece of an invoked function's result, or the contents of the memory of this name. Without it they are printed. */
-  keep?(text: string, name?: string): void;
+  /** Takes a piece of an invoked function's result, or the contents of the memory of this name. What it does not keep is printed. */
+  keep(text: string, name?: string): boolean;
   /** The next piece of standard input, which is empty at its end. */
   input(): Uint8Array;
   /** What `Files` in `src/library.rs` asks for, if the program has any. */
@@ -164,8 +164,7 @@ export class Guest implements Console {
   }
 
   keep(text: string, name?: string): boolean {
-    this.#console.keep?.(text, name);
-    return this.#console.keep !== undefined;
+    return this.#console.keep(text, name);
   }
 
   input(): Uint8Array {

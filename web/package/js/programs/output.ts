@@ -105,10 +105,14 @@ export class Capture implements Console {
     return true;
   }
 
-  keep(text: string, name?: string): void {
-    if (name !== undefined) return void this.#memory.push({ name, contents: text });
-    this.#result += text;
-    this.#streams.stdout.add(text);
+  keep(text: string, name?: string): boolean {
+    if (name === undefined) {
+      this.#result += text;
+      this.#streams.stdout.add(text);
+    } else {
+      this.#memory.push({ name, contents: text });
+    }
+    return true;
   }
 
   input(): Uint8Array {

@@ -52,6 +52,13 @@ test("a function without debug locations has no place", async () => {
   assert.equal((await compile(SQUARE)).sourceMap, undefined);
 });
 
+test("a map has the calls that code was inlined through, if there are any", async () => {
+  const inlining = async (passes) => JSON.parse((await compile(places, { passes, sourceMap: "map" })).sourceMap).x_llathe_inlining;
+  // Source 0, line 12 counted from 1, and no further call.
+  assert.equal((await inlining("default<O2>")).calls, "AWA");
+  assert.equal(await inlining(""), undefined);
+});
+
 test("the command writes the same map beside the module", async () => {
   assert.equal(native(["compile", "-", "--source-map", "-o", "places.wasm"], { input: places }).status, 0);
   const { wasm, sourceMap } = await compile(places, { sourceMap: "places.wasm.map" });

@@ -63,48 +63,114 @@ impl SourceLocation {
     }
 }
 
+/// The map's `sources`, numbered by first use.
+#[derive(Default)]
+struct Sources {
+    files: Vec<SourceFile>,
+    by_node: FxHashMap<Md, i64>,
+    by_path: FxHashMap<String, i64>,
+}
+
+impl Sources {
+    fn number(&mut self, cx: &Context, file: Md) -> i64 {
+        *self.by_node.entry(file).or_insert_with(|| {
+            let file = SourceFile::new(cx, file);
+            *self.by_path.entry(file.path.clone()).or_insert_with(|| {
+                self.files.push(file);
+                self.files.len() as i64 - 1
+            })
+        })
+    }
+}
+
+/// A list in the encoding of `mappings`, where each field is relative to the one before it in its column.
+#[derive(Default)]
+struct Segments {
+    text: String,
+    previous: [i64; 4],
+}
+
+impl Segments {
+    fn push(&mut self, fields: &[i64]) {
+        self.text.extend((!self.text.is_empty()).then_some(','));
+        for (&field, previous) in fields.iter().zip(&mut self.previous) {
+            write_quantity(&mut self.text, field - std::mem::replace(previous, field));
+        }
+    }
+}
+
+/// An offset in the module, and the `DILocation` of the code from there on.
+type Run = (usize, Option<Md>);
+
 /// Appends the section with the URL, and the one that carries the map.
 pub(super) fn append(cx: &Context, lowered: &Lowered, url: &str, bodies: &[u32], marks: &[Marks], out: &mut Vec<u8>) {
     // A function starts with no location, so that it does not go on with that of the one before it.
-    let mut segments: Vec<(usize, Option<SourceLocation>)> =
-        bodies.iter().map(|&start| (start as usize, None)).collect();
+    let mut runs: Vec<Run> = bodies.iter().map(|&start| (start as usize, None)).collect();
     for marks in marks {
         let locations = lowered.symbol(marks.id).debug().into_iter().flat_map(|info| &info.locations);
         for (run, location) in marks.runs.windows(2).zip(locations).filter(|(run, _)| run[0] < run[1]) {
-            segments.push(((marks.start + run[0]) as usize, location.and_then(|it| SourceLocation::new(cx, it))));
+            runs.push(((marks.start + run[0]) as usize, *location));
         }
     }
-    segments.sort_on(|&(offset, _)| offset);
+    runs.sort_on(|&(offset, _)| offset);
+    let runs: Vec<Run> = runs.chunk_by(|a, b| a.0 == b.0).map(|rivals| rivals[rivals.len() - 1]).collect();
     let mut contents = Vec::new();
     url.encode(&mut contents);
     custom_section("sourceMappingURL", &contents).append_to(out);
-    custom_section(&format!("{CARRIER}\0"), json(cx, &segments).as_bytes()).append_to(out);
+    custom_section(&format!("{CARRIER}\0"), json(cx, &runs).as_bytes()).append_to(out);
 }
 
-fn json(cx: &Context, segments: &[(usize, Option<SourceLocation>)]) -> String {
-    let (mut files, mut by_node, mut by_path) = (Vec::new(), FxHashMap::default(), FxHashMap::default());
-    let (mut mappings, mut previous, mut current) = (String::new(), [0; 4], None);
-    for (index, &(offset, location)) in segments.iter().enumerate() {
-        let is_overruled = segments.get(index + 1).is_some_and(|next| next.0 == offset);
-        if is_overruled || std::mem::replace(&mut current, location) == location {
-            continue;
-        }
-        let mut fields = vec![offset as i64];
-        if let Some(SourceLocation { file, line, column }) = location {
-            let number = *by_node.entry(file).or_insert_with(|| {
-                let file = SourceFile::new(cx, file);
-                *by_path.entry(file.path.clone()).or_insert_with(|| {
-                    files.push(file);
-                    files.len() as i64 - 1
-                })
-            });
-            fields.extend([number, i64::from(line) - 1, column.saturating_sub(1).into()]);
-        }
-        mappings.extend((!mappings.is_empty()).then_some(','));
-        for (field, previous) in fields.into_iter().zip(&mut previous) {
-            write_quantity(&mut mappings, field - std::mem::replace(previous, field));
+fn mappings(cx: &Context, runs: &[Run], sources: &mut Sources) -> String {
+    let (mut mappings, mut current) = (Segments::default(), None);
+    for &(offset, location) in runs {
+        match location.and_then(|it| SourceLocation::new(cx, it)) {
+            location if std::mem::replace(&mut current, location) == location => {}
+            Some(SourceLocation { file, line, column }) => {
+                let column = column.saturating_sub(1).into();
+                mappings.push(&[offset as i64, sources.number(cx, file), i64::from(line) - 1, column]);
+            }
+            None => mappings.push(&[offset as i64]),
         }
     }
+    mappings.text
+}
+
+/// The field that tells through which calls code was inlined, or nothing if none was. `docs/wasm-features.md` has its format.
+fn inlining(cx: &Context, runs: &[Run], sources: &mut Sources) -> String {
+    let caller = |location: Md| cx.md_location(location)?.inlined_at;
+    let (mut calls, mut code, mut numbers) = (Segments::default(), Segments::default(), FxHashMap::default());
+    let (mut count, mut current) = (0, 0);
+    for &(offset, location) in runs {
+        // From the innermost call up to the first that has a number. Marking each ends a cycle too.
+        let (mut new, mut next) = (Vec::new(), location.and_then(caller));
+        while let Some(call) = next.filter(|call| !numbers.contains_key(call)) {
+            numbers.insert(call, 0);
+            new.push(call);
+            next = caller(call);
+        }
+        let mut number = next.map_or(0, |call| numbers[&call]);
+        for call in new.into_iter().rev() {
+            if let Some(SourceLocation { file, line, .. }) = SourceLocation::new(cx, call) {
+                calls.push(&[sources.number(cx, file), i64::from(line) - 1, number]);
+                count += 1;
+                number = count;
+            }
+            numbers.insert(call, number);
+        }
+        if std::mem::replace(&mut current, number) != number {
+            code.push(&[offset as i64, number]);
+        }
+    }
+    match count {
+        0 => String::new(),
+        _ => format!(r#","x_llathe_inlining":{{"calls":"{}","code":"{}"}}"#, calls.text, code.text),
+    }
+}
+
+fn json(cx: &Context, runs: &[Run]) -> String {
+    let mut sources = Sources::default();
+    let (mappings, inlining) = (mappings(cx, runs, &mut sources), inlining(cx, runs, &mut sources));
+    let files = sources.files;
     let list = |item: fn(&SourceFile) -> Option<&String>| {
         files
             .iter()
@@ -113,7 +179,9 @@ fn json(cx: &Context, segments: &[(usize, Option<SourceLocation>)]) -> String {
             .join(",")
     };
     let (paths, texts) = (list(|file| Some(&file.path)), list(|file| file.text.as_ref()));
-    format!(r#"{{"version":3,"sources":[{paths}],"sourcesContent":[{texts}],"names":[],"mappings":"{mappings}"}}"#)
+    format!(
+        r#"{{"version":3,"sources":[{paths}],"sourcesContent":[{texts}],"names":[],"mappings":"{mappings}"{inlining}}}"#
+    )
 }
 
 /// The sign, then five bits to a digit of base 64 from the lowest up; the sixth bit says that more follow.

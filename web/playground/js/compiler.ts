@@ -38,8 +38,13 @@ export async function disassemble(bitcode: Uint8Array): Promise<string> {
   return (await builder.optimize(bitcode, { passes: "verify" })).ir;
 }
 
-export function compile(input: string, options: OptimizeOptions, control: Control) {
-  return builder.compile(input, { ...options, ...control });
+/** For each module that `compile` has given, how to make it again with a source map. */
+export const sourceMaps = new WeakMap<Uint8Array, (control: Control) => ReturnType<typeof builder.compile>>();
+
+export async function compile(input: string, options: OptimizeOptions, control: Control) {
+  const compiled = await builder.compile(input, { ...options, ...control });
+  sourceMaps.set(compiled.wasm, (control) => builder.compile(input, { ...options, sourceMap: "map", ...control }));
+  return compiled;
 }
 
 export function wasmOpt(wasm: Uint8Array, level: string, control: Control) {

@@ -25,12 +25,13 @@ function searched(remarks: Remark[]): string[] {
   return texts;
 }
 
-/** How many remarks match, and the first of them as they are shown. */
-export function selectRemarks({ remarks }: Trace, kind: string, query: string, limit: number) {
+/** How many remarks match, and the first of them as they are shown. As many more may be of `place`, a file and a line. */
+export function selectRemarks({ remarks }: Trace, kind: string, query: string, limit: number, place: string) {
   // "Line 12" is one word, or it would find any 12.
   const words = query.toLowerCase().replace(/\bline\s+(\d+)/g, "line:$1:").split(/\s+/).filter(Boolean);
   const texts = words.length > 0 ? searched(remarks) : [];
   const chosen = remarks.filter((remark, index) => (!kind || remark.kind === kind) && words.every((word) => texts[index]?.includes(word)));
   chosen.sort((a, b) => (a.line ?? Number.MAX_VALUE) - (b.line ?? Number.MAX_VALUE));
-  return [chosen.length, chosen.slice(0, limit).map((remark) => ({ ...remark, message: shownMessage(remark) }))];
+  const further = place ? chosen.slice(limit).filter(({ location: at }) => `${at?.file}:${at?.line}` === place) : [];
+  return [chosen.length, [...chosen.slice(0, limit), ...further.slice(0, limit)].map((remark) => ({ ...remark, message: shownMessage(remark) }))];
 }

@@ -29,6 +29,7 @@ fn generate_in(place: &str, llvm: &Llvm) -> Result<()> {
         let mut compiler = match name.rsplit('.').next() {
             Some("c" | "cpp") if place == TEST_FOLDER => clang_for_tests(llvm, name),
             Some("c") => clang(llvm, name),
+            Some("rs") if place == TEST_FOLDER => rustc_for_tests()?,
             Some("rs") => rustc()?,
             Some("py") => numba(),
             Some("ll" | "json") => continue,
@@ -68,6 +69,13 @@ fn rustc() -> Result<Command> {
     rustc.args(["--edition=2024", "--crate-type=cdylib", "--target", tools::WASM_TARGET, "--emit=llvm-ir=-"]);
     // At a higher level rustc would inline on its own, and at 0 it would mark calls as not to be inlined.
     rustc.args(["-Copt-level=1", "-Cno-prepopulate-passes", "-Cpanic=abort", "-Ccodegen-units=1"]);
+    Ok(rustc)
+}
+
+fn rustc_for_tests() -> Result<Command> {
+    let mut rustc = rustc()?;
+    // Embedding the source is an unstable option.
+    rustc.env("RUSTC_BOOTSTRAP", "1").args(["-g", "-Cdwarf-version=5", "-Zembed-source", "-Zremap-cwd-prefix=."]);
     Ok(rustc)
 }
 

@@ -121,5 +121,5 @@ pub const APPLICATION: &[Part] = &[
             "llathe_playground::text::names::demangled",
         ],
     ),
-    part("text", 120_000, &["printWasm"]),
+    part("text", 120_000, &["printWasm", "lineOffsets"]),
 ];

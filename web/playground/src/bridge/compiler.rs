@@ -51,7 +51,7 @@ mod js {
     #[wasm_bindgen(module = "playground/bridge/remarks")]
     extern "C" {
         #[wasm_bindgen(js_name = selectRemarks)]
-        pub fn select_remarks(trace: &Trace, kind: &str, query: &str, limit: usize) -> JsValue;
+        pub fn select_remarks(trace: &Trace, kind: &str, query: &str, limit: usize, place: &str) -> JsValue;
     }
 
     #[wasm_bindgen]
@@ -184,9 +184,9 @@ impl Trace {
         )
     }
 
-    /// How many remarks match, and the first of them.
-    pub fn remarks(&self, kind: &str, query: &str, limit: usize) -> (usize, Vec<Remark>) {
-        from_js(js::select_remarks(&self.handle, kind, query, limit)).unwrap_or_default()
+    /// How many remarks match, and the first of them with those of `place`, a file and a line.
+    pub fn remarks(&self, kind: &str, query: &str, limit: usize, place: &str) -> (usize, Vec<Remark>) {
+        from_js(js::select_remarks(&self.handle, kind, query, limit, place)).unwrap_or_default()
     }
 
     pub fn step(&self, step: i32) -> Option<&TraceStep> {

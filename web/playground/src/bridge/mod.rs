@@ -4,6 +4,7 @@ pub mod compiler;
 pub mod documents;
 pub mod editor;
 pub mod helpers;
+pub mod lines;
 pub mod loading;
 pub mod page;
 pub mod reduce;

@@ -20,6 +20,7 @@ pub use pipeline_bar::PipelineBar;
 use yew::prelude::*;
 
 use crate::bridge::compiler::Trace;
+use crate::bridge::lines::{Area, use_lines};
 use crate::bridge::text::Text;
 use crate::bridge::{Failure, page};
 use crate::session;
@@ -50,6 +51,8 @@ pub fn Panels(Props { passes, trace, failure }: &Props) -> Html {
     let panel = tabs[chosen].0;
     let other = use_later((panel != Panel::Input).then_some(|| other_panel(panel, passes.clone(), program.into())));
     let on_change = store.on(session::set_input);
+    let dock = use_node_ref();
+    use_lines(&dock, Some(Area("dock", vec![store.settings().example.as_deref().into()])));
     html! {
         <section class="pane left" aria-label="What is compiled">
             <div class="pane-head">
@@ -59,10 +62,11 @@ pub fn Panels(Props { passes, trace, failure }: &Props) -> Html {
                 // The editor stays while it is hidden, and with it its history.
                 <div class="fill" hidden={panel != Panel::Input}>
                     <Code label="Input IR" language={Language::Ir} document={store.document.clone()} {on_change} remarks={trace.clone()}
-                        failure={failure.clone().filter(|it| it.kind == "input")} reveal={store.reveal.clone()} />
+                        failure={failure.clone().filter(|it| it.kind == "input")} reveal={store.reveal.clone()} lines={Area::of("input")} />
+                    <div ref={dock} />
                     if let Some(example) = example { <p class="caption">{&example.note}</p> }
                 </div>
-                {other}
+                {other.unwrap_or_default()}
             </div>
         </section>
     }
@@ -79,6 +83,8 @@ fn other_panel(panel: Panel, passes: Option<Shared<Vec<PassInfo>>>, program: Sha
         Panel::Input => html! {},
         Panel::Pipeline => html! { <pipeline_editor::PipelineEditor {passes} /> },
         Panel::Options => html! { <options::Options /> },
-        Panel::Source => html! { <Code label="Source" language={Language::Program} text={program} /> },
+        Panel::Source => {
+            html! { <Code label="Source" language={Language::Program} text={program} lines={Area::of("program")} /> }
+        }
     }
 }

@@ -60,7 +60,8 @@ pub fn Changes(Props { moment }: &Props) -> Html {
             Some(step) => ["Before".into(), format!("After {}", step.pass)],
             None => ["Input".into(), "Input".into()],
         };
-        html! { <Diff comparison={comparison.clone()} unified={store.settings().unified} {titles} {details} wanted={*wanted} /> }
+        let source = shown.function.map_or_else(Vec::new, |_| vec![shown.trace.js().clone(), shown.step.into()]);
+        html! { <Diff comparison={comparison.clone()} unified={store.settings().unified} {titles} {details} wanted={*wanted} {source} /> }
     });
     html! {
         <>

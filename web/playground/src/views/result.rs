@@ -3,6 +3,7 @@
 use yew::prelude::*;
 
 use super::TraceProps;
+use crate::bridge::lines::Area;
 use crate::bridge::page;
 use crate::format;
 use crate::state::use_store;
@@ -28,7 +29,7 @@ pub fn Output(TraceProps { trace }: &TraceProps) -> Html {
                 {button_if("Download .ll", is_current.then_some(download))}
             </div>
             {state_of(&copied, "Copying")}
-            <Code label="Output" language={Language::Ir} text={trace.ir.clone()} />
+            <Code label="Output" language={Language::Ir} text={trace.ir.clone()} lines={Area::of("result")} />
         </>
     }
 }

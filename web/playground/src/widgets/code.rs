@@ -10,6 +10,7 @@ use crate::bridge::Failure;
 use crate::bridge::compiler::Trace;
 use crate::bridge::documents::Document;
 use crate::bridge::editor::Editor;
+use crate::bridge::lines::{Area, use_lines};
 use crate::bridge::text::{self, Characters, Text};
 use crate::shared::Shared;
 use crate::state::TextPosition;
@@ -35,6 +36,8 @@ pub struct Props {
     pub remarks: Option<Shared<Trace>>,
     #[prop_or_default]
     pub reveal: Option<Shared<TextPosition>>,
+    #[prop_or_default]
+    pub lines: Option<Area>,
 }
 
 #[component]
@@ -75,6 +78,7 @@ pub fn Code(props: &Props) -> Html {
     use_effect_with(props.reveal.clone(), move |place| {
         place.iter().for_each(|place| with(&|editor| editor.reveal(place.line, place.column)));
     });
+    use_lines(&parent, props.lines.clone());
     html! {
         <div class="code">
             <div ref={parent} class="editor" />

@@ -3,11 +3,13 @@
 use std::cell::Cell;
 use std::ops::Range;
 
+use wasm_bindgen::prelude::*;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
 use super::controls::{Icon, icon_button};
 use super::{aria, code, use_shortcuts, use_size};
+use crate::bridge::lines::{Area, use_lines};
 use crate::bridge::{Failure, helpers};
 use crate::shared::Shared;
 use crate::state::Hiding;
@@ -85,6 +87,16 @@ struct Arrangement {
     columns: usize,
 }
 
+impl Arrangement {
+    /// The index of `shown` that has a line of a side.
+    fn position(&self, comparison: &Comparison, (side, line): (usize, usize)) -> Option<usize> {
+        self.shown.iter().position(|it| {
+            let row = comparison.rows[it.row];
+            row.lines[side] == Some(line) && (it.only != Some(1 - side) || row.is_same)
+        })
+    }
+}
+
 fn arrange(comparison: &Comparison, unified: bool) -> Arrangement {
     let (mut shown, mut changes, mut differing, mut first) = (Vec::new(), Vec::new(), [0; 2], 0);
     for run in comparison.rows.chunk_by(|a, b| a.is_same == b.is_same) {
@@ -117,10 +129,13 @@ pub struct Props {
     /// A side and a line of it, which is chosen and gets the focus when the comparison is first shown.
     #[prop_or_default]
     pub wanted: Option<(usize, usize)>,
+    /// For one function, the trace and the step at which its debug information is found.
+    #[prop_or_default]
+    pub source: Vec<JsValue>,
 }
 
 #[component]
-pub fn Diff(Props { comparison, unified, titles, details, wanted }: &Props) -> Html {
+pub fn Diff(Props { comparison, unified, titles, details, wanted, source }: &Props) -> Html {
     let (node, scroll) = (use_node_ref(), use_state_eq(|| (0, 0)));
     let (width, height) = use_size(&node);
     let arrangement = Shared::from(use_memo((comparison.clone(), *unified), |(it, unified)| arrange(it, *unified)));
@@ -138,14 +153,7 @@ pub fn Diff(Props { comparison, unified, titles, details, wanted }: &Props) -> H
     use_effect_with(arrangement.clone(), {
         let (node, choose, comparison) = (node.clone(), choose.clone(), comparison.clone());
         move |arrangement| {
-            let position = |(side, line): (usize, usize)| {
-                let has_line = |it: &Shown| comparison.rows[it.row].lines[side] == Some(line);
-                arrangement
-                    .shown
-                    .iter()
-                    .position(|it| has_line(it) && (it.only != Some(1 - side) || comparison.rows[it.row].is_same))
-            };
-            if let Some(index) = wanted.take().and_then(position) {
+            if let Some(index) = wanted.take().and_then(|line| arrangement.position(&comparison, line)) {
                 choose.emit((index, 3.0));
                 node.cast::<HtmlElement>().iter().for_each(|body| _ = body.focus());
             } else if let Some(&first) = arrangement.changes.first() {
@@ -153,6 +161,19 @@ pub fn Diff(Props { comparison, unified, titles, details, wanted }: &Props) -> H
             }
         }
     });
+    let lines = use_memo(arrangement.clone(), |arrangement| {
+        let (node, arrangement, shown, read) =
+            (node.clone(), arrangement.clone(), comparison.clone(), comparison.clone());
+        let text_of = Closure::<dyn Fn(JsValue) -> JsValue>::new(move |side: JsValue| {
+            read.sides[usize::from(side.is_truthy())].text.as_str().into()
+        });
+        let show = Closure::<dyn Fn(f64, f64)>::new(move |side, line| {
+            let index = arrangement.position(&shown, (side as usize, line as usize));
+            index.into_iter().for_each(|index| bring_into_view(&node, index, 3.0));
+        });
+        Area("diff", [&[text_of.into_js_value(), show.into_js_value()], &source[..]].concat())
+    });
+    use_lines(&node, Some(Area::clone(&lines)));
 
     let (top, count) = ((f64::from(scroll.0) / ROW_HEIGHT) as usize, arrangement.shown.len());
     let page = (height.max(400.0) / ROW_HEIGHT) as usize;
@@ -249,7 +270,7 @@ fn half(comparison: &Comparison, row: Row, side: usize, unified: bool) -> Html {
         html! { <span class="number" aria-hidden="true">{line.map(|line| line + 1)}</span> }
     };
     html! {
-        <div class={classes!("half", class)}>
+        <div class={classes!("half", class)} data-row={row.lines[side].map(|line| (2 * line + side).to_string())}>
             if unified { {number(0)}{number(1)} } else { {number(side)} }
             <span class="sign">{sign}</span>
             <span class="clip"><code>{code::line(&text, &excerpt)}</code></span>

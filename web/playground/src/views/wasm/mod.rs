@@ -8,6 +8,7 @@ use llathe_driver::inspect::{WasmContents, WasmFunction};
 use yew::prelude::*;
 
 use super::TraceProps;
+use crate::bridge::lines::Area;
 use crate::bridge::text::{self, Text};
 use crate::bridge::{compiler, helpers, page};
 use crate::format;
@@ -116,7 +117,8 @@ pub fn Wasm(TraceProps { trace }: &TraceProps) -> Html {
                     if functions.len() > *limit { <p>{button("Show more", setter(&limit).reform(move |_| more))}</p> }
                     <table aria-label="Size by section">{head("Section")}<tbody>{ for sections }</tbody></table>
                 </div>
-                <Code label="Wasm text" language={Language::Wasm} text={listing.text.clone()} reveal={(*reveal).clone()} />
+                <Code label="Wasm text" language={Language::Wasm} text={listing.text.clone()} reveal={(*reveal).clone()}
+                    lines={Area("wasm", vec![Uint8Array::clone(&listing.wasm).into()])} />
             </div>
         }
     });

@@ -38,6 +38,7 @@ function manyLines(count) {
 ${each((at, scope, location) => `define i32 @f${at}(i32 %x) !dbg !${scope} {\n  %v${at} = call i32 @same(i32 %x), !dbg !${location}\n  ret i32 %v${at}\n}\n`)}
 !llvm.dbg.cu = !{!0}
 !llvm.module.flags = !{!2}
+!4 = !DIFile(filename: "a.h", directory: "/src", source: "// A header")
 !0 = distinct !DICompileUnit(language: DW_LANG_C11, file: !1, emissionKind: LineTablesOnly)
 !1 = !DIFile(filename: "many.c", directory: "/src", source: "${each((at) => `call${at}();\\0A`)}")
 !2 = !{i32 2, !"Debug Info Version", i32 3}
@@ -192,4 +193,9 @@ visit("in a long module, far lines are scrolled to, and remarks beyond the first
   await lights(lit(list), /f1999/);
   await inView(lit(it.input));
   await inView(lit(list));
+
+  await it.choose("Source file", "a.h");
+  await shows(it.role("textbox", "Source of a.h"), /A header/);
+  await lit(list).click();
+  await inView(lit(source));
 });

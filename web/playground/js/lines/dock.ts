@@ -4,7 +4,7 @@ import { programTokens } from "playground/app";
 import { Editor } from "../editor/index.js";
 import type { Choice, Follower } from "./choice.js";
 import { make } from "./dom.js";
-import { frames, type Location, nameOf, type SourceFile } from "./locations.js";
+import { baseName, frames, type Location, nameOf, type SourceFile } from "./locations.js";
 import { SourcePane } from "./panes/text.js";
 
 /** How many lines of a chain of inlined calls are named: the innermost, and the outermost ones. */
@@ -30,7 +30,7 @@ export class Dock implements Follower {
   readonly #section: HTMLElement;
   /** Those that have a text. */
   #files: SourceFile[] = [];
-  #source: { file: SourceFile; editor: Editor; pane: SourcePane } | undefined;
+  #source: { file: SourceFile; text: string; editor: Editor; pane: SourcePane } | undefined;
   #named: Location | undefined;
 
   constructor(choice: Choice, parent: HTMLElement) {
@@ -45,7 +45,9 @@ export class Dock implements Follower {
 
   setFiles(all: SourceFile[]): void {
     this.#files = all.filter(({ text }) => text);
-    this.#menu.replaceChildren(...this.#files.map(({ name }) => new Option(name)));
+    const names = this.#files.map(({ path }) => baseName(path));
+    const label = (name: string, at: number) => (names.indexOf(name) === names.lastIndexOf(name) ? name : `${name} (${this.#files[at]?.path})`);
+    this.#menu.replaceChildren(...names.map((name, at) => new Option(label(name, at))));
     this.#menu.hidden = this.#files.length < 2;
     this.#show(this.#files.find(({ path }) => path === this.#source?.file.path) ?? this.#files[0]);
   }
@@ -101,7 +103,10 @@ export class Dock implements Follower {
   #show(file: SourceFile | undefined): void {
     const old = this.#source;
     if (file) this.#menu.selectedIndex = this.#files.indexOf(file);
-    if (file && file.path === old?.file.path && file.text === old.file.text) return;
+    if (file && file === old?.file) return;
+    const text = file?.text?.() ?? "";
+    // An edit of the input keeps the reader's place in the source.
+    if (file && file.path === old?.file.path && text === old.text) return void (old.file = file);
     old?.pane.stop();
     old?.editor.destroy();
     this.#source = undefined;
@@ -110,8 +115,8 @@ export class Dock implements Follower {
     const parent = make("div", { className: "editor" });
     this.#body.replaceChildren(parent);
     const editor = new Editor(parent, `Source of ${file.name}`, programTokens, undefined, () => undefined);
-    editor.setText(file.text ?? "");
+    editor.setText(text);
     const view = EditorView.findFromDOM(parent);
-    this.#source = view ? { file, editor, pane: new SourcePane(this.#choice, view, file.path) } : undefined;
+    this.#source = view ? { file, text, editor, pane: new SourcePane(this.#choice, view, file.path) } : undefined;
   }
 }

@@ -1,10 +1,10 @@
 // Reads debug information from the text of IR, in which each node has a line of its own. The text need not be valid.
 import type { Text } from "@codemirror/state";
-import { type Location, normalize, type SourceFile, type Table } from "./locations.js";
+import { baseName, type Location, normalize, type SourceFile, type Table } from "./locations.js";
 import { inSlices } from "./slices.js";
 
-/** The nodes that lead from an attachment to a line of a file. */
-const DEFINITION = /^\s*(!\d+)\s*=\s*(?:distinct\s+)?!DI(Location|Subprogram|LexicalBlock|GlobalVariable|File)/;
+/** The nodes that lead to a file, or to a line of one. */
+const DEFINITION = /^\s*(!\d+)\s*=\s*(?:distinct\s+)?!DI(Location|Subprogram|LexicalBlock|GlobalVariable|File|CompileUnit)/;
 /** The second half skips the strings of other fields. */
 const FIELD = /\b(line|scope|file|inlinedAt|var|filename|directory|source):\s*("[^"]*"|!?\d+)|"[^"]*"/g;
 const ATTACHMENT = /!dbg\s+(!\d+|!DILocation\(.*)/;
@@ -36,16 +36,22 @@ function pathOf({ filename, directory }: Node): string {
   return normalize(!folder || /^([/\\]|.:)/.test(name) ? name : `${folder}/${name}`);
 }
 
-/** In the order of the text, which begins with the unit's own. */
+/** The file of the first compile unit comes first, and the others by their names. */
 export async function readFiles(doc: Text, signal: AbortSignal): Promise<SourceFile[]> {
-  const files = new Map<string, SourceFile>();
+  const [files, paths] = [new Map<string, SourceFile>(), new Map<string | undefined, string>()];
+  let unit: Node | undefined;
   await inSlices(doc.iterLines(), signal, (line) => {
-    if (DEFINITION.exec(line)?.[2] !== "File") return;
+    const [, id, kind] = DEFINITION.exec(line) ?? [];
+    if (kind === "CompileUnit") unit ??= fields(line);
+    if (kind !== "File") return;
     const node = fields(line);
-    const path = pathOf(node);
-    if (!files.get(path)?.text) files.set(path, { path, name: unquote(node.filename), text: unquote(node.source) || undefined });
+    const [path, { source = '""' }] = [pathOf(node), node];
+    paths.set(id, path);
+    if (!files.get(path)?.text) files.set(path, { path, name: unquote(node.filename), text: source === '""' ? undefined : () => unquote(source) });
   });
-  return [...files.values()];
+  // rustc puts the name of the codegen unit after that of the file.
+  const main = paths.get(unit?.file)?.split("/@/")[0];
+  return [...files.values()].sort((a, b) => Number(b.path === main) - Number(a.path === main) || (baseName(a.path) < baseName(b.path) ? -1 : 1));
 }
 
 /** The location of each line that has one. A `define` has its function's, and a global its variable's. */

@@ -61,7 +61,7 @@ export class Link {
     const [stop, delay] = [new AbortController(), this.#read ? PAUSE : 0];
     this.#read?.stop.abort();
     this.#read = { doc, example, stop };
-    const program = (name: string) => (name === example ? examples().find(({ file }) => file === name)?.program : undefined);
+    const program = (name: string) => (name === example ? () => examples().find(({ file }) => file === name)?.program ?? "" : undefined);
     setTimeout(async () => {
       const files = stop.signal.aborted ? undefined : await readFiles(doc, stop.signal).catch(() => undefined);
       if (!files || stop.signal.aborted) return;

@@ -21,7 +21,8 @@ export interface SourceFile {
   path: string;
   /** As the compiler was given it, and as remarks have it. */
   name: string;
-  text?: string;
+  /** A module may embed megabytes of headers, so each is decoded only to be shown. */
+  text?: () => string;
 }
 
 /** How many inlined calls are followed. Text that is being edited can have a cycle of them. */
@@ -48,6 +49,10 @@ export function normalize(path: string): string {
   return path.split("/").filter((part, index) => part !== "." && (part || index === 0)).join("/");
 }
 
+export function baseName(path: string): string {
+  return path.split(/[/\\]/).pop() ?? "";
+}
+
 export function nameOf({ path, line }: Location): string {
-  return `${path.split(/[/\\]/).pop()}:${line}`;
+  return `${baseName(path)}:${line}`;
 }

@@ -159,6 +159,11 @@ pub fn shrink(file: &Path, profile: Profile) -> Result<Vec<u8>> {
     Ok(fs::read(shrunk)?)
 }
 
+/// Orders the functions of a file for gzip.
+fn reorder(file: &Path) -> Result<()> {
+    command("node").arg(root().join("xtask/src/wasm/shrink/reorder.mjs")).arg(file).run()
+}
+
 /// The size of a file after `gzip -9`.
 pub fn gzipped_size(file: &Path) -> Result<usize> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::best());

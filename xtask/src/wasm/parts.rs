@@ -3,11 +3,11 @@
 use super::split::Part;
 
 const fn part(name: &'static str, size_limit: usize, paths: &'static [&'static str]) -> Part {
-    Part { name, paths, size_limit: Some(size_limit) }
+    Part { name, paths, has_panic_places: false, size_limit: Some(size_limit) }
 }
 
-/// It reads text, runs `default<O2>` and prints. With the scripts, that has to stay within 0.8 MB.
-pub const PACKAGE_CORE_LIMIT: usize = 775_000;
+/// It reads text, runs `default<O2>` and prints. With the scripts and `math`, that has to stay within 0.8 MB.
+pub const PACKAGE_CORE_LIMIT: usize = 755_000;
 
 /// `web/package/js/engine/load.ts` lists these too. A call that meets a missing part is made again, so the paths decide
 /// only what is fetched when.
@@ -19,6 +19,7 @@ pub const PACKAGE: &[Part] = &[
         &[
             "llathe_service::request::compile",
             "llathe_wasm::compile",
+            "llathe_wasm::retained",
             "llathe_driver::lowering::prepare",
             "llathe_driver::options::code::CodeOptions::resolve",
         ],
@@ -29,16 +30,29 @@ pub const PACKAGE: &[Part] = &[
     part("start", 125_000, &["llathe_service::request::wasm::defer_start", "walrus"]),
     // The C library.
     part("library", 110_000, &["callLibrary", "llathe_libc", "llathe_package::library"]),
-    part("interpreter", 180_000, &["llathe_service::request::interpret", "llathe_interpreter", "llathe_check"]),
+    part("interpreter", 215_000, &["llathe_service::request::interpret", "llathe_interpreter", "llathe_check"]),
     part(
         "prover",
         155_000,
         &["llathe_prover::prove", "llathe_check::replay::confirm", "llathe_check::union::Union::new"],
     ),
-    part("reducer", 120_000, &["llathe_service::request::reduce"]),
+    part("reducer", 80_000, &["llathe_service::request::reduce"]),
     part("objects", 115_000, &["llathe_service::objects", "llathe_service::request::modules"]),
-    // An error with the line at fault.
-    part("messages", 40_000, &["llathe_driver::error::Error::render"]),
+    // The words of errors.
+    Part {
+        has_panic_places: true,
+        ..part(
+            "messages",
+            80_000,
+            &[
+                "llathe_driver::error::Error::render",
+                "llathe_driver::excerpt",
+                "llathe_package::start",
+                "llathe_passes::manager::error",
+                "llathe_passes::manager::registry::Registry::unknown",
+            ],
+        )
+    },
     part("trace", 25_000, &["llathe_service::request::trace"]),
     // Folding of calls such as `sin` and `fma`.
     part("math", 25_000, &["libm", "llathe_ir::eval::elementary", "llathe_ir::eval::float::Float::mul_add"]),
@@ -57,7 +71,7 @@ pub const PACKAGE: &[Part] = &[
     // The passes of no default pipeline.
     part(
         "passes",
-        130_000,
+        145_000,
         &[
             "llathe_ir::visit::replace_calls",
             "llathe_passes::analysis::alias::scev_aa",
@@ -65,11 +79,13 @@ pub const PACKAGE: &[Part] = &[
             "llathe_passes::catalogue::report",
             "llathe_passes::loops::reports",
             "llathe_passes::loops::unroll::jam::jam",
-            "llathe_passes::module::internalize",
-            "llathe_passes::module::outline",
+            "llathe_passes::module::internalize::Internalize",
+            "llathe_passes::module::outline::loop_extract",
+            "llathe_passes::module::outline::partial_inliner",
             "llathe_passes::module::replace_calls",
             "llathe_passes::module::strip",
             "llathe_passes::refprune",
+            "regex_lite",
             "llathe_passes::report",
             "llathe_passes::scalar::aggressive_instcombine",
             "llathe_passes::scalar::copy_propagation",
@@ -104,10 +120,10 @@ pub const PACKAGE: &[Part] = &[
         ],
     ),
     // `npx llathe` has the whole module on its disk.
-    Part { name: "command", paths: &["runCommand"], size_limit: None },
+    Part { name: "command", paths: &["runCommand"], has_panic_places: false, size_limit: None },
 ];
 
-pub const APPLICATION_CORE_LIMIT: usize = 260_000;
+pub const APPLICATION_CORE_LIMIT: usize = 230_000;
 
 /// The application cannot make a call again, so it waits for a part before each of these functions.
 pub const APPLICATION: &[Part] = &[

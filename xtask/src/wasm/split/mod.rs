@@ -9,12 +9,13 @@ mod plan;
 mod relocations;
 mod write;
 
+use std::collections::HashMap;
 use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Profile, gzipped_size, limit_size};
+use super::{Profile, gzipped_size, limit_size, reorder};
 use linked::Linked;
 use relocations::Relocations;
 use write::Writer;
@@ -24,6 +25,8 @@ pub struct Part {
     /// The crates, modules, types and functions that belong to it. The longest path of all parts decides. What rustc
     /// has inlined stays with its caller, so the way in should be `#[inline(never)]`.
     pub paths: &'static [&'static str],
+    /// Whether it holds the places of all panics. Then it must also have the panic hook, which alone reads them.
+    pub has_panic_places: bool,
     /// The most bytes that the file of a release may have when gzipped. A part that has no limit is left out.
     pub size_limit: Option<usize>,
 }
@@ -39,11 +42,13 @@ impl Split {
     pub fn write(self, stem: &Path, core_limit: usize, profile: Profile) -> Result<()> {
         fs::create_dir_all(stem.with_file_name(""))?;
         let mut outcome = Ok(());
-        for (name, bytes, limit) in [("core", self.main, core_limit)].into_iter().chain(self.parts) {
-            let name = format!("{}-{name}.wasm", stem.file_name().unwrap_or_default().display());
-            fs::write(stem.with_file_name(&name), bytes)?;
+        for (part, bytes, limit) in [("core", self.main, core_limit)].into_iter().chain(self.parts) {
+            let name = format!("{}-{part}.wasm", stem.file_name().unwrap_or_default().display());
+            let file = stem.with_file_name(&name);
+            fs::write(&file, bytes)?;
             if profile == Profile::Release {
-                outcome = limit_size(&name, gzipped_size(&stem.with_file_name(&name))?, limit).and(outcome);
+                (part == "core").then(|| reorder(&file)).transpose()?;
+                outcome = limit_size(&name, gzipped_size(&file)?, limit).and(outcome);
             }
         }
         outcome
@@ -70,13 +75,19 @@ pub fn split(wasm: &[u8], original: &Path, parts: &[Part]) -> Result<Split> {
     Ok(split)
 }
 
-/// Writes a line for each function of each module: the module, the size, whether it is an entry, and the name.
+/// Writes a line for each function of each module: the module, the size, whether it is an entry, its name, and
+/// for an entry a function of the main module that calls it.
 fn report(linked: &Linked<'_>, plan: &plan::Plan, parts: &[Part], file: &Path) -> Result<()> {
-    let mut lines = Vec::new();
+    let (mut lines, mut callers) = (Vec::new(), HashMap::new());
+    for (&name, &function) in linked.names.iter().filter(|it| plan.main.functions.contains(it.1)) {
+        callers.extend(linked.callees[function as usize].iter().map(|callee| (callee, name)));
+    }
     for (module, contents) in parts.iter().map(|part| part.name).zip(&plan.parts).chain([("main", &plan.main)]) {
         for (name, function) in linked.names.iter().filter(|it| contents.functions.contains(it.1)) {
             let size = linked.body(*function).map_or(0, |body| body.as_bytes().len());
-            lines.push(format!("{module}\t{size}\t{}\t{name}\n", plan.entries.contains_key(function)));
+            let is_entry = plan.entries.contains_key(function);
+            let caller = callers.get(function).filter(|_| is_entry).unwrap_or(&"");
+            lines.push(format!("{module}\t{size}\t{is_entry}\t{name}\t{caller}\n"));
         }
     }
     lines.sort();

@@ -68,7 +68,10 @@ pub fn plan(linked: &Linked<'_>, relocations: &Relocations, parts: &[Part]) -> R
     let added =
         linked.slots.keys().map(|&slot| Symbol::Slot(slot)).filter(|it| !relocations.references.contains_key(it));
     let relocated = relocations.roots.iter().copied().chain(added).map(Node::Relocated);
-    let mut main = HashSet::new();
+    let keeper = parts.iter().position(|part| part.has_panic_places);
+    let places: HashSet<_> = keeper.iter().flat_map(|_| panic_places(linked, relocations)).collect();
+    // So that no other module takes them, they count as reached.
+    let mut main = places.clone();
     walk.reach(linked.roots().map(Node::Function).chain(relocated).collect(), None, &HashSet::new(), &mut main);
 
     let from_main = walk.met.clone();
@@ -79,6 +82,10 @@ pub fn plan(linked: &Linked<'_>, relocations: &Relocations, parts: &[Part]) -> R
         if entries.insert(function, part).is_none() {
             walk.reach(border.nodes().into(), Some(part), &main, &mut reached[part]);
         }
+    }
+    main.retain(|node| !places.contains(node));
+    if let Some(keeper) = keeper {
+        walk.reach(places.into_iter().collect(), Some(keeper), &main, &mut reached[keeper]);
     }
     let borders = std::mem::take(&mut walk.borders);
     let leads_to = (0..parts.len()).map(|part| {
@@ -116,6 +123,22 @@ impl Walk<'_> {
             }
         }
     }
+}
+
+/// Each `Location` of Rust: a pointer to the name of a file, its length, a line and a column.
+fn panic_places<'a>(linked: &'a Linked<'a>, relocations: &'a Relocations) -> impl Iterator<Item = Node> + 'a {
+    let is_file_name = |index: usize| {
+        let end = relocations.constants[index].end;
+        let before = |&(start, bytes): &(u32, &'a [u8])| bytes.get(..end.checked_sub(start)? as usize);
+        linked.data.iter().filter_map(before).any(|bytes| bytes.ends_with(b".rs\0"))
+    };
+    let is_place = move |(symbol, references): &(&Symbol, &Vec<Symbol>)| match (symbol, references.as_slice()) {
+        (Symbol::Constant(place), &[Symbol::Constant(file)]) => {
+            relocations.constants[*place].len() == 16 && is_file_name(file)
+        }
+        _ => false,
+    };
+    relocations.references.iter().filter(is_place).map(|it| Node::Relocated(*it.0))
 }
 
 fn contents(linked: &Linked<'_>, nodes: &HashSet<Node>) -> Contents {

@@ -127,6 +127,7 @@ visit("the keys of steps and differences work wherever nothing is being typed", 
   await it.enter(TWICE, "sroa,dce,instcombine");
   const chosen = it.steps.getByRole("option", { selected: true });
   await it.tab("Passes");
+  await shows(it.diff, /alloca/);
   await it.page.keyboard.press("n");
   await shows(it.diff.getByRole("option", { selected: true }), /alloca/);
   await it.page.keyboard.press("]");

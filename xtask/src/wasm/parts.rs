@@ -25,11 +25,15 @@ pub const PACKAGE: &[Part] = &[
         ],
     ),
     // Reading of WebAssembly.
-    part("wasm", 200_000, &["llathe_service::request::wasm", "wasmparser"]),
+    part("wasm", 200_000, &["llathe_service::request::wasm", "wasmparser::validator"]),
     // Rewriting of a module that has a start function.
     part("start", 125_000, &["llathe_service::request::wasm::defer_start", "walrus"]),
     // The C library.
-    part("library", 110_000, &["callLibrary", "llathe_libc", "llathe_package::library"]),
+    part(
+        "library",
+        110_000,
+        &["callLibrary", "llathe_libc::Library", "llathe_libc::Routine", "llathe_package::library"],
+    ),
     part("interpreter", 215_000, &["llathe_service::request::interpret", "llathe_interpreter", "llathe_check"]),
     part(
         "prover",
@@ -58,7 +62,7 @@ pub const PACKAGE: &[Part] = &[
     part("math", 25_000, &["libm", "llathe_ir::eval::elementary", "llathe_ir::eval::float::Float::mul_add"]),
     // What the generator and the interpreter put in the place of intrinsics.
     part("expansions", 20_000, &["llathe_ir::expand"]),
-    part("linker", 30_000, &["llathe_ir::link::merge", "llathe_ir::link::platform::use_c_names"]),
+    part("linker", 30_000, &["llathe_ir::link::merge"]),
     part(
         "coroutines",
         40_000,
@@ -75,11 +79,9 @@ pub const PACKAGE: &[Part] = &[
         &[
             "llathe_ir::visit::replace_calls",
             "llathe_passes::analysis::alias::scev_aa",
-            "llathe_passes::catalogue::module::make_internalize",
             "llathe_passes::catalogue::report",
             "llathe_passes::loops::reports",
             "llathe_passes::loops::unroll::jam::jam",
-            "llathe_passes::module::internalize::Internalize",
             "llathe_passes::module::outline::loop_extract",
             "llathe_passes::module::outline::partial_inliner",
             "llathe_passes::module::replace_calls",

@@ -17,8 +17,8 @@ export class MissingPart extends Error {
 /** What a method is likely to enter. Knowing this lets the files arrive side by side, and saves doing work twice. */
 export const ENTERED: Partial<Record<Method, PartName[]>> = {
   compile: ["generator", "expansions"],
-  check: ["interpreter", "expansions"],
-  reduce: ["reducer", "interpreter", "expansions"],
+  check: ["interpreter", "library"],
+  reduce: ["reducer", "interpreter", "library"],
   interpret: ["interpreter", "library"],
   run: ["generator", "expansions", "wasm", "library"],
   inspect: ["wasm"],

@@ -9,7 +9,7 @@ mod plan;
 mod relocations;
 mod write;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
@@ -75,21 +75,19 @@ pub fn split(wasm: &[u8], original: &Path, parts: &[Part]) -> Result<Split> {
     Ok(split)
 }
 
-/// Writes a line for each function of each module: the module, the size, whether it is an entry, its name, and
-/// for an entry a function of the main module that calls it.
+/// Writes a line for each function of each module: the module, the size, the name, and the entries of other modules that
+/// it calls.
 fn report(linked: &Linked<'_>, plan: &plan::Plan, parts: &[Part], file: &Path) -> Result<()> {
-    let (mut lines, mut callers) = (Vec::new(), HashMap::new());
-    for (&name, &function) in linked.names.iter().filter(|it| plan.main.functions.contains(it.1)) {
-        callers.extend(linked.callees[function as usize].iter().map(|callee| (callee, name)));
-    }
-    for (module, contents) in parts.iter().map(|part| part.name).zip(&plan.parts).chain([("main", &plan.main)]) {
-        for (name, function) in linked.names.iter().filter(|it| contents.functions.contains(it.1)) {
+    let names: BTreeMap<_, _> = linked.names.iter().map(|(&name, function)| (function, name)).collect();
+    let mut lines = Vec::new();
+    for (module, contents) in parts.iter().map(|part| part.name).zip(&plan.parts).chain([("core", &plan.main)]) {
+        for (&function, name) in contents.functions.iter().filter_map(|it| names.get_key_value(it)) {
             let size = linked.body(*function).map_or(0, |body| body.as_bytes().len());
-            let is_entry = plan.entries.contains_key(function);
-            let caller = callers.get(function).filter(|_| is_entry).unwrap_or(&"");
-            lines.push(format!("{module}\t{size}\t{is_entry}\t{name}\t{caller}\n"));
+            let callees = linked.callees[*function as usize].iter().filter(|it| !contents.functions.contains(it));
+            let entries: BTreeSet<_> =
+                callees.filter_map(|it| Some((parts[*plan.entries.get(it)?].name, names[it]))).collect();
+            lines.push(format!("{module}\t{size}\t{name}\t{entries:?}\n"));
         }
     }
-    lines.sort();
     Ok(fs::write(file, lines.concat())?)
 }

@@ -67,3 +67,9 @@ test("a step that changes only attributes is a change, and a snapshot defines th
   assert.equal((await run.snapshot("f", -1)).definitions, "attributes #0 = { nounwind }\n");
   assert.match((await run.snapshot("f", 0)).definitions, /^attributes #0 = .*memory\(none\)/);
 });
+
+test("a snapshot numbers only the debug information that its own text names", async () => {
+  const run = await trace(example("../web/playground/examples/matrix.ll"), { passes: "sroa" });
+  const numbers = new Set((await run.snapshot(0, 0)).text.match(/(?<=!)\d+/g).map(Number));
+  assert.deepEqual([numbers.size > 10, Math.max(...numbers) < 2 * numbers.size], [true, true]);
+});

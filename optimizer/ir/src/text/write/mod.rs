@@ -62,7 +62,7 @@ pub fn function_with_definitions(function: Function<'_>) -> String {
     function_excerpt(function, |printer| {
         let numbering = printer.numbering;
         numbering.groups.iter().for_each(|&set| printer.group_definition(set));
-        numbering.plain_nodes().for_each(|node| printer.node_definition(node));
+        numbering.tuples().for_each(|node| printer.node_definition(node));
     })
 }
 

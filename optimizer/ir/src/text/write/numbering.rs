@@ -25,6 +25,8 @@ pub(super) struct Numbering<'m> {
     pub nodes: Vec<Md>,
     /// One more than the number of each node, by its index; 0 or absent if it has none.
     node_numbers: Vec<u32>,
+    /// The numbers in an excerpt, which must not take time for each node of the module.
+    excerpt_numbers: FxHashMap<Md, u32>,
     pub intrinsics: Vec<(Intrinsic, Type)>,
     pub intrinsic_names: FxHashMap<(Intrinsic, Type), Vec<u8>>,
     /// The text of each block that a `blockaddress` can name.
@@ -45,6 +47,7 @@ impl<'m> Numbering<'m> {
             group_numbers: FxHashMap::default(),
             nodes: Vec::new(),
             node_numbers: Vec::new(),
+            excerpt_numbers: FxHashMap::default(),
             intrinsics: Vec::new(),
             intrinsic_names: FxHashMap::default(),
             labels: FxHashMap::default(),
@@ -142,10 +145,17 @@ impl<'m> Numbering<'m> {
             match self.cx.md(node) {
                 MdNode::Expression(_) => continue,
                 MdNode::Tuple(elements) => stack.extend(elements.iter().rev().copied()),
+                // An excerpt shows no debug information, in which one node leads to nearly all.
+                _ if self.is_excerpt => {}
                 MdNode::Location(location) => {
                     stack.extend(location.inlined_at.into_iter().chain([location.scope]).map(MdOperand::Node));
                 }
                 MdNode::Record(_, fields) => stack.extend(fields.iter().rev().map(|field| field.1)),
+            }
+            if self.is_excerpt {
+                self.excerpt_numbers.insert(node, self.nodes.len() as u32);
+                self.nodes.push(node);
+                continue;
             }
             if self.node_numbers.len() <= node.index() {
                 self.node_numbers.resize(self.cx.metadata_count().max(node.index() + 1), 0);
@@ -157,22 +167,14 @@ impl<'m> Numbering<'m> {
 
     #[inline]
     pub fn node_number(&self, node: Md) -> Option<u32> {
+        if self.is_excerpt {
+            return self.excerpt_numbers.get(&node).copied();
+        }
         self.node_numbers.get(node.index())?.checked_sub(1)
     }
 
-    /// The numbered tuples, but for those that are lists in debug information.
-    pub fn plain_nodes(&self) -> impl Iterator<Item = Md> {
-        let mut lists = FxHashSet::default();
-        for &node in &self.nodes {
-            let MdNode::Record(_, fields) = self.cx.md(node) else { continue };
-            for field in fields.iter() {
-                if let MdOperand::Node(list) = field.1 {
-                    lists.insert(list);
-                }
-            }
-        }
-        let is_plain = move |node: &Md| matches!(self.cx.md(*node), MdNode::Tuple(_)) && !lists.contains(node);
-        self.nodes.iter().copied().filter(is_plain)
+    pub fn tuples(&self) -> impl Iterator<Item = Md> {
+        self.nodes.iter().copied().filter(|&node| matches!(self.cx.md(node), MdNode::Tuple(_)))
     }
 
     /// Once all types have been added, puts the numbered ones first and makes the names of the others unique.

@@ -1,10 +1,9 @@
 //! Checks each step of a pipeline as it runs.
 
 use llathe_interpreter::refinement::{Code, Scope};
-use llathe_ir::{Body, Function, Global, Module, Symbol};
+use llathe_ir::{Body, Function, Global, Module};
 use llathe_passes::{Event, Listener, Outcome, PassError, PassKind};
 use llathe_prover::Claim;
-use rustc_hash::FxHashMap;
 
 use crate::{Options, Pair, Report, changes};
 
@@ -19,14 +18,12 @@ pub struct Checker {
     body: Option<(Global, Body)>,
     /// The module as the last step left it, if that step changed nothing.
     module: Option<Module>,
-    /// The number that each unnamed function is printed with in the input. It would change as others are deleted.
-    numbers: Option<FxHashMap<Global, usize>>,
 }
 
 impl Checker {
     /// A checker that has seen nothing yet.
     pub fn new(options: Options) -> Self {
-        Self { options, report: Report::default(), body: None, module: None, numbers: None }
+        Self { options, report: Report::default(), body: None, module: None }
     }
 
     /// What it has found.
@@ -35,15 +32,8 @@ impl Checker {
     }
 }
 
-fn number_unnamed(module: &Module) -> FxHashMap<Global, usize> {
-    let unnamed = module.cx.globals().filter(|(_, data)| data.name() == Symbol::EMPTY);
-    let (functions, others): (Vec<_>, Vec<_>) = unnamed.partition(|(_, data)| data.as_function().is_some());
-    functions.into_iter().map(|it| it.0).zip(others.len()..).collect()
-}
-
 impl Listener for Checker {
     fn start(&mut self, event: &Event<'_>) {
-        self.numbers.get_or_insert_with(|| number_unnamed(event.module));
         let info = event.step.info();
         match event.function {
             _ if info.analysis_only || info.kind == PassKind::Lowering => {}
@@ -77,15 +67,6 @@ impl Listener for Checker {
                 changes::compare_modules([&before, module], cause, &self.options, &mut self.report)
             }
             _ => self.report.skip(event.function, cause, "there is no copy of the input of the pass"),
-        }
-        if let Some(number) = event.function.and_then(|f| self.numbers.as_ref()?.get(&f.id)) {
-            let change = self.report.changes.last_mut().map(|it| &mut it.function);
-            let example = self.report.counterexamples.last_mut().map(|it| &mut it.function);
-            change
-                .into_iter()
-                .chain(example)
-                .filter(|name| name.is_empty())
-                .for_each(|name| *name = number.to_string());
         }
         match self.report.counterexamples.first() {
             Some(example) if !self.options.keep_going => {

@@ -326,6 +326,11 @@ impl Context {
         self.global_by_symbol(self.symbol(name))
     }
 
+    /// The global without a name that is printed with this number now.
+    pub fn find_unnamed_global(&self, number: u32) -> Option<Global> {
+        crate::write::unnamed_numbers(self).into_iter().find(|it| it.1 == number).map(|it| it.0)
+    }
+
     /// The name of a global, for people.
     pub fn global_name(&self, id: Global) -> std::borrow::Cow<'_, str> {
         self.text(self.global(id).name)

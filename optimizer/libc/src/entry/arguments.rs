@@ -131,7 +131,8 @@ impl<'m> Reader<'m> {
     /// A value of a type that is known. Within a vector or aggregate, brackets and commas do not count.
     fn value(&mut self, cursor: &mut Cursor<'_>, ty: Type) -> Read<Value> {
         let cx = &self.module.cx;
-        let whole: [(_, fn(&Context, Type) -> Value); 3] =
+        type Make = fn(&Context, Type) -> Value;
+        let whole: [(_, Make); 3] =
             [("poison", Context::poison), ("undef", Context::undef), ("zeroinitializer", Context::zero)];
         let mut after = *cursor;
         let (word, is_last) = (after.word(), after.is_at_end());

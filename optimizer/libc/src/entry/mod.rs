@@ -14,7 +14,7 @@ mod stubs;
 use llathe_ir::link::use_c_names;
 use llathe_ir::{
     Align, ApInt, AttrKind, AttrSet, BinOp, Body, Builder, CallInfo, CastOp, Context, FunctionInfo, Global, GlobalData,
-    GlobalKind, Module, Sort, Symbol, Type, Value, text,
+    GlobalKind, Module, Sort, Type, Value, text,
 };
 
 use arguments::{Reader, variable};
@@ -190,19 +190,10 @@ fn defined(module: &Module, name: &str) -> Option<Global> {
 /// The global that IR writes as `@name`, `@"name"` or `@0`.
 fn find_global(cx: &Context, word: &str) -> Option<Global> {
     let name = word.strip_prefix('@').filter(|name| !name.is_empty())?;
-    let Ok(number) = name.parse::<usize>() else {
-        return cx.find_global(cursor::unquoted(name).unwrap_or_else(|| name.into()));
-    };
-    // The printer numbers them in this order.
-    let section = |data: &GlobalData| match data.kind {
-        GlobalKind::Variable(_) => 0,
-        GlobalKind::Alias(_) => 1,
-        GlobalKind::IFunc(_) => 2,
-        GlobalKind::Function(_) => 3,
-    };
-    let mut unnamed: Vec<_> = cx.globals().filter(|(_, data)| data.name() == Symbol::EMPTY).collect();
-    unnamed.sort_on(|(_, data)| section(data));
-    unnamed.get(number).map(|it| it.0)
+    match name.parse() {
+        Ok(number) => cx.find_unnamed_global(number),
+        Err(_) => cx.find_global(cursor::unquoted(name).unwrap_or_else(|| name.into())),
+    }
 }
 
 /// A routine of the library, which may have been declared for another use already.

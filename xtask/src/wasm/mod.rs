@@ -38,19 +38,14 @@ const RUST_FLAGS: [&str; 3] = [
     // Copies and searches take fewer instructions.
     "-Ctarget-feature=+simd128",
     // LLVM inlines large `#[inline]` functions even when it optimizes for size. This admits iterators and accessors.
-    "-Cllvm-args=-inlinehint-threshold=130",
+    "-Cllvm-args=-inlinehint-threshold=90",
     // Nearly all of `#[inline(always)]` is in the reader, which has a small share of the time.
     "-Cllvm-args=-force-remove-attribute=alwaysinline",
 ];
 
-fn rust_flags(profile: Profile) -> String {
+fn rust_flags() -> String {
     let remap = tools::remap_registry();
-    RUST_FLAGS
-        .into_iter()
-        .chain(remap.as_deref())
-        .collect::<Vec<_>>()
-        .join("\x1f")
-        .replace("=130", if profile == Profile::Release { "=90" } else { "=130" })
+    RUST_FLAGS.into_iter().chain(remap.as_deref()).collect::<Vec<_>>().join("\x1f")
 }
 
 /// The Wasm that rustc wrote.
@@ -64,7 +59,7 @@ pub struct Built {
 pub fn cargo_build(profile: Profile) -> Result<Built> {
     let target = root().join("target/web");
     let mut cargo = tools::cargo_for_wasm()?;
-    cargo.env("CARGO_ENCODED_RUSTFLAGS", rust_flags(profile));
+    cargo.env("CARGO_ENCODED_RUSTFLAGS", rust_flags());
     cargo.args(["build", "--lib", "--package=llathe-package", "--package=llathe-playground"]);
     // Nothing uses the library here. This shows that it builds for wasm32, and without what only the command needs.
     cargo.arg("--package=llathe");

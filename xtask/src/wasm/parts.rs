@@ -15,7 +15,7 @@ pub const PACKAGE: &[Part] = &[
     part("bitcode", 90_000, &["llathe_ir::bitcode::read"]),
     part(
         "generator",
-        530_000,
+        545_000,
         &[
             "llathe_service::request::compile",
             "llathe_wasm::compile",
@@ -25,16 +25,16 @@ pub const PACKAGE: &[Part] = &[
         ],
     ),
     // Reading of WebAssembly.
-    part("wasm", 200_000, &["llathe_service::request::wasm", "wasmparser::validator"]),
+    part("wasm", 200_000, &["llathe_service::request::wasm", "wasmparser"]),
     // Rewriting of a module that has a start function.
     part("start", 125_000, &["llathe_service::request::wasm::defer_start", "walrus"]),
     // The C library.
     part(
         "library",
-        110_000,
+        80_000,
         &["callLibrary", "llathe_libc::Library", "llathe_libc::Routine", "llathe_package::library"],
     ),
-    part("interpreter", 215_000, &["llathe_service::request::interpret", "llathe_interpreter", "llathe_check"]),
+    part("interpreter", 255_000, &["llathe_service::request::interpret", "llathe_interpreter", "llathe_check"]),
     part(
         "prover",
         155_000,
@@ -62,7 +62,7 @@ pub const PACKAGE: &[Part] = &[
     part("math", 25_000, &["libm", "llathe_ir::eval::elementary", "llathe_ir::eval::float::Float::mul_add"]),
     // What the generator and the interpreter put in the place of intrinsics.
     part("expansions", 20_000, &["llathe_ir::expand"]),
-    part("linker", 30_000, &["llathe_ir::link::merge"]),
+    part("linker", 30_000, &["llathe_ir::link::merge", "llathe_ir::link::platform::use_c_names"]),
     part(
         "coroutines",
         40_000,

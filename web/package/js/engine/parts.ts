@@ -16,11 +16,11 @@ export class MissingPart extends Error {
 
 /** What a method is likely to enter. Knowing this lets the files arrive side by side, and saves doing work twice. */
 export const ENTERED: Partial<Record<Method, PartName[]>> = {
-  compile: ["generator", "expansions"],
+  compile: ["generator", "expansions", "wasm"],
   check: ["interpreter", "library"],
   reduce: ["reducer", "interpreter", "library"],
-  interpret: ["interpreter", "library"],
-  run: ["generator", "expansions", "wasm", "library"],
+  interpret: ["interpreter", "library", "linker"],
+  run: ["generator", "expansions", "wasm", "library", "linker"],
   inspect: ["wasm"],
   trace: ["trace"],
 };

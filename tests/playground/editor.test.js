@@ -133,3 +133,33 @@ visit("an example keeps its note while it is edited, and leaves nothing on anoth
   await holds(it.pipeline, "sroa");
   await shows(it.name, /^chosen$/);
 });
+
+visit("keys in a large file are not handed on until the typing pauses", async (it) => {
+  await it.page.locator("[type=file]").setInputFiles(file("large.ll", `; ${"-".repeat(78)}\n`.repeat(5000) + TWICE));
+  await shows(it.output, /@twice/);
+  await it.input.press("Control+End");
+  // Each way in which the page could copy the text: into its Wasm, to a worker, and to the database.
+  await it.page.evaluate(() => {
+    globalThis.copies = 0;
+    const isLarge = (value) => (typeof value === "string" ? value.length > 100_000 : Object.values(value ?? {}).some(isLarge));
+    for (const [prototype, name] of [[TextEncoder.prototype, "encodeInto"], [Worker.prototype, "postMessage"], [IDBObjectStore.prototype, "put"]]) {
+      const original = prototype[name];
+      prototype[name] = function (value, ...rest) {
+        globalThis.copies += isLarge(value);
+        return original.call(this, value, ...rest);
+      };
+    }
+    const { setTimeout } = globalThis;
+    // However slow this machine is, there is no pause.
+    globalThis.setTimeout = (work, delay = 0) => setTimeout(function wait() {
+      return delay >= 100 && globalThis.isTyping ? setTimeout(wait, 20) : work();
+    }, delay);
+    globalThis.isTyping = true;
+  });
+  await it.page.keyboard.type("@added = global i8 7");
+  await shows(it.input, /@added = global i8 7/);
+  assert.equal(await it.page.evaluate(() => globalThis.copies), 0);
+  await it.page.evaluate(() => (globalThis.isTyping = false));
+  await shows(it.output, /@added = .*global i8 7/);
+  assert.ok((await it.page.evaluate(() => globalThis.copies)) > 0);
+});

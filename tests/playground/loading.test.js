@@ -8,7 +8,7 @@ import { counts, eventually, file, manyFunctions, shows, SITE, TWICE, visit } fr
 
 const FAILED = /Failed to load resource|Failed to fetch/;
 /** All but the files that `xtask/src/site/mod.rs` counts for the first result. */
-const REST = /^(?!(assets\/)?(index|icon|service-worker|main|thread|app-core|llathe-core|llathe-trace))/;
+const REST = /^(?!(assets\/)?(index|service-worker|main|thread|app-core|llathe-core|llathe-trace))/;
 
 const isKept = (it, answer = true) => counts(it.page.locator(`html[data-offline=${answer}]`), 1);
 

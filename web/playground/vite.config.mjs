@@ -60,7 +60,8 @@ export default defineConfig({
   build: {
     outDir: "dist/site",
     target: "es2022",
-    assetsInlineLimit: 0,
+    // A browser may ask for the icon behind the back of the service worker.
+    assetsInlineLimit: (file) => file.endsWith(".svg"),
     chunkSizeWarningLimit: 1000,
     license: { fileName: "licenses.md" },
     modulePreload: false,

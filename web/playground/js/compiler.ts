@@ -2,7 +2,9 @@
 import binaryenUrl from "binaryen/index.js?url";
 import type { CheckOptions, Control, OptimizeOptions, Trace, Tuning } from "llathe/worker";
 import { createWorker, LlatheError, setBinaryenSource } from "llathe/worker";
+import { lookAhead, SMALL_INPUT } from "./lookahead.js";
 import { afterFirstResult, noteResult } from "./network.js";
+import { afterTyping } from "./typing.js";
 
 const [tracer, builder, tester, prover] = [createWorker(), createWorker(), createWorker(), createWorker()];
 setBinaryenSource(binaryenUrl);
@@ -20,8 +22,11 @@ export function expandPipeline(text: string, tuning: Tuning, control: Control) {
   return tracer.expandPipeline(text, { tuning, ...control });
 }
 
-export function trace(input: string, options: OptimizeOptions, control: Control) {
-  return tracer.trace(input, { ...options, statistics: true, timings: true, remarks: true, ...control }).finally(noteResult);
+export async function trace(input: string, options: OptimizeOptions, control: Control) {
+  // Telling of progress would be much of the work.
+  if (input.length < SMALL_INPUT) control = { signal: control.signal };
+  const tracing = tracer.trace(input, { ...options, statistics: true, timings: true, remarks: true, ...control });
+  return lookAhead(await tracing.finally(noteResult), input.length, control);
 }
 
 /** A large module has too many remarks to hand them all to the application. */
@@ -61,6 +66,8 @@ export async function inspect(wasm: Uint8Array, control: Control) {
 /** Only a check that `proves` needs the prover. */
 async function check(input: string, proves: boolean, options: CheckOptions) {
   await afterFirstResult;
+  await afterTyping();
+  options.signal?.throwIfAborted();
   return proves ? prover.check(input, options) : tester.check(input, { ...options, proofSteps: 0 });
 }
 

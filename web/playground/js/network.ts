@@ -1,18 +1,21 @@
 // When files are fetched: the first result goes before all else, and what has failed is tried again.
 
-/** How many milliseconds the first result has the network to itself after it has arrived. */
-const HEAD_START = 250;
+/** For how many milliseconds nothing follows the first result, unless the visitor does something. */
+const HEAD_START = 1500;
 /** The shortest and the longest pause before another attempt, in milliseconds. */
 const [SHORTEST, LONGEST] = [1000, 30_000];
 
-let endHeadStart: () => void;
+function signal(): [Promise<void>, () => void] {
+  let give: () => void = () => undefined;
+  return [new Promise<void>((resolve) => (give = resolve)), give];
+}
+
+const [result, noteResult] = signal();
+const [demand, noteDemand] = signal();
+export { noteDemand, noteResult };
 
 /** What is fetched without being asked for waits for this. */
-export const afterFirstResult = new Promise<void>((resolve) => (endHeadStart = resolve));
-
-export function noteResult(): void {
-  setTimeout(endHeadStart, HEAD_START);
-}
+export const afterFirstResult = result.then(() => Promise.race([demand, new Promise((resolve) => setTimeout(resolve, HEAD_START))]));
 
 /** An error of the kind that the package gives a failed download. The application tries those again. */
 export function loadFailure(message: string): Error {

@@ -1,6 +1,7 @@
 // Starts the application's core on the page, and later adds its views.
 import init from "playground/app";
 import { loadApplication } from "./helpers/application.js";
+import { noteDemand } from "./network.js";
 
 let core: WebAssembly.ModuleImports;
 let areViewsThere = false;
@@ -14,6 +15,7 @@ export function hasViews(): boolean {
 }
 
 export async function loadViews(): Promise<void> {
+  noteDemand();
   const views = await loadApplication("views");
   if (!areViewsThere) await WebAssembly.instantiate(views, { main: core });
   areViewsThere = true;

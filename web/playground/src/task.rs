@@ -15,6 +15,8 @@ use crate::shared::Shared;
 
 /// From this many characters of input, work waits for a pause in the typing.
 const LARGE_INPUT: usize = 100_000;
+/// From this many milliseconds, a task is slow.
+const PATIENCE: u32 = 100;
 
 #[derive(Clone, PartialEq, Deserialize)]
 pub struct Progress {
@@ -61,6 +63,8 @@ pub struct Task<T> {
     /// Why the last finished run failed.
     pub failure: Option<Shared<Failure>>,
     pub is_busy: bool,
+    /// Whether it has been busy for long enough to show that. Painting it sooner would only slow quick work down.
+    pub is_slow: bool,
     pub progress: Option<Progress>,
 }
 
@@ -73,7 +77,7 @@ impl<T> Task<T> {
 
 impl<T> Default for Task<T> {
     fn default() -> Self {
-        Self { value: None, failure: None, is_busy: false, progress: None }
+        Self { value: None, failure: None, is_busy: false, is_slow: false, progress: None }
     }
 }
 
@@ -85,8 +89,8 @@ impl<T> Clone for Task<T> {
 
 impl<T> PartialEq for Task<T> {
     fn eq(&self, other: &Self) -> bool {
-        (&self.value, &self.failure, self.is_busy, &self.progress)
-            == (&other.value, &other.failure, other.is_busy, &other.progress)
+        (&self.value, &self.failure, self.is_busy, self.is_slow, &self.progress)
+            == (&other.value, &other.failure, other.is_busy, other.is_slow, &other.progress)
     }
 }
 
@@ -145,20 +149,31 @@ impl<T: 'static> Runner<T> {
         let (signal, this) = (controller.signal(), Rc::downgrade(self));
         run.replace(Some(Run(controller)));
         let on_progress = move |progress: Progress| {
-            // A short task has nothing to show but phases, and rendering those would only slow it down.
-            if let Some(this) =
-                this.upgrade().filter(|it| progress.pass.is_some() || it.task.borrow().progress.is_some())
-            {
-                this.task.borrow_mut().progress = Some(progress);
-                refresh.force_update();
+            let Some(this) = this.upgrade() else { return };
+            let mut task = this.task.borrow_mut();
+            // Phases alone are not worth showing.
+            if progress.pass.is_some() || task.progress.is_some() {
+                task.progress = Some(progress);
+                let is_shown = task.is_slow;
+                drop(task);
+                is_shown.then(|| refresh.force_update());
             }
         };
         Control::new(signal, on_progress.into())
     }
 
+    async fn watch(self: Rc<Self>, signal: AbortSignal, refresh: UseForceUpdateHandle) {
+        page::sleep(PATIENCE).await;
+        if !signal.aborted() && self.task.borrow().is_busy {
+            self.task.borrow_mut().is_slow = true;
+            refresh.force_update();
+        }
+    }
+
     fn follow(self: Rc<Self>, work: Option<Work<T>>, signal: AbortSignal, refresh: UseForceUpdateHandle) {
         let Some(work) = work else { return drop(self.task.take()) };
         self.task.replace_with(|old| Task { is_busy: true, progress: None, ..old.clone() });
+        spawn_local(self.clone().watch(signal.clone(), refresh.clone()));
         spawn_local(async move {
             let result = work.await;
             if signal.aborted() {

@@ -35,7 +35,6 @@ pub fn run(bench: &Bench, programs: &[(&str, PathBuf)]) -> Result<()> {
         first_result = first_result.min(time_in_node(&folder, &small, &object, 1)?);
     }
     println!("\nFrom import to the result for examples/primes.ll: {:.0} ms", first_result * 1e3);
-    println!("llathe.wasm, gzipped: {} bytes", wasm::gzipped_size(&folder.join("llathe.wasm"))?);
     Ok(())
 }
 

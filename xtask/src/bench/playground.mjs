@@ -1,10 +1,11 @@
 // Measures the built playground in Chromium. The arguments are its folder and a large file of IR.
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { launchChromium, serveFolder } from "../../../tests/browser.js";
 import { Playground } from "../../../tests/playground/playground.js";
 
-const EDITS = 41;
+const EDITS = 15;
+const EXAMPLES = new URL("../../../web/playground/examples/", import.meta.url);
 
 const [site, large] = process.argv.slice(2);
 const [browser, server] = await Promise.all([launchChromium(), serveFolder(site, "/")]);
@@ -15,11 +16,14 @@ const row = (figure, value) => console.log(`| ${figure} | ${value} |`);
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 async function firstVisit() {
-  await it.open(server.url);
-  await page.locator("html[data-offline=true]").waitFor();
   // The server lets nothing be cached, so a file that is asked for twice counts twice.
-  const bytes = server.requests.reduce((sum, name) => sum + gzipSync(server.served.get(name), { level: 9 }).length, 0);
-  row("First visit, gzipped", `${bytes} bytes`);
+  const size = (names) => `${names.reduce((sum, name) => sum + gzipSync(server.served.get(name), { level: 9 }).length, 0)} bytes`;
+  await page.goto(server.url);
+  await page.locator('[aria-label="Output"]').getByText("define").first().waitFor();
+  const first = [...server.requests];
+  await page.locator("html[data-offline=true]").waitFor();
+  row("Until the first result, gzipped", size(first));
+  row("With the offline copy", size(server.requests));
 }
 
 /** The milliseconds from the next key until the frame after the one in which an element shows a text. */
@@ -33,25 +37,34 @@ function timeUntilShown([selector, text]) {
   });
 }
 
+/** The median delay after a key in a function that is put before an example. */
+async function delayIn(example, tab, selector) {
+  const text = readFileSync(new URL(example, EXAMPLES), "utf8").replace(/^(;|source_filename).*\n/gm, "");
+  const targets = text.match(/^target .*\n/gm) ?? [];
+  await it.enter(`${targets.join("")}define i32 @edited(i32 %x) {\n  %y = xor i32 %x, 1000\n  ret i32 %y\n}\n${text.replace(/^target .*\n/gm, "")}`, "default<O2>");
+  await it.tab(tab);
+  if (tab === "Passes") await it.choose("Function", "edited");
+  await it.input.focus();
+  for (const key of ["Control+Home", ...targets.map(() => "ArrowDown"), "ArrowDown", "End"]) await page.keyboard.press(key);
+  const delays = [];
+  for (let edit = 0; edit < EDITS; edit++) {
+    const digit = String((edit % 9) + 1);
+    await page.keyboard.press("Shift+ArrowLeft");
+    await page.evaluate(timeUntilShown, [selector, `%x, 100${digit}`]);
+    await page.keyboard.press(digit);
+    delays.push(await page.evaluate(() => globalThis.delay));
+    await page.waitForTimeout(150);
+  }
+  return median(delays);
+}
+
 async function typing() {
-  const example = readFileSync(new URL("../../../web/playground/examples/calculator.ll", import.meta.url), "utf8");
-  const input = `define i32 @edited(i32 %x) {\n  %y = xor i32 %x, 1000\n  ret i32 %y\n}\n${example.replace(/^(;|source_filename|target).*\n/gm, "")}`;
   for (const [tab, selector] of [["Result", '[aria-label="Output"]'], ["Passes", '[aria-label="Diff"]']]) {
-    await it.enter(input, "default<O2>");
-    await it.tab(tab);
-    if (tab === "Passes") await it.choose("Function", "edited");
-    await it.input.focus();
-    for (const key of ["Control+Home", "ArrowDown", "End"]) await page.keyboard.press(key);
     const delays = [];
-    for (let edit = 0; edit < EDITS; edit++) {
-      const digit = String((edit % 9) + 1);
-      await page.keyboard.press("Shift+ArrowLeft");
-      await page.evaluate(timeUntilShown, [selector, `%x, 100${digit}`]);
-      await page.keyboard.press(digit);
-      delays.push(await page.evaluate(() => globalThis.delay));
-      await page.waitForTimeout(150);
-    }
-    row(`From a key to the ${tab} view, ${input.split("\n").length} lines, median`, `${median(delays).toFixed(0)} ms`);
+    for (const example of readdirSync(EXAMPLES).filter((name) => name.endsWith(".ll"))) delays.push([await delayIn(example, tab, selector), example]);
+    const [longest, example] = delays.toSorted((a, b) => b[0] - a[0])[0];
+    row(`From a key to the ${tab} view: the middle example`, `${median(delays.map(([delay]) => delay)).toFixed(0)} ms`);
+    row(`The slowest, ${example}`, `${longest.toFixed(0)} ms`);
   }
 }
 
@@ -85,6 +98,8 @@ async function largeInput() {
     await page.locator("[type=file]").setInputFiles(large);
     await page.locator('[aria-busy="true"]').first().waitFor();
   });
+  await page.locator('[aria-label="Input IR"]').press("Control+Home");
+  await phase("type 40 keys", () => page.keyboard.type(`;${"x".repeat(38)}\n`, { delay: 100 }));
   await phase("choose luaV_execute", async () => {
     await tab("Passes");
     await page.locator('select[aria-label="Function"]').selectOption("luaV_execute");

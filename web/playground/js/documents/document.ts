@@ -1,13 +1,15 @@
 // A document that this tab has open, which saves itself after each change.
+import { afterTyping } from "../typing.js";
 import * as database from "./database.js";
 import { type Content, type Entry, randomId, type Saved, type Settings, type Work } from "./format.js";
 import { claim, type Release } from "./locks.js";
 import { Recipes } from "./recipes.js";
 import * as rescue from "./rescue.js";
 
-/** From this many characters of input, saving waits `PAUSE` milliseconds for more changes. */
+/** How many milliseconds saving waits, so that the result of a key comes first. */
+const PAUSE = 100;
+/** From this many characters, saving takes so long that it also waits for a pause in the typing. */
 const LARGE_INPUT = 100_000;
-const PAUSE = 400;
 /** After how many milliseconds a failed save is tried again. */
 const RETRY = 3000;
 
@@ -135,11 +137,14 @@ export class Document {
 
   #changed(): void {
     this.#changes++;
-    this.#saveAfter(this.#input.length < LARGE_INPUT ? 0 : PAUSE);
+    this.#saveAfter(PAUSE);
   }
 
   #saveAfter(milliseconds: number): void {
-    this.#timer ??= setTimeout(() => void this.save(), milliseconds);
+    this.#timer ??= setTimeout(async () => {
+      if (this.#input.length >= LARGE_INPUT) await afterTyping();
+      await this.save();
+    }, milliseconds);
   }
 
   #snapshot(): Saved {

@@ -6,9 +6,10 @@ import { EditorState, type Extension, type Text } from "@codemirror/state";
 import { drawSelection, EditorView, highlightActiveLine, highlightSpecialChars, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import type { Remark } from "llathe/worker";
 import { commonEnds } from "../text.js";
+import { noteEdit } from "../typing.js";
 import { highlighting, type Tokenizer } from "./highlighting.js";
 import { type Input, keptHistory, restoreState } from "./history.js";
-import { remarkGutter, setRemarks } from "./remarks.js";
+import { hasRemarks, remarkGutter, setRemarks } from "./remarks.js";
 
 /** Some keyboards paste by typing. Chromium would take minutes to put thousands of lines into the page itself. */
 function insertLines({ inputType, data }: InputEvent, view: EditorView): boolean {
@@ -31,6 +32,7 @@ function editing(input: Input, onChange: (text: Text) => void): Extension {
     EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length), beforeinput: insertLines }),
     EditorView.updateListener.of(({ docChanged, state }) => {
       if (!docChanged) return;
+      noteEdit();
       input.setInput(state.doc, () => keptHistory(state));
       onChange(state.doc);
     }),
@@ -74,7 +76,7 @@ export class Editor {
   }
 
   setRemarks(trace: { remarks: Remark[] } | undefined): void {
-    this.#view.dispatch({ effects: setRemarks.of(trace?.remarks ?? []) });
+    if (trace ?? hasRemarks(this.#view.state)) this.#view.dispatch({ effects: setRemarks.of(trace?.remarks ?? []) });
   }
 
   reveal(line: number, column: number): void {

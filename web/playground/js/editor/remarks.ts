@@ -14,7 +14,7 @@ const remarks = StateField.define({
   create: () => new Map<number, Remark[]>(),
   update(value, { effects, docChanged }) {
     const given = effects.find((effect) => effect.is(setRemarks))?.value as Remark[] | undefined;
-    if (!given && !docChanged) return value;
+    if (!given && !(docChanged && value.size > 0)) return value;
     const byLine = new Map<number, Remark[]>();
     for (const remark of given ?? []) {
       if (remark.line !== undefined && !byLine.get(remark.line)?.push(remark)) byLine.set(remark.line, [remark]);
@@ -22,6 +22,10 @@ const remarks = StateField.define({
     return byLine;
   },
 });
+
+export function hasRemarks(state: EditorState): boolean {
+  return Boolean(state.field(remarks, false)?.size);
+}
 
 /** Whether the cursor was put on its line, as opposed to being there from typing. Text that comes and goes would jump. */
 const isPointing = StateField.define({

@@ -17,6 +17,9 @@ extern "C" {
     async fn call_in_worker(name: &str, argument: &JsValue, control: &JsValue) -> Result<JsValue, JsValue>;
 }
 
+/// Below this many bytes, lining texts up takes less time than asking a worker.
+const SMALL_TEXT: usize = 10_000;
+
 pub type Pair = (f64, f64);
 
 #[derive(Serialize)]
@@ -51,6 +54,9 @@ pub async fn lay_out(shapes: &Shapes, control: &Control) -> Result<Layout, Failu
 }
 
 pub async fn align(sides: &[Side; 2], hiding: Hiding, control: &Control) -> Result<Vec<Row>, Failure> {
+    if sides.iter().all(|side| side.text.len() < SMALL_TEXT) {
+        return Ok(diff::align(sides, hiding));
+    }
     let words: Uint32Array =
         call_in_worker("alignLines", &to_js(&(sides, hiding)), &control.js).await?.unchecked_into();
     Ok(words.to_vec().as_chunks().0.iter().map(|&words| Row::from_words(words)).collect())

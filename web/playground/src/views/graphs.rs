@@ -159,7 +159,7 @@ pub fn Graphs(Props { moment }: &Props) -> Html {
                     if has_lines { {hiding_controls(&store)} }
                 }
             </div>
-            <div class={classes!("fill", task.is_busy.then_some("stale"))} aria-busy={task.is_busy.then_some("true")}>
+            <div class={classes!("fill", task.is_slow.then_some("stale"))} aria-busy={task.is_busy.then_some("true")}>
                 {feedback::state_of(&task, "Drawing")}{picture}
             </div>
         </>

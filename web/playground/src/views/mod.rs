@@ -69,9 +69,9 @@ pub fn Views(Props { passes, trace: task }: &Props) -> Html {
                 <Tabs id="view" label="What to show" tabs={names} chosen={tab as usize} on_choose={store.set(|it, at: usize| it.tab = TABS[at].0)} />
             </div>
             <div id="view" class="pane-body" role="tabpanel" aria-labelledby={tab_id("view", tab as usize)}>
-                if task.is_busy { {feedback::busy("Optimizing", task.progress.as_ref())} }
+                if task.is_busy { {feedback::working(task, "Optimizing")} }
                 {task.value.as_ref().filter(|_| task.failure.is_none()).map(|trace| optnone(&store, trace))}
-                <div class={classes!("fill", task.current().is_none().then_some("stale"))}>{view.unwrap_or_else(|| feedback::empty(if task.is_busy { "" } else { "There is no result yet." }))}</div>
+                <div class={classes!("fill", (task.is_slow || task.failure.is_some()).then_some("stale"))}>{view.unwrap_or_else(|| feedback::empty(if task.is_busy { "" } else { "There is no result yet." }))}</div>
                 {task.failure.as_ref().map(|it| failure(&store, it))}
             </div>
             <footer role="status">{summary(task)}</footer>

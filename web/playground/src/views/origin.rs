@@ -149,7 +149,7 @@ pub fn Origin(props: &Props) -> Html {
         }
     };
     html! {
-        <div class={classes!("provenance", task.is_busy.then_some("stale"))} role="status" aria-label="Origin of the instruction"
+        <div class={classes!("provenance", task.is_slow.then_some("stale"))} role="status" aria-label="Origin of the instruction"
             aria-busy={task.is_busy.then_some("true")}>
             {feedback::state_of(&task, "Replaying")}
             if found.is_empty() { <p class="muted">{"Choose an instruction to see which pass created it and which removed it."}</p> }

@@ -66,7 +66,7 @@ pub fn Changes(Props { moment }: &Props) -> Html {
     html! {
         <>
             {diff_toolbar(&store)}
-            <div class={classes!("fill", task.is_busy.then_some("stale"))} aria-busy={task.is_busy.then_some("true")}>
+            <div class={classes!("fill", task.is_slow.then_some("stale"))} aria-busy={task.is_busy.then_some("true")}>
                 {feedback::state_of(&task, "Replaying")}{diff}
             </div>
         </>

@@ -40,12 +40,21 @@ pub fn failure_with(failure: &Failure, place: Html, action: Option<Html>) -> Htm
     }
 }
 
-/// A bar at the top of its view while a task is busy, and the task's error. The bar fades in, so a quick task shows none.
+/// A bar at the top of its view while a task is busy, and the task's error.
 pub fn state_of<T>(task: &Task<T>, doing: &str) -> Html {
     match &task.failure {
-        _ if task.is_busy => busy(doing, task.progress.as_ref()),
+        _ if task.is_busy => working(task, doing),
         Some(it) => failure(it, it.line.map(|line| format!("Line {line}: ")).into_iter().collect()),
         None => html! {},
+    }
+}
+
+/// The bar of a task that is busy. A quick one shows none.
+pub fn working<T>(task: &Task<T>, doing: &str) -> Html {
+    if task.is_slow {
+        busy(doing, task.progress.as_ref())
+    } else {
+        html! { <div hidden=true role="progressbar" aria-label={doing.to_owned()} /> }
     }
 }
 

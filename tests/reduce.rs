@@ -91,6 +91,7 @@ fn wrong_uses_are_refused_before_anything_is_written() {
         ("in.ll", 1, "defines no function @src"),
         ("in.ll -O2", 1, "there is nothing to reduce"),
         ("in.ll -passes=dce --only-pass gvn", 2, "`gvn` is not in the pipeline"),
+        ("in.ll -O2 --only-function nope", 2, "the input defines no function @nope"),
         ("in.ll --only-function f", 2, "`--only-function` cannot be used"),
         ("in.ll -O2 --keep-going", 2, "`--keep-going` cannot be used"),
         ("in.ll -O2 --timeout 3", 2, "--timeout"),

@@ -33,7 +33,7 @@ test("several inputs are linked", async () => {
 
   const { exports, imports, functions } = await inspect(wasm);
   assert.deepEqual(exports, [{ name: "main", params: [], results: [] }]);
-  assert.deepEqual(imports, [{ module: "env", name: "putchar", params: ["i32"], results: [] }]);
+  assert.deepEqual(imports, [{ module: "env", name: "putchar", kind: "function", params: ["i32"], results: [] }]);
   assert.ok(functions.some(({ name, size }) => name === "main" && size > 0));
 });
 

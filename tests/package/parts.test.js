@@ -96,3 +96,8 @@ test("a part of another build is refused", async () => {
   await assert.rejects(verdict(worker.check), { kind: "load", message: /not of the same build/ });
   assert.equal(await verdict(worker.check, { proofSteps: 0 }), "tested");
 });
+
+test("a damaged module with a start function is refused as input", () => {
+  const { value } = afresh(`llathe.instantiate(Buffer.from("0061736d01000000080105", "hex")).catch((error) => error.kind)`);
+  assert.equal(value, "input");
+});

@@ -8,7 +8,8 @@ const instances = [];
 WebAssembly.Instance = class extends WebAssembly.Instance {
   constructor(...parameters) {
     super(...parameters);
-    instances.push(this);
+    // A part has the memory of its core.
+    if (this.exports.memory) instances.push(this);
   }
 };
 const wasmMemory = () => instances.reduce((sum, { exports }) => sum + exports.memory.buffer.byteLength, 0);

@@ -1,4 +1,3 @@
-import assert from "node:assert/strict";
 import { counts, fragment, lacks, LOOP, shows, TWICE, visit } from "./support.js";
 
 const pair = (src, tgt) => Object.entries({ src, tgt }).map(([name, body]) => `define i32 @${name}(i32 noundef %x) {\n${body}\nret i32 %r\n}\n`).join("");

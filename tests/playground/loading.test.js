@@ -8,7 +8,7 @@ import { counts, eventually, file, manyFunctions, shows, SITE, TWICE, visit } fr
 
 const FAILED = /Failed to load resource|Failed to fetch/;
 /** All but the files that `xtask/src/site/mod.rs` counts for the first result. */
-const REST = /^(?!(assets\/)?(index|service-worker|main|thread|app-core|llathe-core|llathe-trace))/;
+const REST = /^(?!(assets\/)?(index|icon|service-worker|main|thread|app-core|llathe-core|llathe-trace))/;
 
 const isKept = (it, answer = true) => counts(it.page.locator(`html[data-offline=${answer}]`), 1);
 
@@ -54,6 +54,16 @@ visit("the result and the list of passes come once the compiler can be fetched",
   await shows(it.output, /define/);
   await it.page.getByRole("button", { name: "Add newgvn" }).waitFor();
   await counts(it.alert, 0);
+}, { opens: false, expected: FAILED });
+
+visit("a reduction waits for its download", async (it, { server }) => {
+  server.network.refused = /reducer/;
+  await it.open(server.url);
+  await it.choose("Example", "Check: a wrong rewrite, @src to @tgt");
+  await it.page.getByRole("button", { name: /^Reduce/ }).first().click();
+  await shows(it.page.locator("main"), /waits for a download that failed/);
+  server.network.refused = undefined;
+  await shows(it.name, /-reduced$/);
 }, { opens: false, expected: FAILED });
 
 visit("a page that could not start does so once it can", async (it, { server }) => {
@@ -133,4 +143,5 @@ visit("an open page outlives an update, which shows at once and then replaces th
   await shows(later.input, /@twice/);
   const kept = await later.page.evaluate(async () => (await (await caches.open((await caches.keys())[0])).keys()).map(({ url }) => url));
   assert.deepEqual(kept.filter((url) => !url.includes("new")), []);
-}, { folder: copy });
+  // The browser itself asks for the icon of a page that has just been closed.
+}, { folder: copy, expected: /CONNECTION_REFUSED .*\/icon-/ });

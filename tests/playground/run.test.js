@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { counts, holds, lacks, LOOP, shows, TWICE, visit } from "./support.js";
+import { counts, eventually, holds, lacks, LOOP, shows, TWICE, visit } from "./support.js";
 
 const outcome = (it) => it.role("status", "Outcome");
 const input = (it) => outcome(it).getByRole("group", { name: "Input", exact: true });
@@ -205,3 +205,37 @@ visit("a counterexample is replayed with one click, from a step and from Check",
   await it.click("Run");
   assert.deepEqual([await result("@src"), await result("@tgt")], ["1", "0"]);
 });
+
+visit("exported variables and text are compared, and addresses are not", async (it) => {
+  const pair = (variable, type, first, second) => `@g = global ${variable} zeroinitializer
+define void @a() {\n  store ${type} ${first}, ptr @g\n  ret void\n}
+define void @b() {\n  store ${type} ${second}, ptr @g\n  ret void\n}
+define void @f() {\n  call void @a()\n  ret void\n}
+`;
+  await it.tab("Run");
+  for (const [ir, verdict, written] of [
+    [pair("{ i32, [2 x i8] }", "i32", 1, 2), /^They differ in the memory\./, /@g\s+\{i32 2, i8\[0, 0\]\}/],
+    [pair("<4 x i8>", "[3 x i8]", 'c"0x1"', 'c"0x2"'), /^They differ in the memory\./, /@g\s+c"0x2\\00"/],
+    [pair("ptr", "ptr", "inttoptr (i32 16 to ptr)", "inttoptr (i32 32 to ptr)"), /^They differ only in addresses/, /@g\s+ptr 0x20/],
+  ]) {
+    await it.enter(ir, "replace-calls<from=a;to=b>");
+    await it.choose("Function", "f");
+    await it.click("Run");
+    await shows(outcome(it), verdict);
+    await shows(optimized(it), written);
+  }
+  await it.enter("@v = external global i32\ndefine i32 @f() {\n  %v = load i32, ptr @v\n  ret i32 %v\n}\n", "");
+  await it.click("Run");
+  await shows(it.alert, /under Definitions, as in @v = i32 0/);
+});
+
+visit("on a phone, the outcome of a replay comes into view", async (it) => {
+  await it.choose("Example", "Check: a wrong step in a pipeline");
+  await it.page.getByRole("button", { name: /^Replay/ }).first().click();
+  const verdict = outcome(it).getByText(/^They differ/);
+  await verdict.waitFor();
+  await eventually(async () => assert.ok(await verdict.evaluate((node) => {
+    const { x, y } = node.getBoundingClientRect();
+    return document.elementFromPoint(x + 2, y + 2) === node;
+  })));
+}, { viewport: { width: 320, height: 640 } });

@@ -44,7 +44,10 @@ export function visit(name, body, { folder = SITE, launch = launchChromium, open
     t.after(() => context.close());
     context.setDefaultTimeout(PATIENCE);
     const faults = [];
-    context.on("console", (message) => message.type() === "error" && !expected?.test(message.text()) && faults.push(`${message.text()} ${message.location().url}`));
+    context.on("console", (message) => {
+      const text = `${message.text()} ${message.location().url}`;
+      if (message.type() === "error" && !expected?.test(text)) faults.push(text);
+    });
     context.on("weberror", (error) => faults.push(String(error.error())));
     context.on("request", (request) => request.url().replace("blob:", "").startsWith(new URL(server.url).origin) || faults.push(request.url()));
     const open = async (url = server.url) => {

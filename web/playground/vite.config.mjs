@@ -60,8 +60,7 @@ export default defineConfig({
   build: {
     outDir: "dist/site",
     target: "es2022",
-    // A browser may ask for the icon behind the back of the service worker.
-    assetsInlineLimit: (file) => file.endsWith(".svg"),
+    assetsInlineLimit: 0,
     chunkSizeWarningLimit: 1000,
     license: { fileName: "licenses.md" },
     modulePreload: false,

@@ -12,6 +12,9 @@ use crate::wasm::{self, Built, Glue, Profile};
 use crate::wasm::{parts, split};
 use crate::{release, root, test, tools};
 
+/// The most bytes that `optimize` may fetch with the default pipeline, gzipped.
+const OPTIMIZE_LIMIT: usize = 800_000;
+
 /// The files that go into the package as they are.
 const COPIED: [&str; 4] = ["web/package/package.json", "web/package/README.md", "LICENSE-MIT", "LICENSE-APACHE"];
 
@@ -53,7 +56,22 @@ pub fn build(built: &Built) -> Result<()> {
         fs::copy(&file, folder.join(file.file_name().context("a file has a name")?))?;
     }
     fs::write(folder.join("llathe.wasm"), wasm::without_sections(&module, &["name"])?)?;
-    split.write(&folder.join("parts/llathe"), parts::PACKAGE_CORE_LIMIT, built.profile)
+    split.write(&folder.join("parts/llathe"), parts::PACKAGE_CORE_LIMIT, built.profile)?;
+    if built.profile == Profile::Release {
+        wasm::limit_size("what `optimize` fetches", optimize_size(&folder)?, OPTIMIZE_LIMIT)?;
+    }
+    Ok(())
+}
+
+/// The scripts as a page without a bundler loads them, the core, and what folds a call such as `sin(1.0)`.
+fn optimize_size(folder: &Path) -> Result<usize> {
+    let mut files = ["core", "math"].map(|part| folder.join(format!("parts/llathe-{part}.wasm"))).to_vec();
+    for scripts in ["", "engine", "objects", "programs"] {
+        for entry in fs::read_dir(folder.join(scripts))? {
+            files.extend(Some(entry?.path()).filter(|it| it.extension().is_some_and(|it| it == "js")));
+        }
+    }
+    files.iter().map(|file| wasm::gzipped_size(file)).sum()
 }
 
 /// Writes `bindings.js` and its types, and gives the path of their Wasm.

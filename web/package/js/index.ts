@@ -2,8 +2,8 @@
 import { type Api, type Control, createApi } from "./api.js";
 import type { ProgressHandler } from "./engine/engine.js";
 import { loadWasm } from "./engine/load.js";
-import { ENTERED, MissingPart, type PartName } from "./engine/parts.js";
-import { type Argument, type Method, type Result, serve, Service } from "./engine/service.js";
+import { MissingPart, type PartName } from "./engine/parts.js";
+import { type Argument, ENTERED, type Method, type Result, serve, Service } from "./engine/service.js";
 
 export * from "./common.js";
 export { Module } from "./objects/module.js";

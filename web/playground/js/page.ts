@@ -57,6 +57,13 @@ export function showChosen(list: HTMLElement): void {
   list.scrollLeft += Math.min(item.left - frame.left, 0) + Math.max(item.right - frame.right, 0);
 }
 
+/** Scrolls to an element, unless its first lines are in view. */
+export function showStart(element: HTMLElement): void {
+  const SOME_LINES = 60;
+  const bottom = Math.min(innerHeight, element.closest(".scroll")?.getBoundingClientRect().bottom ?? Infinity);
+  if (element.getBoundingClientRect().top + SOME_LINES > bottom) element.scrollIntoView({ block: "nearest" });
+}
+
 export function focus(id: string): void {
   document.getElementById(id)?.focus();
 }

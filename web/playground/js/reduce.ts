@@ -2,6 +2,7 @@
 // goes on whatever the visitor does meanwhile.
 import { createWorker, LlatheError, type Reduced, type ReduceOptions } from "llathe/worker";
 import { addDerived, current } from "./documents/index.js";
+import { beforeRetry } from "./network.js";
 
 const worker = createWorker();
 
@@ -18,7 +19,7 @@ export function watchReduction(onChange: () => void): void {
 
 /** What is said of the reduction, unless there is none. */
 export function reductionText(): string | undefined {
-  if (!job?.best) return job ? "Reducing: looking for the fault…" : failure;
+  if (!job?.best) return failure ?? (job && "Reducing: looking for the fault…");
   return `Reducing, try ${job.best.tries.toLocaleString("en")}: ${sizes(job.best)}`;
 }
 
@@ -41,7 +42,19 @@ export function startReduction(options: ReduceOptions | undefined, onlyPass: str
 async function run(options: ReduceOptions): Promise<void> {
   const { entry, input, settings } = current();
   const own: typeof job = (job = { stop: new AbortController() });
-  const attempt = (more: ReduceOptions) => worker.reduce(input, { ...options, ...more, signal: own.stop.signal, onProgress });
+  const { signal } = own.stop;
+  async function attempt(more: ReduceOptions, failures = 0): Promise<Reduced> {
+    try {
+      return await worker.reduce(input, { ...options, ...more, signal, onProgress });
+    } catch (error) {
+      if (!(error instanceof LlatheError && error.kind === "load")) throw error;
+      failure = `The reduction waits for a download that failed: ${error.message}.`;
+      tell();
+      await Promise.race([beforeRetry(failures + 1), new Promise((resolve) => signal.addEventListener("abort", resolve))]);
+      failure = undefined;
+      return attempt(more, failures + 1);
+    }
+  }
   function onProgress(best: Reduced) {
     if (job) job.best = best;
     tell();

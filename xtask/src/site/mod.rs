@@ -17,8 +17,8 @@ use crate::{package, root, test, tools};
 const SIZE_LIMIT: usize = 1_200_000;
 
 /// How the names of those files start. `tests/playground/loading.test.js` holds the page to them.
-const FIRST_RESULT: [&str; 7] =
-    ["index", "service-worker", "main", "thread", "app-core", "llathe-core", "llathe-trace"];
+const FIRST_RESULT: [&str; 8] =
+    ["index", "icon", "service-worker", "main", "thread", "app-core", "llathe-core", "llathe-trace"];
 
 const VITE_CONFIG: &str = "web/playground/vite.config.mjs";
 

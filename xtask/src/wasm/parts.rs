@@ -6,7 +6,7 @@ const fn part(name: &'static str, size_limit: usize, paths: &'static [&'static s
     Part { name, paths, has_panic_places: false, size_limit: Some(size_limit) }
 }
 
-/// It reads text, runs `default<O2>` and prints. With the scripts and `math`, that has to stay within 0.8 MB.
+/// It reads text, runs `default<O2>` and prints.
 pub const PACKAGE_CORE_LIMIT: usize = 755_000;
 
 /// `web/package/js/engine/load.ts` lists these too. A call that meets a missing part is made again, so the paths decide
@@ -20,6 +20,7 @@ pub const PACKAGE: &[Part] = &[
             "llathe_service::request::compile",
             "llathe_wasm::compile",
             "llathe_wasm::retained",
+            "llathe_passes::module::reachable",
             "llathe_driver::lowering::prepare",
             "llathe_driver::options::code::CodeOptions::resolve",
         ],
@@ -53,6 +54,9 @@ pub const PACKAGE: &[Part] = &[
                 "llathe_driver::excerpt",
                 "llathe_package::start",
                 "llathe_passes::manager::error",
+                "llathe_ir::instruction::Op as core::fmt::Debug",
+                "serde_json::error",
+                "strsim",
                 "llathe_passes::manager::registry::Registry::unknown",
             ],
         )
@@ -87,6 +91,7 @@ pub const PACKAGE: &[Part] = &[
             "llathe_passes::module::replace_calls",
             "llathe_passes::module::strip",
             "llathe_passes::refprune",
+            "llathe_passes::manager::run::ssa",
             "regex_lite",
             "llathe_passes::report",
             "llathe_passes::scalar::aggressive_instcombine",
@@ -115,6 +120,7 @@ pub const PACKAGE: &[Part] = &[
             "llathe_passes::module::globalopt",
             "llathe_passes::module::ipsccp::Ipsccp",
             "llathe_passes::module::mergefunc",
+            "llathe_passes::module::size_attrs",
             "llathe_passes::scalar::adce",
             "llathe_passes::scalar::correlated_propagation",
             "llathe_passes::scalar::jump_threading",

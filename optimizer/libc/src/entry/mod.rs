@@ -7,6 +7,7 @@
 
 mod arguments;
 mod cursor;
+mod exported;
 mod layout;
 pub(crate) mod report;
 mod stubs;
@@ -16,6 +17,7 @@ use llathe_ir::{
     Align, ApInt, AttrKind, AttrSet, BinOp, Body, Builder, CallInfo, CastOp, Context, FunctionInfo, Global, GlobalData,
     GlobalKind, Module, Sort, Type, Value, text,
 };
+use rustc_hash::FxHashSet;
 
 use arguments::{Reader, variable};
 use layout::Layout;
@@ -103,7 +105,7 @@ impl Entry {
     /// Adds the function that calls `name`, and prints its result and the memory that it has changed. Each word is a
     /// value, or for a pointer the text, array or struct that it points to. If there is no word for an `sret`
     /// parameter, what is written there is the result. Each of the `definitions` is `NAME = MEMORY`, or gives a variable
-    /// of the module its contents or a function its results.
+    /// of the module its contents or a function its results. `@*` has the exported variables printed too.
     ///
     /// # Errors
     ///
@@ -140,8 +142,14 @@ impl Entry {
                 None => reader.argument(position(index), ty, attrs[index], word)?,
             });
         }
-        definitions.iter().try_for_each(|definition| reader.define(definition))?;
-        let (objects, cx) = (reader.finish()?, &mut module.cx);
+        let (every, others): (Vec<_>, Vec<_>) =
+            definitions.iter().partition(|it| it.trim() == exported::EVERY_VARIABLE);
+        others.iter().try_for_each(|definition| reader.define(definition))?;
+        let (mut objects, cx) = (reader.finish()?, &mut module.cx);
+        if !every.is_empty() {
+            let known: FxHashSet<_> = objects.iter().map(|it| it.id).collect();
+            objects.extend(exported::variables(cx).filter(|it| !known.contains(&it.id)));
+        }
         let printer = routine(cx, Self::PRINT, Type::VOID, &[Type::PTR, Type::I32, Type::I32])?;
         let watcher = routine(cx, report::WATCH, Type::VOID, &[Type::PTR, Type::I32, Type::PTR, Type::I32, Type::I32])?;
         let reporter = routine(cx, report::REPORT, Type::VOID, &[])?;

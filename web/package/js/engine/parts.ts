@@ -1,5 +1,4 @@
 // The files into which `cargo xtask package` splits `llathe.wasm`: a core, and parts that are loaded on demand.
-import type { Method } from "./service.js";
 
 export type PartName =
   | "bitcode" | "coroutines" | "expansions" | "generator" | "interpreter" | "levels" | "library" | "linker" | "math"
@@ -13,17 +12,6 @@ export class MissingPart extends Error {
     super(`this is a bug in llathe: the part \`${part}\` was not loaded`);
   }
 }
-
-/** What a method is likely to enter. Knowing this lets the files arrive side by side, and saves doing work twice. */
-export const ENTERED: Partial<Record<Method, PartName[]>> = {
-  compile: ["generator", "expansions", "wasm"],
-  check: ["interpreter", "library"],
-  reduce: ["reducer", "interpreter", "library"],
-  interpret: ["interpreter", "library", "linker"],
-  run: ["generator", "expansions", "wasm", "library", "linker"],
-  inspect: ["wasm"],
-  trace: ["trace"],
-};
 
 /** Calls of these cannot wait or be made again, so each comes with all parts that it could lead to. */
 const SYNCHRONOUS = new Set<PartName>(["library", "objects"]);

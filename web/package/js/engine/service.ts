@@ -7,7 +7,7 @@ import type { Input } from "../sources.js";
 import { type BinaryenJob, runBinaryen } from "./binaryen.js";
 import { Cache } from "./cache.js";
 import { Engine, type ProgressHandler, type Reply } from "./engine.js";
-import type { Parts } from "./parts.js";
+import type { PartName, Parts } from "./parts.js";
 
 /** An instance's memory never shrinks, so one that has grown past this is given up after its call. */
 const KEPT_MEMORY = 256 << 20;
@@ -149,6 +149,17 @@ export class Service {
 export type Method = Exclude<keyof Service, "link">;
 export type Argument<M extends Method> = Parameters<Service[M]>[0];
 export type Result<M extends Method> = Awaited<ReturnType<Service[M]>>;
+
+/** What a method is likely to enter. Knowing this lets the files arrive side by side, and saves doing work twice. */
+export const ENTERED: Partial<Record<Method, PartName[]>> = {
+  compile: ["generator", "expansions", "wasm"],
+  check: ["interpreter", "library"],
+  reduce: ["reducer", "interpreter", "library"],
+  interpret: ["interpreter", "library", "linker"],
+  run: ["generator", "expansions", "wasm", "library", "linker"],
+  inspect: ["wasm"],
+  trace: ["trace"],
+};
 
 export async function serve<M extends Method>(
   service: Service,

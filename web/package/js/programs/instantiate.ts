@@ -28,7 +28,7 @@ export async function instantiate(wasm: Uint8Array, options: InstantiateOptions 
   const inputs = [{ name: "", text: wasm }];
   const contents = engine.call<WasmContents>({ inspect: {} }, inputs).value;
   const starts = contents.sections.some(({ name }) => name === "start");
-  const bytes = starts ? new Engine(...(await loadWasm(["wasm", "start"]))).call({ deferStart: {} }, inputs).output : new Uint8Array(wasm);
+  const bytes = starts ? new Engine(...(await loadWasm(["wasm", "start", "messages"]))).call({ deferStart: {} }, inputs).output : new Uint8Array(wasm);
   const capture = new Capture(options.input);
   const guest = new Guest(engine, capture, contents);
   const { instance } = await WebAssembly.instantiate(bytes, guest.imports(options.imports));

@@ -1,8 +1,8 @@
 // Hands calls to a thread one at a time, so that stopping one of them costs the others nothing.
 import type { Control } from "../api.js";
 import { loadWasm } from "../engine/load.js";
-import { ENTERED, type PartName } from "../engine/parts.js";
-import type { Argument, Method, Result } from "../engine/service.js";
+import type { PartName } from "../engine/parts.js";
+import { type Argument, ENTERED, type Method, type Result } from "../engine/service.js";
 import { LlatheError } from "../errors.js";
 import type { Answer, Order } from "./messages.js";
 import { spawn, type Thread } from "./spawn.js";

@@ -21,6 +21,8 @@ extern "C" {
     pub fn watch_size(element: &Element, listener: JsValue) -> js_sys::Function;
     #[wasm_bindgen(js_name = showChosen)]
     pub fn show_chosen(list: &Element);
+    #[wasm_bindgen(js_name = showStart)]
+    pub fn show_start(element: &Element);
     pub fn focus(id: &str);
     #[wasm_bindgen(js_name = scrollTo)]
     pub fn scroll_to(id: &str);

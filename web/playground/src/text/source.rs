@@ -11,14 +11,14 @@ pub enum Source {
     Numba,
 }
 
-/// What the lines of each language begin with, and those of IR never. The first that fits counts, as C++ has C's too.
+/// The words that lines of each language begin with, and those of IR never. The first that fits counts, as C++ has C's too.
 const OPENINGS: [(Source, &str); 4] = [
-    (Source::Rust, "fn |pub |use |impl |impl<|#[|#![|let "),
-    (Source::Numba, "def |import |from |@njit|@jit|@numba"),
-    (Source::Cpp, "template|namespace |using |class |constexpr |auto |extern \"C\""),
+    (Source::Rust, "fn pub use impl let"),
+    (Source::Numba, "def import @njit @jit @numba"),
+    (Source::Cpp, "template namespace using class constexpr"),
     (
         Source::C,
-        "#include|#define|#pragma|typedef |struct |static |const |unsigned |int |long |short |char |void |float |double |bool |size_t |int32_t |int64_t |uint|return ",
+        "#include #define #pragma typedef struct static extern const unsigned int long short char void float double bool size_t int32_t int64_t uint8_t uint32_t uint64_t return",
     ),
 ];
 const OPENINGS_OF_IR: &str = "define |declare |target triple|target datalayout|source_filename|; ModuleID";
@@ -30,16 +30,23 @@ impl Source {
 
     pub fn of_text(text: &Text) -> Option<Self> {
         let text = text.start(SAMPLE);
-        let has = |openings: &str| {
-            text.lines().any(|line| openings.split('|').any(|it| line.trim_ascii_start().starts_with(it)))
-        };
-        if has(OPENINGS_OF_IR) {
+        // Any word may begin a line of a comment.
+        let code: String = text
+            .split("/*")
+            .enumerate()
+            .map(|(at, it)| if at == 0 { it } else { it.split_once("*/").unwrap_or_default().1 })
+            .collect();
+        let lines = || code.lines().map(str::trim_ascii);
+        if lines().any(|line| OPENINGS_OF_IR.split('|').any(|it| line.starts_with(it))) {
             return None;
         }
-        // Without this, a comment of C that begins with "use" or "from" would decide.
-        let others = if has("#include") { 2 } else { 0 };
-        let source = OPENINGS[others..].iter().find(|it| has(it.1))?.0;
-        Some(if source == Self::C && text.contains("std::") { Self::Cpp } else { source })
+        let is_within_word = |it: char| it.is_alphanumeric() || "_#@".contains(it);
+        let words: Vec<_> = lines().filter_map(|line| line.split(|it| !is_within_word(it)).next()).collect();
+        let source = OPENINGS.iter().find(|it| it.1.split(' ').any(|word| words.contains(&word)))?.0;
+        // The headers of C++'s library have no suffix.
+        let is_cpp =
+            || code.contains("std::") || lines().any(|line| line.starts_with("#include <") && !line.contains('.'));
+        Some(if source == Self::C && is_cpp() { Self::Cpp } else { source })
     }
 
     /// For the files that `js/documents` refuses as source code.

@@ -63,7 +63,7 @@ impl<'s, 'a> Search<'s, 'a> {
     pub fn find(mut self, module: &Module) -> Result<Fault<'s, 'a>, Error> {
         let Finding { example, twins } = match self.run(module) {
             Ok(Some(finding)) => finding,
-            Ok(None) => return Err(self.nothing_found()),
+            Ok(None) => return Err(self.nothing_found(module)),
             Err(error) if self.pipeline.is_none() || self.only.only_function.is_some() => return Err(error),
             Err(error) if self.only.only_pass.is_some() && error.pass != self.only.only_pass => return Err(error),
             Err(error) => return Ok(Fault { search: self, kind: Kind::Failure(error), twins: None }),
@@ -78,7 +78,15 @@ impl<'s, 'a> Search<'s, 'a> {
         Ok(fault)
     }
 
-    fn nothing_found(&self) -> Error {
+    fn nothing_found(&self, module: &Module) -> Error {
+        // Only now, as a pass may have made the function.
+        let is_unknown = |name: &&String| module.definitions().all(|it| module.cx.global_label(it.id) != **name);
+        if let Some(name) = self.only.only_function.as_ref().filter(is_unknown) {
+            return Error::bad_option(
+                &(self.session.spell)("only_function"),
+                format!("the input defines no function @{name}"),
+            );
+        }
         let what = match (&self.pipeline, &self.only.only_pass) {
             (None, _) => "no difference between @tgt and @src is found".into(),
             (_, Some(pass)) => format!("no wrong change of `{pass}` is found"),

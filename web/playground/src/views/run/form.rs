@@ -31,13 +31,13 @@ fn default_and_hint(Parameter { ty, .. }: &Parameter) -> (&'static str, &'static
 
 /// Whether text is more likely meant as an array or a struct, which need their types.
 fn looks_like_numbers(text: &str) -> bool {
-    text.contains([',', '[', '{'])
+    text.trim().contains([',', '[', '{', ' '])
         && text.contains(|it: char| it.is_ascii_digit())
         && text.chars().all(|it| it.is_ascii_digit() || "[]{},.- ".contains(it))
 }
 
 impl Form<'_> {
-    fn is_replay(&self) -> bool {
+    pub fn is_replay(&self) -> bool {
         self.store.workbench.replay.is_some()
     }
 
@@ -117,7 +117,7 @@ impl Form<'_> {
         let argument = |(field, it): (Field, &Parameter)| {
             Some(self.value(field)).filter(|text| !text.is_empty()).unwrap_or_else(|| default_and_hint(it).0.into())
         };
-        let options = ProgramOptions {
+        let mut options = ProgramOptions {
             args: if self.is_main() {
                 self.value(Field::Words).split_whitespace().map(String::from).collect()
             } else {
@@ -136,12 +136,14 @@ impl Form<'_> {
         let sides = workbench.replay.as_deref().map(replayed_sides).unwrap_or_else(|| {
             // The result may also have lost a global that a definition or a pointer names.
             let names_global = |text: &String| text.contains('@') && (text.starts_with('@') || text.contains("ptr"));
-            let is_kept = !options.define.iter().chain(&options.args).any(names_global)
+            let is_kept = !trace.steps.iter().any(|step| step.pass == "internalize")
+                && !options.define.iter().chain(&options.args).any(names_global)
                 && signature::exported(&trace.ir).iter().any(|it| it.name == *name && *is_exported);
             [("Input", Source::Input), ("Optimized", if is_kept { Source::Result } else { Source::Called })].map(
                 |(title, source)| Side { title: title.into(), source, invoke: (!self.is_main()).then(|| name.clone()) },
             )
         });
+        options.define.extend((!self.is_main() && !self.is_replay()).then(|| "@*".into()));
         Request { trace: trace.clone(), sides, options, wasm_opt: self.store.wasm_opt.filter(|_| !workbench.interpret) }
     }
 }

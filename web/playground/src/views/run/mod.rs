@@ -10,7 +10,7 @@ use yew::prelude::*;
 
 use super::wasm::wasm_opt_menu;
 use crate::bridge::compiler::Trace;
-use crate::bridge::run;
+use crate::bridge::{page, run};
 use crate::format;
 use crate::shared::Shared;
 use crate::state::{Store, use_store};
@@ -57,6 +57,12 @@ pub fn Run(Props { trace, runs }: &Props) -> Html {
     let listing = use_task((trace.clone(), step), |(trace, step), control| {
         Some(async move { Ok(Functions::new(trace.module(step, &control).await?.as_str())) })
     });
+    let outcome = use_node_ref();
+    // While they run, Stop stays in view.
+    use_effect_with(runs.request.clone().filter(|_| !runs.is_busy() && listing.value.is_some()), {
+        let outcome = outcome.clone();
+        move |ended| outcome.cast().filter(|_| ended.is_some()).iter().for_each(page::show_start)
+    });
     let waiting = || html! { <div class="fill" aria-busy={listing.is_busy.then_some("true")}>{super::state_of(&store, &listing, "Reading")}</div> };
     let Some(functions) = &listing.value else { return waiting() };
     let index = match &workbench.replay {
@@ -100,7 +106,7 @@ pub fn Run(Props { trace, runs }: &Props) -> Html {
                     {checkbox("Interpret the IR, to catch undefined behaviour", workbench.interpret, store.on(|state, on| state.workbench.interpret = on))}
                 </div>
             </form>
-            <div class="outcome" role="status" aria-label="Outcome">
+            <div ref={outcome} class="outcome" role="status" aria-label="Outcome">
                 if let Some(request) = &runs.request {
                     {outcome::outcome(&form, request, runs)}
                 } else {

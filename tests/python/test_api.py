@@ -72,6 +72,7 @@ class Calls(unittest.TestCase):
         (change,) = llathe.check(LOOP, iterations=3).changes
         self.assertEqual((change.verdict, change.iterations, change.loops, change.step), ("bounded", 3, True, None))
         self.assertEqual(llathe.check(WRONG).changes[0].verdict, "wrong")
+        self.assertEqual(llathe.check(WRONG).counterexamples[0].replay.invoke, ["src", "tgt"])
         self.assertIn("`iterations`", str(self.failure(llathe.check, WRONG, iterations=0)))
 
     def test_sources_of_every_form_are_linked(self):

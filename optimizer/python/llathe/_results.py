@@ -124,6 +124,15 @@ class CheckedChange:
 
 
 @dataclass(frozen=True)
+class Replay:
+    """What `llathe run` takes to run the two versions of a counterexample."""
+
+    invoke: list[str]
+    args: list[str]
+    define: list[str]
+
+
+@dataclass(frozen=True)
 class Counterexample:
     """An input on which a function does, after a change, what it could not do before."""
 
@@ -134,6 +143,7 @@ class Counterexample:
     before: str
     after: str
     diff: str
+    replay: Replay
 
 
 @dataclass(frozen=True)
@@ -150,7 +160,10 @@ class CheckReport(Tally):
         parts: Json = {
             "steps": {int(step): Tally(**tally) for step, tally in report["steps"].items()},
             "changes": [CheckedChange(**_with_pass_name(it)) for it in report["changes"]],
-            "counterexamples": [Counterexample(**_with_pass_name(it)) for it in report["counterexamples"]],
+            "counterexamples": [
+                Counterexample(**_with_pass_name(it) | {"replay": Replay(**it["replay"])})
+                for it in report["counterexamples"]
+            ],
             "warnings": [Note(**it) for it in warnings],
         }
         return cls(**report | parts)

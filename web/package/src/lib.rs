@@ -20,10 +20,6 @@ use wasm_bindgen::prelude::wasm_bindgen;
 
 use channel::{Channel, Scripts};
 
-#[cfg(target_family = "wasm")]
-#[global_allocator]
-static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
-
 thread_local! {
     static SPELLING: Cell<fn(&str) -> String> = const { Cell::new(camel_case) };
 }

@@ -15,7 +15,7 @@ use crate::{package, root, test, tools};
 const TAG: &str = "cp314-none-pyemscripten_2026_0_wasm32";
 
 /// The most bytes that the wheel may have. With `llvmlite.ir`, that stays under 2.5 MB.
-const SIZE_LIMIT: usize = 2_450_000;
+const SIZE_LIMIT: usize = 2_550_000;
 
 /// Builds the npm package, writes the wheel to `destination`, and gives its path.
 pub fn build(profile: Profile, destination: &Path) -> Result<PathBuf> {

@@ -85,7 +85,7 @@ fn a_wrong_pass_keeps_its_symptom() {
 #[test]
 fn wrong_uses_are_refused_before_anything_is_written() {
     let folder = Folder::with(&[("in.ll", TWICE), ("reduced.ll", TWICE)]);
-    let refusals: [(&str, i32, &str); 11] = [
+    let refusals: [(&str, i32, &str); 12] = [
         ("reduced.ll -O2", 2, "would replace the input"),
         ("in.ll -O2 -o -", 2, "cannot be `-`"),
         ("in.ll", 1, "defines no function @src"),

@@ -145,6 +145,11 @@ class Counterexample:
     diff: str
     replay: Replay
 
+    @classmethod
+    def _read(cls, fields: Json) -> Self:
+        parts: Json = {"replay": Replay(**fields["replay"])}
+        return cls(**_with_pass_name(fields) | parts)
+
 
 @dataclass(frozen=True)
 class CheckReport(Tally):
@@ -160,10 +165,7 @@ class CheckReport(Tally):
         parts: Json = {
             "steps": {int(step): Tally(**tally) for step, tally in report["steps"].items()},
             "changes": [CheckedChange(**_with_pass_name(it)) for it in report["changes"]],
-            "counterexamples": [
-                Counterexample(**_with_pass_name(it) | {"replay": Replay(**it["replay"])})
-                for it in report["counterexamples"]
-            ],
+            "counterexamples": [Counterexample._read(it) for it in report["counterexamples"]],
             "warnings": [Note(**it) for it in warnings],
         }
         return cls(**report | parts)

@@ -118,7 +118,10 @@ export abstract class Pane implements Follower {
   }
 
   async #locate(row: number | undefined): Promise<Location | undefined> {
-    return row === undefined ? undefined : (await this.locations())[row];
+    if (row === undefined) return undefined;
+    await this.#load();
+    // If the rows have changed meanwhile, the number means nothing, and the choice stays.
+    return this.table ? this.table[row] : this.choice.chosen;
   }
 
   #load(): Promise<void> {

@@ -13,7 +13,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 use super::{Profile, gzipped_size, limit_size, reorder};
 use linked::Linked;
@@ -59,7 +59,7 @@ impl Split {
 /// A `.tsv` file beside that tells where each function went.
 pub fn split(wasm: &[u8], original: &Path, parts: &[Part]) -> Result<Split> {
     let (linked, relocations) = (Linked::read(wasm)?, Relocations::read(&fs::read(original)?)?);
-    let plan = plan::plan(&linked, &relocations, parts)?;
+    let plan = plan::plan(&linked, &relocations, parts);
     report(&linked, &plan, parts, &original.with_extension("tsv"))?;
     let writer = Writer::new(&linked, &relocations, parts, &plan);
     let valid = |name: &str, wasm: Vec<u8>| {
@@ -67,7 +67,6 @@ pub fn split(wasm: &[u8], original: &Path, parts: &[Part]) -> Result<Split> {
     };
     let mut split = Split { main: valid("main", writer.main()?)?, parts: Vec::new() };
     for (index, Part { name, size_limit, .. }) in parts.iter().enumerate() {
-        ensure!(!plan.parts[index].functions.is_empty(), "nothing leads to the part `{name}`");
         if let Some(limit) = *size_limit {
             split.parts.push((name, valid(name, writer.part(index)?)?, limit));
         }

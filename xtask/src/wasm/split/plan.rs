@@ -6,8 +6,6 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use anyhow::{Result, ensure};
-
 use super::Part;
 use super::linked::Linked;
 use super::relocations::{Relocations, Symbol};
@@ -62,8 +60,8 @@ struct Walk<'a> {
     met: Vec<Border>,
 }
 
-pub fn plan(linked: &Linked<'_>, relocations: &Relocations, parts: &[Part]) -> Result<Plan> {
-    let mut walk = Walk { linked, relocations, borders: borders(linked, relocations, parts)?, met: Vec::new() };
+pub fn plan(linked: &Linked<'_>, relocations: &Relocations, parts: &[Part]) -> Plan {
+    let mut walk = Walk { linked, relocations, borders: borders(linked, relocations, parts), met: Vec::new() };
     // wasm-bindgen may fill slots of its own.
     let added =
         linked.slots.keys().map(|&slot| Symbol::Slot(slot)).filter(|it| !relocations.references.contains_key(it));
@@ -99,7 +97,7 @@ pub fn plan(linked: &Linked<'_>, relocations: &Relocations, parts: &[Part]) -> R
         borders.iter().filter(|it| all.contains(it.0)).map(|it| it.1.part).collect()
     });
     let parts = reached.iter().map(|it| contents(linked, it)).collect();
-    Ok(Plan { main: contents(linked, &main), parts, entries, leads_to: leads_to.collect() })
+    Plan { main: contents(linked, &main), parts, entries, leads_to: leads_to.collect() }
 }
 
 impl Walk<'_> {
@@ -154,7 +152,7 @@ fn contents(linked: &Linked<'_>, nodes: &HashSet<Node>) -> Contents {
     contents
 }
 
-fn borders(linked: &Linked<'_>, relocations: &Relocations, parts: &[Part]) -> Result<HashMap<Node, Border>> {
+fn borders(linked: &Linked<'_>, relocations: &Relocations, parts: &[Part]) -> HashMap<Node, Border> {
     let mut originals = HashMap::<&str, Vec<u32>>::new();
     relocations.names.iter().for_each(|(&index, name)| originals.entry(renamed(name)).or_default().push(index));
     let mut unused: BTreeSet<_> = parts.iter().flat_map(|part| part.paths).collect();
@@ -175,8 +173,9 @@ fn borders(linked: &Linked<'_>, relocations: &Relocations, parts: &[Part]) -> Re
         let border = Border { part, function, original };
         borders.extend(border.nodes().map(|it| (it, border)));
     }
-    ensure!(unused.is_empty(), "these paths of parts are unused or were inlined: {unused:?}");
-    Ok(borders)
+    // Another compiler inlines other functions. The limits on the sizes tell whether that matters.
+    unused.iter().for_each(|path| eprintln!("xtask: `{path}` is unused or was inlined, so it is not split off"));
+    borders
 }
 
 /// A method of a trait counts as within the path of its type.

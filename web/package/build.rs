@@ -4,5 +4,6 @@ fn main() {
     if std::env::var("CARGO_CFG_TARGET_FAMILY").is_ok_and(|family| family == "wasm") {
         println!("cargo::rustc-link-arg-cdylib=--emit-relocs");
     }
-    println!("cargo::rerun-if-changed=build.rs");
+    // The playground shares this script, and the path is relative to either crate.
+    println!("cargo::rerun-if-changed=../package/build.rs");
 }

@@ -14,7 +14,7 @@ use crate::{package, root, test, tools};
 /// The engine reads CPython's and Emscripten's own structures, so the wheel is for one ABI of Pyodide.
 const TAG: &str = "cp314-none-pyemscripten_2026_0_wasm32";
 
-/// The most bytes that the wheel may have. With `llvmlite.ir`, that stays under 2.5 MB.
+/// The most bytes that the wheel may have.
 const SIZE_LIMIT: usize = 2_550_000;
 
 /// Builds the npm package, writes the wheel to `destination`, and gives its path.

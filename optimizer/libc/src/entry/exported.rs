@@ -28,14 +28,9 @@ pub(super) fn variables(cx: &Context) -> impl Iterator<Item = Object> {
 }
 
 fn names_global(cx: &Context, constant: Value) -> bool {
-    let (mut work, mut seen) = (vec![constant], rustc_hash::FxHashSet::default());
-    while let Some(value) = work.pop() {
-        if cx.named_global(value).is_some() {
-            return true;
-        }
-        work.extend(cx.const_operands(value).iter().filter(|&&part| seen.insert(part)));
-    }
-    false
+    let mut found = Vec::new();
+    cx.globals_in(constant, &mut Default::default(), &mut found);
+    !found.is_empty()
 }
 
 /// In the forms of arguments. An array of aggregates is written as a struct.

@@ -34,6 +34,11 @@ impl Failure {
         self.kind == "load"
     }
 
+    /// The variable without which the code generator refuses to finish a module.
+    pub fn undefined_variable(&self) -> Option<&str> {
+        self.message.split_once(" is used but not defined").map(|it| it.0)
+    }
+
     pub fn new(message: impl ToString) -> Self {
         Self { message: message.to_string(), ..Self::default() }
     }

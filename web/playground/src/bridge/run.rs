@@ -1,5 +1,6 @@
 //! Runs programs, two at a time.
 
+use js_sys::JsString;
 use llathe_driver::{Ending, PipelineOptions, ProgramOptions};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
@@ -16,7 +17,7 @@ mod js {
         #[wasm_bindgen(catch)]
         pub async fn run(
             side: usize,
-            input: &str,
+            input: &JsString,
             options: JsValue,
             control: &JsValue,
             on_output: JsValue,
@@ -59,7 +60,7 @@ pub struct Ran {
 
 /// What to run, and how.
 pub struct Program<'a> {
-    pub input: &'a str,
+    pub input: &'a JsString,
     pub pipeline: PipelineOptions,
     pub options: ProgramOptions,
     pub wasm_opt: Option<&'static str>,

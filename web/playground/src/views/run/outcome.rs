@@ -36,7 +36,7 @@ pub fn outcome(form: &Form<'_>, request: &Request, runs: &Runs) -> Html {
 
 /// The compiler's advice on a variable that nothing defines is for files.
 fn failure_of(form: &Form<'_>, failure: &Failure) -> Html {
-    let Some((variable, _)) = failure.message.split_once(" is used but not defined") else {
+    let Some(variable) = failure.undefined_variable() else {
         return super::super::failure(form.store, failure);
     };
     let message = format!("{variable} is used but not defined");

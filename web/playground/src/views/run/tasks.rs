@@ -53,7 +53,7 @@ async fn run_side(
         },
     };
     let options = ProgramOptions { invoke: invoke.clone(), ..request.options.clone() };
-    let program = Program { input: &input, pipeline, options, wasm_opt: request.wasm_opt.filter(|_| side == 1) };
+    let program = Program { input: input.js(), pipeline, options, wasm_opt: request.wasm_opt.filter(|_| side == 1) };
     run::run(side, program, &control, on_output).await
 }
 

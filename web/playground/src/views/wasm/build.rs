@@ -14,8 +14,6 @@ use crate::text::{names, signature};
 use crate::widgets::controls::link;
 use crate::widgets::feedback::prose;
 
-/// What follows the name of a variable in the code generator's refusal to finish a module without it.
-const UNDEFINED: &str = " is used but not defined";
 /// Each function that is left out takes two more compilations.
 const MAX_LEFT_OUT: usize = 16;
 
@@ -40,7 +38,7 @@ impl Build {
                 Err(failure) => failure,
             };
             if code.output == OutputKind::Module {
-                let Some((variable, _)) = failure.message.split_once(UNDEFINED) else { return Err(failure) };
+                let Some(variable) = failure.undefined_variable() else { return Err(failure) };
                 reason.get_or_insert_with(|| variable.to_owned());
                 code.output = OutputKind::SideModule;
                 continue;

@@ -81,3 +81,23 @@ fn wasi_reads_standard_input_in_the_pieces_that_are_asked_for() {
         }"#;
     assert_eq!(Folder::with(&[("in.ll", source)]).llathe_reading("run in.ll", "echo").quiet(), "echo");
 }
+
+#[test]
+fn a_result_is_not_rounded_to_a_double() {
+    let cases = [
+        ("fp128", "0xL00000000000000013FFF000000000000", "0xL00000000000000013FFF000000000000"),
+        ("fp128", "0xL00000000000000007FFE000000000000", "0xL00000000000000007FFE000000000000"),
+        ("fp128", "0xL00000000000000003FFF800000000000", "1.5"),
+        ("half", "0xH3E00", "1.5"),
+        ("bfloat", "0xR3FC0", "1.5"),
+        ("x86_fp80", "0xK3FFF8000000000000001", "0xK3FFF8000000000000001"),
+    ];
+    for (ty, constant, printed) in cases {
+        let folder = Folder::with(&[("in.ll", &format!("define {ty} @f() {{ ret {ty} {constant} }}"))]);
+        assert_eq!(folder.llathe("run --interpret in.ll --invoke f").quiet(), format!("{printed}\n"));
+        // Wasm has no `x86_fp80`.
+        if ty != "x86_fp80" {
+            assert_eq!(folder.llathe("run in.ll --invoke f").quiet(), format!("{printed}\n"));
+        }
+    }
+}

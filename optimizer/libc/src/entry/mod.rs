@@ -311,14 +311,12 @@ fn print(build: &mut Builder<'_, '_>, printer: Global, (value, ty): (Value, Type
         let part_type = cx.element_type(ty, index.into()).unwrap_or(Type::VOID);
         print(build, printer, (part, part_type), if index + 1 == count { last } else { b' ' });
     }
-    let (number, width) = match (ty.int_width(), ty.float_kind().map(|kind| kind.bits())) {
+    let (number, width) = match (ty.int_width(), ty.float_kind()) {
         (Some(width), _) => {
             let whole = width.next_multiple_of(8);
             (build.resize(value, Type::int(whole), width > 1), i64::from(whole))
         }
-        (_, Some(bits @ (32 | 64))) => (value, -i64::from(bits)),
-        (_, Some(16)) => (build.cast(CastOp::FpExt, value, Type::FLOAT), -32),
-        (_, Some(_)) => (build.cast(CastOp::FpTrunc, value, Type::DOUBLE), -64),
+        (_, Some(kind)) => (value, report::float_code(kind).into()),
         _ if ty.is_ptr() => {
             let address = Type::int(cx.data_layout().pointer_bits(0));
             (build.cast(CastOp::PtrToInt, value, address), report::POINTER.into())
@@ -326,7 +324,7 @@ fn print(build: &mut Builder<'_, '_>, printer: Global, (value, ty): (Value, Type
         _ => return,
     };
     let align = cx.abi_align(Type::I64);
-    let slot = build.alloca(cx.array_type(Type::I8, (width.unsigned_abs() / 8).max(8)), align);
+    let slot = build.alloca(cx.array_type(Type::I8, (width.unsigned_abs() / 8).max(16)), align);
     build.store(number, slot, align);
     build.call(printer, Type::VOID, &[slot, cx.int(Type::I32, width), cx.int(Type::I32, last.into())]);
 }

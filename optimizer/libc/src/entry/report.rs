@@ -116,14 +116,21 @@ fn misused() -> Stop {
     Stop::undefined("a routine that is for llathe's entry is called with other arguments")
 }
 
-/// Prints one number of an invoked function's result, and a separator. A negative width is that of a float.
+/// The width that makes [`Entry::PRINT`] print a floating-point number of this kind: minus its own, and one less where
+/// another kind has the same.
+pub(super) fn float_code(kind: FloatKind) -> i32 {
+    -(kind.bits() as i32) - i32::from(matches!(kind, FloatKind::BFloat | FloatKind::PpcFp128))
+}
+
+/// Prints one number of an invoked function's result, and a separator.
 fn print_result(c: &mut Call<'_>) -> Result<Datum> {
     let (form, len) = match c.int(1) {
-        -32 => (Form::Float(FloatKind::Float), 4),
-        -64 => (Form::Float(FloatKind::Double), 8),
         POINTER => (Form::Pointer, c.word()),
         width @ 8.. => (Form::Int(width as u32), width as u64 / 8),
-        _ => return Err(misused()),
+        code => {
+            let &kind = FloatKind::ALL.iter().find(|&&kind| float_code(kind) == code).ok_or_else(misused)?;
+            (Form::Float(kind), u64::from(kind.bits() / 8))
+        }
     };
     let bytes = c.guest.peek(c.pointer(0), len)?;
     let text = c.library.watch.borrow().value(c, form, &bytes).ok_or_else(misused)?;
